@@ -1,0 +1,1 @@
+"""Vestige: an on-device cognition tracker for people with ADHD."""

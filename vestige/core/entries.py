@@ -1,0 +1,108 @@
+"""An entry, and the recording that a spoken one starts as."""
+
+import unicodedata
+from enum import StrEnum
+
+from msgspec import Struct
+
+from vestige.core.errors import Refused
+from vestige.core.moments import Moment
+from vestige.core.reading import Care, Lens, LensReading, Reading
+from vestige.wording import say
+
+MAX_CHARACTERS = 100_000
+MAX_ATTEMPTS = 3
+
+
+class Persona(StrEnum):
+    WITNESS = "witness"
+    HARDASS = "hardass"
+    EDITOR = "editor"
+
+
+class Origin(StrEnum):
+    TYPED = "typed"
+    SPOKEN = "spoken"
+    IMPORTED = "imported"
+
+
+class Status(StrEnum):
+    WAITING = "waiting"
+    READING = "reading"
+    DONE = "done"
+    FAILED = "failed"
+
+
+class ObservationKind(StrEnum):
+    CONTRADICTION = "contradiction"
+    COMMITMENT = "commitment"
+    FACT = "fact"
+    THEME = "theme"
+
+
+class Observation(Struct, frozen=True):
+    """A line about one entry. Its evidence is its exact quotes, or else the field that it names."""
+
+    kind: ObservationKind
+    text: str
+    quotes: tuple[str, ...] = ()
+    field: str | None = None
+
+
+class Callout(Struct, frozen=True):
+    pattern: str
+    text: str
+
+
+class Entry(Struct, frozen=True):
+    id: str
+    text: str
+    moment: Moment
+    origin: Origin
+    persona: Persona
+    status: Status = Status.WAITING
+    attempts: int = 0
+    last_error: str | None = None
+    follow_up: str | None = None
+    lenses: dict[Lens, LensReading] = {}
+    reading: Reading = Reading()
+    observations: tuple[Observation, ...] = ()
+    recurrence_link: str | None = None
+    callout: Callout | None = None
+
+    @property
+    def safety_message(self) -> str | None:
+        """Shown in place of every persona line. An imported entry isn't happening now."""
+        urgent = self.reading.care.value is Care.URGENT and self.origin is not Origin.IMPORTED
+        return say("care.safety") if urgent else None
+
+
+class Recording(Struct, frozen=True):
+    """Audio that waits for its transcript. `entry` is the entry that it will start or go on with."""
+
+    id: str
+    entry: str
+    moment: Moment
+    persona: Persona
+    live: bool  # from the microphone, so that silence is held for "try anyway"
+    anyway: bool = False
+    unheard: bool = False
+    attempts: int = 0
+    last_error: str | None = None
+
+
+def clean_text(text: str) -> str:
+    """The text as it is stored: composed, with plain line ends and no blank margins."""
+    if len(text) > 2 * MAX_CHARACTERS or len(text := _tidy(text)) > MAX_CHARACTERS:
+        raise Refused("errors.long_text", length=len(text), limit=MAX_CHARACTERS)
+    if not any(character.isprintable() and not character.isspace() for character in text):
+        raise Refused("errors.empty_text")
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        raise Refused("errors.not_unicode") from None
+    return text
+
+
+def _tidy(text: str) -> str:
+    return unicodedata.normalize("NFC", text.lstrip("\ufeff")).replace("\r\n", "\n").strip()

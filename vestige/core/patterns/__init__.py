@@ -1,0 +1,1 @@
+"""What keeps happening: counting, identity, lifecycle and callouts."""

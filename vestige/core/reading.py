@@ -1,0 +1,145 @@
+"""What each lens reports about an entry, and what the three agree on."""
+
+from enum import StrEnum
+from typing import Generic, TypeVar
+
+from msgspec import Struct
+
+from vestige.wording import say
+
+T = TypeVar("T")
+
+
+class Lens(StrEnum):
+    LITERAL = "literal"
+    INFERENTIAL = "inferential"
+    SKEPTICAL = "skeptical"
+
+
+class Label(StrEnum):
+    CRASHED = "crashed"
+    DEEP_SPACE = "deep-space"
+    BUSY_STALLING = "busy-stalling"
+    NONSTOP_SPIRAL = "nonstop-spiral"
+    GOBLIN_HOURS = "goblin-hours"
+    BRAIN_DUMP = "brain-dump"
+
+    @property
+    def shown(self) -> str:
+        return say(f"names.labels.{self}")
+
+
+class Care(StrEnum):
+    """How gently an entry must be met. An urgent entry is quiet too."""
+
+    ORDINARY = "ordinary"
+    QUIET = "quiet"
+    URGENT = "urgent"
+
+
+class FlagKind(StrEnum):
+    CONTRADICTION = "contradiction"
+    TIME_MISMATCH = "time_mismatch"
+    VAGUE_COMMITMENT = "vague_commitment"
+    UNSUPPORTED_RECURRENCE = "unsupported_recurrence"
+
+
+class Flag(Struct, frozen=True):
+    """Skeptical's objection: two quotes for a contradiction or a time mismatch, else one."""
+
+    kind: FlagKind
+    quotes: tuple[str, ...]
+
+
+class Commitment(Struct, frozen=True):
+    quote: str
+    topic: str | None = None
+
+
+class FactKind(StrEnum):
+    SLEEP = "sleep"
+    MEAL = "meal"
+    TIME = "time"
+
+
+class Fact(Struct, frozen=True):
+    """Something volunteered: how much sleep, a skipped meal, time lost."""
+
+    kind: FactKind
+    quote: str
+
+
+class LensReading(Struct, frozen=True):
+    """One lens's answer. None, or an empty tuple, is an abstention. Every quote is exact.
+
+    A lens sees one entry and no history, so Skeptical flags every claim of "again" as unsupported;
+    the resolver withdraws the flag when an earlier entry bears the claim out.
+    """
+
+    model: str
+    label: Label | None = None
+    cue: str | None = None  # the phrase that best shows the label
+    tags: tuple[str, ...] = ()
+    state_tags: tuple[str, ...] = ()
+    tone: str | None = None
+    commitment: Commitment | None = None
+    fact: Fact | None = None
+    flags: tuple[Flag, ...] = ()
+    care: Care = Care.ORDINARY
+    foreign: bool = False  # in a language that this lens can't read
+
+
+class Verdict(StrEnum):
+    CONSENSUS = "consensus"
+    CONSENSUS_WITH_CONFLICT = "consensus_with_conflict"
+    CANDIDATE = "candidate"
+    AMBIGUOUS = "ambiguous"
+    CLOCK = "clock"
+    USER = "user"
+
+    @property
+    def counts(self) -> bool:
+        """Whether patterns may rest on a value with this verdict."""
+        return self not in (Verdict.CANDIDATE, Verdict.AMBIGUOUS)
+
+
+class Field(Struct, Generic[T], frozen=True, omit_defaults=True):
+    value: T | None = None
+    verdict: Verdict = Verdict.AMBIGUOUS
+    note: str | None = None
+
+    @property
+    def counted(self) -> T | None:
+        return self.value if self.verdict.counts else None
+
+
+class Tag(Struct, frozen=True, omit_defaults=True):
+    name: str
+    verdict: Verdict
+    state: bool = False
+
+
+class Reading(Struct, frozen=True):
+    """What is kept after the vote, and after the user's corrections."""
+
+    label: Field[Label] = Field()
+    tags: Field[tuple[Tag, ...]] = Field()
+    tone: Field[str] = Field()
+    commitment: Field[Commitment] = Field()
+    flags: tuple[Flag, ...] = ()
+    cue: str | None = None
+    fact: Fact | None = None
+    care: Field[Care] = Field()
+    foreign: bool = False
+
+    @property
+    def counted_tags(self) -> list[Tag]:
+        return [tag for tag in self.tags.value or () if tag.verdict.counts]
+
+    @property
+    def candidate_tags(self) -> list[Tag]:
+        return [tag for tag in self.tags.value or () if not tag.verdict.counts]
+
+    @property
+    def quiet(self) -> bool:
+        return self.care.value in (Care.QUIET, Care.URGENT)

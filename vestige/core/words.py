@@ -1,0 +1,38 @@
+"""One way to spell, stem and compare the user's words."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+_POSSESSIVE = re.compile(r"['’]s\b")
+_WORD = re.compile(r"[^\s\-_/\\.,;:!?()\[\]{}<>\"“”‘—–…*|]+")
+_PLURAL = re.compile(r"(?<=ss|sh|ch|zz)es?$|(?<=x)es$|(?<=..[^su])s$")
+
+
+def words(text: str) -> list[str]:
+    """The words of a text in lower case, without possessives or apostrophes."""
+    folded = _POSSESSIVE.sub("", unicodedata.normalize("NFKC", text).lower())
+    bare = (word.lstrip("#@") for word in _WORD.findall(re.sub("['’]", "", folded)))
+    return [word for word in bare if word]
+
+
+def kebab(text: str) -> str:
+    """The one normaliser for labels, tags and topics: "Dry Cleaning" is "dry-cleaning"."""
+    return "-".join(words(text))
+
+
+@lru_cache(maxsize=1 << 14)
+def stem(text: str) -> str:
+    """A word or a phrase without its endings: "drained" is "drain"."""
+    # Imported late because it loads thirty languages; made anew because it isn't thread-safe.
+    from snowballstemmer.english_stemmer import EnglishStemmer
+
+    return "-".join(EnglishStemmer().stemWords(words(text)))
+
+
+def tag_key(tag: str) -> str:
+    """What the spellings of one tag share: "stand-up", "standups" and "standup" have one key.
+
+    It is stricter than a stem on purpose. Across a diary, "training" is not "train".
+    """
+    return re.sub("ie$", "y", _PLURAL.sub("", "".join(words(tag))))

@@ -1,0 +1,1 @@
+"""The machine that Vestige runs on: its microphone, folders, clock and audio decoder."""
