@@ -1,0 +1,168 @@
+"""The vote: three lens readings in, one reading with verdicts out."""
+
+import operator
+from collections.abc import Callable, Mapping
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from vestige.core.moments import Moment
+from vestige.core.reading import (
+    Care,
+    Commitment,
+    Fact,
+    Field,
+    FlagKind,
+    Label,
+    Lens,
+    LensReading,
+    Reading,
+    Tag,
+    Verdict,
+)
+from vestige.core.settings import SmallHours
+from vestige.core.words import stem
+from vestige.wording import say
+
+T = TypeVar("T")
+Lenses = Mapping[Lens, LensReading]
+
+QUORUM = 2
+_PRECEDENCE = (Lens.INFERENTIAL, Lens.SKEPTICAL, Lens.LITERAL)  # whose wording is kept
+_AGAINST_LABEL = (FlagKind.CONTRADICTION, FlagKind.TIME_MISMATCH)
+
+
+def grounded(reading: LensReading, text: str) -> bool:
+    """Whether every quote in a lens's reading is really in the entry."""
+    quotes = [quote for flag in reading.flags for quote in flag.quotes]
+    quotes += [span.quote for span in (reading.commitment, reading.fact) if span]
+    return all(quote and quote in text for quote in [*quotes, reading.cue or text])
+
+
+def vote(
+    values: Mapping[Lens, T | None],
+    *,
+    flagged: bool = False,
+    agree: Callable[[T, T], bool] = operator.eq,
+) -> Field[T]:
+    """One field's verdict, by the first rule that fits. None abstains; a missing lens failed."""
+    if len(values) < QUORUM:
+        return Field(note=say("verdicts.no_quorum"))
+    given = {lens: value for lens in _PRECEDENCE if (value := values.get(lens)) is not None}
+    for value in given.values():
+        if sum(agree(value, other) for other in given.values()) >= QUORUM:
+            return Field(value, Verdict.CONSENSUS_WITH_CONFLICT if flagged else Verdict.CONSENSUS)
+    if not given:
+        return Field(None, Verdict.CONSENSUS)
+    if list(given) == [Lens.INFERENTIAL]:
+        return Field(given[Lens.INFERENTIAL], Verdict.CANDIDATE)
+    return Field(note=say("verdicts.split" if len(given) > 1 else "verdicts.alone"))
+
+
+def resolve(text: str, lenses: Lenses) -> Reading:
+    """What the surviving lenses agree on."""
+    care = Field(_care(lenses), Verdict.CONSENSUS)
+    if len(lenses) < QUORUM:
+        return _unread(say("verdicts.no_quorum"), care)
+    if sum(reading.foreign for reading in lenses.values()) >= QUORUM:
+        return replace(_unread(say("verdicts.foreign"), care), foreign=True)
+
+    def each(pick: Callable[[LensReading], T]) -> dict[Lens, T]:
+        return {lens: pick(reading) for lens, reading in lenses.items()}
+
+    def overlap(a: Commitment | Fact, b: Commitment | Fact) -> bool:
+        start_a, start_b = text.find(a.quote), text.find(b.quote)
+        return start_a < start_b + len(b.quote) and start_b < start_a + len(a.quote)
+
+    flags = lenses[Lens.SKEPTICAL].flags if Lens.SKEPTICAL in lenses else ()
+    kinds = {flag.kind for flag in flags}
+    label = vote(each(lambda r: r.label), flagged=not kinds.isdisjoint(_AGAINST_LABEL))
+    commitment = vote(
+        each(lambda r: r.commitment), flagged=FlagKind.VAGUE_COMMITMENT in kinds, agree=overlap
+    )
+    if commitment.value is None:
+        flags = tuple(flag for flag in flags if flag.kind is not FlagKind.VAGUE_COMMITMENT)
+    disputed = [quote for flag in flags if flag.kind in _AGAINST_LABEL for quote in flag.quotes]
+    return Reading(
+        label=label,
+        tags=_tags(lenses, disputed),
+        tone=_tone(each(lambda r: r.tone)),
+        commitment=commitment,
+        flags=flags,
+        cue=_cue(lenses, label.value),
+        fact=vote(each(lambda r: r.fact), agree=overlap).value,
+        care=care,
+    )
+
+
+def goblin_floor(label: Field[Label], moment: Moment, hours: SmallHours | None) -> Field[Label]:
+    """The clock's say, after the vote. It never overrides the user or a more specific label."""
+    if label.verdict is Verdict.USER:
+        return label
+    if hours is None:
+        switched_off = label.value is Label.GOBLIN_HOURS
+        return replace(label, value=Label.BRAIN_DUMP) if switched_off else label
+    weak = label.value in (None, Label.BRAIN_DUMP)
+    unproven = label.value is Label.GOBLIN_HOURS and not label.verdict.counts
+    if (weak or unproven) and moment in hours:
+        return Field(Label.GOBLIN_HOURS, Verdict.CLOCK)
+    return label
+
+
+def _unread(note: str, care: Field[Care]) -> Reading:
+    return Reading(
+        Field(note=note), Field(note=note), Field(note=note), Field(note=note), care=care
+    )
+
+
+def _care(lenses: Lenses) -> Care:
+    """Inferential alone is enough here: a joke about a death costs more than a missed remark."""
+    for level in (Care.URGENT, Care.QUIET):
+        alerted = [lens for lens, reading in lenses.items() if reading.care in (level, Care.URGENT)]
+        if alerted and (Lens.INFERENTIAL in alerted or len(alerted) >= len(lenses) - 1):
+            return level
+    return Care.ORDINARY
+
+
+def _tone(tones: Mapping[Lens, str | None]) -> Field[str]:
+    tone = tones.get(Lens.INFERENTIAL)
+    if tone is None:
+        return vote(tones)
+    shared = list(tones.values()).count(tone) >= QUORUM
+    return Field(tone, Verdict.CONSENSUS if shared else Verdict.CANDIDATE)
+
+
+def _cue(lenses: Lenses, label: Label | None) -> str | None:
+    readings = (lenses[lens] for lens in _PRECEDENCE if lens in lenses)
+    return next((r.cue for r in readings if r.cue and label in (None, r.label)), None)
+
+
+def _tags(lenses: Lenses, disputed: list[str]) -> Field[tuple[Tag, ...]]:
+    """Each tag has a vote of its own; the field's verdict is the best of theirs."""
+    offered = {
+        lens: {
+            stem(name).replace("-", ""): Tag(name, Verdict.CANDIDATE, name in reading.state_tags)
+            for name in (*reading.tags, *reading.state_tags)
+        }
+        for lens, reading in lenses.items()
+    }
+    keys = dict.fromkeys(key for lens in _PRECEDENCE for key in offered.get(lens, ()))
+    kept = []
+    for key in keys:
+        result = vote({lens: tags.get(key) for lens, tags in offered.items()}, agree=_always)
+        if tag := result.value:
+            doubted = tag.state and any(stem(tag.name) in stem(quote) for quote in disputed)
+            conflict = doubted and result.verdict.counts
+            kept.append(
+                replace(
+                    tag, verdict=Verdict.CONSENSUS_WITH_CONFLICT if conflict else result.verdict
+                )
+            )
+    if keys and not kept:
+        return Field(note=say("verdicts.alone"))
+    only_candidates = kept and not any(tag.verdict.counts for tag in kept)
+    return Field(tuple(kept), Verdict.CANDIDATE if only_candidates else Verdict.CONSENSUS)
+
+
+def _always(a: object, b: object) -> bool:
+    return True

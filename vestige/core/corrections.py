@@ -1,0 +1,172 @@
+"""The user's word over the lenses': corrections, confirmations, and what a re-eval would change."""
+
+import re
+from typing import Any, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from vestige.core.convergence import goblin_floor, resolve
+from vestige.core.entries import Entry
+from vestige.core.errors import Refused
+from vestige.core.reading import (
+    Care,
+    Commitment,
+    Field,
+    FlagKind,
+    Label,
+    Reading,
+    Tag,
+    Verdict,
+)
+from vestige.core.settings import SmallHours, parse_choice
+from vestige.core.words import kebab, stem, tag_key, words
+
+T = TypeVar("T")
+
+MAX_TAGS = 50
+MAX_NAME = 80
+
+
+class Correction(Struct, frozen=True, omit_defaults=True):
+    """As the user wrote it. None leaves a field alone; an empty value clears it."""
+
+    label: str | None = None
+    tags: tuple[str, ...] | None = None
+    state_tags: tuple[str, ...] = ()
+    tone: str | None = None
+    commitment: str | None = None
+    topic: str | None = None
+    quiet: bool | None = None
+
+
+def correct(entry: Entry, correction: Correction) -> Entry:
+    """The entry with each corrected field set, under the verdict `user`."""
+    reading, changes = entry.reading, dict[str, object]()
+    if (label := correction.label) is not None:
+        changes["label"] = parse_choice(Label, label) if label.strip() else None
+    if correction.tags is not None:
+        changes["tags"] = _tags(correction.tags, correction.state_tags, reading)
+    if (tone := correction.tone) is not None:
+        if len(tone.split()) > 1:
+            raise Refused("errors.long_tone", tone=tone)
+        changes["tone"] = _name(tone) or None
+    if correction.commitment is not None or correction.topic is not None:
+        changes["commitment"] = _commitment(entry, correction)
+    if correction.quiet is not None:
+        gentlest = reading.care.value if reading.quiet else Care.QUIET
+        changes["care"] = gentlest if correction.quiet else Care.ORDINARY
+    fields = {name: Field(value, Verdict.USER) for name, value in changes.items()}
+    return replace(entry, reading=replace(reading, **fields))
+
+
+def confirm(entry: Entry) -> Entry:
+    """The entry with every candidate made the user's own."""
+
+    def settled(field: Field[T]) -> Field[T]:
+        return Field(field.value, Verdict.USER) if field.verdict is Verdict.CANDIDATE else field
+
+    reading = entry.reading
+    tags = reading.tags
+    if reading.candidate_tags:
+        tags = Field(
+            tuple(replace(t, verdict=Verdict.USER) for t in tags.value or ()), Verdict.USER
+        )
+    confirmed = replace(
+        reading,
+        label=settled(reading.label),
+        tags=tags,
+        tone=settled(reading.tone),
+        commitment=settled(reading.commitment),
+    )
+    return replace(entry, reading=confirmed)
+
+
+def standing_reading(entry: Entry, hours: SmallHours | None) -> Reading:
+    """The entry's reading as it stands: the vote, then the user's fields, the clock and quiet."""
+    voted = resolve(entry.text, entry.lenses) if entry.lenses else Reading()
+    old = entry.reading
+    own = {
+        name: field
+        for name in ("label", "tags", "tone", "commitment", "care")
+        if (field := getattr(old, name)).verdict is Verdict.USER
+    }
+    if old.commitment.value and old.commitment.value.quote not in entry.text:
+        own.pop("commitment", None)  # its words were edited away
+    reading = replace(voted, **own)
+    if "label" in own and reading.label.value != voted.label.value:
+        reading = replace(reading, cue=None)  # it shows another label
+    if "commitment" in own:
+        reading = without_flag(reading, FlagKind.VAGUE_COMMITMENT)
+    if reading.quiet:
+        none = own.get("commitment", Field(None, Verdict.CONSENSUS))
+        reading = replace(reading, commitment=none, flags=(), cue=None, fact=None)
+    if entry.lenses:
+        reading = replace(reading, label=goblin_floor(reading.label, entry.moment, hours))
+    return reading
+
+
+def without_flag(reading: Reading, kind: FlagKind) -> Reading:
+    return replace(reading, flags=tuple(flag for flag in reading.flags if flag.kind is not kind))
+
+
+def fields_of(reading: Reading) -> dict[str, Any]:
+    """A reading's fields under the names that scripts and diffs use."""
+    verdicts = {
+        name: getattr(reading, name).verdict for name in ("label", "tags", "tone", "commitment")
+    }
+    return {
+        "label": reading.label.value,
+        "tags": [tag.name for tag in reading.counted_tags],
+        "state_tags": [tag.name for tag in reading.counted_tags if tag.state],
+        "candidate_tags": [tag.name for tag in reading.candidate_tags],
+        "tone": reading.tone.value,
+        "commitment": reading.commitment.value,
+        "confidence": verdicts,
+        "flags": list(reading.flags),
+        "quiet": reading.quiet,
+    }
+
+
+def diff(old: Reading, new: Reading) -> dict[str, tuple[Any, Any]]:
+    before, after = fields_of(old), fields_of(new)
+    return {name: (was, after[name]) for name, was in before.items() if was != after[name]}
+
+
+def _name(text: str) -> str:
+    if len(text) > MAX_NAME:
+        raise Refused("errors.long_name", start=text[:20], limit=MAX_NAME)
+    return kebab(text)
+
+
+def _tags(names: tuple[str, ...], states: tuple[str, ...], reading: Reading) -> tuple[Tag, ...]:
+    if len(names) + len(states) > MAX_TAGS:
+        raise Refused("errors.many_tags", limit=MAX_TAGS)
+    known = [tag.name for tag in reading.tags.value or () if tag.state]
+    state_keys = {tag_key(name) for name in (*states, *known)}
+    tags: dict[str, Tag] = {}
+    for name in filter(None, map(_name, (*names, *states))):
+        key = tag_key(name)
+        tags.setdefault(key, Tag(name, Verdict.USER, key in state_keys))
+    return tuple(tags.values())
+
+
+def _commitment(entry: Entry, correction: Correction) -> Commitment | None:
+    """The quote as the entry has it, whatever case, spacing or apostrophes it was typed with."""
+    old = entry.reading.commitment.value
+    typed = correction.commitment if correction.commitment is not None else old and old.quote
+    if not typed or not typed.strip():
+        if correction.topic:
+            raise Refused("errors.topic_alone")
+        return None
+    loose = r"\s+".join(re.sub("['’]", "['’]", re.escape(word)) for word in typed.split())
+    found = re.search(loose, entry.text, re.IGNORECASE)
+    if found is None:
+        raise Refused("errors.not_a_quote", quote=typed[:60])
+    if correction.topic is not None:
+        return Commitment(found[0], _name(correction.topic) or None)
+    known = [old.topic] if old and old.topic else []
+    known += [tag.name for tag in entry.reading.tags.value or () if not tag.state]
+    said = set(map(stem, words(found[0])))
+    topics = (name for name in known if said.issuperset(map(stem, words(name))))
+    return Commitment(found[0], next(topics, None))

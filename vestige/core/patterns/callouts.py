@@ -1,0 +1,40 @@
+"""Matching an entry to the known patterns, and choosing the one worth saying aloud."""
+
+from collections.abc import Iterable, Sequence
+
+from msgspec.structs import replace
+
+from vestige.core.entries import Callout, Entry
+from vestige.core.patterns.detection import Pattern
+from vestige.wording import lookup
+
+REST = 3
+
+
+def matches_by_entry(ranked: Iterable[Pattern]) -> dict[str, list[Pattern]]:
+    """For each entry, the listed patterns that rest on it, best first."""
+    matches: dict[str, list[Pattern]] = {}
+    for pattern in ranked:
+        for entry_id in pattern.entries if pattern.listed else ():
+            matches.setdefault(entry_id, []).append(pattern)
+    return matches
+
+
+def link(entry: Entry, matches: Sequence[Pattern], ranked: Iterable[Pattern]) -> Entry:
+    """The entry tied to its best match. A callout goes if a new reading has made it untrue."""
+    callout = entry.callout
+    if callout and not any(p.id == callout.pattern and entry.id in p.entries for p in ranked):
+        callout = None
+    return replace(entry, recurrence_link=matches[0].id if matches else None, callout=callout)
+
+
+def call_out(
+    entry: Entry, matches: Sequence[Pattern], before: Sequence[Entry], turn: int
+) -> Callout | None:
+    """The callout for a new capture. `before` holds the REST captures that came before it."""
+    resting = {other.callout.pattern for other in before if other.callout}
+    pattern = next((match for match in matches if match.id not in resting), None)
+    if pattern is None or entry.reading.quiet:
+        return None
+    frames: list[str] = lookup(f"patterns.callouts.{entry.persona}")
+    return Callout(pattern.id, frames[turn % len(frames)].format(claim=pattern.text))

@@ -1,0 +1,50 @@
+"""What makes a pattern the same pattern, however its evidence grows."""
+
+import hashlib
+from enum import StrEnum
+
+import msgspec
+import rfc8785
+from msgspec import Struct
+
+from vestige.core.reading import Label
+
+
+class Kind(StrEnum):
+    LABEL = "template_recurrence"
+    SMALL_HOURS = "time_of_day_cluster"
+    COMMITMENT = "commitment_recurrence"
+    WORD = "vocab_frequency"
+    TEMPORAL = "temporal_relative"
+    TAG_PAIR = "tag_pair_co_occurrence"
+
+
+class Key(Struct, frozen=True, omit_defaults=True, gc=False):
+    """Each kind sets only its own fields, and only those are hashed."""
+
+    label: Label | None = None
+    tags: tuple[str, ...] | None = None
+    topic: str | None = None
+    word: str | None = None
+    weekday: str | None = None
+    block: str | None = None
+    day: int | None = None
+
+
+class Signature(Struct, frozen=True, gc=False):
+    kind: Kind
+    key: Key
+
+    @property
+    def canonical(self) -> bytes:
+        """The RFC 8785 JSON that the id is the hash of."""
+        return rfc8785.dumps(msgspec.to_builtins(self))
+
+    @property
+    def id(self) -> str:
+        return hashlib.sha256(self.canonical).hexdigest()
+
+    @property
+    def is_link(self) -> bool:
+        """Whether it claims that two things go together, which chance alone can bring about."""
+        return self.kind is Kind.TAG_PAIR or self.key.weekday is not None

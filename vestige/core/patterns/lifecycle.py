@@ -1,0 +1,110 @@
+"""A pattern's states, the one table of moves between them, and what sets each move off."""
+
+import datetime as dt
+from collections.abc import Sequence
+from enum import StrEnum
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from vestige.core.errors import Refused
+from vestige.core.patterns.counting import Trace, meets_threshold
+from vestige.core.patterns.identity import Signature
+
+SKIP = dt.timedelta(days=7)
+STALE = dt.timedelta(days=30)
+ENTRIES_TO_CLOSE = 10
+
+
+class State(StrEnum):
+    ACTIVE = "active"
+    SKIPPED = "skipped"
+    DROPPED = "dropped"
+    CLOSED = "closed"
+    BELOW_THRESHOLD = "below_threshold"
+
+
+class Move(StrEnum):
+    SKIP = "skip"
+    DROP = "drop"
+    RESTART = "restart"
+    # The rest are never the user's.
+    RETURN = "return"
+    CLOSE = "close"
+    FADE = "fade"
+
+
+TRANSITIONS = {
+    (State.ACTIVE, Move.SKIP): State.SKIPPED,
+    (State.ACTIVE, Move.DROP): State.DROPPED,
+    (State.ACTIVE, Move.CLOSE): State.CLOSED,
+    (State.ACTIVE, Move.FADE): State.BELOW_THRESHOLD,
+    (State.SKIPPED, Move.DROP): State.DROPPED,
+    (State.SKIPPED, Move.RESTART): State.ACTIVE,
+    (State.SKIPPED, Move.RETURN): State.ACTIVE,
+    (State.SKIPPED, Move.CLOSE): State.CLOSED,
+    (State.DROPPED, Move.RESTART): State.ACTIVE,
+    (State.CLOSED, Move.RESTART): State.ACTIVE,
+    (State.CLOSED, Move.RETURN): State.ACTIVE,
+    (State.BELOW_THRESHOLD, Move.RETURN): State.ACTIVE,
+}
+
+
+class Life(Struct, frozen=True, omit_defaults=True):
+    """All that a move changes, and so all that an undo puts back."""
+
+    state: State = State.ACTIVE
+    skipped_until: dt.datetime | None = None
+    restarted: float = 0
+    closed_after: float = 0  # its last evidence when it closed; only later entries reopen it
+
+
+class Support(Struct, frozen=True):
+    """What the diary says about one pattern now."""
+
+    signature: Signature
+    evidence: Sequence[Trace]
+    last_seen: float
+    newest: Sequence[float]  # the instants of the diary's newest ENTRIES_TO_CLOSE entries
+
+
+def move(life: Life, how: Move, now: dt.datetime, last_seen: float) -> Life:
+    state = TRANSITIONS.get((life.state, how))
+    if state is None:
+        raise Refused("errors.bad_move", move=how, state=life.state.replace("_", " "))
+    return Life(
+        state,
+        skipped_until=now.astimezone(dt.UTC) + SKIP if how is Move.SKIP else None,
+        restarted=now.timestamp() if how is Move.RESTART else life.restarted,
+        closed_after=last_seen if how is Move.CLOSE else 0,
+    )
+
+
+def age(life: Life, support: Support, now: dt.datetime) -> Life:
+    """The life after every move that time and evidence have made due."""
+    if life.skipped_until and life.skipped_until > now + 2 * SKIP:
+        # It was skipped by a clock that ran far ahead, and would otherwise stay so for years.
+        life = replace(life, skipped_until=now.astimezone(dt.UTC) + SKIP)
+    while how := _due(life, support, now):
+        life = move(life, how, now, support.last_seen)
+    return life
+
+
+def _due(life: Life, support: Support, now: dt.datetime) -> Move | None:
+    holds = meets_threshold(support.signature, support.evidence)
+    stale_before = (now - STALE).timestamp()
+    match life.state:
+        case State.ACTIVE:
+            since = max(support.last_seen, life.restarted)
+            others = sum(instant > since for instant in support.newest)
+            if since <= stale_before and others >= ENTRIES_TO_CLOSE:
+                return Move.CLOSE
+            return None if holds else Move.FADE
+        case State.SKIPPED if life.skipped_until and life.skipped_until <= now:
+            return Move.RETURN if holds and support.last_seen > stale_before else Move.CLOSE
+        case State.CLOSED:
+            later = [t for t in support.evidence if t.moment.instant > life.closed_after]
+            return Move.RETURN if meets_threshold(support.signature, later) else None
+        case State.BELOW_THRESHOLD if holds:
+            return Move.RETURN
+    return None

@@ -1,0 +1,46 @@
+"""The user's own words behind a pattern. They are cut from the entries when asked for."""
+
+import re
+
+from msgspec import Struct
+
+from vestige.core.entries import Entry
+from vestige.core.moments import Moment
+from vestige.core.patterns.identity import Kind, Signature
+from vestige.core.words import stem, words
+
+LONGEST = 110
+
+_SENTENCE = re.compile(r"[^\s.!?](?:[^\n.!?]|[.!?](?=\w))*[.!?]*")
+
+
+class Quote(Struct, frozen=True):
+    entry: str
+    moment: Moment
+    text: str | None  # None for a quiet entry, which counts but is never quoted
+
+
+def quote(signature: Signature, entry: Entry) -> Quote:
+    return Quote(entry.id, entry.moment, None if entry.reading.quiet else _words(signature, entry))
+
+
+def _words(signature: Signature, entry: Entry) -> str:
+    reading, key = entry.reading, signature.key
+    if signature.kind is Kind.COMMITMENT and reading.commitment.value:
+        return _shorten(reading.commitment.value.quote)
+    sought = {stem(word) for name in (*(key.tags or ()), key.word or "") for word in words(name)}
+    sentences = _SENTENCE.findall(entry.text) or [entry.text]
+
+    def fit(sentence: str) -> tuple[int, bool]:
+        mentions = len(sought.intersection(map(stem, words(sentence)))) if sought else 0
+        return mentions, bool(reading.cue and (reading.cue in sentence or sentence in reading.cue))
+
+    best: str = max(sentences, key=fit).strip()
+    if reading.cue and not fit(best)[0] and not len(reading.cue) < len(best) <= LONGEST:
+        best = reading.cue
+    return _shorten(best)
+
+
+def _shorten(text: str) -> str:
+    """Cut at a space, with no mark added, so that a quote is always exact."""
+    return text if len(text) <= LONGEST else text[: LONGEST + 1].rsplit(maxsplit=1)[0]

@@ -1,0 +1,91 @@
+"""The user's settings, and how each is written."""
+
+import datetime as dt
+import re
+from collections.abc import Callable
+from enum import StrEnum
+from typing import TypeVar
+
+from msgspec import Struct, structs
+
+from vestige.core.entries import Persona
+from vestige.core.errors import Refused
+from vestige.core.moments import Moment
+from vestige.core.words import kebab
+
+E = TypeVar("E", bound=StrEnum)
+
+_HOURS = re.compile(r"(\d\d?):(\d\d)\s*(?:-|–|to)\s*(\d\d?):(\d\d)")
+
+
+class SmallHours(Struct, frozen=True):
+    """From the first minute to the last, both included. The span may cross midnight."""
+
+    first: dt.time = dt.time(0, 0)
+    last: dt.time = dt.time(4, 59)
+
+    def __contains__(self, moment: Moment) -> bool:
+        if moment.at is None:
+            return False
+        minute = dt.time(moment.at.hour, moment.at.minute)
+        if self.first <= self.last:
+            return self.first <= minute <= self.last
+        return minute >= self.first or minute <= self.last
+
+    def __str__(self) -> str:
+        return f"{self.first:%H:%M}-{self.last:%H:%M}"
+
+
+class Settings(Struct, frozen=True):
+    persona: Persona = Persona.WITNESS
+    small_hours: SmallHours | None = SmallHours()  # None switches Goblin Hours off
+
+
+def parse_choice(choices: type[E], text: str) -> E:
+    """A member of a closed set, however it is capitalised or spaced."""
+    try:
+        return choices(kebab(text))
+    except ValueError:
+        what = choices.__name__.lower()
+        raise Refused("errors.bad_choice", text=text, what=what, known=", ".join(choices)) from None
+
+
+def _parse_small_hours(text: str) -> SmallHours | None:
+    text = text.strip().lower()
+    if text in ("false", "off"):
+        return None
+    if text in ("true", "on"):
+        return SmallHours()
+    try:
+        if span := _HOURS.fullmatch(text):
+            a, b, c, d = map(int, span.groups())
+            return SmallHours(dt.time(a, b), dt.time(c, d))
+    except ValueError:
+        pass
+    raise Refused("errors.bad_hours", text=text)
+
+
+_PARSERS: dict[str, Callable[[str], object]] = {
+    "persona": lambda text: parse_choice(Persona, text),
+    "small_hours": _parse_small_hours,
+}
+
+
+def setting_name(key: str) -> str:
+    name = kebab(key).replace("-", "_")
+    if name not in _PARSERS:
+        raise Refused("errors.bad_choice", text=key, what="setting", known=", ".join(_PARSERS))
+    return name
+
+
+def change_setting(settings: Settings, key: str, text: str) -> Settings:
+    name = setting_name(key)
+    return structs.replace(settings, **{name: _PARSERS[name](text)})
+
+
+def written(settings: Settings) -> dict[str, str | bool]:
+    """Each setting in the form that `change_setting` reads."""
+    return {
+        name: value if isinstance(value, bool) else value is not None and str(value)
+        for name, value in structs.asdict(settings).items()
+    }
