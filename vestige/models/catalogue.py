@@ -1,0 +1,100 @@
+"""The models that Vestige uses, each pinned to the byte."""
+
+from enum import StrEnum
+from pathlib import Path
+
+from msgspec import Struct
+
+WEIGHTS = Path(__file__).parent / "compact" / "weights"
+
+
+class Architecture(StrEnum):
+    BERT = "bert"
+    WHISPER = "whisper"
+
+
+class File(Struct, frozen=True):
+    name: str
+    size: int
+    sha256: str
+
+
+class Model(Struct, frozen=True):
+    repo: str
+    revision: str
+    architecture: Architecture
+    files: tuple[File, ...]
+    deltas: Path | None = None  # Vestige's own fine-tuning, merged in at conversion
+
+    @property
+    def name(self) -> str:
+        return self.repo.rpartition("/")[2]
+
+    @property
+    def download_bytes(self) -> int:
+        return sum(file.size for file in self.files)
+
+
+_WORDPIECES = File(
+    "vocab.txt", 231_508, "07eced375cec144d27c900241f3e339478dec958f92fddbc551f295c992038a3"
+)
+
+INFERENTIAL_ENCODER = Model(
+    repo="intfloat/e5-small-v2",
+    revision="ffb93f3bd4047442299a41ebb6fa998a38507c52",
+    architecture=Architecture.BERT,
+    files=(
+        File(
+            "config.json", 615, "5dfb0363cd0243be179c03bcaafd1542d0fbb95e8cbcf575fff3e229342adc2f"
+        ),
+        _WORDPIECES,
+        File(
+            "model.safetensors",
+            133_466_304,
+            "45bfa60070649aae2244fbc9d508537779b93b6f353c17b0f95ceccb1c5116c1",
+        ),
+    ),
+    deltas=WEIGHTS / "inferential.npz",
+)
+
+SKEPTICAL_ENCODER = Model(
+    repo="sentence-transformers/all-MiniLM-L6-v2",
+    revision="1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+    architecture=Architecture.BERT,
+    files=(
+        File(
+            "config.json", 612, "953f9c0d463486b10a6871cc2fd59f223b2c70184f49815e7efbcab5d8908b41"
+        ),
+        _WORDPIECES,
+        File(
+            "model.safetensors",
+            90_868_376,
+            "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db",
+        ),
+    ),
+    deltas=WEIGHTS / "skeptical.npz",
+)
+
+WHISPER = Model(
+    repo="openai/whisper-base",
+    revision="e37978b90ca9030d5170a5c07aadb050351a65bb",
+    architecture=Architecture.WHISPER,
+    files=(
+        File(
+            "config.json", 1_983, "a153c53883a6799b6f056b4a8d1a515c9926d03994682ba88a7616618d7da0c1"
+        ),
+        File(
+            "vocab.json",
+            835_550,
+            "8f680bba319e01a653d2e8a5dbc17a9157179e0576e6ce74ce0c06356c6e24f9",
+        ),
+        File(
+            "model.safetensors",
+            290_403_936,
+            "07cadb9f25677c8d50df603e66a98fbd842cce45047139baeb16e6219a1e807b",
+        ),
+    ),
+)
+
+LENSES = (INFERENTIAL_ENCODER, SKEPTICAL_ENCODER)
+COMPACT = (*LENSES, WHISPER)

@@ -1,0 +1,1 @@
+"""Turning a publisher's safetensors into the files that llama.cpp and whisper.cpp load."""

@@ -1,0 +1,87 @@
+"""Downloading one pinned file from the hub: resumable, verified and atomic."""
+
+import hashlib
+import os
+from collections.abc import Callable
+from http import HTTPStatus
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import requests
+
+from vestige.core.errors import ModelTrouble
+from vestige.models.catalogue import File, Model
+
+HUB = "https://huggingface.co"
+CONNECT_SECONDS = 4
+SILENCE_SECONDS = 60
+CHUNK_BYTES = 1 << 17
+
+
+def matches(path: Path, file: File) -> bool:
+    if not path.is_file() or path.stat().st_size != file.size:
+        return False
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest() == file.sha256
+
+
+def download(
+    model: Model, file: File, *, part: Path, target: Path, advance: Callable[[int], None]
+) -> None:
+    """Gather `file` in `part`, and move it to `target` once it matches its pin.
+
+    `advance` is told how many bytes are in hand, and may raise to stop the download.
+    """
+    endpoint = (os.environ.get("HF_ENDPOINT") or HUB).rstrip("/")
+    url = f"{endpoint}/{model.repo}/resolve/{model.revision}/{file.name}"
+
+    def trouble(key: str, **slots: object) -> ModelTrouble:
+        host = urlsplit(endpoint).hostname
+        return ModelTrouble(f"models.download.{key}", host=host, name=model.name, **slots)
+
+    part.touch()
+    # Bytes kept from an earlier run may be the bad ones, so they earn one try from the start.
+    for _ in range(2 if part.stat().st_size else 1):
+        try:
+            _complete(url, part, file.size, advance)
+        except ValueError as error:  # as requests' complaints about an address all are
+            raise ModelTrouble("models.download.bad_endpoint", endpoint=endpoint) from error
+        except requests.HTTPError as error:
+            raise trouble("refused", status=error.response.status_code) from error
+        except requests.exceptions.SSLError as error:
+            raise trouble("untrusted") from error
+        except requests.RequestException as error:
+            raise trouble("broken" if part.stat().st_size else "offline") from error
+        if matches(part, file):
+            part.replace(target)
+            return
+        part.write_bytes(b"")
+    raise trouble("mismatch")
+
+
+def _complete(url: str, part: Path, size: int, advance: Callable[[int], None]) -> None:
+    """Ask for the rest of the file, and again after a break for as long as that gains ground."""
+    while (before := part.stat().st_size) < size:
+        try:
+            _append(url, part, size, advance)
+        except requests.RequestException:
+            if part.stat().st_size <= before:
+                raise
+        if part.stat().st_size <= before:
+            return
+
+
+def _append(url: str, part: Path, size: int, advance: Callable[[int], None]) -> None:
+    headers = {"Accept-Encoding": "identity"}  # a range counts the bytes as they are sent
+    if start := part.stat().st_size:
+        headers["Range"] = f"bytes={start}-"
+    timeout = (CONNECT_SECONDS, SILENCE_SECONDS)
+    with requests.get(url, headers=headers, stream=True, timeout=timeout) as response:
+        response.raise_for_status()
+        resumed = response.status_code == HTTPStatus.PARTIAL_CONTENT
+        with part.open("ab" if resumed else "wb") as stream:
+            for chunk in response.iter_content(CHUNK_BYTES):
+                stream.write(chunk)
+                if stream.tell() > size:
+                    return
+                advance(stream.tell())
