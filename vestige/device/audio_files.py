@@ -1,0 +1,60 @@
+"""Audio files of any length, rate and channel count, as a stream of Vestige's PCM."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain, groupby
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO
+
+from vestige.core.audio import SAMPLE_RATE
+from vestige.core.errors import Refused
+
+if TYPE_CHECKING:
+    from av import AudioFrame
+
+# FFmpeg also knows playlists, which name other files and addresses. These formats name nothing.
+_SELF_CONTAINED = {"format_whitelist": "wav,flac,ogg,mp3,mov,aac", "protocol_whitelist": "none"}
+
+
+def decode(path: Path) -> Iterator[bytes]:
+    """The sound in a local file, block by block. A damaged file gives what is left of it.
+
+    Refused comes with the first block, since nothing is opened before then.
+    """
+    try:
+        if path.exists() and not path.is_file():  # opening a pipe would wait for ever
+            raise Refused("speech.file.not_a_file", path=path)
+        with path.open("rb") as file:
+            blocks = to_pcm(_frames(file, path) if file.peek(1) else ())
+            if (first := next(blocks, None)) is None:
+                raise Refused("speech.file.empty", path=path)
+            yield first
+            yield from blocks
+    except OSError as error:
+        raise Refused("errors.unreadable", path=path, reason=error.strerror) from error
+
+
+def to_pcm(frames: Iterable["AudioFrame"]) -> Iterator[bytes]:
+    """Frames in any format, which may change on the way, as blocks of Vestige's PCM."""
+    import av
+
+    for _, alike in groupby(frames, lambda frame: (frame.rate, frame.layout, frame.format.name)):
+        resampler = av.AudioResampler("s16", "mono", SAMPLE_RATE)
+        for frame in chain(alike, [None]):  # None flushes it
+            for block in resampler.resample(frame):
+                yield bytes(block.planes[0])[: 2 * block.samples]
+
+
+def _frames(file: BinaryIO, path: Path) -> Iterator["AudioFrame"]:
+    import av
+
+    try:
+        container = av.open(file, "r", options=_SELF_CONTAINED, metadata_errors="ignore")
+    except av.FFmpegError as error:
+        raise Refused("speech.file.not_audio", path=path) from error
+    with container, suppress(av.InvalidDataError, av.EOFError):  # the file is cut short
+        if not container.streams.audio:
+            raise Refused("speech.file.not_audio", path=path)
+        for packet in container.demux(container.streams.audio[0]):
+            with suppress(av.FFmpegError):  # one bad packet; the next may be whole
+                yield from packet.decode()
