@@ -1,0 +1,1 @@
+"""Speech to text: cutting a stream into phrases, Whisper, and joining what it heard."""

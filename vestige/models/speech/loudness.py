@@ -1,0 +1,71 @@
+"""Where a recording holds sound and where it pauses, judged against its own background.
+
+Nothing here compares with a fixed level, so a whisper and a shout are treated alike, and a fan, a
+hum or a held tone is background however loud it is.
+"""
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+
+from vestige.core.audio import SAMPLE_RATE
+
+Powers = NDArray[np.float32]  # one row for each frame, one column for each band
+Flags = NDArray[np.bool_]  # one for each frame
+
+FRAMES_PER_SECOND = 50
+FRAME_SAMPLES = SAMPLE_RATE // FRAMES_PER_SECOND
+
+_BAND_EDGES_HZ = np.array([200, 800, 1600, 3000, 6000])
+_WINDOW = np.hanning(FRAME_SAMPLES).astype(np.float32)
+_DITHER = 2 * float(np.square(_WINDOW).sum())  # the power in one bin of the last bit or two
+_SMOOTHING = 2  # frames either side
+_NEIGHBOURHOOD = 40  # frames either side: speech always dips within this reach
+_ABOVE_BACKGROUND = 10 ** (7.5 / 10)
+_BELOW_VOICE = 10 ** (-28 / 10)
+
+
+def band_powers(pcm: bytes) -> Powers:
+    """The power of whole frames in the bands that carry speech."""
+    frames = np.frombuffer(pcm, "<i2").reshape(-1, FRAME_SAMPLES)
+    spectrum = np.abs(np.fft.rfft(frames * _WINDOW)) ** 2 + _DITHER
+    edges = _BAND_EDGES_HZ // FRAMES_PER_SECOND
+    return np.add.reduceat(spectrum, edges, axis=1)[:, :-1].astype(np.float32)
+
+
+def sounding(powers: Powers) -> Flags:
+    """The frames in which some band stands out from the quietest moment nearby."""
+    smooth = _smooth(powers)
+    background = _around(smooth, _NEIGHBOURHOOD).min(axis=-1)
+    return np.asarray((smooth > background * _ABOVE_BACKGROUND).any(axis=1))
+
+
+def hushed(powers: Powers) -> Flags:
+    """The frames that are far below the voice nearby: a breath, an echo, or nothing."""
+    level = loudness(powers)
+    return np.asarray(level < _around(level, _NEIGHBOURHOOD).max(axis=-1) * _BELOW_VOICE)
+
+
+def loudness(powers: Powers) -> NDArray[np.float32]:
+    return np.asarray(_smooth(powers).sum(axis=1))
+
+
+def near(flags: Flags, reach: int) -> Flags:
+    """The frames within `reach` of a flagged one."""
+    return np.asarray(_around(flags, reach).any(axis=-1))
+
+
+def runs(flags: Flags) -> list[range]:
+    """Each unbroken stretch of flagged frames."""
+    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False))
+    return [range(start, stop) for start, stop in edges.reshape(-1, 2)]
+
+
+def _smooth(powers: Powers) -> Powers:
+    return np.asarray(_around(powers, _SMOOTHING).mean(axis=-1))
+
+
+def _around(values: Powers | Flags, reach: int) -> Powers | Flags:
+    """Each frame's neighbours, along a new last axis."""
+    padding = [(reach, reach)] + [(0, 0)] * (values.ndim - 1)
+    return sliding_window_view(np.pad(values, padding, "symmetric"), 2 * reach + 1, axis=0)

@@ -1,0 +1,131 @@
+"""Cutting a stream of PCM into phrases. Pure: sound in, phrases out, no clock and no model."""
+
+from enum import Enum, auto
+
+import msgspec
+import numpy as np
+
+from vestige.models.speech import loudness
+from vestige.models.speech.loudness import FRAME_SAMPLES, FRAMES_PER_SECOND, Flags
+
+_FRAME_BYTES = 2 * FRAME_SAMPLES
+
+
+def _frames(seconds: float) -> int:
+    return round(seconds * FRAMES_PER_SECOND)
+
+
+LONGEST_SECONDS = 24
+_LONGEST = _frames(LONGEST_SECONDS)
+_LONGEST_LIVE = _frames(8)  # bounds the work that is left when the speaker stops
+_SHORTEST_LIVE = _frames(2)  # less than this is misheard more often, so it waits for more
+_PAUSE = _frames(0.2)  # longer than the gap inside any word
+_LONG_PAUSE = _frames(0.8)
+_SYLLABLE = _frames(0.16)  # a click, smeared by the smoothing, is shorter
+_MARGIN = _frames(0.6)  # of silence, kept on both sides of any sound
+_UNSETTLED = _frames(1.5)  # the newest frames can't be called silence until more has come
+_OVERLAP = _frames(2)
+_LEEWAY = _frames(1)  # how far a cut in unbroken speech moves to find a gap between words
+
+
+class Pace(Enum):
+    LIVE = auto()  # cut early, so that little is left at the end
+    BACKLOG = auto()  # cut late: long phrases are cheaper and are heard better
+    ENDED = auto()  # nothing more will come
+
+
+class Phrase(msgspec.Struct, frozen=True):
+    pcm: bytes
+    repeated: float = 0.0  # seconds at its start that the phrase before it also holds
+
+
+class PhraseCutter:
+    """Holds the sound that hasn't been cut off yet.
+
+    A cut falls in a pause. Where there is none the two phrases overlap, so that every word is
+    whole in one of them. Long silences shrink, and phrases without a syllable's worth of sound
+    are left out, unless `keep_all` is set.
+    """
+
+    def __init__(self, *, keep_all: bool = False) -> None:
+        self._keep_all = keep_all
+        self._unframed = bytearray()
+        self._frames = np.empty((0, _FRAME_BYTES), np.uint8)
+        self._powers = loudness.band_powers(b"")
+        self._repeated = 0
+
+    def add(self, block: bytes) -> None:
+        self._unframed += block
+
+    def cut(self, pace: Pace) -> Phrase | None:
+        """The next phrase, or None if there is none until more is added."""
+        if pace is Pace.BACKLOG and self._held() < _LONGEST + _UNSETTLED:
+            return None
+        while self._refill():
+            sounding = self._shrink_silence(pace)
+            if self._unframed_count() and len(sounding) < _LONGEST + _UNSETTLED:
+                continue
+            if not (place := self._place(sounding, pace)):
+                break
+            end, resume = place
+            phrase = Phrase(self._frames[:end].tobytes(), self._repeated / FRAMES_PER_SECOND)
+            wanted = self._keep_all or _has_syllable(sounding[:end])
+            self._keep(slice(resume, None))
+            self._repeated = end - resume if wanted else 0
+            if wanted:
+                return phrase
+        return None
+
+    def _held(self) -> int:
+        return len(self._frames) + self._unframed_count()
+
+    def _unframed_count(self) -> int:
+        return len(self._unframed) // _FRAME_BYTES
+
+    def _refill(self) -> bool:
+        """Measure as much as one cut can need, however much was added. Is anything held?"""
+        count = min(self._unframed_count(), _LONGEST + _UNSETTLED - len(self._frames))
+        pcm = bytes(self._unframed[: count * _FRAME_BYTES])
+        del self._unframed[: len(pcm)]
+        fresh = np.frombuffer(pcm, np.uint8).reshape(-1, _FRAME_BYTES)
+        self._frames = np.concatenate([self._frames, fresh])
+        self._powers = np.concatenate([self._powers, loudness.band_powers(pcm)])
+        return len(self._frames) > 0
+
+    def _keep(self, which: slice | Flags) -> None:
+        self._frames, self._powers = self._frames[which], self._powers[which]
+
+    def _shrink_silence(self, pace: Pace) -> Flags:
+        """Drop the middle of every long silence. Returns which of the frames left hold sound."""
+        sounding = loudness.sounding(self._powers)
+        if self._keep_all:
+            return sounding
+        kept = loudness.near(sounding, _MARGIN)
+        kept[: self._repeated] = True
+        kept[-1 if pace is Pace.ENDED and not self._unframed_count() else -_UNSETTLED :] = True
+        self._keep(kept)
+        return sounding[kept]
+
+    def _place(self, sounding: Flags, pace: Pace) -> tuple[int, int] | None:
+        """The frame at which the next phrase ends, and the one at which the rest begins."""
+        held = len(sounding)
+        if held <= _LONGEST and pace is not Pace.LIVE:
+            return (held, held) if pace is Pace.ENDED else None
+        quiet = (~sounding | loudness.hushed(self._powers))[:_LONGEST]
+        for pause in reversed(loudness.runs(quiet)):
+            middle = pause[len(pause) // 2]
+            enough = pause.start >= self._repeated + _SHORTEST_LIVE
+            if len(pause) >= (_PAUSE if enough else _LONG_PAUSE) and pause.start > self._repeated:
+                return middle, middle
+        if held < _LONGEST_LIVE:
+            return None
+        end = self._quietest(before=min(held, _LONGEST))
+        return end, self._quietest(before=end - _OVERLAP)
+
+    def _quietest(self, before: int) -> int:
+        start = before - _LEEWAY
+        return start + int(loudness.loudness(self._powers)[start:before].argmin())
+
+
+def _has_syllable(sounding: Flags) -> bool:
+    return any(len(run) >= _SYLLABLE for run in loudness.runs(sounding))
