@@ -75,7 +75,7 @@ def _create() -> None:
         venv.create(VENV, clear=True, symlinks=sys.platform != "win32")
     # Debian's Python comes without ensurepip, but may have a pip of its own to lend.
     lend_pip: Command = [sys.executable, "-m", "pip", "--python", PYTHON, "install", "pip"]
-    if not (succeeds([PYTHON, "-m", "ensurepip"]) or succeeds(lend_pip)):
+    if not (succeeds([PYTHON, "-m", "ensurepip", "--default-pip"]) or succeeds(lend_pip)):
         raise SetupFailed(
             "This Python has no pip. On Debian and Ubuntu: `sudo apt install python3-venv`."
         )

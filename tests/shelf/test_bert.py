@@ -1,0 +1,91 @@
+import gguf
+import llama_cpp
+import numpy as np
+import pytest
+from msgspec.structs import replace
+
+from tests.shelf.hub import QUERY, TINY, WIDTH, tiny_weights
+from vestige.core.errors import ModelTrouble
+from vestige.core.model_status import ModelState
+
+
+@pytest.fixture
+def tuned(tmp_path):
+    """Makes the tiny model as a release with these deltas would name it."""
+
+    def tuned(deltas):
+        np.savez(tmp_path / "deltas.npz", **deltas)
+        return replace(TINY, deltas=tmp_path / "deltas.npz")
+
+    return tuned
+
+
+def stored(path, name):
+    [tensor] = [tensor for tensor in gguf.GGUFReader(path).tensors if tensor.name == name]
+    return gguf.dequantize(tensor.data, tensor.tensor_type)
+
+
+def plain_bert(ids):
+    """The mean hidden state, computed from the publisher's weights in plain numpy."""
+    weights = {name.removeprefix("encoder.layer.0."): w for name, w in tiny_weights().items()}
+
+    def dense(name, x):
+        return x @ weights[f"{name}.weight"].T + weights[f"{name}.bias"]
+
+    def norm(name, x):
+        x = (x - x.mean(-1, keepdims=True)) / x.std(-1, keepdims=True)
+        return x * weights[f"{name}.LayerNorm.weight"] + weights[f"{name}.LayerNorm.bias"]
+
+    def embed(kind, rows):
+        return weights[f"embeddings.{kind}_embeddings.weight"][rows]
+
+    x = embed("word", ids) + embed("position", range(len(ids))) + embed("token_type", 0)
+    x = norm("embeddings", x)
+    q, k, v = (np.hsplit(dense(f"attention.self.{n}", x), 2) for n in ("query", "key", "value"))
+    scores = [np.exp(q[head] @ k[head].T / np.sqrt(WIDTH / 2)) for head in range(2)]
+    mixed = np.hstack([s / s.sum(-1, keepdims=True) @ v[head] for head, s in enumerate(scores)])
+    x = norm("attention.output", x + dense("attention.output.dense", mixed))
+    up = dense("intermediate.dense", x)
+    gelu = up / 2 * (1 + np.tanh(np.sqrt(2 / np.pi) * (up + 0.044715 * up**3)))
+    return norm("output", x + dense("output.dense", gelu)).mean(0)
+
+
+def test_llama_cpp_reads_the_converted_encoder_as_plain_numpy_reads_the_original(get, shelf):
+    get()
+    encoder = llama_cpp.Llama(str(shelf.path(TINY)), embedding=True, verbose=False)
+    ids = encoder.tokenize(b"Open tabs zzz")
+    assert ids == [101, 105, 103, 104, 100, 102]
+    assert encoder.embed("Open tabs zzz") == pytest.approx(plain_bert(ids), abs=0.02)
+    encoder.close()
+
+
+def test_deltas_are_added_or_put_in_place_and_heads_are_left_out(get, shelf, tuned):
+    random = np.random.default_rng(1)
+    up, down = random.normal(0, 0.3, (WIDTH, 4)), random.normal(0, 0.3, (4, WIDTH))
+    bias = np.arange(WIDTH, dtype=np.float16)
+    model = tuned({f"{QUERY}.up": up, f"{QUERY}.down": down, f"{QUERY}.bias": bias, "head.x": up})
+    get(model)
+    merged = tiny_weights()[f"{QUERY}.weight"] + up @ down
+    assert stored(shelf.path(model), "blk.0.attn_q.weight") == pytest.approx(merged, abs=0.01)
+    assert stored(shelf.path(model), "blk.0.attn_q.bias").tolist() == bias.tolist()
+
+
+def test_new_deltas_convert_again_without_a_download(get, shelf, hub, tuned):
+    get(tuned({f"{QUERY}.bias": np.zeros(WIDTH)}))
+    newer = tuned({f"{QUERY}.bias": np.ones(WIDTH)})
+    with pytest.raises(ModelTrouble, match="another release"):
+        shelf.path(newer)
+    assert shelf.status(newer).download_bytes == 0
+
+    hub.files.clear()
+    get(newer)
+    assert stored(shelf.path(newer), "blk.0.attn_q.bias").tolist() == [1] * WIDTH
+    assert list(shelf.folder.glob("*.gguf")) == [shelf.path(newer)]
+
+
+@pytest.mark.parametrize("name", ["no.such.layer.weight", f"{QUERY}.weight"])
+def test_a_delta_that_fits_no_tensor_is_never_silently_dropped(get, shelf, tuned, name):
+    model = tuned({name: np.ones(3)})
+    with pytest.raises(ValueError, match=name):
+        get(model)
+    assert shelf.status(model).state is ModelState.MISSING
