@@ -8,6 +8,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import requests
+from requests.exceptions import InvalidSchema, InvalidURL, MissingSchema, SSLError
 
 from vestige.core.errors import ModelTrouble
 from vestige.models.catalogue import File, Model
@@ -44,11 +45,11 @@ def download(
     for _ in range(2 if part.stat().st_size else 1):
         try:
             _complete(url, part, file.size, advance)
-        except ValueError as error:  # as requests' complaints about an address all are
+        except (InvalidSchema, InvalidURL, MissingSchema) as error:
             raise ModelTrouble("models.download.bad_endpoint", endpoint=endpoint) from error
         except requests.HTTPError as error:
             raise trouble("refused", status=error.response.status_code) from error
-        except requests.exceptions.SSLError as error:
+        except SSLError as error:
             raise trouble("untrusted") from error
         except requests.RequestException as error:
             raise trouble("broken" if part.stat().st_size else "offline") from error
