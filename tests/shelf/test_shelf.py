@@ -17,7 +17,6 @@ DAMAGE = {
 
 
 def test_a_missing_model_says_how_to_fetch_it(shelf):
-    assert not shelf.holds(TINY)
     assert shelf.status(TINY) == ModelStatus(
         "tiny-bert", ModelState.MISSING, TINY.download_bytes, 0
     )
@@ -42,7 +41,6 @@ def test_damage_is_found_before_loading_and_then_mended(get, shelf, damage):
     os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
 
     assert shelf.status(TINY).state is ModelState.DAMAGED
-    assert shelf.holds(TINY)
     with pytest.raises(ModelTrouble, match=r"damaged.*`vestige models get compact`"):
         shelf.path(TINY)
     get()

@@ -37,11 +37,6 @@ class Shelf:
             key = "models.outdated" if slot.conversions() else "models.missing"
             raise ModelTrouble(key, name=model.name)
 
-    def holds(self, model: Model) -> bool:
-        """Whether this release's converted file is here, whole or not. It isn't read."""
-        with self._explaining():
-            return bool(Slot(self.folder, model).converted())
-
     def status(self, model: Model) -> ModelStatus:
         slot = Slot(self.folder, model)
         with self._explaining():
