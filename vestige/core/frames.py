@@ -1,43 +1,69 @@
 """Choosing a frame that hasn't been heard lately, and filling it."""
 
-import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from string import Formatter
 
 from msgspec import Struct
 
+from vestige.core.entries import Persona
 from vestige.wording import lookup
 
 Slots = Mapping[str, str | None]
 
+_STOPS = "?!…"
+
 
 class Frame(Struct, frozen=True):
-    text: str
+    parts: tuple[tuple[str, str | None], ...]  # fixed words, and the slot that follows them
     slots: frozenset[str]
     signature: str  # its longest run of fixed words, by which it is known in an earlier line
 
+    @classmethod
+    def parse(cls, text: str) -> "Frame":
+        parts = tuple((fixed, slot) for fixed, slot, _, _ in Formatter().parse(text))
+        signature = max((fixed.lstrip("”.") for fixed, _ in parts), key=len)
+        return cls(parts, frozenset(slot for _, slot in parts if slot), signature)
+
+    def fill(self, slots: Slots) -> str:
+        """A quote that ends in its own mark takes no full stop, and yields to a question mark."""
+        line = ""
+        for fixed, slot in self.parts:
+            if fixed.startswith("”?"):
+                line = line.rstrip(_STOPS)
+            elif fixed.startswith("”.") and line[-1] in _STOPS:
+                fixed = fixed.replace(".", "", 1)
+            line += fixed + (f"{slots[slot]}" if slot else "")
+        return line
+
+
+class Speaker(Struct, frozen=True):
+    """A persona with one page of frames, about to say something."""
+
+    page: str
+    persona: Persona
+    turn: int  # any number: it picks among frames that are equally fresh
+    heard: str = ""  # what was said lately, newest first
+
+    def lines(self, pools: Sequence[str], slots: Slots) -> Iterator[str]:
+        """Every line that these pools of frames can make of the slots.
+
+        Pools are tried in order, and within one the frame unheard for longest comes first.
+        "crashed labelled" pools the frames of two situations.
+        """
+        filled = {name for name, value in slots.items() if value}
+        for pool in pools:
+            fitting = [f for f in _frames(self.page, pool, self.persona) if f.slots <= filled]
+            start = self.turn % (len(fitting) or 1)
+            for frame in sorted(fitting[start:] + fitting[:start], key=self._freshness):
+                yield frame.fill(slots)
+
+    def _freshness(self, frame: Frame) -> tuple[bool, int]:
+        last = self.heard.find(frame.signature)
+        return last >= 0, -last
+
 
 @cache
-def frames(key: str) -> tuple[Frame, ...]:
-    return tuple(map(_parse, lookup(key)))
-
-
-def framed(key: str, slots: Slots, heard: Iterable[str], seed: str) -> Iterator[str]:
-    """Every line that the frames at `key` can make of these slots, the longest unheard first."""
-    history = "\n".join(heard)
-    filled = {name for name, value in slots.items() if value}
-    salt = zlib.crc32(seed.encode())
-
-    def staleness(frame: Frame) -> tuple[int, int]:
-        last = history.find(frame.signature)
-        return len(history) if last < 0 else last, zlib.crc32(frame.text.encode(), salt)
-
-    fitting = (frame for frame in frames(key) if frame.slots <= filled)
-    return (frame.text.format_map(slots) for frame in sorted(fitting, key=staleness, reverse=True))
-
-
-def _parse(text: str) -> Frame:
-    parts = list(Formatter().parse(text))
-    slots = frozenset(name for _, name, _, _ in parts if name)
-    return Frame(text, slots, max((fixed for fixed, *_ in parts), key=len))
+def _frames(page: str, pool: str, persona: Persona) -> tuple[Frame, ...]:
+    situations = (lookup(f"{page}.{situation}") for situation in pool.split())
+    return tuple(Frame.parse(text) for each in situations for text in each.get(persona, ()))

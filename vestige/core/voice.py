@@ -12,7 +12,6 @@ Span = tuple[int, int]
 
 _OPENING = re.compile(r"[“\"«]|(?<!\w)['‘](?=\w)")
 _CLOSING = {"“": "”", '"': '"', "«": "»", "'": "'", "‘": "’"}
-_TOKEN = re.compile(r"\d+(?:[.,:]\d+)*|[^\W\d]+")
 
 
 class Evidence(Struct, frozen=True):
@@ -21,8 +20,9 @@ class Evidence(Struct, frozen=True):
     sources: tuple[str, ...] = ()  # the user's text, which is theirs only inside quotation marks
     names: tuple[str, ...] = ()  # tags, labels and counted claims, which may stand unquoted
 
-    def holds(self, quote: str) -> bool:
-        return any(quote in source for source in (*self.sources, *self.names))
+    @property
+    def texts(self) -> tuple[str, ...]:
+        return self.sources + self.names
 
 
 class Breach(Struct, frozen=True):
@@ -32,9 +32,8 @@ class Breach(Struct, frozen=True):
 
 def guard(lines: Iterable[str], evidence: Evidence) -> str | None:
     """The first line that keeps the rules. Offer a model's draft first, and framed lines after."""
-    return next(
-        (line for line in lines if line.strip() and not any(breaches(line, evidence))), None
-    )
+    passing = (line for line in lines if line.strip() and not any(breaches(line, evidence)))
+    return next(passing, None)
 
 
 def breaches(line: str, evidence: Evidence) -> Iterator[Breach]:
@@ -42,15 +41,11 @@ def breaches(line: str, evidence: Evidence) -> Iterator[Breach]:
     own = line
     for start, end in _quoted(line, evidence):
         own = own[:start] + "_" * (end - start) + own[end:]
-    names = [
-        found.span()
-        for name in evidence.names
-        if name and name in line
-        for found in re.finditer(re.escape(name), line)
-    ]
-    for rule, found in _faults(own, evidence):
-        if not any(start <= found.start() and found.end() <= end for start, end in names):
-            yield Breach(rule, found.group())
+    # A name excuses only a fault wholly inside it: the tag "tired" doesn't excuse "you seem tired".
+    names = [span for name in evidence.names for span in _places(name, line)]
+    for rule, fault in _faults(own, evidence):
+        if not any(start <= fault.start() and fault.end() <= end for start, end in names):
+            yield Breach(rule, fault[0])
 
 
 def quotes_in(line: str, evidence: Evidence) -> tuple[str, ...]:
@@ -64,36 +59,56 @@ def _quoted(line: str, evidence: Evidence) -> Iterator[Span]:
     while opening := _OPENING.search(line, position):
         start, position = opening.span()
         end = len(line)
-        while (end := line.rfind(_CLOSING[opening.group()], position + 1, end)) > 0:
-            if evidence.holds(line[position:end]):
+        while (end := line.rfind(_CLOSING[opening[0]], position + 1, end)) > 0:
+            if any(line[position:end] in source for source in evidence.texts):
                 position = end + 1
                 yield start, position
                 break
 
 
+def _places(name: str, line: str) -> Iterator[Span]:
+    start = -1
+    while (start := line.find(name, start + 1)) >= 0:
+        yield start, start + len(name)
+
+
 def _faults(own: str, evidence: Evidence) -> Iterator[tuple[str, re.Match[str]]]:
     for mark in _OPENING.finditer(own):
         yield "quote", mark
-    for rule, pattern in _rules().items():
-        for found in pattern.finditer(own.replace("’", "'")):
-            yield rule, found
-    for found in _TOKEN.finditer(own):
-        if (number := _number(found.group())) and number not in _numbers(evidence):
-            yield "number", found
+    for rule, banned in _rules().items():
+        for phrase in banned.finditer(own.replace("’", "'")):
+            yield rule, phrase
+    for figure in _figures().finditer(own):
+        if not _borne_out(figure, evidence):
+            yield "number", figure
 
 
-def _numbers(evidence: Evidence) -> set[str | None]:
-    return set(map(_number, _TOKEN.findall(" ".join((*evidence.sources, *evidence.names)))))
+def _borne_out(figure: re.Match[str], evidence: Evidence) -> bool:
+    """A number goes with its unit: "9 entries on 4 days" is no evidence of "9 days"."""
+    number, unit = _value(figure)
+    known = (_value(other) for text in evidence.texts for other in _figures().finditer(text))
+    return any(number == other and unit in (None, its_unit) for other, its_unit in known)
 
 
-def _number(token: str) -> str | None:
-    spelled: dict[str, str] = lookup("voice.numbers")
-    return token if token[0].isdigit() else spelled.get(token.lower())
+def _value(figure: re.Match[str]) -> tuple[str, str | None]:
+    number, unit = figure["number"].lower(), figure["unit"]
+    return str(lookup("voice.numbers").get(number, number)), unit and unit[:3].lower()
+
+
+@cache
+def _figures() -> re.Pattern[str]:
+    """Digits or a number word, with any unit. Without a unit, "one" is only a pronoun."""
+    spelled, units = "|".join(lookup("voice.numbers")), "|".join(lookup("voice.units"))
+    return re.compile(
+        rf"(?P<number>\d+(?:[.,:]\d+)*|\b(?!one\b(?![ -](?:{units})\b))(?:{spelled})\b)"
+        rf"(?:[ -](?P<unit>{units})\b)?",
+        re.IGNORECASE,
+    )
 
 
 @cache
 def _rules() -> dict[str, re.Pattern[str]]:
     return {
-        rule: re.compile(rf"\b(?:{'|'.join(phrases)})\b", re.IGNORECASE)
+        rule: re.compile(rf"(?<!\w)(?:{'|'.join(phrases)})(?!\w)", re.IGNORECASE)
         for rule, phrases in lookup("voice.banned").items()
     }

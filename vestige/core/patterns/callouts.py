@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 from msgspec.structs import replace
 
 from vestige.core.entries import Callout, Entry
+from vestige.core.frames import Speaker
 from vestige.core.patterns.detection import Pattern
-from vestige.wording import lookup
+from vestige.core.voice import Evidence, guard
 
 REST = 3
 
@@ -36,5 +37,6 @@ def call_out(
     pattern = next((match for match in matches if match.id not in resting), None)
     if pattern is None or entry.reading.quiet:
         return None
-    frames: list[str] = lookup(f"patterns.callouts.{entry.persona}")
-    return Callout(pattern.id, frames[turn % len(frames)].format(claim=pattern.text))
+    lines = Speaker("patterns", entry.persona, turn).lines(["callouts"], {"claim": pattern.text})
+    line = guard(lines, Evidence(names=(pattern.text,)))
+    return Callout(pattern.id, line) if line else None

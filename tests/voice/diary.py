@@ -1,0 +1,84 @@
+"""Entries whose readings come from the labels of the training data, through the real vote."""
+
+import datetime as dt
+import json
+from functools import cache
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from vestige.core.convergence import resolve
+from vestige.core.entries import Entry, Origin, Persona
+from vestige.core.follow_ups import follow_up
+from vestige.core.moments import Moment
+from vestige.core.observations import observe
+from vestige.core.reading import (
+    Care,
+    Commitment,
+    Fact,
+    FactKind,
+    Flag,
+    FlagKind,
+    Label,
+    Lens,
+    LensReading,
+)
+from vestige.core.words import kebab
+
+DATA = Path(__file__).parents[2] / "training" / "data"
+WRITERS = ("care", "deadpan", "denial", "dictated", "texting", "workdays")
+NOON = Moment.of(dt.datetime(2027, 1, 5, 12, tzinfo=dt.UTC))
+
+
+def entry(text, persona=Persona.WITNESS, **seen):
+    """An entry that all three lenses read alike."""
+    lenses = dict.fromkeys(Lens, LensReading("test", **seen))
+    reading = resolve(text, lenses)
+    return Entry("id", text, NOON, Origin.SPOKEN, persona, lenses=lenses, reading=reading)
+
+
+def revised(entry, **fields):
+    return replace(entry, reading=replace(entry.reading, **fields))
+
+
+def answered(entries):
+    """The entries with what Vestige said to each, in turn."""
+    done = []
+    for each in entries:
+        earlier = done[:-41:-1]
+        question = follow_up(each.text, each.lenses[Lens.INFERENTIAL], each.persona, earlier)
+        done.append(replace(each, follow_up=question, observations=observe(each, earlier)))
+    return done
+
+
+@cache
+def labelled():
+    files = [(DATA / f"{writer}.jsonl").read_bytes() for writer in WRITERS]
+    return [json.loads(line) for file in files for line in file.splitlines()]
+
+
+def as_entry(row, persona):
+    flags = [
+        Flag(FlagKind(kind), tuple(row[kind]))
+        for kind in ("contradiction", "time_mismatch")
+        if row.get(kind)
+    ]
+    if again := row.get("again"):
+        flags.append(Flag(FlagKind.UNSUPPORTED_RECURRENCE, (again,)))
+    promise, fact = row.get("commitment"), row.get("fact")
+    if promise and promise.get("vague"):
+        flags.append(Flag(FlagKind.VAGUE_COMMITMENT, (promise["quote"],)))
+    missed = [f"no {tag}" for tag in row.get("missed_tags", ())]
+    return entry(
+        row["text"],
+        persona,
+        label=Label(row["label"]),
+        cue=row.get("cue"),
+        tags=tuple(map(kebab, [*row.get("tags", ()), *missed])),
+        state_tags=tuple(map(kebab, row.get("state_tags", ()))),
+        commitment=promise and Commitment(promise["quote"], promise.get("topic")),
+        fact=fact and Fact(FactKind(fact["kind"]), fact["quote"]),
+        flags=tuple(flags),
+        care=Care.QUIET if row.get("quiet") or row.get("urgent") else Care.ORDINARY,
+        foreign=row.get("foreign", False),
+    )

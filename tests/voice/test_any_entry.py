@@ -1,0 +1,87 @@
+"""What holds for every entry: labelled ones, and any text with any reading."""
+
+import random
+import re
+from collections import Counter
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.voice.diary import answered, as_entry, entry, labelled
+from vestige.core.entries import Persona
+from vestige.core.reading import Commitment, Fact, FactKind, Flag, FlagKind, Label
+
+
+def assert_well_answered(each):
+    if each.reading.quiet:
+        assert (each.observations, each.follow_up) == ((), None)
+        return
+    assert 1 <= len(each.observations) <= 2
+    assert each.follow_up.endswith("?")
+    for seen in each.observations:
+        assert seen.quotes or seen.field
+        assert all(quote in each.text and f"“{quote}”" in seen.text for quote in seen.quotes)
+    for line in (each.follow_up, *(seen.text for seen in each.observations)):
+        assert "\n" not in line and len(line) < 320
+
+
+def sample(count, persona):
+    return [
+        as_entry(row, persona) for row in random.Random(persona.value).sample(labelled(), count)
+    ]
+
+
+@pytest.mark.parametrize("persona", Persona)
+def test_labelled_entries_get_lines_about_their_own_words(persona):
+    for each in answered(sample(500, persona)):
+        assert_well_answered(each)
+        if not (each.reading.quiet or each.reading.foreign):
+            assert each.observations[0].field != "text"
+
+
+@pytest.mark.parametrize("persona", Persona)
+def test_a_month_is_no_form_letter(persona):
+    month = [e for e in answered(sample(70, persona)) if e.follow_up and not e.reading.foreign]
+    quoting = [seen.text for each in month for seen in each.observations if seen.quotes]
+    for lines in (quoting, [each.follow_up for each in month]):
+        shapes = Counter(re.sub("“.*?”", "", line) for line in lines)
+        assert len(shapes) >= 0.75 * len(lines)
+        assert max(shapes.values()) <= 3
+
+
+def test_the_same_diary_gets_the_same_lines():
+    assert answered(sample(30, Persona.EDITOR)) == answered(sample(30, Persona.EDITOR))
+
+
+@st.composite
+def entries(draw):
+    pieces = st.sampled_from(
+        [*"“”\"'{}.,?!…\n -7会😀İ", "because ", "I always ", "later", "x" * 150]
+    )
+    text = draw(st.lists(pieces, min_size=1).map("".join).filter(str.strip))
+    starts = st.integers(0, len(text) - 1)
+    quotes = st.builds(lambda at, size: text[at : at + size], starts, st.integers(1, 200))
+    names = st.sampled_from(["because", "no-7", "no-", "-", '6"', "{0}", "c++", "later"])
+    pairs = st.sampled_from([FlagKind.CONTRADICTION, FlagKind.TIME_MISMATCH])
+    singles = st.sampled_from([FlagKind.VAGUE_COMMITMENT, FlagKind.UNSUPPORTED_RECURRENCE])
+    flags = st.builds(Flag, pairs, st.tuples(quotes, quotes))
+    flags |= st.builds(Flag, singles, st.tuples(quotes))
+    return entry(
+        text,
+        draw(st.sampled_from(Persona)),
+        label=draw(st.none() | st.sampled_from(Label)),
+        cue=draw(st.none() | quotes),
+        tags=tuple(draw(st.lists(names, max_size=4))),
+        state_tags=tuple(draw(st.lists(names, max_size=1))),
+        commitment=draw(st.none() | st.builds(Commitment, quotes, st.none() | names)),
+        fact=draw(st.none() | st.builds(Fact, st.sampled_from(FactKind), quotes)),
+        flags=tuple(draw(st.lists(flags, max_size=2))),
+    )
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(st.lists(entries(), min_size=1, max_size=2))
+def test_any_text_with_any_reading_is_answered(diary):
+    for each in answered(diary):
+        assert_well_answered(each)
