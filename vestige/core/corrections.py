@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from vestige.core.convergence import goblin_floor, resolve
-from vestige.core.entries import Entry
+from vestige.core.entries import Entry, Status
 from vestige.core.errors import Refused
 from vestige.core.reading import (
     Care,
@@ -15,6 +15,8 @@ from vestige.core.reading import (
     Field,
     FlagKind,
     Label,
+    Lens,
+    LensReading,
     Reading,
     Tag,
     Verdict,
@@ -38,6 +40,21 @@ class Correction(Struct, frozen=True, omit_defaults=True):
     commitment: str | None = None
     topic: str | None = None
     quiet: bool | None = None
+
+
+class Reeval(Struct, frozen=True):
+    """A second reading of an entry. Nothing has changed until it is accepted."""
+
+    entry: str
+    text: str
+    lenses: dict[Lens, LensReading]
+    old: Reading
+    new: Reading
+
+    @property
+    def diff(self) -> dict[str, tuple[Any, Any]]:
+        before, after = fields_of(self.old), fields_of(self.new)
+        return {name: (was, after[name]) for name, was in before.items() if was != after[name]}
 
 
 def correct(entry: Entry, correction: Correction) -> Entry:
@@ -101,7 +118,7 @@ def standing_reading(entry: Entry, hours: SmallHours | None) -> Reading:
     if reading.quiet:
         none = own.get("commitment", Field(None, Verdict.CONSENSUS))
         reading = replace(reading, commitment=none, flags=(), cue=None, fact=None)
-    if entry.lenses:
+    if entry.status is Status.DONE:
         reading = replace(reading, label=goblin_floor(reading.label, entry.moment, hours))
     return reading
 
@@ -128,9 +145,13 @@ def fields_of(reading: Reading) -> dict[str, Any]:
     }
 
 
-def diff(old: Reading, new: Reading) -> dict[str, tuple[Any, Any]]:
-    before, after = fields_of(old), fields_of(new)
-    return {name: (was, after[name]) for name, was in before.items() if was != after[name]}
+def find_quote(text: str, typed: str) -> str | None:
+    """The words as the text has them, whatever their case, spacing or apostrophes as typed."""
+    if typed.strip() in text:
+        return typed.strip()
+    loose = r"\s+".join(re.sub("['’]", "['’]", re.escape(word)) for word in typed.split())
+    found = re.search(loose, text, re.IGNORECASE)
+    return found[0] if found else None
 
 
 def _name(text: str) -> str:
@@ -152,21 +173,19 @@ def _tags(names: tuple[str, ...], states: tuple[str, ...], reading: Reading) -> 
 
 
 def _commitment(entry: Entry, correction: Correction) -> Commitment | None:
-    """The quote as the entry has it, whatever case, spacing or apostrophes it was typed with."""
     old = entry.reading.commitment.value
     typed = correction.commitment if correction.commitment is not None else old and old.quote
     if not typed or not typed.strip():
         if correction.topic:
             raise Refused("errors.topic_alone")
         return None
-    loose = r"\s+".join(re.sub("['’]", "['’]", re.escape(word)) for word in typed.split())
-    found = re.search(loose, entry.text, re.IGNORECASE)
+    found = find_quote(entry.text, typed)
     if found is None:
         raise Refused("errors.not_a_quote", quote=typed[:60])
     if correction.topic is not None:
-        return Commitment(found[0], _name(correction.topic) or None)
+        return Commitment(found, _name(correction.topic) or None)
     known = [old.topic] if old and old.topic else []
     known += [tag.name for tag in entry.reading.tags.value or () if not tag.state]
-    said = set(map(stem, words(found[0])))
+    said = set(map(stem, words(found)))
     topics = (name for name in known if said.issuperset(map(stem, words(name))))
-    return Commitment(found[0], next(topics, None))
+    return Commitment(found, next(topics, None))

@@ -1,5 +1,6 @@
 """An entry, and the recording that a spoken one starts as."""
 
+import secrets
 import unicodedata
 from enum import StrEnum
 
@@ -78,7 +79,7 @@ class Entry(Struct, frozen=True):
 
 
 class Recording(Struct, frozen=True):
-    """Audio that waits for its transcript. `entry` is the entry that it will start or go on with."""
+    """Audio that waits for its transcript. `entry` is the one that it will start or add to."""
 
     id: str
     entry: str
@@ -90,11 +91,33 @@ class Recording(Struct, frozen=True):
     attempts: int = 0
     last_error: str | None = None
 
+    @property
+    def failed(self) -> bool:
+        return self.attempts >= MAX_ATTEMPTS
+
+    @property
+    def pending(self) -> bool:
+        """Whether it will be transcribed without the user stepping in."""
+        return not (self.unheard or self.failed)
+
+
+class Queue(Struct, frozen=True):
+    """How many entries stand where, and the audio that hasn't become one."""
+
+    done: int
+    waiting: int
+    failed: int
+    recordings: tuple[Recording, ...]
+
+
+def new_id() -> str:
+    return secrets.token_hex(12)
+
 
 def clean_text(text: str) -> str:
     """The text as it is stored: composed, with plain line ends and no blank margins."""
     if len(text) > 2 * MAX_CHARACTERS or len(text := _tidy(text)) > MAX_CHARACTERS:
-        raise Refused("errors.long_text", length=len(text), limit=MAX_CHARACTERS)
+        raise Refused("errors.long_text", limit=MAX_CHARACTERS)
     if not any(character.isprintable() and not character.isspace() for character in text):
         raise Refused("errors.empty_text")
     try:

@@ -1,5 +1,8 @@
 """The failures that a user can cause or mend. Each becomes one line at the edge."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from vestige.wording import say
 
 
@@ -24,3 +27,20 @@ class ModelTrouble(VestigeError):
 
 class DeviceTrouble(VestigeError):
     """The microphone is missing or has stopped."""
+
+
+def sole(error: BaseException) -> BaseException:
+    """The error inside the groups that tasks wrap it in. One of ours stands for its whole group."""
+    while isinstance(error, BaseExceptionGroup):
+        group: BaseExceptionGroup[BaseException] = error.subgroup(VestigeError) or error
+        error = group.exceptions[0]
+    return error
+
+
+@contextmanager
+def ungrouped() -> Iterator[None]:
+    """That a block runs tasks is no concern of its callers' `except` clauses."""
+    try:
+        yield
+    except BaseExceptionGroup as group:
+        raise sole(group) from None

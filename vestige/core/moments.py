@@ -66,6 +66,15 @@ def parse_moment(text: str, local: dt.tzinfo, zone: dt.tzinfo | None = None) -> 
     return Moment.of(at if elsewhere and not zone and not written.endswith("Z") else at_home)
 
 
+def move_moment(moment: Moment, text: str) -> Moment:
+    """Another time for the same entry, on the clock of the place where it was made."""
+    try:
+        there = parse_zone(moment.zone)
+    except Refused:  # only its offset is known
+        there = (moment.at and moment.at.tzinfo) or dt.UTC
+    return parse_moment(text, there)
+
+
 def weekday_name(date: dt.date) -> str:
     name: str = lookup("names.weekdays")[date.weekday()]
     return name

@@ -68,12 +68,15 @@ class Support(Struct, frozen=True):
     newest: Sequence[float]  # the instants of the diary's newest ENTRIES_TO_CLOSE entries
 
 
-def move(life: Life, how: Move, now: dt.datetime, last_seen: float) -> Life:
-    state = TRANSITIONS.get((life.state, how))
-    if state is None:
+def user_move(life: Life, how: Move, now: dt.datetime) -> Life:
+    if how not in (Move.SKIP, Move.DROP, Move.RESTART) or (life.state, how) not in TRANSITIONS:
         raise Refused("errors.bad_move", move=how, state=life.state.replace("_", " "))
+    return _move(life, how, now)
+
+
+def _move(life: Life, how: Move, now: dt.datetime, last_seen: float = 0) -> Life:
     return Life(
-        state,
+        TRANSITIONS[life.state, how],
         skipped_until=now.astimezone(dt.UTC) + SKIP if how is Move.SKIP else None,
         restarted=now.timestamp() if how is Move.RESTART else life.restarted,
         closed_after=last_seen if how is Move.CLOSE else 0,
@@ -86,7 +89,7 @@ def age(life: Life, support: Support, now: dt.datetime) -> Life:
         # It was skipped by a clock that ran far ahead, and would otherwise stay so for years.
         life = replace(life, skipped_until=now.astimezone(dt.UTC) + SKIP)
     while how := _due(life, support, now):
-        life = move(life, how, now, support.last_seen)
+        life = _move(life, how, now, support.last_seen)
     return life
 
 

@@ -1,0 +1,91 @@
+"""Saving entries, and finding them again."""
+
+import datetime as dt
+from collections.abc import Iterator, Sequence
+
+import msgspec
+from aiosqlite import Connection
+from msgspec.structs import replace
+
+from vestige.core.entries import Entry, Status
+from vestige.core.reading import Label
+from vestige.core.words import tag_key
+from vestige.store.sql import IN_LIST, pack, rows, whole_id
+
+RECENT = 40
+
+_decode = msgspec.json.Decoder(Entry).decode
+
+
+async def select(db: Connection, clauses: str, *values: object) -> list[Entry]:
+    """Entries as they stand. `reading` is never stored: it is `waiting` with a claim on it."""
+    found = await rows(db, f"SELECT body, claimed_by FROM entries {clauses}", *values)
+    return [
+        replace(_decode(body), status=Status.READING) if claim else _decode(body)
+        for body, claim in found
+    ]
+
+
+async def by_ids(db: Connection, ids: Sequence[str]) -> list[Entry]:
+    found = {entry.id: entry for entry in await select(db, f"WHERE id {IN_LIST}", pack(ids))}
+    return [found[entry_id] for entry_id in ids if entry_id in found]
+
+
+async def find(db: Connection, prefix: str) -> Entry:
+    [entry] = await by_ids(db, [await whole_id(db, "entries", prefix)])
+    return entry
+
+
+async def recently_read(db: Connection) -> list[Entry]:
+    return await select(db, "WHERE read_order > 0 ORDER BY read_order DESC LIMIT ?", RECENT)
+
+
+async def history(
+    db: Connection,
+    label: Label | None,
+    tag: str | None,
+    since: dt.date | None,
+    until: dt.date | None,
+    limit: int | None,
+    offset: int,
+) -> list[Entry]:
+    filters = {
+        "label = ?": label,
+        "id IN (SELECT entry FROM tags WHERE key = ? AND counts)": tag and tag_key(tag),
+        "day >= ?": since and since.isoformat(),
+        "day <= ?": until and until.isoformat(),
+    }
+    used = {clause: value for clause, value in filters.items() if value is not None}
+    clauses = f"WHERE {' AND '.join(used) or 1} ORDER BY instant DESC, seq DESC LIMIT ? OFFSET ?"
+    return await select(db, clauses, *used.values(), -1 if limit is None else limit, offset)
+
+
+async def save(db: Connection, entries: Sequence[Entry]) -> None:
+    """Insert or replace each entry and what derives from it. Its place in the queue stays."""
+    await db.executemany(
+        """INSERT INTO entries (id, instant, day, status, label, body) VALUES (?, ?, ?, ?, ?, ?)
+           ON CONFLICT (id) DO UPDATE
+           SET instant = excluded.instant, day = excluded.day, status = excluded.status,
+               label = excluded.label, body = excluded.body""",
+        [_row(entry) for entry in entries],
+    )
+    await db.execute(f"DELETE FROM tags WHERE entry {IN_LIST}", [pack([e.id for e in entries])])
+    await db.executemany(
+        "INSERT OR IGNORE INTO tags VALUES (?, ?, ?, ?)",
+        [row for entry in entries for row in _tag_rows(entry)],
+    )
+
+
+def _row(entry: Entry) -> tuple[object, ...]:
+    if entry.status is Status.READING:
+        entry = replace(entry, status=Status.WAITING)
+    moment, label = entry.moment, entry.reading.label.value
+    return entry.id, moment.instant, moment.date.isoformat(), entry.status, label, pack(entry)
+
+
+def _tag_rows(entry: Entry) -> Iterator[tuple[str, str, str, bool]]:
+    for tag in entry.reading.tags.value or ():
+        yield entry.id, tag_key(tag.name), tag.name, tag.verdict.counts
+    commitment = entry.reading.commitment.value
+    if commitment and commitment.topic:  # listed so that topics are spelled one way too
+        yield entry.id, tag_key(commitment.topic), commitment.topic, False

@@ -1,0 +1,103 @@
+"""The queue of record: which entries wait to be read, and who is reading them."""
+
+from collections.abc import Mapping, Sequence
+
+from aiosqlite import Connection
+from msgspec.structs import replace
+
+from vestige.core.entries import Entry, Queue, Status
+from vestige.core.jobs import MAX_INTERRUPTIONS, Attempted, Job, with_results
+from vestige.core.reading import Lens
+from vestige.store import entries, readings, recordings
+from vestige.store.sql import IN_LIST, pack, rows, scalar
+from vestige.wording import say
+
+BATCH_ENTRIES = 32
+BATCH_CHARACTERS = 4000  # about a second's work, which is the longest that a capture waits
+
+_FREE = "status = 'waiting' AND claimed_by IS NULL"
+
+
+async def has_work(db: Connection, with_backlog: bool) -> bool:
+    query = f"SELECT 1 FROM entries WHERE {_FREE} AND backlog <= ? LIMIT 1"
+    return bool(await scalar(db, query, with_backlog))
+
+
+async def claim(db: Connection, owner: str, with_backlog: bool) -> Job | None:
+    """The next entries to read: captures in their order, then an import's, newest first."""
+    query = f"SELECT id, json_extract(body, '$.text'), interruptions FROM entries WHERE {_FREE}"
+    waiting = await rows(db, f"{query} AND backlog = 0 ORDER BY seq LIMIT {BATCH_ENTRIES}")
+    if with_backlog and not waiting:
+        newest = f"AND backlog = 1 ORDER BY instant DESC LIMIT {BATCH_ENTRIES}"
+        waiting = await rows(db, f"{query} {newest}")
+    ids: list[str] = []
+    characters = 0
+    for entry_id, text, interruptions in waiting:
+        characters += len(text)
+        if ids and (interruptions or characters > BATCH_CHARACTERS):
+            break
+        if interruptions >= MAX_INTERRUPTIONS:
+            await _set_aside(db, entry_id)
+            continue
+        ids.append(entry_id)
+        if interruptions:  # it goes alone, so that if it is what kills us, it alone is blamed
+            break
+    await db.execute(f"UPDATE entries SET claimed_by = ? WHERE id {IN_LIST}", [owner, pack(ids)])
+    return Job({entry.id: entry.text for entry in await entries.by_ids(db, ids)}) if ids else None
+
+
+async def commit(
+    db: Connection, owner: str, job: Job, results: Mapping[Lens, Mapping[str, Attempted]]
+) -> list[Entry]:
+    """Keep a job's readings, except of an entry that was edited or taken from us meanwhile."""
+    ours = await entries.select(db, "WHERE claimed_by = ? ORDER BY instant", owner)
+    read = [
+        with_results(entry, {lens: results[lens][entry.id] for lens in Lens})
+        for entry in ours
+        if job.texts.get(entry.id) == entry.text
+    ]
+    await release(db, owner, False)
+    return await readings.keep(db, read)
+
+
+async def release(db: Connection, owner: str, interrupted: bool) -> None:
+    await db.execute(
+        """UPDATE entries SET claimed_by = NULL, interruptions = interruptions + ?
+           WHERE claimed_by = ?""",
+        [interrupted, owner],
+    )
+
+
+async def enqueue(db: Connection, batch: Sequence[Entry]) -> list[Entry]:
+    """Have entries read from the start, ahead of any backlog. The user's corrections stay."""
+    unread = [
+        replace(entry, status=Status.WAITING, lenses={}, attempts=0, last_error=None)
+        for entry in batch
+    ]
+    await db.execute(
+        f"UPDATE entries SET claimed_by = NULL, interruptions = 0, backlog = 0 WHERE id {IN_LIST}",
+        [pack([entry.id for entry in batch])],
+    )
+    return await readings.keep(db, unread)
+
+
+async def is_settled(db: Connection, entry_id: str) -> bool:
+    """Whether the resolver and the detector are both through with an entry."""
+    query = "SELECT status = 'failed' OR (status = 'done' AND matched) FROM entries WHERE id = ?"
+    return await scalar(db, query, entry_id) in (1, None)  # None: it no longer exists
+
+
+async def census(db: Connection) -> Queue:
+    by_status = dict(await rows(db, "SELECT status, count(*) FROM entries GROUP BY status"))
+    return Queue(
+        done=by_status.get(Status.DONE, 0),
+        waiting=by_status.get(Status.WAITING, 0),
+        failed=by_status.get(Status.FAILED, 0),
+        recordings=tuple(await recordings.every(db)),
+    )
+
+
+async def _set_aside(db: Connection, entry_id: str) -> None:
+    entry = await entries.find(db, entry_id)
+    why = say("verdicts.set_aside", times=MAX_INTERRUPTIONS)
+    await entries.save(db, [replace(entry, status=Status.FAILED, last_error=why)])

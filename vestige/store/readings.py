@@ -1,0 +1,78 @@
+"""Turning an entry's lens readings and corrections into what is kept, in the light of the diary."""
+
+from collections import deque
+from collections.abc import Sequence
+
+from aiosqlite import Connection
+from msgspec.structs import replace
+
+from vestige.core.corrections import standing_reading, without_flag
+from vestige.core.entries import Entry, Status
+from vestige.core.observations import observe
+from vestige.core.reading import FlagKind, Label, Reading
+from vestige.core.spelling import keys_in, respell
+from vestige.core.words import tag_key
+from vestige.store import entries, settings
+from vestige.store.sql import IN_LIST, pack, rows, scalar
+
+
+async def conclude(db: Connection, batch: Sequence[Entry]) -> list[Reading]:
+    """Each entry's reading as it would be kept. Nothing is written."""
+    hours = (await settings.load(db)).small_hours
+    readings = [standing_reading(entry, hours) for entry in batch]
+    spellings = await _spellings(db, readings, batch)
+    concluded = []
+    for entry, reading in zip(batch, readings, strict=True):
+        doubted = any(flag.kind is FlagKind.UNSUPPORTED_RECURRENCE for flag in reading.flags)
+        if doubted and await _happened_before(db, entry, reading):
+            reading = without_flag(reading, FlagKind.UNSUPPORTED_RECURRENCE)
+        concluded.append(respell(reading, spellings))
+    return concluded
+
+
+async def keep(db: Connection, batch: Sequence[Entry]) -> list[Entry]:
+    """Save each entry with its reading and observations, and leave it for the detector."""
+    ids = {entry.id for entry in batch}
+    recent = (entry for entry in await entries.recently_read(db) if entry.id not in ids)
+    earlier = deque(recent, maxlen=entries.RECENT)
+    kept = []
+    for entry, reading in zip(batch, await conclude(db, batch), strict=True):
+        entry = replace(entry, reading=reading, observations=())
+        if reading.quiet:
+            entry = replace(entry, follow_up=None, callout=None)
+        if entry.status is Status.DONE:
+            entry = replace(entry, observations=observe(entry, list(earlier)))
+            earlier.appendleft(entry)
+        kept.append(entry)
+    await entries.save(db, kept)
+    await db.executemany(
+        """UPDATE entries SET matched = 0, read_order = CASE status WHEN 'done'
+           THEN coalesce(read_order, (SELECT max(read_order) FROM entries) + 1, 1) END
+           WHERE id = ?""",
+        [[entry.id] for entry in kept],
+    )
+    return kept
+
+
+async def _spellings(
+    db: Connection, readings: Sequence[Reading], batch: Sequence[Entry]
+) -> dict[str, str]:
+    keys = sorted({key for reading in readings for key in keys_in(reading)})
+    query = f"""SELECT keys.value,
+                       (SELECT name FROM tags WHERE key = keys.value AND entry NOT {IN_LIST})
+                FROM json_each(?) AS keys"""
+    found = await rows(db, query, pack([entry.id for entry in batch]), pack(keys))
+    return {key: name for key, name in found if name}
+
+
+async def _happened_before(db: Connection, entry: Entry, reading: Reading) -> bool:
+    """Whether an earlier entry has this one's label or one of its tags, or is still to be read."""
+    label = reading.label.value
+    query = f"""
+        SELECT EXISTS (SELECT 1 FROM entries WHERE label = ?1 AND instant < ?2)
+            OR EXISTS (SELECT 1 FROM entries WHERE status = 'waiting' AND instant < ?2)
+            OR EXISTS (SELECT 1 FROM tags JOIN entries ON id = entry
+                       WHERE instant < ?2 AND counts AND key {IN_LIST})"""
+    keys = [tag_key(tag.name) for tag in reading.counted_tags]
+    specific = None if label is Label.BRAIN_DUMP else label
+    return bool(await scalar(db, query, specific, entry.moment.instant, pack(keys)))

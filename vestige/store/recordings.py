@@ -1,0 +1,94 @@
+"""The queue of audio that waits for its transcript."""
+
+from aiosqlite import Connection
+from msgspec.structs import replace
+
+from vestige.core.entries import MAX_ATTEMPTS, Recording
+from vestige.core.jobs import MAX_INTERRUPTIONS
+from vestige.store.sql import pack, records, rows, whole_id
+from vestige.wording import say
+
+
+async def begin(db: Connection, recording: Recording, owner: str) -> None:
+    """Note a recording before its first sample. While it grows, only its writer may claim it."""
+    await db.execute(
+        "INSERT INTO recordings (id, entry, pending, written_by, body) VALUES (?, ?, 1, ?, ?)",
+        [recording.id, recording.entry, owner, pack(recording)],
+    )
+
+
+async def seal(db: Connection, recording_id: str) -> None:
+    await db.execute("UPDATE recordings SET written_by = NULL WHERE id = ?", [recording_id])
+
+
+async def get(db: Connection, recording_id: str) -> Recording | None:
+    query = "SELECT body FROM recordings WHERE id = ?"
+    return next(iter(await records(db, Recording, query, recording_id)), None)
+
+
+async def find(db: Connection, prefix: str) -> Recording:
+    query = "SELECT body FROM recordings WHERE id = ?"
+    return (await records(db, Recording, query, await whole_id(db, "recordings", prefix)))[0]
+
+
+async def every(db: Connection) -> list[Recording]:
+    return await records(db, Recording, "SELECT body FROM recordings ORDER BY seq")
+
+
+async def put_back(db: Connection, recording: Recording) -> None:
+    """Save what became of a recording, and give up the claim on it."""
+    await db.execute(
+        """UPDATE recordings SET pending = ?, body = ?, claimed_by = NULL, interruptions = 0
+           WHERE id = ?""",
+        [recording.pending, pack(recording), recording.id],
+    )
+
+
+async def retry(db: Connection, prefix: str) -> Recording:
+    """Give a failed recording new attempts, or have an unheard one transcribed anyway."""
+    recording = await find(db, prefix)
+    if not recording.pending:
+        anyway = recording.anyway or recording.unheard
+        recording = replace(recording, attempts=0, unheard=False, anyway=anyway)
+        await put_back(db, recording)
+    return recording
+
+
+async def remove(db: Connection, recording_id: str) -> bool:
+    cursor = await db.execute("DELETE FROM recordings WHERE id = ?", [recording_id])
+    return cursor.rowcount > 0
+
+
+async def claim(db: Connection, owner: str) -> Recording | None:
+    """The next recording: a take in progress first, and the takes of one entry in their order."""
+    query = """
+        SELECT id, interruptions FROM recordings AS this
+        WHERE pending AND claimed_by IS NULL AND coalesce(written_by, ?1) = ?1 AND NOT EXISTS (
+            SELECT 1 FROM recordings WHERE entry = this.entry AND seq < this.seq AND pending)
+        ORDER BY written_by IS NULL, seq"""
+    for recording_id, interruptions in await rows(db, query, owner):
+        recording = await find(db, recording_id)
+        if interruptions < MAX_INTERRUPTIONS:
+            await db.execute(
+                "UPDATE recordings SET claimed_by = ? WHERE id = ?", [owner, recording_id]
+            )
+            return recording
+        why = say("verdicts.set_aside", times=interruptions)
+        await put_back(db, replace(recording, attempts=MAX_ATTEMPTS, last_error=why))
+    return None
+
+
+async def release(db: Connection, owner: str, interrupted: bool) -> None:
+    await db.execute(
+        """UPDATE recordings SET claimed_by = NULL, interruptions = interruptions + ?
+           WHERE claimed_by = ?""",
+        [interrupted, owner],
+    )
+
+
+async def abandon(db: Connection, owner: str) -> None:
+    """What a dead process was writing: a take is kept as far as it got; a file is still there."""
+    await db.execute(
+        "DELETE FROM recordings WHERE written_by = ? AND NOT json_extract(body, '$.live')", [owner]
+    )
+    await db.execute("UPDATE recordings SET written_by = NULL WHERE written_by = ?", [owner])

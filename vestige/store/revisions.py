@@ -1,0 +1,108 @@
+"""Changes to entries that are already stored: more speech, corrections, re-evals, new settings."""
+
+import datetime as dt
+
+from aiosqlite import Connection
+from msgspec.structs import replace
+
+from vestige.core import corrections
+from vestige.core.corrections import Correction, Reeval
+from vestige.core.entries import Entry, Origin, Recording, Status
+from vestige.core.errors import Refused
+from vestige.core.follow_ups import follow_up
+from vestige.core.moments import move_moment
+from vestige.core.reading import LensReading
+from vestige.core.settings import Settings, change_setting
+from vestige.store import entries, matching, queue, readings, recordings, settings
+
+
+async def add_transcript(
+    db: Connection, recording: Recording, text: str, glance: LensReading | None
+) -> Entry | None:
+    """Swap a recording for its words, in one step. None if it was discarded meanwhile."""
+    if not await recordings.remove(db, recording.id):
+        return None
+    entry = Entry(recording.entry, text, recording.moment, Origin.SPOKEN, recording.persona)
+    for begun in await entries.by_ids(db, [recording.entry]):
+        entry = replace(begun, text=f"{begun.text} {text}")
+    question = glance and follow_up(text, glance, entry.persona, await entries.recently_read(db))
+    [entry] = await queue.enqueue(db, [replace(entry, follow_up=question)])
+    return entry
+
+
+async def edit(
+    db: Connection,
+    prefix: str,
+    text: str | None,
+    at: str | None,
+    correction: Correction,
+    now: dt.datetime,
+) -> Entry:
+    old = await entries.find(db, prefix)
+    moment = old.moment if at is None else move_moment(old.moment, at)
+    entry = replace(old, text=text or old.text, moment=moment)
+    entry = corrections.correct(entry, correction)
+    if entry.text != old.text:  # the follow-up may quote words that are gone
+        await queue.enqueue(db, [replace(entry, follow_up=None)])
+        return await entries.find(db, entry.id)
+    return await _keep(db, entry, now)
+
+
+async def confirm(db: Connection, prefix: str, now: dt.datetime) -> Entry:
+    return await _keep(db, corrections.confirm(await read_entry(db, prefix)), now)
+
+
+async def retry(db: Connection, prefix: str) -> Entry:
+    entry = await entries.find(db, prefix)
+    if entry.status is Status.DONE:
+        raise Refused("errors.not_failed")
+    return (await queue.enqueue(db, [entry]))[0] if entry.status is Status.FAILED else entry
+
+
+async def read_entry(db: Connection, prefix: str) -> Entry:
+    entry = await entries.find(db, prefix)
+    if entry.status is not Status.DONE:
+        raise Refused("errors.not_read")
+    return entry
+
+
+async def compare(db: Connection, again: Entry) -> Reeval:
+    """What would change if the entry were kept as it has just been read."""
+    old = await _unedited(db, again.id, again.text)
+    [new] = await readings.conclude(db, [replace(old, lenses=again.lenses)])
+    return Reeval(old.id, old.text, again.lenses, old.reading, new)
+
+
+async def accept(db: Connection, reeval: Reeval, now: dt.datetime) -> Entry:
+    entry = await _unedited(db, reeval.entry, reeval.text)
+    return await _keep(db, replace(entry, lenses=reeval.lenses), now)
+
+
+async def set_setting(db: Connection, key: str, value: str, now: dt.datetime) -> Settings:
+    """Moving the small hours also moves Goblin Hours on the entries already read."""
+    old = await settings.load(db)
+    new = change_setting(old, key, value)
+    await settings.save(db, new)
+    if new.small_hours != old.small_hours:
+        movable = "WHERE label IS NULL OR label IN ('brain-dump', 'goblin-hours')"
+        moved = [
+            entry
+            for entry in await entries.select(db, movable)
+            if corrections.standing_reading(entry, new.small_hours).label != entry.reading.label
+        ]
+        await readings.keep(db, moved)
+        await matching.match(db, now)
+    return new
+
+
+async def _unedited(db: Connection, entry_id: str, text: str) -> Entry:
+    entry = await entries.find(db, entry_id)
+    if entry.text != text or entry.status is not Status.DONE:
+        raise Refused("errors.stale_reeval")
+    return entry
+
+
+async def _keep(db: Connection, entry: Entry, now: dt.datetime) -> Entry:
+    await readings.keep(db, [entry])
+    await matching.match(db, now)
+    return await entries.find(db, entry.id)

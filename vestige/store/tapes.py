@@ -1,0 +1,71 @@
+"""The audio of each recording, in a private file that can be read while it grows."""
+
+import os
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import trio
+
+from vestige.core.audio import BYTES_PER_SECOND
+from vestige.store.files import create_private, named_troubles
+
+
+class Tapes:
+    def __init__(self, home: Path) -> None:
+        self._folder = home / "audio"
+        self._growing: dict[str, trio.Event] = {}
+
+    @contextmanager
+    def growing(self, recording: str) -> Iterator[Callable[[bytes], None]]:
+        """Gives a function that appends. Until the block ends, a follower waits for more."""
+        path = self._path(recording)
+
+        def append(block: bytes) -> None:
+            with named_troubles(self._folder):
+                create_private(path)
+                with path.open("ab") as tape:
+                    tape.write(block)
+            self._growing[recording].set()
+            self._growing[recording] = trio.Event()
+
+        self._growing[recording] = trio.Event()
+        try:
+            yield append
+        finally:
+            self._growing.pop(recording).set()
+
+    async def flush(self, recording: str) -> None:
+        """Make a tape outlive a power cut."""
+        path = self._path(recording)
+        with named_troubles(self._folder), suppress(FileNotFoundError), path.open("r+b") as tape:
+            await trio.to_thread.run_sync(os.fsync, tape.fileno())
+
+    async def follow(self, recording: str) -> AsyncIterator[bytes]:
+        """A tape from its start to its end, which may not have been recorded yet."""
+        position = 0
+        while True:
+            await trio.lowlevel.checkpoint()
+            if block := self._read(recording, position):
+                position += len(block)
+                yield block
+            elif more := self._growing.get(recording):
+                await more.wait()
+            else:
+                return
+
+    def held(self) -> set[str]:
+        return {path.stem for path in self._folder.glob("*.pcm")}
+
+    def delete(self, recording: str) -> None:
+        with named_troubles(self._folder):
+            self._path(recording).unlink(missing_ok=True)
+
+    def _read(self, recording: str, position: int) -> bytes:
+        with suppress(FileNotFoundError), self._path(recording).open("rb") as tape:
+            tape.seek(position)
+            return tape.read(10 * BYTES_PER_SECOND)
+        return b""
+
+    def _path(self, recording: str) -> Path:
+        return self._folder / f"{recording}.pcm"
