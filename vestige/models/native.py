@@ -14,6 +14,7 @@ class Cores:
 
     def __init__(self) -> None:
         self._turn = trio.StrictFIFOLock()
+        self._background = trio.StrictFIFOLock()
         self._busy = threading.Lock()
 
     async def run(self, call: Callable[[threading.Event], T]) -> T:
@@ -30,7 +31,13 @@ class Cores:
             finally:
                 stop.set()
 
-    def drain(self, seconds: float = 5) -> None:
-        """Wait for a cancelled call to end, so that the process doesn't exit under it."""
-        if self._busy.acquire(timeout=seconds):
+    async def run_behind(self, call: Callable[[threading.Event], T]) -> T:
+        """As `run`, but in a queue of its own, so that `run` waits for one such call at most."""
+        async with self._background:
+            return await self.run(call)
+
+    def drain(self, seconds: float = 5) -> bool:
+        """Wait for a cancelled call to end. False means that its model is still in use."""
+        if idle := self._busy.acquire(timeout=seconds):
             self._busy.release()
+        return idle

@@ -9,6 +9,8 @@ from vestige.core.reading import Lens, LensReading
 class Profile(Protocol):
     """Every method can be cancelled, and raises ModelTrouble if a model is missing or damaged."""
 
+    patience: float  # the seconds after which a lens counts as hung
+
     async def load(self) -> None:
         """Make the lenses ready. Once they are, this costs nothing."""
 
@@ -21,3 +23,6 @@ class Profile(Protocol):
         Finished phrases are transcribed while the stream goes on. `anyway` skips the check for
         speech.
         """
+
+    def close(self) -> None:
+        """Free the models, once any cancelled call has wound down."""

@@ -1,0 +1,110 @@
+"""Stand-ins behind the engine's ordinary interfaces: a model, a microphone and a clock."""
+
+import datetime as dt
+import re
+from contextlib import asynccontextmanager
+from zoneinfo import ZoneInfo
+
+import trio
+
+from vestige.core.audio import BYTES_PER_SECOND
+from vestige.core.errors import DeviceTrouble
+from vestige.core.reading import Care, Commitment, Label, LensReading
+from vestige.core.words import kebab
+
+
+class ScriptedProfile:
+    """Reads "crashed #standup *wiped ~flat. I'll ring @ana" by its marks; hears bytes as text.
+
+    `fault(lens, texts)` runs before each read, and may wait, raise, or return readings instead.
+    """
+
+    patience = 60.0
+
+    def __init__(self):
+        self.fault = None
+        self.load_error = None
+        self.speech_error = None
+        self.batches = []
+
+    async def load(self):
+        await trio.lowlevel.checkpoint()
+        if self.load_error:
+            raise self.load_error
+
+    async def read(self, lens, texts):
+        self.batches.append((lens, list(texts)))
+        instead = await self.fault(lens, texts) if self.fault else None
+        return instead or [marked(text) for text in texts]
+
+    async def transcribe(self, audio, *, anyway=False):
+        heard = b"".join([block async for block in audio]).replace(b"\0", b"")
+        if self.speech_error:
+            raise self.speech_error
+        words = heard.decode(errors="ignore").strip()
+        return words or ("a faint word" if anyway else "")
+
+    def close(self):
+        pass
+
+
+def marked(text):
+    promise = re.search(r"I'll \w+ @(\w+)", text)
+    return LensReading(
+        model="scripted",
+        label=next((label for label in Label if label in text), Label.BRAIN_DUMP),
+        tags=tuple(map(kebab, re.findall(r"#([\w-]+)", text))),
+        state_tags=tuple(re.findall(r"\*(\w+)", text)),
+        tone=next(iter(re.findall(r"~(\w+)", text)), None),
+        commitment=promise and Commitment(promise[0], promise[1]),
+        care=next((care for care in Care if f"({care})" in text), Care.ORDINARY),
+    )
+
+
+class ScriptedMicrophone:
+    """Each take gives its script at once. Then it hums until stopped, or else it vanishes."""
+
+    def __init__(self):
+        self.takes = []
+        self.vanishes = False
+        self.signals = 0
+
+    def will_hear(self, words="", seconds=1):
+        self.takes.append(words.encode().ljust(seconds * BYTES_PER_SECOND, b"\0"))
+
+    @asynccontextmanager
+    async def listen(self):
+        if not self.takes:
+            raise DeviceTrouble("speech.microphone.stopped")
+        yield self._blocks(self.takes.pop(0))
+
+    async def _blocks(self, sound):
+        for start in range(0, len(sound), BYTES_PER_SECOND):
+            yield sound[start : start + BYTES_PER_SECOND]
+        while not self.vanishes:
+            await trio.lowlevel.checkpoint()
+            yield b""
+        raise DeviceTrouble("speech.microphone.stopped")
+
+    async def signal(self):
+        self.signals += 1
+
+    async def name(self):
+        return "scripted"
+
+
+class Clock:
+    def __init__(self):
+        self.time = dt.datetime(2027, 3, 20, 12, tzinfo=ZoneInfo("Europe/Berlin"))
+
+    def __call__(self):
+        return self.time
+
+    def advance(self, **span):
+        self.time += dt.timedelta(**span)
+
+    def fly_to(self, zone):
+        self.time = self.time.astimezone(ZoneInfo(zone))
+
+    def ago(self, days, time="12:00"):
+        return f"{self.time.date() - dt.timedelta(days)}T{time}"

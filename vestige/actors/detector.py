@@ -1,0 +1,15 @@
+"""The detector: matches newly read entries against the patterns, counting them anew when due."""
+
+from vestige.actors.parts import Parts
+from vestige.api.events import EntryChanged, PatternsChanged, Stage
+from vestige.store import matching
+
+
+async def detector(parts: Parts) -> None:
+    while True:
+        changed = await parts.store.write(matching.match, parts.host.now())
+        if changed is not None:
+            for entry in changed:
+                parts.events.publish(EntryChanged(entry))
+            parts.events.publish(PatternsChanged())
+        await parts.bells[Stage.DETECTING].wait()

@@ -1,0 +1,27 @@
+"""The dispatcher: claims waiting entries from the store, and hands each job to all three lenses."""
+
+from collections.abc import Sequence
+
+import trio
+
+from vestige.actors.parts import Parts
+from vestige.api.events import Stage
+from vestige.core.jobs import Job
+from vestige.store import queue
+
+
+async def dispatcher(
+    lenses: Sequence[trio.MemorySendChannel[Job]],
+    resolved: trio.MemoryReceiveChannel[Job],
+    parts: Parts,
+    with_backlog: bool,
+) -> None:
+    """One job is out at a time. The rest wait in the store, where a capture can overtake them."""
+    while True:
+        while not await parts.store.read(queue.has_work, with_backlog):
+            await parts.bells[Stage.READING].wait()
+        await parts.profile.load()  # before the claim: a failed load is no entry's fault
+        if job := await parts.store.write(queue.claim, parts.owner, with_backlog):
+            for lens in lenses:
+                await lens.send(job)
+            await resolved.receive()

@@ -1,0 +1,74 @@
+"""The foreground: a recording becomes an entry, with its transcript and one question."""
+
+from contextlib import suppress
+
+import trio
+from msgspec.structs import replace
+
+from vestige.actors.capture import discard
+from vestige.actors.lens_worker import read_batch
+from vestige.actors.parts import Parts
+from vestige.api.events import EntryChanged, RecordingEnded, Stage
+from vestige.core.entries import Recording
+from vestige.core.errors import ModelTrouble, VestigeError, sole
+from vestige.core.jobs import describe
+from vestige.core.reading import Lens, LensReading
+from vestige.models.profile import Profile
+from vestige.store import recordings, revisions
+
+AT_ONCE = 2  # so that a long file never holds up a take
+
+
+async def foreground(parts: Parts) -> None:
+    bell = parts.bells[Stage.TRANSCRIBING]
+    places = trio.Semaphore(AT_ONCE)
+
+    async def attend(recording: Recording) -> None:
+        await _hear(parts, recording)
+        parts.events.publish(RecordingEnded(recording.id))
+        places.release()
+        bell.ring()  # another try, or the entry's next take, may be due
+
+    async with trio.open_nursery() as nursery:
+        while True:
+            await places.acquire()
+            while not (recording := await parts.store.write(recordings.claim, parts.owner)):
+                await bell.wait()
+            nursery.start_soon(attend, recording)
+            nursery.start_soon(_warm_lenses, parts)
+
+
+async def _hear(parts: Parts, recording: Recording) -> None:
+    store = parts.store
+    try:
+        audio = parts.tapes.follow(recording.id)
+        text = await parts.profile.transcribe(audio, anyway=recording.anyway)
+    except Exception as failure:
+        if isinstance(error := sole(failure), VestigeError):
+            raise
+        failed = replace(recording, attempts=recording.attempts + 1, last_error=describe(error))
+        await store.write(recordings.put_back, failed)
+        return
+    if text:
+        glance = await _glance(parts.profile, text)
+        if entry := await store.write(revisions.add_transcript, recording, text, glance):
+            parts.events.publish(EntryChanged(entry))
+            parts.bells[Stage.READING].ring()
+        parts.tapes.delete(recording.id)
+    elif recording.live and not recording.anyway:
+        await store.write(recordings.put_back, replace(recording, unheard=True))
+    else:
+        await discard(parts, recording.id)
+
+
+async def _warm_lenses(parts: Parts) -> None:
+    """Load them while the user speaks. If they can't be, it is the reading stage that says so."""
+    with suppress(Exception):
+        await parts.profile.load()
+
+
+async def _glance(profile: Profile, text: str) -> LensReading | None:
+    """One lens's look, for the follow-up. A transcript is never held back for want of one."""
+    with suppress(ModelTrouble):
+        return (await read_batch(profile, Lens.INFERENTIAL, [text]))[0].reading
+    return None

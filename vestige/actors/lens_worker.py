@@ -1,0 +1,58 @@
+"""A lens worker: reads each job through one lens, and always reports, even if only a failure."""
+
+from collections.abc import Sequence
+
+import trio
+from msgspec.structs import replace
+
+from vestige.actors.parts import Parts
+from vestige.api.events import LensFinished
+from vestige.core.convergence import grounded
+from vestige.core.entries import MAX_ATTEMPTS
+from vestige.core.errors import ModelTrouble
+from vestige.core.jobs import Attempted, Job, LensResults, describe
+from vestige.core.reading import Lens
+from vestige.models.profile import Profile
+from vestige.wording import say
+
+
+async def lens_worker(
+    lens: Lens,
+    jobs: trio.MemoryReceiveChannel[Job],
+    results: trio.MemorySendChannel[LensResults],
+    parts: Parts,
+) -> None:
+    async for job in jobs:
+        read = await read_batch(parts.profile, lens, list(job.texts.values()))
+        parts.events.publish(LensFinished(lens, tuple(job.texts)))
+        await results.send(LensResults(job, lens, dict(zip(job.texts, read, strict=True))))
+
+
+async def read_batch(profile: Profile, lens: Lens, texts: Sequence[str]) -> list[Attempted]:
+    """Read the texts together, then retry each failure alone, so that one can't sink the rest."""
+    results = await _attempt(profile, lens, texts)
+    for index, text in enumerate(texts):
+        while (last := results[index]).reading is None and last.attempts < MAX_ATTEMPTS:
+            [again] = await _attempt(profile, lens, [text])
+            error = again.error or last.error
+            results[index] = replace(again, attempts=last.attempts + 1, error=error)
+    return results
+
+
+async def _attempt(profile: Profile, lens: Lens, texts: Sequence[str]) -> list[Attempted]:
+    def failure(why: str) -> Attempted:
+        return Attempted(None, error=f"{lens}: {why}")
+
+    try:
+        with trio.fail_after(profile.patience):
+            readings = await profile.read(lens, texts)
+        return [
+            Attempted(reading) if grounded(reading, text) else failure(say("verdicts.unread_quote"))
+            for reading, text in zip(readings, texts, strict=True)
+        ]
+    except ModelTrouble:
+        raise
+    except trio.TooSlowError:
+        return [failure(say("verdicts.too_slow", seconds=profile.patience))] * len(texts)
+    except Exception as error:
+        return [failure(describe(error))] * len(texts)

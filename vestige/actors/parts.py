@@ -1,0 +1,24 @@
+"""The collaborators that the engine hands to its actors."""
+
+import trio
+from msgspec import Struct
+
+from vestige.actors.channels import Bell, Broadcast, Request
+from vestige.api.events import Stage
+from vestige.device.host import Host
+from vestige.models.profile import Profile
+from vestige.models.shelf import Shelf
+from vestige.store.database import Store
+from vestige.store.tapes import Tapes
+
+
+class Parts(Struct, frozen=True):
+    host: Host
+    store: Store
+    tapes: Tapes
+    shelf: Shelf
+    profile: Profile
+    owner: str  # the name on this engine's claims
+    events: Broadcast
+    bells: dict[Stage, Bell]
+    captures: trio.MemorySendChannel[Request]

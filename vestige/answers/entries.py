@@ -1,0 +1,97 @@
+"""Calls that look at entries, correct them or have them read again."""
+
+import datetime as dt
+
+import trio
+
+from vestige.actors.lens_worker import read_batch
+from vestige.actors.parts import Parts
+from vestige.answers.registry import answer
+from vestige.api.entries import (
+    AcceptReeval,
+    Confirm,
+    Edit,
+    GetEntry,
+    History,
+    Reevaluate,
+    RetryEntry,
+)
+from vestige.api.events import EntryChanged, LensFinished, PatternsChanged, Stage
+from vestige.core.corrections import Reeval
+from vestige.core.entries import Entry, Status, clean_text
+from vestige.core.errors import Refused
+from vestige.core.jobs import Attempted, with_results
+from vestige.core.moments import parse_moment
+from vestige.core.reading import Label, Lens
+from vestige.core.settings import parse_choice
+from vestige.store import entries, revisions
+
+
+@answer.register
+async def _history(call: History, parts: Parts) -> list[Entry]:
+    def day(text: str | None) -> dt.date | None:
+        return None if text is None else parse_moment(text, parts.host.zone).date
+
+    label = None if call.label is None else parse_choice(Label, call.label)
+    since, until = day(call.since), day(call.until)
+    return await parts.store.read(
+        entries.history, label, call.tag, since, until, call.limit, call.offset
+    )
+
+
+@answer.register
+async def _get(call: GetEntry, parts: Parts) -> Entry:
+    return await parts.store.read(entries.find, call.entry)
+
+
+@answer.register
+async def _edit(call: Edit, parts: Parts) -> Entry:
+    text = None if call.text is None else clean_text(call.text)
+    edited = await parts.store.write(
+        revisions.edit, call.entry, text, call.at, call.correction, parts.host.now()
+    )
+    return _announce(parts, edited)
+
+
+@answer.register
+async def _confirm(call: Confirm, parts: Parts) -> Entry:
+    confirmed = await parts.store.write(revisions.confirm, call.entry, parts.host.now())
+    return _announce(parts, confirmed)
+
+
+@answer.register
+async def _retry(call: RetryEntry, parts: Parts) -> Entry:
+    return _announce(parts, await parts.store.write(revisions.retry, call.entry))
+
+
+@answer.register
+async def _reevaluate(call: Reevaluate, parts: Parts) -> Reeval:
+    """Read outside the queue: nothing is stored, so there is nothing to resume."""
+    entry = await parts.store.read(revisions.read_entry, call.entry)
+    results: dict[Lens, Attempted] = {}
+
+    async def read(lens: Lens) -> None:
+        [results[lens]] = await read_batch(parts.profile, lens, [entry.text])
+        parts.events.publish(LensFinished(lens, (entry.id,)))
+
+    await parts.profile.load()
+    async with trio.open_nursery() as nursery:
+        for lens in Lens:
+            nursery.start_soon(read, lens)
+    again = with_results(entry, results)
+    if again.status is Status.FAILED:
+        raise Refused("errors.reeval_failed", error=again.last_error)
+    return await parts.store.read(revisions.compare, again)
+
+
+@answer.register
+async def _accept(call: AcceptReeval, parts: Parts) -> Entry:
+    accepted = await parts.store.write(revisions.accept, call.reeval, parts.host.now())
+    return _announce(parts, accepted)
+
+
+def _announce(parts: Parts, entry: Entry) -> Entry:
+    parts.events.publish(EntryChanged(entry))
+    parts.events.publish(PatternsChanged())
+    parts.bells[Stage.READING].ring()
+    return entry

@@ -1,0 +1,98 @@
+"""Calls that wait for work to be done, whichever process does it."""
+
+from collections.abc import Awaitable, Callable, Collection
+
+import trio
+
+from vestige.actors.parts import Parts
+from vestige.answers.registry import answer
+from vestige.api.events import (
+    CatchingUp,
+    EntryChanged,
+    Event,
+    PatternsChanged,
+    RecordingEnded,
+    Stage,
+    Stalled,
+)
+from vestige.api.waiting import AwaitReading, AwaitTranscript, CatchUp, CaughtUp, GetQueue
+from vestige.core.entries import Entry, Queue
+from vestige.core.errors import Refused
+from vestige.store import entries, matching, queue, recordings
+from vestige.store.owners import clear_up
+
+LOOK_SECONDS = 0.25  # another process's work makes no event here
+
+
+@answer.register
+async def _queue(call: GetQueue, parts: Parts) -> Queue:
+    return await parts.store.read(queue.census)
+
+
+@answer.register
+async def _transcript(call: AwaitTranscript, parts: Parts) -> Entry | None:
+    async def ended() -> bool:
+        recording = await parts.store.read(recordings.get, call.recording.id)
+        return recording is None or not recording.pending
+
+    await _until(ended, parts, [Stage.TRANSCRIBING])
+    if held := await parts.store.read(recordings.get, call.recording.id):
+        if held.failed:
+            raise Refused("errors.not_transcribed", error=held.last_error)
+        return None
+    return next(iter(await parts.store.read(entries.by_ids, [call.recording.entry])), None)
+
+
+@answer.register
+async def _reading(call: AwaitReading, parts: Parts) -> Entry:
+    entry = await parts.store.read(entries.find, call.entry)
+    stages = [Stage.READING, Stage.DETECTING]
+    await _until(lambda: parts.store.read(queue.is_settled, entry.id), parts, stages)
+    return await parts.store.read(entries.find, entry.id)
+
+
+@answer.register
+async def _catch_up(call: CatchUp, parts: Parts) -> CaughtUp:
+    before = call.since or await parts.store.read(queue.census)
+    for recording in before.recordings:
+        if recording.failed:
+            await parts.store.write(recordings.retry, recording.id)
+
+    async def caught_up() -> bool:
+        now = await parts.store.read(queue.census)
+        left = now.waiting + sum(recording.pending for recording in now.recordings)
+        parts.events.publish(CatchingUp(now.done + now.failed - before.done - before.failed, left))
+        return not left
+
+    await _until(caught_up, parts, list(Stage))
+    await parts.store.write(matching.match, parts.host.now())
+    after = await parts.store.read(queue.census)
+    untranscribed = sum(recording.failed for recording in after.recordings)
+    return CaughtUp(after.done - before.done, after.failed - before.failed + untranscribed)
+
+
+async def _until(
+    done: Callable[[], Awaitable[bool]], parts: Parts, stages: Collection[Stage]
+) -> None:
+    """Rouse the stages until `done`. If one of them stalls, its reason is the answer."""
+
+    def is_news(event: Event) -> bool:
+        if isinstance(event, Stalled) and event.stage in stages:
+            raise Refused("errors.relayed", line=event.reason)
+        return isinstance(event, EntryChanged | PatternsChanged | RecordingEnded)
+
+    def rouse() -> None:
+        for stage in stages:
+            parts.bells[stage].ring()
+
+    with parts.events.follow() as events:
+        rouse()
+        while not await done():
+            with trio.move_on_after(LOOK_SECONDS) as lull:
+                while not is_news(await events.receive()):
+                    pass
+            while events.statistics().current_buffer_used:
+                is_news(events.receive_nowait())
+            if lull.cancelled_caught:
+                await clear_up(parts.store, parts.tapes)
+                rouse()

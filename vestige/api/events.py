@@ -1,0 +1,61 @@
+"""What the engine announces. An event is only news: all that it tells can be asked for again."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+from vestige.core.entries import Entry
+from vestige.core.model_status import Fetching
+from vestige.core.reading import Lens
+
+
+class Event(Struct, frozen=True, tag=True):
+    pass
+
+
+class Listening(Event, frozen=True):
+    """About twenty a second during a take."""
+
+    level: float
+    seconds_left: float
+
+
+class RecordingEnded(Event, frozen=True):
+    """A recording has become words, been found silent, or failed."""
+
+    recording: str
+
+
+class EntryChanged(Event, frozen=True):
+    entry: Entry
+
+
+class LensFinished(Event, frozen=True):
+    lens: Lens
+    entries: tuple[str, ...]
+
+
+class PatternsChanged(Event, frozen=True):
+    pass
+
+
+class CatchingUp(Event, frozen=True):
+    done: int
+    left: int
+
+
+class FetchingModel(Event, frozen=True):
+    progress: Fetching
+
+
+class Stage(StrEnum):
+    TRANSCRIBING = "transcribing"
+    READING = "reading"
+    DETECTING = "detecting"
+
+
+class Stalled(Event, frozen=True):
+    """A stage can't go on. Its work waits in the store until the stage is next roused."""
+
+    stage: Stage
+    reason: str

@@ -1,0 +1,46 @@
+"""What the engine is told about the machine that it runs on."""
+
+import datetime as dt
+import os
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+
+import platformdirs
+import tzlocal
+from msgspec import Struct
+
+from vestige.device.microphone import Microphone, SystemMicrophone
+
+
+class Host(Struct, frozen=True):
+    home: Path
+    models: Path
+    microphone: Microphone
+    now: Callable[[], dt.datetime]  # in the local zone
+
+    @property
+    def zone(self) -> dt.tzinfo:
+        return self.now().tzinfo or dt.UTC
+
+
+def this_computer() -> Host:
+    return Host(
+        home=_folder("VESTIGE_HOME", platformdirs.user_data_path("vestige")),
+        models=_folder("VESTIGE_MODELS", platformdirs.user_cache_path("vestige") / "models"),
+        microphone=SystemMicrophone(),
+        now=local_now,
+    )
+
+
+def local_now() -> dt.datetime:
+    """The zone is looked up each time, since an engine may outlive a flight."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return dt.datetime.now(tzlocal.reload_localzone())
+    except (KeyError, ValueError):  # TZ holds a rule, such as "UTC+3", and not a name
+        return dt.datetime.now().astimezone()
+
+
+def _folder(variable: str, default: Path) -> Path:
+    return Path(os.environ.get(variable) or default).expanduser().absolute()

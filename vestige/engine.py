@@ -1,0 +1,98 @@
+"""The one API, and the wiring of the actors behind it.
+
+capture ─▶ foreground ─▶ dispatcher ─▶ three lens workers ─▶ resolver ─▶ detector
+"""
+
+from collections.abc import AsyncIterator
+from contextlib import AbstractContextManager, asynccontextmanager, closing
+from enum import Enum, auto
+from functools import partial
+
+import trio
+
+from vestige.actors.capture import capture
+from vestige.actors.channels import Bell, Broadcast, Request
+from vestige.actors.detector import detector
+from vestige.actors.dispatcher import dispatcher
+from vestige.actors.foreground import foreground
+from vestige.actors.lens_worker import lens_worker
+from vestige.actors.parts import Parts
+from vestige.actors.resolver import resolver
+from vestige.actors.supervisor import supervise
+from vestige.answers import answer
+from vestige.api.call import Answer, Call
+from vestige.api.events import Event, Stage
+from vestige.core.errors import ungrouped
+from vestige.core.jobs import Job, LensResults
+from vestige.core.reading import Lens
+from vestige.device.host import Host
+from vestige.models.compact_profile import CompactProfile
+from vestige.models.profile import Profile
+from vestige.models.shelf import Shelf
+from vestige.store.database import open_store
+from vestige.store.owners import clear_up, new_owner
+from vestige.store.tapes import Tapes
+
+CAPTURES_HELD = 16
+
+
+class Duty(Enum):
+    """How much of the store's waiting work an engine takes on. It always answers calls."""
+
+    NONE = auto()
+    CAPTURES = auto()
+    EVERYTHING = auto()  # an import's backlog too
+
+
+class Engine:
+    def __init__(self, parts: Parts) -> None:
+        self._parts = parts
+
+    async def ask(self, call: Call[Answer]) -> Answer:
+        """The answer to a call from `vestige.api`, or a VestigeError that says why not."""
+        with ungrouped():
+            answered: Answer = await answer(call, self._parts)
+        return answered
+
+    def events(self) -> AbstractContextManager[trio.abc.ReceiveChannel[Event]]:
+        """Follow the events of `vestige.api.events`, from now until the block ends."""
+        return self._parts.events.follow()
+
+
+@asynccontextmanager
+async def open_engine(
+    host: Host, duty: Duty = Duty.EVERYTHING, profile: Profile | None = None
+) -> AsyncIterator[Engine]:
+    """An engine that has resumed whatever was unfinished. Leaving it at any point loses nothing."""
+    shelf, tapes = Shelf(host.models), Tapes(host.home)
+    profile = profile or CompactProfile(shelf)
+    captures, inbox = trio.open_memory_channel[Request](CAPTURES_HELD)
+    bells = {stage: Bell() for stage in Stage}
+    async with open_store(host.home) as store:
+        with new_owner(host.home) as owner, closing(profile), ungrouped():
+            await clear_up(store, tapes)
+            parts = Parts(host, store, tapes, shelf, profile, owner, Broadcast(), bells, captures)
+            stages = {
+                Stage.TRANSCRIBING: partial(foreground, parts),
+                Stage.READING: partial(_reading, parts, duty is Duty.EVERYTHING),
+                Stage.DETECTING: partial(detector, parts),
+            }
+            async with trio.open_nursery() as nursery:
+                nursery.start_soon(capture, inbox, parts)
+                for stage, actors in stages.items() if duty is not Duty.NONE else ():
+                    nursery.start_soon(supervise, stage, actors, parts)
+                yield Engine(parts)
+                nursery.cancel_scope.cancel()
+
+
+async def _reading(parts: Parts, with_backlog: bool) -> None:
+    """These five share each job, so they are started, and restarted, together."""
+    jobs = {lens: trio.open_memory_channel[Job](1) for lens in Lens}
+    report, reports = trio.open_memory_channel[LensResults](len(Lens))
+    resolve, resolved = trio.open_memory_channel[Job](1)
+    async with trio.open_nursery() as nursery:
+        lenses = [send for send, _ in jobs.values()]
+        nursery.start_soon(dispatcher, lenses, resolved, parts, with_backlog)
+        for lens, (_, inbox) in jobs.items():
+            nursery.start_soon(lens_worker, lens, inbox, report, parts)
+        nursery.start_soon(resolver, reports, resolve, parts)

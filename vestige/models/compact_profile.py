@@ -1,0 +1,52 @@
+"""The compact profile: three trained readers and Whisper, each loaded when it is first needed."""
+
+from collections.abc import AsyncIterable, Sequence
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
+
+from vestige.core.reading import Lens, LensReading
+from vestige.models.catalogue import WHISPER
+from vestige.models.native import Cores
+from vestige.models.shelf import Shelf
+
+if TYPE_CHECKING:
+    from vestige.models.compact.reader import CompactReader
+    from vestige.models.speech.transcriber import Transcriber
+
+
+class CompactProfile:
+    patience = 180.0
+
+    def __init__(self, shelf: Shelf) -> None:
+        self._shelf = shelf
+        self._cores = Cores()
+        self._loaded: list[CompactReader | Transcriber] = []
+
+    async def load(self) -> None:
+        if "_reader" not in vars(self):
+            await self._cores.run_behind(lambda stop: self._reader)
+
+    async def read(self, lens: Lens, texts: Sequence[str]) -> list[LensReading]:
+        return await self._cores.run_behind(lambda stop: self._reader.read(lens, texts, stop))
+
+    async def transcribe(self, audio: AsyncIterable[bytes], *, anyway: bool = False) -> str:
+        return await self._transcriber.transcribe(audio, anyway=anyway)
+
+    def close(self) -> None:
+        if self._cores.drain():
+            for model in self._loaded:
+                model.close()
+
+    @cached_property
+    def _reader(self) -> "CompactReader":
+        from vestige.models.compact.reader import CompactReader
+
+        self._loaded.append(reader := CompactReader(self._shelf.path))
+        return reader
+
+    @cached_property
+    def _transcriber(self) -> "Transcriber":
+        from vestige.models.speech.transcriber import Transcriber
+
+        self._loaded.append(speech := Transcriber(partial(self._shelf.path, WHISPER), self._cores))
+        return speech
