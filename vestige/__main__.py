@@ -1,0 +1,3 @@
+from vestige.cli.main import main
+
+main()

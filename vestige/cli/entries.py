@@ -1,0 +1,152 @@
+"""The commands that look at entries and correct them."""
+
+from functools import partial
+
+import click
+from rich.console import Group
+
+from vestige.api.captures import RetryRecording
+from vestige.api.entries import (
+    AcceptReeval,
+    Confirm,
+    Edit,
+    GetEntry,
+    History,
+    Reevaluate,
+    RetryEntry,
+)
+from vestige.api.waiting import GetQueue
+from vestige.cli import entry_views, takes
+from vestige.cli.entry_shapes import entry_json
+from vestige.cli.session import Session, engine_command, fetch_models, have_read
+from vestige.cli.terminal import hint, text
+from vestige.core.corrections import Correction
+from vestige.engine import Duty, Engine
+from vestige.wording import amount, say
+
+SCREENFUL = 20
+
+entry_argument = click.argument("entry", metavar="ID")
+
+
+@click.command()
+@click.option("--label", help="Only entries with this label.")
+@click.option("--tag", help="Only entries with this tag.")
+@click.option("--since", metavar="DATE", help="From this day on.")
+@click.option("--until", metavar="DATE", help="Up to and including this day.")
+@click.option(
+    "--limit",
+    type=click.IntRange(0, 10**9),
+    metavar="N",
+    help=f"At most this many. Without it: {SCREENFUL}, or all with --json.",
+)
+@engine_command()
+async def history(session: Session, engine: Engine, limit: int | None, **filters: str) -> None:
+    """List entries, newest first."""
+    paged = limit is None and not session.as_json
+    label, tag, since, until = (filters[name] for name in ("label", "tag", "since", "until"))
+    found = await engine.ask(History(label, tag, since, until, SCREENFUL + 1 if paged else limit))
+    shown = found[:SCREENFUL] if paged else found
+    session.give(
+        lambda: [entry_json(entry) for entry in shown],
+        partial(entry_views.history, shown, session.today),
+    )
+    if not found:
+        hint(say("cli.no_matches" if any(filters.values()) else "cli.no_entries"))
+    elif len(found) > len(shown):
+        hint(say("cli.more", shown=len(shown)))
+    await mention_waiting(engine)
+
+
+async def mention_waiting(engine: Engine) -> None:
+    queue = await engine.ask(GetQueue())
+    if queue.waiting:
+        hint(say("doctor.waiting", entries=amount(queue.waiting, "entry")))
+    if queue.recordings:
+        hint(say("cli.recordings_wait", recordings=amount(len(queue.recordings), "recording")))
+
+
+@click.command()
+@entry_argument
+@engine_command()
+async def show(session: Session, engine: Engine, entry: str) -> None:
+    """Show one entry, with each lens's reading."""
+    found = await engine.ask(GetEntry(entry))
+    session.give(partial(entry_json, found), partial(entry_views.with_lenses, found, session.today))
+
+
+@click.command()
+@entry_argument
+@click.option("--text", "words", metavar="TEXT", help="Replace the text, and read it again.")
+@click.option("--at", metavar="ISO", help="Move the entry to when it happened.")
+@click.option("--label", help="The right label.")
+@click.option("--tags", metavar="A,B", help="The right tags, all of them.")
+@click.option("--tone", metavar="WORD", help="The right tone.")
+@click.option("--commitment", metavar="QUOTE", help="The entry's words for what you will do.")
+@click.option("--topic", help="The person or thing that the commitment is about.")
+@click.option("--quiet/--no-quiet", default=None, help="Never remark on it or quote it.")
+@engine_command(Duty.CAPTURES)
+async def edit(
+    session: Session,
+    engine: Engine,
+    entry: str,
+    words: str | None,
+    at: str | None,
+    label: str | None,
+    tags: str | None,
+    tone: str | None,
+    commitment: str | None,
+    topic: str | None,
+    quiet: bool | None,
+) -> None:
+    """Correct an entry. No later reading overwrites a correction; "" clears a field."""
+    names = None if tags is None else tuple(tags.split(","))
+    call = Edit(entry, words, at, Correction(label, names, (), tone, commitment, topic, quiet))
+    if call == Edit(entry):
+        raise click.UsageError(say("cli.nothing_to_edit"))
+    edited = await engine.ask(call)
+    session.give_entry(edited if words is None else await have_read(engine, edited))
+
+
+@click.command()
+@entry_argument
+@engine_command()
+async def confirm(session: Session, engine: Engine, entry: str) -> None:
+    """Confirm an entry's candidates, so that patterns count them."""
+    session.give_entry(await engine.ask(Confirm(entry)))
+
+
+@click.command()
+@entry_argument
+@engine_command(Duty.CAPTURES)
+async def retry(session: Session, engine: Engine, entry: str) -> None:
+    """Read a failed entry, or transcribe audio that is being held."""
+    recordings = (await engine.ask(GetQueue())).recordings
+    if entry and any(recording.id.startswith(entry) for recording in recordings):
+        recording = await engine.ask(RetryRecording(entry))
+        waiting = takes.heard(await takes.transcribe(engine, recording))
+    else:
+        waiting = await engine.ask(RetryEntry(entry))
+    session.give_entry(await have_read(engine, waiting))
+
+
+@click.command()
+@entry_argument
+@click.option("--accept", is_flag=True, help="Keep the new reading if it differs.")
+@engine_command()
+async def reeval(session: Session, engine: Engine, entry: str, accept: bool) -> None:
+    """Read an entry again, and show what would change."""
+    found = await engine.ask(GetEntry(entry))
+    await fetch_models(engine, speech=False)
+    again = await engine.ask(Reevaluate(found.id))
+    if accept:
+        await engine.ask(AcceptReeval(again))
+    outcome = "same" if not again.diff else "accepted" if accept else "differs"
+    line = text(say(f"cli.reeval.{outcome}", id=entry))
+    session.give(
+        lambda: {"same": not again.diff, "diff": again.diff},
+        lambda: Group(entry_views.changes(again), line) if again.diff else line,
+    )
+
+
+COMMANDS = [history, show, edit, confirm, reeval, retry]

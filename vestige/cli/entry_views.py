@@ -1,0 +1,178 @@
+"""How entries look in the terminal."""
+
+import datetime as dt
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Any
+
+from rich.console import Group, RenderableType
+from rich.padding import Padding
+from rich.text import Text
+
+from vestige.cli.terminal import console, dotted, grid, one_line, text
+from vestige.core.corrections import Reeval
+from vestige.core.entries import Entry, Status
+from vestige.core.moments import Moment, short_date, weekday_name
+from vestige.core.reading import Commitment, Field, Flag, Label, LensReading, Verdict
+from vestige.wording import amount, say
+
+Row = tuple[RenderableType, ...]
+
+
+def short_id(whole: str) -> Text:
+    """A random id is cut short; one that came from a file may differ only at its end."""
+    return text(whole[:8] if len(whole) >= 24 and whole.isalnum() else whole, "faint")
+
+
+def day(date: dt.date, today: dt.date) -> str:
+    return f"{weekday_name(date)[:3]} {short_date(date, today)}"
+
+
+def when(moment: Moment, today: dt.date) -> str:
+    return f"{day(moment.date, today)} {_clock(moment)}".strip()
+
+
+def reading(entry: Entry, today: dt.date, *, with_text: bool = True) -> RenderableType:
+    """An entry at a glance: what it is, what was kept, and what Vestige has to say."""
+    if entry.safety_message:
+        heading = text(when(entry.moment, today))
+    else:
+        heading = dotted(_label(entry), text(when(entry.moment, today)))
+    blocks: list[RenderableType] = [_marked_text(entry)] if with_text else []
+    blocks += [grid(*rows) for rows in (list(_fields(entry)), list(_voice(entry))) if rows]
+    return Group(dotted(heading, short_id(entry.id)), *(Padding(b, (1, 0, 0, 2)) for b in blocks))
+
+
+def with_lenses(entry: Entry, today: dt.date) -> RenderableType:
+    rows = [(text(lens, "bold"), _lens(read)) for lens, read in entry.lenses.items()]
+    facts = [entry.origin, entry.persona, entry.moment.zone]
+    facts += [amount(entry.attempts, "attempt")] if entry.attempts else []
+    blocks: list[RenderableType] = [grid(*rows)] if rows else []
+    blocks.append(text(" · ".join(facts), "faint"))
+    return Group(reading(entry, today), *(Padding(block, (1, 0, 0, 2)) for block in blocks))
+
+
+def history(entries: Sequence[Entry], today: dt.date) -> RenderableType:
+    """A line for each entry, under its day."""
+    lines = []
+    for date, same_day in groupby(entries, lambda entry: entry.moment.date):
+        lines.append(text(day(date, today), "bold"))
+        for entry in same_day:
+            label = _label(entry)
+            label.pad_right(max(0, 15 - label.cell_len))
+            parts = (short_id(entry.id), text(f"{_clock(entry.moment):5}"), label)
+            line = Text("  ").join((Text(), *parts, Text(one_line(entry.text[:200]))))
+            line.truncate(console().width, overflow="ellipsis")
+            lines.append(line)
+    return Group(*lines)
+
+
+def changes(reeval: Reeval) -> RenderableType:
+    return grid(
+        *(
+            (text(name.replace("_", " "), "faint"), text(f"{_plain(old)}  →  {_plain(new)}"))
+            for name, (old, new) in reeval.diff.items()
+        )
+    )
+
+
+def _clock(moment: Moment) -> str:
+    return f"{moment.at:%H:%M}" if moment.at else ""
+
+
+def _label(entry: Entry) -> Text:
+    label = entry.reading.label
+    if entry.status is not Status.DONE:
+        return text(say(f"cli.status.{entry.status}"), "note")
+    if entry.reading.quiet or label.value is None:
+        return text(say("cli.quiet" if entry.reading.quiet else "cli.undecided"), "faint")
+    return text(label.value.shown + ("" if label.verdict.counts else "?"), label.value)
+
+
+def _marked_text(entry: Entry) -> Text:
+    marked = text(entry.text)
+    quotes = (text(quote).plain for seen in entry.observations for quote in seen.quotes)
+    marked.highlight_words(list(quotes) or ["\0"], "underline")
+    return marked
+
+
+def _fields(entry: Entry) -> Iterator[Row]:
+    def row(name: str, value: str, field: Field[Any] | None = None) -> Row:
+        verdict = field and say(f"cli.verdicts.{field.verdict}")
+        remark = text(f"  {verdict}" if verdict else "", "faint")
+        return text(say(f"cli.fields.{name}"), "faint"), text(value) + remark
+
+    kept = entry.reading
+    if entry.last_error:
+        yield row("error", entry.last_error)
+    if kept.quiet or entry.status is not Status.DONE:
+        return
+    yield row("label", kept.label.note or _votes(entry), kept.label)
+    if kept.counted_tags:
+        yours = kept.tags if kept.tags.verdict is Verdict.USER else None
+        yield row("tags", ", ".join(tag.name for tag in kept.counted_tags), yours)
+    if kept.candidate_tags:
+        yield row("maybe", ", ".join(tag.name for tag in kept.candidate_tags))
+    if kept.tone.value:
+        yield row("tone", kept.tone.value, kept.tone if kept.tone.verdict is Verdict.USER else None)
+    if kept.commitment.value:
+        yield row("commitment", _plain(kept.commitment.value), kept.commitment)
+    for flag in kept.flags:
+        yield row("flag", _plain(flag))
+
+
+def _votes(entry: Entry) -> str:
+    label = entry.reading.label
+    if label.value is None:
+        return say("cli.no_label")
+    if label.verdict in (Verdict.USER, Verdict.CLOCK):
+        return label.value.shown
+    votes = sum(read.label is label.value for read in entry.lenses.values())
+    return say("cli.votes", label=label.value.shown, votes=votes) if votes else label.value.shown
+
+
+def _voice(entry: Entry) -> Iterator[Row]:
+    if entry.safety_message:
+        yield Text("!", "alert"), text(entry.safety_message, "bold")
+    elif entry.reading.quiet:
+        yield (text(say("care.quiet")),)
+    for seen in entry.observations:
+        yield Text("›", "voice"), text(seen.text, "voice")
+    if entry.callout:
+        yield Text("◆", "callout"), text(entry.callout.text, "callout")
+    if entry.follow_up:
+        yield Text("?", "bold"), text(entry.follow_up, "bold")
+
+
+def _lens(read: LensReading) -> RenderableType:
+    found = {
+        "label": read.label or say("cli.abstains"),
+        "tags": read.tags,
+        "state": read.state_tags,
+        "tone": read.tone,
+        "commitment": read.commitment,
+        "flag": read.flags,
+    }
+    rows = [
+        (text(say(f"cli.fields.{name}").ljust(10), "faint"), text(_plain(value)))
+        for name, value in found.items()
+        if value
+    ]
+    return grid(*rows, (text(say("cli.fields.model"), "faint"), text(read.model, "faint")))
+
+
+def _plain(value: object) -> str:
+    match value:
+        case Label():
+            return value.shown
+        case Commitment(quote, topic):
+            return f"“{quote}”" + (f" ({topic})" if topic else "")
+        case Flag(kind, quotes):
+            return f"{say(f'names.flags.{kind}')}: " + " / ".join(f"“{q}”" for q in quotes)
+        case dict():
+            return ", ".join(f"{name} {item}" for name, item in value.items())
+        case [_, *_]:
+            return ", ".join(map(_plain, value))
+        case None | []:
+            return say("cli.none")
+    return str(value)

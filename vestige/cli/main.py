@@ -1,0 +1,36 @@
+"""`vestige`: the entry point."""
+
+import io
+import re
+import sys
+
+import click
+
+from vestige.cli import capturing, demo, entries, exchange, patterns, upkeep
+from vestige.cli.session import json_option
+
+AREAS = (demo, capturing, entries, patterns, exchange, upkeep)
+
+
+class _InOrder(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+@click.group(
+    "vestige",
+    cls=_InOrder,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    commands=[command for area in AREAS for command in area.COMMANDS],
+)
+@click.version_option(package_name="vestige")
+@json_option
+def cli(as_json: bool) -> None:
+    """Say or type what just happened. Vestige reads it three ways, and counts what recurs."""
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a terminal that lacks a glyph shows "?"
+    # "- rang the bank" is an entry, though it starts as an option does.
+    cli([f" {word}" if re.match(r"-[^=\s]*\s", word) else word for word in sys.argv[1:]])

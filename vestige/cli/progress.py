@@ -1,0 +1,63 @@
+"""Progress on long work, drawn on stderr from the engine's events."""
+
+from collections.abc import AsyncIterator
+from contextlib import ExitStack, asynccontextmanager
+
+import trio
+
+from vestige.api.events import CatchingUp, Event, FetchingModel
+from vestige.cli.terminal import console, hint
+from vestige.core.errors import ungrouped
+from vestige.engine import Engine
+from vestige.wording import say
+
+MEGABYTE = 1_000_000
+
+
+class Bar(ExitStack):
+    """One line of progress. It appears when first told of any, and leaves nothing behind."""
+
+    _started = False
+
+    def update(self, what: str, done: float, total: float | None, count: str = "") -> None:
+        if not self._started:
+            from rich.progress import BarColumn, Progress, TextColumn
+
+            screen = console(stderr=True)
+            columns = (TextColumn("{task.description}"), BarColumn(), "{task.fields[count]}")
+            bar = Progress(*columns, console=screen, transient=True, disable=not screen.is_terminal)
+            self._progress = self.enter_context(bar)
+            self._task = bar.add_task(what, count=count, total=total)
+            self._started = True
+        self._progress.update(
+            self._task, description=what, completed=done, total=total, count=count
+        )
+
+
+@asynccontextmanager
+async def reporting(engine: Engine) -> AsyncIterator[None]:
+    """Show downloads and catching up for as long as the block lasts."""
+
+    async def draw(events: trio.abc.ReceiveChannel[Event], bar: Bar) -> None:
+        announced = set()
+        async for event in events:
+            match event:
+                case FetchingModel(progress) if progress.done:
+                    done, total = progress.done // MEGABYTE, progress.total // MEGABYTE
+                    if progress.model not in announced:
+                        announced.add(progress.model)
+                        hint(
+                            say(f"cli.announce.{progress.stage}", model=progress.model, size=total)
+                        )
+                    what = say(f"cli.progress.{progress.stage}", model=progress.model)
+                    bar.update(what, done, total, f"{done}/{total} MB")
+                case CatchingUp(done, left) if left:
+                    bar.update(
+                        say("cli.progress.reading"), done, done + left, f"{done}/{done + left}"
+                    )
+
+    with engine.events() as events, Bar() as bar, ungrouped():
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(draw, events, bar)
+            yield
+            nursery.cancel_scope.cancel()

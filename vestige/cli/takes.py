@@ -1,0 +1,116 @@
+"""A spoken entry at the terminal: the countdown, the keys, going on, and "try anyway"."""
+
+import os
+import signal
+import sys
+
+import trio
+
+from vestige.api.captures import DiscardRecording, Ending, EndTake, Record, RetryRecording, Take
+from vestige.api.events import Listening
+from vestige.api.waiting import AwaitTranscript
+from vestige.cli.progress import Bar
+from vestige.cli.session import fetch_models, kept
+from vestige.cli.terminal import hint
+from vestige.core.audio import TAKE_SECONDS
+from vestige.core.entries import Entry, Recording
+from vestige.core.errors import Refused
+from vestige.engine import Engine
+from vestige.wording import say
+
+METER = "▁▂▃▄▅▆▇█"
+
+Lines = trio.MemoryReceiveChannel[str]
+
+
+async def dictate(engine: Engine, at: str | None, persona: str | None) -> Entry:
+    typed, lines = trio.open_memory_channel[str](0)
+    entry = None
+    async with trio.open_nursery() as nursery:
+        nursery.start_soon(_read_lines, typed)
+        for recording in await _takes(engine, Record(at, persona), lines):
+            entry = await _transcribe_take(engine, recording, lines) or entry
+        nursery.cancel_scope.cancel()
+    return heard(entry)
+
+
+async def transcribe(engine: Engine, recording: Recording) -> Entry | None:
+    with kept("cli.audio_waits"):
+        await fetch_models(engine, speech=True)
+        with Bar() as bar:
+            bar.update(say("cli.progress.transcribing"), 0, None)
+            return await engine.ask(AwaitTranscript(recording))
+
+
+def heard(entry: Entry | None) -> Entry:
+    if entry is None:
+        raise Refused("errors.nothing_heard")
+    return entry
+
+
+async def _takes(engine: Engine, call: Record, lines: Lines) -> list[Recording]:
+    recordings: list[Recording] = []
+    while True:
+        take = await _take(engine, call, lines)
+        if take.ending is Ending.CANCELLED:
+            if not recordings:
+                raise Refused("cli.take.cancelled")
+            return recordings
+        recordings.append(take.recording)
+        if take.ending is not Ending.STOPPED:
+            hint(say(f"cli.take.{take.ending}"), "note")
+        if take.ending is not Ending.CAP or await _ask("cli.take.go_on", lines) not in ("", "y"):
+            return recordings
+        call = Record(after=take.recording)
+
+
+async def _take(engine: Engine, call: Record, lines: Lines) -> Take:
+    async def count_down(bar: Bar) -> None:
+        with engine.events() as events:
+            async for event in events:
+                if isinstance(event, Listening):
+                    left, loudness = event.seconds_left, METER[int(event.level**0.5 * 7)]
+                    count = say("cli.take.left", seconds=left)
+                    bar.update(f"● {loudness}", left, TAKE_SECONDS, count)
+
+    async def stop_on_enter() -> None:
+        async for line in lines:
+            await engine.ask(EndTake(keep=line != "x"))
+
+    async def stop_on_ctrl_c() -> None:
+        with trio.open_signal_receiver(signal.SIGINT) as signals:
+            async for _ in signals:
+                await engine.ask(EndTake())
+
+    with Bar() as bar:
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(count_down, bar)
+            nursery.start_soon(stop_on_enter)
+            nursery.start_soon(stop_on_ctrl_c)
+            take = await engine.ask(call)
+            nursery.cancel_scope.cancel()
+    return take
+
+
+async def _transcribe_take(engine: Engine, recording: Recording, lines: Lines) -> Entry | None:
+    if entry := await transcribe(engine, recording):
+        return entry
+    if await _ask("cli.take.try_anyway", lines) == "y":
+        return await transcribe(engine, await engine.ask(RetryRecording(recording.id)))
+    await engine.ask(DiscardRecording(recording.id))
+    return None
+
+
+async def _ask(question: str, lines: Lines) -> str | None:
+    """The first letter of the answer, or None if nobody is there to give one."""
+    if not sys.stdin.isatty():
+        return None
+    hint(say(question), "bold")
+    return await anext(lines, None)
+
+
+async def _read_lines(typed: trio.MemorySendChannel[str]) -> None:
+    # Unbuffered, because a thread left waiting in sys.stdin would abort Python's exit.
+    with typed:
+        while line := await trio.to_thread.run_sync(os.read, 0, 256, abandon_on_cancel=True):
+            await typed.send(line.strip()[:1].decode(errors="replace").lower())

@@ -1,0 +1,35 @@
+"""A made-up month and one spoken clip. Neither is training data."""
+
+import datetime as dt
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from vestige.api.captures import AddAudio, AddText
+
+MONTH = Path(__file__).with_name("month.jsonl")
+CLIP = Path(__file__).with_name("clip.ogg")
+
+
+class _Line(Struct, frozen=True):
+    days_ago: int
+    time: str
+    text: str
+    persona: str | None = None
+
+
+def month(today: dt.date) -> list[AddText]:
+    """The typed entries, oldest first, dated so that the month ended yesterday."""
+    lines = msgspec.json.Decoder(_Line).decode_lines(MONTH.read_bytes())
+    return [
+        AddText(line.text, _at(today, line.days_ago, line.time), line.persona) for line in lines
+    ]
+
+
+def spoken(today: dt.date) -> AddAudio:
+    return AddAudio(str(CLIP), _at(today, 1, "15:40"))
+
+
+def _at(today: dt.date, days_ago: int, time: str) -> str:
+    return f"{today - dt.timedelta(days_ago)}T{time}"
