@@ -53,7 +53,7 @@ def _frames(file: BinaryIO, path: Path) -> Iterator["AudioFrame"]:
     except av.FFmpegError as error:
         raise Refused("speech.file.not_audio", path=path) from error
     with container, suppress(av.InvalidDataError, av.EOFError):  # the file is cut short
-        if not container.streams.audio:
+        if not (container.streams.audio and container.streams.audio[0].rate):
             raise Refused("speech.file.not_audio", path=path)
         for packet in container.demux(container.streams.audio[0]):
             with suppress(av.FFmpegError):  # one bad packet; the next may be whole
