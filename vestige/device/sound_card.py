@@ -56,9 +56,13 @@ def read(stream: Stream, stop: threading.Event) -> Iterator[bytes]:
 
 
 def beep() -> None:
-    with suppress(DeviceTrouble), _portaudio() as audio, suppress(audio.PortAudioError):
-        with audio.RawOutputStream(channels=1, dtype="int16") as speaker:
-            speaker.write(_tone(speaker.samplerate))
+    with (
+        suppress(DeviceTrouble),
+        _portaudio() as audio,
+        suppress(audio.PortAudioError),
+        audio.RawOutputStream(channels=1, dtype="int16") as speaker,
+    ):
+        speaker.write(_tone(speaker.samplerate))
 
 
 def _raw_blocks(stream: Stream, stop: threading.Event) -> Iterator[bytes]:

@@ -2,7 +2,6 @@
 
 import re
 import threading
-import zlib
 
 import numpy as np
 
@@ -14,11 +13,14 @@ _SOUNDS = re.compile(r"\[[^\]]*\]?|\([^)]*\)?|\*[^*]*\*|[♪♫][^♪♫]*[♪�
 _FOREIGN = re.compile(r"[\[(][^\])]*(speak|speech|language)", re.IGNORECASE)
 _NOISE_LANGUAGE = "nn"  # what Whisper names when it hears no language at all
 
+_REPEAT = re.compile(r"(\b\w.{11,200}?)(?:\W+\1)+", re.IGNORECASE)
+# What Whisper, having learnt from subtitles, says of a noise that it can't name.
+_STOCK = re.compile(r"(you|so|the|bye|okay|thank you( very much)?|thanks?( you)? for watching)")
+
 _SURE = 0.62
-_BELIEVABLE = 0.4
+_PLAUSIBLE = 0.4
 _UNBELIEVABLE = 0.25
-_FEW_WORDS = 3
-_LOOP_COMPRESSION = 2.4  # prose doesn't compress this well
+_FEW_WORDS = 8
 _LEAST_PEAK = 0.25
 
 
@@ -30,15 +32,16 @@ def hear(whisper: Whisper, pcm: bytes, context: str, anyway: bool, stop: threadi
     guess = whisper.guess(samples, stop, context=context, words_only=anyway)
     if _doubtful(guess) and (foreign := _in_its_own_language(whisper, samples, guess, stop)):
         return _spoken(foreign)
-    if _loops(guess) or (context and _doubtful(guess)):
+    if _loops(guess) or (context and (guess.confidence < _PLAUSIBLE or not _spoken(guess))):
         guess = whisper.guess(samples, stop, words_only=anyway, careful=True)
     return _spoken(guess) if anyway or _believable(guess) else ""
 
 
 def _samples(pcm: bytes) -> Samples:
-    samples = np.frombuffer(pcm, "<i2").astype(np.float32) / 2**15
+    samples = np.frombuffer(pcm, "<i2") / 2**15
     peak = float(np.abs(samples).max())
-    return samples * np.float32(_LEAST_PEAK / peak) if 0 < peak < _LEAST_PEAK else samples
+    gain = _LEAST_PEAK / peak if 0 < peak < _LEAST_PEAK else 1
+    return (samples * gain).astype(np.float32)
 
 
 def _in_its_own_language(
@@ -50,11 +53,13 @@ def _in_its_own_language(
         return None
     guess = whisper.guess(samples, stop, language=language)
     to_beat = english.confidence if _spoken(english) else 0
-    return guess if guess.confidence > max(to_beat, _BELIEVABLE) and not _loops(guess) else None
+    return guess if guess.confidence > max(to_beat, _PLAUSIBLE) and not _loops(guess) else None
 
 
 def _spoken(guess: Guess) -> str:
     text = " ".join(_SOUNDS.sub(" ", guess.text).split()).lstrip(".,…- ")
+    if guess.runaway:
+        text = _REPEAT.sub(r"\1", text)
     return text if any(map(str.isalnum, text)) else ""
 
 
@@ -63,11 +68,16 @@ def _doubtful(guess: Guess) -> bool:
 
 
 def _loops(guess: Guess) -> bool:
-    text = _spoken(guess).encode()
-    return bool(text) and (guess.runaway or len(text) > _LOOP_COMPRESSION * len(zlib.compress(text)))
+    """People repeat themselves too, so this is grounds for a second look and no more."""
+    text = _spoken(guess)
+    return bool(text and (guess.runaway or _REPEAT.search(text)))
 
 
 def _believable(guess: Guess) -> bool:
-    """What Whisper invents for a noise is short and unsure, or never ends."""
-    few = len(words(_spoken(guess))) <= _FEW_WORDS
-    return not guess.runaway and guess.confidence >= (_BELIEVABLE if few else _UNBELIEVABLE)
+    """What Whisper invents for a noise is a stock phrase, a wild guess or a few words for ever."""
+    heard = words(_spoken(guess))
+    if guess.runaway and len(set(heard)) <= _FEW_WORDS:
+        return False
+    if len(heard) > _FEW_WORDS:
+        return True
+    return guess.confidence >= (_SURE if _STOCK.fullmatch(" ".join(heard)) else _UNBELIEVABLE)

@@ -4,6 +4,8 @@ Nothing here compares with a fixed level, so a whisper and a shout are treated a
 hum or a held tone is background however loud it is.
 """
 
+from typing import Any
+
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
@@ -65,7 +67,7 @@ def _smooth(powers: Powers) -> Powers:
     return np.asarray(_around(powers, _SMOOTHING).mean(axis=-1))
 
 
-def _around(values: Powers | Flags, reach: int) -> Powers | Flags:
+def _around(values: NDArray[Any], reach: int) -> NDArray[Any]:
     """Each frame's neighbours, along a new last axis."""
     padding = [(reach, reach)] + [(0, 0)] * (values.ndim - 1)
     return sliding_window_view(np.pad(values, padding, "symmetric"), 2 * reach + 1, axis=0)

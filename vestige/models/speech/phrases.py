@@ -15,11 +15,11 @@ def _frames(seconds: float) -> int:
     return round(seconds * FRAMES_PER_SECOND)
 
 
-LONGEST_SECONDS = 24
-_LONGEST = _frames(LONGEST_SECONDS)
-_LONGEST_LIVE = _frames(8)  # bounds the work that is left when the speaker stops
-_SHORTEST_LIVE = _frames(2)  # less than this is misheard more often, so it waits for more
-_PAUSE = _frames(0.2)  # longer than the gap inside any word
+_LONGEST = _frames(24)
+_LONGEST_LIVE = _frames(9)  # bounds the work that is left when the speaker stops
+_SHORTEST = _frames(4)  # less is misheard more often, so only a long pause ends it
+_GAP = _frames(0.2)  # longer than any silence inside a word
+_PAUSE = _frames(0.35)
 _LONG_PAUSE = _frames(0.8)
 _SYLLABLE = _frames(0.16)  # a click, smeared by the smoothing, is shorter
 _MARGIN = _frames(0.6)  # of silence, kept on both sides of any sound
@@ -112,11 +112,10 @@ class PhraseCutter:
         if held <= _LONGEST and pace is not Pace.LIVE:
             return (held, held) if pace is Pace.ENDED else None
         quiet = (~sounding | loudness.hushed(self._powers))[:_LONGEST]
-        for pause in reversed(loudness.runs(quiet)):
+        gaps = [gap for gap in loudness.runs(quiet) if gap.start > self._repeated]
+        if pause := _best_pause(gaps, min(held, _LONGEST)):
             middle = pause[len(pause) // 2]
-            enough = pause.start >= self._repeated + _SHORTEST_LIVE
-            if len(pause) >= (_PAUSE if enough else _LONG_PAUSE) and pause.start > self._repeated:
-                return middle, middle
+            return middle, middle
         if held < _LONGEST_LIVE:
             return None
         end = self._quietest(before=min(held, _LONGEST))
@@ -125,6 +124,15 @@ class PhraseCutter:
     def _quietest(self, before: int) -> int:
         start = before - _LEEWAY
         return start + int(loudness.loudness(self._powers)[start:before].argmin())
+
+
+def _best_pause(gaps: list[range], held: int) -> range | None:
+    """The last real pause. If there is none and the phrase must end, the widest gap will do."""
+    late = [gap for gap in gaps if gap.start >= _SHORTEST and len(gap) >= _GAP]
+    for gap in reversed(gaps):
+        if len(gap) >= (_PAUSE if gap in late else _LONG_PAUSE):
+            return gap
+    return max(late, key=len, default=None) if held >= _LONGEST_LIVE else None
 
 
 def _has_syllable(sounding: Flags) -> bool:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import trio
 
 from vestige.core.audio import BYTES_PER_SECOND, TAKE_SECONDS
+from vestige.core.errors import ungrouped
 from vestige.models.native import Cores
 from vestige.models.speech.transcript import Transcript
 
@@ -37,15 +38,11 @@ class Transcriber:
         An error from `audio` comes out as it is. A call that hangs raises trio.TooSlowError.
         """
         send, receive = trio.open_memory_channel[bytes](_READ_AHEAD)
-        try:
+        with ungrouped():
             async with trio.open_nursery() as nursery:
                 nursery.start_soon(_read_ahead, audio, send)
                 text = await self._follow(receive, anyway)
-        except ExceptionGroup as group:
-            failure = group.exceptions[0]
-        else:
-            return text
-        raise failure
+        return text
 
     def close(self) -> None:
         """Free the model. A later stream loads it again."""

@@ -15,7 +15,8 @@ class Transcript:
         self._words_per_second = 0.0
 
     def __str__(self) -> str:
-        return " ".join(self._words)
+        text = " ".join(self._words)
+        return _closed(text[:1].upper() + text[1:])
 
     def context(self) -> str:
         """The last few words, without the full stop that Whisper puts wherever its audio ends."""
@@ -28,8 +29,9 @@ class Transcript:
             back, forward = seam
             del self._words[-back:]
             fresh = fresh[forward:]
-        elif fresh and self._words and fresh[0][0].islower():  # the sentence goes on
-            self._words[-1] = _CLOSING.sub(",", self._words[-1])
+        elif fresh and self._words:  # the new phrase's first letter says if the sentence goes on
+            last = self._words[-1]
+            self._words[-1] = _CLOSING.sub(",", last) if fresh[0][0].islower() else _closed(last)
         self._words += fresh
         self._words_per_second = len(text.split()) / seconds
 
@@ -50,3 +52,7 @@ class Transcript:
                 middle = agreeing[len(agreeing) // 2]
                 best, seam = score, (shared - middle, middle)
         return seam
+
+
+def _closed(text: str) -> str:
+    return text + "." if text[-1:].isalnum() else text

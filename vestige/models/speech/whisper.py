@@ -22,7 +22,7 @@ _POSITIONS_PER_SECOND = 50
 # Flash attention reads the encoder's window in whole steps and doesn't mask the rest of the last
 # one, which still holds an earlier clip. Any other size makes the result depend on that clip.
 _WINDOW_STEP = 256
-_WIDEST_WINDOW = 1280
+_FEWEST_STEPS, _MOST_STEPS = 2, 5  # through one step, Whisper mishears and repeats itself
 _TRAILING_SECONDS = 0.6  # Whisper needs to hear that the speech has ended
 _MOST_TOKENS_PER_SECOND = 8
 _MOST_THREADS = 4  # more would land on efficiency cores, and the slowest thread sets the pace
@@ -115,7 +115,8 @@ class Whisper:
 def _window(samples: Samples, spare: int) -> int:
     """The encoder's cost follows its window, which by default is 30 s however short the clip."""
     needed = (len(samples) / SAMPLE_RATE + _TRAILING_SECONDS) * _POSITIONS_PER_SECOND
-    return min(_WIDEST_WINDOW, (math.ceil(needed / _WINDOW_STEP) + spare) * _WINDOW_STEP)
+    steps = max(_FEWEST_STEPS, math.ceil(needed / _WINDOW_STEP)) + spare
+    return min(_MOST_STEPS, steps) * _WINDOW_STEP
 
 
 def _threads() -> int:
