@@ -89,3 +89,9 @@ def test_a_delta_that_fits_no_tensor_is_never_silently_dropped(get, shelf, tuned
     with pytest.raises(ValueError, match=name):
         get(model)
     assert shelf.status(model).state is ModelState.MISSING
+
+
+def test_an_install_without_its_deltas_is_refused_before_any_download(get, hub, tmp_path):
+    with pytest.raises(ModelTrouble, match=r"lacks .*gone\.npz"):
+        get(replace(TINY, deltas=tmp_path / "gone.npz"))
+    assert hub.starts == []

@@ -148,8 +148,9 @@ def _convert(slot: Slot, sources: dict[str, Path], advance: Callable[[int], None
     from vestige.models.conversion.checkpoint import Checkpoint
 
     converters = {Architecture.BERT: bert.convert, Architecture.WHISPER: whisper.convert}
+    checkpoint = Checkpoint(sources, slot.model.deltas, advance)
     try:
-        converters[slot.model.architecture](Checkpoint(sources, slot.deltas, advance), slot.draft)
+        converters[slot.model.architecture](checkpoint, slot.draft)
         return slot.publish()
     finally:
         slot.draft.unlink(missing_ok=True)

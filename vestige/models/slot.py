@@ -16,6 +16,7 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
+from vestige.core.errors import ModelTrouble
 from vestige.models.catalogue import Architecture, File, Model
 
 _SUFFIXES = {Architecture.BERT: "gguf", Architecture.WHISPER: "bin"}
@@ -30,17 +31,14 @@ class Slot:
         self._suffix = _SUFFIXES[model.architecture]
 
     @cached_property
-    def deltas(self) -> Path | None:
-        deltas = self.model.deltas
-        return deltas if deltas and deltas.exists() else None
-
-    @cached_property
     def _recipe(self) -> str:
         """A digest of everything that the converted file is made from."""
         parts = [str(_CONVERTER_VERSIONS[self.model.architecture])]
         parts += [file.sha256 for file in self.model.files]
-        if self.deltas:
-            parts.append(_checksum(self.deltas))
+        if deltas := self.model.deltas:
+            if not deltas.is_file():
+                raise ModelTrouble("models.no_deltas", path=deltas)
+            parts.append(_checksum(deltas))
         return hashlib.sha256(" ".join(parts).encode()).hexdigest()[:16]
 
     @property
@@ -59,7 +57,8 @@ class Slot:
 
     def converted(self) -> list[Path]:
         """The files that claim to be this release's conversion."""
-        return [path for path in self.conversions() if f".{self._recipe}." in path.name]
+        mark = f".{self._recipe}."
+        return [path for path in self.conversions() if mark in path.name]
 
     def conversions(self) -> list[Path]:
         """The files that claim to be any release's conversion."""
