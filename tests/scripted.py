@@ -5,10 +5,12 @@ import re
 from contextlib import asynccontextmanager
 from zoneinfo import ZoneInfo
 
+import numpy as np
 import trio
 
 from vestige.core.audio import BYTES_PER_SECOND
 from vestige.core.errors import DeviceTrouble
+from vestige.core.meaning import pack_vector
 from vestige.core.reading import Care, Commitment, Label, LensReading
 from vestige.core.words import kebab
 
@@ -43,6 +45,16 @@ class ScriptedProfile:
             raise self.speech_error
         words = heard.decode(errors="ignore").strip()
         return words or ("a faint word" if anyway else "")
+
+    async def embed(self, texts):
+        """Texts mean the same when they have the same label."""
+        await self.load()
+        axes = np.eye(len(Label), dtype=np.float32).repeat(16, axis=1)
+        labels = (marked(text).label for text in texts)
+        return [
+            [] if label is Label.BRAIN_DUMP else [pack_vector(axes[list(Label).index(label)])]
+            for label in labels
+        ]
 
     def close(self):
         pass

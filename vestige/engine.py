@@ -4,7 +4,7 @@ capture ─▶ foreground ─▶ dispatcher ─▶ three lens workers ─▶ res
 """
 
 from collections.abc import AsyncIterator
-from contextlib import AbstractContextManager, asynccontextmanager, closing
+from contextlib import AbstractContextManager, asynccontextmanager, closing, suppress
 from enum import Enum, auto
 from functools import partial
 
@@ -15,6 +15,7 @@ from vestige.actors.channels import Bell, Broadcast, Request
 from vestige.actors.detector import detector
 from vestige.actors.dispatcher import dispatcher
 from vestige.actors.foreground import foreground
+from vestige.actors.indexer import indexer
 from vestige.actors.lens_worker import lens_worker
 from vestige.actors.parts import Parts
 from vestige.actors.resolver import resolver
@@ -22,7 +23,7 @@ from vestige.actors.supervisor import supervise
 from vestige.answers import answer
 from vestige.api.call import Answer, Call
 from vestige.api.events import Event, Stage
-from vestige.core.errors import ungrouped
+from vestige.core.errors import StoreTrouble, ungrouped
 from vestige.core.jobs import Job, LensResults
 from vestige.core.reading import Lens
 from vestige.device.host import Host
@@ -30,6 +31,7 @@ from vestige.models.compact_profile import CompactProfile
 from vestige.models.profile import Profile
 from vestige.models.shelf import Shelf
 from vestige.store.database import open_store
+from vestige.store.erasure import scrub
 from vestige.store.owners import clear_up, new_owner
 from vestige.store.tapes import Tapes
 
@@ -41,7 +43,7 @@ class Duty(Enum):
 
     NONE = auto()
     CAPTURES = auto()
-    EVERYTHING = auto()  # an import's backlog too
+    EVERYTHING = auto()  # an import's backlog and the search vectors too
 
 
 class Engine:
@@ -71,12 +73,16 @@ async def open_engine(
     async with open_store(host.home) as store:
         with new_owner(host.home) as owner, closing(profile), ungrouped():
             await clear_up(store, tapes)
+            with suppress(StoreTrouble):  # it stays owed, and a full disk mustn't lock the user out
+                await scrub(store)
             parts = Parts(host, store, tapes, shelf, profile, owner, Broadcast(), bells, captures)
             stages = {
                 Stage.TRANSCRIBING: partial(foreground, parts),
                 Stage.READING: partial(_reading, parts, duty is Duty.EVERYTHING),
                 Stage.DETECTING: partial(detector, parts),
             }
+            if duty is Duty.EVERYTHING:
+                stages[Stage.INDEXING] = partial(indexer, parts)
             async with trio.open_nursery() as nursery:
                 nursery.start_soon(capture, inbox, parts)
                 for stage, actors in stages.items() if duty is not Duty.NONE else ():

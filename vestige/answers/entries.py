@@ -1,7 +1,5 @@
 """Calls that look at entries, correct them or have them read again."""
 
-import datetime as dt
-
 import trio
 
 from vestige.actors.lens_worker import read_batch
@@ -20,23 +18,16 @@ from vestige.api.events import EntryChanged, LensFinished, PatternsChanged, Stag
 from vestige.core.corrections import Reeval
 from vestige.core.entries import Entry, Status, clean_text
 from vestige.core.errors import Refused
+from vestige.core.filters import parse_filter
 from vestige.core.jobs import Attempted, with_results
-from vestige.core.moments import parse_moment
-from vestige.core.reading import Label, Lens
-from vestige.core.settings import parse_choice
+from vestige.core.reading import Lens
 from vestige.store import entries, revisions
 
 
 @answer.register
 async def _history(call: History, parts: Parts) -> list[Entry]:
-    def day(text: str | None) -> dt.date | None:
-        return None if text is None else parse_moment(text, parts.host.zone).date
-
-    label = None if call.label is None else parse_choice(Label, call.label)
-    since, until = day(call.since), day(call.until)
-    return await parts.store.read(
-        entries.history, label, call.tag, since, until, call.limit, call.offset
-    )
+    only = parse_filter(call.label, call.tag, call.since, call.until, parts.host.zone)
+    return await parts.store.read(entries.history, only, call.limit, call.offset)
 
 
 @answer.register
@@ -50,18 +41,18 @@ async def _edit(call: Edit, parts: Parts) -> Entry:
     edited = await parts.store.write(
         revisions.edit, call.entry, text, call.at, call.correction, parts.host.now()
     )
-    return _announce(parts, edited)
+    return announce(parts, edited)
 
 
 @answer.register
 async def _confirm(call: Confirm, parts: Parts) -> Entry:
     confirmed = await parts.store.write(revisions.confirm, call.entry, parts.host.now())
-    return _announce(parts, confirmed)
+    return announce(parts, confirmed)
 
 
 @answer.register
 async def _retry(call: RetryEntry, parts: Parts) -> Entry:
-    return _announce(parts, await parts.store.write(revisions.retry, call.entry))
+    return announce(parts, await parts.store.write(revisions.retry, call.entry))
 
 
 @answer.register
@@ -87,11 +78,12 @@ async def _reevaluate(call: Reevaluate, parts: Parts) -> Reeval:
 @answer.register
 async def _accept(call: AcceptReeval, parts: Parts) -> Entry:
     accepted = await parts.store.write(revisions.accept, call.reeval, parts.host.now())
-    return _announce(parts, accepted)
+    return announce(parts, accepted)
 
 
-def _announce(parts: Parts, entry: Entry) -> Entry:
+def announce(parts: Parts, entry: Entry) -> Entry:
     parts.events.publish(EntryChanged(entry))
     parts.events.publish(PatternsChanged())
     parts.bells[Stage.READING].ring()
+    parts.bells[Stage.INDEXING].ring()
     return entry

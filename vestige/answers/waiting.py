@@ -10,6 +10,8 @@ from vestige.api.events import (
     CatchingUp,
     EntryChanged,
     Event,
+    Indexed,
+    Indexing,
     PatternsChanged,
     RecordingEnded,
     Stage,
@@ -62,7 +64,9 @@ async def _catch_up(call: CatchUp, parts: Parts) -> CaughtUp:
         now = await parts.store.read(queue.census)
         left = now.waiting + sum(recording.pending for recording in now.recordings)
         parts.events.publish(CatchingUp(now.done + now.failed - before.done - before.failed, left))
-        return not left
+        if not left and now.unindexed:
+            parts.events.publish(Indexing(now.entries - now.unindexed, now.unindexed))
+        return not left and not now.unindexed
 
     await _until(caught_up, parts, list(Stage))
     await parts.store.write(matching.match, parts.host.now())
@@ -79,7 +83,7 @@ async def _until(
     def is_news(event: Event) -> bool:
         if isinstance(event, Stalled) and event.stage in stages:
             raise Refused("errors.relayed", line=event.reason)
-        return isinstance(event, EntryChanged | PatternsChanged | RecordingEnded)
+        return isinstance(event, EntryChanged | PatternsChanged | RecordingEnded | Indexed)
 
     def rouse() -> None:
         for stage in stages:

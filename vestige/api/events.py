@@ -30,6 +30,12 @@ class EntryChanged(Event, frozen=True):
     entry: Entry
 
 
+class EntriesDeleted(Event, frozen=True):
+    """These entries, or with None every entry."""
+
+    entries: tuple[str, ...] | None
+
+
 class LensFinished(Event, frozen=True):
     lens: Lens
     entries: tuple[str, ...]
@@ -44,6 +50,15 @@ class CatchingUp(Event, frozen=True):
     left: int
 
 
+class Indexing(Event, frozen=True):
+    done: int
+    left: int
+
+
+class Indexed(Event, frozen=True):
+    """More entries can be found by their meaning."""
+
+
 class FetchingModel(Event, frozen=True):
     progress: Fetching
 
@@ -52,6 +67,7 @@ class Stage(StrEnum):
     TRANSCRIBING = "transcribing"
     READING = "reading"
     DETECTING = "detecting"
+    INDEXING = "indexing"
 
 
 class Stalled(Event, frozen=True):

@@ -11,7 +11,6 @@ from vestige.api.entries import (
     Confirm,
     Edit,
     GetEntry,
-    History,
     Reevaluate,
     RetryEntry,
 )
@@ -19,51 +18,12 @@ from vestige.api.waiting import GetQueue
 from vestige.cli import entry_views, takes
 from vestige.cli.entry_shapes import entry_json
 from vestige.cli.session import Session, engine_command, fetch_models, have_read
-from vestige.cli.terminal import hint, text
+from vestige.cli.terminal import text
 from vestige.core.corrections import Correction
 from vestige.engine import Duty, Engine
-from vestige.wording import amount, say
-
-SCREENFUL = 20
+from vestige.wording import say
 
 entry_argument = click.argument("entry", metavar="ID")
-
-
-@click.command()
-@click.option("--label", help="Only entries with this label.")
-@click.option("--tag", help="Only entries with this tag.")
-@click.option("--since", metavar="DATE", help="From this day on.")
-@click.option("--until", metavar="DATE", help="Up to and including this day.")
-@click.option(
-    "--limit",
-    type=click.IntRange(0, 10**9),
-    metavar="N",
-    help=f"At most this many. Without it: {SCREENFUL}, or all with --json.",
-)
-@engine_command()
-async def history(session: Session, engine: Engine, limit: int | None, **filters: str) -> None:
-    """List entries, newest first."""
-    paged = limit is None and not session.as_json
-    label, tag, since, until = (filters[name] for name in ("label", "tag", "since", "until"))
-    found = await engine.ask(History(label, tag, since, until, SCREENFUL + 1 if paged else limit))
-    shown = found[:SCREENFUL] if paged else found
-    session.give(
-        lambda: [entry_json(entry) for entry in shown],
-        partial(entry_views.history, shown, session.today),
-    )
-    if not found:
-        hint(say("cli.no_matches" if any(filters.values()) else "cli.no_entries"))
-    elif len(found) > len(shown):
-        hint(say("cli.more", shown=len(shown)))
-    await mention_waiting(engine)
-
-
-async def mention_waiting(engine: Engine) -> None:
-    queue = await engine.ask(GetQueue())
-    if queue.waiting:
-        hint(say("doctor.waiting", entries=amount(queue.waiting, "entry")))
-    if queue.recordings:
-        hint(say("cli.recordings_wait", recordings=amount(len(queue.recordings), "recording")))
 
 
 @click.command()
@@ -149,4 +109,4 @@ async def reeval(session: Session, engine: Engine, entry: str, accept: bool) -> 
     )
 
 
-COMMANDS = [history, show, edit, confirm, reeval, retry]
+COMMANDS = [show, edit, confirm, reeval, retry]

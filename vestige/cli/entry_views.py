@@ -14,7 +14,10 @@ from vestige.core.corrections import Reeval
 from vestige.core.entries import Entry, Status
 from vestige.core.moments import Moment, short_date, weekday_name
 from vestige.core.reading import Commitment, Field, Flag, Label, LensReading, Verdict
+from vestige.core.search import Found
 from vestige.wording import amount, say
+
+EXCERPT = 240
 
 Row = tuple[RenderableType, ...]
 
@@ -65,6 +68,31 @@ def history(entries: Sequence[Entry], today: dt.date) -> RenderableType:
             line.truncate(console().width, overflow="ellipsis")
             lines.append(line)
     return Group(*lines)
+
+
+def results(found: Sequence[Found], today: dt.date) -> RenderableType:
+    """Each match with the words around it. Those that lack the query's words come last."""
+    blocks: list[RenderableType] = []
+    for by_words, matches in groupby(found, lambda match: bool(match.spans)):
+        if not by_words:
+            blocks += [text(say("search.related"), "bold"), Text()]
+        for match in matches:
+            entry = match.entry
+            heading = dotted(_label(entry), text(when(entry.moment, today)), short_id(entry.id))
+            blocks += [heading, Padding(_excerpt(match), (0, 0, 1, 2))]
+    return Group(*blocks)
+
+
+def _excerpt(match: Found) -> Text:
+    whole = match.entry.text
+    first = match.spans[0][0] if match.spans and len(whole) > EXCERPT else 0
+    at = start = max(0, first - EXCERPT // 3)
+    end = start + EXCERPT
+    excerpt = Text("…" if start else "")
+    for begin, stop in (span for span in match.spans if span[0] < end):
+        excerpt += text(whole[at:begin]) + text(whole[begin:stop], "match")
+        at = stop
+    return excerpt + text(whole[at:end] + ("…" if max(at, end) < len(whole) else ""))
 
 
 def changes(reeval: Reeval) -> RenderableType:

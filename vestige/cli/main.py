@@ -6,10 +6,10 @@ import sys
 
 import click
 
-from vestige.cli import capturing, demo, entries, exchange, patterns, upkeep
+from vestige.cli import capturing, demo, entries, erasing, exchange, finding, patterns, upkeep
 from vestige.cli.session import json_option
 
-AREAS = (demo, capturing, entries, patterns, exchange, upkeep)
+AREAS = (demo, capturing, finding, entries, patterns, exchange, erasing, upkeep)
 
 
 class _InOrder(click.Group):

@@ -6,9 +6,8 @@ import click
 
 from vestige.api.patterns import GetPattern, ListPatterns, MovePattern, Undo
 from vestige.cli import pattern_views
-from vestige.cli.entries import mention_waiting
 from vestige.cli.pattern_shapes import pattern_json
-from vestige.cli.session import Session, engine_command
+from vestige.cli.session import Session, engine_command, mention_waiting
 from vestige.cli.terminal import hint
 from vestige.core.patterns.detection import Pattern
 from vestige.core.patterns.lifecycle import Move

@@ -5,7 +5,7 @@ from contextlib import ExitStack, asynccontextmanager
 
 import trio
 
-from vestige.api.events import CatchingUp, Event, FetchingModel
+from vestige.api.events import CatchingUp, Event, FetchingModel, Indexing
 from vestige.cli.terminal import console, hint
 from vestige.core.errors import ungrouped
 from vestige.engine import Engine
@@ -51,10 +51,10 @@ async def reporting(engine: Engine) -> AsyncIterator[None]:
                         )
                     what = say(f"cli.progress.{progress.stage}", model=progress.model)
                     bar.update(what, done, total, f"{done}/{total} MB")
-                case CatchingUp(done, left) if left:
-                    bar.update(
-                        say("cli.progress.reading"), done, done + left, f"{done}/{done + left}"
-                    )
+                case CatchingUp(done, left) | Indexing(done, left) if left:
+                    doing = "indexing" if isinstance(event, Indexing) else "reading"
+                    total = done + left
+                    bar.update(say(f"cli.progress.{doing}"), done, total, f"{done}/{total}")
 
     with engine.events() as events, Bar() as bar, ungrouped():
         async with trio.open_nursery() as nursery:

@@ -12,7 +12,7 @@ from msgspec import Struct
 from rich.console import RenderableType
 
 from vestige.api.upkeep import GetModels
-from vestige.api.waiting import AwaitReading
+from vestige.api.waiting import AwaitReading, GetQueue
 from vestige.cli import entry_views, terminal
 from vestige.cli.entry_shapes import entry_json
 from vestige.cli.progress import reporting
@@ -20,7 +20,7 @@ from vestige.core.entries import Entry, Status
 from vestige.core.errors import Refused, VestigeError, ungrouped
 from vestige.device.host import Host, this_computer
 from vestige.engine import Duty, Engine, open_engine
-from vestige.wording import say
+from vestige.wording import amount, say
 
 Command = Callable[..., Awaitable[None]]
 
@@ -91,6 +91,16 @@ async def have_read(engine: Engine, entry: Entry) -> Entry:
             await fetch_models(engine, speech=False)
             return await engine.ask(AwaitReading(entry.id))
     return entry
+
+
+async def mention_waiting(engine: Engine) -> None:
+    queue = await engine.ask(GetQueue())
+    if queue.waiting:
+        terminal.hint(say("doctor.waiting", entries=amount(queue.waiting, "entry")))
+    if queue.recordings:
+        terminal.hint(
+            say("cli.recordings_wait", recordings=amount(len(queue.recordings), "recording"))
+        )
 
 
 @contextmanager

@@ -17,6 +17,7 @@ _THEME = Theme(
     {
         "faint": "dim",
         "quote": "italic",
+        "match": "bold reverse",
         "voice": "cyan",
         "callout": "yellow",
         "alert": "bold red",

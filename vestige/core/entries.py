@@ -108,6 +108,19 @@ class Queue(Struct, frozen=True):
     waiting: int
     failed: int
     recordings: tuple[Recording, ...]
+    unindexed: int = 0  # entries that a search finds by their words, and not yet by meaning
+
+    @property
+    def entries(self) -> int:
+        return self.done + self.waiting + self.failed
+
+
+class Deleted(Struct, frozen=True):
+    """All that is left of a deleted entry. It lives in memory only, for as long as its undo."""
+
+    entry: Entry
+    source: str | None
+    turn: int | None
 
 
 def new_id() -> str:

@@ -5,12 +5,13 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from vestige.core.reading import Lens, LensReading
-from vestige.models.catalogue import WHISPER
+from vestige.models.catalogue import SKEPTICAL_ENCODER, WHISPER
 from vestige.models.native import Cores
 from vestige.models.shelf import Shelf
 
 if TYPE_CHECKING:
     from vestige.models.compact.reader import CompactReader
+    from vestige.models.embedder import Embedder
     from vestige.models.speech.transcriber import Transcriber
 
 
@@ -20,7 +21,7 @@ class CompactProfile:
     def __init__(self, shelf: Shelf) -> None:
         self._shelf = shelf
         self._cores = Cores()
-        self._loaded: list[CompactReader | Transcriber] = []
+        self._loaded: list[CompactReader | Embedder | Transcriber] = []
 
     async def load(self) -> None:
         if "_reader" not in vars(self):
@@ -31,6 +32,9 @@ class CompactProfile:
 
     async def transcribe(self, audio: AsyncIterable[bytes], *, anyway: bool = False) -> str:
         return await self._transcriber.transcribe(audio, anyway=anyway)
+
+    async def embed(self, texts: Sequence[str]) -> list[list[bytes]]:
+        return await self._cores.run_behind(lambda stop: self._embedder.embed(texts, stop))
 
     def close(self) -> None:
         if self._cores.drain():
@@ -43,6 +47,13 @@ class CompactProfile:
 
         self._loaded.append(reader := CompactReader(self._shelf.path))
         return reader
+
+    @cached_property
+    def _embedder(self) -> "Embedder":
+        from vestige.models.embedder import Embedder
+
+        self._loaded.append(embedder := Embedder(self._shelf.path(SKEPTICAL_ENCODER)))
+        return embedder
 
     @cached_property
     def _transcriber(self) -> "Transcriber":

@@ -24,5 +24,8 @@ class Profile(Protocol):
         speech.
         """
 
+    async def embed(self, texts: Sequence[str]) -> list[list[bytes]]:
+        """For each text, a packed vector for each of its parts."""
+
     def close(self) -> None:
         """Free the models, once any cancelled call has wound down."""

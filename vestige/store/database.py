@@ -46,13 +46,18 @@ class Store:
     async def write(self, step: Callable[[Connection, *Args], Awaitable[T]], *args: *Args) -> T:
         return await self._run(lambda: step(self._db, *args), writing=True)
 
+    async def maintain(self, step: Callable[[Connection], Awaitable[T]]) -> T:
+        """Run a step that SQLite refuses inside a transaction, such as a VACUUM."""
+        with named_troubles(self.folder):
+            call = self._portal.call
+            return await trio.to_thread.run_sync(call, step, self._db, limiter=self._turn)
+
     async def _run(self, step: Callable[[], Awaitable[T]], *, writing: bool) -> T:
-        async def whole() -> T:
-            async with transaction(self._db, writing=writing):
+        async def whole(db: Connection) -> T:
+            async with transaction(db, writing=writing):
                 return await step()
 
-        with named_troubles(self.folder):
-            return await trio.to_thread.run_sync(self._portal.call, whole, limiter=self._turn)
+        return await self.maintain(whole)
 
 
 @asynccontextmanager

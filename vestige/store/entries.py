@@ -1,6 +1,5 @@
 """Saving entries, and finding them again."""
 
-import datetime as dt
 from collections.abc import Iterator, Sequence
 
 import msgspec
@@ -8,8 +7,9 @@ from aiosqlite import Connection
 from msgspec.structs import replace
 
 from vestige.core.entries import Entry, Status
-from vestige.core.reading import Label
+from vestige.core.filters import Filter
 from vestige.core.words import tag_key
+from vestige.store import indexes
 from vestige.store.sql import IN_LIST, pack, rows, whole_id
 
 RECENT = 40
@@ -40,24 +40,22 @@ async def recently_read(db: Connection) -> list[Entry]:
     return await select(db, "WHERE read_order > 0 ORDER BY read_order DESC LIMIT ?", RECENT)
 
 
-async def history(
-    db: Connection,
-    label: Label | None,
-    tag: str | None,
-    since: dt.date | None,
-    until: dt.date | None,
-    limit: int | None,
-    offset: int,
-) -> list[Entry]:
-    filters = {
-        "label = ?": label,
-        "id IN (SELECT entry FROM tags WHERE key = ? AND counts)": tag and tag_key(tag),
-        "day >= ?": since and since.isoformat(),
-        "day <= ?": until and until.isoformat(),
+async def history(db: Connection, only: Filter, limit: int | None, offset: int) -> list[Entry]:
+    condition, values = matching(only)
+    clauses = f"WHERE {condition} ORDER BY instant DESC, seq DESC LIMIT ? OFFSET ?"
+    return await select(db, clauses, *values, -1 if limit is None else limit, offset)
+
+
+def matching(only: Filter) -> tuple[str, list[object]]:
+    """A filter as a condition on the entries table, and its values."""
+    conditions = {
+        "label = ?": only.label,
+        "id IN (SELECT entry FROM tags WHERE key = ? AND counts)": only.tag and tag_key(only.tag),
+        "day >= ?": only.since and only.since.isoformat(),
+        "day <= ?": only.until and only.until.isoformat(),
     }
-    used = {clause: value for clause, value in filters.items() if value is not None}
-    clauses = f"WHERE {' AND '.join(used) or 1} ORDER BY instant DESC, seq DESC LIMIT ? OFFSET ?"
-    return await select(db, clauses, *used.values(), -1 if limit is None else limit, offset)
+    used = {condition: value for condition, value in conditions.items() if value is not None}
+    return " AND ".join(used) or "1", list(used.values())
 
 
 async def save(db: Connection, entries: Sequence[Entry]) -> None:
@@ -74,6 +72,7 @@ async def save(db: Connection, entries: Sequence[Entry]) -> None:
         "INSERT OR IGNORE INTO tags VALUES (?, ?, ?, ?)",
         [row for entry in entries for row in _tag_rows(entry)],
     )
+    await indexes.note_texts(db, entries)
 
 
 def _row(entry: Entry) -> tuple[object, ...]:

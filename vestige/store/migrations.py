@@ -23,6 +23,10 @@ async def version(db: Connection, path: Path) -> int:
     return done
 
 
+def backups(path: Path) -> list[Path]:
+    return list(path.parent.glob(f"{path.name}.before-*"))
+
+
 async def migrate(db: Connection, path: Path) -> None:
     """Bring the store up to date in one transaction, with a backup first."""
     done = await version(db, path)

@@ -94,6 +94,7 @@ async def census(db: Connection) -> Queue:
         waiting=by_status.get(Status.WAITING, 0),
         failed=by_status.get(Status.FAILED, 0),
         recordings=tuple(await recordings.every(db)),
+        unindexed=await scalar(db, "SELECT count(*) FROM unindexed"),
     )
 
 

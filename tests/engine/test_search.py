@@ -1,0 +1,87 @@
+import pytest
+
+from vestige.api.entries import Edit
+from vestige.api.search import Search
+from vestige.api.waiting import CatchUp, GetQueue
+from vestige.core.errors import ModelTrouble, Refused
+from vestige.engine import Duty
+
+TEXTS = ["今天的会议太长了", "Two cafés, one Zoë 🎉 and\0 a dog", "running late, AND wet", "OR NOT"]
+
+
+async def texts(user, query, **filters):
+    return [found.entry.text for found in (await user.ask(Search(query, **filters))).found]
+
+
+@pytest.mark.parametrize(
+    ("query", "marked"),
+    [
+        ("会议", ["会议"]),
+        ("cafe", ["cafés"]),
+        ("cafe\u0301 ZOE", ["cafés", "Zoë"]),
+        ("🎉 dog", ["🎉", "dog"]),
+        ("runs", ["running"]),
+        ('"running late" AND', ["running late", "AND"]),
+        ("NOT", ["NOT"]),
+        ("wet*) -", ["wet"]),
+        ("议会", None),
+        ('"late running"', None),
+        ('"', None),
+        ("text:", None),
+        ("", None),
+    ],
+)
+async def test_words_are_found_and_marked_and_are_never_syntax(user, query, marked):
+    await user.bring_in(*({"text": text, "at": "2027-03-01"} for text in TEXTS))
+    found = (await user.ask(Search(query))).found
+    assert [[f.entry.text[a:b] for a, b in f.spans] for f in found] == ([marked] if marked else [])
+
+
+async def test_words_come_before_tags_and_tags_before_meaning(user):
+    for text in ("crashed, no energy", "tea", "tea, then crashed"):
+        await user.add(text)
+    await user.bring_in(
+        {"text": "x", "at": "2027-03-01", "label": "crashed", "tags": ["tea-crashed"]}
+    )
+    assert await texts(user, "tea crashed") == ["tea, then crashed", "x", "crashed, no energy"]
+    assert await texts(user, "tea crashed", limit=1) == ["tea, then crashed"]
+
+
+async def test_the_filters_of_history_narrow_words_and_meaning_alike(user, clock):
+    await user.add("crashed #gym", clock.ago(9))
+    await user.add("crashed #work", clock.ago(1))
+    for query in ("crashed", "crashed unheardof"):
+        assert await texts(user, query, tag="gym") == ["crashed #gym"]
+        assert await texts(user, query, since=clock.ago(2)) == ["crashed #work"]
+        assert await texts(user, query, label="deep-space") == []
+
+
+async def test_an_edit_is_found_by_its_new_words_and_meaning_only(user):
+    entry = await user.add("crashed")
+    assert await texts(user, "crashed") == ["crashed"]
+    await user.ask(Edit(entry.id, text="deep-space"))
+    assert (await texts(user, "crashed"), await texts(user, "deep-space too")) == (
+        [],
+        ["deep-space"],
+    )
+
+
+async def test_words_serve_until_the_vectors_are_built(start, model):
+    lines = [{"text": f"crashed {n}", "at": "2027-03-01", "label": "crashed"} for n in range(300)]
+    model.load_error = ModelTrouble("models.missing", name="encoder")
+    async with start(Duty.NONE) as user:
+        await user.bring_in(*lines)
+        results = await user.ask(Search("7"))
+    assert ([found.entry.text for found in results.found], results.words_only) == (
+        ["crashed 7"],
+        300,
+    )
+    model.load_error = None
+    async with start() as user:
+        await user.ask(CatchUp())
+        assert (await user.ask(GetQueue())).unindexed == 0
+
+
+async def test_an_endless_query_is_refused(user):
+    with pytest.raises(Refused, match="1,000"):
+        await user.ask(Search("a " * 1000))

@@ -1,0 +1,24 @@
+"""The indexer: makes the vectors for search by meaning, when no entry waits to be read."""
+
+from vestige.actors.parts import Parts
+from vestige.api.events import Indexed, Stage
+from vestige.store import indexes, queue
+
+BATCH_ENTRIES = 128
+BATCH_CHARACTERS = 16_000
+
+
+async def indexer(parts: Parts) -> None:
+    while True:
+        if await parts.store.read(queue.has_work, True) or not await index_some(parts):
+            await parts.bells[Stage.INDEXING].wait()
+
+
+async def index_some(parts: Parts) -> bool:
+    """Index one batch, latest first. False if there was nothing to do."""
+    texts = await parts.store.read(indexes.unindexed, BATCH_ENTRIES, BATCH_CHARACTERS)
+    if texts:
+        vectors = await parts.profile.embed(list(texts.values()))
+        await parts.store.write(indexes.add_vectors, texts, vectors)
+        parts.events.publish(Indexed())
+    return bool(texts)

@@ -1,0 +1,18 @@
+"""Calls that delete. Each is answered once the words are in no file of the data folder."""
+
+from vestige.api.call import Call
+from vestige.core.entries import Deleted, Entry
+
+
+class Delete(Call[Deleted], frozen=True):
+    entry: str
+
+
+class Undelete(Call[Entry], frozen=True):
+    """Only whoever still holds the answer to a Delete can take it back."""
+
+    deleted: Deleted
+
+
+class Erase(Call[int], frozen=True):
+    """Everything but the settings and the models. Answered with how many entries there were."""

@@ -1,0 +1,22 @@
+"""The call that finds entries."""
+
+from msgspec import Struct
+
+from vestige.api.call import Call
+from vestige.core.search import Found
+
+
+class Results(Struct, frozen=True):
+    found: list[Found]
+    words_only: int  # how many entries could be searched only by their words
+
+
+class Search(Call[Results], frozen=True):
+    """Best first: entries with all of the words or with that tag, then those near in meaning."""
+
+    query: str
+    label: str | None = None
+    tag: str | None = None
+    since: str | None = None
+    until: str | None = None
+    limit: int | None = None

@@ -1,0 +1,52 @@
+"""The commands that delete. Both ask first."""
+
+import sys
+
+import click
+
+from vestige.api.entries import GetEntry
+from vestige.api.erasure import Delete, Erase
+from vestige.api.waiting import GetQueue
+from vestige.cli.session import Session, engine_command
+from vestige.cli.terminal import hint, text
+from vestige.core.errors import Refused
+from vestige.engine import Engine
+from vestige.wording import amount, say
+
+yes_option = click.option("--yes", "-y", is_flag=True, help="Don't ask.")
+
+
+@click.command()
+@click.argument("entry", metavar="ID")
+@yes_option
+@engine_command()
+async def delete(session: Session, engine: Engine, entry: str, yes: bool) -> None:
+    """Delete an entry, leaving none of its words on the disk."""
+    doomed = await engine.ask(GetEntry(entry))
+    if not yes:
+        _make_sure(say("erasure.ask_entry"), about=f"{doomed.moment.date}  {doomed.text[:200]}")
+    await engine.ask(Delete(doomed.id))
+    session.give(dict, lambda: text(say("erasure.deleted")))
+
+
+@click.command()
+@yes_option
+@engine_command()
+async def erase(session: Session, engine: Engine, yes: bool) -> None:
+    """Erase every entry, pattern and recording."""
+    if not yes:
+        count = (await engine.ask(GetQueue())).entries
+        _make_sure(say("erasure.ask_all", entries=amount(count, "entry")))
+    erased = amount(await engine.ask(Erase()), "entry")
+    session.give(dict, lambda: text(say("erasure.erased", entries=erased)))
+
+
+def _make_sure(question: str, about: str = "") -> None:
+    if sys.stdin.isatty():
+        hint(f"{about} — {question} [y/N]".removeprefix(" — "), "bold")
+    answer = sys.stdin.readline()
+    if answer.strip().lower() not in ("y", "yes"):
+        raise Refused("erasure.declined" if answer else "erasure.needs_yes")
+
+
+COMMANDS = [delete, erase]

@@ -1,0 +1,82 @@
+"""The commands that list entries: history and search."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import click
+
+from vestige.api.entries import History
+from vestige.api.search import Search
+from vestige.cli import entry_views
+from vestige.cli.entry_shapes import entry_json
+from vestige.cli.session import Session, engine_command, mention_waiting
+from vestige.cli.terminal import hint
+from vestige.engine import Engine
+from vestige.wording import amount, say
+
+SCREENFUL = 20
+
+_FILTERS = (
+    click.option("--label", help="Only entries with this label."),
+    click.option("--tag", help="Only entries with this tag."),
+    click.option("--since", metavar="DATE", help="From this day on."),
+    click.option("--until", metavar="DATE", help="Up to and including this day."),
+    click.option(
+        "--limit",
+        type=click.IntRange(0, 10**9),
+        metavar="N",
+        help=f"At most this many. Without it: {SCREENFUL}, or all with --json.",
+    ),
+)
+
+
+def _filters(command: Callable[..., None]) -> Callable[..., None]:
+    for option in reversed(_FILTERS):
+        command = option(command)
+    return command
+
+
+@click.command()
+@_filters
+@engine_command()
+async def history(session: Session, engine: Engine, limit: int | None, **filters: str) -> None:
+    """List entries, newest first."""
+    found = await engine.ask(History(**filters, limit=_most(session, limit), offset=0))
+    session.give(
+        lambda: [entry_json(entry) for entry in found],
+        partial(entry_views.history, found, session.today),
+    )
+    _remark(session, found, limit, "cli.no_matches" if any(filters.values()) else "cli.no_entries")
+    await mention_waiting(engine)
+
+
+@click.command()
+@click.argument("words", nargs=-1, required=True)
+@_filters
+@engine_command()
+async def search(
+    session: Session, engine: Engine, words: tuple[str, ...], limit: int | None, **filters: str
+) -> None:
+    """Find entries by their words and by meaning, best first."""
+    results = await engine.ask(Search(" ".join(words), **filters, limit=_most(session, limit)))
+    session.give(
+        lambda: [{**entry_json(found.entry), "matches": found.spans} for found in results.found],
+        partial(entry_views.results, results.found, session.today),
+    )
+    _remark(session, results.found, limit, "cli.no_matches")
+    if results.words_only:
+        hint(say("search.words_only", entries=amount(results.words_only, "entry")))
+
+
+def _most(session: Session, limit: int | None) -> int | None:
+    return SCREENFUL if limit is None and not session.as_json else limit
+
+
+def _remark(session: Session, found: Sequence[object], limit: int | None, if_none: str) -> None:
+    if not found:
+        hint(say(if_none))
+    elif limit is None and len(found) == _most(session, limit):
+        hint(say("cli.more", shown=len(found)))
+
+
+COMMANDS = [history, search]

@@ -1,0 +1,54 @@
+"""Search by words: the text that is indexed, the query that is run, and where they meet."""
+
+import re
+import unicodedata
+
+from msgspec import Struct
+
+from vestige.core.entries import Entry
+from vestige.core.errors import Refused
+
+MAX_QUERY = 1000
+
+GAP, OPEN, CLOSE = "\x1f", "\x02", "\x03"
+
+# Scripts with no spaces between words (Thai, Lao, Khmer, Myanmar, CJK), Hangul, and emoji. Each of
+# their characters is indexed alone, and a query finds them as a phrase.
+_UNSPACED = re.compile(
+    "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2600-\u27bf\u2e80-\ud7af\uf900-\ufaff"
+    "\uff66-\uff9f\U0001f000-\U0001faff\U00020000-\U0003ffff]"
+)
+_CONTROLS = re.compile(f"[\0{GAP}{OPEN}{CLOSE}]")
+_TERM = re.compile(r'["“]([^"“”]+)["”]|(\S+)')
+
+Span = tuple[int, int]
+
+
+class Found(Struct, frozen=True):
+    """`spans` are where the query's words stand in the text. A match by meaning has none."""
+
+    entry: Entry
+    spans: tuple[Span, ...] = ()
+
+
+def indexable(text: str) -> str:
+    return _UNSPACED.sub(rf"{GAP}\g<0>{GAP}", _CONTROLS.sub(" ", text))
+
+
+def clean_query(typed: str) -> str:
+    if len(typed) > MAX_QUERY:
+        raise Refused("search.long_query", limit=MAX_QUERY)
+    return unicodedata.normalize("NFC", typed.encode(errors="replace").decode()).strip()
+
+
+def match_expression(query: str) -> str:
+    """An FTS5 query for all of the words, in which nothing that the user typed is syntax."""
+    terms = (phrase or word for phrase, word in _TERM.findall(query))
+    sought = (term for term in terms if any(c.isalnum() or _UNSPACED.match(c) for c in term))
+    return " ".join('"{}"'.format(indexable(term).replace('"', " ")) for term in sought)
+
+
+def spans_of(highlighted: str) -> tuple[Span, ...]:
+    """The places in the entry's own text of what stands between OPEN and CLOSE."""
+    marked = re.finditer(f"{OPEN}[^{CLOSE}]*{CLOSE}", highlighted.replace(GAP, ""))
+    return tuple((found.start() - 2 * n, found.end() - 2 * n - 2) for n, found in enumerate(marked))

@@ -1,0 +1,91 @@
+"""Deleting entries so that their words are in no file of the data folder."""
+
+import datetime as dt
+import hashlib
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from aiosqlite import Connection
+
+from vestige.core.entries import Deleted, Entry
+from vestige.core.errors import StoreTrouble
+from vestige.store import entries, matching, migrations, patterns, readings
+from vestige.store.database import FILE_NAME, Store
+from vestige.store.sql import IN_LIST, column, pack, rows, scalar
+
+# What is left after everything is erased: choices, and no words. Any table added later is emptied.
+_OUTLIVES_ERASING = ("settings", "kept_export", "unscrubbed")
+
+
+def mark(name: str) -> str:
+    """An id from a file may be made of the entry's words, so a tombstone holds only its hash."""
+    return hashlib.sha256(name.encode()).hexdigest()
+
+
+async def delete(db: Connection, prefix: str, now: dt.datetime) -> Deleted:
+    entry = await entries.find(db, prefix)
+    [(source, turn)] = await rows(db, "SELECT source, turn FROM entries WHERE id = ?", entry.id)
+    await forget(db, [entry.id], now, tombstones=True)
+    return Deleted(entry, source, turn)
+
+
+async def undelete(db: Connection, deleted: Deleted, now: dt.datetime) -> Entry:
+    entry, names = deleted.entry, filter(None, (deleted.entry.id, deleted.source))
+    await db.execute(f"DELETE FROM tombstones WHERE mark {IN_LIST}", [pack([*map(mark, names)])])
+    if not await entries.by_ids(db, [entry.id]):
+        await readings.keep(db, [entry])
+        await db.execute(
+            "UPDATE OR IGNORE entries SET source = ?, turn = ? WHERE id = ?",
+            [deleted.source, deleted.turn, entry.id],
+        )
+        await matching.match(db, now)
+    return await entries.find(db, entry.id)
+
+
+async def forget(db: Connection, ids: Sequence[str], now: dt.datetime, tombstones: bool) -> None:
+    """Take entries out of every table. `scrub` must follow, and is owed until it has."""
+    listed = pack(ids)
+    if tombstones:
+        named = await rows(db, f"SELECT id, source FROM entries WHERE id {IN_LIST}", listed)
+        marks = [[mark(name)] for names in named for name in names if name]
+        await db.executemany("INSERT OR IGNORE INTO tombstones VALUES (?)", marks)
+    await db.execute(
+        f"DELETE FROM words WHERE rowid IN (SELECT seq FROM entries WHERE id {IN_LIST})", [listed]
+    )
+    await db.execute(f"DELETE FROM entries WHERE id {IN_LIST}", [listed])
+    await db.execute(f"DELETE FROM recordings WHERE entry {IN_LIST}", [listed])
+    await patterns.forget(db, ids, now)
+    await db.execute("INSERT INTO unscrubbed DEFAULT VALUES")
+
+
+async def erase(db: Connection) -> int:
+    """Empty the store, tombstones included, and say how many entries it had."""
+    count: int = await scalar(db, "SELECT count(*) FROM entries")
+    await db.execute("PRAGMA defer_foreign_keys = ON")
+    query = """SELECT name FROM sqlite_master
+               WHERE type = 'table' AND name NOT GLOB 'sqlite_*' AND name NOT GLOB 'words_*'"""
+    for table in await column(db, query):
+        if table not in _OUTLIVES_ERASING:
+            await db.execute(f"DELETE FROM {table}")
+    await db.execute("INSERT INTO unscrubbed DEFAULT VALUES")
+    return count
+
+
+async def scrub(store: Store) -> None:
+    """If anything was deleted, rewrite the store without it, and empty the log and the backups."""
+    await store.maintain(partial(_scrub, store.folder / FILE_NAME))
+
+
+async def _scrub(path: Path, db: Connection) -> None:
+    owed = await scalar(db, "SELECT max(seq) FROM unscrubbed")
+    if owed is None:
+        return
+    for backup in migrations.backups(path):
+        backup.unlink(missing_ok=True)
+    # FTS5 only marks words as deleted, and secure_delete misses cells that a page split has moved.
+    await db.execute("INSERT INTO words (words) VALUES ('rebuild')")
+    await db.execute("VACUUM")
+    if await scalar(db, "PRAGMA wal_checkpoint(TRUNCATE)"):
+        raise StoreTrouble("errors.store.locked")
+    await db.execute("DELETE FROM unscrubbed WHERE seq <= ?", [owed])

@@ -1,0 +1,61 @@
+"""Finding entries: those with the words or the tag first, then those near in meaning."""
+
+from aiosqlite import Connection
+
+from vestige.core.filters import Filter
+from vestige.core.search import CLOSE, OPEN, Found, match_expression, spans_of
+from vestige.core.words import tag_key
+from vestige.store import entries
+from vestige.store.sql import IN_LIST, column, pack, rows
+
+MOST_BY_MEANING = 20
+
+
+async def search(
+    db: Connection, query: str, vector: bytes | None, only: Filter, limit: int | None
+) -> list[Found]:
+    expression = match_expression(query)
+    seqs = await _by_words(db, expression, only, limit) if expression else []
+    seqs += await _by_tag(db, query, only, limit)
+    if vector and (limit is None or len(set(seqs)) < limit):
+        have = set(seqs)
+        near = await _by_meaning(db, vector, only)
+        seqs += [seq for seq in near if seq not in have][:MOST_BY_MEANING]
+    seqs = list(dict.fromkeys(seqs))[:limit]
+    ids = dict(await rows(db, f"SELECT seq, id FROM entries WHERE seq {IN_LIST}", pack(seqs)))
+    marked = dict(await _highlights(db, expression, seqs)) if expression else {}
+    found = await entries.by_ids(db, [ids[seq] for seq in seqs])
+    return [Found(e, spans_of(marked.get(seq, ""))) for seq, e in zip(seqs, found, strict=True)]
+
+
+def _within(name: str, only: Filter) -> tuple[str, list[object]]:
+    condition, values = entries.matching(only)
+    # The + has the filter checked against the matches, not the index searched once for each entry.
+    return (f"+{name} IN (SELECT seq FROM entries WHERE {condition})" if values else "1"), values
+
+
+async def _by_words(db: Connection, expression: str, only: Filter, limit: int | None) -> list[int]:
+    within, values = _within("rowid", only)
+    query = f"""SELECT rowid FROM words WHERE words MATCH ? AND {within}
+                ORDER BY bm25(words), rowid DESC LIMIT ?"""
+    return await column(db, query, expression, *values, -1 if limit is None else limit)
+
+
+async def _by_tag(db: Connection, name: str, only: Filter, limit: int | None) -> list[int]:
+    condition, values = entries.matching(only)
+    query = f"""SELECT seq FROM entries WHERE id IN (SELECT entry FROM tags WHERE key = ?)
+                AND {condition} ORDER BY instant DESC LIMIT ?"""
+    return await column(db, query, tag_key(name), *values, -1 if limit is None else limit)
+
+
+async def _by_meaning(db: Connection, vector: bytes, only: Filter) -> list[int]:
+    from vestige.core.meaning import nearest  # numpy, which most commands never need
+
+    within, values = _within("entry", only)
+    return nearest(vector, await rows(db, f"SELECT * FROM vectors WHERE {within}", *values))
+
+
+async def _highlights(db: Connection, expression: str, seqs: list[int]) -> list[tuple[int, str]]:
+    query = f"""SELECT rowid, highlight(words, 0, ?, ?) FROM words
+                WHERE words MATCH ? AND +rowid {IN_LIST}"""
+    return await rows(db, query, OPEN, CLOSE, expression, pack(seqs))
