@@ -8,8 +8,8 @@ from vestige.core.voice import Evidence, breaches
 from vestige.wording import lookup
 
 QUOTED = ["cue", "opening", "excerpt", "state", "first", "second", "again", "commitment", "when"]
-QUOTED += ["fact", "mention", "word", "phrase"]
-NAMED = ["label", "time", "tags", "choice", "topic", "missed", "claim"]
+QUOTED += ["fact", "missed", "word", "phrase"]
+NAMED = ["label", "time", "tags", "choice", "topic", "claim"]
 
 
 def frames_under(table):

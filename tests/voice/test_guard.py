@@ -31,6 +31,8 @@ BAD = {
         "Late nights lead to slow mornings.",
         "That was due to the short night.",
         "Meetings drain you.",
+        "The long standup wiped you out.",
+        "You skipped lunch, so the crash followed.",
         "Sam is a trigger.",
         "Why did that happen?",
         "No wonder the afternoon went.",
@@ -52,6 +54,7 @@ BAD = {
         "Sorry to hear it.",
         "That is completely understandable.",
         "Tomorrow is a new day.",
+        "Everyone has days like this.",
     ],
     "insult": ["That was lazy.", "No excuses.", "Get a grip."],
     "diagnosis": [

@@ -113,6 +113,11 @@ def test_tags_are_named_as_the_entry_spells_them_and_never_censored():
     assert any("Dr Okafor, self-care and 5k" in line for line in lines_over_time(one))
 
 
+def test_a_missed_tag_that_the_words_only_hint_at_is_not_remarked_on():
+    seen = observe(entry("Burnt another pan today.", tags=("no-pan",)), [])
+    assert [each.kind for each in seen] == [Kind.THEME]
+
+
 def test_a_missed_thing_is_a_fact_with_its_own_clause():
     (seen, *_) = observe(entry("Four stops on. Missed my stop.", tags=("no-stop",)), [])
     assert (seen.kind, seen.quotes) == (Kind.FACT, ("Missed my stop",))

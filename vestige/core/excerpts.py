@@ -13,7 +13,9 @@ WHOLE_CLAUSE = 72  # a phrase is quoted with the rest of its clause, if that is 
 TAGS_NAMED = 3
 MISSED = "no-"
 
-_BREAK = re.compile(r"(?<!\b[MD]r)(?<!\bMrs)(?<!\b[ap]\.m)[.,;:!?…]+[\"”)]?(?=\s|$)|\n|\s[-–]\s|—")
+_BREAK = re.compile(
+    r"(?<!\b[MD]r)(?<!\bMrs)(?<!\b[ap]\.m)[.,;:!?…]{1,6}[\"”)]?(?=\s|$)|\n|\s[-–]\s|—"
+)
 _MARGIN = " \t\r\n.,;:-–—"
 
 
@@ -30,7 +32,8 @@ def slots_of(
     """The slots that a reading of this text fills. docs/voice.md says what each one holds."""
     tags = list(tags)
     named = [_spelt(tag, text) for tag in tags if not tag.startswith(MISSED)][:TAGS_NAMED]
-    missed = next((tag for tag in tags if tag.startswith(MISSED)), None)
+    missed = (_mention(tag.removeprefix(MISSED), text) for tag in tags if tag.startswith(MISSED))
+    clauses = filter(None, map(_around, missed))
     cue = in_clause(cue, text)
     opening = trim(next((clause for clause in _BREAK.split(text) if " " in clause.strip()), text))
     slots = {
@@ -41,8 +44,7 @@ def slots_of(
         "choice": _listed(named, "or"),
         "state": next((found[0] for tag in state_tags if (found := _mention(tag, text))), None),
         "fact": in_clause(fact.quote, text) if fact else None,
-        "missed": missed,
-        "mention": missed and _around(_mention(missed.removeprefix(MISSED), text)),
+        "missed": next(filter(_phrase("missed").search, clauses), None),
     }
     if commitment:
         when = _phrase("when").search(commitment.quote)

@@ -12,7 +12,7 @@ from vestige.core.voice import Evidence, guard, quotes_in
 MOST = 2
 REST = 3
 
-_NAMES = ("label", "time", "tags", "topic", "missed")  # the slots that stand unquoted
+_NAMES = ("label", "time", "tags", "topic")  # the slots that stand unquoted
 
 
 def observe(entry: Entry, earlier: Sequence[Entry]) -> tuple[Observation, ...]:
@@ -70,7 +70,7 @@ def _material(entry: Entry) -> tuple[dict[ObservationKind, list[str]], Slots]:
     pools = {
         ObservationKind.CONTRADICTION: flag_pools(slots, reading.flags),
         ObservationKind.COMMITMENT: commitment if sure else commitment and ["possible_commitment"],
-        ObservationKind.FACT: facts or (["missed"] if slots["mention"] else []),
+        ObservationKind.FACT: facts or (["missed"] if slots["missed"] else []),
         ObservationKind.THEME: theme,
     }
     return {kind: its_pools for kind, its_pools in pools.items() if its_pools}, slots
