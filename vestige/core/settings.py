@@ -36,9 +36,17 @@ class SmallHours(Struct, frozen=True):
         return f"{self.first:%H:%M}-{self.last:%H:%M}"
 
 
+class TextSize(StrEnum):
+    NORMAL = "normal"
+    LARGE = "large"
+    LARGEST = "largest"
+
+
 class Settings(Struct, frozen=True):
     persona: Persona = Persona.WITNESS
     small_hours: SmallHours | None = SmallHours()  # None switches Goblin Hours off
+    text_size: TextSize = TextSize.NORMAL
+    welcomed: bool = False  # the app's first run is over
 
 
 def parse_choice(choices: type[E], text: str) -> E:
@@ -46,8 +54,14 @@ def parse_choice(choices: type[E], text: str) -> E:
     try:
         return choices(kebab(text))
     except ValueError:
-        what = choices.__name__.lower()
+        what = re.sub("(?<=.)(?=[A-Z])", " ", choices.__name__).lower()
         raise Refused("errors.bad_choice", text=text, what=what, known=", ".join(choices)) from None
+
+
+def _parse_switch(text: str) -> bool:
+    if kebab(text) not in ("true", "on", "false", "off"):
+        raise Refused("errors.bad_choice", text=text, what="switch", known="true, false")
+    return kebab(text) in ("true", "on")
 
 
 def _parse_small_hours(text: str) -> SmallHours | None:
@@ -68,6 +82,8 @@ def _parse_small_hours(text: str) -> SmallHours | None:
 _PARSERS: dict[str, Callable[[str], object]] = {
     "persona": lambda text: parse_choice(Persona, text),
     "small_hours": _parse_small_hours,
+    "text_size": lambda text: parse_choice(TextSize, text),
+    "welcomed": _parse_switch,
 }
 
 
