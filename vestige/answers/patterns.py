@@ -1,13 +1,32 @@
-"""Calls that list patterns with their sources, and move them through their lifecycle."""
+"""Calls that list, chart and roast patterns, and move them through their lifecycle."""
 
-from collections.abc import Sequence
+import datetime as dt
+from collections.abc import Iterable, Sequence
+
+from msgspec.structs import replace
 
 from vestige.actors.parts import Parts
 from vestige.answers.registry import answer
 from vestige.api.events import PatternsChanged
-from vestige.api.patterns import GetPattern, ListPatterns, MovePattern, Sourced, Undo
-from vestige.core.patterns.detection import Pattern
+from vestige.api.patterns import (
+    GetDrift,
+    GetPattern,
+    GetWeekMap,
+    ListPatterns,
+    MovePattern,
+    Sourced,
+    Survey,
+    SurveyPatterns,
+    Undo,
+)
+from vestige.core.entries import Entry
+from vestige.core.errors import Refused
+from vestige.core.moments import parse_moment
+from vestige.core.patterns.charts import Drift, WeekMap, drifts, week_map
+from vestige.core.patterns.lifecycle import State
+from vestige.core.patterns.pattern import Pattern
 from vestige.core.patterns.quotes import quote
+from vestige.core.patterns.window import window_start
 from vestige.store import entries, patterns
 
 QUOTES_LISTED = 3
@@ -15,14 +34,33 @@ QUOTES_LISTED = 3
 
 @answer.register
 async def _list(call: ListPatterns, parts: Parts) -> list[Sourced]:
-    ranked = await parts.store.write(patterns.recount, parts.host.now())
+    return (await _survey(SurveyPatterns(call.everything, call.as_of), parts)).patterns
+
+
+@answer.register
+async def _survey(call: SurveyPatterns, parts: Parts) -> Survey:
+    day, until = _days(call.as_of, parts)
+    ranked = await _ranked(call.as_of, parts)
+    folded: dict[str, list[str]] = {}
+    for pattern in ranked:
+        if pattern.folded_under and pattern.life.state is State.ACTIVE:
+            folded.setdefault(pattern.folded_under, []).append(pattern.title)
     wanted = [pattern for pattern in ranked if call.everything or pattern.listed]
-    return await _sourced(parts, wanted, QUOTES_LISTED)
+    return Survey(
+        patterns=await _sourced(parts, wanted, QUOTES_LISTED),
+        day=day,
+        crowded_out=sum(pattern.crowded_out for pattern in ranked),
+        folded=folded,
+        offer=await parts.store.read(patterns.offer, day, until),
+    )
 
 
 @answer.register
 async def _get(call: GetPattern, parts: Parts) -> Sourced:
-    pattern = await parts.store.write(patterns.find, call.pattern, parts.host.now())
+    if call.as_of is None:
+        pattern = await parts.store.write(patterns.find, call.pattern, parts.host.now())
+    else:
+        pattern = _among(await _ranked(call.as_of, parts), call.pattern.strip())
     return (await _sourced(parts, [pattern], len(pattern.entries)))[0]
 
 
@@ -40,10 +78,60 @@ async def _undo(call: Undo, parts: Parts) -> Pattern:
     return restored
 
 
+@answer.register
+async def _week_map(call: GetWeekMap, parts: Parts) -> WeekMap:
+    day, until = _days(call.as_of, parts)
+    since = window_start(day)
+    return week_map(await parts.store.read(patterns.traces, since, until), since, day)
+
+
+@answer.register
+async def _drift(call: GetDrift, parts: Parts) -> list[Drift]:
+    day, until = _days(call.as_of, parts)
+    active = [p for p in await _ranked(call.as_of, parts) if p.life.state is State.ACTIVE]
+    found = drifts(active, await parts.store.read(patterns.traces, window_start(day), until))
+    quoted = await _by_id(parts, (use.entry for drift in found for use in drift.uses))
+    return [
+        replace(
+            drift,
+            uses=tuple(
+                replace(use, quote=quote(drift.pattern.signature, quoted[use.entry]).text)
+                for use in drift.uses
+                if use.entry in quoted
+            ),
+        )
+        for drift in found
+    ]
+
+
+def _days(as_of: str | None, parts: Parts) -> tuple[dt.date, dt.date]:
+    """The day that a call looks back from, and the last day whose entries it sees."""
+    if as_of is None:
+        return parts.host.now().date(), dt.date.max
+    day = parse_moment(as_of, parts.host.zone).date
+    return day, day
+
+
+async def _ranked(as_of: str | None, parts: Parts) -> list[Pattern]:
+    if as_of is None:
+        return await parts.store.write(patterns.recount, parts.host.now())
+    return await parts.store.read(patterns.look_back, _days(as_of, parts)[0])
+
+
+def _among(ranked: Sequence[Pattern], prefix: str) -> Pattern:
+    found = [pattern for pattern in ranked if prefix and pattern.id.startswith(prefix)]
+    if len(found) != 1:
+        raise Refused("errors.ambiguous_id" if found else "errors.unknown_id.patterns", id=prefix)
+    return found[0]
+
+
+async def _by_id(parts: Parts, ids: Iterable[str]) -> dict[str, Entry]:
+    return {entry.id: entry for entry in await parts.store.read(entries.by_ids, list(set(ids)))}
+
+
 async def _sourced(parts: Parts, wanted: Sequence[Pattern], each: int) -> list[Sourced]:
     latest = {pattern.id: pattern.entries[::-1][:each] for pattern in wanted}
-    ids = list({entry_id for ids in latest.values() for entry_id in ids})
-    quoted = {entry.id: entry for entry in await parts.store.read(entries.by_ids, ids)}
+    quoted = await _by_id(parts, (entry_id for ids in latest.values() for entry_id in ids))
     return [
         Sourced(p, [quote(p.signature, quoted[id_]) for id_ in latest[p.id] if id_ in quoted])
         for p in wanted

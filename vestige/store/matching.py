@@ -30,8 +30,11 @@ async def match(db: Connection, now: dt.datetime) -> list[Entry] | None:
     last_turn = await scalar(db, "SELECT max(turn) FROM entries WHERE turn IS NOT NULL") or 0
     captures = [entry_id for entry_id, is_new_capture, _ in unmatched if is_new_capture]
     turns = {entry_id: turn for turn, entry_id in enumerate(captures, last_turn + 1)}
-    due = len(captures) < len(unmatched) or any(t % DETECT_EVERY == 0 for t in turns.values())
-    ranked = await patterns.recount(db, now, discover=due)
+    if len(captures) < len(unmatched):  # an edit may have taken a pattern's words away
+        ranked = await patterns.forget(db, (), now)
+    else:
+        due = any(turn % DETECT_EVERY == 0 for turn in turns.values())
+        ranked = await patterns.recount(db, now, discover=due)
     matches = matches_by_entry(ranked)
 
     before = await entries.select(db, "WHERE turn IS NOT NULL ORDER BY turn DESC LIMIT ?", REST)
@@ -40,7 +43,8 @@ async def match(db: Connection, now: dt.datetime) -> list[Entry] | None:
     for entry in await entries.by_ids(db, touched):
         entry = link(entry, matches.get(entry.id, ()), ranked)
         if turn := turns.get(entry.id):
-            callout = call_out(entry, matches.get(entry.id, ()), before[:REST], turn)
+            sayable = [pattern for pattern in matches.get(entry.id, ()) if pattern.sayable]
+            callout = call_out(entry, sayable, before[:REST], turn)
             entry = replace(entry, callout=callout)
             before.insert(0, entry)
             if callout:

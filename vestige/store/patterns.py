@@ -1,26 +1,80 @@
 """The stored patterns: counting them again, and the user's moves on them."""
 
 import datetime as dt
+from collections.abc import Iterable
 
 import msgspec
 from aiosqlite import Connection
 from msgspec.structs import replace
 
 from vestige.core.errors import Refused
-from vestige.core.patterns.counting import Trace, window_start
-from vestige.core.patterns.detection import Diary, Pattern, detect
+from vestige.core.patterns import forgetting, looking_back
+from vestige.core.patterns.counting import Tally, tally
+from vestige.core.patterns.detection import Diary, detect
 from vestige.core.patterns.lifecycle import ENTRIES_TO_CLOSE, Life, Move, user_move
-from vestige.store import settings
-from vestige.store.sql import column, pack, records, rows, whole_id
+from vestige.core.patterns.looking_back import THIN, Offer
+from vestige.core.patterns.pattern import Pattern
+from vestige.core.patterns.window import Trace, Window, window_start
+from vestige.store import entries, settings
+from vestige.store.sql import IN_LIST, column, pack, records, rows, scalar, whole_id
+
+# The + keeps SQLite to the index on dates, which doesn't grow with the years before the window.
+IN_WINDOW = "WHERE +status = 'done' AND day BETWEEN ? AND ?"
 
 
 async def recount(db: Connection, now: dt.datetime, discover: bool = True) -> list[Pattern]:
     """Every pattern, ranked and up to date. Nothing reads a pattern any other way."""
-    known = await records(db, Pattern, "SELECT body FROM patterns")
+    known = await _stored(db)
     patterns = detect(await _diary(db, now), known, discover=discover)
-    unchanged = set(known)
-    await save(db, [pattern for pattern in patterns if pattern not in unchanged])
+    before = {pattern.id: pattern for pattern in known}
+    await save(db, [pattern for pattern in patterns if pattern != before.get(pattern.id)])
     return patterns
+
+
+async def look_back(db: Connection, day: dt.date) -> list[Pattern]:
+    """The patterns of the window that ends with `day`. Nothing is written."""
+    end = dt.datetime.combine(day, dt.time.max, dt.UTC)
+    return looking_back.look_back(await _diary(db, end, day), await _stored(db))
+
+
+async def traces(db: Connection, since: dt.date, until: dt.date = dt.date.max) -> list[Trace]:
+    return await records(db, Trace, f"SELECT body FROM entries {IN_WINDOW}", f"{since}", f"{until}")
+
+
+async def offer(db: Connection, today: dt.date, until: dt.date = dt.date.max) -> Offer | None:
+    """An earlier window to look at, if this one is thin."""
+    query = f"SELECT count(*) FROM (SELECT 1 FROM entries {IN_WINDOW} LIMIT {THIN})"
+    if (present := await scalar(db, query, f"{window_start(today)}", f"{until}")) == THIN:
+        return None
+    query = "SELECT day, count(*) FROM entries WHERE status = 'done' AND day < ? GROUP BY day"
+    days = [(dt.date.fromisoformat(day), n) for day, n in await rows(db, query, f"{today}")]
+    return looking_back.offer(sorted(days), present)
+
+
+async def forget(db: Connection, entry_ids: Iterable[str], now: dt.datetime) -> list[Pattern]:
+    """Recount, and keep nothing that only deleted or edited entries held. Their rows are gone.
+
+    A pattern that no entry of any age carries is removed, with its undo records and callouts.
+    """
+    gone = set(entry_ids)
+    known = await _stored(db)
+    await save(db, [forgetting.unfrozen(p) for p in known if forgetting.rests_on(p, gone)])
+    patterns = await recount(db, now)
+    doubtful = [p for p in patterns if not p.entries or p.spellings]
+    # Most are borne out in the window or by their last entry, which spares reading every year.
+    last_days = {p.last_seen.date - dt.timedelta(back) for p in doubtful for back in range(3)}
+    near = f"WHERE day >= ? OR day {IN_LIST}", [f"{window_start(now.date())}", pack(last_days)]
+    for clause, values in (near, ("", [])):
+        carried = await _carried(db, clause, *values) if doubtful else {}
+        doubtful = [p for p in doubtful if not forgetting.borne_out(p, carried)]
+    if not doubtful:
+        return patterns
+    removed = [p.id for p in doubtful if p.signature not in carried]
+    await db.execute(f"DELETE FROM patterns WHERE id {IN_LIST}", [pack(removed)])
+    await save(db, [forgetting.reworded(p, carried) for p in doubtful if p.signature in carried])
+    await _unlink(db, "callout", "callout.pattern", [p.id for p in doubtful])
+    await _unlink(db, "recurrence_link", "recurrence_link", removed)
+    return await recount(db, now)
 
 
 async def find(db: Connection, prefix: str, now: dt.datetime) -> Pattern:
@@ -58,13 +112,26 @@ async def _live(db: Connection, pattern: Pattern, life: Life, now: dt.datetime) 
     return await find(db, pattern.id, now)
 
 
-async def _diary(db: Connection, now: dt.datetime) -> Diary:
-    # The + keeps SQLite to the index on dates, which doesn't grow with the years before the window.
-    window = "SELECT body FROM entries WHERE +status = 'done' AND day >= ?"
-    newest = "SELECT instant FROM entries ORDER BY instant DESC LIMIT ?"
+async def _stored(db: Connection) -> list[Pattern]:
+    return await records(db, Pattern, "SELECT body FROM patterns")
+
+
+async def _diary(db: Connection, now: dt.datetime, until: dt.date = dt.date.max) -> Diary:
+    newest = "SELECT instant FROM entries WHERE +day <= ? ORDER BY instant DESC LIMIT ?"
     return Diary(
-        traces=await records(db, Trace, window, window_start(now.date()).isoformat()),
-        newest=await column(db, newest, ENTRIES_TO_CLOSE),
+        traces=await traces(db, window_start(now.date()), until),
+        newest=await column(db, newest, f"{until}", ENTRIES_TO_CLOSE),
         now=now,
         hours=(await settings.load(db)).small_hours,
     )
+
+
+async def _carried(db: Connection, clause: str, *values: object) -> Tally:
+    found = await records(db, Trace, f"SELECT body FROM entries {clause}", *values)
+    return tally(Window(found), (await settings.load(db)).small_hours)
+
+
+async def _unlink(db: Connection, field: str, path: str, pattern_ids: list[str]) -> None:
+    linked = f"WHERE json_extract(body, '$.{path}') {IN_LIST}"
+    found = await entries.select(db, linked, pack(pattern_ids)) if pattern_ids else []
+    await entries.save(db, [replace(entry, **{field: None}) for entry in found])

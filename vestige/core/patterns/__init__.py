@@ -1,1 +1,1 @@
-"""What keeps happening: counting, identity, lifecycle and callouts."""
+"""What keeps happening: counting, the test against chance, lifecycle and callouts."""

@@ -6,17 +6,18 @@ from msgspec.structs import replace
 
 from vestige.core.entries import Callout, Entry
 from vestige.core.frames import Speaker
-from vestige.core.patterns.detection import Pattern
+from vestige.core.patterns.pattern import Pattern
+from vestige.core.patterns.ranking import fitness
 from vestige.core.voice import Evidence, guard
 
 REST = 3
 
 
 def matches_by_entry(ranked: Iterable[Pattern]) -> dict[str, list[Pattern]]:
-    """For each entry, the listed patterns that rest on it, best first."""
+    """For each entry, the standing patterns that rest on it, best first."""
     matches: dict[str, list[Pattern]] = {}
-    for pattern in ranked:
-        for entry_id in pattern.entries if pattern.listed else ():
+    for pattern in sorted((pattern for pattern in ranked if pattern.stands), key=fitness):
+        for entry_id in pattern.entries:
             matches.setdefault(entry_id, []).append(pattern)
     return matches
 

@@ -5,76 +5,105 @@ from collections import Counter
 from collections.abc import Sequence
 
 from vestige.core.moments import short_date
-from vestige.core.patterns.counting import Trace, days_of, vocabulary
+from vestige.core.patterns.counting import days_of, words_for
 from vestige.core.patterns.identity import Kind, Signature
+from vestige.core.patterns.links import Link
+from vestige.core.patterns.window import Mark
 from vestige.core.settings import SmallHours
 from vestige.core.words import stem
-from vestige.wording import amount, say
+from vestige.wording import amount, lookup, say
 
 TITLE_LENGTH = 24
 DATES_LISTED = 4
+WORDS_LISTED = 5
 
 
-def title(signature: Signature, evidence: Sequence[Trace]) -> str:
-    whole = say(f"patterns.titles.{_form(signature)}", **_slots(signature, evidence))
-    whole = whole[0].upper() + whole[1:]
-    return whole if len(whole) <= TITLE_LENGTH else whole[: TITLE_LENGTH - 1].rstrip(" ,+") + "…"
+def spellings(signature: Signature, evidence: Sequence[Mark]) -> Counter[str]:
+    """The words that a pattern of words may show, and how many entries have each."""
+    if not signature.key.word:
+        return Counter()
+    return Counter(w for mark in evidence if not mark.quiet for w in words_for(signature, mark))
+
+
+def title(signature: Signature, words: Counter[str]) -> str:
+    """The first of its kind's forms that fits, or else the last of them cut short."""
+    slots = _slots(signature, words)
+    for form in lookup(f"patterns.titles.{_form(signature)}"):
+        whole: str = form.format(**slots)
+        if len(whole := whole[0].upper() + whole[1:]) <= TITLE_LENGTH:
+            return whole
+    return whole[: TITLE_LENGTH - 1].rstrip(" ,+:") + "…"
 
 
 def claim(
-    signature: Signature, evidence: Sequence[Trace], today: dt.date, hours: SmallHours | None
+    signature: Signature,
+    evidence: Sequence[Mark],
+    link: Link | None,
+    today: dt.date,
+    hours: SmallHours | None,
 ) -> str:
     if not evidence:
         return say("patterns.no_evidence")
-    days = days_of(signature, evidence)
+    days, words = days_of(signature, evidence), spellings(signature, evidence)
+    slots = _slots(signature, words) | {
+        "entries": amount(len(evidence), "entry"),
+        "days": amount(len(days), "day"),
+        "dates": dates(days, today),
+        "hours": hours,
+    }
     form = _form(signature)
     if signature.kind is Kind.WORD:
         form = f"{form}_{_source(signature, evidence)}"
-    return say(
-        f"patterns.claims.{form}",
-        **_slots(signature, evidence),
-        entries=amount(len(evidence), "entry"),
-        days=amount(len(days), "day"),
-        dates=_dates(days, today),
-        hours=hours,
-    )
+    elif signature.kind is Kind.DRIFT:
+        slots["words"] = _uses(words)
+    elif link:
+        slots |= {"inside": link.inside, "outside": link.outside, "tested": link.tags}
+        slots["exposed"] = amount(link.inside.of, "entry")
+    if signature.kind is Kind.TAG_PAIR:
+        form = f"{form}_{len(link.tags) if link else 0}"
+    return say(f"patterns.claims.{form}", **slots)
+
+
+def dates(days: Sequence[dt.date], today: dt.date) -> str:
+    if len(days) > DATES_LISTED:
+        first, last = short_date(days[0], today), short_date(days[-1], today)
+        return say("patterns.span", first=first, last=last)
+    return ", ".join(short_date(day, today) for day in days)
 
 
 def _form(signature: Signature) -> str:
+    key = signature.key
     if signature.kind is Kind.TEMPORAL:
-        return "first" if signature.key.day else "weekday"
+        return "first" if key.day else "slot" if key.label else "weekday"
     return signature.kind.name.lower()
 
 
-def _slots(signature: Signature, evidence: Sequence[Trace]) -> dict[str, object]:
+def _slots(signature: Signature, words: Counter[str]) -> dict[str, object]:
     key = signature.key
-    spellings = Counter(
-        word
-        for trace in (evidence if key.word else ())
-        for word in vocabulary(trace.reading)
-        if stem(word) == key.word
-    )
     return {
         "label": key.label and key.label.shown,
+        "short": key.label and say(f"patterns.short.{key.label}"),
+        "after": key.after and key.after.shown,
+        "short_after": key.after and say(f"patterns.short.{key.after}"),
         "tags": key.tags,
         "topic": key.topic,
-        "word": spellings.most_common(1)[0][0] if spellings else key.word,
+        "head": key.word,
+        "word": max(sorted(words), key=words.__getitem__, default=key.word),
         "weekday": key.weekday and key.weekday.title(),
         "block": key.block,
     }
 
 
-def _source(signature: Signature, evidence: Sequence[Trace]) -> str:
+def _source(signature: Signature, evidence: Sequence[Mark]) -> str:
     """Whose word it is: a state word is the user's, a tone is Vestige's."""
-    own = [
-        any(tag.state and stem(tag.name) == signature.key.word for tag in t.reading.counted_tags)
-        for t in evidence
-    ]
+    own = [signature.key.word in map(stem, mark.own) for mark in evidence]
     return "own" if all(own) else "mixed" if any(own) else "tone"
 
 
-def _dates(days: Sequence[dt.date], today: dt.date) -> str:
-    if len(days) > DATES_LISTED:
-        first, last = short_date(days[0], today), short_date(days[-1], today)
-        return say("patterns.span", first=first, last=last)
-    return ", ".join(short_date(day, today) for day in days)
+def _uses(words: Counter[str]) -> str:
+    """The commonest few of a family's words, in the order of their first use."""
+    shown = dict(words.most_common(WORDS_LISTED))
+    uses = [say("patterns.use", word=word, count=words[word]) for word in words if word in shown]
+    if len(words) != len(shown) or not words:
+        uses.append(say("patterns.other_words" if words else "patterns.quiet_words"))
+    return ", ".join(uses)

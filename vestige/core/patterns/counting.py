@@ -5,92 +5,87 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 
-from msgspec import Struct
-
-from vestige.core.moments import Moment
+from vestige.core.patterns.families import family_of, is_state_word, restates
 from vestige.core.patterns.identity import Key, Kind, Signature
-from vestige.core.reading import Label, Reading
+from vestige.core.patterns.window import NAMED, WEEKDAYS, Mark, Window
+from vestige.core.reading import Label
 from vestige.core.settings import SmallHours
 from vestige.core.words import stem
-from vestige.wording import lookup
 
-WINDOW_DAYS = 90
-SMALL_HOURS_DAYS = 30
+ENOUGH = 3
+ENOUGH_WORDS = 4
 
-WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-BLOCKS = {"night": 22, "evening": 17, "afternoon": 12, "morning": 5}  # the hour each begins
-_FILLER = frozenset(map(str, lookup("patterns.filler")))
+Tally = dict[Signature, list[Mark]]
 
 
-class Trace(Struct, frozen=True):
-    """As much of an entry as counting needs."""
-
-    id: str
-    moment: Moment
-    reading: Reading
-
-
-def window_start(today: dt.date, days: int = WINDOW_DAYS) -> dt.date:
-    """The window has no end: an entry dated after a clock that was set back still counts."""
-    return today - dt.timedelta(days - 1)
-
-
-def block_of(at: dt.datetime) -> tuple[dt.date, str]:
-    """The block that a time falls in, and the day on which that block began."""
-    for block, first_hour in BLOCKS.items():
-        if at.hour >= first_hour:
-            return at.date(), block
-    return at.date() - dt.timedelta(1), "night"
-
-
-def vocabulary(reading: Reading) -> list[str]:
-    """An entry's state words and its tone, which counts whatever its verdict."""
-    said = [tag.name for tag in reading.counted_tags if tag.state]
-    return [word for word in (*said, reading.tone.value) if word and word not in _FILLER]
-
-
-def signatures(trace: Trace, today: dt.date, hours: SmallHours | None) -> Iterator[Signature]:
-    """Each signature that the entry carries, once."""
-    reading, moment = trace.reading, trace.moment
-    if label := reading.label.counted:
-        if label is not Label.BRAIN_DUMP:
-            yield Signature(Kind.LABEL, Key(label=label))
-        for pair in combinations(sorted({tag.name for tag in reading.counted_tags}), 2):
-            yield Signature(Kind.TAG_PAIR, Key(label=label, tags=pair))
-    if (commitment := reading.commitment.counted) and commitment.topic:
-        yield Signature(Kind.COMMITMENT, Key(topic=commitment.topic))
-    for word in set(map(stem, vocabulary(reading))):
-        yield Signature(Kind.WORD, Key(word=word))
-    if hours and moment in hours and moment.date >= window_start(today, SMALL_HOURS_DAYS):
-        yield Signature(Kind.SMALL_HOURS, Key(block="small-hours"))
-    if moment.at:
-        day, block = block_of(moment.at)
-        yield Signature(Kind.TEMPORAL, Key(weekday=WEEKDAYS[day.weekday()], block=block))
-    if moment.date.day == 1:
-        yield Signature(Kind.TEMPORAL, Key(day=1))
-
-
-def tally(
-    traces: Iterable[Trace], today: dt.date, hours: SmallHours | None
-) -> dict[Signature, list[Trace]]:
-    """Every signature in the window with its entries, oldest first."""
+def tally(window: Window, hours: SmallHours | None, recent: dt.date = dt.date.min) -> Tally:
+    """Every signature with its entries, oldest first. The small hours count from `recent` on."""
     evidence = defaultdict(list)
-    start = window_start(today)
-    for trace in sorted(traces, key=lambda trace: (trace.moment.instant, trace.id)):
-        if trace.moment.date >= start:
-            for signature in signatures(trace, today, hours):
-                evidence[signature].append(trace)
+    for mark in window.marks:
+        for signature in (*_counts(mark), *_links(mark, window)):
+            evidence[signature].append(mark)
+        if hours and mark.moment.date >= recent and mark.moment in hours:
+            evidence[Signature(Kind.SMALL_HOURS, Key(block="small-hours"))].append(mark)
     return dict(evidence)
 
 
-def days_of(signature: Signature, evidence: Sequence[Trace]) -> list[dt.date]:
+def _counts(mark: Mark) -> Iterator[Signature]:
+    if mark.label in NAMED:
+        yield Signature(Kind.LABEL, Key(mark.label))
+    if mark.topic:
+        yield Signature(Kind.COMMITMENT, Key(topic=mark.topic))
+    for word in set(map(stem, mark.vocabulary)):
+        yield Signature(Kind.WORD, Key(word=word))
+    for head in set(filter(None, map(family_of, mark.vocabulary))):
+        yield Signature(Kind.DRIFT, Key(word=head))
+    if mark.moment.date.day == 1:
+        yield Signature(Kind.TEMPORAL, Key(day=1))
+
+
+def _links(mark: Mark, window: Window) -> Iterator[Signature]:
+    label, block, weekday = mark.label, mark.block, WEEKDAYS[mark.began.weekday()]
+    if block:
+        yield Signature(Kind.TEMPORAL, Key(weekday=weekday, block=block))
+    for pair in combinations(mark.tags, 2) if label else ():
+        yield Signature(Kind.TAG_PAIR, Key(label, pair))
+    if label is None or label is Label.BRAIN_DUMP:
+        return
+    for tag in behavioural(mark.tags, label, window):
+        yield Signature(Kind.CONTEXT, Key(label, (tag,)))
+    if block and label is not Label.GOBLIN_HOURS:
+        yield Signature(Kind.TEMPORAL, Key(label, weekday=weekday, block=block))
+    for earlier in NAMED if block else ():
+        if earlier is not label and window.comes_after(mark, earlier):
+            yield Signature(Kind.FOLLOWS, Key(label, after=earlier))
+
+
+def behavioural(tags: Iterable[str], label: Label, window: Window) -> tuple[str, ...]:
+    """The tags that can be a label's context without going in a circle."""
+    return tuple(
+        tag
+        for tag in tags
+        if not (tag in window.states or is_state_word(tag) or restates(tag, label))
+    )
+
+
+def words_for(signature: Signature, mark: Mark) -> list[str]:
+    """The words of an entry that a pattern of words rests on, as the entry spells them."""
+    belongs = family_of if signature.kind is Kind.DRIFT else stem
+    return [word for word in mark.vocabulary if belongs(word) == signature.key.word]
+
+
+def days_of(signature: Signature, evidence: Sequence[Mark]) -> list[dt.date]:
     """The different days of some evidence, in order. A night belongs to the day it began."""
     by_block = signature.key.weekday is not None
-    moments = (trace.moment for trace in evidence)
-    return sorted({block_of(m.at)[0] if by_block and m.at else m.date for m in moments})
+    return sorted({mark.began if by_block else mark.moment.date for mark in evidence})
 
 
-def meets_threshold(signature: Signature, evidence: Sequence[Trace]) -> bool:
-    if signature.kind is Kind.TEMPORAL:  # three firsts of the month are three different months
-        return len(days_of(signature, evidence)) >= 3
-    return len(evidence) >= (4 if signature.kind is Kind.WORD else 3)
+def meets_threshold(signature: Signature, evidence: Sequence[Mark]) -> bool:
+    if len(evidence) < (ENOUGH_WORDS if signature.key.word else ENOUGH):
+        return False
+    match signature.kind:
+        case Kind.TEMPORAL | Kind.CONTEXT | Kind.FOLLOWS:  # three firsts are three months
+            return len(days_of(signature, evidence)) >= ENOUGH
+        case Kind.DRIFT:
+            return len({stem(word) for mark in evidence for word in words_for(signature, mark)}) > 1
+    return True

@@ -2,43 +2,22 @@
 
 import datetime as dt
 from collections.abc import Iterable, Sequence
-from enum import StrEnum
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from vestige.core.moments import Moment
-from vestige.core.patterns.claims import claim, title
-from vestige.core.patterns.counting import Trace, meets_threshold, tally
+from vestige.core.patterns.claims import claim, spellings, title
+from vestige.core.patterns.counting import meets_threshold, tally
 from vestige.core.patterns.identity import Signature
-from vestige.core.patterns.lifecycle import Life, State, Support, age
+from vestige.core.patterns.lifecycle import Support, age
+from vestige.core.patterns.links import CLEAR, Link, Scales
+from vestige.core.patterns.pattern import Pattern as Pattern
+from vestige.core.patterns.pattern import Standing as Standing
+from vestige.core.patterns.ranking import arrange
+from vestige.core.patterns.window import RECENT_DAYS, Mark, Trace, Window, window_start
 from vestige.core.settings import SmallHours
 
 DETECT_EVERY = 3
-
-
-class Standing(StrEnum):
-    CLEAR = "clear"
-    COUNT = "count"
-    COULD_BE_CHANCE = "could_be_chance"
-
-
-class Pattern(Struct, frozen=True):
-    id: str
-    signature: Signature
-    title: str
-    standing: Standing
-    first_seen: Moment
-    last_seen: Moment
-    text: str = ""
-    entries: tuple[str, ...] = ()
-    life: Life = Life()
-    callout: str | None = None
-
-    @property
-    def listed(self) -> bool:
-        """Whether it is shown, and may be called out, without being asked for."""
-        return self.life.state is State.ACTIVE and self.standing is not Standing.COULD_BE_CHANCE
 
 
 class Diary(Struct, frozen=True):
@@ -51,34 +30,49 @@ class Diary(Struct, frozen=True):
 
 
 def detect(diary: Diary, known: Iterable[Pattern], *, discover: bool = True) -> list[Pattern]:
-    """Every pattern, recounted and ranked. Without `discover`, no new one is made."""
-    evidence = tally(diary.traces, diary.now.date(), diary.hours)
+    """Every pattern, recounted and ranked. Without `discover`, no new one is made.
+
+    A known pattern with no title or no text, as `forgetting` leaves it, is worded afresh.
+    """
+    today = diary.now.date()
+    start = window_start(today)
+    window = Window(trace for trace in diary.traces if trace.moment.date >= start)
+    evidence = tally(window, diary.hours, window_start(today, RECENT_DAYS))
     patterns = {pattern.signature: pattern for pattern in known}
-    for signature, traces in evidence.items() if discover else ():
-        if meets_threshold(signature, traces) and signature not in patterns:
-            patterns[signature] = _found(signature, traces)
-    recounted = (_recount(p, evidence.get(s, ()), diary) for s, p in patterns.items())
-    return sorted(recounted, key=rank)
+    for signature, marks in evidence.items() if discover else ():
+        if meets_threshold(signature, marks) and signature not in patterns:
+            moment = marks[0].moment
+            patterns[signature] = Pattern(
+                signature.id, signature, "", Standing.COUNT, moment, moment
+            )
+    scales = Scales(window)
+    return arrange(_recount(p, evidence.get(s, ()), scales, diary) for s, p in patterns.items())
 
 
-def rank(pattern: Pattern) -> tuple[int, int, float, str]:
-    """A clear link before a plain count, then the most evidence, then the most recent."""
-    standing = list(Standing).index(pattern.standing)
-    return standing, -len(pattern.entries), -pattern.last_seen.instant, pattern.id
-
-
-def _found(signature: Signature, evidence: Sequence[Trace]) -> Pattern:
-    standing = Standing.COULD_BE_CHANCE if signature.is_link else Standing.COUNT
-    first, last = evidence[0].moment, evidence[-1].moment
-    return Pattern(signature.id, signature, title(signature, evidence), standing, first, last)
-
-
-def _recount(pattern: Pattern, evidence: Sequence[Trace], diary: Diary) -> Pattern:
+def _recount(pattern: Pattern, evidence: Sequence[Mark], scales: Scales, diary: Diary) -> Pattern:
+    signature = pattern.signature
+    first, last = pattern.first_seen, pattern.last_seen
     if evidence:
-        pattern = replace(pattern, first_seen=evidence[0].moment, last_seen=evidence[-1].moment)
-    support = Support(pattern.signature, evidence, pattern.last_seen.instant, diary.newest)
-    life = age(pattern.life, support, diary.now)
-    text = pattern.text
-    if life.state not in (State.SKIPPED, State.DROPPED):  # those stay as the user last saw them
-        text = claim(pattern.signature, evidence, diary.now.date(), diary.hours)
-    return replace(pattern, life=life, text=text, entries=tuple(trace.id for trace in evidence))
+        first, last = evidence[0].moment, evidence[-1].moment
+    life = age(pattern.life, Support(signature, evidence, last.instant, diary.newest), diary.now)
+    link = scales.weigh(signature) if evidence else None
+    words = spellings(signature, evidence)
+    frozen = life.muted and pattern.text  # it stays as the user last saw it
+    return replace(
+        pattern,
+        title=pattern.title or title(signature, words),
+        standing=_standing(signature, link),
+        first_seen=first,
+        last_seen=last,
+        text=frozen or claim(signature, evidence, link, diary.now.date(), diary.hours),
+        entries=tuple(mark.id for mark in evidence),
+        life=life,
+        link=pattern.link if frozen else link,
+        spellings=tuple(sorted({*pattern.spellings, *words})),
+    )
+
+
+def _standing(signature: Signature, link: Link | None) -> Standing:
+    if not signature.is_link:
+        return Standing.COUNT
+    return Standing.CLEAR if link and link.chance <= CLEAR else Standing.COULD_BE_CHANCE

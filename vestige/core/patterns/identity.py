@@ -15,8 +15,11 @@ class Kind(StrEnum):
     SMALL_HOURS = "time_of_day_cluster"
     COMMITMENT = "commitment_recurrence"
     WORD = "vocab_frequency"
+    DRIFT = "vocab_drift"
     TEMPORAL = "temporal_relative"
     TAG_PAIR = "tag_pair_co_occurrence"
+    CONTEXT = "context"
+    FOLLOWS = "follows"
 
 
 class Key(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -29,6 +32,7 @@ class Key(Struct, frozen=True, omit_defaults=True, gc=False):
     weekday: str | None = None
     block: str | None = None
     day: int | None = None
+    after: Label | None = None
 
 
 class Signature(Struct, frozen=True, gc=False):
@@ -47,4 +51,4 @@ class Signature(Struct, frozen=True, gc=False):
     @property
     def is_link(self) -> bool:
         """Whether it claims that two things go together, which chance alone can bring about."""
-        return self.kind is Kind.TAG_PAIR or self.key.weekday is not None
+        return bool(self.key.tags or self.key.after or self.key.weekday)

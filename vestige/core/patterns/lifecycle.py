@@ -8,8 +8,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from vestige.core.errors import Refused
-from vestige.core.patterns.counting import Trace, meets_threshold
+from vestige.core.patterns.counting import meets_threshold
 from vestige.core.patterns.identity import Signature
+from vestige.core.patterns.window import Mark
 
 SKIP = dt.timedelta(days=7)
 STALE = dt.timedelta(days=30)
@@ -58,12 +59,17 @@ class Life(Struct, frozen=True, omit_defaults=True):
     restarted: float = 0
     closed_after: float = 0  # its last evidence when it closed; only later entries reopen it
 
+    @property
+    def muted(self) -> bool:
+        """Whether the user has asked not to hear of it."""
+        return self.state in (State.SKIPPED, State.DROPPED)
+
 
 class Support(Struct, frozen=True):
     """What the diary says about one pattern now."""
 
     signature: Signature
-    evidence: Sequence[Trace]
+    evidence: Sequence[Mark]
     last_seen: float
     newest: Sequence[float]  # the instants of the diary's newest ENTRIES_TO_CLOSE entries
 
@@ -106,7 +112,7 @@ def _due(life: Life, support: Support, now: dt.datetime) -> Move | None:
         case State.SKIPPED if life.skipped_until and life.skipped_until <= now:
             return Move.RETURN if holds and support.last_seen > stale_before else Move.CLOSE
         case State.CLOSED:
-            later = [t for t in support.evidence if t.moment.instant > life.closed_after]
+            later = [mark for mark in support.evidence if mark.instant > life.closed_after]
             return Move.RETURN if meets_threshold(support.signature, later) else None
         case State.BELOW_THRESHOLD if holds:
             return Move.RETURN

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from vestige.core.entries import Entry
 from vestige.core.moments import Moment
+from vestige.core.patterns.families import family_of
 from vestige.core.patterns.identity import Kind, Signature
 from vestige.core.words import stem, words
 
@@ -28,7 +29,10 @@ def _words(signature: Signature, entry: Entry) -> str:
     reading, key = entry.reading, signature.key
     if signature.kind is Kind.COMMITMENT and reading.commitment.value:
         return _shorten(reading.commitment.value.quote)
-    sought = {stem(word) for name in (*(key.tags or ()), key.word or "") for word in words(name)}
+    names = [*(key.tags or ()), key.word or ""]
+    if signature.kind is Kind.DRIFT:
+        names = [tag.name for tag in reading.counted_tags if family_of(tag.name) == key.word]
+    sought = {stem(word) for name in names for word in words(name)}
     sentences = _SENTENCE.findall(entry.text) or [entry.text]
 
     def fit(sentence: str) -> tuple[int, bool]:

@@ -1,0 +1,77 @@
+"""What the views draw: entries by weekday and hour, and each family's words over time."""
+
+import datetime as dt
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from msgspec import Struct
+
+from vestige.core.moments import Moment
+from vestige.core.patterns.counting import words_for
+from vestige.core.patterns.identity import Kind
+from vestige.core.patterns.pattern import Pattern
+from vestige.core.patterns.window import Trace, Window
+from vestige.core.reading import Label
+
+
+class Cell(Struct, frozen=True):
+    """The entries with one label in one hour of one weekday, oldest first."""
+
+    weekday: int  # Monday is 0. It is the calendar's day, so 01:00 on Tuesday is on Tuesday
+    hour: int
+    label: Label | None  # None for entries whose label doesn't count
+    entries: tuple[str, ...]
+
+
+class WeekMap(Struct, frozen=True):
+    since: dt.date
+    until: dt.date
+    cells: tuple[Cell, ...]  # only those with entries
+    untimed: int  # entries with no time of day, which are on no cell
+
+
+class Use(Struct, frozen=True):
+    entry: str
+    moment: Moment
+    word: str
+    own: bool  # the user's own word, and not the tone that a lens gave
+    quote: str | None = None
+
+
+class Drift(Struct, frozen=True):
+    """One family: its pattern, and each use of its words outside quiet entries, oldest first."""
+
+    pattern: Pattern
+    uses: tuple[Use, ...]
+
+    @property
+    def words(self) -> list[str]:
+        """In the order of their first use."""
+        return list(dict.fromkeys(use.word for use in self.uses))
+
+
+def week_map(traces: Iterable[Trace], since: dt.date, until: dt.date) -> WeekMap:
+    window = Window(traces)
+    found = defaultdict(list)
+    for mark in window.marks:
+        if at := mark.moment.at:
+            found[at.weekday(), at.hour, mark.label].append(mark.id)
+    cells = [Cell(*place, tuple(entries)) for place, entries in found.items()]
+    cells.sort(key=lambda cell: (cell.weekday, cell.hour, cell.label or ""))
+    return WeekMap(since, until, tuple(cells), len(window.marks) - len(window.timed))
+
+
+def drifts(patterns: Sequence[Pattern], traces: Iterable[Trace]) -> list[Drift]:
+    marks = {mark.id: mark for mark in Window(traces).marks if not mark.quiet}
+    return [
+        Drift(
+            pattern,
+            tuple(
+                Use(mark.id, mark.moment, word, word in mark.own)
+                for mark in filter(None, map(marks.get, pattern.entries))
+                for word in words_for(pattern.signature, mark)
+            ),
+        )
+        for pattern in patterns
+        if pattern.signature.kind is Kind.DRIFT
+    ]

@@ -1,0 +1,35 @@
+"""The shipped vocabulary of tone and state words, and its families of words close in meaning."""
+
+from functools import cache, lru_cache
+
+from vestige.core.reading import Label
+from vestige.core.words import stem, words
+from vestige.wording import lookup
+
+
+def is_state_word(tag: str) -> bool:
+    """By its exact spelling, since a stem would take a blocked "drain" for "drained"."""
+    return tag in _heads("words")
+
+
+def family_of(word: str) -> str | None:
+    """The head word of the family that a tone or state word belongs to."""
+    return _heads("words").get(word) or _heads("stems").get(stem(word)) or None
+
+
+@lru_cache(maxsize=1 << 14)
+def restates(tag: str, label: Label) -> bool:
+    """Whether a tag only says the label again, as "procrastination" does Busy Stalling."""
+    return not _restating(label).isdisjoint((tag, *words(tag)))
+
+
+@cache
+def _heads(table: str) -> dict[str, str]:
+    """Each word with its head, which is empty for a word in no family."""
+    families: dict[str, str] = lookup(f"families.{table}")
+    return {word: head for head, members in families.items() for word in members.split()}
+
+
+@cache
+def _restating(label: Label) -> frozenset[str]:
+    return frozenset((label, *lookup("patterns.restating").get(label, "").split()))

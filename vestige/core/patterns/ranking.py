@@ -1,0 +1,94 @@
+"""Keeping the list short: the most telling first, and restatements folded away."""
+
+from collections.abc import Iterable, Sequence
+
+from msgspec.structs import replace
+
+from vestige.core.patterns.families import family_of
+from vestige.core.patterns.identity import Kind
+from vestige.core.patterns.lifecycle import State
+from vestige.core.patterns.pattern import Pattern, Standing
+from vestige.core.reading import Label
+
+LISTED = 12
+NEARLY_THE_SAME = 0.7  # of the entries of either, the share that both have
+NEARLY_WITHIN = 0.75
+
+_STANDINGS = {standing: place for place, standing in enumerate(Standing)}
+# Of two patterns on the same entries, the one that says more in fewer words comes first.
+_KINDS = (
+    *(Kind.CONTEXT, Kind.FOLLOWS, Kind.LABEL, Kind.SMALL_HOURS, Kind.COMMITMENT),
+    *(Kind.DRIFT, Kind.WORD, Kind.TEMPORAL, Kind.TAG_PAIR),
+)
+
+
+def arrange(patterns: Iterable[Pattern]) -> list[Pattern]:
+    """The patterns in order, each marked if it is folded or beyond the end of the list.
+
+    One that is skipped or dropped still holds its restatements, which would otherwise take its
+    place and undo the user's choice.
+    """
+    arranged: list[Pattern] = []
+    hosts: list[tuple[Pattern, frozenset[str]]] = []
+    standing = 0
+    for pattern in sorted(patterns, key=_telling):
+        host = None
+        alive = pattern.life.state is State.ACTIVE or pattern.life.muted
+        if alive and pattern.entries and pattern.standing is not Standing.COULD_BE_CHANCE:
+            entries = frozenset(pattern.entries)
+            if not (host := _host(pattern, entries, hosts)):
+                hosts.append((pattern, entries))
+        pattern = replace(pattern, folded_under=host, crowded_out=False)
+        standing += pattern.stands
+        crowded_out = pattern.stands and standing > LISTED
+        arranged.append(replace(pattern, crowded_out=True) if crowded_out else pattern)
+    return _with_every_label(arranged)
+
+
+def fitness(pattern: Pattern) -> tuple[int, int, float, int, str]:
+    """As an entry's match: a clear link before a count, then most evidence, then most recent."""
+    kind, latest = _KINDS.index(pattern.signature.kind), pattern.last_seen.instant
+    return _STANDINGS[pattern.standing], -len(pattern.entries), -latest, kind, pattern.id
+
+
+def _telling(pattern: Pattern) -> tuple[object, ...]:
+    """Clear links, the least likely first; then the labels; then the other counts."""
+    signature, link = pattern.signature, pattern.link
+    dull = signature.key.label is Label.BRAIN_DUMP and pattern.standing is Standing.CLEAR
+    place = _STANDINGS[Standing.COUNT if dull else pattern.standing]
+    narrow = signature.kind is Kind.TAG_PAIR and link is not None and len(link.tags) == 1
+    chance = link.chance if link else 1.0
+    return place, dull, signature.kind is not Kind.LABEL, chance, narrow, fitness(pattern)
+
+
+def _host(
+    pattern: Pattern, entries: frozenset[str], hosts: Sequence[tuple[Pattern, frozenset[str]]]
+) -> str | None:
+    if pattern.signature.kind is Kind.LABEL:  # the plainest statement, and never folded
+        return None
+    key = pattern.signature.key
+    for host, theirs in hosts:
+        shared = len(entries & theirs)
+        if shared >= NEARLY_THE_SAME * (len(entries) + len(theirs) - shared):
+            return host.id
+        # A link within a stronger one to its label, or a word within its family, adds nothing.
+        narrower = (
+            key.label and key.label is host.signature.key.label and host.link and pattern.link
+        ) or (key.word and host.signature.kind is Kind.DRIFT and _shares_words(pattern, host))
+        if narrower and shared >= NEARLY_WITHIN * len(entries):
+            return host.id
+    return None
+
+
+def _shares_words(pattern: Pattern, host: Pattern) -> bool:
+    return any(family_of(word) == host.signature.key.word for word in pattern.spellings)
+
+
+def _with_every_label(arranged: list[Pattern]) -> list[Pattern]:
+    """However many links there are, the last of them make room for the plain label counts."""
+    labels = [p for p in arranged if p.crowded_out and p.signature.kind is Kind.LABEL]
+    others = [p for p in arranged if p.listed and p.signature.kind is not Kind.LABEL]
+    swapped = {
+        pattern.id for pair in zip(labels, reversed(others), strict=False) for pattern in pair
+    }
+    return [replace(p, crowded_out=not p.crowded_out) if p.id in swapped else p for p in arranged]

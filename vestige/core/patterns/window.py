@@ -1,0 +1,120 @@
+"""The entries that are being counted, each reduced to what the rules look at."""
+
+import datetime as dt
+from bisect import bisect_left, bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from itertools import combinations
+
+from msgspec import Struct
+
+from vestige.core.moments import Moment
+from vestige.core.patterns.families import is_state_word
+from vestige.core.reading import Label, Reading, Tag, Verdict
+from vestige.wording import lookup
+
+WINDOW_DAYS = 90
+RECENT_DAYS = 30
+FOLLOWS_HOURS = 24
+
+WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+BLOCKS = {"night": 22, "evening": 17, "afternoon": 12, "morning": 5}  # the hour each begins
+NAMED = tuple(label for label in Label if label is not Label.BRAIN_DUMP)
+
+_FILLER = frozenset(map(str, lookup("patterns.filler")))
+_FOLLOWS_SECONDS = FOLLOWS_HOURS * 3600
+
+
+class Trace(Struct, frozen=True):
+    """As much of a stored entry as counting needs."""
+
+    id: str
+    moment: Moment
+    reading: Reading
+
+
+class Mark(Struct, frozen=True, gc=False):
+    """What counts in one entry."""
+
+    id: str
+    moment: Moment
+    instant: float
+    block: str | None
+    began: dt.date  # the day on which its block began: a night runs past midnight
+    label: Label | None
+    tags: tuple[str, ...]
+    own: tuple[str, ...]  # the user's state words
+    vocabulary: tuple[str, ...]  # those and the tone, which counts whatever its verdict
+    topic: str | None
+    quiet: bool
+
+
+class Window:
+    """Some entries, oldest first, and who among them has each tag, slot and label."""
+
+    def __init__(self, traces: Iterable[Trace]) -> None:
+        self.marks = sorted(map(_mark, traces), key=lambda mark: (mark.instant, mark.id))
+        self.timed = [mark for mark in self.marks if mark.block]
+        self.by_tags: dict[tuple[str, ...], list[Mark]] = defaultdict(list)
+        self.by_slot: dict[tuple[str, str | None], list[Mark]] = defaultdict(list)
+        self._instants: dict[Label | None, list[float]] = {label: [] for label in (*Label, None)}
+        for mark in self.marks:
+            for tags in (*zip(mark.tags), *combinations(mark.tags, 2)):
+                self.by_tags[tags].append(mark)
+        for mark in self.timed:
+            self.by_slot[WEEKDAYS[mark.began.weekday()], mark.block].append(mark)
+            self._instants[mark.label].append(mark.instant)
+        # A tag is one thing throughout a diary, so one odd reading of it changes nothing.
+        as_state = Counter(word for mark in self.marks for word in mark.own)
+        self.states = frozenset(
+            tag for tag, count in as_state.items() if 2 * count >= len(self.by_tags[tag,])
+        )
+
+    def comes_after(self, mark: Mark, label: Label) -> bool:
+        """Whether a timed entry has one with this label in the 24 hours before it."""
+        instants = self._instants[label]
+        place = bisect_left(instants, mark.instant)
+        return place > 0 and mark.instant - instants[place - 1] <= _FOLLOWS_SECONDS
+
+    def comes_before(self, mark: Mark, label: Label) -> bool:
+        instants = self._instants[label]
+        place = bisect_right(instants, mark.instant)
+        return place < len(instants) and instants[place] - mark.instant <= _FOLLOWS_SECONDS
+
+
+def window_start(today: dt.date, days: int = WINDOW_DAYS) -> dt.date:
+    """The window has no end: an entry dated after a clock that was set back still counts."""
+    return today - dt.timedelta(days - 1)
+
+
+def block_of(moment: Moment) -> tuple[str | None, dt.date]:
+    """The block that a moment falls in, and the day on which that block began."""
+    if moment.at is None:
+        return None, moment.date
+    for block, first_hour in BLOCKS.items():
+        if moment.at.hour >= first_hour:
+            return block, moment.date
+    return "night", moment.date - dt.timedelta(1)
+
+
+def _mark(trace: Trace) -> Mark:
+    reading, tags = trace.reading, trace.reading.counted_tags
+    own = tuple(tag.name for tag in tags if _is_state(tag) and tag.name not in _FILLER)
+    tone, commitment = reading.tone.value, reading.commitment.counted
+    return Mark(
+        trace.id,
+        trace.moment,
+        trace.moment.instant,
+        *block_of(trace.moment),
+        label=reading.label.counted,
+        tags=tuple(sorted({tag.name for tag in tags})),
+        own=own,
+        vocabulary=(*own, tone) if tone and tone not in _FILLER and tone not in own else own,
+        topic=commitment.topic if commitment else None,
+        quiet=reading.quiet,
+    )
+
+
+def _is_state(tag: Tag) -> bool:
+    """The lenses tell a state word from its context. A typed or imported tag comes with none."""
+    return tag.state or (tag.verdict is Verdict.USER and is_state_word(tag.name))
