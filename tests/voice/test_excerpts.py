@@ -1,6 +1,7 @@
 import pytest
 
-from vestige.core.excerpts import LONGEST, in_clause, trim, vague_word
+from vestige.core.excerpts import LONGEST, in_clause, trim
+from vestige.core.slots import vague_word
 
 
 @pytest.mark.parametrize(
@@ -10,7 +11,9 @@ from vestige.core.excerpts import LONGEST, in_clause, trim, vague_word
         ("Rang Mrs. Bell at 4:15 again. Nothing.", "4:15", "Rang Mrs. Bell at 4:15 again"),
         ("Tea, and then the form sat there.", "the form sat", "the form sat there"),
         ('He just said "well, there we are".', "He just said", "He just said"),
-        ("so " * 40 + "i gave up on the form and went", "gave up on the", "gave up on"),
+        ("tea " * 30 + "i gave up on the form and went", "gave up on the", "gave up on"),
+        ("tea " * 30 + "and i rang the vet but he was out", "rang the", "i rang the vet"),
+        ("Sometimes it works. No time left.", "time", "No time left"),
         ("Done.", "not in it", None),
     ],
 )

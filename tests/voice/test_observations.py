@@ -59,6 +59,14 @@ def test_a_contradiction_comes_first_with_both_quotes(persona, flag):
     assert second.quotes[0] == "I'll ring Ana at nine"
 
 
+def test_quotes_that_a_lens_cut_short_are_given_whole():
+    flag = Flag(FlagKind.CONTRADICTION, ("The dog", "night"))
+    text = "The dog is never on the bed. He sleeps there every night. It has set, unwatched, again."
+    pair, theme = observe(entry(text, flags=(flag,), cue="unwatched"), [])
+    assert pair.quotes == ("The dog is never on the bed", "He sleeps there every night")
+    assert theme.quotes == ("It has set, unwatched, again",)
+
+
 def test_a_kind_rests_for_three_entries_while_another_is_available():
     promise = entry("I'll ring Ana.", commitment=Commitment("I'll ring Ana"))
     plain = crash(Persona.WITNESS)

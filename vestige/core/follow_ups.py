@@ -4,9 +4,9 @@ import zlib
 from collections.abc import Sequence
 
 from vestige.core.entries import Entry, Persona
-from vestige.core.excerpts import commitment_pools, flag_pools, slots_of, vague_word
 from vestige.core.frames import Slots, Speaker
 from vestige.core.reading import Care, Label, LensReading
+from vestige.core.slots import commitment_pools, flag_pools, slots_of, vague_word
 from vestige.core.voice import Evidence, guard
 
 
