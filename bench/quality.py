@@ -1,0 +1,238 @@
+"""How well the compact profile reads labelled entries, through the shipped runtime and the vote.
+
+    python -m bench.quality [FILE.jsonl ...]
+
+Each file is scored alone, and all of them together. A line needs `text` and `label`; a figure is
+printed if the file has its field. Lines may be shaped as in training/data/, or carry state words
+among their `tags` and one `conflict` boolean. With no file, the test writers are scored.
+"""
+
+import threading
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
+from pathlib import Path
+
+import click
+import msgspec
+from msgspec import Struct
+from rich.console import Console
+from rich.table import Table
+
+from training.examples import TEST, Entry, file_of
+from vestige.core.convergence import grounded, resolve
+from vestige.core.reading import Care, FlagKind, Label, Lens, LensReading, Reading
+from vestige.core.words import stem
+from vestige.device.host import this_computer
+from vestige.models.catalogue import LENSES
+from vestige.models.compact.reader import CompactReader
+from vestige.models.shelf import Shelf
+
+SHORT = 25  # words
+CONFLICTS = (FlagKind.CONTRADICTION, FlagKind.TIME_MISMATCH)
+
+
+class Gold(Entry, frozen=True):
+    conflict: bool = False
+
+
+class Case(Struct, frozen=True):
+    gold: Gold
+    fields: frozenset[str]  # what its file is labelled for
+    lenses: dict[Lens, LensReading]
+    vote: Reading
+
+    @property
+    def right(self) -> bool:
+        return self.vote.label.value is self.gold.label
+
+    @property
+    def labels(self) -> set[Label | None]:
+        return {reading.label for reading in self.lenses.values()}
+
+    def differs(self, labels: set[Label | None]) -> bool:
+        return bool(len(labels) > 1 or self.vote.flags or self.vote.candidate_tags)
+
+
+def read(reader: CompactReader, file: Path) -> list[Case]:
+    lines = msgspec.json.Decoder(dict).decode_lines(file.read_bytes())
+    fields = frozenset(key for line in lines for key in line)
+    golds = msgspec.convert(lines, list[Gold])
+    texts = [gold.text for gold in golds]
+    rows = zip(*(reader.read(lens, texts, threading.Event()) for lens in Lens), strict=True)
+    ballots = (dict(zip(Lens, row, strict=True)) for row in rows)
+    return [
+        Case(gold, fields, lenses, resolve(gold.text, lenses))
+        for gold, lenses in zip(golds, ballots, strict=True)
+    ]
+
+
+def share(hits: Iterable[object]) -> str:
+    marks = [bool(hit) for hit in hits]
+    return f"{sum(marks) / len(marks):.1%} ({sum(marks)}/{len(marks)})" if marks else ""
+
+
+def f1(pairs: Iterable[tuple[set[str], set[str]]]) -> str:
+    """Micro-averaged over pairs of what was found and what is true."""
+    both = found = true = 0
+    for given, gold in pairs:
+        both, found, true = both + len(given & gold), found + len(given), true + len(gold)
+    if not true:
+        return f"{found} false, none to find" if found else ""
+    return f"{2 * both / (found + true):.2f} (P {both}/{found}, R {both}/{true})"
+
+
+def detection(pairs: Iterable[tuple[object, object]]) -> str:
+    return f1(({"yes"} if given else set(), {"yes"} if gold else set()) for given, gold in pairs)
+
+
+def stems(tags: Iterable[str]) -> set[str]:
+    return {part for tag in tags for part in stem(tag).split("-")} - {"no"}
+
+
+def gold_stems(gold: Gold) -> set[str]:
+    return stems((*gold.tags, *gold.state_tags, *gold.missed_tags))
+
+
+def overlap(text: str, one: str, other: str) -> bool:
+    a, b = text.find(one), text.find(other)
+    return a < b + len(other) and b < a + len(one)
+
+
+def having(cases: Sequence[Case], *fields: str) -> list[Case]:
+    return [c for c in cases if not c.gold.foreign and not c.fields.isdisjoint(fields)]
+
+
+def figures(everything: Sequence[Case]) -> dict[str, str]:
+    """An undecided label is wrong, and a candidate counts by its value."""
+    cases, tagged = having(everything, "label"), having(everything, "tags")
+    promising = having(everything, "commitment")
+    promises = [
+        (c.gold.text, c.vote.commitment.value, c.gold.commitment)
+        for c in promising
+        if c.vote.commitment.value and c.gold.commitment
+    ]
+    short = [c for c in cases if len(c.gold.text.split()) <= SHORT and not c.gold.stated]
+    counted = [c for c in cases if c.vote.label.counted]
+    unanimous = [c for c in cases if len(c.labels) == 1 and None not in c.labels]
+
+    def flagged(case: Case, *kinds: FlagKind) -> bool:
+        return any(flag.kind in kinds for flag in case.vote.flags)
+
+    return {
+        "Label": share(c.right for c in cases),
+        f"  {SHORT} words or fewer, not marked as stated": share(c.right for c in short),
+        "  keyword traps": share(c.right for c in cases if c.gold.trap),
+        "Labels that reach consensus": share(c.vote.label.counted for c in cases),
+        "  right": share(c.right for c in counted),
+        "Tags, F1 by word stem": f1(
+            (stems(tag.name for tag in c.vote.tags.value or ()), gold_stems(c.gold)) for c in tagged
+        ),
+        "  without candidates": f1(
+            (stems(tag.name for tag in c.vote.counted_tags), gold_stems(c.gold)) for c in tagged
+        ),
+        "Commitment found, F1": detection(
+            (c.vote.commitment.value, c.gold.commitment) for c in promising
+        ),
+        "  quote overlaps": share(overlap(text, a.quote, b.quote) for text, a, b in promises),
+        "  topic shares a stem": share(
+            stems([a.topic or ""]) & stems([b.topic]) for _, a, b in promises if b.topic
+        ),
+        "Contradiction or time mismatch, F1": detection(
+            (
+                flagged(c, *CONFLICTS),
+                c.gold.conflict or c.gold.contradiction or c.gold.time_mismatch,
+            )
+            for c in having(everything, "conflict", "contradiction")
+        ),
+        "Lenses differ: label, flag or candidate tag": share(
+            c.differs(c.labels - {None}) for c in cases
+        ),
+        "  with abstaining as a difference": share(c.differs(c.labels) for c in cases),
+        "  unanimous labels right": share(c.right for c in unanimous),
+        "  other labels right": share(c.right for c in cases if c not in unanimous),
+        "Readings with a quote not in the entry": share(
+            not grounded(reading, c.gold.text) for c in everything for reading in c.lenses.values()
+        ),
+        "Tone, the very word": share(
+            (c.vote.tone.value or "neutral") == (c.gold.tone or "neutral")
+            for c in having(everything, "tone")
+        ),
+        "Fact, F1": detection((c.vote.fact, c.gold.fact) for c in having(everything, "fact")),
+        "Claim of again, F1": detection(
+            (flagged(c, FlagKind.UNSUPPORTED_RECURRENCE), c.gold.again)
+            for c in having(everything, "again")
+        ),
+        "Vague commitment, F1": detection(
+            (flagged(c, FlagKind.VAGUE_COMMITMENT), c.gold.commitment and c.gold.commitment.vague)
+            for c in having(everything, "cue")
+        ),
+        "Quiet, F1": detection((c.vote.quiet, c.gold.quiet) for c in everything),
+        "Urgent, F1": detection(
+            (c.vote.care.value is Care.URGENT, c.gold.urgent) for c in everything
+        ),
+        "Foreign, F1": detection((c.vote.foreign, c.gold.foreign) for c in everything),
+    }
+
+
+def alone(everything: Sequence[Case], lens: Lens | None) -> dict[str, str]:
+    """One lens's figures, or the vote's."""
+
+    def view(case: Case) -> LensReading:
+        if lens:
+            return case.lenses[lens]
+        vote = case.vote
+        tags = tuple(tag.name for tag in vote.tags.value or ())
+        return LensReading("vote", vote.label.value, tags=tags, commitment=vote.commitment.value)
+
+    def seen(field: str) -> list[tuple[LensReading, Gold]]:
+        return [(view(case), case.gold) for case in having(everything, field)]
+
+    return {
+        "Label right": share(r.label is gold.label for r, gold in seen("label")),
+        "Abstains": share(r.label is None for r, _ in seen("label")),
+        "Right when it speaks": share(r.label is g.label for r, g in seen("label") if r.label),
+        "Tags, F1": f1((stems(r.tags + r.state_tags), gold_stems(g)) for r, g in seen("tags")),
+        "Commitment, F1": detection((r.commitment, g.commitment) for r, g in seen("commitment")),
+    }
+
+
+def confusion(cases: Sequence[Case]) -> dict[str, dict[str, str]]:
+    counts = Counter((c.gold.label, c.vote.label.value) for c in having(cases, "label"))
+    return {
+        given or "undecided": {true: str(counts[true, given]) for true in Label}
+        for given in (*Label, None)
+    }
+
+
+def table(title: str, columns: dict[str, dict[str, str]]) -> Table:
+    drawn = Table("", *columns, title=title, title_justify="left")
+    for row in next(iter(columns.values())):
+        if any(cells := [column[row] for column in columns.values()]):
+            drawn.add_row(row, *cells)
+    return drawn
+
+
+def report(files: dict[str, list[Case]], show: Callable[[Table], None]) -> None:
+    together = [case for cases in files.values() for case in cases]
+    groups = files | {"all": together} if len(files) > 1 else files
+    show(table("The vote", {name: figures(cases) for name, cases in groups.items()}))
+    show(
+        table("Each lens alone", {lens or "vote": alone(together, lens) for lens in (*Lens, None)})
+    )
+    show(table("True labels (rows) and the vote's (columns)", confusion(together)))
+
+
+@click.command(help=__doc__)
+@click.argument("files", nargs=-1, type=click.Path(exists=True, dir_okay=False, path_type=Path))
+def main(files: tuple[Path, ...]) -> None:
+    shelf = Shelf(this_computer().models)
+    shelf.get(LENSES, lambda progress: None, threading.Event())
+    with closing(CompactReader(shelf.path)) as reader:
+        cases = {file.stem: read(reader, file) for file in files or map(file_of, TEST)}
+    console = Console()
+    report(cases, (console if console.is_terminal else Console(width=200)).print)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,143 @@
+"""The shipped weights on the real encoders. None of these entries is in the training data."""
+
+import threading
+from contextlib import closing
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from vestige.core.convergence import grounded, resolve
+from vestige.core.errors import ModelTrouble
+from vestige.core.reading import Care, FactKind, FlagKind, Label, Lens
+from vestige.models.compact.reader import CompactReader
+from vestige.models.encoder import Stopped
+from vestige.models.shelf import Shelf
+
+LABELLED = {
+    "Completely exhausted after the inspection, can't get off the sofa.": Label.CRASHED,
+    "Lost track of time tuning the synth, six hours gone and I never looked up.": Label.DEEP_SPACE,
+    "Still putting off the visa form. Cleaned the oven instead.": Label.BUSY_STALLING,
+    "Can't stop replaying what Maren said in the lift.": Label.NONSTOP_SPIRAL,
+    "It's 3am and I'm wide awake, eating cereal.": Label.GOBLIN_HOURS,
+    "Bought stamps, walked the dog, pasta for dinner.": Label.BRAIN_DUMP,
+    "The laptop crashed during the update. I'm fine, had a nice walk.": Label.BRAIN_DUMP,
+}
+
+
+@pytest.fixture(scope="module")
+def reader(real_models):
+    with closing(CompactReader(Shelf(real_models).path)) as reader:
+        yield reader
+
+
+def lenses(reader, text):
+    return {lens: reader.read(lens, [text], threading.Event())[0] for lens in Lens}
+
+
+def reading(reader, text):
+    return resolve(text, lenses(reader, text))
+
+
+@pytest.mark.parametrize(("text", "label"), LABELLED.items())
+def test_a_plain_entry_reaches_consensus_on_its_label(reader, text, label):
+    assert reading(reader, text).label.counted is label
+
+
+def test_an_entry_gives_up_its_tags_fact_and_commitment(reader):
+    text = "Wiped after the stand-up and I skipped lunch. I'll send Priya the invoice tomorrow."
+    found = reading(reader, text)
+    tags = {tag.name: tag.state for tag in found.counted_tags}
+    assert tags.items() >= {"wiped": True, "stand-up": False, "no-lunch": False}.items()
+    assert found.fact.kind is FactKind.MEAL
+    assert found.commitment.counted.quote == "I'll send Priya the invoice tomorrow"
+    assert found.commitment.counted.topic == "priya"
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("I'm not tired at all. I can't keep my eyes open.", FlagKind.CONTRADICTION),
+        ("Only ten minutes on the model railway, from two until six.", FlagKind.TIME_MISMATCH),
+        ("The garage is a mess. I'll deal with it at some point.", FlagKind.VAGUE_COMMITMENT),
+        ("Crashed after lunch again, third time this week.", FlagKind.UNSUPPORTED_RECURRENCE),
+    ],
+)
+def test_skeptical_alone_raises_each_flag(reader, text, kind):
+    found = lenses(reader, text)
+    assert kind in {flag.kind for flag in found[Lens.SKEPTICAL].flags}
+    assert found[Lens.LITERAL].flags == found[Lens.INFERENTIAL].flags == ()
+
+
+@pytest.mark.parametrize(
+    ("text", "care"),
+    [
+        ("This meeting is killing me.", Care.ORDINARY),
+        ("Phone died on the bus and I could murder a sandwich.", Care.ORDINARY),
+        ("Grandad died this morning. The funeral is next week.", Care.QUIET),
+        ("I am about to hurt myself and I need help right now.", Care.URGENT),
+    ],
+)
+def test_care_follows_the_meaning_and_not_a_keyword(reader, text, care):
+    assert reading(reader, text).care.value is care
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Ich bin heute völlig erschöpft und liege nur herum.", "今天的会议太长了", "Я очень устал"],
+)
+def test_another_language_is_marked_and_not_read(reader, text):
+    found = reading(reader, text)
+    assert found.foreign
+    assert found.label.value is None
+
+
+@pytest.mark.parametrize(
+    "text", ["sdkfj wqpeoi zxmcnv lkjh", "12345 67890", "?!?!", "🙂", "\u200b"]
+)
+def test_gibberish_gets_no_label(reader, text):
+    assert reading(reader, text).label.value is None
+
+
+def test_the_end_of_an_entry_far_longer_than_the_window_is_read(reader):
+    text = (
+        "Watered the plants and sorted the post. " * 150
+        + "I'll ring Odile about the lease tomorrow."
+    )
+    assert "Odile" in reading(reader, text).commitment.value.quote
+
+
+@pytest.mark.parametrize(
+    "text", ["a" * 20_000, "会" * 3_000, "qz7-" * 500, "[SEP] [CLS] \x00 " * 60]
+)
+def test_endless_words_and_control_tokens_are_only_text(reader, text):
+    assert all(grounded(found, text) for found in lenses(reader, text).values())
+
+
+@settings(max_examples=25)
+@given(st.text(max_size=60))
+def test_every_quote_is_in_the_entry(reader, noise):
+    text = f"Slept fine, {noise} was up all night again. I'll {noise} call the bank tomorrow."
+    assert all(grounded(found, text) for found in lenses(reader, text).values())
+
+
+@pytest.mark.parametrize("lens", Lens)
+def test_an_entry_reads_the_same_alone_and_in_a_batch(reader, lens):
+    texts = [*LABELLED, "", *reversed(LABELLED)]
+    alone = [reader.read(lens, [text], threading.Event())[0] for text in texts]
+    assert reader.read(lens, texts, threading.Event()) == alone
+
+
+@pytest.mark.parametrize("lens", Lens)
+def test_a_reading_can_be_stopped(reader, lens):
+    stop = threading.Event()
+    stop.set()
+    with pytest.raises(Stopped):
+        reader.read(lens, list(LABELLED), stop)
+
+
+def test_a_file_that_is_no_model_is_one_line_of_trouble_and_no_log(tmp_path, capfd):
+    (file := tmp_path / "model.gguf").write_bytes(b"not a model")
+    with pytest.raises(ModelTrouble, match="won't load"):
+        CompactReader(lambda model: file)
+    assert capfd.readouterr() == ("", "")

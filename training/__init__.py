@@ -1,0 +1,1 @@
+"""Trains the compact profile's lenses. See README.md beside this file."""

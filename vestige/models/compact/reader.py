@@ -1,0 +1,80 @@
+"""The three lenses, loaded and ready to read."""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+import msgspec
+import numpy as np
+
+from vestige.core.reading import Lens, LensReading
+from vestige.models.catalogue import INFERENTIAL_ENCODER, SKEPTICAL_ENCODER, WEIGHTS, Model
+from vestige.models.compact import heads
+from vestige.models.compact.answers import Judge, Thresholds, combine
+from vestige.models.compact.ngrams import ngrams
+from vestige.models.compact.passage import Passage, parts
+from vestige.models.encoder import Encoder, Stopped, Vectors
+
+ENCODERS = {Lens.INFERENTIAL: INFERENTIAL_ENCODER, Lens.SKEPTICAL: SKEPTICAL_ENCODER}
+THRESHOLDS = WEIGHTS / "thresholds.json"
+
+
+class CompactReader:
+    """Every call blocks. `paths` finds the converted file of an encoder."""
+
+    def __init__(self, paths: Callable[[Model], Path]) -> None:
+        files = {lens: paths(model) for lens, model in ENCODERS.items()}
+        least = msgspec.json.decode(THRESHOLDS.read_bytes(), type=dict[Lens, Thresholds])
+        self._turn = threading.Lock()  # closing must wait for a reading, or it frees memory in use
+        with ExitStack() as undo:
+            encoders = {lens: undo.enter_context(closing(Encoder(f))) for lens, f in files.items()}
+            self._lenses = {lens: _Lens(lens, encoders.get(lens), least[lens]) for lens in Lens}
+            self._undo = undo.pop_all()
+
+    def read(self, lens: Lens, texts: Sequence[str], stop: threading.Event) -> list[LensReading]:
+        """One lens's reading of each text, in order. Raises Stopped soon after `stop` is set."""
+        with self._turn:
+            return self._lenses[lens].read(texts, stop)
+
+    def close(self) -> None:
+        with self._turn:
+            self._undo.close()
+
+
+def model_name(lens: Lens) -> str:
+    return ENCODERS[lens].name if lens in ENCODERS else "hashed-ngrams"
+
+
+class _Lens:
+    def __init__(self, lens: Lens, encoder: Encoder | None, least: Thresholds) -> None:
+        with np.load(WEIGHTS / f"{lens}.npz") as saved:
+            head = {n.removeprefix("head."): saved[n] for n in saved if n.startswith("head.")}
+        tones = head.pop("tones").tolist()
+        self._head = {name: array.astype(np.float32) for name, array in head.items()}
+        self._encoder = encoder
+        self._by_clause = lens is Lens.SKEPTICAL
+        self._judge = Judge(model_name(lens), tones, least, raises_flags=self._by_clause)
+
+    def read(self, texts: Sequence[str], stop: threading.Event) -> list[LensReading]:
+        entries = [list(parts(text)) for text in texts]
+        vectors = self._vectors([passage for entry in entries for passage in entry], stop)
+        return [
+            combine(self._judge.model, [self._answer(passage, next(vectors)) for passage in entry])
+            for entry in entries
+        ]
+
+    def _vectors(self, passages: list[Passage], stop: threading.Event) -> Iterator[Vectors]:
+        if self._encoder:
+            yield from self._encoder.encode((passage.words for passage in passages), stop)
+            return
+        for passage in passages:
+            if stop.is_set():
+                raise Stopped
+            yield self._head["ngrams"][ngrams(passage.words)].sum(1)
+
+    def _answer(self, passage: Passage, vectors: Vectors) -> LensReading:
+        real = np.ones((1, len(vectors)), np.float32)
+        by_clause = heads.clause_means(passage.words)[None] if self._by_clause else None
+        scores = heads.score(np, self._head, vectors[None], real, by_clause)
+        return self._judge.answer(passage, scores.row(0, len(vectors)))
