@@ -48,7 +48,7 @@ async def test_deleted_words_are_in_no_file_even_while_the_engine_runs(user, clo
     assert traces(host) == set()
     assert len(await user.ask(History())) == 120
     assert "Crashed" not in await user.patterns(everything=True)
-    assert len((await user.ask(Search("tea 3 29"))).found) == 4
+    assert len((await user.ask(Search("tea 3 29"))).found) == 1
 
 
 async def test_erasing_leaves_only_the_settings(user, clock, host, microphone, model):

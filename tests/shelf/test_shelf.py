@@ -7,7 +7,7 @@ import pytest
 from tests.shelf.hub import TINY
 from vestige.core.errors import ModelTrouble
 from vestige.core.model_status import FetchStage, ModelState, ModelStatus
-from vestige.models.catalogue import COMPACT
+from vestige.models.catalogue import DOWNLOAD_BYTES
 
 DAMAGE = {
     "cut short": lambda data: data[:-1],
@@ -77,7 +77,7 @@ def test_a_folder_that_cannot_be_made_is_one_line(get, shelf):
 
 
 def test_the_compact_profile_downloads_at_most_600_megabytes():
-    assert sum(model.download_bytes for model in COMPACT) <= 600_000_000
+    assert DOWNLOAD_BYTES <= 600_000_000
 
 
 def test_looking_at_the_shelf_imports_nothing_heavy():

@@ -1,12 +1,16 @@
 """The call that finds entries."""
 
 from vestige.actors.indexer import index_some
+from vestige.actors.lens_worker import read_batch
 from vestige.actors.parts import Parts
 from vestige.answers.registry import answer
 from vestige.api.search import Results, Search
+from vestige.core.convergence import vote
 from vestige.core.errors import ModelTrouble
 from vestige.core.filters import parse_filter
-from vestige.core.search import clean_query, match_expression
+from vestige.core.reading import Label, Lens
+from vestige.core.search import Meaning, clean_query, match_expression
+from vestige.models.profile import Profile
 from vestige.store import queue
 from vestige.store.search import search
 
@@ -19,9 +23,15 @@ async def _search(call: Search, parts: Parts) -> Results:
         return Results([], 0)
     try:
         await index_some(parts)  # so that the latest entries are found with no engine left running
-        [vectors] = await parts.profile.embed([query])
+        meaning = await _meaning(parts.profile, query)
         words_only = (await store.read(queue.census)).unindexed
     except ModelTrouble:
-        vectors, words_only = [], (await store.read(queue.census)).entries
-    found = await store.read(search, query, next(iter(vectors), None), only, call.limit)
-    return Results(found, words_only)
+        meaning, words_only = None, (await store.read(queue.census)).entries
+    return Results(await store.read(search, query, meaning, only, call.limit), words_only)
+
+
+async def _meaning(profile: Profile, query: str) -> Meaning | None:
+    [vectors] = await profile.embed([query])
+    results = {lens: (await read_batch(profile, lens, [query]))[0].reading for lens in Lens}
+    label = vote({lens: read.label for lens, read in results.items() if read}).counted
+    return Meaning(vectors[0], None if label is Label.BRAIN_DUMP else label) if vectors else None

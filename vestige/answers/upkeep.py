@@ -20,7 +20,7 @@ from vestige.api.upkeep import (
 from vestige.core.errors import DeviceTrouble
 from vestige.core.model_status import Fetching, ModelState, ModelStatus
 from vestige.core.settings import Settings
-from vestige.models.catalogue import COMPACT, LENSES
+from vestige.models.catalogue import COMPACT, TEXT
 from vestige.store import queue, revisions, settings
 from vestige.store.sql import scalar
 from vestige.wording import amount, say
@@ -56,7 +56,7 @@ async def _get_models(call: GetModels, parts: Parts) -> None:
     def report(progress: Fetching) -> None:
         token.run_sync_soon(parts.events.publish, FetchingModel(progress))
 
-    models = COMPACT if call.speech else LENSES
+    models = COMPACT if call.speech else TEXT
     wanted = (m for m in models if call.mend or parts.shelf.status(m).state is ModelState.MISSING)
     try:
         await trio.to_thread.run_sync(parts.shelf.get, wanted, report, stop, abandon_on_cancel=True)

@@ -42,7 +42,7 @@ async def reporting(engine: Engine) -> AsyncIterator[None]:
         announced = set()
         async for event in events:
             match event:
-                case FetchingModel(progress) if progress.done:
+                case FetchingModel(progress) if 0 < progress.done < progress.total:
                     done, total = progress.done // MEGABYTE, progress.total // MEGABYTE
                     if progress.model not in announced:
                         announced.add(progress.model)

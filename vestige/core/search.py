@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from vestige.core.entries import Entry
 from vestige.core.errors import Refused
+from vestige.core.reading import Label
 
 MAX_QUERY = 1000
 
@@ -29,6 +30,13 @@ class Found(Struct, frozen=True):
 
     entry: Entry
     spans: tuple[Span, ...] = ()
+
+
+class Meaning(Struct, frozen=True):
+    """What the models make of a query."""
+
+    vector: bytes
+    label: Label | None
 
 
 def indexable(text: str) -> str:

@@ -4,6 +4,7 @@ from enum import StrEnum
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 WEIGHTS = Path(__file__).parent / "compact" / "weights"
 
@@ -25,10 +26,15 @@ class Model(Struct, frozen=True):
     architecture: Architecture
     files: tuple[File, ...]
     deltas: Path | None = None  # Vestige's own fine-tuning, merged in at conversion
+    variant: str = ""  # a second conversion of files that another model downloads and keeps
+
+    @property
+    def published_name(self) -> str:
+        return self.repo.rpartition("/")[2]
 
     @property
     def name(self) -> str:
-        return self.repo.rpartition("/")[2]
+        return f"{self.published_name}-{self.variant}" if self.variant else self.published_name
 
     @property
     def download_bytes(self) -> int:
@@ -75,6 +81,9 @@ SKEPTICAL_ENCODER = Model(
     deltas=WEIGHTS / "skeptical.npz",
 )
 
+# Fine-tuning blunts its sense of topics, so search has it as published.
+SEARCH_ENCODER = replace(SKEPTICAL_ENCODER, deltas=None, variant="search")
+
 WHISPER = Model(
     repo="openai/whisper-base",
     revision="e37978b90ca9030d5170a5c07aadb050351a65bb",
@@ -97,4 +106,6 @@ WHISPER = Model(
 )
 
 LENSES = (INFERENTIAL_ENCODER, SKEPTICAL_ENCODER)
-COMPACT = (*LENSES, WHISPER)
+TEXT = (*LENSES, SEARCH_ENCODER)
+COMPACT = (*TEXT, WHISPER)
+DOWNLOAD_BYTES = sum(model.download_bytes for model in COMPACT if not model.variant)

@@ -5,7 +5,7 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from vestige.core.reading import Lens, LensReading
-from vestige.models.catalogue import SKEPTICAL_ENCODER, WHISPER
+from vestige.models.catalogue import SEARCH_ENCODER, WHISPER
 from vestige.models.native import Cores
 from vestige.models.shelf import Shelf
 
@@ -52,7 +52,7 @@ class CompactProfile:
     def _embedder(self) -> "Embedder":
         from vestige.models.embedder import Embedder
 
-        self._loaded.append(embedder := Embedder(self._shelf.path(SKEPTICAL_ENCODER)))
+        self._loaded.append(embedder := Embedder(self._shelf.path(SEARCH_ENCODER)))
         return embedder
 
     @cached_property

@@ -43,7 +43,7 @@ class Shelf:
             if slot.whole():
                 return ModelStatus(model.name, ModelState.READY, 0, slot.disk_bytes())
             state = ModelState.DAMAGED if slot.converted() else ModelState.MISSING
-            wanted = model.download_bytes - slot.downloaded_bytes()
+            wanted = 0 if model.variant else model.download_bytes - slot.downloaded_bytes()
             return ModelStatus(model.name, state, wanted, slot.disk_bytes())
 
     def get(

@@ -43,17 +43,17 @@ class Slot:
 
     @property
     def lock(self) -> Path:
-        return self.folder / f".{self.model.name}.lock"
+        return self.folder / f".{self.model.published_name}.lock"
 
     @property
     def draft(self) -> Path:
         return self._named(self._recipe, "draft")
 
     def part(self, file: File) -> Path:
-        return self._named(file.sha256[:16], "part")
+        return self.source(file).with_suffix(".part")
 
     def source(self, file: File) -> Path:
-        return self._named(file.sha256[:16], "source")
+        return self.folder / f"{self.model.published_name}.{file.sha256[:16]}.source"
 
     def converted(self) -> list[Path]:
         """The files that claim to be this release's conversion."""

@@ -3,7 +3,7 @@
 from aiosqlite import Connection
 
 from vestige.core.filters import Filter
-from vestige.core.search import CLOSE, OPEN, Found, match_expression, spans_of
+from vestige.core.search import CLOSE, OPEN, Found, Meaning, match_expression, spans_of
 from vestige.core.words import tag_key
 from vestige.store import entries
 from vestige.store.sql import IN_LIST, column, pack, rows
@@ -12,14 +12,14 @@ MOST_BY_MEANING = 20
 
 
 async def search(
-    db: Connection, query: str, vector: bytes | None, only: Filter, limit: int | None
+    db: Connection, query: str, meaning: Meaning | None, only: Filter, limit: int | None
 ) -> list[Found]:
     expression = match_expression(query)
     seqs = await _by_words(db, expression, only, limit) if expression else []
     seqs += await _by_tag(db, query, only, limit)
-    if vector and (limit is None or len(set(seqs)) < limit):
+    if meaning and (limit is None or len(set(seqs)) < limit):
         have = set(seqs)
-        near = await _by_meaning(db, vector, only)
+        near = await _by_meaning(db, meaning, only)
         seqs += [seq for seq in near if seq not in have][:MOST_BY_MEANING]
     seqs = list(dict.fromkeys(seqs))[:limit]
     ids = dict(await rows(db, f"SELECT seq, id FROM entries WHERE seq {IN_LIST}", pack(seqs)))
@@ -48,11 +48,13 @@ async def _by_tag(db: Connection, name: str, only: Filter, limit: int | None) ->
     return await column(db, query, tag_key(name), *values, -1 if limit is None else limit)
 
 
-async def _by_meaning(db: Connection, vector: bytes, only: Filter) -> list[int]:
+async def _by_meaning(db: Connection, meaning: Meaning, only: Filter) -> list[int]:
     from vestige.core.meaning import nearest  # numpy, which most commands never need
 
     within, values = _within("entry", only)
-    return nearest(vector, await rows(db, f"SELECT * FROM vectors WHERE {within}", *values))
+    parts = await rows(db, f"SELECT entry, vector FROM vectors WHERE {within}", *values)
+    alike = await column(db, "SELECT seq FROM entries WHERE label = ?", meaning.label)
+    return nearest(meaning.vector, parts, set(alike))
 
 
 async def _highlights(db: Connection, expression: str, seqs: list[int]) -> list[tuple[int, str]]:
