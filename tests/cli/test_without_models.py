@@ -1,0 +1,99 @@
+"""The command line on a machine that has no models and no network."""
+
+import datetime as dt
+import subprocess
+import sys
+
+import pytest
+
+from vestige.demo import CLIP
+
+
+def crashes(count, text="Flat after standup"):
+    days = (dt.date.today() - dt.timedelta(n + 1) for n in range(count))  # noqa: DTZ011
+    return [{"text": text, "at": f"{day}T21:00", "label": "crashed"} for day in days]
+
+
+def test_with_no_network_at_first_run_words_and_audio_are_kept(modelless):
+    assert "Saved as" in (line := modelless.refuses("add", "- rang the bank")) and "reach" in line
+    assert "audio is saved" in modelless.refuses("add", "--audio", CLIP)
+    [entry] = modelless.json("history")
+    assert (entry["text"], entry["status"]) == ("- rang the bank", "waiting")
+    assert "Audio from" in modelless.shows("doctor")
+
+
+@pytest.mark.parametrize(
+    ("words", "stdin", "cause"),
+    [
+        (["add", "  "], b"", "empty"),
+        (["add", "-"], "é".encode() * 500_000, "100,000"),
+        (["add", "-"], b"caf\xe9", "UTF-8"),
+        (["add", "tea", "--at", "31/12"], b"", "isn't a date"),
+        (["add", "--audio", __file__], b"", "audio"),
+        (["import", "nowhere.jsonl"], b"", "nowhere.jsonl"),
+        (["history", "--label", "happy"], b"", "isn't a label"),
+        (["show", "zzz"], b"", "No entry"),
+        (["skip", "zzz"], b"", "No pattern"),
+        (["settings", "small_hours", "25:00-26:00"], b"", "span of hours"),
+        (["erase"], b"", "--yes"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_bad_input_gets_one_line_that_names_the_cause(modelless, words, stdin, cause):
+    assert cause in modelless.refuses(*words, stdin=stdin)
+
+
+def test_wrong_usage_is_status_two_and_no_matches_is_an_empty_list(modelless):
+    assert modelless.run("add")[0] == 2
+    assert modelless.run("--json", "history")[:2] == (0, "[]\n")
+
+
+def test_a_pattern_goes_through_its_lifecycle_by_a_prefix_of_its_id(modelless):
+    assert modelless.bring_in(crashes(3))["added"] == 3
+    [pattern] = modelless.json("patterns")
+    assert (pattern["kind"], pattern["key"]) == ("template_recurrence", {"label": "crashed"})
+    assert "“Flat after standup”" in modelless.shows("patterns")
+    skipped = modelless.json("skip", pattern["id"][:6])
+    assert modelless.json("patterns") == []
+    assert modelless.json("drop", pattern["id"][:6])["state"] == "dropped"
+    assert modelless.json("undo")["skipped_until"] == skipped["skipped_until"] is not None
+
+
+def test_an_evening_in_los_angeles_is_dated_that_day(modelless):
+    modelless.bring_in([{"text": "tea", "at": "2027-01-05T21:00"}], "--no-read")
+    [entry] = modelless.json("history", "--until", "2027-01-05")
+    assert [entry[key] for key in ("date", "time", "at", "zone")] == [
+        "2027-01-05",
+        "21:00",
+        "2027-01-05T21:00:00-08:00",
+        "America/Los_Angeles",
+    ]
+
+
+def test_escape_codes_and_markup_in_an_entry_are_shown_and_not_obeyed(modelless):
+    modelless.bring_in(crashes(3, "[bold]flat[/] \x1b]0;owned\x07 \x9b2J :smile:"))
+    entry = modelless.json("history")[0]
+    for words in (["history"], ["show", entry["id"]], ["patterns"], ["search", "flat"]):
+        shown = modelless.shows(*words)
+        assert r"[bold]flat[/] \x1b]0;owned\x07 \x9b2J :smile:" in shown
+        assert not {"\x1b", "\x07", "\x9b"} & set(shown)
+
+
+def test_delete_asks_first(modelless):
+    modelless.bring_in(crashes(1))
+    [entry] = modelless.json("history")
+    assert "Nothing was deleted" in modelless.refuses("delete", entry["id"], stdin=b"\n")
+    assert modelless.json("delete", entry["id"], stdin=b"y\n") == {}
+    assert modelless.json("history") == []
+
+
+def test_a_setting_is_kept(modelless):
+    modelless.shows("settings", "small-hours", "off")
+    assert modelless.json("settings")["small_hours"] is False
+
+
+def test_the_command_line_starts_without_the_heavy_libraries():
+    code = "import sys, vestige.cli.main; print(*sys.modules)"
+    loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
+    assert "trio" in loaded
+    assert not loaded & {"numpy", "llama_cpp", "pywhispercpp", "av", "requests", "gguf", "kivy"}
