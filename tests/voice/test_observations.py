@@ -67,6 +67,12 @@ def test_quotes_that_a_lens_cut_short_are_given_whole():
     assert theme.quotes == ("It has set, unwatched, again",)
 
 
+def test_lone_words_of_one_clause_are_not_set_against_each_other():
+    flag = Flag(FlagKind.CONTRADICTION, ("practising", "wake"))
+    seen = observe(entry("practising quietly in case they wake", flags=(flag,)), [])
+    assert [each.kind for each in seen] == [Kind.THEME]
+
+
 def test_a_kind_rests_for_three_entries_while_another_is_available():
     promise = entry("I'll ring Ana.", commitment=Commitment("I'll ring Ana"))
     plain = crash(Persona.WITNESS)

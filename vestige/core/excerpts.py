@@ -33,11 +33,16 @@ def opening(text: str) -> str | None:
 
 
 def pair(quotes: tuple[str, ...], text: str) -> tuple[str | None, str | None]:
-    """Two quotes in the entry's order, each with its clause unless they share one."""
+    """Two quotes in the entry's order, each with its clause unless they share one.
+
+    A lone word with no clause of its own is no claim, and can't be set against another.
+    """
     first, second = sorted(quotes, key=lambda quote: _place(quote, text))
-    wide, other = in_clause(first, text), in_clause(second, text)
-    apart = wide and other and wide not in other and other not in wide
-    return (wide, other) if apart else (trim(first), trim(second))
+    clauses = [_widened(text, *_place(quote, text), "clause") for quote in (first, second)]
+    wide, other = clauses[0] or first, clauses[1] or second
+    if any(clauses) and wide not in other and other not in wide:
+        return trim(wide), trim(other)
+    return (None, None) if first.isalpha() or second.isalpha() else (trim(first), trim(second))
 
 
 def around(word: re.Match[str]) -> str | None:
