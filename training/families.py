@@ -19,8 +19,9 @@ from vestige.models.catalogue import SKEPTICAL_ENCODER as ENCODER
 HERE = Path(__file__).parent
 SHIPPED = HERE.parent / "vestige" / "wording" / "families.toml"
 FRAMES = ("{}", "I feel {}.", "Today I am so {}.")
-APART = 0.72  # the mean cosine distance at which two groups of core words stay two families
-NEAR = 0.25  # the least similarity to a family's nearest core word at which a word joins it
+APART = 0.85  # the mean cosine distance at which two groups of core words stay two families
+FEWEST = 3  # core words in a family. Rare words embed poorly, and would each make their own
+NEAR = 0.05  # the least similarity to a family's nearest core word at which a word joins it
 
 HEADER = """\
 # Written by training/families.py. Each family is named by its head word. A word under "" is a tone
@@ -49,7 +50,12 @@ def heads(core: list[str], more: list[str], vectors: dict[str, np.ndarray]) -> d
     clustering = AgglomerativeClustering(
         None, metric="cosine", linkage="average", distance_threshold=APART
     )
-    groups = list(clustering.fit_predict(points))
+    clusters = clustering.fit_predict(points)
+    large = np.flatnonzero(np.bincount(clusters) >= min(FEWEST, np.bincount(clusters).max()))
+    centres = np.array([points[clusters == cluster].mean(0) for cluster in large])
+    groups = list(
+        np.where(np.isin(clusters, large), clusters, large[(points @ centres.T).argmax(1)])
+    )
     found = {word: core[groups.index(group)] for word, group in zip(core, groups, strict=True)}
     for word in more:
         likeness = points @ vectors[word]

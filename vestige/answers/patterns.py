@@ -3,6 +3,7 @@
 import datetime as dt
 from collections.abc import Iterable, Sequence
 
+import trio
 from msgspec.structs import replace
 
 from vestige.actors.parts import Parts
@@ -11,6 +12,7 @@ from vestige.api.events import PatternsChanged
 from vestige.api.patterns import (
     GetDrift,
     GetPattern,
+    GetRoast,
     GetWeekMap,
     ListPatterns,
     MovePattern,
@@ -26,8 +28,10 @@ from vestige.core.patterns.charts import Drift, WeekMap, drifts, week_map
 from vestige.core.patterns.lifecycle import State
 from vestige.core.patterns.pattern import Pattern
 from vestige.core.patterns.quotes import quote
-from vestige.core.patterns.window import window_start
-from vestige.store import entries, patterns
+from vestige.core.patterns.window import RECENT_DAYS, window_start
+from vestige.core.roast.lines import Roast, roast
+from vestige.core.roast.month import Month
+from vestige.store import entries, patterns, settings
 
 QUOTES_LISTED = 3
 
@@ -102,6 +106,20 @@ async def _drift(call: GetDrift, parts: Parts) -> list[Drift]:
         )
         for drift in found
     ]
+
+
+@answer.register
+async def _roast(call: GetRoast, parts: Parts) -> Roast:
+    day, until = _days(call.as_of, parts)
+    ranked, chosen = await _ranked(call.as_of, parts), await parts.store.read(settings.load)
+    since = window_start(day, RECENT_DAYS)
+    recent = await parts.store.read(entries.select, patterns.IN_WINDOW, f"{since}", f"{until}")
+    turn = day.toordinal() + len(recent) if call.turn is None else call.turn
+    return await trio.to_thread.run_sync(
+        lambda: roast(
+            Month(recent, ranked, day, chosen.small_hours, turn), call.persona or chosen.persona
+        )
+    )
 
 
 def _days(as_of: str | None, parts: Parts) -> tuple[dt.date, dt.date]:

@@ -1,7 +1,7 @@
 """How patterns look in the terminal."""
 
 import datetime as dt
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from rich.console import Group, RenderableType
 from rich.padding import Padding
@@ -10,21 +10,43 @@ from rich.text import Text
 from vestige.api.patterns import Sourced
 from vestige.cli.entry_views import day, short_id, when
 from vestige.cli.terminal import dotted, grid, one_line, text
-from vestige.core.patterns.detection import Pattern, Standing
 from vestige.core.patterns.lifecycle import State
+from vestige.core.patterns.pattern import Pattern, Standing
 from vestige.core.patterns.quotes import Quote
+from vestige.core.roast.lines import Roast
 from vestige.wording import say
 
-
-def listing(patterns: Sequence[Sourced], today: dt.date) -> RenderableType:
-    blocks = [part for sourced in patterns for part in (Text(), with_quotes(sourced, today))]
-    return Group(*blocks[1:])
+NAMED = 4  # folded titles under a pattern, or entries under a line of the Roast
 
 
-def with_quotes(sourced: Sourced, today: dt.date) -> RenderableType:
-    quotes = [_quote(quote, today) for quote in sourced.quotes]
-    body = Group(text(sourced.pattern.text), *([grid(*quotes)] if quotes else []))
-    return Group(heading(sourced.pattern, today), Padding(body, (0, 0, 0, 2)))
+def listing(
+    patterns: Sequence[Sourced], today: dt.date, folded: Mapping[str, list[str]] | None = None
+) -> RenderableType:
+    under = folded or {}
+    return _spaced([with_quotes(s, today, under.get(s.pattern.id, [])) for s in patterns])
+
+
+def with_quotes(sourced: Sourced, today: dt.date, folded: Sequence[str] = ()) -> RenderableType:
+    body: list[RenderableType] = [text(sourced.pattern.text)]
+    if sourced.quotes:
+        body.append(grid(*(_quote(quote, today) for quote in sourced.quotes)))
+    if folded:
+        body.append(text(say("patterns.list.folded", titles=_some(folded, "; ")), "faint"))
+    return Group(heading(sourced.pattern, today), Padding(Group(*body), (0, 0, 0, 2)))
+
+
+def roast(given: Roast) -> RenderableType:
+    if given.note:
+        return text(given.note)
+    return _spaced(
+        [
+            Group(
+                Text(one_line(line.text), "voice"),
+                text(_some([short_id(entry).plain for entry in line.entries[::-1]], " "), "faint"),
+            )
+            for line in given.lines
+        ]
+    )
 
 
 def heading(pattern: Pattern, today: dt.date) -> Text:
@@ -34,6 +56,9 @@ def heading(pattern: Pattern, today: dt.date) -> Text:
         remarks.append(text(say(f"cli.states.{life.state}", until=until), "note"))
     if pattern.standing is Standing.COULD_BE_CHANCE:
         remarks.append(text(say("cli.could_be_chance"), "faint"))
+    if pattern.folded_under:
+        host = short_id(pattern.folded_under).plain
+        remarks.append(text(say("patterns.list.folded_under", id=host), "faint"))
     title = text(pattern.title, pattern.signature.key.label or "bold")
     return dotted(title, *remarks, short_id(pattern.id))
 
@@ -42,3 +67,12 @@ def _quote(quote: Quote, today: dt.date) -> tuple[Text, ...]:
     words = Text(f"“{one_line(quote.text)}”", "quote") if quote.text else None
     said = words or text(say("cli.quiet_quote"), "faint")
     return short_id(quote.entry), text(when(quote.moment, today), "faint"), said
+
+
+def _spaced(blocks: Sequence[RenderableType]) -> RenderableType:
+    return Group(*[part for block in blocks for part in (Text(), block)][1:])
+
+
+def _some(names: Sequence[str], joint: str) -> str:
+    shown, rest = joint.join(names[:NAMED]), len(names) - NAMED
+    return say("patterns.list.and_more", some=shown, count=rest) if rest > 0 else shown

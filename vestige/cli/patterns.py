@@ -1,38 +1,78 @@
-"""The commands that list patterns and move them through their lifecycle."""
+"""The commands that list and roast patterns, and move them through their lifecycle."""
 
 from functools import partial
 
 import click
 
-from vestige.api.patterns import GetPattern, ListPatterns, MovePattern, Undo
+from vestige.api.patterns import GetPattern, GetRoast, MovePattern, Survey, SurveyPatterns, Undo
 from vestige.cli import pattern_views
-from vestige.cli.pattern_shapes import pattern_json
+from vestige.cli.pattern_shapes import pattern_json, roast_json
 from vestige.cli.session import Session, engine_command, mention_waiting
 from vestige.cli.terminal import hint
-from vestige.core.patterns.detection import Pattern
+from vestige.core.entries import Persona
 from vestige.core.patterns.lifecycle import Move
+from vestige.core.patterns.pattern import Pattern
+from vestige.core.settings import parse_choice
 from vestige.engine import Engine
-from vestige.wording import say
+from vestige.wording import amount, say
+
+as_of_option = click.option(
+    "--as-of", metavar="DATE", help="Look back from this day. Nothing is changed."
+)
 
 
 @click.command()
 @click.argument("pattern", metavar="[ID]", required=False)
 @click.option(
-    "--all", "everything", is_flag=True, help="Add the other states, and what could be chance."
+    "--all",
+    "everything",
+    is_flag=True,
+    help="Add the other states, the folded, and what could be chance.",
 )
+@as_of_option
 @engine_command()
-async def patterns(session: Session, engine: Engine, pattern: str | None, everything: bool) -> None:
+async def patterns(
+    session: Session, engine: Engine, pattern: str | None, everything: bool, as_of: str | None
+) -> None:
     """List what keeps happening, or show one pattern with all its entries."""
+    survey = None
     if pattern is None:
-        found = await engine.ask(ListPatterns(everything))
+        survey = await engine.ask(SurveyPatterns(everything, as_of))
+        found = survey.patterns
     else:
-        found = [await engine.ask(GetPattern(pattern))]
+        found = [await engine.ask(GetPattern(pattern, as_of))]
     session.give(
         lambda: [pattern_json(sourced.pattern, sourced.quotes) for sourced in found],
-        partial(pattern_views.listing, found, session.today),
+        partial(pattern_views.listing, found, session.today, survey.folded if survey else {}),
     )
-    if not found:
+    if survey:
+        _mention_the_rest(survey, everything, as_of is not None)
+    await mention_waiting(engine)
+
+
+def _mention_the_rest(survey: Survey, everything: bool, looking_back: bool) -> None:
+    if looking_back:
+        hint(say("patterns.list.as_of", day=survey.day))
+    if not survey.patterns and not survey.offer:
         hint(say("cli.no_patterns" if everything else "cli.no_active_patterns"))
+    if survey.crowded_out and not everything:
+        hint(say("patterns.list.more", count=survey.crowded_out))
+    if offer := survey.offer:
+        hint(say("patterns.list.offer", entries=amount(offer.entries, "entry"), day=offer.as_of))
+
+
+@click.command()
+@click.option("--persona", metavar="|".join(Persona), help="The voice for this Roast.")
+@click.option("--turn", type=int, metavar="N", help="Another number gives other lines.")
+@as_of_option
+@engine_command()
+async def roast(
+    session: Session, engine: Engine, persona: str | None, turn: int | None, as_of: str | None
+) -> None:
+    """Have the last 30 days held against you."""
+    voice = None if persona is None else parse_choice(Persona, persona)
+    given = await engine.ask(GetRoast(voice, turn, as_of))
+    session.give(partial(roast_json, given), partial(pattern_views.roast, given))
     await mention_waiting(engine)
 
 
@@ -65,4 +105,4 @@ def _give(session: Session, pattern: Pattern) -> None:
     )
 
 
-COMMANDS = [patterns, skip, drop, restart, undo]
+COMMANDS = [patterns, roast, skip, drop, restart, undo]

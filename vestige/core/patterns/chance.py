@@ -1,8 +1,10 @@
 """Exact odds. Each is the share of all shuffles of the diary that would do as well as it did."""
 
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
+from itertools import accumulate
 from math import comb, exp, lgamma, log
 
 from msgspec import Struct
@@ -18,10 +20,17 @@ class Urn(Struct, frozen=True):
 
     def at_least(self, hits: int, drawn: int) -> float:
         """The chance of so many hits among those drawn: the hypergeometric tail."""
+        return min(1.0, sum(self._outcomes(drawn, hits)))
+
+    def tails(self, drawn: int) -> list[float]:
+        """Every chance that a draw can come out with, from 0 upward."""
+        return list(accumulate(self._outcomes(drawn), initial=0.0))
+
+    def _outcomes(self, drawn: int, fewest: int = 0) -> Iterator[float]:
+        """The chance of each number of hits, from the most that are possible downward."""
         misses, whole = self.size - self.hits, _log_comb(self.size, drawn)
-        possible = range(max(hits, drawn - misses), min(drawn, self.hits) + 1)
-        ways = (_log_comb(self.hits, k) + _log_comb(misses, drawn - k) for k in possible)
-        return min(1.0, sum(exp(way - whole) for way in ways))
+        for hits in reversed(range(max(fewest, drawn - misses), min(drawn, self.hits) + 1)):
+            yield exp(_log_comb(self.hits, hits) + _log_comb(misses, drawn - hits) - whole)
 
     def at_least_occasions(self, hit: int, sizes: Sequence[int]) -> float:
         """The chance that so many occasions, each a group of entries, hold a hit or more.
@@ -62,18 +71,22 @@ class Urn(Struct, frozen=True):
         return Urn(self.size, self.size - self.hits).at_least(drawn, drawn)
 
 
-def tries(best_cases: Iterable[tuple[float, int]], budget: float) -> int:
-    """How many tests a budget of error must be shared among (Tarone, 1990).
+class Trials:
+    """Many tests that were tried together, each a number of draws from an urn.
 
-    Each pair is the smallest chance that a test could give, and the number of such tests. One that
-    couldn't pass whatever the diary held can't pass falsely, and takes no share.
+    A Bonferroni correction charges every test in full. But a tag seen on three days can only come
+    out four ways, and perhaps none of them is rare. So each test is charged its own chance of
+    doing as well (Westfall and Wolfinger, 1997).
     """
-    shared = 0
-    for best, count in sorted(best_cases):
-        if best * (shared + count) > budget:
-            return max(shared, int(budget / best) + 1)
-        shared += count
-    return max(shared, 1)
+
+    def __init__(self, tests: Iterable[tuple[Urn, int]]) -> None:
+        self._tests = [(urn.tails(drawn), count) for (urn, drawn), count in Counter(tests).items()]
+
+    def any_as_rare(self, chance: float) -> float:
+        """A bound on how often one test or more would come out as rare as this."""
+        limit = chance * (1 + NEGLIGIBLE)
+        own = (count * tails[bisect_right(tails, limit) - 1] for tails, count in self._tests)
+        return max(chance, sum(own))
 
 
 def _log_comb(n: int, k: int) -> float:

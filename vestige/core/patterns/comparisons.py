@@ -5,17 +5,23 @@ The unit of evidence is the day, so an event that was told in several entries co
 
 import datetime as dt
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import pairwise, product
 
 from msgspec import Struct
 
 from vestige.core.patterns.chance import NEGLIGIBLE, Urn
-from vestige.core.patterns.window import WEEKDAYS, Mark, Window
+from vestige.core.patterns.counting import ENOUGH
+from vestige.core.patterns.window import NAMED, WEEKDAYS, Mark, Window
 from vestige.core.reading import Label
 
-ODDS_RATIO = 2  # a smaller difference isn't worth a claim, however sure
-FIRSTS_SHARE = 0.2
+ODDS_RATIO = 1.5  # a smaller difference isn't worth a claim, however sure
+FIRSTS_SHARE = 0.15
 HOUR_MATTERS = 0.05
+ONE_EVENT_SECONDS = 12 * 3600
+
+# By an entry's own label: its day, and whether one other label came within 24 hours after it.
+Followed = dict[Label | None, list[tuple[dt.date, bool]]]
 
 
 class Rate(Struct, frozen=True, gc=False):
@@ -34,26 +40,27 @@ class Comparer:
 
     def __init__(self, window: Window) -> None:
         self._window = window
-        self.labels = Counter(mark.label for mark in window.marks)
-        self.timed_labels = Counter(mark.label for mark in window.timed)
+        self._labels = Counter(mark.label for mark in window.marks)
+        self._timed_labels = Counter(mark.label for mark in window.timed)
         self._in_block = Counter((mark.block, mark.label) for mark in window.timed)
         self._blocks = Counter(mark.block for mark in window.timed)
-        self._followed: dict[Label, dict[Label | None, list[tuple[dt.date, bool]]]] = {}
+        self._followed: dict[Label, Followed] = {}
         began = {(mark.block, mark.began) for mark in window.timed}
         self._block_days = Counter(block for block, _ in began)
         days = sorted(day for _, day in began)
-        self._span = range(days[0].toordinal(), days[-1].toordinal() + 1) if days else range(0)
+        span = range((days[-1] - days[0]).days + 1 if days else 0)
+        self._weekdays = Counter(WEEKDAYS[(days[0].weekday() + day) % 7] for day in span)
 
     def with_tags(self, label: Label, tags: tuple[str, ...]) -> Comparison:
         """The label among entries that mention the tags, and among all the others."""
-        urn = Urn(len(self._window.marks), self.labels[label])
+        urn = Urn(len(self._window.marks), self._labels[label])
         exposed = self._window.by_tags.get(tags, ())
         inside = Rate([mark.label for mark in exposed].count(label), len(exposed))
         return _compare(urn, inside, lambda: _by_day(urn, label, exposed, _date))
 
     def in_slot(self, label: Label, weekday: str, block: str) -> Comparison:
         """The label in one block of one weekday, and in all other entries with a time."""
-        urn = Urn(len(self._window.timed), self.timed_labels[label])
+        urn = Urn(len(self._window.timed), self._timed_labels[label])
         exposed = self._window.by_slot.get((weekday, block), ())
         inside = Rate([mark.label for mark in exposed].count(label), len(exposed))
 
@@ -70,9 +77,7 @@ class Comparer:
 
     def recorded(self, weekday: str, block: str) -> Comparison:
         """Such weekdays with an entry in the block, and the other days, from first to last."""
-        urn = Urn(len(self._span), self._block_days[block])
-        number = WEEKDAYS.index(weekday)
-        days = sum(dt.date.fromordinal(day).weekday() == number for day in self._span)
+        urn, days = Urn(self._weekdays.total(), self._block_days[block]), self._weekdays[weekday]
         hits = len({mark.began for mark in self._window.by_slot.get((weekday, block), ())})
         return _compare(urn, Rate(hits, days), lambda: urn.at_least(hits, days))
 
@@ -80,18 +85,56 @@ class Comparer:
         """Entries that the label followed: those with the earlier label, and those with neither."""
         followed = self._followed_by(label)
         anchors = followed.get(earlier, [])
-        everyone = [was for group in followed.values() for _, was in group]
-        urn = Urn(len(everyone), sum(everyone))
+        urn = _urn_of(followed)
         inside = Rate(sum(was for _, was in anchors), len(anchors))
 
         def chance() -> float:
+            """Asked from both ends, which share the error. Each sees what the other misses."""
             lasts = list(dict(anchors).values())  # of each day, chosen blind to what followed
             thinned = Urn(urn.size - inside.of + len(lasts), urn.hits - inside.hits + sum(lasts))
-            return thinned.at_least(sum(lasts), len(lasts))
+            forward = thinned.at_least(sum(lasts), len(lasts))
+            return 2 * min(forward, self._backward(label, earlier))
 
         return _compare(urn, inside, chance)
 
-    def _followed_by(self, label: Label) -> dict[Label | None, list[tuple[dt.date, bool]]]:
+    def _backward(self, label: Label, earlier: Label) -> float:
+        """Whether the label sets in more often after the earlier one. A run of it counts once."""
+        onsets = [
+            mark
+            for before, mark in pairwise(self._window.timed)
+            if before.label is not label or mark.instant - before.instant > ONE_EVENT_SECONDS
+        ]
+        exposed = [mark.label for mark in onsets if self._window.comes_after(mark, earlier)]
+        urn = Urn(len(onsets), sum(mark.label is label for mark in onsets))
+        return urn.at_least(exposed.count(label), len(exposed))
+
+    def tried_with_tags(self, count: int, labels: Iterable[Label]) -> Iterator[tuple[Urn, int]]:
+        """Every test that a label could have had with this many tags, whatever came of it."""
+        window = self._window
+        days = [
+            len(set(map(_date, marks)))
+            for tags, marks in window.by_tags.items()
+            if len(marks) >= ENOUGH and len(tags) == count and window.states.isdisjoint(tags)
+        ]
+        return product([Urn(len(window.marks), self._labels[label]) for label in labels], days)
+
+    def tried_in_slots(self) -> Iterator[tuple[Urn, int]]:
+        window = self._window
+        labels = (label for label in NAMED if label is not Label.GOBLIN_HOURS)
+        urns = [Urn(len(window.timed), self._timed_labels[label]) for label in labels]
+        return product(urns, [len(set(map(_began, marks))) for marks in window.by_slot.values()])
+
+    def tried_recorded(self) -> Iterator[tuple[Urn, int]]:
+        urns = [Urn(self._weekdays.total(), days) for days in self._block_days.values()]
+        return product(urns, self._weekdays.values())
+
+    def tried_after(self) -> Iterator[tuple[Urn, int]]:
+        for label in NAMED:
+            followed = self._followed_by(label)
+            for earlier in followed.keys() & NAMED:
+                yield _urn_of(followed), len(dict(followed[earlier]))
+
+    def _followed_by(self, label: Label) -> Followed:
         if label not in self._followed:
             followed = self._followed[label] = defaultdict(list)
             for mark in self._window.timed:
@@ -99,6 +142,11 @@ class Comparer:
                     was = self._window.comes_before(mark, label)
                     followed[mark.label].append((mark.began, was))
         return self._followed[label]
+
+
+def _urn_of(followed: Followed) -> Urn:
+    everyone = [was for group in followed.values() for _, was in group]
+    return Urn(len(everyone), sum(everyone))
 
 
 def _compare(urn: Urn, inside: Rate, chance: Callable[[], float]) -> Comparison:

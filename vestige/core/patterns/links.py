@@ -1,20 +1,19 @@
 """Weighing a link against chance, allowing for all the links that were tried."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
 from enum import StrEnum
+from functools import cache, partial
 
 from msgspec import Struct
 
-from vestige.core.patterns.chance import Urn, tries
+from vestige.core.patterns.chance import Trials
 from vestige.core.patterns.comparisons import Comparer, Comparison, Rate
-from vestige.core.patterns.counting import ENOUGH, behavioural
+from vestige.core.patterns.counting import behavioural
 from vestige.core.patterns.identity import Key, Signature
-from vestige.core.patterns.window import BLOCKS, NAMED, WEEKDAYS, Mark, Window
+from vestige.core.patterns.window import NAMED, Window
 from vestige.core.reading import Label
 
-CLEAR = 0.05  # at most this share of diaries with no real link may show one
-SAYABLE = 0.02  # a callout is one of many looks at a growing diary, so it asks for more
+CLEAR = 0.03  # about this share of diaries with no real link may show one
+SAYABLE = 0.01  # a callout is one of many looks at a growing diary, so it asks for more
 
 
 class Test(StrEnum):
@@ -26,7 +25,7 @@ class Test(StrEnum):
 
 
 # Each test has its own share of the error, so that a thousand pairs of tags can't drown a weekday.
-SHARES = {Test.TAG: 0.25, Test.TAGS: 0.04, Test.SLOT: 0.33, Test.RECORDED: 0.05, Test.AFTER: 0.33}
+SHARES = {Test.TAG: 0.3, Test.TAGS: 0.03, Test.SLOT: 0.24, Test.RECORDED: 0.03, Test.AFTER: 0.4}
 
 
 class Link(Struct, frozen=True, gc=False):
@@ -35,7 +34,7 @@ class Link(Struct, frozen=True, gc=False):
     test: Test
     inside: Rate
     outside: Rate
-    chance: float  # how often a diary with no links would show any as strong
+    chance: float  # about this share of diaries with no real link would show one as strong
     tags: tuple[str, ...] = ()  # those that it was tested on
 
 
@@ -45,22 +44,14 @@ class Scales:
     def __init__(self, window: Window) -> None:
         self._window = window
         self._comparer = comparer = Comparer(window)
-        tagged = [
-            (len(tags), marks)
-            for tags, marks in window.by_tags.items()
-            if len(marks) >= ENOUGH and window.states.isdisjoint(tags)
-        ]
-        single = [marks for count, marks in tagged if count == 1]
-        paired = [marks for count, marks in tagged if count == 2]
-        by_day = [label for label in NAMED if label is not Label.GOBLIN_HOURS]
-        present = sum(comparer.timed_labels[label] >= ENOUGH for label in NAMED)
-        self._tries = {
-            Test.TAG: _tries(Test.TAG, single, NAMED, comparer.labels),
-            Test.TAGS: _tries(Test.TAGS, paired, Label, comparer.labels),
-            Test.SLOT: _tries(Test.SLOT, window.by_slot.values(), by_day, comparer.timed_labels),
-            Test.RECORDED: len(WEEKDAYS) * len(BLOCKS),
-            Test.AFTER: max(1, present * (len(NAMED) - 1)),
+        tried = {
+            Test.TAG: partial(comparer.tried_with_tags, 1, NAMED),
+            Test.TAGS: partial(comparer.tried_with_tags, 2, Label),
+            Test.SLOT: comparer.tried_in_slots,
+            Test.RECORDED: comparer.tried_recorded,
+            Test.AFTER: comparer.tried_after,
         }
+        self._trials = cache(lambda test: Trials(tried[test]()))
 
     def weigh(self, signature: Signature) -> Link | None:
         """None for a plain count, and for a pair with no tag left to be tested on."""
@@ -80,24 +71,8 @@ class Scales:
         return None
 
     def _link(self, test: Test, found: Comparison, tags: tuple[str, ...] = ()) -> Link:
-        chance = min(1.0, found.chance * self._tries[test] / SHARES[test])
+        chance = 1.0
+        if found.chance <= CLEAR * SHARES[test]:
+            chance = min(1.0, self._trials(test).any_as_rare(found.chance) / SHARES[test])
         # Rounded, so that every platform's logarithms give the same standing and the same order.
         return Link(test, found.inside, found.outside, float(f"{chance:.3g}"), tags)
-
-
-def _tries(
-    test: Test,
-    groups: Iterable[Sequence[Mark]],
-    labels: Iterable[Label],
-    counts: Counter[Label | None],
-) -> int:
-    """Each group of entries is tried with each label. At best, every one of its days is a hit."""
-    sizes = Counter(len({mark.began for mark in marks}) for marks in groups)
-    urns = [Urn(counts.total(), counts[label]) for label in labels if counts[label] >= ENOUGH]
-    best_cases = [
-        (urn.at_least(min(days, urn.hits), days), count)
-        for days, count in sizes.items()
-        if days >= ENOUGH
-        for urn in urns
-    ]
-    return tries(best_cases, CLEAR * SHARES[test])

@@ -1,6 +1,7 @@
 """The user's own words behind a pattern. They are cut from the entries when asked for."""
 
 import re
+from collections.abc import Iterable
 
 from msgspec import Struct
 
@@ -32,6 +33,12 @@ def _words(signature: Signature, entry: Entry) -> str:
     names = [*(key.tags or ()), key.word or ""]
     if signature.kind is Kind.DRIFT:
         names = [tag.name for tag in reading.counted_tags if family_of(tag.name) == key.word]
+    return telling_words(entry, names)
+
+
+def telling_words(entry: Entry, names: Iterable[str] = ()) -> str:
+    """The sentence that best shows these tags or words, or else the entry's label."""
+    reading = entry.reading
     sought = {stem(word) for name in names for word in words(name)}
     sentences = _SENTENCE.findall(entry.text) or [entry.text]
 
@@ -40,9 +47,18 @@ def _words(signature: Signature, entry: Entry) -> str:
         return mentions, bool(reading.cue and (reading.cue in sentence or sentence in reading.cue))
 
     best: str = max(sentences, key=fit).strip()
-    if reading.cue and not fit(best)[0] and not len(reading.cue) < len(best) <= LONGEST:
-        best = reading.cue
-    return _shorten(best)
+    if fit(best)[0]:
+        return _shorten(best)
+    if not reading.cue:
+        return _opening(entry.text)
+    return best if len(reading.cue) < len(best) <= LONGEST else _shorten(reading.cue)
+
+
+def _opening(text: str) -> str:
+    """As many whole sentences of the first line as fit."""
+    line = text.partition("\n")[0]
+    ends = [found.end() for found in _SENTENCE.finditer(line) if found.end() <= LONGEST]
+    return line[: ends[-1]].strip() if ends else _shorten(line)
 
 
 def _shorten(text: str) -> str:

@@ -1,6 +1,7 @@
 """Keeping the list short: the most telling first, and restatements folded away."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -23,26 +24,38 @@ _KINDS = (
 
 
 def arrange(patterns: Iterable[Pattern]) -> list[Pattern]:
-    """The patterns in order, each marked if it is folded or beyond the end of the list.
+    """The patterns in order, each marked if it is folded or beyond the end of the list."""
+    folded = list(_fold(sorted(patterns, key=_strength)))
+    standing = _varied([pattern for pattern in folded if pattern.stands])
+    # However many links there are, they leave room for the plain label counts.
+    others = [p for p in standing if p.signature.kind is not Kind.LABEL]
+    out = {pattern.id for pattern in others[LISTED - (len(standing) - len(others)) :]}
+    marked = [replace(pattern, crowded_out=pattern.id in out) for pattern in standing]
+    return marked + [pattern for pattern in folded if not pattern.stands]
 
-    One that is skipped or dropped still holds its restatements, which would otherwise take its
-    place and undo the user's choice.
-    """
-    arranged: list[Pattern] = []
+
+def _fold(by_strength: Iterable[Pattern]) -> Iterator[Pattern]:
+    """A skipped or dropped pattern keeps its restatements, which would else take its place."""
     hosts: list[tuple[Pattern, frozenset[str]]] = []
-    standing = 0
-    for pattern in sorted(patterns, key=_telling):
+    for pattern in by_strength:
         host = None
         alive = pattern.life.state is State.ACTIVE or pattern.life.muted
         if alive and pattern.entries and pattern.standing is not Standing.COULD_BE_CHANCE:
             entries = frozenset(pattern.entries)
             if not (host := _host(pattern, entries, hosts)):
                 hosts.append((pattern, entries))
-        pattern = replace(pattern, folded_under=host, crowded_out=False)
-        standing += pattern.stands
-        crowded_out = pattern.stands and standing > LISTED
-        arranged.append(replace(pattern, crowded_out=True) if crowded_out else pattern)
-    return _with_every_label(arranged)
+        yield replace(pattern, folded_under=host, crowded_out=False)
+
+
+def _varied(by_strength: Sequence[Pattern]) -> list[Pattern]:
+    """After the links and labels the kinds take turns, so that one can't fill the list."""
+    seen: Counter[Kind] = Counter()
+    rounds = {}
+    for pattern in by_strength:
+        kind = pattern.signature.kind
+        seen[kind] += kind is not Kind.LABEL and (pattern.link is None or _dull(pattern))
+        rounds[pattern.id] = seen[kind]
+    return sorted(by_strength, key=lambda pattern: rounds[pattern.id])
 
 
 def fitness(pattern: Pattern) -> tuple[int, int, float, int, str]:
@@ -51,14 +64,19 @@ def fitness(pattern: Pattern) -> tuple[int, int, float, int, str]:
     return _STANDINGS[pattern.standing], -len(pattern.entries), -latest, kind, pattern.id
 
 
-def _telling(pattern: Pattern) -> tuple[object, ...]:
+def _strength(pattern: Pattern) -> tuple[object, ...]:
     """Clear links, the least likely first; then the labels; then the other counts."""
     signature, link = pattern.signature, pattern.link
-    dull = signature.key.label is Label.BRAIN_DUMP and pattern.standing is Standing.CLEAR
+    dull = _dull(pattern)
     place = _STANDINGS[Standing.COUNT if dull else pattern.standing]
     narrow = signature.kind is Kind.TAG_PAIR and link is not None and len(link.tags) == 1
     chance = link.chance if link else 1.0
     return place, dull, signature.kind is not Kind.LABEL, chance, narrow, fitness(pattern)
+
+
+def _dull(pattern: Pattern) -> bool:
+    """A link to Brain Dump is a link to nothing in particular."""
+    return pattern.signature.key.label is Label.BRAIN_DUMP and pattern.standing is Standing.CLEAR
 
 
 def _host(
@@ -82,13 +100,3 @@ def _host(
 
 def _shares_words(pattern: Pattern, host: Pattern) -> bool:
     return any(family_of(word) == host.signature.key.word for word in pattern.spellings)
-
-
-def _with_every_label(arranged: list[Pattern]) -> list[Pattern]:
-    """However many links there are, the last of them make room for the plain label counts."""
-    labels = [p for p in arranged if p.crowded_out and p.signature.kind is Kind.LABEL]
-    others = [p for p in arranged if p.listed and p.signature.kind is not Kind.LABEL]
-    swapped = {
-        pattern.id for pair in zip(labels, reversed(others), strict=False) for pattern in pair
-    }
-    return [replace(p, crowded_out=not p.crowded_out) if p.id in swapped else p for p in arranged]

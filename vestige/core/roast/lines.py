@@ -1,8 +1,27 @@
 """Choosing the Roast's material, and putting it in a persona's words."""
 
+from collections.abc import Iterable
+from random import Random
+
 from msgspec import Struct
 
 from vestige.core.entries import Persona
+from vestige.core.frames import Speaker
+from vestige.core.patterns.window import RECENT_DAYS
+from vestige.core.roast import habits, prose
+from vestige.core.roast.month import Bit, Month
+from vestige.core.voice import Evidence, guard, quotes_in
+from vestige.wording import lookup, say
+
+ENTRIES_NEEDED = 10
+FEWEST_LINES = 3
+MOST_LINES = 5
+SHUFFLE = 0.35  # how far a turn may move a bit's weight, so that a second Roast isn't the first
+
+SOURCES = (
+    *(habits.links, habits.labels, habits.small_hours, habits.promises, habits.missed),
+    *(prose.contradictions, prose.tics, prose.synonyms, prose.favourite),
+)
 
 
 class Line(Struct, frozen=True):
@@ -14,3 +33,51 @@ class Roast(Struct, frozen=True):
     persona: Persona
     lines: tuple[Line, ...] = ()
     note: str | None = None  # why there are no lines
+
+
+def roast(month: Month, persona: Persona) -> Roast:
+    if len(month.entries) < ENTRIES_NEEDED:
+        return Roast(persona, note=say("roast.too_few", needed=ENTRIES_NEEDED, days=RECENT_DAYS))
+    random = Random(month.turn)
+    bits = [bit for source in SOURCES for bit in source(month) if month.allows(bit)]
+    bits.sort(key=lambda bit: -_weight(bit) * random.uniform(1 - SHUFFLE, 1 + SHUFFLE))
+    act = _Act(month, persona, random)
+    act.add(bits, MOST_LINES)
+    spares = sorted(prose.anyone(month), key=lambda bit: not month.allows(bit))
+    act.add((bit for bit in spares if month.allows(bit) or not bit.about), FEWEST_LINES)
+    return Roast(persona, tuple(act.lines))
+
+
+def _weight(bit: Bit) -> float:
+    """Its kind's, and a little more for much evidence and for the user's own words."""
+    kind: float = lookup("roast.weights")[bit.pool]
+    return kind + min(len(bit.marks), 8) / 4 + bool(bit.quotes)
+
+
+class _Act:
+    """The lines so far. None repeats another's subject, or quotes the same entry."""
+
+    def __init__(self, month: Month, persona: Persona, random: Random) -> None:
+        self._month, self._persona, self._random = month, persona, random
+        self._subjects: set[str] = set()
+        self._quoted: set[str] = set()
+        self.lines: list[Line] = []
+
+    def add(self, bits: Iterable[Bit], up_to: int) -> None:
+        for bit in bits:
+            if len(self.lines) < up_to and self._subjects.isdisjoint(bit.about):
+                self._say(bit)
+
+    def _say(self, bit: Bit) -> None:
+        texts = tuple(self._month.entries[mark.id].text for mark in bit.marks)
+        spent = any(words in text for words in bit.quotes.values() for text in self._quoted)
+        quotes = {} if spent and "word" not in bit.quotes else bit.quotes
+        evidence = Evidence(texts, tuple(bit.facts.values()))
+        speaker = Speaker("roast", self._persona, self._random.randrange(1 << 16))
+        framed = speaker.lines([f"frames.{bit.pool}"], bit.facts | quotes)
+        # A frame that quotes the user beats one that only counts.
+        if text := guard(sorted(framed, key=lambda line: "“" not in line), evidence):
+            self._subjects.update(bit.about)
+            said = [words for words in quotes_in(text, evidence) if " " in words]
+            self._quoted.update(each for each in texts if any(words in each for words in said))
+            self.lines.append(Line(text, tuple(mark.id for mark in bit.marks)))

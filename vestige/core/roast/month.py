@@ -1,0 +1,120 @@
+"""The month that is roasted, and what in it is off limits."""
+
+import datetime as dt
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+from msgspec import Struct
+
+from vestige.core.entries import Entry
+from vestige.core.excerpts import trim
+from vestige.core.moments import short_date
+from vestige.core.patterns.counting import behavioural
+from vestige.core.patterns.families import family_of
+from vestige.core.patterns.identity import Kind, Signature
+from vestige.core.patterns.pattern import Pattern
+from vestige.core.patterns.quotes import telling_words
+from vestige.core.patterns.window import Mark, Trace, Window
+from vestige.core.reading import Label
+from vestige.core.settings import SmallHours
+from vestige.core.words import stem
+from vestige.wording import amount, lookup
+
+QUOTABLE = range(20, 97)  # characters: long enough to say something, short enough to land
+RUNNERS_UP = 3
+
+
+class Bit(Struct, frozen=True):
+    """Something to mock, before it has a voice."""
+
+    pool: str  # its frames in roast.toml
+    marks: Sequence[Mark]  # all that it counts or quotes
+    about: tuple[str, ...] = ()  # no two lines are about the same thing
+    facts: dict[str, str] = {}
+    quotes: dict[str, str] = {}
+
+
+class Month:
+    """The entries that aren't quiet, and what the user has asked not to hear of."""
+
+    def __init__(
+        self,
+        entries: Iterable[Entry],
+        patterns: Sequence[Pattern],
+        today: dt.date,
+        hours: SmallHours | None,
+        turn: int,
+    ) -> None:
+        self.entries = {entry.id: entry for entry in entries if not entry.reading.quiet}
+        self.window = Window(Trace(e.id, e.moment, e.reading) for e in self.entries.values())
+        self.patterns, self.today, self.hours, self.turn = patterns, today, hours, turn
+        hosts = {pattern.id for pattern in patterns if pattern.life.muted}
+        muted = [p for p in patterns if p.id in hosts or p.folded_under in hosts]
+        self._muted = {stem(subject) for p in muted for subject in _subjects(p.signature)}
+        self._hushed = {entry_id for pattern in muted for entry_id in pattern.entries}
+
+    def allows(self, bit: Bit) -> bool:
+        """A muted pattern stays out by its name, and by its entries."""
+        hushed = sum(mark.id in self._hushed for mark in bit.marks)
+        return self._muted.isdisjoint(map(stem, bit.about)) and 2 * hushed <= len(bit.marks)
+
+    def may_quote(self, mark: Mark) -> bool:
+        text = self.entries[mark.id].text
+        return mark.id not in self._hushed and not phrase("off_limits.health").search(text)
+
+    def quotes(self, marks: Iterable[Mark]) -> list[tuple[Mark, str]]:
+        """The telling words of each entry, the most quotable first. Close rivals take turns."""
+        found = [
+            (mark, words)
+            for mark in reversed(list(marks))
+            if self.may_quote(mark) and (words := trim(telling_words(self.entries[mark.id])))
+        ]
+        good = [each for each in found if len(each[1]) in QUOTABLE] or found
+        start = self.turn % (min(RUNNERS_UP, len(good)) or 1)
+        return good[start:] + good[:start]
+
+    def fair_tags(self, marks: Iterable[Mark], label: Label) -> list[tuple[str, int]]:
+        """The commonest first, of those that are neither a person, a state nor about health."""
+        counts = Counter(t for mark in marks for t in behavioural(mark.tags, label, self.window))
+        common = (each for each in counts.most_common(20) if not each[0].startswith("no-"))
+        return [(tag, count) for tag, count in common if self.is_fair(tag)]
+
+    def is_fair(self, tag: str) -> bool:
+        """A tag that is ever written with a capital in mid-sentence is taken for a name."""
+        spaced = tag.replace("-", " ")
+        if phrase("off_limits.health").search(spaced) or phrase("off_limits.people").search(spaced):
+            return False
+        texts = [self.entries[mark.id].text for mark in self.window.by_tags.get((tag,), ())]
+        first = re.escape(spaced.split()[0].title())
+        if any(re.search(rf"[\w,] {first}\b", text) for text in texts):
+            return False
+        return not all(re.search(rf"\b{first}\b", text) for text in texts)
+
+    def counts(self, marks: Sequence[Mark]) -> dict[str, str]:
+        days = sorted({mark.moment.date for mark in marks})
+        facts = {"entries": amount(len(marks), "entry"), "days": amount(len(days), "day")}
+        if len(days) > 1:
+            facts |= {"first": self.date(days[0]), "last": self.date(days[-1])}
+        return facts
+
+    def date(self, day: dt.date) -> str:
+        return short_date(day, self.today)
+
+
+def _subjects(signature: Signature) -> list[str]:
+    """What a pattern is about. A link is about its context, and leaves its label free."""
+    key = signature.key
+    if signature.kind is Kind.SMALL_HOURS:
+        return ["small-hours"]
+    named = [*(key.tags or ()), key.topic, key.word, key.word and family_of(key.word)]
+    named += [key.weekday and f"{key.weekday}-{key.block}", key.after and f"after-{key.after}"]
+    return [name for name in named if name] or [key.label or "first-of-the-month"]
+
+
+@cache
+def phrase(key: str) -> re.Pattern[str]:
+    return re.compile(
+        rf"(?<![\w'’-])(?:{'|'.join(lookup(f'roast.{key}'))})(?![\w-])", re.IGNORECASE
+    )
