@@ -14,6 +14,7 @@ from vestige.actors.capture import capture
 from vestige.actors.channels import Bell, Broadcast, Request
 from vestige.actors.detector import detector
 from vestige.actors.dispatcher import dispatcher
+from vestige.actors.exporter import exporter
 from vestige.actors.foreground import foreground
 from vestige.actors.indexer import indexer
 from vestige.actors.lens_worker import lens_worker
@@ -77,12 +78,13 @@ async def open_engine(
                 await scrub(store)
             parts = Parts(host, store, tapes, shelf, profile, owner, Broadcast(), bells, captures)
             stages = {
-                Stage.TRANSCRIBING: partial(foreground, parts),
+                Stage.TRANSCRIBING: partial(foreground, parts, duty is Duty.EVERYTHING),
                 Stage.READING: partial(_reading, parts, duty is Duty.EVERYTHING),
                 Stage.DETECTING: partial(detector, parts),
             }
             if duty is Duty.EVERYTHING:
                 stages[Stage.INDEXING] = partial(indexer, parts)
+                stages[Stage.EXPORTING] = partial(exporter, parts)
             async with trio.open_nursery() as nursery:
                 nursery.start_soon(capture, inbox, parts)
                 for stage, actors in stages.items() if duty is not Duty.NONE else ():

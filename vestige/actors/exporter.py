@@ -1,7 +1,119 @@
-"""The exporter: keeps a current export in the folder that the user chose."""
+"""The exporter: writes exports, and keeps a current one in the folder that the user chose."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+
+import trio
+from filelock import FileLock, Timeout
 
 from vestige.actors.parts import Parts
+from vestige.api.exchange import Exchanging, KeptExportChanged, Step
+from vestige.core.errors import Refused, StoreTrouble
+from vestige.core.exports import ExportReport, KeptExport
+from vestige.store import exports
+from vestige.store.exports import KEPT_NAME, Keeping
+from vestige.store.files import named_troubles
+from vestige.wording import say
+
+LULL_SECONDS = 20
+RETRY_SECONDS = 120
 
 
-async def renew(parts: Parts) -> None:
-    """Bring the kept export up to date, if there is one."""
+async def exporter(parts: Parts) -> None:
+    """Renew at the start, and then whenever the diary has changed and been left alone a while."""
+    seen = await parts.store.read(exports.keeping)
+    while True:
+        unchanged = seen == (seen := await parts.store.read(exports.keeping))
+        kept = await renew(parts) if unchanged else None
+        await trio.sleep(RETRY_SECONDS if kept and kept.trouble else LULL_SECONDS)
+
+
+async def renew(parts: Parts) -> KeptExport | None:
+    """Bring the kept export up to date, if there is one. A failure is noted, and stays due."""
+    kept = await kept_export(parts)
+    if kept and kept.stale:
+        with suppress(StoreTrouble):
+            try:
+                await renew_or_refuse(parts)
+            except Refused as trouble:
+                await parts.store.write(exports.note_trouble, str(trouble))
+        parts.events.publish(KeptExportChanged(kept := await kept_export(parts)))
+    return kept
+
+
+async def renew_or_refuse(parts: Parts) -> None:
+    async with _turn(parts.host.home):
+        keeping = await parts.store.read(exports.keeping)
+        if keeping and (await trio.to_thread.run_sync(_look, keeping)).stale:
+            path = Path(keeping.folder, keeping.name)
+            # Always the same draft, so that what a kill left behind goes with the next renewal.
+            await export(parts, path, path.with_name(f".{path.name}.part"), kept=True)
+            stamp = await trio.to_thread.run_sync(_stamp, path)
+            await parts.store.write(exports.note_renewal, keeping.changes, stamp, parts.host.now())
+
+
+async def kept_export(parts: Parts) -> KeptExport | None:
+    keeping = await parts.store.read(exports.keeping)
+    return keeping and await trio.to_thread.run_sync(_look, keeping, abandon_on_cancel=True)
+
+
+async def export(
+    parts: Parts, path: Path, draft: Path, *, overwrite: bool = True, kept: bool = False
+) -> ExportReport:
+    from vestige.exchange import archive
+
+    snapshot = await parts.store.read(exports.snapshot)
+    total = len(snapshot.entries)
+
+    def report(done: int) -> None:
+        trio.from_thread.check_cancelled()
+        if not kept:
+            trio.from_thread.run_sync(parts.events.publish, Exchanging(Step.EXPORTING, done, total))
+
+    def write() -> None:
+        with archive.atomically(path, draft, overwrite) as file:
+            archive.write(file, snapshot, parts.host.now(), report)
+
+    await trio.to_thread.run_sync(write)
+    return ExportReport(str(path), total, snapshot.recordings)
+
+
+def _look(keeping: Keeping) -> KeptExport:
+    """A file that isn't the one last written is stale too: its disk may have been swapped."""
+    folder, others = Path(keeping.folder), list[str]()
+    path, trouble = folder / keeping.name, keeping.trouble
+    try:
+        kin = (each for each in folder.iterdir() if each.match(KEPT_NAME.format("*")))
+        others = sorted(str(each) for each in kin if each != path)
+    except OSError:
+        trouble = say("exports.no_folder", path=folder)
+    stamp = _stamp(path)
+    stale = keeping.changes > keeping.exported or stamp is None or stamp != keeping.stamp
+    holds_deleted = keeping.deleted > keeping.exported
+    return KeptExport(
+        str(path), keeping.renewed, stale, holds_deleted, trouble if stale else None, tuple(others)
+    )
+
+
+def _stamp(path: Path) -> str | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return f"{status.st_size} {status.st_mtime_ns}"
+
+
+@asynccontextmanager
+async def _turn(home: Path) -> AsyncIterator[None]:
+    """One renewal at a time among all processes, or an older one could land last."""
+    lock = FileLock(home / "export.lock", mode=0o600, blocking=False)
+    while not lock.is_locked:
+        with named_troubles(home), suppress(Timeout):
+            lock.acquire()
+        if not lock.is_locked:
+            await trio.sleep(0.05)
+    try:
+        yield
+    finally:
+        lock.release()

@@ -1,6 +1,10 @@
 """The foreground: a recording becomes an entry, with its transcript and one question."""
 
+from collections.abc import AsyncIterator
 from contextlib import suppress
+from functools import partial
+from itertools import islice
+from pathlib import Path
 
 import trio
 from msgspec.structs import replace
@@ -10,18 +14,21 @@ from vestige.actors.lens_worker import read_batch
 from vestige.actors.parts import Parts
 from vestige.api.events import EntryChanged, RecordingEnded, Stage
 from vestige.core.entries import Recording
-from vestige.core.errors import ModelTrouble, VestigeError, sole
+from vestige.core.errors import ModelTrouble, Refused, VestigeError, sole
 from vestige.core.jobs import describe
 from vestige.core.reading import Lens, LensReading
+from vestige.device.audio_files import decode
 from vestige.models.profile import Profile
-from vestige.store import recordings, revisions
+from vestige.store import imports, recordings, revisions
 
 AT_ONCE = 2  # so that a long file never holds up a take
+BLOCKS_AT_ONCE = 50
 
 
-async def foreground(parts: Parts) -> None:
+async def foreground(parts: Parts, with_backlog: bool) -> None:
     bell = parts.bells[Stage.TRANSCRIBING]
     places = trio.Semaphore(AT_ONCE)
+    claim = partial(parts.store.write, recordings.claim, parts.owner, with_backlog)
 
     async def attend(recording: Recording) -> None:
         await _hear(parts, recording)
@@ -32,7 +39,7 @@ async def foreground(parts: Parts) -> None:
     async with trio.open_nursery() as nursery:
         while True:
             await places.acquire()
-            while not (recording := await parts.store.write(recordings.claim, parts.owner)):
+            while not (recording := await claim()):
                 await bell.wait()
             nursery.start_soon(attend, recording)
             nursery.start_soon(_warm_lenses, parts)
@@ -41,16 +48,17 @@ async def foreground(parts: Parts) -> None:
 async def _hear(parts: Parts, recording: Recording) -> None:
     store = parts.store
     try:
-        audio = parts.tapes.follow(recording.id)
+        original = parts.tapes.original(recording.id)
+        audio = _decoded(original) if recording.source else parts.tapes.follow(recording.id)
         text = await parts.profile.transcribe(audio, anyway=recording.anyway)
     except Exception as failure:
-        if isinstance(error := sole(failure), VestigeError):
+        if isinstance(error := sole(failure), VestigeError) and not isinstance(error, Refused):
             raise
         failed = replace(recording, attempts=recording.attempts + 1, last_error=describe(error))
         await store.write(recordings.put_back, failed)
         return
     if text:
-        glance = await _glance(parts.profile, text)
+        glance = None if recording.source else await _glance(parts.profile, text)
         if entry := await store.write(revisions.add_transcript, recording, text, glance):
             parts.events.publish(EntryChanged(entry))
             parts.bells[Stage.READING].ring()
@@ -58,7 +66,15 @@ async def _hear(parts: Parts, recording: Recording) -> None:
     elif recording.live and not recording.anyway:
         await store.write(recordings.put_back, replace(recording, unheard=True))
     else:
+        if recording.source:
+            await store.write(imports.note_silence, recording)
         await discard(parts, recording.id)
+
+
+async def _decoded(path: Path) -> AsyncIterator[bytes]:
+    blocks = decode(path)
+    while block := await trio.to_thread.run_sync(b"".join, islice(blocks, BLOCKS_AT_ONCE)):
+        yield block
 
 
 async def _warm_lenses(parts: Parts) -> None:

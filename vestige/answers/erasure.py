@@ -14,7 +14,7 @@ from vestige.store.owners import clear_up
 @answer.register
 async def _delete(call: Delete, parts: Parts) -> Deleted:
     deleted = await parts.store.write(erasure.delete, call.entry, parts.host.now())
-    await _leave_no_trace(parts, EntriesDeleted((deleted.entry.id,)))
+    await leave_no_trace(parts, EntriesDeleted((deleted.entry.id,)))
     return deleted
 
 
@@ -30,11 +30,11 @@ async def _undelete(call: Undelete, parts: Parts) -> Entry:
 @answer.register
 async def _erase(call: Erase, parts: Parts) -> int:
     count = await parts.store.write(erasure.erase)
-    await _leave_no_trace(parts, EntriesDeleted(None))
+    await leave_no_trace(parts, EntriesDeleted(None))
     return count
 
 
-async def _leave_no_trace(parts: Parts, news: EntriesDeleted) -> None:
+async def leave_no_trace(parts: Parts, news: EntriesDeleted) -> None:
     parts.events.publish(news)
     parts.events.publish(PatternsChanged())
     await clear_up(parts.store, parts.tapes)

@@ -1,42 +1,53 @@
-"""The call that brings entries in from a file."""
+"""Calls that bring entries in from files, and take an import back."""
 
-from itertools import islice
 from pathlib import Path
 
-import trio
+from msgspec.structs import replace
 
 from vestige.actors.parts import Parts
+from vestige.answers.erasure import leave_no_trace
 from vestige.answers.registry import answer
-from vestige.api.events import PatternsChanged, Stage
-from vestige.api.exchange import Import
-from vestige.core.entries import Status
-from vestige.core.errors import Refused
-from vestige.core.imports import Imported, ImportReport, Skipped
-from vestige.exchange import jsonl
-from vestige.store import imports, matching, settings
-
-CHUNK = 500  # a transaction short enough for a capture to slip in between two
+from vestige.api.events import EntriesDeleted, PatternsChanged, Stage
+from vestige.api.exchange import GetLastImport, Import, ReviewImport, UndoImport
+from vestige.core.imports import Fate, ImportReport, PastImport, Skipped
+from vestige.store import batches, erasure, imports
+from vestige.wording import say
 
 
 @answer.register
 async def _import(call: Import, parts: Parts) -> ImportReport:
-    persona = (await parts.store.read(settings.load)).persona
-    records = jsonl.read(Path(call.path), parts.host.zone, persona)
-    found = added = unread = 0
-    skipped: list[Skipped] = []
-    while chunk := await trio.to_thread.run_sync(list, islice(records, CHUNK)):
-        usable = [record for record in chunk if isinstance(record, Imported)]
-        skipped += [record for record in chunk if isinstance(record, Skipped)]
-        new = await parts.store.write(imports.add, usable)
-        found += len(usable)
-        added += len(new)
-        unread += sum(entry.status is Status.WAITING for entry in new)
-    if skipped and not found:
-        first = skipped[0]
-        raise Refused(
-            "errors.jsonl.nothing_usable", path=call.path, where=first.where, why=first.why
-        )
-    await parts.store.write(matching.match, parts.host.now())
-    parts.events.publish(PatternsChanged())
-    parts.bells[Stage.READING].ring()
-    return ImportReport(added, found - added, tuple(skipped), unread)
+    from vestige.actors.importer import bring_in  # no other call pays for loading the formats
+
+    try:
+        report = await bring_in(parts, Path(call.path), call.bring_back)
+    finally:  # whatever was stored before a stop is read too
+        parts.events.publish(PatternsChanged())
+        for stage in (Stage.READING, Stage.TRANSCRIBING, Stage.INDEXING):
+            parts.bells[stage].ring()
+    await erasure.scrub(parts.store)
+    return report
+
+
+@answer.register
+async def _review(call: ReviewImport, parts: Parts) -> ImportReport:
+    report = call.report
+    fates = await parts.store.read(imports.memo_fates, [memo.source for memo in report.memos])
+    silent = [memo for memo in report.memos if fates.get(memo.source) is Fate.SILENT]
+    return replace(
+        report,
+        added=report.added + len(fates) - len(silent),
+        skipped=(*report.skipped, *(Skipped(m.where, say("imports.why.silent")) for m in silent)),
+        memos=tuple(memo for memo in report.memos if memo.source not in fates),
+    )
+
+
+@answer.register
+async def _last(call: GetLastImport, parts: Parts) -> PastImport | None:
+    return await parts.store.read(batches.last)
+
+
+@answer.register
+async def _undo(call: UndoImport, parts: Parts) -> PastImport:
+    past, ids = await parts.store.write(batches.undo, parts.host.now())
+    await leave_no_trace(parts, EntriesDeleted(tuple(ids)))
+    return past

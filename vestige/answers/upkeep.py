@@ -5,6 +5,7 @@ import threading
 import trio
 
 from vestige.actors.parts import Parts
+from vestige.answers.exports import examine_kept_export
 from vestige.answers.registry import answer
 from vestige.api.events import FetchingModel, PatternsChanged
 from vestige.api.upkeep import (
@@ -77,7 +78,8 @@ async def _examine(call: Examine, parts: Parts) -> list[Finding]:
         Finding(model.name, _MODEL_HEALTH[model.state], say(f"doctor.models.{model.state}"))
         for model in await _models(ListModels(), parts)
     ]
-    return [*await _examine_store(parts), *models, await _examine_microphone(parts)]
+    store = [*await _examine_store(parts), *await examine_kept_export(parts)]
+    return [*store, *models, await _examine_microphone(parts)]
 
 
 async def _examine_store(parts: Parts) -> list[Finding]:

@@ -68,6 +68,7 @@ class Stage(StrEnum):
     READING = "reading"
     DETECTING = "detecting"
     INDEXING = "indexing"
+    EXPORTING = "exporting"
 
 
 class Stalled(Event, frozen=True):

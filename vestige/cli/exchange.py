@@ -1,42 +1,154 @@
-"""The command that brings entries in."""
+"""The commands that bring entries in and take them out."""
+
+from collections import defaultdict
+from typing import TypeVar
 
 import click
+import trio
 
-from vestige.api.exchange import Import
+from vestige.api.call import Call
+from vestige.api.exchange import (
+    Exchanging,
+    Export,
+    GetLastImport,
+    Import,
+    KeepExport,
+    RenewKeptExport,
+    ReviewImport,
+    UndoImport,
+)
 from vestige.api.waiting import GetQueue
 from vestige.cli.capturing import read_all_waiting
-from vestige.cli.session import (
-    Session,
-    kept,
-    session_command,
-)
+from vestige.cli.keeping import keeping_current
+from vestige.cli.progress import Bar
+from vestige.cli.session import Session, kept, session_command
 from vestige.cli.terminal import hint, text
-from vestige.engine import Duty, open_engine
+from vestige.core.errors import Refused, ungrouped
+from vestige.core.imports import ImportReport
+from vestige.engine import Duty, Engine, open_engine
 from vestige.wording import amount, say
 
-SKIPS_LISTED = 20
+T = TypeVar("T")
+
+REASONS_LISTED = 20
+ALIKE_LISTED = 3
 
 
 @click.command("import")
-@click.argument("path")
+@click.argument("path", required=False)
 @click.option("--no-read", is_flag=True, help="Store the entries, and leave the reading for later.")
+@click.option("--bring-back", is_flag=True, help="Also import entries that you have deleted.")
+@click.option("--undo", is_flag=True, help="Take the last import back.")
 @session_command
-async def import_(session: Session, path: str, no_read: bool) -> None:
-    """Bring in entries from a JSON Lines file."""
+async def import_(
+    session: Session, path: str | None, no_read: bool, bring_back: bool, undo: bool
+) -> None:
+    """Bring in a diary, or restore an export.
+
+    PATH is a file, folder or zip: Day One, jrnl, Daylio CSV, Markdown daily notes, Google Keep,
+    voice memos, JSON Lines, or an export of Vestige or of Vestige for Android.
+    """
+    if bool(path) == undo:
+        raise click.UsageError(say("imports.cli.path_or_undo"))
+    async with open_engine(session.host, Duty.NONE) as engine, keeping_current(engine):
+        if not path:
+            return await _undo(session, engine)
+        report = await _with_progress(engine, Import(path, bring_back))
+        try:
+            if (report.unread or report.recordings) and not no_read:
+                with kept("cli.import_waits", entries=amount(report.added, "entry")):
+                    async with open_engine(session.host) as reader:
+                        await read_all_waiting(reader)
+                report = await engine.ask(ReviewImport(report))
+        finally:
+            _explain(report)
+        added, skipped = amount(report.added, "entry"), len(report.skipped)
+        summary = say("cli.imported", added=added, had=report.duplicates, skipped=skipped)
+        session.give(lambda: report, lambda: text(f"{', '.join(report.formats)}: {summary}"))
+        queue = await engine.ask(GetQueue())
+        if queue.waiting:
+            hint(say("doctor.waiting", entries=amount(queue.waiting, "entry")))
+        if queue.recordings:
+            waiting = amount(len(queue.recordings), "recording")
+            hint(say("imports.cli.audio_waits", recordings=waiting))
+    return None
+
+
+def _explain(report: ImportReport) -> None:
+    places = defaultdict(list)
+    for skipped in report.skipped:
+        places[skipped.why].append(skipped.where)
+    for why, alike in list(places.items())[:REASONS_LISTED]:
+        if len(alike) > ALIKE_LISTED:
+            line = say("imports.cli.skipped_alike", where=alike[0], more=len(alike) - 1, why=why)
+        else:
+            line = say("cli.skipped", where="; ".join(alike), why=why)
+        hint(line, "note")
+    if len(places) > REASONS_LISTED:
+        hint(say("imports.cli.more_skipped"))
+    if report.deleted:
+        hint(say("imports.cli.bring_back"))
+    for note in report.notes:
+        hint(note)
+
+
+async def _undo(session: Session, engine: Engine) -> None:
+    undone = await engine.ask(UndoImport())
+    summary = say(
+        "imports.cli.undone",
+        when=f"{undone.at:%Y-%m-%d %H:%M}",
+        entries=amount(undone.entries, "entry"),
+        recordings=amount(undone.recordings, "recording"),
+    )
+    session.give(lambda: undone, lambda: text(summary))
+    if not undone.entries and (earlier := await engine.ask(GetLastImport())):
+        hint(say("imports.cli.earlier", entries=amount(earlier.entries, "entry")))
+
+
+@click.command()
+@click.argument("path", metavar="[FILE.zip]", required=False)
+@click.option("--force", is_flag=True, help="Replace FILE.zip if it exists.")
+@click.option("--keep", metavar="FOLDER|off", help="Keep a current export in this folder.")
+@click.option("--renew", is_flag=True, help="Bring the kept export up to date now.")
+@session_command
+async def export(
+    session: Session, path: str | None, force: bool, keep: str | None, renew: bool
+) -> None:
+    """Write the whole diary to a zip that `vestige import` restores."""
+    if bool(path) + bool(keep) + renew != 1:
+        raise click.UsageError(say("exports.cli.one_thing"))
     async with open_engine(session.host, Duty.NONE) as engine:
-        report = await engine.ask(Import(path))
-        waiting = (await engine.ask(GetQueue())).waiting
-    for skipped in report.skipped[:SKIPS_LISTED]:
-        hint(say("cli.skipped", where=skipped.where, why=skipped.why), "note")
-    added = amount(report.added, "entry")
-    if report.unread and not no_read:
-        with kept("cli.import_waits", entries=added):
-            async with open_engine(session.host) as engine:
-                await read_all_waiting(engine)
-    summary = say("cli.imported", added=added, had=report.duplicates, skipped=len(report.skipped))
-    session.give(lambda: report, lambda: text(summary))
-    if waiting and (no_read or not report.unread):
-        hint(say("doctor.waiting", entries=amount(waiting, "entry")))
+        if path:
+            report = await _with_progress(engine, Export(path, force))
+            entries = amount(report.entries, "entry")
+            summary = say("exports.cli.exported", entries=entries, path=report.path)
+            session.give(dict, lambda: text(summary))
+            if report.recordings:
+                hint(say("exports.cli.no_audio", recordings=amount(report.recordings, "recording")))
+            return
+        call = RenewKeptExport() if renew else KeepExport(None if keep == "off" else keep)
+        now = await engine.ask(call)
+    if now and now.trouble:
+        raise Refused("errors.relayed", line=now.trouble)
+    summary = say("exports.cli.keeping", path=now.path) if now else say("exports.cli.not_keeping")
+    session.give(lambda: now or {}, lambda: text(summary))
+    for other in now.others if now else ():
+        hint(say("exports.cli.other", path=other), "note")
 
 
-COMMANDS = [import_]
+async def _with_progress(engine: Engine, call: Call[T]) -> T:
+    async def draw() -> None:
+        async for event in events:
+            if isinstance(event, Exchanging):
+                count = f"{event.done}/{event.total}"
+                bar.update(say(f"imports.cli.{event.step}"), event.done, event.total, count)
+
+    with engine.events() as events, Bar() as bar, ungrouped():
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(draw)
+            answer = await engine.ask(call)
+            nursery.cancel_scope.cancel()
+    return answer
+
+
+COMMANDS = [import_, export]

@@ -15,6 +15,7 @@ from vestige.api.upkeep import GetModels
 from vestige.api.waiting import AwaitReading, GetQueue
 from vestige.cli import entry_views, terminal
 from vestige.cli.entry_shapes import entry_json
+from vestige.cli.keeping import keeping_current
 from vestige.cli.progress import reporting
 from vestige.core.entries import Entry, Status
 from vestige.core.errors import Refused, VestigeError, ungrouped
@@ -71,7 +72,7 @@ def engine_command(duty: Duty = Duty.NONE) -> Callable[[Command], Callable[..., 
     def decorate(work: Command) -> Callable[..., None]:
         @wraps(work)
         async def with_engine(session: Session, **options: Any) -> None:
-            async with open_engine(session.host, duty) as engine:
+            async with open_engine(session.host, duty) as engine, keeping_current(engine):
                 await work(session, engine, **options)
 
         return session_command(with_engine)

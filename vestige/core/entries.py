@@ -90,6 +90,8 @@ class Recording(Struct, frozen=True):
     unheard: bool = False
     attempts: int = 0
     last_error: str | None = None
+    source: str | None = None  # of imported audio, with the number of its import
+    batch: int | None = None
 
     @property
     def failed(self) -> bool:

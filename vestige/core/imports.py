@@ -1,15 +1,52 @@
 """What an importer finds in a file, and what became of it."""
 
+import datetime as dt
+import hashlib
+from enum import StrEnum
+
+import msgspec
 from msgspec import Struct
 
 from vestige.core.entries import Entry
+from vestige.core.errors import Refused
+from vestige.core.patterns.identity import Kind
+from vestige.core.patterns.lifecycle import State
+
+MAX_ID = 200
+
+
+class Place(Struct, frozen=True):
+    """Where an entry stood in its store's queue. Observations and callouts rest by it."""
+
+    turn: int | None = None
+    read_order: int | None = None
+    matched: bool = False
 
 
 class Imported(Struct, frozen=True):
-    """`source` names the record in its file, and is what makes a second import add nothing."""
+    """`source` names the record in its file, and is what makes a second import add nothing.
 
-    source: str
+    Only a restored capture has none. An entry with `clips` may have no text until they are heard.
+    """
+
+    source: str | None
     entry: Entry
+    where: str = ""
+    clips: tuple[str, ...] = ()  # names of audio files beside the record
+    place: Place | None = None  # it comes whole from an export, and isn't worked out again
+    movable: bool = False  # its source is a path, so its words and time identify it too
+
+    @property
+    def name(self) -> str:
+        return self.source or self.entry.id
+
+
+class Stance(Struct, frozen=True):
+    """The state that another app had given to its pattern on these entries."""
+
+    kind: Kind
+    state: State
+    sources: tuple[str, ...]
 
 
 class Skipped(Struct, frozen=True):
@@ -17,8 +54,58 @@ class Skipped(Struct, frozen=True):
     why: str
 
 
+class Note(StrEnum):
+    """What the user should know of an import, though no entry was skipped for it."""
+
+    MEDIA = "media"
+    AUDIO_MISSING = "audio_missing"
+    GUESSED_TIME = "guessed_time"
+    UNKNOWN_ZONE = "unknown_zone"
+    DIFFERS = "differs"
+    OTHER_FILES = "other_files"
+
+
+class Fate(StrEnum):
+    NEW = "new"
+    HAD = "had"
+    DIFFERS = "differs"  # had, with other words
+    DELETED = "deleted"
+    SILENT = "silent"
+
+
+class Memo(Struct, frozen=True):
+    """A record that is only audio. It becomes an entry if speech is heard in it."""
+
+    where: str
+    source: str
+
+
 class ImportReport(Struct, frozen=True):
     added: int
     duplicates: int
     skipped: tuple[Skipped, ...]
     unread: int  # how many of those added wait to be read
+    formats: tuple[str, ...] = ()
+    deleted: int = 0  # how many of those skipped `bring_back` would add
+    recordings: int = 0  # audio files queued for transcription
+    memos: tuple[Memo, ...] = ()  # neither added nor skipped yet
+    notes: tuple[str, ...] = ()
+
+
+class PastImport(Struct, frozen=True):
+    """An import, and how much of what it added is still here."""
+
+    at: dt.datetime
+    entries: int
+    recordings: int
+
+
+def source_of(*identity: str | int) -> str:
+    """A name for a record that holds none of its words."""
+    return hashlib.sha256(msgspec.json.encode(identity)).hexdigest()[:24]
+
+
+def checked_id(given: str) -> str:
+    if not given.isprintable() or not 0 < len(given) <= MAX_ID or given != given.strip():
+        raise Refused("imports.why.bad_id", limit=MAX_ID)
+    return given

@@ -1,1 +1,1 @@
-"""Entries on their way in from files."""
+"""Entries on their way in from files, and out again."""

@@ -3,32 +3,116 @@
 from collections.abc import Sequence
 
 from aiosqlite import Connection
-from msgspec.structs import replace
+from msgspec import structs
 
-from vestige.core.entries import Entry
-from vestige.core.imports import Imported
-from vestige.store import readings
-from vestige.store.sql import IN_LIST, column, pack
+from vestige.core.entries import Entry, Origin, Recording, Status
+from vestige.core.imports import Fate, Imported, Place, source_of
+from vestige.store import entries, readings, recordings
+from vestige.store.erasure import mark
+from vestige.store.sql import IN_LIST, column, pack, rows
 
 
-async def add(db: Connection, found: Sequence[Imported]) -> list[Entry]:
-    """Add to the backlog each record that the store has never had, and return those entries."""
-    had = set(await _existing(db, "source", [record.source for record in found]))
-    taken = set(await _existing(db, "id", [record.entry.id for record in found]))
-    new: dict[str, Entry] = {}
-    for record in found:
-        if record.source not in had and record.source not in new:
-            # Two files may each number their entries from 1.
-            entry_id = record.source if record.entry.id in taken else record.entry.id
-            taken.add(entry_id)
-            new[record.source] = replace(record.entry, id=entry_id)
-    added = await readings.keep(db, list(new.values()))
-    await db.executemany(
-        "UPDATE entries SET source = ?, backlog = 1 WHERE id = ?",
-        [(source, entry.id) for source, entry in new.items()],
+async def fates(db: Connection, found: Sequence[Imported], bring_back: bool) -> list[Fate]:
+    """What would become of each record. One that repeats an earlier one has been had."""
+    names = pack([record.name for record in found])
+    query = f"""SELECT coalesce(source, id), json_extract(body, '$.text') FROM entries
+                WHERE source {IN_LIST} OR (source IS NULL AND id {IN_LIST})"""
+    texts = dict(await rows(db, query, names, names))
+    days = pack({record.entry.moment.date for record in found if record.movable})
+    query = f"SELECT day, json_extract(body, '$.text') FROM entries WHERE day {IN_LIST}"
+    twins = set(map(tuple, await rows(db, query, days)))
+    seen = set(await column(db, "SELECT json_extract(body, '$.source') FROM recordings"))
+    silent = set(await column(db, f"SELECT source FROM silent WHERE source {IN_LIST}", names))
+    marks = pack([] if bring_back else [mark(record.name) for record in found])
+    deleted = set(await column(db, f"SELECT mark FROM tombstones WHERE mark {IN_LIST}", marks))
+
+    def fate(record: Imported) -> Fate:
+        name, entry = record.name, record.entry
+        if name in texts:
+            return Fate.HAD if record.clips or texts[name] == entry.text else Fate.DIFFERS
+        if name in seen or (record.movable and (f"{entry.moment.date}", entry.text) in twins):
+            return Fate.HAD
+        seen.add(name)
+        if deleted and mark(name) in deleted:
+            return Fate.DELETED
+        return Fate.SILENT if name in silent and not entry.text else Fate.NEW
+
+    return [fate(record) for record in found]
+
+
+async def add(
+    db: Connection, batch: int, found: Sequence[Imported], bring_back: bool, merging: bool
+) -> list[Fate]:
+    """Add to the backlog each record that the store has never had."""
+    fated = await fates(db, found, bring_back)
+    new = [record for record, fate in zip(found, fated, strict=True) if fate is Fate.NEW]
+    await _insert(db, batch, new, merging)
+    return fated
+
+
+async def add_with_audio(
+    db: Connection, batch: int, record: Imported, audio: Sequence[Recording]
+) -> None:
+    """An entry's text and its audio arrive together, so that no stop leaves one of them behind."""
+    query = "SELECT 1 FROM entries WHERE source = ?"
+    if record.entry.text and not await rows(db, query, record.source):
+        await _insert(db, batch, [record], True)
+    for recording in audio:
+        await recordings.seal(db, recording.id)
+
+
+async def file_under(db: Connection, entry_id: str, recording: Recording) -> None:
+    """Make an entry that was transcribed from imported audio part of that import."""
+    await db.execute(
+        "UPDATE OR IGNORE entries SET source = ?, batch = ?, backlog = 1 WHERE id = ?",
+        [recording.source, recording.batch, entry_id],
     )
-    return added
 
 
-async def _existing(db: Connection, name: str, values: Sequence[str]) -> list[str]:
-    return await column(db, f"SELECT {name} FROM entries WHERE {name} {IN_LIST}", pack(values))
+async def note_silence(db: Connection, recording: Recording) -> None:
+    if await recordings.remove(db, recording.id):
+        values = [recording.source, recording.batch]
+        await db.execute("INSERT OR IGNORE INTO silent VALUES (?, ?)", values)
+
+
+async def memo_fates(db: Connection, sources: Sequence[str]) -> dict[str, Fate]:
+    """NEW for a memo that has become an entry, SILENT for one that won't. The rest still wait."""
+    fated: dict[str, Fate] = {}
+    for table, fate in (("silent", Fate.SILENT), ("entries", Fate.NEW)):
+        query = f"SELECT source FROM {table} WHERE source {IN_LIST}"
+        fated |= dict.fromkeys(await column(db, query, pack(sources)), fate)
+    return fated
+
+
+async def _insert(db: Connection, batch: int, new: Sequence[Imported], merging: bool) -> None:
+    ids = pack([record.entry.id for record in new])
+    taken = set(await column(db, f"SELECT id FROM entries WHERE id {IN_LIST}", ids))
+    whole: list[Entry] = []
+    fresh: list[Entry] = []
+    filed = []
+    for record in new:
+        entry, source = record.entry, record.source
+        while entry.id in taken:  # two files may each number their entries from 1
+            source = record.name
+            entry = structs.replace(entry, id=source_of(source, entry.id))
+        taken.add(entry.id)
+        (whole if record.place else fresh).append(entry)
+        place = _merged(entry) if merging or not record.place else record.place
+        filed.append((source, batch, *structs.astuple(place), entry.id))
+    await entries.save(db, whole)
+    if merging:  # this diary may spell a tag another way, or have other small hours
+        concluded = zip(whole, await readings.conclude(db, whole), strict=True)
+        fresh += [entry for entry, reading in concluded if reading != entry.reading]
+    await readings.keep(db, fresh)
+    await db.executemany(
+        """UPDATE entries SET source = ?, batch = ?, backlog = 1, turn = ?,
+           read_order = coalesce(?, read_order), matched = ? WHERE id = ?""",
+        filed,
+    )
+
+
+def _merged(entry: Entry) -> Place:
+    """Another store's captures go before all of this one's: no callout, and no part in a rest."""
+    if entry.origin is Origin.IMPORTED:
+        return Place()
+    return Place(turn=0, read_order=0 if entry.status is Status.DONE else None)

@@ -59,14 +59,19 @@ async def remove(db: Connection, recording_id: str) -> bool:
     return cursor.rowcount > 0
 
 
-async def claim(db: Connection, owner: str) -> Recording | None:
-    """The next recording: a take in progress first, and the takes of one entry in their order."""
+async def claim(db: Connection, owner: str, with_backlog: bool) -> Recording | None:
+    """The next recording: a take in progress first, and the takes of one entry in their order.
+
+    Imported audio goes last and one at a time, which leaves a place free for a take.
+    """
     query = """
         SELECT id, interruptions FROM recordings AS this
         WHERE pending AND claimed_by IS NULL AND coalesce(written_by, ?1) = ?1 AND NOT EXISTS (
             SELECT 1 FROM recordings WHERE entry = this.entry AND seq < this.seq AND pending)
-        ORDER BY written_by IS NULL, seq"""
-    for recording_id, interruptions in await rows(db, query, owner):
+        AND (batch IS NULL OR (?2 AND written_by IS NULL))
+        ORDER BY batch IS NOT NULL, written_by IS NULL, seq LIMIT 50"""
+    busy = await rows(db, "SELECT 1 FROM recordings WHERE claimed_by NOTNULL AND batch NOTNULL")
+    for recording_id, interruptions in await rows(db, query, owner, with_backlog and not busy):
         recording = await find(db, recording_id)
         if interruptions < MAX_INTERRUPTIONS:
             await db.execute(

@@ -13,7 +13,7 @@ from vestige.core.follow_ups import follow_up
 from vestige.core.moments import move_moment
 from vestige.core.reading import LensReading
 from vestige.core.settings import Settings, change_setting
-from vestige.store import entries, matching, queue, readings, recordings, settings
+from vestige.store import entries, imports, matching, queue, readings, recordings, settings
 
 
 async def add_transcript(
@@ -22,11 +22,14 @@ async def add_transcript(
     """Swap a recording for its words, in one step. None if it was discarded meanwhile."""
     if not await recordings.remove(db, recording.id):
         return None
-    entry = Entry(recording.entry, text, recording.moment, Origin.SPOKEN, recording.persona)
+    origin, gap = (Origin.IMPORTED, "\n\n") if recording.source else (Origin.SPOKEN, " ")
+    entry = Entry(recording.entry, text, recording.moment, origin, recording.persona)
     for begun in await entries.by_ids(db, [recording.entry]):
-        entry = replace(begun, text=f"{begun.text} {text}")
+        entry = replace(begun, text=f"{begun.text}{gap}{text}")
     question = glance and follow_up(text, glance, entry.persona, await entries.recently_read(db))
     [entry] = await queue.enqueue(db, [replace(entry, follow_up=question)])
+    if recording.source:
+        await imports.file_under(db, entry.id, recording)
     return entry
 
 

@@ -1,9 +1,11 @@
 """The audio of each recording, in a private file that can be read while it grows."""
 
 import os
+import shutil
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import IO
 
 import trio
 
@@ -54,12 +56,25 @@ class Tapes:
             else:
                 return
 
+    def original(self, recording: str) -> Path:
+        """Imported audio waits in the format that it came in."""
+        return self._path(recording).with_suffix(".original")
+
+    def keep_original(self, recording: str, audio: IO[bytes]) -> None:
+        with named_troubles(self._folder):
+            create_private(path := self.original(recording))
+            with path.open("wb") as copy:
+                shutil.copyfileobj(audio, copy)
+                copy.flush()
+                os.fsync(copy.fileno())
+
     def held(self) -> set[str]:
-        return {path.stem for path in self._folder.glob("*.pcm")}
+        return {path.stem for kind in ("*.pcm", "*.original") for path in self._folder.glob(kind)}
 
     def delete(self, recording: str) -> None:
         with named_troubles(self._folder):
             self._path(recording).unlink(missing_ok=True)
+            self.original(recording).unlink(missing_ok=True)
 
     def _read(self, recording: str, position: int) -> bytes:
         with suppress(FileNotFoundError), self._path(recording).open("rb") as tape:

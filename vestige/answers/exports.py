@@ -1,0 +1,85 @@
+"""Calls that take the diary out: once, or as an export that is kept current."""
+
+from pathlib import Path
+
+import trio
+
+from vestige.actors.exporter import export, kept_export, renew, renew_or_refuse
+from vestige.actors.parts import Parts
+from vestige.answers.registry import answer
+from vestige.api.exchange import (
+    Export,
+    GetKeptExport,
+    KeepExport,
+    KeptExportChanged,
+    RenewKeptExport,
+)
+from vestige.api.upkeep import Finding, Health
+from vestige.core.entries import new_id
+from vestige.core.errors import Refused
+from vestige.core.exports import ExportReport, KeptExport
+from vestige.store import exports
+from vestige.wording import say
+
+
+@answer.register
+async def _export(call: Export, parts: Parts) -> ExportReport:
+    path, is_folder = await trio.to_thread.run_sync(_destination, call.path, parts.host.home)
+    if is_folder:
+        path /= f"vestige-{parts.host.now():%Y-%m-%d-%H%M%S}.zip"
+    draft = path.with_name(f".vestige-{new_id()}.part")
+    return await export(parts, path, draft, overwrite=call.overwrite)
+
+
+@answer.register
+async def _keep(call: KeepExport, parts: Parts) -> KeptExport | None:
+    """A folder is chosen only if the first export to it succeeds."""
+    before, folder = await parts.store.read(exports.keeping), None
+    if call.folder is not None:
+        path, is_folder = await trio.to_thread.run_sync(_destination, call.folder, parts.host.home)
+        if not is_folder:
+            raise Refused("exports.no_folder", path=path)
+        folder = str(path)
+    await parts.store.write(exports.keep_in, folder)
+    try:
+        await renew_or_refuse(parts)
+    except Refused:
+        await parts.store.write(exports.keep_in, before.folder if before else None)
+        raise
+    parts.events.publish(KeptExportChanged(kept := await kept_export(parts)))
+    return kept
+
+
+@answer.register
+async def _kept(call: GetKeptExport, parts: Parts) -> KeptExport | None:
+    return await kept_export(parts)
+
+
+@answer.register
+async def _renew(call: RenewKeptExport, parts: Parts) -> KeptExport | None:
+    return await renew(parts)
+
+
+async def examine_kept_export(parts: Parts) -> list[Finding]:
+    if not (kept := await kept_export(parts)):
+        return []
+    key = "due" if kept.stale else "current"
+    if kept.trouble:
+        key = "holds_deleted" if kept.holds_deleted else "trouble"
+    when = f"{kept.renewed or parts.host.now():%Y-%m-%d %H:%M}"
+    detail = say(f"exports.doctor.{key}", path=kept.path, when=when, why=kept.trouble)
+    return [Finding(say("exports.doctor.part"), Health.NOTE if kept.stale else Health.FINE, detail)]
+
+
+def _destination(given: str, home: Path) -> tuple[Path, bool]:
+    """Never in the data folder, which deleted words must be able to leave."""
+    try:
+        path = Path(given).expanduser().resolve()
+        str(path).encode()
+        is_folder = path.is_dir()
+    except (OSError, ValueError, RuntimeError) as error:
+        reason = getattr(error, "strerror", error)
+        raise Refused("exports.unwritable", path=ascii(given), reason=reason) from None
+    if path.is_relative_to(home.resolve()):
+        raise Refused("exports.inside_home", path=path)
+    return path, is_folder

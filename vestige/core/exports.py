@@ -1,0 +1,51 @@
+"""What an export holds beside its entries, and how the kept one stands."""
+
+import datetime as dt
+
+from msgspec import Struct
+
+from vestige.core.imports import Place
+from vestige.core.patterns.lifecycle import Life
+from vestige.core.patterns.pattern import Pattern
+from vestige.core.settings import Settings
+
+LOCAL_SETTINGS = ("welcomed",)  # these describe a device, not a diary, and don't travel
+
+
+class Undo(Struct, frozen=True):
+    """The life that a pattern had before one of the user's moves."""
+
+    pattern: str
+    life: Life
+
+
+class Belongings(Struct, frozen=True):
+    """All of a diary but its entries."""
+
+    settings: Settings | None
+    patterns: list[Pattern]
+    undo: list[Undo]
+    tombstones: list[str]
+
+
+class Snapshot(Struct, frozen=True):
+    """A store at one instant. Each entry is still the JSON that it is stored as."""
+
+    entries: list[tuple[str, str | None, Place]]  # with its source
+    belongings: Belongings
+    recordings: int
+
+
+class ExportReport(Struct, frozen=True):
+    path: str
+    entries: int
+    recordings: int  # audio that waits for its transcript, which no export holds
+
+
+class KeptExport(Struct, frozen=True):
+    path: str
+    renewed: dt.datetime | None
+    stale: bool
+    holds_deleted: bool  # it is from before a deletion
+    trouble: str | None  # why it can't be renewed
+    others: tuple[str, ...] = ()  # kept exports of other stores in the same folder

@@ -1,0 +1,220 @@
+"""A file, a folder or a zip, seen alike as named files. Nothing is ever unpacked to disk."""
+
+import codecs
+import datetime as dt
+import os
+import re
+import sys
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cached_property, partial
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+import msgspec
+from msgspec import Raw
+
+from vestige.core.errors import Refused
+
+MAX_FILES = 500_000
+MAX_DEPTH = 32
+MAX_TEXT_MB = 512
+MAX_SWELL = 100
+HEAD_BYTES = 16_384
+
+_MAX_TEXT = MAX_TEXT_MB * 1_000_000
+_ZIP_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeDecodeError)
+
+
+class Unreadable(Refused):
+    """One file of a bundle is no use, and the others may be. Any other refusal stops them all."""
+
+
+class File:
+    def __init__(self, bundle: "Bundle", name: str, source: Path | zipfile.ZipInfo) -> None:
+        self.bundle = bundle
+        self.name = name
+        self._source = source
+
+    @cached_property
+    def path(self) -> PurePosixPath:
+        return PurePosixPath(self.name)
+
+    @property
+    def suffix(self) -> str:
+        return self.path.suffix.lower()
+
+    def modified(self, zone: dt.tzinfo) -> dt.datetime:
+        if isinstance(self._source, Path):
+            return dt.datetime.fromtimestamp(int(self._source.stat().st_mtime), zone)
+        return dt.datetime(*self._source.date_time, tzinfo=zone)
+
+    @contextmanager
+    def open(self) -> Iterator[IO[bytes]]:
+        with self.bundle.opened(self._source) as stream:
+            yield stream
+
+    @cached_property
+    def head(self) -> bytes:
+        """Enough of its start to tell its format by."""
+        with self.open() as stream:
+            return stream.read(HEAD_BYTES).removeprefix(codecs.BOM_UTF8)
+
+    @cached_property
+    def content(self) -> bytes:
+        source = self._source
+        with self.open() as stream:
+            size = source.stat().st_size if isinstance(source, Path) else source.file_size
+            self.bundle.spend(size)
+            return stream.read(size).removeprefix(codecs.BOM_UTF8)
+
+    def text(self) -> str:
+        try:
+            return re.sub("\r\n?", "\n", self.content.decode("utf-8-sig"))
+        except UnicodeDecodeError:
+            raise Unreadable("imports.why.not_utf8") from None
+
+    @cached_property
+    def fields(self) -> dict[str, Raw]:
+        """The keys of its JSON object, with their values unparsed. Empty if it isn't one."""
+        try:
+            return self.json_object() if self.head.lstrip().startswith(b"{") else {}
+        except Unreadable:
+            return {}
+
+    def json_object(self) -> dict[str, Raw]:
+        try:
+            return msgspec.json.decode(self.content, type=dict[str, Raw])
+        except (msgspec.DecodeError, UnicodeDecodeError) as error:
+            raise Unreadable("imports.why.broken_json", reason=error) from None
+        except RecursionError:
+            raise Unreadable("imports.why.deep_json", limit=sys.getrecursionlimit()) from None
+
+    def beside(self, name: str) -> "File | None":
+        """The file at a path from this one's folder, even if only this one was asked for."""
+        name, files = f"{self.path.parent / name}", self.bundle.files
+        if self.bundle.lone and (path := self.bundle.path.parent / name).is_file():
+            files[name] = File(self.bundle, name, path)
+        return files.get(name)
+
+    def claim_beside(self, pattern: str) -> None:
+        """Mark the files whose path from this one's folder matches, as no entries of their own."""
+        folder = self.name.removesuffix(self.path.name)
+        self.bundle.claim(re.compile(f"{re.escape(folder)}(?:{pattern})", re.IGNORECASE))
+
+
+class Bundle(ExitStack):
+    """`files` leaves out dot-folders and the like. `unclaimed` is those that no format has read."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__()
+        self.path = path
+        self.files: dict[str, File] = {}
+        self.lone = False
+        self.is_vault = False
+        self._zip: zipfile.ZipFile | None = None
+        self._text_left = _MAX_TEXT
+        self._claims: set[re.Pattern[str]] = set()
+        try:
+            self._list()
+        except BaseException:
+            self.close()
+            raise
+        self.unclaimed = dict(sorted(self.files.items()))
+
+    def claim(self, pattern: re.Pattern[str]) -> None:
+        if pattern not in self._claims:
+            self._claims.add(pattern)
+            for name in [*filter(pattern.fullmatch, self.unclaimed)]:
+                del self.unclaimed[name]
+
+    def spend(self, size: int) -> None:
+        self._text_left -= size
+        if self._text_left < 0:
+            raise self._refusal("large", MAX_TEXT_MB)
+
+    @contextmanager
+    def opened(self, source: Path | zipfile.ZipInfo) -> Iterator[IO[bytes]]:
+        try:
+            if isinstance(source, Path):
+                with source.open("rb") as file:
+                    yield file
+            elif self._zip:
+                with self._zip.open(source) as member:
+                    yield member
+        except _ZIP_DAMAGE:
+            raise self._refusal("broken_zip") from None
+        except OSError as error:
+            raise Unreadable("imports.why.unreadable", reason=error.strerror) from None
+
+    def _list(self) -> None:
+        try:
+            if self.path.is_dir():
+                return self._list_folder()
+            if self.path.exists() and not self.path.is_file():  # a pipe would wait for ever
+                raise self._refusal("not_a_file")
+            with self.path.open("rb") as file:
+                zipped = file.read(4) in (b"PK\3\4", b"PK\5\6")
+            if zipped:
+                return self._list_zip()
+        except OSError as error:
+            raise Refused("errors.unreadable", path=self.path, reason=error.strerror) from None
+        except _ZIP_DAMAGE:
+            raise self._refusal("broken_zip") from None
+        self.lone = True
+        name = _legible(self.path.name)
+        self.files[name] = File(self, name, self.path)
+        return None
+
+    def _list_folder(self) -> None:
+        def fail(error: OSError) -> None:
+            raise Refused("errors.unreadable", path=error.filename, reason=error.strerror)
+
+        for folder, inner, names in os.walk(self.path, onerror=fail):
+            self.is_vault |= ".obsidian" in inner
+            inner[:] = [name for name in inner if not _is_hidden(name)]
+            self._check(Path(folder).relative_to(self.path).parts)
+            for path in filter(Path.is_file, map(partial(Path, folder), names)):
+                self._add(path.relative_to(self.path).parts, path)
+
+    def _list_zip(self) -> None:
+        self._zip = self.enter_context(zipfile.ZipFile(self.path))
+        members = self._zip.infolist()
+        unpacked = sum(member.file_size for member in members)
+        if unpacked > max(_MAX_TEXT // 4, MAX_SWELL * self.path.stat().st_size):
+            raise self._refusal("swells", MAX_SWELL)
+        for member in members:
+            parts = [part for part in re.split(r"[/\\]", member.filename) if part not in ("", ".")]
+            if ".." in parts or re.match(r"[/\\]|[A-Za-z]:[/\\]", member.filename):
+                raise self._refusal("climbs")
+            plain = member.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+            if member.flag_bits & 1 or not plain:  # only these two can be read in bounded memory
+                raise self._refusal("sealed_zip")
+            self.is_vault |= ".obsidian" in parts
+            if parts and not member.filename.endswith(("/", "\\")):
+                self._add(tuple(parts), member)
+
+    def _add(self, parts: tuple[str, ...], source: Path | zipfile.ZipInfo) -> None:
+        self._check(parts[:-1])
+        if not any(map(_is_hidden, parts)):
+            name = _legible("/".join(parts))
+            self.files[name] = File(self, name, source)
+
+    def _check(self, folders: tuple[str, ...]) -> None:
+        if len(folders) > MAX_DEPTH:
+            raise self._refusal("deep", MAX_DEPTH)
+        if len(self.files) >= MAX_FILES:
+            raise self._refusal("many", MAX_FILES)
+
+    def _refusal(self, key: str, limit: int = 0) -> Refused:
+        return Refused(f"imports.bundle.{key}", path=self.path, limit=limit)
+
+
+def _is_hidden(name: str) -> bool:
+    return name.startswith(".") or name == "__MACOSX"
+
+
+def _legible(name: str) -> str:
+    return name.encode(errors="backslashreplace").decode()

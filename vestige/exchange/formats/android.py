@@ -1,0 +1,95 @@
+"""The export of Vestige for Android, another app of the same name."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from vestige.core.corrections import Correction
+from vestige.core.entries import Persona
+from vestige.core.errors import Refused
+from vestige.core.imports import Stance, source_of
+from vestige.core.patterns.identity import Kind
+from vestige.core.patterns.lifecycle import State
+from vestige.core.reading import Label
+from vestige.core.settings import parse_choice
+from vestige.exchange.bundle import File
+from vestige.exchange.dates import since_1970
+from vestige.exchange.records import Found, Importer, as_read, each_listed
+
+LABELS = {
+    "aftermath": Label.CRASHED,
+    "tunnel-exit": Label.DEEP_SPACE,
+    "stalled": Label.BUSY_STALLING,
+    "decision-spiral": Label.NONSTOP_SPIRAL,
+    "goblin-hours": Label.GOBLIN_HOURS,
+    "audit": Label.BRAIN_DUMP,
+}
+STATES = {"snoozed": State.SKIPPED, "dismissed": State.DROPPED, "resolved": State.CLOSED}
+
+
+class Record(Struct, frozen=True):
+    entry_id: str
+    entry_text: str
+    timestamp_epoch_ms: int
+    persona: str | None = None
+    template_label: str | None = None
+    vocabulary: str | None = None
+    stated_commitment_json: str | None = None
+    confidence_json: str | None = None
+    tags: tuple[str, ...] | None = None
+
+
+class Promise(Struct, frozen=True):
+    text: str | None = None
+    topic_or_person: str | None = None
+
+
+class TheirPattern(Struct, frozen=True):
+    kind: Kind
+    state: str
+    supporting_entry_ids: list[str]
+
+
+def recognises(file: File) -> bool:
+    return bytes(file.fields.get("format", b"")) == b'"vestige.full-export"'
+
+
+def read(file: File, importer: Importer) -> Iterator[Found]:
+    file.claim_beside(r"entries/.*\.md")
+    yield from each_listed(file, "entries", Record, partial(_record, importer))
+    yield from each_listed(file, "patterns", TheirPattern, _stance, "pattern")
+
+
+def _record(importer: Importer, theirs: Record) -> Iterator[Found]:
+    with suppress(Refused):
+        importer = replace(importer, persona=parse_choice(Persona, theirs.persona or ""))
+    moment = since_1970(theirs.timestamp_epoch_ms * 1000, importer.zone)
+    # Its id is made of the entry's first words, so only a hash of it is kept.
+    record = importer.record(source_of("android", theirs.entry_id), theirs.entry_text, moment)
+    if label := LABELS.get(theirs.template_label or ""):
+        with suppress(Refused, msgspec.DecodeError):  # then the lenses read it instead
+            record = as_read(record, _fields(theirs, label))
+    yield record
+
+
+def _fields(theirs: Record, label: Label) -> Correction:
+    promise = msgspec.json.decode(theirs.stated_commitment_json or "{}", type=Promise)
+    verdicts = msgspec.json.decode(theirs.confidence_json or "{}", type=dict[str, object])
+    unsure = verdicts.get("tags") in ("CANDIDATE", "AMBIGUOUS")
+    return Correction(
+        label=label,
+        tags=() if unsure else theirs.tags or (),
+        tone="-".join((theirs.vocabulary or "").split()),
+        commitment=promise.text,
+        topic=promise.topic_or_person,
+    )
+
+
+def _stance(theirs: TheirPattern) -> Iterator[Found]:
+    if state := STATES.get(theirs.state.lower()):
+        sources = (source_of("android", entry_id) for entry_id in theirs.supporting_entry_ids)
+        yield Stance(theirs.kind, state, tuple(sources))

@@ -1,0 +1,70 @@
+"""Daylio's CSV export. Only a row with a note is an entry."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+
+from vestige.core.errors import Refused
+from vestige.core.imports import source_of
+from vestige.core.moments import parse_moment
+from vestige.exchange.bundle import File, Unreadable
+from vestige.exchange.dates import day_comes_first, written
+from vestige.exchange.records import Found, Importer, attempt, joined, place
+
+_HEADER = re.compile(r"^(?=.*\bmood\b).*?\bfull[_ ]date\b.*", re.IGNORECASE | re.MULTILINE)
+_BREAK = re.compile(r"<br\s*/?>|</(?:li|p|div)>", re.IGNORECASE)
+_TAG = re.compile(r"</?(?:b|i|u|s|em|strong|strike|p|div|ul|ol|li)>", re.IGNORECASE)
+_LIST = re.compile(r"(?<=[^\n])(?=<[uo]l>)", re.IGNORECASE)
+
+
+def recognises(file: File) -> bool:
+    return bool(_HEADER.search(file.head[:2000].decode(errors="replace")))
+
+
+def read(file: File, importer: Importer) -> Iterator[Found]:
+    (_, header), *rows = _rows(file.text())
+    names = [name.strip().lower().replace(" ", "_") for name in header or ()]
+    for name in ("full_date", "time", "note"):
+        if name not in names:
+            raise Unreadable("imports.why.no_column", name=name)
+    width = max(number for number, name in enumerate(names, 1) if name)
+    dates = names.index("full_date")
+    day_first = day_comes_first(row[dates] for _, row in rows if row and len(row) > dates)
+
+    def record(row: list[str] | None) -> Iterator[Found]:
+        if row is None or "".join(row[width:]).strip():
+            raise Refused("imports.why.bad_row")
+        cells = dict(zip(names, row, strict=False))
+        text = joined(_plain(cells.get("note_title", "")), _plain(cells.get("note", "")))
+        if not text:
+            raise Refused("imports.why.mood_only")
+        when = written(cells.get("full_date", ""), cells.get("time", ""), day_first)
+        source = source_of("daylio", when, text)
+        yield importer.record(source, text, parse_moment(when, importer.zone))
+
+    for line, row in rows:
+        if row != header:
+            yield from attempt(place(file, "line", line), record, row)
+
+
+def _rows(text: str) -> Iterator[tuple[int, list[str] | None]]:
+    """Each row from the header on, with its line. None is one whose quotes don't close."""
+    header = _HEADER.search(text)
+    start = text.count("\n", 0, header.start()) if header else 0
+    delimiter = max(",;\t|", key=(header[0] if header else "").count)
+    lines = io.StringIO(text).readlines()
+    while start < len(lines):
+        rest = map(lines.__getitem__, range(start, len(lines)))
+        reader = csv.reader(rest, delimiter=delimiter, skipinitialspace=True, strict=True)
+        try:
+            if "".join(row := next(reader)).strip():
+                yield start + 1, row
+            start += reader.line_num
+        except csv.Error:  # only this line is lost, not all that its quote ran over
+            start += 1
+            yield start, None
+
+
+def _plain(note: str) -> str:
+    return _TAG.sub("", _LIST.sub("\n", _BREAK.sub("\n", note)))

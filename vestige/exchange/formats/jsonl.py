@@ -1,0 +1,78 @@
+"""Entries as JSON Lines: one object a line, with `text` and `at`."""
+
+import codecs
+import re
+from collections.abc import Iterator
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from vestige.core.corrections import Correction
+from vestige.core.entries import clean_text
+from vestige.core.imports import Skipped, checked_id, source_of
+from vestige.core.moments import parse_moment, parse_zone
+from vestige.core.reading import Commitment
+from vestige.exchange.bundle import File, Unreadable
+from vestige.exchange.records import Found, Importer, as_read, attempt, place
+
+
+class Line(Struct, frozen=True):
+    text: str
+    at: str
+    zone: str | None = None
+    id: str | int | None = None
+    label: str | None = None
+    tags: list[str] | str | None = None
+    state_tags: list[str] | None = None
+    tone: str | None = None
+    commitment: Commitment | str | None = None
+    quiet: bool | None = None
+
+
+def recognises(file: File) -> bool:
+    if file.fields:
+        return {"text", "at"} <= file.fields.keys()
+    opens = re.compile(rb'\s*\{[^\[\n]*?"(?:text|at|id|label|tags)"\s*:').match
+    lines = file.head.splitlines()
+    return file.suffix != ".md" and any(opens(line) for line in lines if b'"entries"' not in line)
+
+
+def read(file: File, importer: Importer) -> Iterator[Found]:
+    lines = [file.content] if file.fields else file.content.splitlines()
+    found = [
+        each
+        for number, raw in enumerate(lines, 1)
+        if (line := raw.removeprefix(codecs.BOM_UTF8).strip())  # joined files keep their marks
+        for each in attempt(place(file, "line", number), _record, line, importer)
+    ]
+    skipped = [each for each in found if isinstance(each, Skipped)]
+    if skipped == found:
+        raise Unreadable("imports.why.nothing_usable", where=skipped[0].where, why=skipped[0].why)
+    return iter(found)
+
+
+def _record(raw: bytes, importer: Importer) -> Iterator[Found]:
+    line = msgspec.json.decode(raw, type=Line)
+    text = clean_text(line.text)
+    moment = parse_moment(line.at, importer.zone, parse_zone(line.zone) if line.zone else None)
+    given_id = "" if line.id is None else str(line.id).strip()
+    # The time as written, so that importing again from another zone adds nothing.
+    source = source_of("jsonl", line.at.strip(), given_id, "" if given_id else text)
+    record = importer.record(source, text, moment)
+    if given_id:
+        record = replace(record, entry=replace(record.entry, id=checked_id(given_id)))
+    yield as_read(record, _fields(line)) if line.label else record
+
+
+def _fields(line: Line) -> Correction:
+    said = Commitment(line.commitment) if isinstance(line.commitment, str) else line.commitment
+    return Correction(
+        label=line.label,
+        tags=tuple(line.tags.split(",") if isinstance(line.tags, str) else line.tags or ()),
+        state_tags=tuple(line.state_tags or ()),
+        tone=line.tone,
+        commitment=said.quote if said else None,
+        topic=said.topic if said else None,
+        quiet=line.quiet,
+    )

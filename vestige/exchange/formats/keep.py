@@ -1,0 +1,52 @@
+"""Google Keep, from Takeout: a JSON file for each note."""
+
+from collections.abc import Iterator
+
+import msgspec
+from msgspec import Raw, Struct
+
+from vestige.core.errors import Refused
+from vestige.core.imports import Note, source_of
+from vestige.exchange.bundle import File
+from vestige.exchange.dates import since_1970
+from vestige.exchange.records import Found, Importer, attempt, joined
+
+
+class Item(Struct, frozen=True, rename="camel"):
+    text: str = ""
+    is_checked: bool = False
+
+
+class Record(Struct, frozen=True, rename="camel"):
+    title: str | None = None
+    text_content: str | None = None
+    list_content: list[Item] | None = None
+    created_timestamp_usec: int | None = None
+    user_edited_timestamp_usec: int | None = None
+    is_trashed: bool | None = None
+    attachments: list[Raw] | None = None
+
+
+def recognises(file: File) -> bool:
+    return not file.fields.keys().isdisjoint(("createdTimestampUsec", "userEditedTimestampUsec"))
+
+
+def read(file: File, importer: Importer) -> Iterator[Found]:
+    # Each note's HTML twin, its pictures, and voice notes, whose words are in the note already.
+    file.claim_beside(r"[^/]*\.(html|png|jpe?g|gif|3gpp?|amr|awb|aac)|Labels\.txt")
+    return iter(attempt(file.name, _record, file, importer))
+
+
+def _record(file: File, importer: Importer) -> Iterator[Found]:
+    note = msgspec.json.decode(file.content, type=Record, strict=False)
+    if note.is_trashed:
+        raise Refused("imports.why.trashed")
+    created = note.created_timestamp_usec
+    if not (when := created or note.user_edited_timestamp_usec):
+        raise Refused("imports.why.no_time")
+    items = [item for item in note.list_content or () if item.text.strip()]
+    ticks = (f"- [{'x' if item.is_checked else ' '}] {item.text}" for item in items)
+    text = joined(note.title, note.text_content, *ticks)
+    yield from [Note.MEDIA] * len(note.attachments or ())
+    source = source_of("keep", when, "" if created else text)
+    yield importer.record(source, text, since_1970(when, importer.zone))

@@ -1,0 +1,120 @@
+"""Voice memos. Each is dated here, and gets its words from the queue of recordings."""
+
+import datetime as dt
+import hashlib
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import IO
+
+from vestige.core.errors import Refused
+from vestige.core.imports import Note, source_of
+from vestige.core.moments import Moment, parse_moment
+from vestige.exchange.bundle import File
+from vestige.exchange.dates import find_date, written
+from vestige.exchange.records import Found, Importer, attempt
+
+# Each group is named for the FFmpeg demuxer that reads it.
+_MAGIC = re.compile(
+    rb"(?P<mov>....ftyp(?!hei|mif|avif))|(?P<wav>RIFF....WAVE)|(?P<ogg>OggS)|(?P<flac>fLaC)"
+    rb"|(?P<aac>\xff[\xf1\xf9])|(?P<mp3>ID3[\2-\4]|\xff[\xe2\xe3\xf2\xf3\xfa\xfb])",
+    re.DOTALL,
+)
+_CLOCK = re.compile(
+    r"(?:[-_ T,]*| at )(\d\d?(?=\D)|\d\d)[-_.:h]?([0-5]\d)(?:[-_.:m]?([0-5]\d))?(?!\d)(\s?[AP]M)?",
+    re.IGNORECASE,
+)
+_VIDEOS = (".mov", ".m4v", ".cr3")
+
+
+def recognises(file: File) -> bool:
+    """A vault's audio is its notes' attachments, and may be anyone's voice."""
+    return not file.bundle.is_vault and file.suffix not in _VIDEOS and bool(_MAGIC.match(file.head))
+
+
+def read(file: File, importer: Importer) -> Iterator[Found]:
+    return iter(attempt(file.name, _record, file, importer))
+
+
+def _record(file: File, importer: Importer) -> Iterator[Found]:
+    zone, tags = importer.zone, _tags(file)
+    if tags is None:
+        yield Note.OTHER_FILES
+        return
+    stamps = (tags.get(key, "") for key in ("apple_date", "broadcast", "creation_time", "date"))
+    moments = [*filter(None, (_stamped(stamp, zone) for stamp in stamps))]
+    moments += filter(None, [_named(file.path.stem, zone)])
+    if not moments:
+        yield Note.GUESSED_TIME
+        with suppress(ValueError):  # a zip may hold a day 0
+            moments.append(parse_moment(file.modified(zone).isoformat(), zone))
+    if not moments:
+        raise Refused("imports.why.no_time")
+    if not (identity := tags.get("voice-memo-uuid")):
+        digest = hashlib.sha256()
+        with file.open() as stream:
+            while block := stream.read(1 << 20):
+                digest.update(block)
+        identity = digest.hexdigest()
+    moment = next((moment for moment in moments if moment.at), moments[0])
+    yield importer.record(source_of("memo", identity), "", moment, (file.name,))
+
+
+def _tags(file: File) -> dict[str, str] | None:
+    """What the recorder wrote into the file. None if it is a video."""
+    import av
+
+    kind = (magic := _MAGIC.match(file.head)) and magic.lastgroup
+    with file.open() as stream:
+        try:
+            with av.open(stream, "r", format=kind, metadata_errors="ignore") as container:
+                cover = av.stream.Disposition.attached_pic
+                if any(cover not in video.disposition for video in container.streams.video):
+                    return None
+                pairs = [*container.streams.audio[0].metadata.items(), *container.metadata.items()]
+        except (av.FFmpegError, IndexError):
+            raise Refused("imports.why.not_audio") from None
+        tags = {key.lower(): value for key, value in pairs}
+        if kind == "mov":
+            tags["apple_date"] = _box(stream, b"moov", b"udta", b"date").decode(errors="ignore")
+    if kind == "wav":  # a broadcast WAV has the two apart
+        tags["broadcast"] = f"{tags.get('date', '')}T{tags.get('creation_time', '')}"
+    return tags
+
+
+def _box(stream: IO[bytes], *path: bytes) -> bytes:
+    """The start of one box of an MP4 file. FFmpeg doesn't show the one with Apple's start time."""
+    position, end = 0, float("inf")
+    for wanted in path:
+        while True:
+            stream.seek(position)
+            header = stream.read(16)
+            long = header.startswith(b"\0\0\0\1")
+            size = int.from_bytes(header[8:] if long else header[:4])
+            if not 8 <= size <= min(end - position, 1 << 40):
+                return b""
+            if header[4:8] == wanted:
+                position, end = position + (16 if long else 8), position + size
+                break
+            position += size
+    stream.seek(position)
+    return stream.read(int(min(end - position, 64)))
+
+
+def _stamped(stamp: str, zone: dt.tzinfo) -> Moment | None:
+    with suppress(Refused):  # often a year alone
+        moment = parse_moment(stamp.strip("\0"), zone)
+        return moment if moment.date.year > 1970 else None  # a clock that was never set
+    return None
+
+
+def _named(name: str, zone: dt.tzinfo) -> Moment | None:
+    with suppress(Refused):
+        if found := find_date(name):
+            day, rest = found
+            with suppress(Refused):
+                if clock := _CLOCK.match(rest):
+                    time = f"{clock[1]}:{clock[2]}:{clock[3] or '00'}{clock[4] or ''}"
+                    return parse_moment(written(f"{day}", time), zone)
+            return parse_moment(f"{day}", zone)
+    return None

@@ -1,0 +1,122 @@
+"""Vestige's own export. Anyone may have edited it, so nothing in it is taken on trust."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from msgspec import Meta, Struct, structs
+
+from vestige.core.entries import Entry, Status, clean_text
+from vestige.core.errors import Refused
+from vestige.core.exports import Belongings, Undo
+from vestige.core.imports import Imported, Place, checked_id
+from vestige.core.moments import YEARS, Moment
+from vestige.core.patterns.identity import Kind
+from vestige.core.patterns.lifecycle import Life, State
+from vestige.core.patterns.pattern import Pattern
+from vestige.core.patterns.window import BLOCKS, WEEKDAYS
+from vestige.core.settings import Settings
+from vestige.exchange.archive import FORMAT, VERSION
+from vestige.exchange.bundle import File, Unreadable
+from vestige.exchange.records import Found, Importer, each_listed, field
+
+Count = Annotated[int, Meta(ge=0, lt=2**31)]
+Mark = Annotated[str, Meta(pattern="^[0-9a-f]{64}$")]
+
+_KEYS = {
+    Kind.LABEL: [{"label"}],
+    Kind.SMALL_HOURS: [{"block"}],
+    Kind.COMMITMENT: [{"topic"}],
+    Kind.WORD: [{"word"}],
+    Kind.DRIFT: [{"word"}],
+    Kind.TEMPORAL: [{"day"}, {"weekday", "block"}, {"weekday", "block", "label"}],
+    Kind.TAG_PAIR: [{"label", "tags"}],
+    Kind.CONTEXT: [{"label", "tags"}],
+    Kind.FOLLOWS: [{"label", "after"}],
+}
+_TAGS = {Kind.CONTEXT: 1, Kind.TAG_PAIR: 2}
+
+
+class Record(Struct, frozen=True):
+    entry: Entry
+    source: str | None = None
+    turn: Count | None = None
+    read_order: Count | None = None
+    matched: bool = False
+
+
+def recognises(file: File) -> bool:
+    return bytes(file.fields.get("format", b"")) == f'"{FORMAT}"'.encode()
+
+
+def read(file: File, importer: Importer) -> Iterator[Found]:
+    file.claim_beside(r"entries/.*\.md")
+    if (version := field(file, "version", int, VERSION)) > VERSION:
+        raise Unreadable("imports.why.newer", version=version)
+    patterns: list[Pattern] = []
+
+    def collect(pattern: Pattern) -> Iterator[Found]:
+        patterns.append(_checked_pattern(pattern))
+        return iter(())
+
+    yield from each_listed(file, "entries", Record, _record)
+    yield from each_listed(file, "patterns", Pattern, collect, "pattern")
+    ids = {pattern.id for pattern in patterns}
+    undo = [u for u in field(file, "undo", list[Undo], []) if u.pattern in ids and _lives(u.life)]
+    settings = field(file, "settings", Settings, Settings()) if "settings" in file.fields else None
+    if settings and (hours := settings.small_hours) and (hours.first.tzinfo or hours.last.tzinfo):
+        raise Unreadable("errors.bad_hours", text=f"{hours.first}-{hours.last}")
+    yield Belongings(settings, patterns, undo, field(file, "tombstones", list[Mark], []))
+
+
+def _record(record: Record) -> Iterator[Found]:
+    entry = record.entry
+    checked_id(entry.id)
+    source = None if record.source is None else checked_id(record.source)
+    if not _agrees(entry.moment):
+        raise Refused("imports.why.bad_moment")
+    entry = structs.replace(entry, text=clean_text(entry.text))
+    done = entry.status is Status.DONE
+    place = Place(record.turn, record.read_order if done else None, record.matched and done)
+    if not all(quote in entry.text for quote in _quotes(entry)):  # its text was edited in the file
+        entry = structs.replace(entry, status=Status.WAITING, lenses={}, follow_up=None)
+        yield Imported(source, entry)
+    else:
+        yield Imported(source, entry, place=place)
+
+
+def _quotes(entry: Entry) -> Iterator[str]:
+    reading = entry.reading
+    yield reading.cue or ""
+    yield from (said.quote for said in (reading.commitment.value, reading.fact) if said)
+    yield from (quote for flag in reading.flags for quote in flag.quotes)
+
+
+def _agrees(moment: Moment) -> bool:
+    at = moment.at
+    sound = at is None or (at.tzinfo is not None and at.date() == moment.date)
+    return sound and YEARS[0] - 1 <= moment.date.year <= YEARS[-1] + 1
+
+
+def _checked_pattern(pattern: Pattern) -> Pattern:
+    kind, key = pattern.signature.kind, pattern.signature.key
+    sound = (
+        {name for name, value in structs.asdict(key).items() if value is not None} in _KEYS[kind]
+        and len(key.tags or ()) == _TAGS.get(kind, 0)
+        and key.day in (None, 1)
+        and (key.weekday is None or (key.weekday in WEEKDAYS and key.block in BLOCKS))
+        and pattern.id == pattern.signature.id
+        and _agrees(pattern.first_seen)
+        and _agrees(pattern.last_seen)
+        and _lives(pattern.life)
+    )
+    if not sound:
+        raise Refused("imports.why.bad_pattern")
+    return pattern
+
+
+def _lives(life: Life) -> bool:
+    """A skip, and only a skip, has an end."""
+    until = life.skipped_until
+    if life.state is not State.SKIPPED:
+        return until is None
+    return until is not None and until.tzinfo is not None and until.year in YEARS

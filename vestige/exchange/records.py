@@ -1,0 +1,94 @@
+"""What every format does with a record: make an entry of it, or say why not."""
+
+import datetime as dt
+from collections.abc import Callable, Iterable, Iterator
+from typing import Protocol, TypeVar, TypeVarTuple
+
+import msgspec
+from msgspec import Raw, Struct
+from msgspec.structs import replace
+
+from vestige.core.corrections import Correction, correct, find_quote
+from vestige.core.entries import Entry, Origin, Persona, Status, clean_text
+from vestige.core.errors import Refused
+from vestige.core.exports import Belongings
+from vestige.core.imports import Imported, Note, Skipped, Stance
+from vestige.core.moments import Moment
+from vestige.exchange.bundle import File, Unreadable
+from vestige.wording import say
+
+T = TypeVar("T")
+Args = TypeVarTuple("Args")
+
+Found = Imported | Skipped | Note | Stance | Belongings
+
+
+class Importer(Struct, frozen=True):
+    """The device that is importing, which supplies whatever a file leaves out."""
+
+    zone: dt.tzinfo
+    persona: Persona
+
+    def record(
+        self, source: str, text: str, moment: Moment, clips: tuple[str, ...] = ()
+    ) -> Imported:
+        if not text.strip() and not clips:
+            raise Refused("imports.why.blank")
+        text = clean_text(text) if text.strip() else ""
+        entry = Entry(source, text, moment, Origin.IMPORTED, self.persona)
+        return Imported(source, entry, clips=clips)
+
+
+class Format(Protocol):
+    """A module in `formats`."""
+
+    def recognises(self, file: File) -> bool: ...
+
+    def read(self, file: File, importer: Importer) -> Iterator[Found]: ...
+
+
+def attempt(where: str, read: Callable[[*Args], Iterable[Found]], *args: *Args) -> list[Found]:
+    """What one record gives. A broken one is skipped, and never stops the rest."""
+    try:
+        found = list(read(*args))
+    except (Refused, msgspec.ValidationError) as error:
+        return [Skipped(where, str(error))]
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        return [Skipped(where, say("imports.why.not_json"))]
+    return [replace(each, where=where) if isinstance(each, Imported) else each for each in found]
+
+
+def place(file: File, unit: str, number: int) -> str:
+    within = say(f"imports.{unit}", number=number)
+    return within if file.bundle.lone else f"{file.name}, {within}"
+
+
+def field(file: File, name: str, kind: type[T], default: T) -> T:
+    """One top-level value of a JSON file."""
+    try:
+        return msgspec.json.decode(file.fields[name], type=kind) if name in file.fields else default
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise Unreadable("imports.why.broken_json", reason=f"{name}: {error}") from None
+
+
+def each_listed(
+    file: File, name: str, kind: type[T], read: Callable[[T], Iterable[Found]], unit: str = "record"
+) -> Iterator[Found]:
+    """Read a JSON file's list of records, each by itself."""
+    decode = msgspec.json.Decoder(kind, strict=False).decode
+    for number, raw in enumerate(field(file, name, list[Raw], []), 1):
+        yield from attempt(place(file, unit, number), lambda raw: read(decode(raw)), raw)
+
+
+def joined(*parts: str | None) -> str:
+    return "\n".join(part.strip() for part in parts if part and part.strip())
+
+
+def as_read(record: Imported, fields: Correction) -> Imported:
+    """A record that came with a label needs no model. A field that it lacks is empty."""
+    entry, said = record.entry, (fields.commitment or "").strip()
+    # Vestige quotes only exact words, so the whole entry stands in for a paraphrase.
+    quote = said and (find_quote(entry.text, said) or entry.text)
+    topic = fields.topic if said else None
+    fields = replace(fields, tone=fields.tone or "", commitment=quote, topic=topic)
+    return replace(record, entry=correct(replace(entry, status=Status.DONE), fields))

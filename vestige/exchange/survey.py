@@ -1,0 +1,71 @@
+"""Going through all of a bundle before anything is stored, so that a refusal changes nothing."""
+
+import codecs
+from collections.abc import Callable
+
+from msgspec import Struct
+
+from vestige.core.errors import Refused
+from vestige.core.imports import Note, Skipped
+from vestige.exchange.bundle import Bundle, File, Unreadable
+from vestige.exchange.formats import FORMATS
+from vestige.exchange.records import Found, Importer
+from vestige.wording import say
+
+# A file so named that no format reads is reported by its name. Any other is only counted.
+_PROMISING = {".json", ".jsonl", ".csv", ".txt", ".zip", ".daylio", ".m4a", ".wav", ".ogg", ".mp3"}
+
+
+class Survey(Struct, frozen=True):
+    formats: tuple[str, ...]
+    found: list[Found]
+
+
+def survey(bundle: Bundle, importer: Importer, check_cancelled: Callable[[], None]) -> Survey:
+    if "backup.daylio" in bundle.files:
+        raise Refused("imports.refused", path=bundle.path, why=say("imports.why.daylio_backup"))
+    formats: dict[str, None] = {}
+    found: list[Found] = []
+    failed: list[Skipped] = []
+    for key, format_ in FORMATS.items():
+        for name, file in list(bundle.unclaimed.items()):
+            check_cancelled()
+            try:
+                if name not in bundle.unclaimed or not format_.recognises(file):
+                    continue
+                found += list(format_.read(file, importer))
+                formats[say(f"imports.formats.{key}")] = None
+            except Unreadable as error:
+                failed.append(Skipped(name, str(error)))
+            bundle.unclaimed.pop(name, None)
+    for name, file in bundle.unclaimed.items():
+        if bundle.lone or (file.suffix in _PROMISING and not bundle.is_vault):
+            failed.append(Skipped(name, _diagnose(file)))
+        else:
+            found.append(Note.OTHER_FILES)
+    if formats:
+        return Survey(tuple(formats), [*found, *failed])
+    if failed:
+        path = bundle.path if bundle.lone else bundle.path / failed[0].where
+        raise Refused("imports.refused", path=path, why=failed[0].why)
+    raise Refused("imports.unknown", path=bundle.path, known=say("imports.known"))
+
+
+def _diagnose(file: File) -> str:
+    """Why no format took a file."""
+    head = file.head.strip()
+    try:
+        if not head:
+            return say("imports.why.empty")
+        if head.startswith(b"PK\3\4"):
+            return say("imports.why.inner_zip")
+        codecs.getincrementaldecoder("utf-8")().decode(head)
+        if b"\0" in head:
+            return say("imports.why.binary", known=say("imports.known"))
+        if head.startswith(b"{"):
+            file.json_object()
+    except UnicodeDecodeError:
+        return say("imports.why.binary", known=say("imports.known"))
+    except Unreadable as error:
+        return str(error)
+    return say("imports.why.unknown", known=say("imports.known"))
