@@ -6,10 +6,10 @@ import sys
 
 import click
 
-from vestige.cli import capturing, demo, entries, erasing, exchange, finding, patterns, upkeep
+from vestige.cli import app, capturing, demo, entries, erasing, exchange, finding, patterns, upkeep
 from vestige.cli.session import json_option
 
-AREAS = (demo, capturing, finding, entries, patterns, exchange, erasing, upkeep)
+AREAS = (app, demo, capturing, finding, entries, patterns, exchange, erasing, upkeep)
 
 
 class _InOrder(click.Group):
@@ -20,13 +20,17 @@ class _InOrder(click.Group):
 @click.group(
     "vestige",
     cls=_InOrder,
+    invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     commands=[command for area in AREAS for command in area.COMMANDS],
 )
 @click.version_option(package_name="vestige")
 @json_option
-def cli(as_json: bool) -> None:
+@click.pass_context
+def cli(context: click.Context, as_json: bool) -> None:
     """Say or type what just happened. Vestige reads it three ways, and counts what recurs."""
+    if context.invoked_subcommand is None:
+        context.invoke(app.app)
 
 
 def main() -> None:

@@ -1,0 +1,161 @@
+"""The app's end of the wire: the Engine's own `ask` and `events`, across restarts."""
+
+import itertools
+import math
+from collections.abc import AsyncIterator, Callable
+from contextlib import AbstractAsyncContextManager, AbstractContextManager, asynccontextmanager
+from typing import Any
+
+import msgspec
+import trio
+
+from vestige.actors.channels import Broadcast
+from vestige.api.call import Answer, Call
+from vestige.api.events import Event
+from vestige.core.errors import Refused, VestigeError, ungrouped
+from vestige.remote import frames
+from vestige.remote.frames import Wire, packed
+from vestige.remote.vocabulary import answer_type, kinds, name_of
+from vestige.wording import say
+
+Connect = Callable[[], AbstractAsyncContextManager[trio.abc.Stream]]
+Reply = frames.Answered | frames.Failed
+
+HUNG_SECONDS = 20
+RESTARTS = 5  # enough for an entry that kills the engine every time to be set aside first
+RESTART_SECONDS = 180
+
+
+class EngineLost(VestigeError):
+    """The engine went away. A call that was under way may or may not have been carried out."""
+
+
+class Connected(Event, frozen=True):
+    """An engine has started. Any news from before it may have been missed."""
+
+
+class GaveUp(Event, frozen=True):
+    """No engine runs, and none is started until `revive`."""
+
+    reason: str
+
+
+class RemoteEngine:
+    def __init__(self, connect: Connect) -> None:
+        self._connect = connect
+        self._events = Broadcast()
+        self._numbers = itertools.count()
+        self._post, self._outbox = trio.open_memory_channel[frames.ToEngine](math.inf)
+        self._waiting: dict[int, trio.MemorySendChannel[Reply]] = {}
+        self._sent: set[int] = set()
+        self._silent_seconds = 0
+        self._given_up: str | None = None
+        self._revived = trio.Event()
+
+    async def ask(self, call: Call[Answer]) -> Answer:
+        """As `Engine.ask`. A call waits for an engine that is starting, and is never sent twice."""
+        if self._given_up:
+            raise EngineLost("errors.relayed", line=self._given_up)
+        try:
+            ask = frames.Ask(next(self._numbers), name_of(type(call)), packed(call))
+        except UnicodeEncodeError:
+            raise Refused("errors.not_unicode") from None
+        self._waiting[ask.number], replies = trio.open_memory_channel[Reply](1)
+        self._post.send_nowait(ask)
+        try:
+            reply = await replies.receive()
+        finally:
+            if self._waiting.pop(ask.number, None):
+                self._post.send_nowait(frames.Withdraw(ask.number))
+            self._sent.discard(ask.number)
+        if isinstance(reply, frames.Failed):
+            raise kinds(VestigeError).get(reply.kind, Refused)("errors.relayed", line=reply.line)
+        answer: Answer = msgspec.json.decode(reply.answer, type=answer_type(call))
+        return answer
+
+    def events(self) -> AbstractContextManager[trio.abc.ReceiveChannel[Event]]:
+        """As `Engine.events`, with `Connected` and `GaveUp` among them."""
+        return self._events.follow()
+
+    def revive(self) -> None:
+        self._given_up = None
+        self._revived.set()
+
+    async def keep_connected(self) -> None:
+        while True:
+            self._given_up = await self._restart_within_limit()
+            self._revived = trio.Event()
+            self._fail(set(self._waiting), self._given_up)
+            self._events.publish(GaveUp(self._given_up))
+            await self._revived.wait()
+
+    async def _restart_within_limit(self) -> str:
+        """Returns the reason for giving up."""
+        losses: list[float] = []
+        while len(losses) <= RESTARTS:
+            try:
+                async with self._connect() as stream:
+                    if unable := await self._converse(Wire(stream, frames.ToApp)):
+                        return unable.line
+                    self._fail(self._sent, say("app.engine.restarted"))
+            except OSError:  # a service may not be listening yet
+                await trio.sleep(1)
+            now = trio.current_time()
+            losses = [when for when in losses if when > now - RESTART_SECONDS] + [now]
+        return say("app.engine.keeps_stopping")
+
+    async def _converse(self, wire: Wire[frames.ToApp]) -> frames.Unable | None:
+        unable, greeted = None, False
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(self._cancel_if_hung, nursery.cancel_scope)
+            async for frame in wire:
+                self._silent_seconds = 0
+                match frame:
+                    case frames.Pulse() if not greeted:
+                        greeted = True
+                        nursery.start_soon(self._send_calls, wire)
+                        self._events.publish(Connected())
+                    case frames.Answered() | frames.Failed():
+                        self._deliver(frame)
+                    case frames.News(name, event):
+                        self._events.publish(msgspec.json.decode(event, type=kinds(Event)[name]))
+                    case frames.Unable():
+                        unable = frame
+                        break
+            nursery.cancel_scope.cancel()
+        return unable
+
+    async def _send_calls(self, wire: Wire[Any]) -> None:
+        async for frame in self._outbox:
+            if frame.number in self._waiting:
+                self._sent.add(frame.number)
+            elif isinstance(frame, frames.Ask):
+                continue
+            await wire.send(frame)
+
+    async def _cancel_if_hung(self, conversation: trio.CancelScope) -> None:
+        """Seconds are counted, not timed, so that a pause of the app isn't blamed on the engine."""
+        self._silent_seconds = 0
+        while self._silent_seconds < HUNG_SECONDS:
+            await trio.sleep(1)
+            self._silent_seconds += 1
+        conversation.cancel()
+
+    def _deliver(self, reply: Reply) -> None:
+        if asker := self._waiting.pop(reply.number, None):
+            asker.send_nowait(reply)
+
+    def _fail(self, numbers: set[int], line: str) -> None:
+        for number in numbers:
+            self._deliver(frames.Failed(number, name_of(EngineLost), line))
+
+
+@asynccontextmanager
+async def open_remote(connect: Connect) -> AsyncIterator[RemoteEngine]:
+    """`connect` starts or finds an engine, and gives the stream to it, each time one is needed."""
+    engine = RemoteEngine(connect)
+    with ungrouped():
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(engine.keep_connected)
+            yield engine
+            nursery.cancel_scope.cancel()

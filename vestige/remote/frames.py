@@ -1,0 +1,103 @@
+"""What crosses between an app and its engine: JSON frames, each after its length."""
+
+from typing import Any, Generic, TypeVar
+
+import msgspec
+import trio
+from msgspec import Raw, Struct
+
+LENGTH_BYTES = 4
+LONGEST = 1 << 28
+
+Incoming = TypeVar("Incoming")
+
+
+class Frame(Struct, frozen=True, tag=True):
+    pass
+
+
+class Ask(Frame, frozen=True):
+    number: int
+    name: str
+    call: Raw
+
+
+class Withdraw(Frame, frozen=True):
+    """Whoever asked has stopped waiting."""
+
+    number: int
+
+
+class Answered(Frame, frozen=True):
+    number: int
+    answer: Raw
+
+
+class Failed(Frame, frozen=True):
+    number: int
+    kind: str
+    line: str
+
+
+class News(Frame, frozen=True):
+    name: str
+    event: Raw
+
+
+class Pulse(Frame, frozen=True):
+    """The engine's loop is turning."""
+
+
+class Unable(Frame, frozen=True):
+    """The engine can't start, and starting it again won't help."""
+
+    line: str
+
+
+ToEngine = Ask | Withdraw
+ToApp = Answered | Failed | News | Pulse | Unable
+
+
+def packed(value: object) -> Raw:
+    """JSON, since MessagePack's timestamps would lose an entry's offset from UTC."""
+    return Raw(msgspec.json.encode(value))
+
+
+class Wire(Generic[Incoming]):
+    """Frames over a stream. Iterating ends when the other side has gone, or has sent nonsense."""
+
+    def __init__(self, stream: trio.abc.Stream, incoming: Any) -> None:
+        self._stream = stream
+        self._decoder: msgspec.json.Decoder[Incoming] = msgspec.json.Decoder(incoming)
+        self._turn = trio.StrictFIFOLock()
+        self._held = bytearray()
+
+    async def send(self, frame: Frame) -> None:
+        """A send that is cancelled half way spoils the wire. One to a closed wire is dropped."""
+        body = msgspec.json.encode(frame)
+        async with self._turn:
+            try:
+                await self._stream.send_all(len(body).to_bytes(LENGTH_BYTES) + body)
+            except (trio.BrokenResourceError, trio.ClosedResourceError):
+                return
+
+    def __aiter__(self) -> "Wire[Incoming]":
+        return self
+
+    async def __anext__(self) -> Incoming:
+        try:
+            length = int.from_bytes(await self._take(LENGTH_BYTES))
+            if length <= LONGEST:
+                return self._decoder.decode(await self._take(length))
+        except (EOFError, trio.BrokenResourceError, msgspec.DecodeError):
+            pass
+        raise StopAsyncIteration
+
+    async def _take(self, count: int) -> bytes:
+        while len(self._held) < count:
+            if not (more := await self._stream.receive_some()):
+                raise EOFError
+            self._held += more
+        taken = bytes(self._held[:count])
+        del self._held[:count]
+        return taken

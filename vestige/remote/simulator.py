@@ -1,0 +1,85 @@
+"""The desktop's engine, with what makes it more like a phone's or gives it something to show."""
+
+import random
+import sys
+from collections.abc import AsyncIterable, AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+import msgspec
+import trio
+from msgspec import Struct
+from msgspec.structs import replace
+
+from vestige import demo
+from vestige.api.upkeep import GetSettings, SetSetting
+from vestige.core.reading import Lens, LensReading
+from vestige.device.host import this_computer
+from vestige.device.microphone import FileMicrophone
+from vestige.engine import Engine, open_engine
+from vestige.models.compact_profile import CompactProfile
+from vestige.models.profile import Profile
+from vestige.models.shelf import Shelf
+from vestige.remote.child import serve_parent
+
+SLOW_SECONDS = (30, 90)
+
+
+class Simulation(Struct, frozen=True):
+    microphone: str | None = None  # an audio file to hear in its place
+    demo_home: str | None = None  # a folder to fill with the demo month, and use as the home
+    slow: bool = False
+
+
+class Slowed:
+    """A profile whose lenses take as long as a large model's on a phone."""
+
+    def __init__(self, profile: Profile, spared: Sequence[str] = ()) -> None:
+        self._profile = profile
+        self._prompt = {(lens, text) for lens in Lens for text in spared}
+        self.patience = profile.patience + max(SLOW_SECONDS)
+
+    async def load(self) -> None:
+        await self._profile.load()
+
+    async def read(self, lens: Lens, texts: Sequence[str]) -> list[LensReading]:
+        asked = {(lens, text) for text in texts}
+        if not asked <= self._prompt:
+            await trio.sleep(random.uniform(*SLOW_SECONDS))
+        self._prompt -= asked
+        return await self._profile.read(lens, texts)
+
+    async def transcribe(self, audio: AsyncIterable[bytes], *, anyway: bool = False) -> str:
+        text = await self._profile.transcribe(audio, anyway=anyway)
+        self._prompt.add((Lens.INFERENTIAL, text))  # the foreground's glance, for the follow-up
+        return text
+
+    async def embed(self, texts: Sequence[str]) -> list[list[bytes]]:
+        return await self._profile.embed(texts)
+
+    def close(self) -> None:
+        self._profile.close()
+
+
+@asynccontextmanager
+async def simulate(simulation: Simulation, profile: Profile | None = None) -> AsyncIterator[Engine]:
+    host = this_computer()
+    if simulation.microphone:
+        host = replace(host, microphone=FileMicrophone(Path(simulation.microphone)))
+    month = []
+    if simulation.demo_home:
+        host = replace(host, home=Path(simulation.demo_home))
+        month = demo.month(host.now().date())
+    if simulation.slow:
+        profile = profile or CompactProfile(Shelf(host.models))
+        profile = Slowed(profile, spared=[call.text for call in month])
+    async with open_engine(host, profile=profile) as engine:
+        if month and not (await engine.ask(GetSettings())).welcomed:
+            await engine.ask(SetSetting("welcomed", "true"))
+            for call in month:
+                await engine.ask(call)
+        yield engine
+
+
+if __name__ == "__main__":
+    serve_parent(simulate(msgspec.json.decode(sys.argv[1], type=Simulation)))

@@ -1,0 +1,32 @@
+"""The calls, events and errors that can cross, found by their classes so that none is listed."""
+
+import pkgutil
+from functools import cache
+from importlib import import_module
+from typing import Any, TypeVar, get_args, get_origin
+
+from vestige import api
+from vestige.api.call import Call
+
+T = TypeVar("T")
+
+
+@cache
+def kinds(root: type[T]) -> dict[str, type[T]]:
+    """A class and all its descendants, each under its name on the wire."""
+    for module in pkgutil.walk_packages(api.__path__, f"{api.__name__}."):
+        import_module(module.name)
+    family = [root]
+    for member in family:
+        family += member.__subclasses__()
+    return {name_of(member): member for member in family}
+
+
+def name_of(kind: type) -> str:
+    return f"{kind.__module__}.{kind.__qualname__}"
+
+
+def answer_type(call: Call[Any]) -> Any:
+    """The X of a `Call[X]`."""
+    bases = (base for kind in type(call).__mro__ for base in vars(kind).get("__orig_bases__", ()))
+    return next(get_args(base)[0] for base in bases if get_origin(base) is Call)

@@ -1,0 +1,1 @@
+"""The app: the phone's interface, and on a desktop its simulator."""

@@ -1,0 +1,52 @@
+"""What the engine is busy with, as far as its events have told."""
+
+from collections import OrderedDict
+
+from vestige.api.events import (
+    EntryChanged,
+    Event,
+    FetchingModel,
+    LensFinished,
+    RecordingEnded,
+    Stage,
+    Stalled,
+)
+from vestige.core.model_status import Fetching
+from vestige.core.reading import Lens
+from vestige.remote.client import Connected
+
+ENTRIES_FOLLOWED = 200
+
+
+class Activity:
+    def __init__(self) -> None:
+        self.stalls: dict[Stage, str] = {}
+        self.fetching: Fetching | None = None
+        self.downloading = False
+        self.download_trouble: str | None = None
+        self._finished: OrderedDict[str, frozenset[Lens]] = OrderedDict()
+
+    def lenses_finished(self, entry: str) -> frozenset[Lens]:
+        return self._finished.get(entry, frozenset())
+
+    def forget(self, entry: str) -> None:
+        self._finished.pop(entry, None)
+
+    def note(self, event: Event) -> None:
+        match event:
+            case LensFinished(lens, entries):
+                self.stalls.pop(Stage.READING, None)
+                self._finished |= {id_: self.lenses_finished(id_) | {lens} for id_ in entries}
+                while len(self._finished) > ENTRIES_FOLLOWED:
+                    self._finished.popitem(last=False)
+            case EntryChanged(entry):
+                self.forget(entry.id)
+            case RecordingEnded():
+                self.stalls.pop(Stage.TRANSCRIBING, None)
+            case Stalled(stage, reason):
+                self.stalls[stage] = reason
+            case FetchingModel(progress):
+                self.fetching = progress
+            case Connected():
+                self.stalls.clear()
+                self._finished.clear()

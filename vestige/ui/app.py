@@ -1,0 +1,87 @@
+"""The app in its window."""
+
+import gc
+from typing import Any
+
+import trio
+from kivy.app import App
+from kivy.clock import Clock
+from kivy.core.window import Window
+from kivy.utils import platform
+
+from vestige.api.upkeep import GetSettings
+from vestige.remote.client import GaveUp, RemoteEngine
+from vestige.ui import keys, theme
+from vestige.ui.screens.capture import Capture
+from vestige.ui.screens.history import HistoryScreen
+from vestige.ui.screens.patterns import Patterns
+from vestige.ui.screens.settings import SettingsScreen
+from vestige.ui.screens.stopped import Stopped
+from vestige.ui.screens.welcome import Welcome
+from vestige.ui.shell import Shell, Tab
+from vestige.ui.theme import Glyph
+from vestige.ui.widgets.fields import ESCAPE
+from vestige.wording import say
+
+TABS = (
+    Tab("capture", Glyph.MICROPHONE, Capture),
+    Tab("history", Glyph.HISTORY, HistoryScreen),
+    Tab("patterns", Glyph.PATTERNS, Patterns),
+    Tab("settings", Glyph.SETTINGS, SettingsScreen),
+)
+LAYOUT_PASSES = 100  # heights settle from the inside out, one level of nesting in each pass
+
+
+class Vestige(App):
+    def __init__(self, engine: RemoteEngine) -> None:
+        super().__init__(title=say("app.name"), icon=str(theme.ASSETS / "icon.png"))
+        self._engine = engine
+        self._held: int | None = None
+
+    async def live(self) -> None:
+        """Run until the window is closed."""
+        Clock.max_iteration = LAYOUT_PASSES
+        Window.clearcolor = theme.NIGHT
+        async with trio.open_nursery() as nursery:
+            self.root = self.shell = Shell(self._engine, nursery, TABS)
+            Window.bind(on_key_down=self._key_down, on_key_up=self._key_up)
+            Window.bind(on_minimize=lambda _: self.shell.pause())
+            nursery.start_soon(self._follow_events)
+            self.shell.run(self._begin)
+            gc.freeze()  # or each full collection walks all of Kivy, which takes several frames
+            await self.async_run("trio")
+            nursery.cancel_scope.cancel()
+
+    def on_pause(self) -> bool:
+        self.shell.pause()
+        return True
+
+    def open_settings(self, *_: object) -> bool:
+        """F1 and Android's menu key would open Kivy's own."""
+        return False
+
+    async def _begin(self) -> None:
+        settings = await self._engine.ask(GetSettings())
+        self.shell.set_text_size(settings.text_size)
+        if not settings.welcomed:
+            self.shell.take_over(Welcome(self.shell))
+
+    async def _follow_events(self) -> None:
+        with self._engine.events() as events:
+            async for event in events:
+                self.shell.activity.note(event)
+                self.shell.screen.notice(event)
+                if isinstance(event, GaveUp):
+                    self.shell.take_over(Stopped(self.shell, event.reason, self._begin))
+
+    def _key_down(self, _: Any, code: int, scan: int, text: Any, modifiers: list[str]) -> bool:
+        if code == self._held == ord(" "):  # a held bar would start and stop take after take
+            return False
+        self._held = code
+        used = keys.press(self.shell, code, modifiers)
+        if code == ESCAPE and not used and platform == "android":
+            self.pause()
+        return used or code == ESCAPE
+
+    def _key_up(self, *_: object) -> None:
+        self._held = None

@@ -1,0 +1,38 @@
+"""The desktop's shortcuts, and Android's back button."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from kivy.core.window import Keyboard
+
+from vestige.ui.shell import Shell
+from vestige.ui.widgets.controls import Action
+from vestige.ui.widgets.fields import focused_field
+
+_NAMES = {code: name for name, code in Keyboard.keycodes.items()} | {271: "enter"}
+_PAGES = {"up": -0.12, "down": 0.12, "pageup": -0.9, "pagedown": 0.9}
+_WHILE_TYPING = ("ctrl+enter",)
+
+
+def press(shell: Shell, code: int, modifiers: Sequence[str]) -> bool:
+    """Whether the key was used."""
+    key = ("ctrl+" if "ctrl" in modifiers else "") + _NAMES.get(code, "")
+    if key == "escape":
+        return shell.back()
+    if shell.sheet or (focused_field() and key not in _WHILE_TYPING):
+        return False
+    if action := _shortcuts(shell).get(key):
+        action()
+    return action is not None
+
+
+def _shortcuts(shell: Shell) -> dict[str, Action]:
+    found: dict[str, Action] = {}
+    if shell.on_a_tab:
+        found |= {str(n): partial(shell.switch, tab) for n, tab in enumerate(shell.tabs, 1)}
+    if shell.toast and shell.toast.undo:
+        found["ctrl+z"] = shell.toast.undo
+    if scroll := shell.screen.scroll:
+        for key, pages in _PAGES.items():
+            found[key] = partial(scroll.scroll_to, scroll.offset + pages * scroll.height)
+    return found | shell.screen.shortcuts

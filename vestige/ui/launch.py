@@ -1,0 +1,55 @@
+"""Opening the app on a desktop. Kivy reads its settings as it is imported, so they come first."""
+
+import logging
+import os
+import sys
+from importlib import import_module
+
+import trio
+
+from vestige.core.errors import DeviceTrouble
+from vestige.remote.client import Connect, open_remote
+from vestige.ui import theme
+
+_ENVIRONMENT = {
+    "KIVY_NO_ARGS": "1",
+    "KIVY_NO_CONFIG": "1",
+    "KIVY_NO_FILELOG": "1",
+    "KIVY_LOG_MODE": "PYTHON",  # any other mode opens every logger, and some log what they store
+    "KIVY_WINDOW": "sdl2",
+    "KIVY_TEXT": "sdl2",
+    "KIVY_IMAGE": "sdl2",
+}
+ENGINE_HEAD_START = 0.02
+
+
+async def launch(connect: Connect, zoom: float = 1) -> None:
+    """Show the app in a phone-shaped window, until that is closed."""
+    if sys.platform == "linux":
+        if not {"DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER"} & set(os.environ):
+            raise DeviceTrouble("app.no_display")
+        os.environ.setdefault("SDL_VIDEODRIVER", "x11,wayland")  # never an unseen window
+    async with open_remote(connect) as engine:
+        await trio.sleep(ENGINE_HEAD_START)  # its process starts up while this one loads Kivy
+        _open_window(zoom)
+        from vestige.ui.app import Vestige
+
+        await Vestige(engine).live()
+
+
+def _open_window(zoom: float) -> None:
+    os.environ.update(_ENVIRONMENT)
+    if zoom != 1:
+        os.environ["KIVY_METRICS_DENSITY"] = str(zoom)
+    logging.getLogger("kivy").disabled = True  # its warnings can quote the text being drawn
+    from kivy.config import Config
+
+    width, height = (round(side * zoom) for side in theme.PHONE)
+    Config.setall("graphics", {"width": width, "height": height, "multisamples": 0})
+    Config.setall("graphics", {"minimum_width": round(320 * zoom), "minimum_height": height // 2})
+    Config.setall("kivy", {"exit_on_escape": 0, "window_icon": theme.ASSETS / "icon.png"})
+    Config.remove_section("input")  # a touchpad would be read as a touch screen
+    Config.add_section("input")
+    Config.set("input", "mouse", "mouse,disable_multitouch")
+    if import_module("kivy.core.window").Window is None:
+        raise DeviceTrouble("app.no_window")

@@ -1,0 +1,42 @@
+"""What lies over a screen for a moment: a line with an undo, or a sheet of choices."""
+
+from typing import Any
+
+from kivy.uix.anchorlayout import AnchorLayout
+from kivy.uix.widget import Widget
+
+from vestige.ui import theme
+from vestige.ui.widgets.controls import Action, Button, Weight
+from vestige.ui.widgets.layout import Column, Row, paint
+from vestige.ui.widgets.text import Text
+from vestige.wording import say
+
+
+class Toast(Column):
+    def __init__(self, line: str, undo: Action | None) -> None:
+        button = Button(say("app.undo"), undo, Weight.QUIET) if undo else None
+        words = Column(Text(line, theme.ASIDE, theme.INK), pad=(0, 14))
+        card = Row(words, button, gap=theme.GAP, pad=(18, 0, theme.GAP, 0))
+        paint(card, theme.RAISED, 14)
+        super().__init__(card, pad=(12,))
+        self.undo = undo
+
+    def on_touch_down(self, touch: Any) -> bool:
+        return bool(super().on_touch_down(touch) or self.collide_point(*touch.pos))
+
+
+class Sheet(AnchorLayout):
+    """A tap outside it dismisses it."""
+
+    def __init__(self, title: str, *children: Widget, dismiss: Action) -> None:
+        super().__init__(anchor_y="bottom")
+        card = Column(Text(title, theme.TITLE), *children, gap=theme.GAP, pad=(theme.MARGIN,))
+        self._card, self._dismiss = card, dismiss
+        paint(self, (0, 0, 0, 0.7))
+        paint(card, theme.SURFACE, 24)
+        self.add_widget(Column(card, pad=(theme.GAP,)))
+
+    def on_touch_down(self, touch: Any) -> bool:
+        if not super().on_touch_down(touch) and not self._card.collide_point(*touch.pos):
+            self._dismiss()
+        return True

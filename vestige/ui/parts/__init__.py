@@ -1,0 +1,1 @@
+"""Views of Vestige's own things that more than one screen shows."""

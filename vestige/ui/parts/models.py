@@ -1,0 +1,89 @@
+"""The models' download, which the user starts and which goes on whichever screen is shown."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from kivy.uix.widget import Widget
+from msgspec import Struct
+
+from vestige.api.upkeep import GetModels, ListModels
+from vestige.core.errors import VestigeError
+from vestige.core.model_status import ModelState, ModelStatus
+from vestige.ui import theme
+from vestige.ui.phrasing import trouble
+from vestige.ui.theme import Glyph
+from vestige.ui.widgets.controls import Button, Weight
+from vestige.ui.widgets.layout import Card, space
+from vestige.ui.widgets.notices import Bar, notice
+from vestige.ui.widgets.text import Text
+from vestige.wording import say
+
+if TYPE_CHECKING:
+    from vestige.ui.shell import Shell
+
+MEGABYTE = 1_000_000
+
+
+class Models(Struct, frozen=True):
+    each: Sequence[ModelStatus]
+    downloading: bool
+    trouble: str | None
+
+    @property
+    def ready(self) -> bool:
+        return all(model.state is ModelState.READY for model in self.each)
+
+
+class ModelsCard:
+    """Says what stands between the user and a reading. Its progress moves without a redraw."""
+
+    def __init__(self, shell: "Shell") -> None:
+        self._shell, self._activity = shell, shell.activity
+        self._bar, self._line = Bar(), Text("")
+        self._known: Sequence[ModelStatus] = ()
+
+    async def fetch(self, *, recheck: bool = True) -> Models:
+        """Checking reads every model's file, so a screen that refreshes often may decline to."""
+        activity = self._activity
+        known = Models(self._known, activity.downloading, None)
+        if not known.each or (not known.downloading and (recheck or not known.ready)):
+            self._known = await self._shell.engine.ask(ListModels())
+        return Models(self._known, activity.downloading, activity.download_trouble)
+
+    def draw(self, models: Models) -> Widget | None:
+        if models.downloading:
+            self._bar, self._line = Bar(), Text(say("app.models.starting"), theme.SMALL)
+            self.advance()
+            title = Text(say("app.models.downloading"), theme.HEADING)
+            return Card(title, space(), self._bar, self._line)
+        if models.ready:
+            return None
+        start = partial(self._shell.run, self._download)
+        if models.trouble:
+            again = Button(say("app.try_again"), start, Weight.PRIMARY)
+            failed = say("app.models.failed")
+            return notice(Glyph.TROUBLE, failed, models.trouble, again, colour=theme.ALERT)
+        size = sum(model.download_bytes for model in models.each) // MEGABYTE
+        button = Button(say("app.models.download", size=size), start, Weight.PRIMARY)
+        return notice(Glyph.DOWNLOAD, say("app.models.missing"), say("app.models.why"), button)
+
+    def advance(self) -> None:
+        if now := self._activity.fetching:
+            self._bar.show(now.done / max(now.total, 1))
+            sizes = {"done": now.done // MEGABYTE, "total": now.total // MEGABYTE}
+            self._line.show(say(f"app.models.stages.{now.stage}", model=now.model, **sizes))
+
+    async def _download(self) -> None:
+        activity = self._activity
+        if activity.downloading:
+            return
+        activity.downloading, activity.download_trouble, activity.fetching = True, None, None
+        self._shell.screen.stale()
+        try:
+            await self._shell.engine.ask(GetModels(mend=True))
+            activity.stalls.clear()
+        except VestigeError as error:
+            activity.download_trouble = trouble(error)
+        activity.downloading = False
+        self._shell.screen.stale()

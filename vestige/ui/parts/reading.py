@@ -1,0 +1,95 @@
+"""An entry as Capture and Entry both show it: its words, its label, and what Vestige says."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from kivy.uix.widget import Widget
+
+from vestige.core.entries import Entry, Status
+from vestige.core.reading import Lens
+from vestige.ui import theme
+from vestige.ui.theme import Colour, Glyph
+from vestige.ui.widgets.controls import Action, Button, Tap, badge
+from vestige.ui.widgets.layout import Card, Column, Flow, Row, paint
+from vestige.ui.widgets.notices import notice
+from vestige.ui.widgets.text import Icon, Text, overline
+from vestige.wording import say
+
+PIECE = 700  # characters in one label, which is one texture and must fit the GPU's limit
+
+
+def standing(entry: Entry) -> tuple[str, Colour, Glyph | None]:
+    """An entry's label, or why it has none."""
+    label = entry.reading.label
+    if entry.status is Status.FAILED:
+        return say("app.status.failed"), theme.ALERT, Glyph.TROUBLE
+    if entry.status is not Status.DONE:
+        return say(f"app.status.{entry.status}"), theme.FAINT, Glyph.WAITING
+    if entry.reading.quiet or label.value is None:
+        return say(f"app.status.{'quiet' if entry.reading.quiet else 'none'}"), theme.FAINT, None
+    return (
+        label.value.shown + ("" if label.verdict.counts else "?"),
+        theme.LABELS[label.value],
+        None,
+    )
+
+
+def passage(entry: Entry, limit: int) -> Iterator[Widget]:
+    """The entry's first `limit` characters, with each observation's evidence marked."""
+    quotes = [quote for seen in entry.observations for quote in seen.quotes]
+    text = entry.text if len(entry.text) <= limit else f"{entry.text[:limit].rstrip()}…"
+    for piece in pieces(text):
+        yield Text(piece, theme.WORDS, marks=quotes)
+
+
+def pieces(text: str) -> Iterator[str]:
+    """Paragraphs, with any that is too long for a label cut after a sentence, or else a word."""
+    for rest in filter(str.strip, text.splitlines()):
+        while len(rest) > PIECE:
+            ends = (rest.rfind(end, PIECE // 2, PIECE) + 1 for end in (". ", "。", " "))
+            cut = next(filter(None, ends), PIECE)
+            yield rest[:cut]
+            rest = rest[cut:].lstrip()
+        yield rest
+
+
+def lens_progress(finished: frozenset[Lens]) -> Widget:
+    def lens_badge(lens: Lens) -> Widget:
+        name = say(f"app.lenses.{lens}")
+        if lens in finished:
+            return badge(name, theme.MIST, Glyph.DONE)
+        return badge(name, theme.FAINT, Glyph.UNCHOSEN)
+
+    heading = overline(say("app.reading.progress", done=len(finished)))
+    return Column(heading, Flow(*map(lens_badge, Lens), gap=6), gap=10, pad=(0, theme.GAP, 0, 0))
+
+
+def failure(entry: Entry, retry: Action) -> Widget:
+    about = say("app.reading.failed_about", error=entry.last_error)
+    again = Button(say("app.try_again"), retry)
+    return notice(Glyph.TROUBLE, say("app.reading.failed"), about, again, colour=theme.ALERT)
+
+
+def voice(entry: Entry, to_pattern: Callable[[str], Action]) -> Iterator[Widget]:
+    """Every line that Vestige has about an entry. The safety message replaces them all."""
+    if entry.safety_message:
+        yield Card(Icon(Glyph.TROUBLE, theme.ALERT, 26), Text(entry.safety_message, theme.HEADING))
+        return
+    if entry.reading.quiet:
+        yield Text(say("care.quiet"), theme.ASIDE)
+        return
+    if entry.follow_up:
+        yield _said(say(f"app.personas.{entry.persona}.asks"), [entry.follow_up])
+    if entry.observations:
+        yield _said(say("app.reading.observed"), [seen.text for seen in entry.observations])
+    if entry.callout:
+        title = overline(say("app.reading.callout"), theme.AMBER)
+        heading = Row(Icon(Glyph.RECURS, theme.AMBER, 15), title, gap=6)
+        words = Column(heading, Text(entry.callout.text), gap=theme.GAP)
+        onward = Icon(Glyph.ONWARD, theme.AMBER, 20)
+        card = Tap(to_pattern(entry.callout.pattern), words, onward, pad=(18, 16, 10, 14))
+        paint(card, theme.faded(theme.AMBER, 0.09), theme.RADIUS)
+        yield card
+
+
+def _said(title: str, lines: Sequence[str]) -> Widget:
+    return Column(overline(title), *map(Text, lines), gap=theme.GAP, pad=(0, theme.GAP, 0, 0))

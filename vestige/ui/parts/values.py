@@ -1,0 +1,44 @@
+"""A reading's values in words."""
+
+from kivy.uix.widget import Widget
+
+from vestige.core.reading import Commitment, Flag, Label, Verdict
+from vestige.ui import theme
+from vestige.ui.phrasing import quoted
+from vestige.ui.theme import Glyph
+from vestige.ui.widgets.controls import badge
+from vestige.wording import say
+
+_VERDICT_LOOKS = {
+    Verdict.CONSENSUS: (theme.SOFT, Glyph.CHECK),
+    Verdict.CONSENSUS_WITH_CONFLICT: (theme.AMBER, Glyph.TROUBLE),
+    Verdict.CANDIDATE: (theme.AMBER, None),
+    Verdict.AMBIGUOUS: (theme.FAINT, None),
+    Verdict.CLOCK: (theme.SOFT, Glyph.WAITING),
+    Verdict.USER: (theme.MIST, Glyph.PERSONA),
+}
+
+
+def verdict_chip(verdict: Verdict) -> Widget:
+    return badge(say(f"app.verdicts.{verdict}"), *_VERDICT_LOOKS[verdict])
+
+
+def plain(value: object) -> str:
+    match value:
+        case bool():
+            return say("app.yes" if value else "app.no")
+        case Label():
+            return value.shown
+        case Verdict():
+            return say(f"app.verdicts.{value}").lower()
+        case Commitment(quote, topic):
+            return quoted(quote) + (f" ({topic})" if topic else "")
+        case Flag(kind, quotes):
+            return f"{say(f'names.flags.{kind}')}: {' / '.join(map(quoted, quotes))}"
+        case dict():
+            return ", ".join(f"{name}: {plain(item)}" for name, item in value.items())
+        case [_, *_]:
+            return ", ".join(map(plain, value))
+        case None | []:
+            return say("app.none")
+    return str(value)

@@ -1,0 +1,178 @@
+"""What every screen has in common, and the kind that is drawn afresh from the engine's answers."""
+
+import time
+from collections.abc import Awaitable, Callable, Iterable
+from functools import partial
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+import trio
+from kivy.clock import Clock
+from kivy.metrics import dp
+from kivy.uix.widget import Widget
+
+from vestige.api.events import Event
+from vestige.core.errors import VestigeError
+from vestige.remote.client import Connected
+from vestige.ui import theme
+from vestige.ui.phrasing import trouble
+from vestige.ui.theme import Glyph
+from vestige.ui.widgets.controls import Action, Button, IconButton
+from vestige.ui.widgets.layout import Column, Row, filling, space
+from vestige.ui.widgets.notices import blank
+from vestige.ui.widgets.scroll import Scroll
+from vestige.ui.widgets.text import Text
+from vestige.wording import say
+
+if TYPE_CHECKING:
+    from vestige.ui.shell import Shell
+
+State = TypeVar("State")
+
+BUILD_SECONDS = 0.003  # of each frame; laying the new text out takes several times as long
+SLOW_SECONDS = 0.4  # a shorter wait passes without a word
+
+
+class Screen(Column):
+    """Fills the shell. `refresh` runs when it comes into sight, and after any of its `news`."""
+
+    news: tuple[type[Event], ...] = ()
+
+    def __init__(self, shell: "Shell") -> None:
+        super().__init__()
+        filling(self)
+        self.shell, self.ask = shell, shell.engine.ask
+        self.scroll: Scroll | None = None
+        self.shortcuts: dict[str, Action] = {}
+        self._stale = trio.Event()
+        self._acting = False
+
+    async def refresh(self) -> None:
+        """Ask the engine again for whatever is shown."""
+
+    def notice(self, event: Event) -> None:
+        """Told of every event while it is in sight."""
+        if isinstance(event, (Connected, *self.news)):
+            self.stale()
+
+    def back(self) -> bool:
+        """Whether it has a use of its own for the back button."""
+        return False
+
+    def left(self) -> None:
+        """Another screen has taken its place."""
+
+    def paused(self) -> None:
+        """The whole app has gone out of sight."""
+
+    def stale(self) -> None:
+        """Ask for a refresh. Any number of these during one refresh make one more."""
+        self._stale.set()
+
+    async def keep_fresh(self) -> None:
+        while True:
+            self._stale = trio.Event()
+            with self.shell.reporting():
+                await self.refresh()
+            await self._stale.wait()
+
+    def doing(self, work: Callable[..., Awaitable[object]], *values: object) -> Action:
+        """An action that does `work` and then refreshes. A second tap meanwhile is ignored."""
+
+        async def once() -> None:
+            if not self._acting:
+                self._acting = True
+                try:
+                    await work(*values)
+                finally:
+                    self._acting = False
+                    self.stale()
+
+        return partial(self.shell.run, once)
+
+    def opening(self, screen: Callable[..., "Screen"], *values: Any) -> Action:
+        return lambda: self.shell.open(screen(self.shell, *values))
+
+    def tab_bar(self, title: str, *actions: Widget) -> Widget:
+        """The top of one of the four main screens."""
+        return _bar(Text(title, theme.DISPLAY), *actions, left=theme.MARGIN)
+
+    def back_bar(self, title: str, *actions: Widget) -> Widget:
+        back = IconButton(Glyph.BACK, say("app.back"), self.shell.back, theme.INK)
+        return _bar(back, Text(title, theme.HEADING), *actions, left=theme.GAP)
+
+
+class Page(Screen, Generic[State]):
+    """A bar over a scrolling column. `fetch` gathers a state, and `draw` shows it if it is new."""
+
+    def __init__(self, shell: "Shell") -> None:
+        super().__init__(shell)
+        self.top_bar, self.footer = Column(), Column()
+        self.scroll: Scroll = Scroll()
+        self.hold([self.top_bar, self.scroll, self.footer])
+        self._drawn: list[State] = []
+
+    async def fetch(self) -> State:
+        raise NotImplementedError
+
+    def draw(self, state: State) -> Iterable[Widget | None]:
+        raise NotImplementedError
+
+    def clear(self) -> None:
+        """Show nothing of the last state while the next is fetched."""
+        self._drawn = []
+        self.scroll.hold(content())
+        self.stale()
+
+    async def refresh(self) -> None:
+        waiting = Clock.schedule_once(self._say_loading, SLOW_SECONDS)
+        try:
+            state = await self.fetch()
+        except VestigeError as error:
+            self._drawn = []
+            again = Button(say("app.try_again"), self.stale)
+            self.scroll.hold(content(blank(say("app.cannot_show"), trouble(error), again)))
+            return
+        finally:
+            waiting.cancel()
+        if self._drawn != [state]:
+            await self._build(self.draw(state))
+            self._drawn = [state]
+
+    async def _build(self, widgets: Iterable[Widget | None]) -> None:
+        """Out of sight and a little in each frame, so that no frame is late and none half drawn."""
+        column = content()
+        await next_frame()
+        column.width, began = self.width, time.perf_counter()
+        for widget in widgets:
+            if widget is not None:
+                column.add_widget(widget)
+            if time.perf_counter() - began > BUILD_SECONDS:
+                await next_frame()
+                began = time.perf_counter()
+        await next_frame()
+        self.scroll.hold(column)
+
+    def _say_loading(self, _: float) -> None:
+        if not self.scroll.content.children:
+            line = Text(say("app.loading"), theme.ASIDE, theme.FAINT, align="center")
+            self.scroll.hold(content(space(160), line))
+
+
+def content(*children: Widget | None) -> Column:
+    return Column(*children, gap=theme.ROOM, pad=(theme.MARGIN, theme.GAP, theme.MARGIN, 32))
+
+
+async def next_frame() -> None:
+    drawn = trio.Event()
+
+    def wake(_: float) -> None:
+        drawn.set()
+
+    Clock.schedule_once(wake)
+    await drawn.wait()
+
+
+def _bar(*children: Widget, left: float) -> Widget:
+    bar = Row(*children, gap=theme.TIGHT, pad=(left, 14, 12, theme.GAP))
+    bar.size_hint_min_y = dp(theme.TOUCH + 22)
+    return bar

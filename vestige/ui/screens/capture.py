@@ -1,0 +1,239 @@
+"""Capture, where the app opens: record or type, and then see the entry read."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+
+from kivy.uix.widget import Widget
+from msgspec import Struct
+
+from vestige.api import events
+from vestige.api.captures import DiscardRecording, Ending, EndTake, Record, RetryRecording
+from vestige.api.drafts import GetDraft
+from vestige.api.entries import GetEntry, RetryEntry
+from vestige.api.upkeep import GetSettings
+from vestige.api.waiting import CatchUp, GetQueue
+from vestige.core.audio import TAKE_SECONDS
+from vestige.core.entries import Entry, Persona, Recording, Status
+from vestige.core.errors import Refused
+from vestige.core.reading import Lens
+from vestige.ui import theme
+from vestige.ui.parts import reading
+from vestige.ui.parts.models import Models, ModelsCard
+from vestige.ui.parts.personas import persona_name, persona_options
+from vestige.ui.parts.take import TakeView
+from vestige.ui.phrasing import trouble, when
+from vestige.ui.screen import Page, content
+from vestige.ui.screens.entry import EntryScreen
+from vestige.ui.screens.pattern import PatternScreen
+from vestige.ui.screens.write import Write
+from vestige.ui.shell import Shell
+from vestige.ui.theme import Glyph
+from vestige.ui.widgets.controls import Action, Button, Chip, Tap, Weight, badge
+from vestige.ui.widgets.dial import Dial
+from vestige.ui.widgets.layout import Column, Row, centred, space
+from vestige.ui.widgets.notices import mark, notice
+from vestige.ui.widgets.text import Icon, Text
+from vestige.wording import say
+
+SHOWN_CHARACTERS = 600
+
+
+class Captured(Struct, frozen=True):
+    entry: Entry | None
+    finished: frozenset[Lens]
+    recordings: tuple[Recording, ...]
+    capped: Recording | None
+    models: Models
+    stall: str | None
+
+
+class Capture(Page[Captured]):
+    news = (events.EntryChanged, events.LensFinished, events.RecordingEnded, events.Stalled)
+
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self._entry: str | None = None
+        self._capped: Recording | None = None  # a take that reached the cap, and can be gone on
+        self._take: TakeView | None = None
+        self._usual = Persona.WITNESS
+        self._persona: Persona | None = None  # for this capture alone
+        self._has_draft = False
+        self._models = ModelsCard(shell)
+        self._dial, self._left, self._right = Dial(self._toggle), Column(), Column()
+        self.footer.hold([Row(self._left, self._dial, self._right, pad=(12, 10, 12, 18))])
+        self.shortcuts = {"spacebar": self._toggle, "t": self._type, "g": self._go_on}
+        self.scroll.hold(content(_invitation()))
+        self._arrange()
+
+    async def fetch(self) -> Captured:
+        usual, has_draft = (await self.ask(GetSettings())).persona, bool(await self.ask(GetDraft()))
+        if (usual, has_draft) != (self._usual, self._has_draft):
+            self._usual, self._has_draft = usual, has_draft
+            self._arrange()
+        recordings, entry = (await self.ask(GetQueue())).recordings, None
+        if self._entry:
+            with suppress(Refused):  # not transcribed yet, or deleted since
+                entry = await self.ask(GetEntry(self._entry))
+        activity = self.shell.activity
+        stall = next(iter(activity.stalls.values()), None)
+        models = await self._models.fetch(recheck=stall is not None)
+        finished = activity.lenses_finished(self._entry or "")
+        return Captured(entry, finished, recordings, self._capped, models, stall)
+
+    def draw(self, state: Captured) -> Iterator[Widget | None]:
+        if state.capped:
+            go_on = Button(say("app.capture.go_on"), self._go_on, Weight.PRIMARY)
+            yield notice(Glyph.WAITING, say("app.capture.cap"), say("app.capture.cap_about"), go_on)
+        flowing = state.models.ready and not state.stall
+        if state.entry:
+            yield from self._result(state.entry, state.finished, flowing)
+        if any(recording.pending for recording in state.recordings):
+            key = "transcribing" if flowing else "audio_waits"
+            yield notice(
+                Glyph.DONE, say("app.capture.saved"), say(f"app.capture.{key}"), colour=theme.MIST
+            )
+        yield from (
+            self._held(recording) for recording in state.recordings if not recording.pending
+        )
+        if not (state.entry or state.recordings or state.capped):
+            yield _invitation(roomy=flowing)
+        yield self._models.draw(state.models)
+        if state.stall and state.models.ready and not state.models.downloading:
+            again = Button(say("app.try_again"), partial(self.shell.run, self._catch_up))
+            yield notice(Glyph.TROUBLE, say("app.capture.stalled"), trouble(state.stall), again)
+
+    def notice(self, event: events.Event) -> None:
+        if isinstance(event, events.Listening) and self._take:
+            self._take.hear(event)
+            self._dial.show(event.seconds_left / TAKE_SECONDS)
+        elif isinstance(event, events.FetchingModel):
+            self._models.advance()
+        super().notice(event)
+
+    def back(self) -> bool:
+        """Going back ends a take but keeps it: only Cancel throws words away."""
+        self._end_take()
+        return self._take is not None
+
+    def left(self) -> None:
+        self._end_take()
+
+    def paused(self) -> None:
+        self._follow(None)
+
+    def _result(self, entry: Entry, finished: frozenset[Lens], flowing: bool) -> Iterator[Widget]:
+        to_entry = self.opening(EntryScreen, entry.id)
+        details = Text(say("app.capture.open"), theme.CONTROL, theme.MIST, hug=True)
+        onward = Icon(Glyph.ONWARD, theme.MIST, 20)
+        yield Tap(to_entry, badge(*reading.standing(entry)), space(), details, onward, gap=0)
+        yield from reading.passage(entry, SHOWN_CHARACTERS)
+        yield from reading.voice(entry, partial(self.opening, PatternScreen))
+        if entry.status is Status.FAILED:
+            yield reading.failure(entry, self.doing(self.ask, RetryEntry(entry.id)))
+        elif entry.status is not Status.DONE and flowing:
+            yield reading.lens_progress(finished)
+
+    def _held(self, recording: Recording) -> Widget:
+        key = "unheard" if recording.unheard else "untranscribed"
+        about = say(
+            f"app.capture.{key}_about", when=when(recording.moment), error=recording.last_error
+        )
+        again = say("app.capture.try_anyway" if recording.unheard else "app.try_again")
+        retry = Button(again, self.doing(self._retry, recording))
+        discard = self.doing(self.ask, DiscardRecording(recording.id))
+        bin_it = Button(say("app.capture.discard"), discard, Weight.QUIET)
+        return notice(Glyph.TROUBLE, say(f"app.capture.{key}"), about, retry, bin_it)
+
+    def _arrange(self) -> None:
+        """The record button never moves. What is around it depends on whether a take is running."""
+        persona = Chip(
+            persona_name(self._persona or self._usual),
+            self._offer_personas,
+            self._persona is not None,
+            Glyph.PERSONA,
+        )
+        self.top_bar.hold([self.tab_bar(say("app.name"), *([] if self._take else [persona]))])
+        self.hold([self.top_bar, self._take or self.scroll, self.footer])
+        self._dial.show(1 if self._take else None)
+        if self._take:
+            self._left.hold([_aside(Glyph.CLOSE, "cancel", partial(self._end_take, keep=False))])
+        else:
+            self._left.hold(
+                [_aside(Glyph.KEYBOARD, "draft" if self._has_draft else "type", self._type)]
+            )
+
+    def _offer_personas(self) -> None:
+        def choose(persona: Persona) -> None:
+            self._persona = None if persona is self._usual else persona
+            self.shell.dismiss_sheet()
+            self._arrange()
+
+        options = persona_options(self._persona or self._usual, lambda p: partial(choose, p))
+        self.shell.offer(say("app.capture.persona"), options)
+
+    def _toggle(self) -> None:
+        if self._take:
+            self._end_take()
+        else:
+            self._start(Record(persona=self._persona))
+
+    def _go_on(self) -> None:
+        if self._capped and not self._take:
+            self._start(Record(after=self._capped))
+
+    def _start(self, call: Record) -> None:
+        self._take = TakeView()
+        self.shell.dismiss_toast()
+        self._arrange()
+        self.shell.run(self._record, call)
+
+    async def _record(self, call: Record) -> None:
+        try:
+            take = await self.ask(call)
+            if take.ending is not Ending.CANCELLED:
+                self._follow(take.recording.entry)
+                self._capped = take.recording if take.ending is Ending.CAP else None
+            if take.ending is Ending.INTERRUPTED:
+                self.shell.tell(say("app.capture.interrupted"))
+        finally:
+            self._take = None
+            self._arrange()
+            self.stale()
+
+    def _end_take(self, keep: bool = True) -> None:
+        if self._take:
+            self.shell.run(self.ask, EndTake(keep))
+
+    def _type(self) -> None:
+        if not self._take:
+            self.shell.open(Write(self.shell, self._persona, self._follow))
+
+    def _follow(self, entry: str | None) -> None:
+        """Show another entry, and nothing more of the last."""
+        self._entry, self._capped, self._persona = entry, None, None
+        self.clear()
+        self._arrange()
+
+    async def _retry(self, recording: Recording) -> None:
+        self._follow((await self.ask(RetryRecording(recording.id))).entry)
+
+    async def _catch_up(self) -> None:
+        self.shell.activity.stalls.clear()
+        self.stale()
+        await self.ask(CatchUp())
+
+
+def _invitation(roomy: bool = True) -> Widget:
+    return Column(
+        centred(mark(150, 0.8)) if roomy else None,
+        Text(say("app.capture.prompt"), theme.DISPLAY, align="center"),
+        Text(say("app.capture.hint"), theme.ASIDE, align="center"),
+        gap=10,
+        pad=(0, 84 if roomy else 44, 0, theme.APART),
+    )
+
+
+def _aside(glyph: Glyph, key: str, action: Action) -> Widget:
+    words = Text(say(f"app.capture.{key}"), theme.BADGE, align="center")
+    return Tap(action, Column(centred(Icon(glyph, size=26)), words, gap=theme.TIGHT), pad=(0, 12))

@@ -1,0 +1,34 @@
+"""Changing an entry's text, which is then read again."""
+
+from vestige.api.entries import Edit
+from vestige.core.entries import Entry
+from vestige.ui.screen import Screen
+from vestige.ui.shell import Shell
+from vestige.ui.widgets.controls import Button, Weight
+from vestige.ui.widgets.fields import Field
+from vestige.wording import say
+
+
+class EditText(Screen):
+    def __init__(self, shell: Shell, entry: Entry) -> None:
+        super().__init__(shell)
+        self._entry, self._field = entry, Field(entry.text, page=True)
+        self.shortcuts = {"ctrl+enter": (save := self.doing(self._save))}
+        button = Button(say("app.save"), save, Weight.PRIMARY)
+        self.hold([self.back_bar(say("app.edit.title"), button), self._field])
+
+    async def refresh(self) -> None:
+        self._field.focus = True
+
+    def back(self) -> bool:
+        if changed := self._field.text != self._entry.text:
+            discard = Button(
+                say("app.edit.discard"), lambda: self.shell.close(self), Weight.GRAVE, wide=True
+            )
+            stay = Button(say("app.edit.stay"), self.shell.dismiss_sheet, wide=True)
+            self.shell.offer(say("app.edit.unsaved"), stay, discard)
+        return bool(changed)
+
+    async def _save(self) -> None:
+        await self.ask(Edit(self._entry.id, self._field.text))
+        self.shell.close(self)

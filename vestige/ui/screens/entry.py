@@ -1,0 +1,124 @@
+"""One entry: its words, what Vestige saw in them, what was kept, and how each lens read it."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from kivy.uix.widget import Widget
+from msgspec import Struct
+
+from vestige.api.entries import Confirm, GetEntry, History, RetryEntry
+from vestige.api.events import EntryChanged, LensFinished
+from vestige.core.entries import Entry, Status
+from vestige.core.reading import Field, Lens, Reading, Verdict
+from vestige.ui import theme
+from vestige.ui.parts import reading
+from vestige.ui.parts.lenses import by_surface
+from vestige.ui.parts.personas import persona_name
+from vestige.ui.parts.values import plain, verdict_chip
+from vestige.ui.phrasing import dotted, when
+from vestige.ui.screen import Page
+from vestige.ui.screens import history, pattern
+from vestige.ui.screens.correct import Correct
+from vestige.ui.screens.edit import EditText
+from vestige.ui.screens.reeval import ReevalScreen
+from vestige.ui.shell import Shell
+from vestige.ui.widgets.controls import Action, Button, Chip, Chips, Disclosure, Weight, badge
+from vestige.ui.widgets.layout import Column, Flow, Row, rule, space
+from vestige.ui.widgets.text import Text, overline
+from vestige.wording import say
+
+CHARACTERS_AT_A_TIME = 4000
+
+
+class Opened(Struct, frozen=True):
+    entry: Entry
+    finished: frozenset[Lens]
+    limit: int
+    with_lenses: bool
+
+
+class EntryScreen(Page[Opened]):
+    news = (EntryChanged, LensFinished)
+
+    def __init__(self, shell: Shell, entry: str) -> None:
+        super().__init__(shell)
+        self._id, self._limit, self._with_lenses = entry, CHARACTERS_AT_A_TIME, False
+        self.top_bar.hold([self.back_bar("")])
+
+    async def fetch(self) -> Opened:
+        entry = await self.ask(GetEntry(self._id))
+        finished = self.shell.activity.lenses_finished(entry.id)
+        done = entry.status is Status.DONE
+        return Opened(entry, frozenset() if done else finished, self._limit, self._with_lenses)
+
+    def draw(self, state: Opened) -> Iterator[Widget | None]:
+        entry = state.entry
+        self.top_bar.hold([self.back_bar(when(entry.moment))])
+        how = dotted(say(f"app.origins.{entry.origin}"), persona_name(entry.persona))
+        yield Row(badge(*reading.standing(entry)), Text(how, theme.SMALL, align="right"))
+        yield from reading.passage(entry, state.limit)
+        if len(entry.text) > state.limit:
+            yield Button(say("app.more"), self._show_more, wide=True)
+        yield from reading.voice(entry, partial(self.opening, pattern.PatternScreen))
+        if entry.status is Status.FAILED:
+            yield reading.failure(entry, self.doing(self.ask, RetryEntry(entry.id)))
+        elif entry.status is not Status.DONE:
+            yield reading.lens_progress(state.finished)
+        elif not entry.reading.quiet:
+            yield from self._kept(entry.reading)
+        yield Flow(*self._actions(entry), gap=theme.GAP, pad=(0, theme.GAP))
+        if entry.lenses:
+            title = say("app.entry.reading")
+            yield Column(rule(), Disclosure(title, self._toggle_lenses, state.with_lenses), gap=6)
+            yield from by_surface(entry) if state.with_lenses else ()
+
+    def _actions(self, entry: Entry) -> Iterator[Widget]:
+        yield Button(say("app.correct.title"), self.opening(Correct, entry))
+        yield Button(say("app.entry.edit"), self.opening(EditText, entry))
+        if entry.status is Status.DONE:
+            yield Button(say("app.reeval.title"), self.opening(ReevalScreen, entry.id))
+
+    def _kept(self, kept: Reading) -> Iterator[Widget]:
+        yield Column(space(theme.GAP), rule())
+        yield _field("label", kept.label)
+        if kept.counted_tags:
+            tags = [Chip(tag.name, self._tagged(tag.name)) for tag in kept.counted_tags]
+            yield Column(_heading("tags", kept.tags.verdict), Chips(*tags))
+        if kept.candidate_tags:
+            names = [tag.name for tag in kept.candidate_tags]
+            yield _field("candidate_tags", Field(names, Verdict.CANDIDATE))
+        for name, field in (("tone", kept.tone), ("commitment", kept.commitment)):
+            if field.value:
+                yield _field(name, field)
+        for flag in kept.flags:
+            yield Column(overline(say("app.fields.flags")), Text(plain(flag)), gap=6)
+        if kept.candidate_tags or Verdict.CANDIDATE in (
+            kept.label.verdict,
+            kept.commitment.verdict,
+        ):
+            confirm = self.doing(self.ask, Confirm(self._id))
+            about = Text(say("app.entry.candidates"), theme.SMALL)
+            yield Row(about, Button(say("app.entry.confirm"), confirm, Weight.QUIET), gap=theme.GAP)
+
+    def _tagged(self, tag: str) -> Action:
+        return self.opening(history.HistoryScreen, History(tag=tag))
+
+    def _toggle_lenses(self) -> None:
+        self._with_lenses = not self._with_lenses
+        self.stale()
+
+    def _show_more(self) -> None:
+        self._limit += CHARACTERS_AT_A_TIME
+        self.stale()
+
+
+def _heading(name: str, verdict: Verdict) -> Widget:
+    return Row(overline(say(f"app.fields.{name}")), verdict_chip(verdict))
+
+
+def _field(name: str, field: Field[Any]) -> Widget:
+    value = (
+        Text(plain(field.value)) if field.value else Text(field.note or plain(None), theme.ASIDE)
+    )
+    return Column(_heading(name, field.verdict), value)

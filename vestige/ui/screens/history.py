@@ -1,0 +1,110 @@
+"""History, by day. Only the pages around what is in sight are fetched or held."""
+
+from functools import partial
+
+from kivy.uix.widget import Widget
+from msgspec.structs import replace
+
+from vestige.api.entries import History
+from vestige.api.events import EntryChanged, PatternsChanged
+from vestige.api.waiting import GetQueue
+from vestige.core.entries import Entry
+from vestige.ui import theme
+from vestige.ui.parts.entry_row import entry_row, row_height
+from vestige.ui.phrasing import dotted
+from vestige.ui.screen import Screen, content
+from vestige.ui.screens import entry as entry_screen
+from vestige.ui.screens.filters import Filters, described
+from vestige.ui.shell import Shell
+from vestige.ui.theme import Glyph
+from vestige.ui.widgets.controls import Button, Chip, Chips, IconButton
+from vestige.ui.widgets.layout import Column
+from vestige.ui.widgets.notices import blank
+from vestige.ui.widgets.scroll import LongList, Scroll
+from vestige.ui.widgets.text import Text
+from vestige.wording import say
+
+PAGE = 30
+EVERYTHING = History()
+
+
+class HistoryScreen(Screen):
+    news = (EntryChanged, PatternsChanged)
+
+    def __init__(self, shell: Shell, wanted: History = EVERYTHING) -> None:
+        """Opened with a filter, it is a screen to come back from and not the tab."""
+        super().__init__(shell)
+        self._entries: dict[int, Entry] = {}
+        self._count, self._first = 0, 0
+        self._summary: tuple[History, str] | None = None
+        self._wanted = wanted
+        self.scroll: LongList = LongList(row_height(), self._row)
+        self.scroll.fbind("offset", self._moved)
+        self._status, self._body = Column(pad=(theme.MARGIN, 0)), self.scroll
+        to_filters = IconButton(Glyph.FILTER, say("app.filters.title"), self._open_filters)
+        bar = self.tab_bar if wanted is EVERYTHING else self.back_bar
+        self.hold([bar(say("app.history.title"), to_filters), self._status, self._body])
+
+    async def refresh(self) -> None:
+        wanted, first = self._wanted, self._first
+        found = await self.ask(replace(wanted, offset=first, limit=3 * PAGE))
+        if wanted is not self._wanted:
+            return
+        before, self._entries = self._entries, dict(enumerate(found, first))
+        end = first + len(found)
+        self._count = max(self._count, end) if len(found) == 3 * PAGE else end
+
+        def changed(index: int) -> bool:
+            return any(before.get(i) != self._entries.get(i) for i in (index - 1, index))
+
+        self.scroll.redraw(self._count, changed)
+        self._set_body(self.scroll if self._count else self._nothing())
+        queue = await self.ask(GetQueue())
+        counts = {"waiting": queue.waiting, "failed": queue.failed}
+        self._summarise(dotted(*(say(f"app.history.{k}", count=n) for k, n in counts.items() if n)))
+
+    def _moved(self, *_: object) -> None:
+        first = max(self.scroll.in_sight.start // PAGE - 1, 0) * PAGE
+        if first != self._first:
+            self._first = first
+            self.stale()
+
+    def _row(self, index: int) -> Widget | None:
+        if (entry := self._entries.get(index)) is None:
+            return None
+        above = self._entries.get(index - 1)
+        starts_day = above is None or above.moment.date != entry.moment.date
+        to_entry = self.opening(entry_screen.EntryScreen, entry.id)
+        return entry_row(entry, to_entry, starts_day=starts_day)
+
+    def _summarise(self, queued: str) -> None:
+        if self._summary != (self._wanted, queued):
+            self._summary = self._wanted, queued
+            chips = [
+                Chip(words, partial(self._filter, without), True, Glyph.CLOSE)
+                for words, without in described(self._wanted)
+            ]
+            line = Column(Text(queued, theme.SMALL), pad=(0, 0, 0, 10)) if queued else None
+            self._status.hold([Chips(*chips) if chips else None, line])
+
+    def _nothing(self) -> Widget:
+        if self._wanted == EVERYTHING:
+            empty = blank(say("app.history.empty"), say("app.history.empty_about"))
+        else:
+            clear = Button(say("app.filters.clear"), partial(self._filter, EVERYTHING))
+            empty = blank(say("app.history.no_match"), say("app.history.no_match_about"), clear)
+        return Scroll(content(empty))
+
+    def _set_body(self, body: Widget) -> None:
+        if body is not self._body:
+            self.remove_widget(self._body)
+            self.add_widget(body)
+            self._body = body
+
+    def _open_filters(self) -> None:
+        self.shell.open(Filters(self.shell, self._wanted, self._filter))
+
+    def _filter(self, wanted: History) -> None:
+        self._wanted, self._count = wanted, 0
+        self.scroll.scroll_to(0)
+        self.stale()

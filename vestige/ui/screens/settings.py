@@ -1,0 +1,115 @@
+"""Settings: the persona, the text size, the small hours and the models."""
+
+import datetime as dt
+from collections.abc import Iterator
+from functools import partial
+
+from kivy.uix.widget import Widget
+from msgspec.structs import replace
+
+from vestige.api.events import Event, FetchingModel
+from vestige.api.upkeep import GetSettings, RemoveModels, SetSetting
+from vestige.core.model_status import ModelStatus
+from vestige.core.settings import Settings, SmallHours, TextSize
+from vestige.ui import theme
+from vestige.ui.parts.models import MEGABYTE, Models, ModelsCard
+from vestige.ui.parts.personas import persona_options
+from vestige.ui.screen import Page
+from vestige.ui.shell import Shell
+from vestige.ui.theme import Glyph
+from vestige.ui.widgets.controls import Action, Button, Chip, Chips, IconButton, Weight
+from vestige.ui.widgets.layout import Column, Flow, Row, rule, space
+from vestige.ui.widgets.text import Text, overline
+from vestige.wording import say
+
+
+class SettingsScreen(Page[tuple[Settings, Models]]):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self._models = ModelsCard(shell)
+        self.top_bar.hold([self.tab_bar(say("app.settings.title"))])
+
+    async def fetch(self) -> tuple[Settings, Models]:
+        return await self.ask(GetSettings()), await self._models.fetch(recheck=False)
+
+    def draw(self, state: tuple[Settings, Models]) -> Iterator[Widget]:
+        settings, models = state
+        sizes = (
+            Chip(
+                say(f"app.settings.sizes.{size}"),
+                self.doing(self._resize, size),
+                size is settings.text_size,
+            )
+            for size in TextSize
+        )
+        yield section(
+            "persona", persona_options(settings.persona, partial(self._setting, "persona"))
+        )
+        yield section("text_size", Chips(*sizes))
+        yield section("small_hours", *self._small_hours(settings.small_hours))
+        yield section(
+            "models", *map(_model, models.each), self._models.draw(models), self._removal(models)
+        )
+        yield Text(say("app.settings.private"), theme.SMALL)
+
+    def notice(self, event: Event) -> None:
+        if isinstance(event, FetchingModel):
+            self._models.advance()
+        super().notice(event)
+
+    def _setting(self, key: str, value: object) -> Action:
+        return self.doing(self.ask, SetSetting(key, str(value)))
+
+    async def _resize(self, size: TextSize) -> None:
+        await self.ask(SetSetting("text_size", size))
+        self.shell.set_text_size(size)
+
+    def _small_hours(self, hours: SmallHours | None) -> Iterator[Widget]:
+        setting = partial(self._setting, "small_hours")
+        yield Text(say("app.settings.small_hours_about"), theme.ASIDE)
+        yield Chips(
+            Chip(say("app.on"), setting(hours or "on"), hours is not None),
+            Chip(say("app.off"), setting("off"), hours is None),
+        )
+        if hours is None:
+            return
+        for end in ("first", "last"):
+            name, time = say(f"app.settings.{end}"), getattr(hours, end)
+            earlier, later = (setting(replace(hours, **{end: _shifted(time, n)})) for n in (-1, 1))
+            yield Row(
+                Text(name),
+                IconButton(Glyph.LESS, say("app.settings.earlier", end=name), earlier, theme.MIST),
+                Text(f"{time:%H:%M}", theme.HEADING, hug=True),
+                IconButton(Glyph.MORE, say("app.settings.later", end=name), later, theme.MIST),
+            )
+
+    def _removal(self, models: Models) -> Widget | None:
+        def confirm() -> None:
+            about = Text(say("app.models.remove_about"), theme.ASIDE)
+            remove = Button(
+                say("app.models.remove_now"), self.doing(self._remove), Weight.GRAVE, wide=True
+            )
+            self.shell.offer(say("app.models.remove_sure"), about, space(), remove)
+
+        if models.downloading or not any(model.disk_bytes for model in models.each):
+            return None
+        return Flow(Button(say("app.models.remove"), confirm), pad=(0, theme.GAP, 0, 0))
+
+    async def _remove(self) -> None:
+        self.shell.dismiss_sheet()
+        await self.ask(RemoveModels())
+        await self._models.fetch()
+
+
+def section(name: str, *children: Widget | None) -> Widget:
+    heading = overline(say(f"app.settings.{name}"))
+    return Column(heading, *children, space(theme.TIGHT), rule(), gap=theme.GAP, pad=(0, 0, 0, 6))
+
+
+def _model(model: ModelStatus) -> Widget:
+    state = say(f"app.models.states.{model.state}", size=model.disk_bytes // MEGABYTE)
+    return Row(Text(model.name), Text(state, theme.SMALL, hug=True), gap=theme.GAP, pad=(0, 3))
+
+
+def _shifted(time: dt.time, hours: int) -> dt.time:
+    return time.replace(hour=(time.hour + hours) % 24)

@@ -1,0 +1,87 @@
+"""The first run: what Vestige is, whose voice it has, and the one download."""
+
+from collections.abc import Iterator
+from enum import IntEnum
+
+from kivy.uix.widget import Widget
+
+from vestige.api.events import Event, FetchingModel
+from vestige.api.upkeep import GetSettings, SetSetting
+from vestige.core.entries import Persona
+from vestige.ui import theme
+from vestige.ui.parts.models import Models, ModelsCard
+from vestige.ui.parts.personas import persona_options
+from vestige.ui.screen import Page
+from vestige.ui.shell import Shell
+from vestige.ui.theme import Glyph
+from vestige.ui.widgets.controls import Action, Button, Weight
+from vestige.ui.widgets.layout import Column, space
+from vestige.ui.widgets.notices import mark, notice
+from vestige.ui.widgets.text import Text, overline
+from vestige.wording import lookup, say
+
+
+class Step(IntEnum):
+    WHAT = 1
+    PERSONA = 2
+    MODELS = 3
+
+
+class Welcome(Page[tuple[Step, Persona, Models]]):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self._step, self._models = Step.WHAT, ModelsCard(shell)
+        self.shortcuts = {"enter": self.doing(self._onward)}
+
+    async def fetch(self) -> tuple[Step, Persona, Models]:
+        persona = (await self.ask(GetSettings())).persona
+        return self._step, persona, await self._models.fetch(recheck=False)
+
+    def draw(self, state: tuple[Step, Persona, Models]) -> Iterator[Widget | None]:
+        step, persona, models = state
+        key = f"app.welcome.{step.name.lower()}"
+        if step is Step.WHAT:
+            yield Column(mark(112), pad=(-24, 24, 0, 0))
+        else:
+            yield Column(space(56), overline(say("app.welcome.step", step=step, of=len(Step))))
+        yield Text(say(f"{key}.title"), theme.DISPLAY)
+        yield Text(say(f"{key}.about"), colour=theme.SOFT)
+        if step is Step.WHAT:
+            for title, about in lookup(f"{key}.facts"):
+                yield Column(space(), Text(title, theme.HEADING), Text(about, theme.ASIDE), gap=6)
+        elif step is Step.PERSONA:
+            yield persona_options(persona, self._choosing)
+        else:
+            ready = say("app.models.ready")
+            yield self._models.draw(models) or notice(Glyph.DONE, ready, "", colour=theme.MIST)
+        undecided = step is Step.MODELS and not (models.ready or models.downloading)
+        words = say("app.welcome.later" if undecided else f"{key}.onward")
+        weight = Weight.PLAIN if undecided else Weight.PRIMARY
+        button = Button(words, self.doing(self._onward), weight, wide=True)
+        self.footer.hold([Column(button, pad=(theme.MARGIN, 12, theme.MARGIN, theme.MARGIN))])
+
+    def notice(self, event: Event) -> None:
+        if isinstance(event, FetchingModel):
+            self._models.advance()
+        super().notice(event)
+
+    def back(self) -> bool:
+        if self._step is Step.WHAT:
+            return False
+        self._turn(-1)
+        return True
+
+    def _choosing(self, persona: Persona) -> Action:
+        return self.doing(self.ask, SetSetting("persona", persona))
+
+    def _turn(self, pages: int) -> None:
+        self._step = Step(self._step + pages)
+        self.scroll.scroll_to(0)
+        self.stale()
+
+    async def _onward(self) -> None:
+        if self._step is not Step.MODELS:
+            self._turn(1)
+        else:
+            await self.ask(SetSetting("welcomed", "true"))
+            self.shell.switch(self.shell.tabs[0])

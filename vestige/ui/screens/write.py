@@ -1,0 +1,47 @@
+"""Typing an entry. The words are kept as a draft as they come, so a crash loses none of them."""
+
+from collections.abc import Callable
+
+import trio
+
+from vestige.api.captures import AddText
+from vestige.api.drafts import GetDraft, KeepDraft
+from vestige.core.entries import Persona
+from vestige.ui.screen import Screen
+from vestige.ui.shell import Shell
+from vestige.ui.widgets.controls import Button, Weight
+from vestige.ui.widgets.fields import Field
+from vestige.wording import say
+
+
+class Write(Screen):
+    def __init__(self, shell: Shell, persona: Persona | None, saved: Callable[[str], None]) -> None:
+        super().__init__(shell)
+        self._persona, self._saved = persona, saved
+        self._kept: str | None = None  # what the store has, once that is known
+        self._turn = trio.Lock()
+        self._field = Field(hint=say("app.capture.prompt"), page=True)
+        self._field.fbind("text", lambda *_: shell.run(self._keep))
+        self.shortcuts = {"ctrl+enter": (save := self.doing(self._save))}
+        button = Button(say("app.save"), save, Weight.PRIMARY)
+        self.hold([self.back_bar(say("app.write.title"), button), self._field])
+
+    async def refresh(self) -> None:
+        if self._kept is None:
+            self._kept = await self.ask(GetDraft())
+            self._field.text = self._kept + self._field.text
+            self._field.focus = True
+        self.shell.run(self._keep)
+
+    async def _keep(self) -> None:
+        async with self._turn:
+            if self._kept not in (None, text := self._field.text):
+                await self.ask(KeepDraft(text))
+                self._kept = text
+
+    async def _save(self) -> None:
+        entry = await self.ask(AddText(self._field.text, persona=self._persona))
+        self._field.text = ""
+        await self._keep()
+        self._saved(entry.id)
+        self.shell.close(self)

@@ -1,0 +1,192 @@
+"""What holds the screens: the tabs, the way back, and the tasks that talk to the engine."""
+
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+
+import trio
+from kivy.clock import Clock
+from kivy.core.window import Window
+from kivy.metrics import Metrics, dp
+from kivy.uix.anchorlayout import AnchorLayout
+from kivy.uix.floatlayout import FloatLayout
+from kivy.uix.widget import Widget
+from msgspec import Struct
+
+from vestige.core.errors import VestigeError
+from vestige.core.settings import TextSize
+from vestige.remote.client import RemoteEngine
+from vestige.ui import theme
+from vestige.ui.activity import Activity
+from vestige.ui.overlays import Sheet, Toast
+from vestige.ui.phrasing import trouble
+from vestige.ui.screen import Screen
+from vestige.ui.theme import Glyph
+from vestige.ui.widgets.controls import PILL, Action, Tap
+from vestige.ui.widgets.fields import focused_field
+from vestige.ui.widgets.layout import Column, Row, centred, filling, hugging, paint, rule
+from vestige.ui.widgets.text import Icon, Text
+from vestige.wording import say
+
+TOAST_SECONDS = 8
+
+
+class Tab(Struct, frozen=True):
+    name: str
+    glyph: Glyph
+    screen: Callable[["Shell"], Screen]
+
+
+class Shell(FloatLayout):
+    def __init__(self, engine: RemoteEngine, nursery: trio.Nursery, tabs: Sequence[Tab]) -> None:
+        super().__init__()
+        self.engine, self.tabs, self.activity = engine, tabs, Activity()
+        self.toast: Toast | None = None
+        self.sheet: Sheet | None = None
+        self._nursery = nursery
+        self._system_scale = Metrics.fontscale
+        self._roots: dict[Tab, Screen] = {}
+        self._tab: Tab | None = None
+        self._stack: list[Screen] = []
+        self._in_sight = trio.CancelScope()
+        self._end_toast = Clock.create_trigger(lambda _: self.dismiss_toast(), TOAST_SECONDS)
+        self._stage, self._tab_bar = AnchorLayout(anchor_y="bottom", width=0), Column()
+        self._column = centred(filling(Column(self._stage, self._tab_bar)))
+        self._column.size_hint_max_x = dp(theme.WIDEST)
+        self.add_widget(self._column)
+        Window.bind(keyboard_height=self._clear_the_keyboard)
+        self.switch(tabs[0])
+
+    @property
+    def screen(self) -> Screen:
+        return self._stack[-1]
+
+    @property
+    def on_a_tab(self) -> bool:
+        return self._tab is not None and len(self._stack) == 1
+
+    def switch(self, tab: Tab) -> None:
+        if tab not in self._roots:
+            self._roots[tab] = tab.screen(self)
+        self._tab = tab
+        self._show([self._roots[tab]])
+
+    def open(self, screen: Screen) -> None:
+        self._show([*self._stack, screen])
+
+    def take_over(self, screen: Screen) -> None:
+        """Show a screen with no tabs and no way back."""
+        self._tab = None
+        self._show([screen])
+
+    def close(self, screen: Screen) -> None:
+        """Leave a screen whose work is done, unless the user has left it already."""
+        if screen in self._stack[1:]:
+            self._show(self._stack[: self._stack.index(screen)])
+
+    def back(self) -> bool:
+        """False when there is nowhere further back to go."""
+        if self.sheet:
+            self.dismiss_sheet()
+        elif self.screen.back():
+            pass
+        elif len(self._stack) > 1:
+            self.close(self.screen)
+        elif self._tab not in (None, self.tabs[0]):
+            self.switch(self.tabs[0])
+        else:
+            return False
+        return True
+
+    def pause(self) -> None:
+        for screen in {*self._roots.values(), *self._stack}:
+            screen.paused()
+
+    def set_text_size(self, size: TextSize) -> None:
+        """Screens take their type's size when they are made, so all are made again."""
+        scale = self._system_scale * theme.TEXT_SCALES[size]
+        if abs(scale - Metrics.fontscale) > 0.01:
+            Metrics.fontscale = scale
+            self._roots.clear()
+            self.switch(self._tab or self.tabs[0])
+
+    def run(self, work: Callable[..., Awaitable[object]], *values: object) -> None:
+        """Start work that goes on whichever screen is shown. A failure becomes a toast."""
+
+        async def reported() -> None:
+            with self.reporting():
+                await work(*values)
+
+        self._nursery.start_soon(reported)
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except VestigeError as error:
+            self.tell(trouble(error))
+
+    def tell(self, line: str, undo: Action | None = None) -> None:
+        def undo_once() -> None:
+            self.dismiss_toast()
+            if undo:
+                undo()
+
+        self.dismiss_toast()
+        self.toast = Toast(line, undo and undo_once)
+        self._stage.add_widget(self.toast)
+        self._end_toast()
+
+    def dismiss_toast(self) -> None:
+        self._end_toast.cancel()
+        if self.toast:
+            self._stage.remove_widget(self.toast)
+        self.toast = None
+
+    def offer(self, title: str, *children: Widget) -> None:
+        self.dismiss_sheet()
+        self.sheet = centred(Sheet(title, *children, dismiss=self.dismiss_sheet))
+        self.add_widget(self.sheet)
+
+    def dismiss_sheet(self) -> None:
+        if self.sheet:
+            self.remove_widget(self.sheet)
+        self.sheet = None
+
+    def _show(self, stack: list[Screen]) -> None:
+        if stack == self._stack:
+            return
+        if field := focused_field():
+            field.focus = False
+        self.dismiss_sheet()
+        self._in_sight.cancel()
+        if self._stack:
+            self._stage.remove_widget(self.screen)
+            self.screen.left()
+        self._stack, self._in_sight = stack, trio.CancelScope()
+        self._stage.add_widget(self.screen, index=len(self._stage.children))
+        self._tab_bar.hold([rule(), Row(*map(self._button, self.tabs))] if self.on_a_tab else [])
+        self._nursery.start_soon(self._keep_fresh, self.screen, self._in_sight)
+
+    async def _keep_fresh(self, screen: Screen, in_sight: trio.CancelScope) -> None:
+        with in_sight:
+            await screen.keep_fresh()
+
+    def _button(self, tab: Tab) -> Widget:
+        here = tab is self._tab
+        pill = hugging(Row(Icon(tab.glyph, theme.MIST if here else theme.FAINT), pad=(18, 4)))
+        if here:
+            paint(pill, theme.RAISED, PILL)
+        name = Text(say(f"app.{tab.name}.title"), theme.TAB, theme.INK if here else None, hug=True)
+        face = Column(centred(pill), centred(name), gap=theme.TIGHT, pad=(0, 10))
+        return Tap(partial(self.switch, tab), face)
+
+    def _clear_the_keyboard(self, _: object, height: float) -> None:
+        """Android's soft keyboard lies over the window, so the screens shrink to above it."""
+
+        def reveal(_: float) -> None:
+            if (field := focused_field()) and self.screen.scroll:
+                self.screen.scroll.reveal(field)
+
+        self._column.padding = (0, 0, 0, height)
+        Clock.schedule_once(reveal, 0.05)

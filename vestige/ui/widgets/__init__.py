@@ -1,0 +1,1 @@
+"""What screens are built from. Nothing here knows of entries or of the engine."""

@@ -1,0 +1,60 @@
+"""Where the user types."""
+
+from typing import Any
+
+from kivy.core.window import Window
+from kivy.metrics import dp
+from kivy.uix.textinput import TextInput
+
+from vestige.ui import theme
+from vestige.ui.widgets.layout import Column, paint
+from vestige.ui.widgets.text import font_size, overline
+
+ESCAPE = 27  # and Android's back button
+ENTER = (13, 271)
+
+
+class Field(TextInput):
+    """One line in a box; or with `page`, the whole screen to write on."""
+
+    def __init__(self, text: str = "", hint: str = "", *, page: bool = False) -> None:
+        super().__init__(
+            hint_text=hint,
+            multiline=page,
+            write_tab=False,
+            input_type="text",  # Kivy's default leaves Android's keyboard without suggestions
+            unfocus_on_touch=not page,
+            font_name=theme.SERIF,
+            font_size=font_size(theme.WORDS if page else theme.QUOTE),
+            line_spacing=dp(4) if page else 0,
+            foreground_color=theme.INK,
+            hint_text_color=theme.FAINT,
+            cursor_color=theme.MIST,
+            cursor_width=dp(2),
+            selection_color=theme.faded(theme.MIST, 0.3),
+            background_color=(0, 0, 0, 0),
+            padding=(dp(theme.MARGIN), dp(12)) if page else (dp(14), dp(14)),
+        )
+        self.text = text
+        if not page:
+            self.size_hint_y, self.height = None, self.minimum_height
+            self.fbind("minimum_height", self.setter("height"))
+
+    def keyboard_on_key_down(self, window: Any, key: Any, text: Any, modifiers: Any) -> Any:
+        if key[0] == ESCAPE or (key[0] in ENTER and "ctrl" in modifiers):
+            return False  # these are the screen's
+        return super().keyboard_on_key_down(window, key, text, modifiers)
+
+    def keyboard_on_key_up(self, window: Any, key: Any) -> Any:
+        return key[0] != ESCAPE and super().keyboard_on_key_up(window, key)
+
+
+def boxed(field: Field, title: str | None = None) -> Column:
+    box = Column(field)
+    paint(box, theme.SURFACE, 12)
+    return Column(overline(title) if title else None, box, gap=theme.GAP)
+
+
+def focused_field() -> Field | None:
+    fields = (field for root in Window.children for field in root.walk())
+    return next((field for field in fields if isinstance(field, Field) and field.focus), None)

@@ -1,0 +1,112 @@
+"""Containers. Each is as wide as its parent allows, and as tall as what it holds."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from kivy.graphics import Color, Rectangle, SmoothRoundedRectangle
+from kivy.metrics import dp
+from kivy.uix.boxlayout import BoxLayout
+from kivy.uix.stacklayout import StackLayout
+from kivy.uix.widget import Widget
+
+from vestige.ui import theme
+from vestige.ui.theme import Colour
+
+Padding = Sequence[float]  # all round; or sides, then ends; or left, top, right, bottom
+
+
+def paint(widget: Widget, colour: Colour, radius: float = 0) -> Any:
+    """Give a widget a background. Returns the instruction whose `rgba` recolours it."""
+    with widget.canvas.before:
+        ink = Color(*colour)
+        shape = SmoothRoundedRectangle() if radius else Rectangle()
+
+    def follow(*_: object) -> None:
+        shape.pos, shape.size = [round(n) for n in widget.pos], [round(n) for n in widget.size]
+        if radius:
+            shape.radius = [max(1, min(dp(radius), *(side / 2 for side in widget.size)))]
+
+    widget.bind(pos=follow, size=follow)
+    follow()
+    return ink
+
+
+class _Holder(Widget):
+    def __init__(self, *children: Widget | None, gap: float = 0, pad: Padding = (0,)) -> None:
+        # With no width until a parent gives one, text isn't laid out twice.
+        super().__init__(size_hint_y=None, width=0, spacing=dp(gap), padding=[dp(n) for n in pad])
+        self.fbind("minimum_height", self._fit)
+        self.hold(children)
+
+    def apply_class_lang_rules(self, *_: object, **__: object) -> None:
+        """Kivy's stock look goes by class name, and would dress our Button as its own."""
+
+    def hold(self, children: Iterable[Widget | None]) -> None:
+        """Replace what it holds. None stands for a child that isn't needed this time."""
+        self.clear_widgets()
+        for child in children:
+            if child is not None:
+                self.add_widget(child)
+        self._fit()
+
+    def _fit(self, *_: object) -> None:
+        if self.size_hint_y is None:
+            self.height = max(self.minimum_height, self.size_hint_min_y or 0)
+
+
+class Column(_Holder, BoxLayout):
+    def __init__(self, *children: Widget | None, gap: float = 0, pad: Padding = (0,)) -> None:
+        super().__init__(*children, gap=gap, pad=pad)
+        self.orientation = "vertical"
+
+
+class Row(_Holder, BoxLayout):
+    """Children share the width, unless they have their own, and are centred on one line."""
+
+    def add_widget(self, child: Widget) -> None:
+        child.pos_hint = child.pos_hint or {"center_y": 0.5}
+        super().add_widget(child)
+
+
+class Flow(_Holder, StackLayout):
+    """Children that have their own width, wrapped like words."""
+
+
+class Card(Column):
+    def __init__(self, *children: Widget | None, gap: float = theme.GAP) -> None:
+        super().__init__(*children, gap=gap, pad=(theme.ROOM + 2, theme.ROOM))
+        paint(self, theme.SURFACE, theme.RADIUS)
+
+
+def hugging(box: Widget) -> Widget:
+    """The box, only as wide as what it holds."""
+    box.size_hint_x = None
+    box.fbind("minimum_width", box.setter("width"))
+    return box
+
+
+def filling(widget: Widget) -> Widget:
+    """The widget, taking the height that its column has to spare."""
+    widget.size_hint_y = 1
+    return widget
+
+
+def at_top(widget: Widget) -> Widget:
+    widget.pos_hint = {"top": 1}
+    return widget
+
+
+def centred(widget: Widget) -> Widget:
+    widget.pos_hint = {"center_x": 0.5}
+    return widget
+
+
+def space(height: float = 0) -> Widget:
+    """A gap in a column. In a row, it takes the spare width."""
+    return Widget(size_hint_y=None, height=dp(height))
+
+
+def rule() -> Widget:
+    line = space(1)
+    paint(line, theme.RAISED)
+    return line

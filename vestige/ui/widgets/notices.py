@@ -1,0 +1,52 @@
+"""What a screen shows when it is empty, waiting or in trouble."""
+
+from kivy.metrics import dp
+from kivy.uix.image import Image
+from kivy.uix.widget import Widget
+
+from vestige.ui import theme
+from vestige.ui.theme import Colour, Glyph
+from vestige.ui.widgets.controls import PILL
+from vestige.ui.widgets.layout import Card, Column, Flow, Row, at_top, centred, paint, space
+from vestige.ui.widgets.text import Icon, Text
+
+
+def mark(side: float, opacity: float = 1) -> Widget:
+    source, size = str(theme.ASSETS / "mark.png"), (dp(side), dp(side))
+    return Image(source=source, size_hint=(None, None), size=size, opacity=opacity, mipmap=True)
+
+
+def blank(title: str, about: str, button: Widget | None = None) -> Widget:
+    """In place of a screen's whole content."""
+    return Column(
+        centred(mark(104, 0.45)),
+        Text(title, theme.TITLE, align="center"),
+        Text(about, theme.ASIDE, align="center"),
+        button and centred(button),
+        gap=14,
+        pad=(theme.ROOM, 88, theme.ROOM, 0),
+    )
+
+
+def notice(
+    glyph: Glyph, title: str, about: str, *buttons: Widget, colour: Colour = theme.AMBER
+) -> Widget:
+    return Card(
+        Row(at_top(Icon(glyph, colour, 20)), Text(title, theme.HEADING), gap=10),
+        Text(about, theme.ASIDE) if about else None,
+        Flow(*buttons, gap=theme.GAP, pad=(0, theme.TIGHT, 0, 0)) if buttons else None,
+    )
+
+
+class Bar(Row):
+    """How much of something is done."""
+
+    def __init__(self, share: float = 0) -> None:
+        self._done, self._left = space(4), space(4)
+        super().__init__(self._done, self._left)
+        paint(self, theme.LINE, PILL)
+        paint(self._done, theme.MIST, PILL)
+        self.show(share)
+
+    def show(self, share: float) -> None:
+        self._done.size_hint_x, self._left.size_hint_x = max(share, 0.015), 1 - share

@@ -1,0 +1,124 @@
+"""Text. What is given is shown as it is: nothing in it is ever read as markup."""
+
+import re
+from bisect import bisect
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from kivy.metrics import dp, sp
+from kivy.uix.label import Label
+from kivy.utils import escape_markup, get_hex_from_color
+
+from vestige.ui import theme
+from vestige.ui.theme import Colour, Glyph, Style
+
+LONGEST_LINE = 127
+
+_BEYOND_SANS = re.compile("[^\n\x20-\u017f\u2010-\u2026\u2192]+")
+_UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029]")
+
+
+def font_size(style: Style) -> int:
+    return round(float(sp(style.size) if style.grows else dp(style.size)))
+
+
+class Text(Label):
+    """Wraps to its parent's width; with `hug`, it is one line and as wide as its words."""
+
+    width: float
+
+    def __init__(
+        self,
+        words: str,
+        style: Style = theme.BODY,
+        colour: Colour | None = None,
+        *,
+        align: str = "left",
+        hug: bool = False,
+        marks: Sequence[str] = (),
+    ) -> None:
+        self._hug = hug
+        super().__init__(
+            font_name=style.font,
+            font_size=font_size(style),
+            font_hinting="light",
+            color=colour or style.colour,
+            line_height=1 if hug else style.leading,
+            halign=align,
+            size_hint=(None if hug else 1, None),
+            size=(0, 0),
+        )
+        self.show(words, marks)
+
+    def show(self, words: str, marks: Sequence[str] = ()) -> None:
+        """`marks` are the quotes to underline."""
+        self.words = words = _UNPRINTABLE.sub(" ", words)
+        borrows = self.font_name in (theme.SANS, theme.STRONG) and _BEYOND_SANS.search(words)
+        self.markup = bool(marks or borrows)
+        text = _marked(words, marks) if self.markup else words
+        self.text = _BEYOND_SANS.sub(_in_serif, text) if borrows else text
+
+    def on_width(self, _: object, width: float) -> None:
+        if not self._hug:
+            self.text_size = (int(width), None)
+
+    def texture_update(self, *_: object) -> None:
+        if self._hug or self.width > self.font_size:
+            super().texture_update()
+            self.height = self.texture_size[1]
+            if self._hug:
+                self.width = self.texture_size[0]
+
+
+class Excerpt(Text):
+    """The start of a text, ending in an ellipsis if it needs more than `lines`."""
+
+    def __init__(self, words: str, style: Style, lines: int) -> None:
+        self._whole, self._lines = " ".join(words[:400].split()), lines
+        super().__init__("", style)
+
+    def on_width(self, _: object, width: float) -> None:
+        super().on_width(_, width)
+        if width > self.font_size:
+            self.show("\n".join(self._wrapped(width - self.font_size)))
+
+    def _wrapped(self, room: float) -> Iterator[str]:
+        def width(end: int) -> float:
+            return float(self._label.get_extents(rest[:end])[0])
+
+        rest = self._whole
+        for line in range(1, self._lines + 1):
+            fits = bisect(range(1, min(len(rest), LONGEST_LINE) + 1), room, key=width)
+            if fits == len(rest):
+                yield rest
+                return
+            cut = max(rest.rfind(" ", fits // 2, fits + 1), 0) or fits
+            yield rest[:cut].rstrip(".,;:") + "…" if line == self._lines else rest[:cut]
+            rest = rest[cut:].lstrip()
+
+
+class Icon(Label):
+    def __init__(self, glyph: Glyph, colour: Colour = theme.SOFT, size: float = 22) -> None:
+        side = round(dp(size))
+        super().__init__(text=glyph.value, font_name=theme.ICONS, font_size=side, color=colour)
+        self.size_hint, self.size = (None, None), (side, side)
+
+
+def overline(words: str, colour: Colour | None = None, *, hug: bool = False) -> Text:
+    """The small capitals above a section."""
+    return Text(words.upper(), theme.OVERLINE, colour, hug=hug)
+
+
+def _in_serif(run: re.Match[str]) -> str:
+    return f"[font={theme.SERIF}]{run[0]}[/font]"
+
+
+def _marked(words: str, marks: Sequence[str]) -> str:
+    spans = ((words.find(mark), len(mark)) for mark in marks if mark in words)
+    inside = {place for start, length in spans for place in range(start, start + length)}
+    runs = []
+    for marked, run in groupby(enumerate(words), lambda placed: placed[0] in inside):
+        text = escape_markup("".join(character for _, character in run))
+        mist = get_hex_from_color(theme.MIST)
+        runs.append(f"[u][color={mist}]{text}[/color][/u]" if marked else text)
+    return "".join(runs)
