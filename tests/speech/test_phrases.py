@@ -33,7 +33,7 @@ def sentences(count, seconds=5, pause=0.6):
     return [part for seed in range(count) for part in (babble(seconds, seed), silence(pause))]
 
 
-@settings(max_examples=20, deadline=None, derandomize=True)
+@settings(max_examples=20)
 @given(
     st.lists(st.tuples(st.integers(1, 120), st.integers(0, 40)), min_size=1, max_size=4),
     st.sampled_from([Pace.LIVE, Pace.BACKLOG]),

@@ -4,10 +4,8 @@ from vestige.models.speech.transcript import Transcript
 
 
 def joined(first, second, repeated=0.0):
-    transcript = Transcript()
-    transcript.add(first, seconds=len(first.split()) / 2.5 or 1)
-    transcript.add(second, seconds=5, repeated=repeated)
-    return str(transcript)
+    transcript = Transcript().add(first, seconds=len(first.split()) / 2.5 or 1)
+    return str(transcript.add(second, seconds=5, repeated=repeated))
 
 
 @pytest.mark.parametrize(
@@ -52,6 +50,5 @@ def test_when_an_overlap_has_no_word_in_common_nothing_is_dropped():
 
 
 def test_the_context_is_the_last_words_with_the_sentence_left_open():
-    transcript = Transcript()
-    transcript.add("word " * 50 + "and then.", seconds=20)
+    transcript = Transcript().add("word " * 50 + "and then.", seconds=20)
     assert transcript.context() == "word " * 10 + "and then"

@@ -25,7 +25,10 @@ _LEAST_PEAK = 0.25
 
 
 def hear(whisper: Whisper, pcm: bytes, context: str, anyway: bool, stop: threading.Event) -> str:
-    """The words in a phrase that follows `context`, or "" if it is only sound."""
+    """The words in a phrase that follows `context`, or "" if it is only sound.
+
+    `anyway` forbids Whisper to call it a sound, and takes all but its wildest guesses.
+    """
     samples = _samples(pcm)
     if not samples.any():
         return ""
@@ -34,7 +37,8 @@ def hear(whisper: Whisper, pcm: bytes, context: str, anyway: bool, stop: threadi
         return _spoken(foreign)
     if _loops(guess) or (context and (guess.confidence < _PLAUSIBLE or not _spoken(guess))):
         guess = whisper.guess(samples, stop, words_only=anyway, careful=True)
-    return _spoken(guess) if anyway or _believable(guess) else ""
+    believed = guess.confidence >= _UNBELIEVABLE if anyway else _believable(guess)
+    return _spoken(guess) if believed else ""
 
 
 def _samples(pcm: bytes) -> Samples:

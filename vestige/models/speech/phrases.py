@@ -5,6 +5,7 @@ from enum import Enum, auto
 import msgspec
 import numpy as np
 
+from vestige.core.audio import BYTES_PER_SECOND
 from vestige.models.speech import loudness
 from vestige.models.speech.loudness import FRAME_SAMPLES, FRAMES_PER_SECOND, Flags
 
@@ -37,6 +38,15 @@ class Pace(Enum):
 class Phrase(msgspec.Struct, frozen=True):
     pcm: bytes
     repeated: float = 0.0  # seconds at its start that the phrase before it also holds
+
+    @property
+    def seconds(self) -> float:
+        return len(self.pcm) / BYTES_PER_SECOND
+
+    def followed_by(self, other: "Phrase") -> "Phrase | None":
+        """The two as one, unless that would be too long."""
+        pcm = self.pcm + other.pcm[_frames(other.repeated) * _FRAME_BYTES :]
+        return Phrase(pcm, self.repeated) if len(pcm) <= _LONGEST * _FRAME_BYTES else None
 
 
 class PhraseCutter:
@@ -75,6 +85,10 @@ class PhraseCutter:
             if wanted:
                 return phrase
         return None
+
+    def speaking(self) -> bool:
+        """Whether the next phrase had begun at the last `cut`."""
+        return len(self._powers) > 0 and _has_syllable(loudness.sounding(self._powers))
 
     def _held(self) -> int:
         return len(self._frames) + self._unframed_count()

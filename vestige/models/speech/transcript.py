@@ -2,6 +2,8 @@
 
 import re
 
+import msgspec
+
 from vestige.core.words import words
 
 _CONTEXT_WORDS = 12
@@ -9,31 +11,29 @@ _MOST_WORDS_PER_SECOND = 6
 _CLOSING = re.compile(r"(\.+|…)$")
 
 
-class Transcript:
-    def __init__(self) -> None:
-        self._words: list[str] = []
-        self._words_per_second = 0.0
+class Transcript(msgspec.Struct, frozen=True):
+    written: tuple[str, ...] = ()
+    words_per_second: float = 0.0  # in its last phrase
 
     def __str__(self) -> str:
-        text = " ".join(self._words)
+        text = " ".join(self.written)
         return _closed(text[:1].upper() + text[1:])
 
     def context(self) -> str:
         """The last few words, without the full stop that Whisper puts wherever its audio ends."""
-        return _CLOSING.sub("", " ".join(self._words[-_CONTEXT_WORDS:]))
+        return _CLOSING.sub("", " ".join(self.written[-_CONTEXT_WORDS:]))
 
-    def add(self, text: str, seconds: float, repeated: float = 0.0) -> None:
-        """Append a phrase of `seconds`, whose first `repeated` seconds ended the last one too."""
-        fresh = text.split()
+    def add(self, text: str, seconds: float, repeated: float = 0.0) -> "Transcript":
+        """With a phrase of `seconds`, whose first `repeated` seconds ended the last one too."""
+        ours, fresh = self.written, text.split()
+        pace = len(fresh) / seconds
         if repeated and (seam := self._seam(fresh, repeated)):
             back, forward = seam
-            del self._words[-back:]
-            fresh = fresh[forward:]
-        elif fresh and self._words:  # the new phrase's first letter says if the sentence goes on
-            last = self._words[-1]
-            self._words[-1] = _CLOSING.sub(",", last) if fresh[0][0].islower() else _closed(last)
-        self._words += fresh
-        self._words_per_second = len(text.split()) / seconds
+            ours, fresh = ours[:-back], fresh[forward:]
+        elif fresh and ours:  # the new phrase's first letter says whether the sentence goes on
+            last = _CLOSING.sub(",", ours[-1]) if fresh[0][0].islower() else _closed(ours[-1])
+            ours = (*ours[:-1], last)
+        return Transcript((*ours, *fresh), pace)
 
     def _seam(self, fresh: list[str], repeated: float) -> tuple[int, int] | None:
         """Where one word is in both phrases: counted back from our end, and on from their start.
@@ -41,11 +41,11 @@ class Transcript:
         The words at a phrase's edge may be clipped, so the seam is in the middle of those that
         agree. Where speech repeats itself, the speaker's pace says how many words are shared.
         """
-        expected = self._words_per_second * repeated
-        most = min(len(self._words), round(_MOST_WORDS_PER_SECOND * repeated))
+        expected = self.words_per_second * repeated
+        most = min(len(self.written), round(_MOST_WORDS_PER_SECOND * repeated))
         best, seam = 0.0, None
         for shared in range(1, most + 1):
-            pairs = enumerate(zip(self._words[-shared:], fresh, strict=False))
+            pairs = enumerate(zip(self.written[-shared:], fresh, strict=False))
             agreeing = [place for place, (ours, theirs) in pairs if words(ours) == words(theirs)]
             score = min(len(agreeing), expected) / (1 + abs(shared - expected) / 8)
             if score > best:

@@ -1,0 +1,42 @@
+"""The transcript of a stream that is still going on, and its revision in spare time."""
+
+from collections.abc import Awaitable, Callable
+
+from vestige.models.speech.phrases import Phrase
+from vestige.models.speech.transcript import Transcript
+
+Hear = Callable[[bytes, str], Awaitable[str]]  # the words in some PCM that follows some text
+
+_MOST_WORDS_LOST = 2  # "stand up" may become "standup"; a revision that loses more has skipped
+
+
+class Draft:
+    """Each phrase is heard alone, which is quick. A run of them is heard better as one passage."""
+
+    def __init__(self, hear: Hear) -> None:
+        self.transcript = Transcript()
+        self.revisable = False
+        self._hear = hear
+        self._passage: Phrase | None = None  # the latest phrases, as many as Whisper takes at once
+        self._before_passage = self.transcript
+
+    async def add(self, phrase: Phrase) -> None:
+        before = self.transcript
+        self.transcript = await self._extended(before, phrase)
+        if self._passage and (longer := self._passage.followed_by(phrase)):
+            self._passage, self.revisable = longer, True
+        else:
+            self._passage, self._before_passage, self.revisable = phrase, before, False
+
+    async def revise(self) -> None:
+        """Hear the passage again, whole. Cancelling this leaves the transcript as it was."""
+        if self._passage:
+            revised = await self._extended(self._before_passage, self._passage)
+            if len(revised.written) >= max(1, len(self.transcript.written) - _MOST_WORDS_LOST):
+                self.transcript = revised
+        self.revisable = False
+
+    async def _extended(self, transcript: Transcript, phrase: Phrase) -> Transcript:
+        # Whisper skips the words that its context already holds, and a seam needs them twice.
+        text = await self._hear(phrase.pcm, "" if phrase.repeated else transcript.context())
+        return transcript.add(text, phrase.seconds, phrase.repeated)
