@@ -4,6 +4,7 @@ import logging
 import os
 import sys
 from importlib import import_module
+from importlib.util import find_spec
 
 import trio
 
@@ -25,6 +26,8 @@ ENGINE_HEAD_START = 0.02
 
 async def launch(connect: Connect, zoom: float = 1) -> None:
     """Show the app in a phone-shaped window, until that is closed."""
+    if not find_spec("kivy"):
+        raise DeviceTrouble("app.no_kivy")
     if sys.platform == "linux":
         if not {"DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER"} & set(os.environ):
             raise DeviceTrouble("app.no_display")
