@@ -6,23 +6,14 @@ The reference is a hypergeometric test on entries, with a Bonferroni correction 
 meets its threshold. Vestige's settings were chosen on seeds under 10,000.
 """
 
-import datetime as dt
-import json
-import os
-import subprocess
-import sys
-import tempfile
-import time
-from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
+from collections.abc import Iterator, Sequence
 from statistics import fmean, median
+from timeit import repeat
 
 import click
-from msgspec.structs import replace
-from rich.console import Console
-from rich.table import Table
 
 from bench.diaries import PLANTS, START, WRITERS, Plant, Simulation, Writer, plant_diluted_sequel
+from bench.setting import command, diary_file, examples, report, throwaway_host
 from vestige.core.patterns.chance import Urn
 from vestige.core.patterns.detection import DETECT_EVERY, Diary, detect
 from vestige.core.patterns.identity import Signature
@@ -32,6 +23,7 @@ from vestige.core.patterns.window import Trace, Window
 from vestige.core.settings import SmallHours
 
 RUNS = 7
+LOOKED_AT = ("steady", "bursty, with gaps", "retells events", "runs of labels and topics")
 
 
 def count(traces: Sequence[Trace], known: Sequence[Pattern] = ()) -> list[Pattern]:
@@ -80,31 +72,31 @@ def shares(writer: Writer, plant: Plant | None, seeds: range) -> tuple[float, fl
     return ours, theirs
 
 
-def chance_table(seeds: range) -> Table:
-    columns = ("writer", "false link", *PLANTS, "mean", "diluted follows")
-    table = Table(*columns, title=f"Percent of {len(seeds)} diaries: Vestige (the reference)")
+def chance_table(seeds: range) -> None:
+    """In percent of diaries, with the reference in brackets."""
+    rows = []
     for name, writer in WRITERS.items():
         planted = [shares(writer, plant, seeds) for plant in PLANTS.values()]
         mean = tuple(map(fmean, zip(*planted, strict=True)))
         false, diluted = (shares(writer, plant, seeds) for plant in (None, plant_diluted_sequel))
         cells = (f"{100 * a:.1f} ({100 * b:.1f})" for a, b in (false, *planted, mean, diluted))
-        table.add_row(name, *cells)
-    return table
+        rows.append((name, *cells))
+    report(("writer", "false link", *PLANTS, "mean", "diluted follows"), rows)
 
 
-def looks_table(seeds: range) -> Table:
+def looks_table(seeds: range) -> None:
     """Counts a link that could be called out, whether or not an entry then matched it."""
-    columns = ("writer", "ever sayable, %", *(f"{name}: median day clear" for name in PLANTS))
-    table = Table(*columns, title=f"{len(seeds)} diaries, counted after every third entry")
-    for name, writer in WRITERS.items():
+    rows = []
+    for name in LOOKED_AT:
+        writer = WRITERS[name]
         ever = fmean(
             any(p.link and p.sayable for _, patterns in looks(traces) for p in patterns)
             for traces in (Simulation(writer, seed).traces() for seed in seeds)
         )
         timed = PLANTS.values() if name == "steady" else ()
         days = [median(_day_found(writer, plant, seed) for seed in seeds) for plant in timed]
-        table.add_row(name, f"{100 * ever:.1f}", *(f"{day:.0f}" for day in days))
-    return table
+        rows.append((name, f"{100 * ever:.1f}", *(f"{day:.0f}" for day in days)))
+    report(("writer", "ever sayable, %", *(f"{name}: median day clear" for name in PLANTS)), rows)
 
 
 def _day_found(writer: Writer, plant: Plant, seed: int) -> float:
@@ -114,48 +106,22 @@ def _day_found(writer: Writer, plant: Plant, seed: int) -> float:
     return next(days, float("inf"))
 
 
-def speed_table(seeds: range) -> Table:
-    table = Table("what", "ms", title=f"The median of {RUNS} runs")
+def speed_table(seeds: range) -> None:
+    """Detection alone on a simulated diary, then whole commands on the training entries."""
     traces = Simulation(Writer(per_day=3000 / 88, tags=600), seeds[0]).traces()
     known = count(traces)
     what = f"detection: {len(traces):,} entries, {len(known):,} patterns"
-    table.add_row(f"{what}, all new", f"{_ms(lambda: count(traces)):.0f}")
-    table.add_row(f"{what}, all known", f"{_ms(lambda: count(traces, known)):.0f}")
+    rows = [
+        (f"{what}, all new", repeat(lambda: count(traces), number=1, repeat=RUNS)),
+        (f"{what}, all known", repeat(lambda: count(traces, known), number=1, repeat=RUNS)),
+    ]
     for size in (3_000, 30_000):
-        with tempfile.TemporaryDirectory() as home:
-            writer = replace(Writer(), days=1000, per_day=size / 1000, tags=600)
-            _import(Simulation(writer, seeds[0]).traces(), Path(home))
-            for command in ("patterns", "history --limit 20"):
-                took = _ms(lambda command=command: _vestige(Path(home), *command.split()))
-                table.add_row(f"vestige {command}: about {size:,} entries", f"{took:.0f}")
-    return table
-
-
-def _import(traces: Sequence[Trace], home: Path) -> None:
-    shift = dt.timedelta((dt.datetime.now(dt.UTC) - traces[-1].moment.at).days)
-    with (home / "diary.jsonl").open("w") as file:
-        for trace in traces:
-            reading, at = trace.reading, (trace.moment.at + shift).isoformat()
-            tags = [tag.name for tag in reading.counted_tags]
-            text = f"An entry of ordinary length, as they go. It is about {' and '.join(tags)}."
-            fields = {"label": reading.label.value, "tags": tags, "tone": reading.tone.value}
-            print(json.dumps({"text": text, "at": at, **fields}), file=file)
-    _vestige(home, "import", str(home / "diary.jsonl"))
-
-
-def _vestige(home: Path, *arguments: str) -> None:
-    environment = os.environ | {"VESTIGE_HOME": str(home)}
-    command = [sys.executable, "-m", "vestige", *arguments]
-    subprocess.run(command, env=environment, check=True, capture_output=True)
-
-
-def _ms(work: Callable[[], object]) -> float:
-    times = []
-    for _ in range(RUNS):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return 1000 * median(times)
+        with throwaway_host() as host:
+            command(host, "import", diary_file(host, examples(), size, labelled=True))
+            for words in ("patterns", "history --limit 20", "roast"):
+                times = [command(host, *words.split())[0] for _ in range(RUNS)]
+                rows.append((f"vestige {words}: {size:,} entries", times))
+    report(("what", "median ms"), [(name, f"{1000 * median(times):.0f}") for name, times in rows])
 
 
 PARTS = {"chance": chance_table, "looks": looks_table, "speed": speed_table}
@@ -167,7 +133,7 @@ PARTS = {"chance": chance_table, "looks": looks_table, "speed": speed_table}
 @click.option("--seed", default=10_000, help="The first diary's.")
 def main(parts: tuple[str, ...], diaries: int, seed: int) -> None:
     for part in parts or PARTS:
-        Console(width=130).print(PARTS[part](range(seed, seed + diaries)))
+        PARTS[part](range(seed, seed + diaries))
 
 
 if __name__ == "__main__":

@@ -51,7 +51,7 @@ async def test_imports_make_no_callouts_and_do_not_count_toward_a_rest(user, clo
     assert (await user.add("crashed")).callout is None
 
 
-async def test_a_link_is_stored_as_chance_and_never_called_out(user, clock):
+async def test_a_link_that_could_be_chance_is_stored_and_never_called_out(user, clock):
     entries = [await user.add("tea", clock.ago(days, "14:00")) for days in (14, 7, 0)]
     assert await user.patterns() == {} and entries[-1].callout is None
     assert (await user.patterns(True))["Saturday afternoons"].standing == "could_be_chance"

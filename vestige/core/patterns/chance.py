@@ -10,6 +10,7 @@ from math import comb, exp, lgamma, log
 from msgspec import Struct
 
 NEGLIGIBLE = 1e-9
+UNREMARKABLE = 0.15
 
 
 class Urn(Struct, frozen=True):
@@ -39,7 +40,7 @@ class Urn(Struct, frozen=True):
         """
         if hit == 0 or max(sizes) == 1:
             return self.at_least(hit, len(sizes))
-        if (bound := self._chernoff(hit, sizes)) < NEGLIGIBLE or bound == 1:
+        if not NEGLIGIBLE < (bound := self._chernoff(hit, sizes)) < UNREMARKABLE:
             return bound
         subsets = Counter({(0, 0): 1})  # by their number of occasions, and of entries
         for size, count in Counter(sizes).items():

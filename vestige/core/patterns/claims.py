@@ -96,7 +96,7 @@ def _slots(signature: Signature, words: Counter[str]) -> dict[str, object]:
 
 def _source(signature: Signature, evidence: Sequence[Mark]) -> str:
     """Whose word it is: a state word is the user's, a tone is Vestige's."""
-    own = [signature.key.word in map(stem, mark.own) for mark in evidence]
+    own = [signature.key.word in set(map(stem, mark.own)) for mark in evidence]
     return "own" if all(own) else "mixed" if any(own) else "tone"
 
 

@@ -81,8 +81,11 @@ def days_of(signature: Signature, evidence: Sequence[Mark]) -> list[dt.date]:
 
 
 def meets_threshold(signature: Signature, evidence: Sequence[Mark]) -> bool:
-    if len(evidence) < (ENOUGH_WORDS if signature.key.word else ENOUGH):
+    key = signature.key
+    if len(evidence) < (ENOUGH_WORDS if key.word else ENOUGH):
         return False
+    if (key.word or key.tags or key.topic) and all(mark.quiet for mark in evidence):
+        return False  # its very title would quote them
     match signature.kind:
         case Kind.TEMPORAL | Kind.CONTEXT | Kind.FOLLOWS:  # three firsts are three months
             return len(days_of(signature, evidence)) >= ENOUGH

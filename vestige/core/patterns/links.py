@@ -1,11 +1,12 @@
 """Weighing a link against chance, allowing for all the links that were tried."""
 
+from collections.abc import Callable, Iterable
 from enum import StrEnum
 from functools import cache, partial
 
 from msgspec import Struct
 
-from vestige.core.patterns.chance import Trials
+from vestige.core.patterns.chance import Trials, Urn
 from vestige.core.patterns.comparisons import Comparer, Comparison, Rate
 from vestige.core.patterns.counting import behavioural
 from vestige.core.patterns.identity import Key, Signature
@@ -44,7 +45,7 @@ class Scales:
     def __init__(self, window: Window) -> None:
         self._window = window
         self._comparer = comparer = Comparer(window)
-        tried = {
+        tried: dict[Test, Callable[[], Iterable[tuple[Urn, int]]]] = {
             Test.TAG: partial(comparer.tried_with_tags, 1, NAMED),
             Test.TAGS: partial(comparer.tried_with_tags, 2, Label),
             Test.SLOT: comparer.tried_in_slots,

@@ -21,7 +21,7 @@ def labels(month: Month) -> Iterator[Bit]:
         if len(marks) > 1:
             yield _quoting(month, label, marks, (label,))
         for tag, count in month.fair_tags(marks, label)[:1] if label in WITH_A_SUBJECT else ():
-            if count > 1:
+            if count > 2 or count == 2 >= len(marks) / 2:  # else it is only scenery
                 about = [mark for mark in marks if tag in mark.tags]
                 yield _quoting(month, f"{label}_on", about, (label, tag), tag=tag.replace("-", " "))
 

@@ -76,7 +76,8 @@ class _Act:
         speaker = Speaker("roast", self._persona, self._random.randrange(1 << 16))
         framed = speaker.lines([f"frames.{bit.pool}"], bit.facts | quotes)
         # A frame that quotes the user beats one that only counts.
-        if text := guard(sorted(framed, key=lambda line: "“" not in line), evidence):
+        best = quotes.get("quote", "“")
+        if text := guard(sorted(framed, key=lambda line: best not in line), evidence):
             self._subjects.update(bit.about)
             said = [words for words in quotes_in(text, evidence) if " " in words]
             self._quoted.update(each for each in texts if any(words in each for words in said))

@@ -61,8 +61,10 @@ class Month:
         return self._muted.isdisjoint(map(stem, bit.about)) and 2 * hushed <= len(bit.marks)
 
     def may_quote(self, mark: Mark) -> bool:
-        text = self.entries[mark.id].text
-        return mark.id not in self._hushed and not phrase("off_limits.health").search(text)
+        """Not an entry in another language, since there is no telling what it touches on."""
+        entry = self.entries[mark.id]
+        unfair = entry.reading.foreign or phrase("off_limits.health").search(entry.text)
+        return mark.id not in self._hushed and not unfair
 
     def quotes(self, marks: Iterable[Mark]) -> list[tuple[Mark, str]]:
         """The telling words of each entry, the most quotable first. Close rivals take turns."""

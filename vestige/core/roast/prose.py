@@ -49,7 +49,7 @@ def synonyms(month: Month) -> Iterator[Bit]:
     """Three or more of the user's own words for one state."""
     for head in lookup("roast.mockable_families"):
         spelled: dict[str, str] = {}
-        marks = {}
+        marks: dict[Mark, None] = {}
         for mark in filter(month.may_quote, month.window.marks):
             for word in (word for word in mark.own if family_of(word) == head):
                 pattern = rf"\b{'[ -]'.join(map(re.escape, word.split('-')))}\b"

@@ -1,0 +1,186 @@
+"""Links, folding, looking back, the charts and the Roast, through the engine."""
+
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from vestige.api.entries import History
+from vestige.api.patterns import (
+    GetDrift,
+    GetPattern,
+    GetRoast,
+    GetWeekMap,
+    ListPatterns,
+    MovePattern,
+    SurveyPatterns,
+)
+from vestige.core.errors import Refused
+from vestige.core.patterns.lifecycle import Move, State
+from vestige.core.patterns.pattern import Standing
+
+CONTEXT = "Crashed, with standup"
+
+
+def line(at, label="brain-dump", tags=(), **more):
+    return {"text": f"Written on {at}.", "at": at, "label": label, "tags": tags, **more}
+
+
+def ordinary(clock, days=range(1, 41), time="19:00"):
+    return [line(clock.ago(day, time)) for day in days]
+
+
+def standups(clock, tags=("standup",), days=(2, 7, 13, 18, 24, 29), **more):
+    return [line(clock.ago(day, "10:00"), "crashed", tags, **more) for day in days]
+
+
+def stored(user):
+    with closing(sqlite3.connect(user.host.home / "vestige.db")) as db:
+        return list(db.iterdump())
+
+
+async def test_a_clear_link_comes_first_with_both_sides_and_is_called_out(user, clock):
+    other = [line(clock.ago(5, "10:00"), tags=["standup"]), line(clock.ago(9), "crashed")]
+    await user.bring_in(*ordinary(clock), *standups(clock), *other)
+    listed = await user.patterns()
+    assert list(listed) == [CONTEXT, "Crashed"]
+    link = listed[CONTEXT]
+    both_sides = "Crashed in 6 of 7 entries that mention standup, and in 1 of the 41 others."
+    assert link.text.startswith(both_sides) and link.standing is Standing.CLEAR
+    assert (link.link.inside.hits, link.link.outside.of) == (6, 41)
+    assert (await user.add("crashed #standup")).callout.pattern == link.id
+
+
+async def test_one_event_told_many_times_is_no_link(user, clock):
+    told = [
+        line(clock.ago(day, f"10:{minute}"), "crashed", ["standup"])
+        for day in (2, 9, 17)
+        for minute in (10, 20, 30, 40)
+    ]
+    elsewhere = [line(clock.ago(day), "crashed") for day in range(3, 40, 4)]
+    await user.bring_in(*ordinary(clock), *told, *elsewhere)
+    assert (await user.patterns(True))[CONTEXT].standing is Standing.COULD_BE_CHANCE
+
+
+@pytest.mark.parametrize("tags", [["exhausted"], ["energy-crash"], ["crashed", "worn out"]])
+async def test_no_link_is_circular_even_when_state_words_come_unmarked(user, clock, tags):
+    await user.bring_in(*ordinary(clock), *standups(clock, tags))
+    everything = (await user.patterns(True)).values()
+    assert not any(
+        p.standing is Standing.CLEAR or p.signature.kind == "context" for p in everything
+    )
+
+
+async def test_goblin_hours_is_never_tested_against_a_block(user, clock):
+    nights = [line(clock.ago(day, "02:00"), "goblin-hours") for day in range(3, 80, 7)]
+    await user.bring_in(*ordinary(clock, range(1, 80)), *nights)
+    keys = [pattern.signature.key for pattern in (await user.patterns(True)).values()]
+    assert [key.label for key in keys if key.block == "night"] == [None]
+
+
+async def test_a_weekday_with_a_label_is_clear_unless_the_hour_alone_accounts_for_it(user, clock):
+    def afternoons(days):
+        return [line(clock.ago(day, "14:00"), "crashed") for day in days]
+
+    await user.bring_in(*ordinary(clock, range(1, 71)), *afternoons(range(4, 70, 7)))
+    assert "Crashed, Tue afternoons" in await user.patterns()
+    await user.bring_in(*afternoons(day for day in range(1, 70) if day % 7 != 4))
+    assert "Crashed, Tue afternoons" not in await user.patterns()
+
+
+@pytest.mark.parametrize("timed", [True, False])
+async def test_one_label_follows_another_only_by_times_of_day(user, clock, timed):
+    pairs = [
+        line(clock.ago(day, time) if timed else clock.ago(day)[:10], label)
+        for day in range(2, 50, 5)
+        for time, label in (("09:00", "deep-space"), ("16:00", "crashed"))
+    ]
+    await user.bring_in(*ordinary(clock, range(1, 60), "20:00"), *pairs)
+    follows = [p for p in (await user.patterns(True)).values() if p.signature.kind == "follows"]
+    assert [(p.title, p.listed) for p in follows] == [("Deep Space, then Crashed", True)] * timed
+
+
+async def test_restatements_fold_keep_their_state_and_stay_folded_under_a_dropped_one(user, clock):
+    await user.bring_in(*ordinary(clock), *standups(clock, ["standup", "wiped"]))
+    survey = await user.ask(SurveyPatterns())
+    link = survey.patterns[0].pattern
+    assert sorted(survey.folded[link.id]) == ["Standup + wiped", "Wiped"]
+    word = (await user.patterns(True))["Wiped"]
+    assert (word.life.state, word.folded_under) == (State.ACTIVE, link.id)
+    await user.ask(MovePattern(link.id, Move.DROP))
+    assert list(await user.patterns()) == ["Crashed"]
+    assert (await user.ask(MovePattern(word.id, Move.SKIP))).life.state is State.SKIPPED
+
+
+async def test_a_full_list_keeps_its_labels_and_says_how_many_more_there_are(user, clock):
+    promises = [
+        line(clock.ago(n + 1, f"1{turn}:00"), commitment={"quote": "Written", "topic": f"t{n}"})
+        for n in range(15)
+        for turn in range(4)
+    ]
+    await user.bring_in(*promises, *standups(clock, (), (20, 21, 22)))
+    survey = await user.ask(SurveyPatterns())
+    assert (len(survey.patterns), survey.crowded_out) == (12, 4)
+    assert survey.patterns[0].pattern.title == "Crashed"
+    assert sum(pattern.stands for pattern in (await user.patterns(True)).values()) == 16
+
+
+async def test_looking_back_sees_no_later_entry_and_writes_nothing(user, clock):
+    await user.bring_in(*standups(clock, (), (200, 199, 198, 197, 2)))
+    await user.patterns()
+    before, day = stored(user), clock.ago(198)[:10]
+    [found] = await user.ask(ListPatterns(as_of=day))
+    assert "Crashed in 3 entries" in found.pattern.text and len(found.quotes) == 3
+    assert await user.ask(GetPattern(found.pattern.id[:8], day)) == found
+    assert sum(len(cell.entries) for cell in (await user.ask(GetWeekMap(day))).cells) == 3
+    assert await user.ask(ListPatterns(as_of=clock.ago(199)[:10])) == []
+    assert stored(user) == before
+    with pytest.raises(Refused):
+        await user.ask(ListPatterns(as_of="last spring"))
+
+
+async def test_a_thin_window_offers_the_end_of_an_old_diary(user, clock):
+    await user.bring_in(*ordinary(clock, [*range(300, 330), 150, 1]))
+    offer = (await user.ask(SurveyPatterns())).offer
+    assert (f"{offer.as_of}", offer.entries) == (clock.ago(300)[:10], 30)
+    await user.bring_in(*ordinary(clock, range(2, 11)))
+    assert (await user.ask(SurveyPatterns())).offer is None
+
+
+async def test_the_week_map_places_each_entry_by_its_own_clock(user, clock):
+    tokyo = line("2027-03-16T01:30", "crashed", zone="Asia/Tokyo", id="tokyo")
+    await user.bring_in(tokyo, line("2027-03-15"))
+    week = await user.ask(GetWeekMap())
+    [cell] = week.cells
+    assert (cell.weekday, cell.hour, cell.label, cell.entries) == (1, 1, "crashed", ("tokyo",))
+    assert week.untimed == 1
+
+
+async def test_drift_gives_a_familys_words_in_order_and_none_from_a_quiet_entry(user, clock):
+    texts = ["~drained", "Long day. So *wiped now.", "~wired", "*shattered (quiet)", "~spent"]
+    for number, text in enumerate(texts):
+        await user.add(text, clock.ago(10 - number))
+    [drift] = await user.ask(GetDrift())
+    assert drift.words == ["drained", "wiped", "spent"] and len(drift.pattern.entries) == 4
+    assert [use.quote for use in drift.uses if use.own] == ["So *wiped now."]
+    assert "shattered" not in drift.pattern.text
+
+
+async def test_words_that_only_quiet_entries_have_make_no_pattern(user, clock):
+    await user.bring_in(*ordinary(clock), *standups(clock, ["hospice", "bereft"], quiet=True))
+    said = [f"{p.title} {p.text}".lower() for p in (await user.patterns(True)).values()]
+    assert said and not any("hospice" in each or "bereft" in each for each in said)
+
+
+async def test_the_roast_gives_a_links_month_and_leaves_out_what_was_dropped(user, clock):
+    await user.bring_in(*ordinary(clock), *standups(clock, days=(2, 7, 13, 18, 33, 39)))
+    crashes = {entry.id for entry in await user.ask(History("crashed", since=clock.ago(29)))}
+    first = (await user.ask(GetRoast())).lines[0]
+    assert "4 of 4 entries" in first.text and "0 of the 29" in first.text
+    assert set(first.entries) == crashes
+    for title in (CONTEXT, "Crashed"):
+        await user.ask(MovePattern((await user.patterns())[title].id, Move.DROP))
+    for turn in range(5):
+        lines = (await user.ask(GetRoast(turn=turn))).lines
+        said = " ".join(line.text for line in lines)
+        assert len(lines) >= 3 and "Crashed" not in said and "standup" not in said
