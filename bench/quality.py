@@ -4,7 +4,7 @@
 
 Each file is scored alone, and all of them together. A line needs `text` and `label`; a figure is
 printed if the file has its field. Lines may be shaped as in training/data/, or carry state words
-among their `tags` and one `conflict` boolean. With no file, the test writers are scored.
+among their `tags` and one `conflict` boolean. With no file, the test split is scored.
 """
 
 import threading
@@ -19,7 +19,8 @@ from msgspec import Struct
 from rich.console import Console
 from rich.table import Table
 
-from training.examples import TEST, Entry, file_of
+from training.examples import Entry
+from training.splits import Split, lines
 from vestige.core.convergence import grounded, resolve
 from vestige.core.reading import Care, FlagKind, Label, Lens, LensReading, Reading
 from vestige.core.words import stem
@@ -54,10 +55,10 @@ class Case(Struct, frozen=True):
         return bool(len(labels) > 1 or self.vote.flags or self.vote.candidate_tags)
 
 
-def read(reader: CompactReader, file: Path) -> list[Case]:
-    lines = msgspec.json.Decoder(dict).decode_lines(file.read_bytes())
-    fields = frozenset(key for line in lines for key in line)
-    golds = msgspec.convert(lines, list[Gold])
+def read(reader: CompactReader, written: list[bytes]) -> list[Case]:
+    records = [msgspec.json.decode(line) for line in written if line.strip()]
+    fields = frozenset(key for record in records for key in record)
+    golds = msgspec.convert(records, list[Gold])
     texts = [gold.text for gold in golds]
     rows = zip(*(reader.read(lens, texts, threading.Event()) for lens in Lens), strict=True)
     ballots = (dict(zip(Lens, row, strict=True)) for row in rows)
@@ -226,10 +227,13 @@ def report(files: dict[str, list[Case]], show: Callable[[Table], None]) -> None:
 @click.command(help=__doc__)
 @click.argument("files", nargs=-1, type=click.Path(exists=True, dir_okay=False, path_type=Path))
 def main(files: tuple[Path, ...]) -> None:
+    given = {file.stem: file.read_bytes().splitlines() for file in files}
     shelf = Shelf(this_computer().models)
     shelf.get(LENSES, lambda progress: None, threading.Event())
     with closing(CompactReader(shelf.path)) as reader:
-        cases = {file.stem: read(reader, file) for file in files or map(file_of, TEST)}
+        cases = {
+            name: read(reader, written) for name, written in (given or lines(Split.TEST)).items()
+        }
     console = Console()
     report(cases, (console if console.is_terminal else Console(width=200)).print)
 

@@ -29,7 +29,12 @@ class Augmenter:
 
     def __call__(self, example: Example) -> Example:
         if not example.entry.foreign:
-            turns = ((0.2, self._shorten), (0.15, self._digress), (0.12, self._dictate))
+            turns = (
+                (0.15, self._retract),
+                (0.2, self._shorten),
+                (0.15, self._digress),
+                (0.12, self._dictate),
+            )
             for chance, turn in turns:
                 if self._random.random() < chance:
                     example = replace(example, words=turn(example) or example.words)
@@ -41,6 +46,19 @@ class Augmenter:
         lengths = random.choices(range(3, 12), k=random.choice((1, 2, 3, 5, 9)))
         text = " ".join("".join(random.choices(keys, k=length)) for length in lengths)
         return place(Entry(text, Label.BRAIN_DUMP, foreign=True))
+
+    def _retract(self, example: Example) -> list[Word]:
+        """Drop the claim of a conflict, which leaves a near twin that has none."""
+        sentences = _sentences(example.words)
+        claims = [s for s in sentences if {q for word in s for q in word.quotes} == {Quote.CLAIM}]
+        if len(claims) != 1 or example.entry.quiet:
+            return example.words
+        return [
+            replace(word, quotes=word.quotes - {Quote.CLAIM, Quote.COUNTERCLAIM})
+            for sentence in sentences
+            if sentence is not claims[0]
+            for word in sentence
+        ]
 
     def _shorten(self, example: Example) -> list[Word]:
         """Drop one sentence that decides nothing."""

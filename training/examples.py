@@ -1,4 +1,4 @@
-"""The labelled entries, split by writer, with their quotes and tags placed on words."""
+"""The labelled entries, with their quotes and tags placed on words."""
 
 import re
 from pathlib import Path
@@ -6,14 +6,12 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
+from training.splits import Split, lines
 from vestige.core.reading import Fact, Label
 from vestige.models.compact.heads import Mark, Quote, Sign
 from vestige.models.compact.passage import Passage, Span, whole
 
-HERE = Path(__file__).parent
-TONES = (HERE / "tones.txt").read_text().split()
-VALIDATION = ("allusive", "home")  # writers kept for choosing settings and thresholds
-TEST = ("understated", "diary", "errands")  # writers that only the benchmark reads
+TONES = Path(__file__).with_name("tones.txt").read_text().split()
 
 
 class Promise(Struct, frozen=True):
@@ -86,18 +84,9 @@ class Example(Struct, frozen=True):
         return signs
 
 
-def file_of(writer: str) -> Path:
-    return HERE / "data" / f"{writer}.jsonl"
-
-
-def training_writers() -> list[str]:
-    return sorted({path.stem for path in HERE.glob("data/*.jsonl")} - {*VALIDATION, *TEST})
-
-
-def load(writers: list[str] | tuple[str, ...]) -> list[Example]:
-    decoder = msgspec.json.Decoder(Entry)
-    files = map(file_of, writers)
-    return [place(entry) for file in files for entry in decoder.decode_lines(file.read_bytes())]
+def load(split: Split) -> list[Example]:
+    decode = msgspec.json.Decoder(Entry).decode
+    return [place(decode(line)) for written in lines(split).values() for line in written]
 
 
 def place(entry: Entry) -> Example:

@@ -9,6 +9,7 @@ import torch
 from training import examples
 from training.calibrate import calibrate, scored
 from training.fit import Recipe, build, fit, restore, save
+from training.splits import Split
 from vestige.core.reading import Lens
 from vestige.models.catalogue import WEIGHTS
 from vestige.models.compact.passage import MOST_WORDS
@@ -35,14 +36,14 @@ RECIPES = {
 def train(lens: Lens, folder: Path) -> None:
     torch.manual_seed(SEED)
     network = build(lens, RECIPES[lens])
-    for line in fit(network, RECIPES[lens], examples.load(examples.training_writers()), SEED):
+    for line in fit(network, RECIPES[lens], examples.load(Split.TRAINING), SEED):
         print(lens, line, flush=True)
     save(network, folder / f"{lens}.npz", tones=examples.TONES)
 
 
 def set_thresholds(folder: Path) -> None:
     """From the weights as they were saved, in half precision."""
-    held_out = [e for e in examples.load(examples.VALIDATION) if len(e.words) <= MOST_WORDS]
+    held_out = [e for e in examples.load(Split.VALIDATION) if len(e.words) <= MOST_WORDS]
     held_out.sort(key=lambda example: len(example.words))
     scores = {}
     for lens, recipe in RECIPES.items():

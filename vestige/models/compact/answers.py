@@ -19,7 +19,7 @@ from vestige.core.reading import (
     LensReading,
 )
 from vestige.models.compact import spans
-from vestige.models.compact.heads import Quote, Scores, Sign, softmax
+from vestige.models.compact.heads import Array, Quote, Scores, Sign, softmax
 from vestige.models.compact.passage import Passage
 
 T = TypeVar("T")
@@ -57,8 +57,8 @@ class Judge(Struct, frozen=True):
         if 2 * latin < len(letters) or self._shows(scores, Sign.FOREIGN):
             return LensReading(self.model, foreign=True)
 
-        label = _likeliest(list(Label), scores, "label", self.least.label)
-        tone = _likeliest(self.tones, scores, "tone", self.least.tone)
+        label = _likeliest(list(Label), scores.label, self.least.label)
+        tone = _likeliest(self.tones, scores.tone, self.least.tone)
         tags, state_tags = spans.tags(passage, scores, self.least.tag)
         commitment = self._commitment(passage, scores)
         return LensReading(
@@ -105,8 +105,8 @@ class Judge(Struct, frozen=True):
         return Care.URGENT if self._shows(scores, Sign.URGENT) else Care.QUIET
 
 
-def _likeliest(choices: Sequence[T], scores: Scores, field: str, least: float) -> T | None:
-    odds = softmax(np, getattr(scores, field))
+def _likeliest(choices: Sequence[T], logits: Array, least: float) -> T | None:
+    odds = softmax(np, logits)
     return choices[odds.argmax()] if odds.max() >= least else None
 
 

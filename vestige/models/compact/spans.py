@@ -7,15 +7,20 @@ from numpy.typing import NDArray
 
 from vestige.core.words import kebab, tag_key, words
 from vestige.models.compact.heads import Mark, Quote, Scores
-from vestige.models.compact.passage import Passage, Span, ends_sentence, is_word
+from vestige.models.compact.passage import Passage, Span, clauses, ends_sentence, is_word
 
 MOST_TAGS = 12
 _LONGEST_NAME = 40  # characters
 _LONGEST_TAG = 3  # words
-_LONGEST_QUOTE = {Quote.TOPIC: 3, Quote.COMMITMENT: 26}  # words
-_USUAL_LONGEST_QUOTE = 18
-_IN_ONE_SENTENCE = (Quote.TOPIC, Quote.AGAIN)
-_INSIDE_WEIGHT = 0.25
+_LONGEST_QUOTE = 24  # words
+
+# Chosen on the validation writers.
+_INSIDE_WEIGHT = 0.25  # of each word's own score, beside those of a quote's two ends
+_EACH_WORD = 0.15
+_WHOLE_CLAUSE = 2.0
+_LONE_WORD = 2.0
+_JOINED = 0.25  # the odds of a join, against the odds that either word is in a tag
+_LEAST_TOPIC = -3.5
 
 # Grammar, not meaning: words that no name begins or ends with, and words that name nothing.
 _EDGES = frozenset(words("""
@@ -33,20 +38,27 @@ _DANGLING = frozenset(["and", "but", "or", "the", "a", "an", "my", "because", "w
 
 def _table(passage: Passage, scores: Scores, quote: Quote) -> NDArray[np.float32]:
     """The score of every span, by its first and last word; minus infinity where none may be."""
-    count = len(passage.words)
-    through = np.cumsum(scores.insides[:, quote]) * _INSIDE_WEIGHT
-    before = np.concatenate([[0], through[:-1]])
-    table = (scores.starts[:, quote] - before)[:, None] + (scores.ends[:, quote] + through)
-    extra = np.arange(count) - np.arange(count)[:, None]
-    opens = np.array([is_word(word) or word in "£$€" for word in passage.words])
-    closes = np.array(
-        [(is_word(w) and w.lower() not in _DANGLING) or w == "%" for w in passage.words]
-    )
-    fits = (extra >= 0) & (extra < _LONGEST_QUOTE.get(quote, _USUAL_LONGEST_QUOTE))
-    if quote in _IN_ONE_SENTENCE:
-        sentence = np.cumsum([ends_sentence(word) for word in passage.words])
+    texts = passage.words
+    starts, ends = scores.starts[:, quote].copy(), scores.ends[:, quote].copy()
+    for start, end in clauses(texts):  # a whole clause reads better alone than a piece of one
+        spoken = [at for at in range(start, end) if is_word(texts[at])] or [start]
+        starts[spoken[0]] += _WHOLE_CLAUSE
+        ends[spoken[-1]] += _WHOLE_CLAUSE
+    starts[[not is_word(word) and word not in "£$€" for word in texts]] = -np.inf
+    ends[
+        [word.lower() in _DANGLING or not (is_word(word) or word == "%") for word in texts]
+    ] = -np.inf
+
+    inside = scores.insides[:, quote]
+    inside = (inside - inside.max()) * _INSIDE_WEIGHT + _EACH_WORD
+    through = np.cumsum(inside)
+    table = (starts - through + inside)[:, None] + ends + through
+    length = 1 + np.arange(len(texts)) - np.arange(len(texts))[:, None]
+    fits = (length > 0) & (length <= _LONGEST_QUOTE)
+    if quote is Quote.AGAIN:  # there may be several, and each is a claim of its own
+        sentence = np.cumsum([ends_sentence(word) for word in texts])
         fits &= sentence[:, None] == sentence
-    return np.where(fits & opens[:, None] & closes, table, -np.inf)
+    return np.where(fits, table - _LONE_WORD * (length == 1), -np.inf)
 
 
 def _best(table: NDArray[np.float32]) -> Span | None:
@@ -93,6 +105,12 @@ def phrases(passage: Passage, scores: Scores, quote: Quote) -> list[str]:
 def conflict(passage: Passage, scores: Scores) -> tuple[str, str] | None:
     """The likeliest claim and, wholly after it, the likeliest counterclaim."""
     claims, counters = (_table(passage, scores, q) for q in (Quote.CLAIM, Quote.COUNTERCLAIM))
+    if scores.pairs is not None:  # lean towards the two clauses that were found to clash
+        lengths = [end - start for start, end in clauses(passage.words)]
+        pairs = scores.pairs[: len(lengths), : len(lengths)]
+        for table, clash in ((claims, pairs.max(1)), (counters, pairs.max(0))):
+            by_word = np.repeat(clash, lengths)
+            table += by_word[:, None] + by_word
     ending_by = np.maximum.accumulate(claims.max(0))
     starting_from = np.maximum.accumulate(counters.max(1)[::-1])[::-1]
     if len(claims) < 2:
@@ -104,40 +122,51 @@ def conflict(passage: Passage, scores: Scores) -> tuple[str, str] | None:
 
 
 def topic(passage: Passage, scores: Scores) -> str | None:
-    """Whom or what the commitment is about, if any words stand out as that."""
-    span = _best(_table(passage, scores, Quote.TOPIC))
-    if span is None or scores.insides[slice(*span), Quote.TOPIC].max() < -2:
-        return None
-    return name(passage.quote(span))
+    """Whom or what the commitment is about, spelled as its tag would be."""
+    logits = scores.insides[:, Quote.TOPIC]
+    ranked = sorted(_compounds(passage, scores), key=lambda span: -logits[slice(*span)].max())
+    likely = (span for span in ranked if logits[slice(*span)].max() >= _LEAST_TOPIC)
+    return next(filter(None, (name(passage.quote(span)) for span in likely)), None)
 
 
 def tags(passage: Passage, scores: Scores, least: float) -> tuple[list[str], list[str]]:
     """The tags and the state tags whose logit is at least `least`, in the entry's order."""
-    runs: list[Span] = []
-    for at, word in enumerate(passage.words):
-        if not is_word(word):
-            continue
-        joined = scores.marks[at, Mark.JOINED] > scores.marks[at, Mark.TAG].clip(max=2) - 2
-        if (
-            joined
-            and runs
-            and runs[-1][1] == at
-            and at - runs[-1][0] < _LONGEST_TAG
-            and scores.marks[at, Mark.TAG] >= least - 1
-        ):
-            runs[-1] = (runs[-1][0], at + 1)
-        elif scores.marks[at, Mark.TAG] >= least:
-            runs.append((at, at + 1))
-
+    candidates = [
+        (_odds(scores.marks[start:end]).mean(0), start, tag)
+        for start, end in _compounds(passage, scores)
+        if scores.marks[start:end, Mark.TAG].mean() >= least
+        and (tag := name(passage.quote((start, end))))
+    ]
     found: dict[str, tuple[int, str, bool]] = {}
-    for start, end in sorted(runs, key=lambda run: -scores.marks[slice(*run), Mark.TAG].mean()):
-        odds = (1 / (1 + np.exp(-scores.marks[start:end].clip(-30)))).mean(0)
+    for odds, start, tag in sorted(candidates, key=lambda each: -each[0][Mark.TAG]):
         state, missed = (odds[mark] > odds[Mark.TAG] / 2 for mark in (Mark.STATE, Mark.MISSED))
-        if (tag := name(passage.quote((start, end)))) and len(found) < MOST_TAGS:
-            shown = f"no-{tag}" if missed and not state else tag
-            found.setdefault(tag_key(shown), (start, shown, bool(state)))
-    ordered = sorted(found.values())
-    return [t for _, t, state in ordered if not state], [t for _, t, state in ordered if state]
+        shown = f"no-{tag}" if missed and not state else tag
+        found.setdefault(tag_key(shown), (start, shown, state))
+    kept = sorted(list(found.values())[:MOST_TAGS])
+    return [tag for _, tag, state in kept if not state], [tag for _, tag, state in kept if state]
+
+
+def _compounds(passage: Passage, scores: Scores) -> list[Span]:
+    """Every word, alone or with the neighbours that would share a tag with it."""
+    texts, odds = passage.words, _odds(scores.marks)
+
+    def joins(at: int) -> bool:
+        link = min(odds[at, Mark.JOINED], odds[at - 1, Mark.TAG])
+        likely = link > _JOINED * odds[at - 1 : at + 1, Mark.TAG].max()
+        return bool(likely) and not texts[at - 1].endswith("'s")
+
+    runs: list[Span] = []
+    for at in (at for at, word in enumerate(texts) if is_word(word)):
+        if runs and runs[-1][1] == at and at - runs[-1][0] < _LONGEST_TAG and joins(at):
+            runs[-1] = (runs[-1][0], at + 1)
+        else:
+            runs.append((at, at + 1))
+    return runs
+
+
+def _odds(logits: NDArray[np.float32]) -> NDArray[np.float32]:
+    """The logistic function, in a form that can't overflow."""
+    return (1 + np.tanh(logits / 2)) / 2
 
 
 def name(text: str) -> str | None:
