@@ -55,7 +55,9 @@ async def renew_or_refuse(parts: Parts) -> None:
 
 async def kept_export(parts: Parts) -> KeptExport | None:
     keeping = await parts.store.read(exports.keeping)
-    return keeping and await trio.to_thread.run_sync(_look, keeping, abandon_on_cancel=True)
+    if keeping is None:
+        return None
+    return await trio.to_thread.run_sync(_look, keeping, abandon_on_cancel=True)
 
 
 async def export(

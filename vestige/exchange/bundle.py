@@ -25,6 +25,8 @@ MAX_SWELL = 100
 HEAD_BYTES = 16_384
 
 _MAX_TEXT = MAX_TEXT_MB * 1_000_000
+# Phones cut emoji in half, and one half (the group) would make a whole journal unreadable.
+_ESCAPE = re.compile(rb"\\(?:\\|ud[89ab]\w\w\\ud[c-f]\w\w|(ud[89a-f]\w\w))", re.IGNORECASE)
 _ZIP_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeDecodeError)
 
 
@@ -58,9 +60,10 @@ class File:
 
     @cached_property
     def head(self) -> bytes:
-        """Enough of its start to tell its format by."""
+        """Enough of its start to tell its format by. Of media, very little is kept."""
         with self.open() as stream:
-            return stream.read(HEAD_BYTES).removeprefix(codecs.BOM_UTF8)
+            head = stream.read(HEAD_BYTES).removeprefix(codecs.BOM_UTF8)
+        return head[:256] if b"\0" in head else head
 
     @cached_property
     def content(self) -> bytes:
@@ -85,8 +88,9 @@ class File:
             return {}
 
     def json_object(self) -> dict[str, Raw]:
+        whole = _ESCAPE.sub(lambda found: rb"\ufffd" if found[1] else found[0], self.content)
         try:
-            return msgspec.json.decode(self.content, type=dict[str, Raw])
+            return msgspec.json.decode(whole, type=dict[str, Raw])
         except (msgspec.DecodeError, UnicodeDecodeError) as error:
             raise Unreadable("imports.why.broken_json", reason=error) from None
         except RecursionError:
@@ -122,7 +126,8 @@ class Bundle(ExitStack):
         except BaseException:
             self.close()
             raise
-        self.unclaimed = dict(sorted(self.files.items()))
+        names = sorted(self.files, key=lambda name: (not name.endswith(".json"), name))
+        self.unclaimed = {name: self.files[name] for name in names}  # JSON may claim the rest
 
     def claim(self, pattern: re.Pattern[str]) -> None:
         if pattern not in self._claims:

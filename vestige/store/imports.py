@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from aiosqlite import Connection
-from msgspec import structs
+from msgspec import json, structs
 
 from vestige.core.entries import Entry, Origin, Recording, Status
 from vestige.core.imports import Fate, Imported, Place, source_of
@@ -11,16 +11,18 @@ from vestige.store import entries, readings, recordings
 from vestige.store.erasure import mark
 from vestige.store.sql import IN_LIST, column, pack, rows
 
+_decode = json.Decoder(Entry).decode
+
 
 async def fates(db: Connection, found: Sequence[Imported], bring_back: bool) -> list[Fate]:
     """What would become of each record. One that repeats an earlier one has been had."""
     names = pack([record.name for record in found])
-    query = f"""SELECT coalesce(source, id), json_extract(body, '$.text') FROM entries
+    query = f"""SELECT coalesce(source, id), body FROM entries
                 WHERE source {IN_LIST} OR (source IS NULL AND id {IN_LIST})"""
-    texts = dict(await rows(db, query, names, names))
+    texts = {name: _decode(body).text for name, body in await rows(db, query, names, names)}
     days = pack({record.entry.moment.date for record in found if record.movable})
-    query = f"SELECT day, json_extract(body, '$.text') FROM entries WHERE day {IN_LIST}"
-    twins = set(map(tuple, await rows(db, query, days)))
+    query = f"SELECT day, body FROM entries WHERE day {IN_LIST}"
+    twins = {(day, _decode(body).text) for day, body in await rows(db, query, days)}
     seen = set(await column(db, "SELECT json_extract(body, '$.source') FROM recordings"))
     silent = set(await column(db, f"SELECT source FROM silent WHERE source {IN_LIST}", names))
     marks = pack([] if bring_back else [mark(record.name) for record in found])

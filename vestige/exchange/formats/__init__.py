@@ -21,9 +21,9 @@ FORMATS: dict[str, Format] = {
     "day_one": day_one,
     "keep": keep,
     "jrnl_json": jrnl_json,
-    "jsonl": jsonl,
     "daylio": daylio,
     "jrnl_text": jrnl_text,
+    "jsonl": jsonl,
     "daily_notes": daily_notes,
     "memos": memos,
 }

@@ -1,6 +1,7 @@
 """Daylio's CSV export. Only a row with a note is an entry."""
 
 import csv
+import html
 import io
 import re
 from collections.abc import Iterator
@@ -12,14 +13,16 @@ from vestige.exchange.bundle import File, Unreadable
 from vestige.exchange.dates import day_comes_first, written
 from vestige.exchange.records import Found, Importer, attempt, joined, place
 
-_HEADER = re.compile(r"^(?=.*\bmood\b).*?\bfull[_ ]date\b.*", re.IGNORECASE | re.MULTILINE)
+_CELL = r'(?=(?:.*[,;\t|])?[ "]*{}[ "]*(?:[,;\t|]|$))'
+_HEADER = re.compile(rf"(?im)^{_CELL.format('full[_ ]date')}{_CELL.format('mood')}.*")
+_ENTITY = re.compile(r"&(?:nbsp|amp|lt|gt|quot|#39);")
 _BREAK = re.compile(r"<br\s*/?>|</(?:li|p|div)>", re.IGNORECASE)
 _TAG = re.compile(r"</?(?:b|i|u|s|em|strong|strike|p|div|ul|ol|li)>", re.IGNORECASE)
 _LIST = re.compile(r"(?<=[^\n])(?=<[uo]l>)", re.IGNORECASE)
 
 
 def recognises(file: File) -> bool:
-    return bool(_HEADER.search(file.head[:2000].decode(errors="replace")))
+    return bool(_HEADER.search(file.head[:2000].decode(errors="replace").replace("\r", "\n")))
 
 
 def read(file: File, importer: Importer) -> Iterator[Found]:
@@ -67,4 +70,5 @@ def _rows(text: str) -> Iterator[tuple[int, list[str] | None]]:
 
 
 def _plain(note: str) -> str:
-    return _TAG.sub("", _LIST.sub("\n", _BREAK.sub("\n", note)))
+    bare = _TAG.sub("", _LIST.sub("\n", _BREAK.sub("\n", note)))
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), bare)

@@ -35,7 +35,9 @@ def recognises(file: File) -> bool:
         return {"text", "at"} <= file.fields.keys()
     opens = re.compile(rb'\s*\{[^\[\n]*?"(?:text|at|id|label|tags)"\s*:').match
     lines = file.head.splitlines()
-    return file.suffix != ".md" and any(opens(line) for line in lines if b'"entries"' not in line)
+    if file.suffix in (".md", ".markdown") or lines[:1] == [b"{"]:
+        return False
+    return any(opens(line) for line in lines if b'"entries"' not in line)
 
 
 def read(file: File, importer: Importer) -> Iterator[Found]:

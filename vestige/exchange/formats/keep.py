@@ -13,8 +13,8 @@ from vestige.exchange.records import Found, Importer, attempt, joined
 
 
 class Item(Struct, frozen=True, rename="camel"):
-    text: str = ""
-    is_checked: bool = False
+    text: str | None = None
+    is_checked: bool | None = None
 
 
 class Record(Struct, frozen=True, rename="camel"):
@@ -44,7 +44,7 @@ def _record(file: File, importer: Importer) -> Iterator[Found]:
     created = note.created_timestamp_usec
     if not (when := created or note.user_edited_timestamp_usec):
         raise Refused("imports.why.no_time")
-    items = [item for item in note.list_content or () if item.text.strip()]
+    items = [item for item in note.list_content or () if joined(item.text)]
     ticks = (f"- [{'x' if item.is_checked else ' '}] {item.text}" for item in items)
     text = joined(note.title, note.text_content, *ticks)
     yield from [Note.MEDIA] * len(note.attachments or ())

@@ -113,7 +113,8 @@ def _named(name: str, zone: dt.tzinfo) -> Moment | None:
         if found := find_date(name):
             day, rest = found
             with suppress(Refused):
-                if clock := _CLOCK.match(rest):
+                # Four digits alone are as often a counter.
+                if (clock := _CLOCK.match(rest)) and not re.match(r"[-_]?\d{4}(?!\d)", rest):
                     time = f"{clock[1]}:{clock[2]}:{clock[3] or '00'}{clock[4] or ''}"
                     return parse_moment(written(f"{day}", time), zone)
             return parse_moment(f"{day}", zone)

@@ -104,6 +104,7 @@ def _checked_pattern(pattern: Pattern) -> Pattern:
         and len(key.tags or ()) == _TAGS.get(kind, 0)
         and key.day in (None, 1)
         and (key.weekday is None or (key.weekday in WEEKDAYS and key.block in BLOCKS))
+        and bool(pattern.title)
         and pattern.id == pattern.signature.id
         and _agrees(pattern.first_seen)
         and _agrees(pattern.last_seen)
