@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
-PATIENCE = 40
+PATIENCE = 25
 MISSING = [program for program in ("Xvfb", "xdotool") if not shutil.which(program)]
 
 
@@ -25,6 +25,18 @@ def virtual_display(width=390, height=780):
             yield f":{int(server.stdout.readline())}"
         finally:
             server.terminate()
+
+
+def _status(pid):
+    """A process's state, then its parent's id, and so on; nothing if it is gone."""
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    except OSError:
+        return []
+
+
+def has_ended(pid):
+    return _status(pid)[:1] in ([], ["Z"])
 
 
 class App:
@@ -59,7 +71,8 @@ class App:
     @property
     def engine_pid(self):
         pid = self.process.pid
-        return int(Path(f"/proc/{pid}/task/{pid}/children").read_text().split()[0])
+        pids = (int(path.name) for path in Path("/proc").glob("[0-9]*"))
+        return next((each for each in pids if _status(each)[1:2] == [str(pid)]), None)
 
     def probe(self, *question):
         print(json.dumps(question), file=self.process.stdin, flush=True)

@@ -70,7 +70,7 @@ class RemoteEngine:
             self._sent.discard(ask.number)
         if isinstance(reply, frames.Failed):
             raise kinds(VestigeError).get(reply.kind, Refused)("errors.relayed", line=reply.line)
-        answer: Answer = msgspec.json.decode(reply.answer, type=answer_type(call))
+        answer: Answer = msgspec.json.decode(reply.answer, type=answer_type(type(call)))
         return answer
 
     def events(self) -> AbstractContextManager[trio.abc.ReceiveChannel[Event]]:

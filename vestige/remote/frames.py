@@ -1,5 +1,6 @@
 """What crosses between an app and its engine: JSON frames, each after its length."""
 
+from contextlib import suppress
 from typing import Any, Generic, TypeVar
 
 import msgspec
@@ -8,6 +9,8 @@ from msgspec import Raw, Struct
 
 LENGTH_BYTES = 4
 LONGEST = 1 << 28
+
+_GONE = (trio.BrokenResourceError, trio.ClosedResourceError)
 
 Incoming = TypeVar("Incoming")
 
@@ -76,10 +79,8 @@ class Wire(Generic[Incoming]):
         """A send that is cancelled half way spoils the wire. One to a closed wire is dropped."""
         body = msgspec.json.encode(frame)
         async with self._turn:
-            try:
+            with suppress(*_GONE):
                 await self._stream.send_all(len(body).to_bytes(LENGTH_BYTES) + body)
-            except (trio.BrokenResourceError, trio.ClosedResourceError):
-                return
 
     def __aiter__(self) -> "Wire[Incoming]":
         return self
@@ -89,7 +90,7 @@ class Wire(Generic[Incoming]):
             length = int.from_bytes(await self._take(LENGTH_BYTES))
             if length <= LONGEST:
                 return self._decoder.decode(await self._take(length))
-        except (EOFError, trio.BrokenResourceError, msgspec.DecodeError):
+        except (EOFError, msgspec.DecodeError, *_GONE):
             pass
         raise StopAsyncIteration
 

@@ -26,7 +26,7 @@ def name_of(kind: type) -> str:
     return f"{kind.__module__}.{kind.__qualname__}"
 
 
-def answer_type(call: Call[Any]) -> Any:
+def answer_type(call: type[Call[Any]]) -> Any:
     """The X of a `Call[X]`."""
-    bases = (base for kind in type(call).__mro__ for base in vars(kind).get("__orig_bases__", ()))
+    bases = (base for kind in call.__mro__ for base in vars(kind).get("__orig_bases__", ()))
     return next(get_args(base)[0] for base in bases if get_origin(base) is Call)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from kivy.metrics import dp
 from kivy.uix.anchorlayout import AnchorLayout
 from kivy.uix.widget import Widget
 
@@ -18,11 +19,14 @@ class Toast(Column):
         words = Column(Text(line, theme.ASIDE, theme.INK), pad=(0, 14))
         card = Row(words, button, gap=theme.GAP, pad=(18, 0, theme.GAP, 0))
         paint(card, theme.RAISED, 14)
-        super().__init__(card, pad=(12,))
-        self.undo = undo
+        super().__init__(card)
+        self.undo, self._card = undo, card
+
+    def sit_above(self, footer: Widget) -> None:
+        self.padding = (dp(12), 0, dp(12), footer.height or dp(12))
 
     def on_touch_down(self, touch: Any) -> bool:
-        return bool(super().on_touch_down(touch) or self.collide_point(*touch.pos))
+        return bool(super().on_touch_down(touch) or self._card.collide_point(*touch.pos))
 
 
 class Sheet(AnchorLayout):

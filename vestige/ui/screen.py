@@ -42,6 +42,7 @@ class Screen(Column):
         filling(self)
         self.shell, self.ask = shell, shell.engine.ask
         self.scroll: Scroll | None = None
+        self.footer = Column()  # what must stay in reach, so that a toast sits above it
         self.shortcuts: dict[str, Action] = {}
         self._stale = trio.Event()
         self._acting = False
@@ -106,7 +107,7 @@ class Page(Screen, Generic[State]):
 
     def __init__(self, shell: "Shell") -> None:
         super().__init__(shell)
-        self.top_bar, self.footer = Column(), Column()
+        self.top_bar = Column()
         self.scroll: Scroll = Scroll()
         self.hold([self.top_bar, self.scroll, self.footer])
         self._drawn: list[State] = []

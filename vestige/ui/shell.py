@@ -134,6 +134,7 @@ class Shell(FloatLayout):
 
         self.dismiss_toast()
         self.toast = Toast(line, undo and undo_once)
+        self.toast.sit_above(self.screen.footer)
         self._stage.add_widget(self.toast)
         self._end_toast()
 
@@ -165,6 +166,8 @@ class Shell(FloatLayout):
             self.screen.left()
         self._stack, self._in_sight = stack, trio.CancelScope()
         self._stage.add_widget(self.screen, index=len(self._stage.children))
+        if self.toast:
+            self.toast.sit_above(self.screen.footer)
         self._tab_bar.hold([rule(), Row(*map(self._button, self.tabs))] if self.on_a_tab else [])
         self._nursery.start_soon(self._keep_fresh, self.screen, self._in_sight)
 

@@ -43,6 +43,8 @@ LABELS = {
     Label.BRAIN_DUMP: SOFT,
 }
 
+TINT = 0.12  # how much of a badge's colour is in its ground
+
 PHONE = (390, 780)
 WIDEST = 560
 TOUCH = 48

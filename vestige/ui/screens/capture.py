@@ -49,7 +49,7 @@ class Captured(Struct, frozen=True):
 
 
 class Capture(Page[Captured]):
-    news = (events.EntryChanged, events.LensFinished, events.RecordingEnded, events.Stalled)
+    news = (events.RecordingEnded, events.Stalled)
 
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
@@ -104,11 +104,16 @@ class Capture(Page[Captured]):
             yield notice(Glyph.TROUBLE, say("app.capture.stalled"), trouble(state.stall), again)
 
     def notice(self, event: events.Event) -> None:
-        if isinstance(event, events.Listening) and self._take:
-            self._take.hear(event)
-            self._dial.show(event.seconds_left / TAKE_SECONDS)
-        elif isinstance(event, events.FetchingModel):
-            self._models.advance()
+        match event:
+            case events.Listening(seconds_left=left) if self._take:
+                self._take.hear(event)
+                self._dial.show(left / TAKE_SECONDS)
+            case events.FetchingModel():
+                self._models.advance()
+            case events.EntryChanged(entry) if entry.id == self._entry:
+                self.stale()
+            case events.LensFinished(entries=entries) if self._entry in entries:
+                self.stale()
         super().notice(event)
 
     def back(self) -> bool:

@@ -96,7 +96,7 @@ def badge(
     """A few words on a tint of their colour."""
     caption = Text(words if len(words) <= 28 else f"{words[:27]}…", theme.BADGE, colour, hug=True)
     pill = hugging(Row(glyph and Icon(glyph, colour, 15), caption, gap=5, pad=pad))
-    paint(pill, theme.faded(colour, 0.12), PILL)
+    paint(pill, theme.faded(colour, theme.TINT), PILL)
     return pill
 
 

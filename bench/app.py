@@ -1,0 +1,123 @@
+"""How promptly the app answers, in a real window with the real engine and models.
+
+python -m bench.app
+"""
+
+import time
+from itertools import pairwise
+from statistics import median, quantiles
+
+import trio
+
+from bench.setting import diary_file, examples, report, throwaway_host
+from tests.ui.driver import App, virtual_display
+from vestige.api.exchange import Import
+from vestige.api.upkeep import SetSetting
+from vestige.demo import CLIP
+from vestige.device.host import Host
+from vestige.engine import Duty, open_engine
+
+LAUNCHES, TAKES, DRAGS = 5, 8, 24
+BACKLOG = 6000  # enough to keep the real lenses busy throughout
+
+
+def prepare(host: Host, count: int, *, labelled: bool) -> None:
+    async def fill() -> None:
+        async with open_engine(host, Duty.NONE) as engine:
+            await engine.ask(SetSetting("welcomed", "true"))
+            await engine.ask(Import(diary_file(host, examples(), count, labelled=labelled)))
+
+    trio.run(fill)
+
+
+def until_drawn(app: App, words: str, act) -> float:
+    """Seconds from just before `act` to the end of the first frame that shows the words."""
+    app.probe("watch_for", words)
+    started = time.monotonic()
+    act()
+    time.sleep(0.3)
+    return app.until(lambda: app.probe("first_drawn", words), f"drew {words!r}") - started
+
+
+def tap_until_drawn(app: App, target: str, words: str) -> float:
+    place = app.reach(target)
+    click = ("mousemove", place["x"], place["y"], "mousedown", 1, "mouseup", 1)
+    return until_drawn(app, words, lambda: app.xdotool(*click))
+
+
+def frames(app: App) -> list[str]:
+    gaps = [1000 * (b - a) for a, b in pairwise(app.probe("frames"))]
+    prompt = sum(gap <= 33 for gap in gaps) / len(gaps)
+    return [f"{len(gaps):,}", f"{prompt:.1%}", f"{quantiles(gaps, n=100)[-1]:.0f}"]
+
+
+def spread(times: list[float]) -> str:
+    return f"{1000 * median(times):.0f} / {1000 * max(times):.0f}"
+
+
+def launching(display: str) -> None:
+    drawn, listening = [], []
+    with throwaway_host() as host:
+        prepare(host, 300, labelled=True)
+        for _ in range(LAUNCHES):
+            started = time.monotonic()
+            with App(display, host.home, "--microphone", CLIP) as app:
+                app.sees("Record")
+                drawn.append(time.monotonic() - started)
+                app.tap("Record")
+                app.sees("seconds left")
+                listening.append(time.monotonic() - started)
+                app.tap("Cancel")
+                app.sees("Record")
+    rows = [("the record button is there", spread(drawn)), ("a take runs", spread(listening))]
+    report(["from launch until", "ms, median / worst"], rows)
+
+
+def capturing(display: str, name: str, *options: str) -> list[str]:
+    with throwaway_host() as host:
+        prepare(host, BACKLOG, labelled=False)
+        with App(display, host.home, "--microphone", CLIP, *options) as app:
+            app.sees("Record")
+            time.sleep(5)
+            record, shown, heard = app.reach("Record"), [], []
+            click = ("mousemove", record["x"], record["y"], "mousedown", 1, "mouseup", 1)
+            app.probe("frames")
+            for _ in range(TAKES):
+                app.probe("watch_for", "seconds left")
+                started = time.monotonic()
+                shown.append(until_drawn(app, "Stop", lambda: app.xdotool(*click)))
+                time.sleep(4)
+                heard.append(app.probe("first_drawn", "seconds left") - started)
+                app.xdotool(*click)
+                time.sleep(3)
+            row = [name, *frames(app), spread(shown), spread(heard)]
+            app.tap("History")
+            app.sees("waiting to be read")  # so the lenses were at work to the end
+    return row
+
+
+def browsing(display: str, count: int) -> list[str]:
+    with throwaway_host() as host:
+        prepare(host, count, labelled=True)
+        with App(display, host.home) as app:
+            app.sees("Record")
+            time.sleep(8)
+            opening = tap_until_drawn(app, "History", "…")
+            app.probe("frames")
+            for _ in range(DRAGS):
+                app.drag(680, 140)
+            return [f"{count:,}", f"{1000 * opening:.0f}", *frames(app)]
+
+
+def main() -> None:
+    about_frames = ["frames", "within 33 ms", "99th percentile, ms"]
+    with virtual_display() as display:
+        launching(display)
+        rows = [capturing(display, "real"), capturing(display, "slowed", "--slow")]
+        report(["lenses at work", *about_frames, "tap to take shown", "tap to first level"], rows)
+        rows = [browsing(display, count) for count in (300, 30_000)]
+        report(["entries", "History opens, ms", *about_frames], rows)
+
+
+if __name__ == "__main__":
+    main()

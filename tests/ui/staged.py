@@ -1,0 +1,62 @@
+"""The app's engine with scripted models, directed through files in a folder, the stage.
+
+heard        what the microphone hears: seconds, a space, then the words. Absent, there is none
+hold-LENS    that lens waits for as long as the file is there
+broken       every lens fails
+instead      the lenses read this text in place of the entry's
+deaf         transcription fails
+"""
+
+import os
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+import trio
+from msgspec.structs import replace
+
+from tests.scripted import ScriptedMicrophone, ScriptedProfile, marked
+from tests.shelf.hub import TINY
+from vestige.answers import upkeep
+from vestige.core.errors import DeviceTrouble
+from vestige.device.host import this_computer
+from vestige.device.microphone import BLOCK_BYTES
+from vestige.engine import open_engine
+from vestige.remote.child import serve_parent
+
+STAGE = Path(os.environ["STAGE"])
+
+
+class StagedMicrophone(ScriptedMicrophone):
+    @asynccontextmanager
+    async def listen(self):
+        if not (STAGE / "heard").exists():
+            raise DeviceTrouble("speech.microphone.none")
+        seconds, _, words = (STAGE / "heard").read_text().partition(" ")
+        self.will_hear(words, int(seconds))
+        yield self._paced(self.takes.pop())
+
+    async def _paced(self, sound):
+        while True:
+            yield sound
+            sound = bytes(BLOCK_BYTES)
+            await trio.sleep(0.05)
+
+
+class StagedProfile(ScriptedProfile):
+    async def read(self, lens, texts):
+        while (STAGE / f"hold-{lens}").exists():  # noqa: ASYNC110 (another process removes it)
+            await trio.sleep(0.02)
+        if (STAGE / "broken").exists():
+            raise MemoryError("out of memory")
+        instead = STAGE / "instead"
+        return [marked(instead.read_text() if instead.exists() else text) for text in texts]
+
+    async def transcribe(self, audio, *, anyway=False):
+        self.speech_error = MemoryError("out of memory") if (STAGE / "deaf").exists() else None
+        return await super().transcribe(audio, anyway=anyway)
+
+
+if __name__ == "__main__":
+    upkeep.COMPACT = [TINY]  # what the test's own hub publishes
+    host = replace(this_computer(), microphone=StagedMicrophone())
+    serve_parent(open_engine(host, profile=StagedProfile()))

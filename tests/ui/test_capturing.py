@@ -1,0 +1,103 @@
+import os
+import signal
+
+from tests.ui.driver import has_ended
+from vestige.api.drafts import GetDraft
+from vestige.api.upkeep import GetSettings
+from vestige.api.waiting import GetQueue
+
+
+def test_the_first_run_sets_the_persona_and_retries_a_download_and_then_never_returns(stage):
+    files, stage.hub.files = stage.hub.files, {}
+    app = stage.open(welcomed=False)
+    app.sees("Only on this device")
+    app.tap("Continue", "Hardass", "Continue", "Download")
+    app.sees("The download stopped", "404")
+    assert not app.find("`")
+    stage.hub.files = files
+    app.tap("Try again")
+    app.sees("The models are ready")
+    app.tap("Start capturing")
+    app.sees("What just happened?", "Hardass")
+    settings = stage.ask(GetSettings())
+    assert (settings.persona, settings.welcomed) == ("hardass", True)
+
+
+def test_a_take_is_transcribed_goes_on_past_the_cap_and_can_be_cancelled(stage):
+    app = stage.open_ready()
+    app.tap("Record")
+    app.sees("No microphone was found")
+
+    stage.cue("heard", "30 crashed after #standup")
+    app.tap("Witness", "Editor", "Record")
+    app.sees("That's 30 seconds", "crashed after #standup", "EDITOR ASKS")
+    stage.cue("heard", "1 and then lunch")
+    app.tap("Go on")
+    app.sees("seconds left")
+    app.press("space")
+    app.sees("crashed after #standup and then lunch", "Crashed", "OBSERVED", "Witness")
+
+    app.press("space")
+    app.sees("seconds left")
+    app.tap("Cancel")
+    app.sees("Record")
+    assert [entry.persona for entry in stage.entries()] == ["editor"]
+
+    stage.cue("heard", "1")
+    app.tap("Record", "Stop")
+    app.sees("Nothing heard")
+    app.tap("Try anyway")
+    app.sees("a faint word")
+    assert not stage.ask(GetQueue()).recordings
+
+
+def test_lenses_finish_one_by_one_while_the_next_entry_is_typed(stage):
+    stage.cue("hold-inferential")
+    stage.cue("hold-skeptical")
+    app = stage.open_ready()
+    app.write("deep-space on the [b]map[/b] 123")
+    app.sees("1 OF 3", "deep-space on the [b]map[/b] 123")
+    stage.uncue("hold-inferential")
+    app.sees("2 OF 3")
+    app.press("t")
+    app.type("crashed, a private marker")
+    app.press("ctrl+Return")
+    app.sees("Waiting")
+    stage.uncue("hold-skeptical")
+    app.sees("Crashed", "OBSERVED")
+    assert stage.entries()[0].text == "crashed, a private marker"
+
+    app.probe("minimise")
+    app.sees("What just happened?")
+    assert not app.find("marker")
+    assert "marker" not in app.log.read_text()
+
+
+def test_a_draft_outlives_the_app_and_the_app_outlives_its_engine(stage):
+    app = stage.open()
+    app.tap("Type")
+    app.type("half a thought")
+    app.until(lambda: stage.ask(GetDraft()) == "half a thought", "kept the draft")
+    engine = app.engine_pid
+    app.kill()
+    app.until(lambda: has_ended(engine), "ended its engine")
+
+    app = stage.open()
+    app.tap("Your draft")
+    app.sees("half a thought")
+    os.kill(engine := app.engine_pid, signal.SIGKILL)
+    app.until(lambda: app.engine_pid not in (engine, None), "restarted its engine")
+    app.type(", finished")
+    app.tap("Save")
+    app.sees("Details")
+    assert [entry.text for entry in stage.entries()] == ["half a thought, finished"]
+    assert stage.ask(GetDraft()) == ""
+
+
+def test_a_store_that_cannot_be_opened_is_explained_and_can_be_tried_again(stage):
+    stage.host.home.write_text("a file where the folder should be")
+    app = stage.open(welcomed=False)
+    app.sees("Vestige can't run", str(stage.host.home))
+    stage.host.home.unlink()
+    app.tap("Try again")
+    app.sees("Only on this device")

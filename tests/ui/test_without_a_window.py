@@ -1,0 +1,64 @@
+import os
+import subprocess
+import sys
+import unicodedata
+
+import pytest
+from fontTools.ttLib import TTFont
+
+from vestige.ui import theme
+from vestige.ui.phrasing import trouble
+from vestige.wording import say
+
+INKS = [theme.INK, theme.SOFT, theme.FAINT, theme.MIST, theme.AMBER, theme.ALERT]
+INKS += theme.LABELS.values()
+
+
+def contrast(one, other):
+    """As WCAG 2 defines it."""
+
+    def luminance(colour):
+        linear = [c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in colour[:3]]
+        return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2]
+
+    dark, light = sorted(map(luminance, (one, other)))
+    return (light + 0.05) / (dark + 0.05)
+
+
+@pytest.mark.parametrize("ground", [theme.NIGHT, theme.SURFACE, theme.RAISED])
+def test_every_ink_can_be_read_on_every_ground(ground):
+    assert min(contrast(ink, ground) for ink in INKS) >= 4.5
+
+
+@pytest.mark.parametrize("ground", [theme.NIGHT, theme.SURFACE])
+def test_every_ink_can_be_read_on_a_badge_tinted_with_it(ground):
+    for ink in INKS:
+        tint = [theme.TINT * a + (1 - theme.TINT) * b for a, b in zip(ink, ground, strict=True)]
+        assert contrast(ink, tint) >= 4.5
+
+
+def test_the_font_for_entries_has_accents_other_scripts_and_emoji():
+    sample = "café Łódź Việt Привет Ελλάδα 会议太长 會議 ひらがな カタカナ 회의 😀🧠🥲🫠👍🏽❤️👩‍💻"
+    have = TTFont(theme.SERIF).getBestCmap()
+    assert [unicodedata.name(c) for c in sample if ord(c) not in have] == []
+
+
+def test_every_icon_is_in_its_font():
+    assert set(map(ord, theme.Glyph)) <= set(TTFont(theme.ICONS).getBestCmap())
+
+
+def test_advice_to_run_a_command_is_left_out_of_the_apps_errors():
+    line = say("models.download.offline", host="the hub", name="whisper")
+    assert trouble(line) == "Can't reach the hub to download whisper."
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere there is always a display")
+@pytest.mark.parametrize("words", [[], ["app"]])
+def test_with_no_display_the_app_says_so_in_one_line(words, tmp_path):
+    displays = ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER")
+    environment = {name: value for name, value in os.environ.items() if name not in displays}
+    environment["VESTIGE_HOME"] = str(tmp_path)
+    command = [sys.executable, "-m", "vestige", *words]
+    done = subprocess.run(command, env=environment, capture_output=True, text=True)
+    assert done.returncode == 1
+    assert done.stderr.splitlines() in ([say("app.no_display")], [say("app.no_kivy")])
