@@ -104,11 +104,13 @@ async def as_a_take(clip: Clip) -> Result:
                             if TAKE_SECONDS - left >= clip.seconds:
                                 stopped = time.perf_counter()
                                 await engine.ask(EndTake())
-                        case EntryChanged(entry=entry) if stopped and entry.follow_up:
+                        case EntryChanged(entry=entry) if stopped:
+                            if not entry.follow_up:
+                                click.echo(f"{clip.name}: no follow-up, so its time is too low.")
                             return Result(time.perf_counter() - stopped, entry.text)
                         case RecordingEnded():
                             break
-    raise click.ClickException(f"The take of {clip.name} gave no entry with a follow-up.")
+    raise click.ClickException(f"The take of {clip.name} gave no entry.")
 
 
 async def compare(

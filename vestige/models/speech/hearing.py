@@ -45,7 +45,7 @@ def _samples(pcm: bytes) -> Samples:
     samples = np.frombuffer(pcm, "<i2") / 2**15
     peak = float(np.abs(samples).max())
     gain = _LEAST_PEAK / peak if 0 < peak < _LEAST_PEAK else 1
-    return (samples * gain).astype(np.float32)
+    return np.asarray(samples * gain, np.float32)
 
 
 def _in_its_own_language(

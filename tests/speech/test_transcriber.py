@@ -1,0 +1,199 @@
+"""These run Whisper itself."""
+
+import re
+import subprocess
+import sys
+from contextlib import closing
+from difflib import SequenceMatcher
+
+import numpy as np
+import pytest
+import trio
+
+from bench.word_errors import spoken_words, word_errors
+from tests.speech import sounds
+from tests.speech.sounds import DEMO, DEMO_TEXT, HERE, blocks, pcm, recorded, silence
+from vestige.core.audio import BYTES_PER_SECOND, SAMPLE_RATE
+from vestige.core.errors import DeviceTrouble, ModelTrouble
+from vestige.models.catalogue import WHISPER
+from vestige.models.native import Cores
+from vestige.models.shelf import Shelf
+from vestige.models.speech import transcriber as module
+from vestige.models.speech.transcriber import Transcriber
+
+RUN_ON_TEXT = (HERE / "run-on.txt").read_text()
+GAP_SECONDS = 8.3  # a gap between two words in the last sentence of the demo's clip
+
+
+class CountingCores(Cores):
+    calls = 0
+
+    async def run(self, call):
+        self.calls += 1
+        return await super().run(call)
+
+
+@pytest.fixture(scope="module")
+def model(real_models):
+    return Shelf(real_models).path(WHISPER)
+
+
+@pytest.fixture
+def cores():
+    return CountingCores()
+
+
+@pytest.fixture
+def transcriber(model, cores):
+    with closing(Transcriber(lambda: model, cores)) as made:
+        yield made
+
+
+async def live(*parts):
+    """A stream at the pace of speech. Its test takes `mock_clock`, which waits for the model."""
+    for block in blocks(pcm(*parts)):
+        await trio.testing.wait_all_tasks_blocked()
+        await trio.testing.wait_all_threads_completed()
+        await trio.testing.wait_all_tasks_blocked()
+        trio.lowlevel.current_clock().jump(len(block) / BYTES_PER_SECOND)
+        yield block
+
+
+async def at_once(*parts):
+    yield pcm(*parts)
+
+
+async def test_the_demo_clip_is_heard_and_nothing_is_printed(transcriber, capfd):
+    assert word_errors(DEMO_TEXT, await transcriber.transcribe(at_once(recorded(DEMO)))) <= 1
+    assert capfd.readouterr() == ("", "")
+
+
+async def test_a_take_is_transcribed_while_it_goes_on(transcriber, cores, mock_clock):
+    calls = []
+
+    async def take():
+        async for block in live(recorded(DEMO), silence(1.5)):
+            calls.append(cores.calls)
+            yield block
+
+    assert word_errors(DEMO_TEXT, await transcriber.transcribe(take())) <= 1
+    assert calls[0] == 1, "the model loads as the take begins"
+    assert calls[-1] == cores.calls, "nothing is left to do at its end"
+
+
+@pytest.mark.parametrize("as_take", [True, False])
+async def test_speech_either_side_of_a_long_pause_is_heard_once_each(
+    transcriber, mock_clock, as_take
+):
+    speech = np.concatenate([recorded(DEMO), silence(10), recorded(DEMO)])
+    sound = speech + sounds.fan(len(speech) / SAMPLE_RATE, 0.003)
+    text = await transcriber.transcribe((live if as_take else at_once)(sound))
+    assert [spoken_words(text).count(word) for word in ("long", "lunch", "morning")] == [2, 2, 2]
+    assert word_errors(f"{DEMO_TEXT} {DEMO_TEXT}", text) <= 4
+
+
+@pytest.mark.parametrize("as_take", [True, False])
+async def test_no_word_is_dropped_or_doubled_in_speech_with_no_pause(
+    transcriber, mock_clock, as_take
+):
+    sound = recorded(HERE / "run-on.ogg")
+    assert len(sound) > 30 * SAMPLE_RATE
+    text = await transcriber.transcribe((live if as_take else at_once)(sound))
+    edits = SequenceMatcher(None, spoken_words(RUN_ON_TEXT), spoken_words(text)).get_opcodes()
+    assert {kind for kind, *_ in edits} <= {"equal", "replace"}
+    assert word_errors(RUN_ON_TEXT, text) <= 5
+
+
+async def test_a_sentence_goes_on_across_a_hesitation(transcriber, mock_clock):
+    before, after = np.split(recorded(DEMO), [round(GAP_SECONDS * SAMPLE_RATE)])
+    text = await transcriber.transcribe(live(before, silence(2), after))
+    assert re.search(r"I'll send(\.{3}|,)? \w+ the outline", text)
+
+
+@pytest.mark.parametrize(("gain", "noise"), [(0.01, 0), (1, 0.02)])
+async def test_quiet_speech_and_speech_over_noise_are_heard(transcriber, gain, noise):
+    speech = recorded(DEMO)
+    sound = gain * speech + sounds.fan(len(speech) / SAMPLE_RATE, noise)
+    assert word_errors(DEMO_TEXT, await transcriber.transcribe(at_once(sound))) <= 3
+
+
+@pytest.mark.parametrize("name", ["silence", "hiss", "fan", "hum", "clicks", "tone", "beeps"])
+async def test_noise_is_not_speech(transcriber, name):
+    assert await transcriber.transcribe(at_once(getattr(sounds, name)(5))) == ""
+
+
+@pytest.mark.parametrize("sound", [sounds.melody(), sounds.breath(), silence(0), silence(0.01)])
+async def test_music_a_breath_and_an_empty_stream_are_not_speech(transcriber, sound):
+    assert await transcriber.transcribe(at_once(sound)) == ""
+
+
+async def test_trying_anyway_skips_the_check_but_invents_nothing(transcriber, cores):
+    await transcriber.transcribe(at_once(sounds.fan(2)))
+    assert cores.calls == 1
+    assert await transcriber.transcribe(at_once(sounds.fan(2)), anyway=True) == ""
+    assert cores.calls == 2
+    assert "lunch" in await transcriber.transcribe(at_once(recorded(DEMO)), anyway=True)
+
+
+async def test_german_is_written_as_german(transcriber):
+    text = await transcriber.transcribe(at_once(recorded(HERE / "german.ogg")))
+    assert "den ganzen Tag gearbeitet" in text
+
+
+async def test_two_streams_at_once_do_not_mix(transcriber):
+    texts = {}
+
+    async def hear(path):
+        texts[path] = await transcriber.transcribe(at_once(recorded(path)))
+
+    async with trio.open_nursery() as nursery:
+        nursery.start_soon(hear, DEMO)
+        nursery.start_soon(hear, HERE / "german.ogg")
+    assert word_errors(DEMO_TEXT, texts[DEMO]) <= 1
+    assert texts[HERE / "german.ogg"].startswith("Ich habe")
+
+
+async def test_an_endless_file_is_read_only_a_little_ahead_and_can_be_cancelled(transcriber, cores):
+    clip, read = pcm(recorded(DEMO)), []
+
+    async def endless():
+        while True:
+            read.append(len(clip) / BYTES_PER_SECOND)
+            yield clip
+
+    async with trio.open_nursery() as nursery:
+        nursery.start_soon(transcriber.transcribe, endless())
+        while cores.calls < 2:  # noqa: ASYNC110
+            await trio.sleep(0.01)
+        await trio.testing.wait_all_tasks_blocked()
+        nursery.cancel_scope.cancel()
+    assert sum(read) < 300
+    assert word_errors(DEMO_TEXT, await transcriber.transcribe(at_once(recorded(DEMO)))) <= 1
+
+
+async def test_a_call_has_a_time_limit(transcriber, monkeypatch):
+    await transcriber.transcribe(at_once(silence(1)))
+    monkeypatch.setattr(module, "_CALL_SECONDS", 0)
+    with pytest.raises(trio.TooSlowError):
+        await transcriber.transcribe(at_once(recorded(DEMO)))
+
+
+async def test_a_failure_of_the_stream_comes_out_as_it_is(transcriber):
+    async def failing():
+        yield pcm(silence(1))
+        raise DeviceTrouble("speech.microphone.stopped")
+
+    with pytest.raises(DeviceTrouble):
+        await transcriber.transcribe(failing())
+
+
+async def test_a_missing_model_is_one_line_and_not_a_crash(tmp_path):
+    with pytest.raises(ModelTrouble, match="couldn't be loaded"):
+        await Transcriber(lambda: tmp_path / "gone.bin", Cores()).transcribe(at_once(silence(1)))
+
+
+def test_the_process_exits_cleanly_with_the_model_still_loaded(model):
+    script = "import sys, pathlib, vestige.models.speech.whisper as w\n"
+    script += "model = w.Whisper(pathlib.Path(sys.argv[1]))"
+    child = subprocess.run([sys.executable, "-c", script, model], capture_output=True, timeout=120)
+    assert (child.returncode, child.stdout, child.stderr) == (0, b"", b"")
