@@ -51,7 +51,7 @@ class Tapes:
             if block := self._read(recording, position):
                 position += len(block)
                 yield block
-            elif more := self._growing.get(recording):
+            elif (more := self._growing.get(recording)) is not None:
                 await more.wait()
             else:
                 return
