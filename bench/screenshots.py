@@ -88,6 +88,12 @@ def first_run(stage: Stage) -> Iterator[tuple[str, App]]:
         ("persona-sheet", ["Witness"], "For this capture"),
     )
     app.kill()
+    (store := stage.host.home).rename(aside := store.with_name("aside"))
+    store.touch()
+    yield from _steps(app := stage.open(welcomed=False), ("stopped", [], "Vestige can't run"))
+    app.kill()
+    store.unlink()
+    aside.rename(store)
 
 
 def capturing(stage: Stage) -> Iterator[tuple[str, App]]:

@@ -94,6 +94,16 @@ def test_a_draft_outlives_the_app_and_the_app_outlives_its_engine(stage):
     assert stage.ask(GetDraft()) == ""
 
 
+def test_a_plea_for_help_gets_the_safety_message_first_and_no_persona_line(stage):
+    stage.cue("heard", "1 (urgent) crashed. " + "And more words. " * 60)
+    app = stage.open()
+    app.tap("Record", "Stop")
+    app.sees("emergency services")
+    assert not app.find("emergency services")["beyond"]
+    assert not app.find("ASKS")
+    assert not app.find("OBSERVED")
+
+
 def test_a_store_that_cannot_be_opened_is_explained_and_can_be_tried_again(stage):
     stage.host.home.write_text("a file where the folder should be")
     app = stage.open(welcomed=False)

@@ -10,10 +10,12 @@ from kivy.core.window import Window
 from kivy.utils import platform
 
 from vestige.api.upkeep import GetSettings
+from vestige.core.errors import VestigeError
 from vestige.remote.client import GaveUp, RemoteEngine
 from vestige.ui import keys, theme
 from vestige.ui.screens.capture import Capture
 from vestige.ui.screens.history import HistoryScreen
+from vestige.ui.screens.opening import Opening
 from vestige.ui.screens.patterns import Patterns
 from vestige.ui.screens.settings import SettingsScreen
 from vestige.ui.screens.stopped import Stopped
@@ -47,7 +49,6 @@ class Vestige(App):
             Window.bind(on_key_down=self._key_down, on_key_up=self._key_up)
             Window.bind(on_minimize=lambda _: self.shell.pause())
             nursery.start_soon(self._follow_events)
-            self.shell.run(self._begin)
             gc.freeze()  # or each full collection walks all of Kivy, which takes several frames
             await self.async_run("trio")
             nursery.cancel_scope.cancel()
@@ -61,18 +62,33 @@ class Vestige(App):
         return False
 
     async def _begin(self) -> None:
-        settings = await self._engine.ask(GetSettings())
+        try:
+            settings = await self._engine.ask(GetSettings())
+        except VestigeError as error:
+            self._stop_for(str(error))
+            return
         self.shell.set_text_size(settings.text_size)
-        if not settings.welcomed:
+        if settings.welcomed:
+            self.shell.switch(TABS[0])
+        else:
             self.shell.take_over(Welcome(self.shell))
 
     async def _follow_events(self) -> None:
         with self._engine.events() as events:
+            self.shell.run(self._begin)
             async for event in events:
                 self.shell.activity.note(event)
                 self.shell.screen.notice(event)
                 if isinstance(event, GaveUp):
-                    self.shell.take_over(Stopped(self.shell, event.reason, self._begin))
+                    self._stop_for(event.reason)
+
+    def _stop_for(self, reason: str) -> None:
+        def try_again() -> None:
+            self._engine.revive()
+            self.shell.take_over(Opening(self.shell))
+            self.shell.run(self._begin)
+
+        self.shell.take_over(Stopped(self.shell, reason, try_again))
 
     def _key_down(self, _: Any, code: int, scan: int, text: Any, modifiers: list[str]) -> bool:
         if code == self._held == ord(" "):  # a held bar would start and stop take after take

@@ -17,7 +17,7 @@ class Toast(Column):
     def __init__(self, line: str, undo: Action | None) -> None:
         button = Button(say("app.undo"), undo, Weight.QUIET) if undo else None
         words = Column(Text(line, theme.ASIDE, theme.INK), pad=(0, 14))
-        card = Row(words, button, gap=theme.GAP, pad=(18, 0, theme.GAP, 0))
+        card = Row(words, button, gap=theme.GAP, pad=(18, 0, theme.GAP if undo else 18, 0))
         paint(card, theme.RAISED, 14)
         super().__init__(card)
         self.undo, self._card = undo, card

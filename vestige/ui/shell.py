@@ -21,6 +21,7 @@ from vestige.ui.activity import Activity
 from vestige.ui.overlays import Sheet, Toast
 from vestige.ui.phrasing import trouble
 from vestige.ui.screen import Screen
+from vestige.ui.screens.opening import Opening
 from vestige.ui.theme import Glyph
 from vestige.ui.widgets.controls import PILL, Action, Tap
 from vestige.ui.widgets.fields import focused_field
@@ -55,7 +56,7 @@ class Shell(FloatLayout):
         self._column.size_hint_max_x = dp(theme.WIDEST)
         self.add_widget(self._column)
         Window.bind(keyboard_height=self._clear_the_keyboard)
-        self.switch(tabs[0])
+        self.take_over(Opening(self))
 
     @property
     def screen(self) -> Screen:
@@ -108,7 +109,8 @@ class Shell(FloatLayout):
         if abs(scale - Metrics.fontscale) > 0.01:
             Metrics.fontscale = scale
             self._roots.clear()
-            self.switch(self._tab or self.tabs[0])
+            if self._tab:
+                self.switch(self._tab)
 
     def run(self, work: Callable[..., Awaitable[object]], *values: object) -> None:
         """Start work that goes on whichever screen is shown. A failure becomes a toast."""
@@ -177,7 +179,7 @@ class Shell(FloatLayout):
 
     def _button(self, tab: Tab) -> Widget:
         here = tab is self._tab
-        pill = hugging(Row(Icon(tab.glyph, theme.MIST if here else theme.FAINT), pad=(18, 4)))
+        pill = hugging(Row(Icon(tab.glyph, theme.MIST if here else theme.FAINT, 24), pad=(18, 3)))
         if here:
             paint(pill, theme.RAISED, PILL)
         name = Text(say(f"app.{tab.name}.title"), theme.TAB, theme.INK if here else None, hug=True)

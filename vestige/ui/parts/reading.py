@@ -69,10 +69,16 @@ def failure(entry: Entry, retry: Action) -> Widget:
     return notice(Glyph.TROUBLE, say("app.reading.failed"), about, again, colour=theme.ALERT)
 
 
+def safety(entry: Entry) -> Widget | None:
+    """It goes above everything else, so that no length of text can push it out of sight."""
+    if not entry.safety_message:
+        return None
+    return Card(Icon(Glyph.TROUBLE, theme.ALERT, 26), Text(entry.safety_message, theme.URGENT))
+
+
 def voice(entry: Entry, to_pattern: Callable[[str], Action]) -> Iterator[Widget]:
     """Every line that Vestige has about an entry. The safety message replaces them all."""
     if entry.safety_message:
-        yield Card(Icon(Glyph.TROUBLE, theme.ALERT, 26), Text(entry.safety_message, theme.HEADING))
         return
     if entry.reading.quiet:
         yield Text(say("care.quiet"), theme.ASIDE)

@@ -82,6 +82,7 @@ class Capture(Page[Captured]):
         return Captured(entry, finished, recordings, self._capped, models, stall)
 
     def draw(self, state: Captured) -> Iterator[Widget | None]:
+        yield state.entry and reading.safety(state.entry)
         if state.capped:
             go_on = Button(say("app.capture.go_on"), self._go_on, Weight.PRIMARY)
             yield notice(Glyph.WAITING, say("app.capture.cap"), say("app.capture.cap_about"), go_on)

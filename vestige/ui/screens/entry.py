@@ -55,6 +55,7 @@ class EntryScreen(Page[Opened]):
     def draw(self, state: Opened) -> Iterator[Widget | None]:
         entry = state.entry
         self.top_bar.hold([self.back_bar(when(entry.moment))])
+        yield reading.safety(entry)
         how = dotted(say(f"app.origins.{entry.origin}"), persona_name(entry.persona))
         yield Row(badge(*reading.standing(entry)), Text(how, theme.SMALL, align="right"))
         yield from reading.passage(entry, state.limit)

@@ -18,7 +18,7 @@ from vestige.ui.phrasing import trouble
 from vestige.ui.screen import Page
 from vestige.ui.shell import Shell
 from vestige.ui.widgets.controls import Button, Weight
-from vestige.ui.widgets.layout import Card, Row, at_top, space
+from vestige.ui.widgets.layout import Card, Column, Row, at_top
 from vestige.ui.widgets.notices import blank
 from vestige.ui.widgets.text import Text, overline
 from vestige.wording import say
@@ -56,9 +56,9 @@ class ReevalScreen(Page[Outcome]):
             yield Text(say("app.reeval.unchanged"), theme.ASIDE)
             yield from (_change(name, *values) for name, values in outcome.diff.items())
             accept = self.doing(self._accept, outcome)
-            yield space()
-            yield Button(say("app.reeval.accept"), accept, Weight.PRIMARY, wide=True)
-            yield Button(say("app.reeval.keep"), close, wide=True)
+            keep = Button(say("app.reeval.keep"), close, wide=True)
+            take = Button(say("app.reeval.accept"), accept, Weight.PRIMARY, wide=True)
+            self.footer.hold([Column(take, keep, gap=theme.GAP, pad=(theme.MARGIN, theme.ROOM))])
 
     def left(self) -> None:
         self._reading.cancel()

@@ -89,7 +89,8 @@ class SettingsScreen(Page[tuple[Settings, Models]]):
             remove = Button(
                 say("app.models.remove_now"), self.doing(self._remove), Weight.GRAVE, wide=True
             )
-            self.shell.offer(say("app.models.remove_sure"), about, space(), remove)
+            keep = Button(say("app.models.keep"), self.shell.dismiss_sheet, wide=True)
+            self.shell.offer(say("app.models.remove_sure"), about, space(), keep, remove)
 
         if models.downloading or not any(model.disk_bytes for model in models.each):
             return None

@@ -1,11 +1,10 @@
 """In place of everything, when no engine can be kept running."""
 
-from collections.abc import Awaitable, Callable
 
 from vestige.ui.phrasing import trouble
 from vestige.ui.screen import Screen, content
 from vestige.ui.shell import Shell
-from vestige.ui.widgets.controls import Button, Weight
+from vestige.ui.widgets.controls import Action, Button, Weight
 from vestige.ui.widgets.layout import space
 from vestige.ui.widgets.notices import blank
 from vestige.ui.widgets.scroll import Scroll
@@ -13,15 +12,9 @@ from vestige.wording import say
 
 
 class Stopped(Screen):
-    def __init__(self, shell: Shell, reason: str, begin: Callable[[], Awaitable[None]]) -> None:
+    def __init__(self, shell: Shell, reason: str, try_again: Action) -> None:
         super().__init__(shell)
-
-        def revive() -> None:
-            shell.engine.revive()
-            shell.switch(shell.tabs[0])
-            shell.run(begin)
-
-        again = Button(say("app.try_again"), revive, Weight.PRIMARY)
+        again = Button(say("app.try_again"), try_again, Weight.PRIMARY)
         self.hold(
             [Scroll(content(space(72), blank(say("app.engine.stopped"), trouble(reason), again)))]
         )

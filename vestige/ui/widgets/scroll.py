@@ -4,21 +4,29 @@ from collections.abc import Callable
 from typing import Any
 
 from kivy.effects.scroll import ScrollEffect
+from kivy.graphics import Color, Rectangle, ScissorPop, ScissorPush
 from kivy.metrics import dp
 from kivy.properties import NumericProperty
 from kivy.uix.relativelayout import RelativeLayout
-from kivy.uix.stencilview import StencilView
 from kivy.uix.widget import Widget
+
+from vestige.ui import theme
 
 SLOP = 10  # how far a finger may drift and still be tapping
 WHEEL_STEP = 64
 
 
-class Scroll(StencilView):
+class Scroll(Widget):
     offset = NumericProperty(0)
 
     def __init__(self, content: Widget | None = None) -> None:
         super().__init__(width=0)
+        with self.canvas.before:  # not a stencil, which the smoothed edges of shapes escape
+            self._clip = ScissorPush()
+        with self.canvas.after:
+            ScissorPop()
+            Color(*theme.LINE)
+            self._thumb = Rectangle(size=(0, 0))
         self._frame = RelativeLayout(size=(0, 0))
         self._motion = ScrollEffect(min=0, max=0)
         self._motion.fbind("scroll", self.setter("offset"))
@@ -51,6 +59,16 @@ class Scroll(StencilView):
             self.scroll_to(self._motion.max)
         self._frame.size = self.width, tall
         self._frame.pos = round(self.x), round(self.top - tall + self.offset)
+        clip = self._clip
+        clip.x, clip.y, clip.width, clip.height = (
+            max(round(n), 0) for n in (*self.pos, *self.size)
+        )
+        self._thumb.size = 0, 0
+        if tall > self.height:
+            length = max(self.height**2 / tall, dp(32))
+            travelled = (self.height - length) * self.offset / self._motion.max
+            self._thumb.pos = self.right - dp(5), self.top - length - travelled
+            self._thumb.size = dp(2), length
 
     def on_touch_down(self, touch: Any) -> bool:
         if not self.collide_point(*touch.pos):

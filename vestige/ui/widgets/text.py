@@ -13,8 +13,10 @@ from vestige.ui import theme
 from vestige.ui.theme import Colour, Glyph, Style
 
 LONGEST_LINE = 127
+LARGE_ICON = 24
 
 _BEYOND_SANS = re.compile("[^\n\x20-\u017f\u2010-\u2026\u2192]+")
+_INSIDE_DATE = re.compile(r"(?<=\d) (?=[A-Z][a-z]{2}\b)")
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029]")
 
 
@@ -53,7 +55,9 @@ class Text(Label):
     def show(self, words: str, marks: Sequence[str] = ()) -> None:
         """`marks` are the quotes to underline."""
         self.words = words = _UNPRINTABLE.sub(" ", words)
-        borrows = self.font_name in (theme.SANS, theme.STRONG) and _BEYOND_SANS.search(words)
+        if sans := self.font_name in (theme.SANS, theme.STRONG):
+            words = _INSIDE_DATE.sub("\N{NO-BREAK SPACE}", words)
+        borrows = sans and _BEYOND_SANS.search(words)
         self.markup = bool(marks or borrows)
         text = _marked(words, marks) if self.markup else words
         self.text = _BEYOND_SANS.sub(_in_serif, text) if borrows else text
@@ -98,8 +102,10 @@ class Excerpt(Text):
 
 
 class Icon(Label):
+    """A small one stands beside words, and grows with them."""
+
     def __init__(self, glyph: Glyph, colour: Colour = theme.SOFT, size: float = 22) -> None:
-        side = round(dp(size))
+        side = round(sp(size) if size < LARGE_ICON else dp(size))
         super().__init__(text=glyph.value, font_name=theme.ICONS, font_size=side, color=colour)
         self.size_hint, self.size = (None, None), (side, side)
 
