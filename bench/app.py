@@ -46,9 +46,15 @@ def tap_until_drawn(app: App, target: str, words: str) -> float:
 
 
 def frames(app: App) -> list[str]:
-    gaps = [1000 * (b - a) for a, b in pairwise(app.probe("frames"))]
+    """The processor time tells a slow frame from a busy machine."""
+    clocks = zip(*app.probe("frames"), strict=True)
+    gaps, work = ([1000 * (b - a) for a, b in pairwise(clock)] for clock in clocks)
     prompt = sum(gap <= 33 for gap in gaps) / len(gaps)
-    return [f"{len(gaps):,}", f"{prompt:.1%}", f"{quantiles(gaps, n=100)[-1]:.0f}"]
+    return [
+        f"{len(gaps):,}",
+        f"{prompt:.1%}",
+        *(f"{quantiles(ms, n=100)[-1]:.0f}" for ms in (gaps, work)),
+    ]
 
 
 def spread(times: list[float]) -> str:
@@ -110,7 +116,7 @@ def browsing(display: str, count: int) -> list[str]:
 
 
 def main() -> None:
-    about_frames = ["frames", "within 33 ms", "99th percentile, ms"]
+    about_frames = ["frames", "within 33 ms", "p99, ms", "p99 processor, ms"]
     with virtual_display() as display:
         launching(display)
         rows = [capturing(display, "real"), capturing(display, "slowed", "--slow")]

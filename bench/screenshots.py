@@ -18,7 +18,9 @@ from tests.ui.driver import ROOT, App, virtual_display
 from tests.ui.stage import Stage, set_stage
 from vestige.api.drafts import KeepDraft
 from vestige.api.upkeep import SetSetting
+from vestige.core.audio import BYTES_PER_SECOND
 from vestige.demo import CLIP
+from vestige.device.audio_files import decode
 from vestige.ui.theme import PHONE
 
 ZOOM = 2
@@ -54,7 +56,7 @@ def best_three() -> None:
         app.stops_seeing("Not counted yet")
         app.tap("Capture", "Record")
         app.sees("seconds left")
-        time.sleep(8)
+        time.sleep(sum(map(len, decode(CLIP))) / BYTES_PER_SECOND + 0.5)
         app.tap("Stop")
         app.sees("OBSERVED")
         take("capture")

@@ -71,7 +71,7 @@ class Stopwatch:
         Window.bind(on_flip=self.drawn)
 
     def turn(self, _):
-        self.turns.append(time.monotonic())
+        self.turns.append((time.monotonic(), time.process_time()))
 
     def drawn(self, _):
         for words in [words for words, when in self.firsts.items() if when is None]:
