@@ -69,9 +69,10 @@ def _strength(pattern: Pattern) -> tuple[object, ...]:
     signature, link = pattern.signature, pattern.link
     dull = _dull(pattern)
     place = _STANDINGS[Standing.COUNT if dull else pattern.standing]
-    narrow = signature.kind is Kind.TAG_PAIR and link is not None and len(link.tags) == 1
+    # However sure, a pair is wordier than its one tag, and a bare weekday says less than a label.
+    lesser = link is not None and (signature.kind is Kind.TAG_PAIR or not signature.key.label)
     chance = link.chance if link else 1.0
-    return place, dull, signature.kind is not Kind.LABEL, chance, narrow, fitness(pattern)
+    return place, dull, signature.kind is not Kind.LABEL, lesser, chance, fitness(pattern)
 
 
 def _dull(pattern: Pattern) -> bool:
