@@ -122,6 +122,7 @@ class Deleted(Struct, frozen=True):
 
     entry: Entry
     source: str | None
+    batch: int | None
     turn: int | None
 
 

@@ -25,9 +25,9 @@ def mark(name: str) -> str:
 
 async def delete(db: Connection, prefix: str, now: dt.datetime) -> Deleted:
     entry = await entries.find(db, prefix)
-    [(source, turn)] = await rows(db, "SELECT source, turn FROM entries WHERE id = ?", entry.id)
+    [place] = await rows(db, "SELECT source, batch, turn FROM entries WHERE id = ?", entry.id)
     await forget(db, [entry.id], now, tombstones=True)
-    return Deleted(entry, source, turn)
+    return Deleted(entry, *place)
 
 
 async def undelete(db: Connection, deleted: Deleted, now: dt.datetime) -> Entry:
@@ -36,8 +36,8 @@ async def undelete(db: Connection, deleted: Deleted, now: dt.datetime) -> Entry:
     if not await entries.by_ids(db, [entry.id]):
         await readings.keep(db, [entry])
         await db.execute(
-            "UPDATE OR IGNORE entries SET source = ?, turn = ? WHERE id = ?",
-            [deleted.source, deleted.turn, entry.id],
+            "UPDATE OR IGNORE entries SET source = ?, batch = ?, turn = ? WHERE id = ?",
+            [deleted.source, deleted.batch, deleted.turn, entry.id],
         )
         await matching.match(db, now)
     return await entries.find(db, entry.id)

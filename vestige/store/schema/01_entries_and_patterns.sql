@@ -9,6 +9,7 @@ CREATE TABLE entries (
     status TEXT NOT NULL,
     label TEXT,
     source TEXT UNIQUE,
+    batch INTEGER,
     backlog INTEGER NOT NULL DEFAULT 0,
     claimed_by TEXT,
     interruptions INTEGER NOT NULL DEFAULT 0,
@@ -43,6 +44,7 @@ CREATE TABLE recordings (
     written_by TEXT,
     claimed_by TEXT,
     interruptions INTEGER NOT NULL DEFAULT 0,
+    batch INTEGER AS (json_extract(body, '$.batch')),
     body TEXT NOT NULL
 );
 

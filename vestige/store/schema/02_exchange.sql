@@ -1,8 +1,6 @@
 -- An import is known by its number alone: a file's name may be made of an entry's words.
 CREATE TABLE imports (seq INTEGER PRIMARY KEY AUTOINCREMENT, body TEXT NOT NULL);
-ALTER TABLE entries ADD COLUMN batch INTEGER;
 CREATE INDEX entries_by_batch ON entries (batch) WHERE batch IS NOT NULL;
-ALTER TABLE recordings ADD COLUMN batch INTEGER AS (json_extract(body, '$.batch'));
 
 -- Memos in which nothing was heard, so that a second import doesn't listen again.
 CREATE TABLE silent (source TEXT PRIMARY KEY, batch INTEGER NOT NULL) WITHOUT ROWID;
