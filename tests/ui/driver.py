@@ -132,7 +132,10 @@ class App:
     def drag(self, start, end):
         moves = [("mousemove", 200, round(start + (end - start) * n / 8)) for n in range(1, 9)]
         steps = [word for move in moves for word in (*move, "sleep", 0.02)]
-        self.xdotool("mousemove", 200, start, "mousedown", 1, *steps, "mouseup", 1)
+        self.xdotool("mousemove", 200, start, "mousedown", 1)
+        for _ in range(2):  # Kivy starts a touch wherever it has got to by the next frame
+            self.probe("turn")
+        self.xdotool(*steps, "mouseup", 1)
 
     def press(self, *keys):
         for key in keys:

@@ -98,6 +98,7 @@ async def answer_questions():
 
     watch = Stopwatch()
     answers = {
+        "turn": lambda: None,
         "look": look,
         "photograph": photograph,
         "frames": watch.frames,

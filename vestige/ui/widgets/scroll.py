@@ -98,9 +98,6 @@ class Scroll(Widget):
         touch.ungrab(self)
         if "scrolling" in touch.ud:
             self._motion.stop(touch.y)
-        elif abs(touch.y - touch.oy) > dp(SLOP):  # a whole swipe within one frame has no moves
-            touch.ud["scrolling"] = True
-            self.scroll_to(self.offset + touch.y - touch.oy)
         return True
 
 
