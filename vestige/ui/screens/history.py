@@ -10,7 +10,7 @@ from vestige.api.events import EntryChanged, PatternsChanged
 from vestige.api.waiting import GetQueue
 from vestige.core.entries import Entry
 from vestige.ui import theme
-from vestige.ui.parts.entry_row import entry_row, row_height
+from vestige.ui.parts.entry_row import EntryRow, row_height
 from vestige.ui.phrasing import dotted
 from vestige.ui.screen import Screen, content
 from vestige.ui.screens import entry as entry_screen
@@ -75,7 +75,9 @@ class HistoryScreen(Screen):
         above = self._entries.get(index - 1)
         starts_day = above is None or above.moment.date != entry.moment.date
         to_entry = self.opening(entry_screen.EntryScreen, entry.id)
-        return entry_row(entry, to_entry, starts_day=starts_day)
+        row = self.scroll.spare.pop() if self.scroll.spare else EntryRow()
+        row.show(entry, to_entry, starts_day=starts_day)
+        return row
 
     def _summarise(self, queued: str) -> None:
         if self._summary != (self._wanted, queued):

@@ -1,5 +1,6 @@
 """Scrolling, measured from the top. Kivy's ScrollView jumps whenever its content grows."""
 
+from collections import deque
 from collections.abc import Callable
 from typing import Any
 
@@ -14,6 +15,7 @@ from vestige.ui import theme
 
 SLOP = 10  # how far a finger may drift and still be tapping
 WHEEL_STEP = 64
+SPARE_ROWS = 32
 
 
 class Scroll(Widget):
@@ -109,6 +111,8 @@ class LongList(Scroll):
         self._row_height, self._row_at = round(height), row_at
         self._rows: dict[int, Widget] = {}
         self._count = 0
+        # Rows gone from sight, to be used again: collecting widgets costs whole frames.
+        self.spare: deque[Widget] = deque(maxlen=SPARE_ROWS)
         super().__init__(Widget(size_hint_y=None, height=0))
         self.bind(offset=self._fill, size=self._fill)
 
@@ -119,15 +123,19 @@ class LongList(Scroll):
 
     def redraw(self, count: int, changed: Callable[[int], bool]) -> None:
         for index in [index for index in self._rows if changed(index)]:
-            self.content.remove_widget(self._rows.pop(index))
+            self._retire(index)
         self._count = count
         self.content.height = count * self._row_height
         self._fill()
 
+    def _retire(self, index: int) -> None:
+        self.spare.append(row := self._rows.pop(index))
+        self.content.remove_widget(row)
+
     def _fill(self, *_: object) -> None:
         wanted = [index for index in self.in_sight if index < self._count]
         for index in self._rows.keys() - wanted:
-            self.content.remove_widget(self._rows.pop(index))
+            self._retire(index)
         for index in wanted:
             if index not in self._rows and (row := self._row_at(index)) is not None:
                 self._rows[index] = row

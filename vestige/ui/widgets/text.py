@@ -78,8 +78,14 @@ class Excerpt(Text):
     """The start of a text, ending in an ellipsis if it needs more than `lines`."""
 
     def __init__(self, words: str, style: Style, lines: int) -> None:
-        self._whole, self._lines = " ".join(words[:400].split()), lines
+        self._whole, self._lines = "", lines
         super().__init__("", style)
+        self.begin(words)
+
+    def begin(self, words: str) -> None:
+        """Show the start of these words."""
+        self._whole = " ".join(words[:400].split())
+        self.on_width(self, self.width)
 
     def on_width(self, _: object, width: float) -> None:
         super().on_width(_, width)
