@@ -1,0 +1,71 @@
+"""What the charts have in common: a canvas that follows its place, and a key to their marks."""
+
+from collections.abc import Callable
+
+from kivy.clock import Clock
+from kivy.graphics import Color, Rectangle, SmoothEllipse
+from kivy.metrics import dp
+from kivy.uix.widget import Widget
+
+from vestige.ui import theme
+from vestige.ui.theme import Colour
+from vestige.ui.widgets.layout import Flow, Row, hugging
+from vestige.ui.widgets.text import Text
+
+DOT = 8
+
+
+class Drawing(Widget):
+    """Drawn again, once in a frame, when it moves or changes size."""
+
+    def __init__(self, height: float) -> None:
+        super().__init__(size_hint_y=None, size=(0, height))
+        self._redraw = Clock.create_trigger(self._draw_afresh, -1)
+        self.bind(pos=self._redraw, size=self._redraw)
+
+    def draw(self) -> None:
+        raise NotImplementedError
+
+    def along(self, share: float) -> float:
+        """The x that is this far across, with room for a dot at either end."""
+        return float(self.x + dp(DOT / 2) + (self.width - dp(DOT)) * share)
+
+    def _draw_afresh(self, _: float) -> None:
+        self.canvas.clear()
+        with self.canvas:
+            self.draw()
+
+
+def dot(x: float, y: float, colour: Colour, *, hollow: bool = False) -> None:
+    """Centred on x and y. A hollow one is drawn for a card, whose colour fills it."""
+    for ink, side in [(colour, dp(DOT)), (theme.SURFACE, dp(DOT - 3))][: 1 + hollow]:
+        Color(*ink)
+        SmoothEllipse(pos=(x - side / 2, y - side / 2), size=(side, side))
+
+
+def block(x: float, y: float, width: float, height: float, colour: Colour) -> None:
+    """On whole pixels, so that its edges are sharp."""
+    Color(*colour)
+    Rectangle(pos=(round(x), round(y)), size=(max(round(width), 1), max(round(height), 1)))
+
+
+class Sample(Drawing):
+    """One mark, as a key shows it."""
+
+    def __init__(self, mark: Callable[[float, float], None]) -> None:
+        super().__init__(dp(12))
+        self.size_hint_x, self.width, self._mark = None, dp(DOT), mark
+
+    def draw(self) -> None:
+        self._mark(*self.center)
+
+
+def key(*meanings: tuple[Callable[[float, float], None], str]) -> Widget:
+    """Each mark, drawn about a point, and what it stands for."""
+    items = (
+        hugging(Row(Sample(mark), Text(words, theme.SMALL, hug=True), gap=6))
+        for mark, words in meanings
+    )
+    flow = Flow(*items)
+    flow.spacing = (dp(theme.ROOM), dp(theme.TIGHT))
+    return flow

@@ -1,0 +1,74 @@
+"""The entries behind a line of the Roast, or a row of the week's map."""
+
+import datetime as dt
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from kivy.uix.widget import Widget
+from msgspec import Struct
+
+from vestige.api.entries import GetEntry
+from vestige.core.entries import Entry
+from vestige.core.errors import Refused
+from vestige.ui import theme
+from vestige.ui.parts.quoting import Quoting
+from vestige.ui.parts.reading import standing
+from vestige.ui.phrasing import when
+from vestige.ui.screens.counted import Counted
+from vestige.ui.screens.entry import EntryScreen
+from vestige.ui.shell import Shell
+from vestige.ui.widgets.controls import Button, Link
+from vestige.ui.widgets.layout import Column, Flow, rule
+from vestige.ui.widgets.text import Excerpt, Text
+from vestige.wording import amount, say
+
+AT_A_TIME = 20
+
+
+class Found(Struct, frozen=True):
+    entries: list[Entry]
+    more: bool
+    changed: bool  # since the claim was made, so that it may be false or quote what is gone
+
+
+class Behind(Counted[Found]):
+    def __init__(
+        self, shell: Shell, then: dt.date | None, claim: str, entries: Sequence[str]
+    ) -> None:
+        super().__init__(shell, then)
+        self._claim, self._ids, self._shown = claim, entries, AT_A_TIME
+        self._first_seen: dict[str, Entry] = {}
+        self.head(self.back_bar(amount(len(entries), "entry")))
+
+    async def fetch(self) -> Found:
+        wanted, entries = self._ids[: self._shown], []
+        for entry in wanted:
+            with suppress(Refused):  # it has been deleted
+                entries.append(await self.ask(GetEntry(entry)))
+        self._first_seen = {entry.id: entry for entry in entries} | self._first_seen
+        changed = entries != list(map(self._first_seen.get, wanted))
+        return Found(entries, len(wanted) < len(self._ids), changed)
+
+    def draw(self, state: Found) -> Iterator[Widget]:
+        if state.changed:
+            yield Text(say("app_patterns.behind.changed"), theme.ASIDE)
+        else:
+            yield Quoting(self._claim, theme.BODY)
+        yield from map(self._row, state.entries)
+        if state.more:
+            yield Button(say("app.more"), self._show_more, wide=True)
+
+    def _row(self, entry: Entry) -> Widget:
+        words, colour, _ = standing(entry)
+        moment = Text(when(entry.moment), theme.SMALL, hug=True)
+        link = Link(
+            self.opening(EntryScreen, entry.id),
+            Flow(Text(words, theme.BADGE, colour, hug=True), moment, gap=theme.GAP),
+            Excerpt(entry.text, theme.QUOTE, lines=3),
+        )
+        link.padding = (0,)
+        return Column(rule(), link, gap=14)
+
+    def _show_more(self) -> None:
+        self._shown += AT_A_TIME
+        self.stale()

@@ -1,0 +1,55 @@
+"""Each family of words that the user has moved about in, and when each word was used."""
+
+import datetime as dt
+from collections.abc import Iterator
+
+from kivy.uix.widget import Widget
+
+from vestige.api.patterns import GetDrift
+from vestige.core.patterns.charts import Drift
+from vestige.core.patterns.counting import ENOUGH_WORDS
+from vestige.ui import theme
+from vestige.ui.parts.lanes import lanes, lanes_key
+from vestige.ui.parts.moves import summary
+from vestige.ui.phrasing import dotted
+from vestige.ui.screens.counted import Counted
+from vestige.ui.screens.pattern import PatternScreen
+from vestige.ui.shell import Shell
+from vestige.ui.theme import Glyph
+from vestige.ui.widgets.controls import Tap
+from vestige.ui.widgets.layout import Column, Row, paint
+from vestige.ui.widgets.notices import blank
+from vestige.ui.widgets.text import Icon, Text
+from vestige.wording import amount, say
+
+MOST_WORDS = 6  # on a card; the pattern's page has them all
+
+
+class DriftScreen(Counted[list[Drift]]):
+    def __init__(self, shell: Shell, then: dt.date | None) -> None:
+        super().__init__(shell, then)
+        self.head(self.back_bar(say("app_patterns.drift.title")))
+
+    async def fetch(self) -> list[Drift]:
+        return [drift for drift in await self.ask(GetDrift(self.as_of)) if drift.uses]
+
+    def draw(self, drifts: list[Drift]) -> Iterator[Widget]:
+        if not drifts:
+            about = say("app_patterns.drift.empty_about", entries=amount(ENOUGH_WORDS, "entry"))
+            yield blank(say("app_patterns.drift.empty"), about)
+            return
+        yield Column(Text(say("app_patterns.drift.about"), theme.ASIDE), lanes_key(), gap=theme.GAP)
+        yield from map(self._card, drifts)
+
+    def _card(self, drift: Drift) -> Widget:
+        pattern, words = drift.pattern, len(drift.words)
+        title = Text(pattern.title, theme.HEADING, theme.AMBER)
+        some = say("app_patterns.drift.some", shown=MOST_WORDS, words=words)
+        extent = dotted(summary(pattern), some if words > MOST_WORDS else None)
+        heading = Column(
+            Row(title, Icon(Glyph.ONWARD, theme.FAINT, 20)), Text(extent, theme.SMALL), gap=2
+        )
+        said = Column(heading, lanes(drift, self.day, MOST_WORDS), gap=theme.GAP)
+        card = Tap(self.opening(PatternScreen, pattern.id, self.then), said, pad=(18, theme.ROOM))
+        paint(card, theme.SURFACE, theme.RADIUS)
+        return card

@@ -1,0 +1,63 @@
+"""Choosing the day to look back from."""
+
+import datetime as dt
+from collections.abc import Callable
+from functools import partial
+
+from vestige.core.errors import Refused
+from vestige.core.moments import parse_moment
+from vestige.core.patterns.window import WINDOW_DAYS
+from vestige.ui import theme
+from vestige.ui.phrasing import today
+from vestige.ui.screen import Screen, content
+from vestige.ui.screens.counted import full_date
+from vestige.ui.shell import Shell
+from vestige.ui.theme import Glyph
+from vestige.ui.widgets.controls import Button, Link, Weight
+from vestige.ui.widgets.fields import Field, boxed
+from vestige.ui.widgets.layout import Column, Row, at_top
+from vestige.ui.widgets.scroll import Scroll
+from vestige.ui.widgets.text import Icon, Text
+from vestige.wording import lookup, say
+
+
+class LookBack(Screen):
+    def __init__(self, shell: Shell, chosen: Callable[[dt.date], None]) -> None:
+        super().__init__(shell)
+        self._chosen, self._trouble = chosen, Row(gap=6)
+        self._day = Field("", say("app.filters.date_hint"))
+        self._day.bind(on_text_validate=lambda _: self._show_typed())
+        self.shortcuts = {"ctrl+enter": self._show_typed}
+        show = Button(say("app.filters.show"), self._show_typed, Weight.PRIMARY)
+        typed = Column(Row(boxed(self._day), show, gap=12), self._trouble, gap=theme.GAP)
+        self.scroll = Scroll(
+            content(
+                Text(say("app_patterns.back.about", days=WINDOW_DAYS), theme.ASIDE),
+                typed,
+                Column(*(self._ago(*each) for each in lookup("app_patterns.back.ago"))),
+            )
+        )
+        self.hold([self.back_bar(say("app_patterns.back.title")), self.scroll])
+
+    def _ago(self, words: str, days: int) -> Link:
+        day = today() - dt.timedelta(days)
+        return Link(partial(self._show, day), Text(words), Text(full_date(day), theme.SMALL))
+
+    def _show_typed(self) -> None:
+        try:
+            day = parse_moment(self._day.text, dt.UTC).date
+        except Refused:
+            self._refuse(say("app_patterns.back.no_date", example=today() - dt.timedelta(1)))
+            return
+        if day < today():
+            self._show(day)
+        else:
+            self._refuse(say("app_patterns.back.not_past"))
+
+    def _refuse(self, why: str) -> None:
+        mark = at_top(Icon(Glyph.TROUBLE, theme.ALERT, 17))
+        self._trouble.hold([mark, Text(why, theme.ASIDE, theme.ALERT)])
+
+    def _show(self, day: dt.date) -> None:
+        self.shell.close(self)
+        self._chosen(day)
