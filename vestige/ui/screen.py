@@ -45,7 +45,6 @@ class Screen(Column):
         self.footer = Column()  # what must stay in reach, so that a toast sits above it
         self.shortcuts: dict[str, Action] = {}
         self._stale = trio.Event()
-        self._acting = False
 
     async def refresh(self) -> None:
         """Ask the engine again for whatever is shown."""
@@ -77,15 +76,17 @@ class Screen(Column):
             await self._stale.wait()
 
     def doing(self, work: Callable[..., Awaitable[object]], *values: object) -> Action:
-        """An action that does `work` and then refreshes. A second tap meanwhile is ignored."""
+        """An action: do `work`, then refresh. A second tap on it meanwhile is ignored."""
+        acting = False
 
         async def once() -> None:
-            if not self._acting:
-                self._acting = True
+            nonlocal acting
+            if not acting:
+                acting = True
                 try:
                     await work(*values)
                 finally:
-                    self._acting = False
+                    acting = False
                     self.stale()
 
         return partial(self.shell.run, once)
