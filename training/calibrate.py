@@ -16,7 +16,7 @@ from vestige.models.compact.answers import Thresholds
 from vestige.models.compact.heads import Mark, Scores, Sign, softmax
 
 FEWEST = 15  # examples of a sign; with fewer, its threshold stays where training put it
-RECALL_WEIGHT = {Sign.QUIET: 2.0, Sign.URGENT: 2.0, Sign.FOREIGN: 0.5}  # the beta of F-beta
+GRAVE = (Sign.QUIET, Sign.URGENT)  # a miss is worse here: F2, and no cut above even odds
 LITERAL_PRECISION = 0.9
 CONSENSUS = 0.88  # the share of labels that must count for patterns
 TONE = {Lens.LITERAL: 0.3, Lens.INFERENTIAL: 0.05, Lens.SKEPTICAL: 0.12}
@@ -45,14 +45,15 @@ def calibrate(
 
 def _fields(scores: list[Scores], examples: list[Example]) -> Thresholds:
     least = {}
-    for sign in set(Sign) - {Sign.TIME_MISMATCH}:
+    for sign in set(Sign) - {Sign.TIME_MISMATCH, Sign.FOREIGN}:
         known = [
             (signs[sign], row.signs[sign])
             for example, row in zip(examples, scores, strict=True)
             if sign in (signs := example.signs())
         ]
         if sum(truth for truth, _ in known) >= FEWEST:
-            least[sign.name.lower()] = _cut(*zip(*known, strict=True), RECALL_WEIGHT.get(sign, 1))
+            cut = _cut(*zip(*known, strict=True), beta=2 if sign in GRAVE else 1)
+            least[sign.name.lower()] = min(cut, 0.0) if sign in GRAVE else cut
     tagged = [Mark.TAG in word.marks for example in examples for word in example.words]
     tag = _cut(tagged, np.concatenate([row.marks[:, Mark.TAG] for row in scores]), 1)
     return Thresholds(tag=tag, **least)
@@ -90,5 +91,5 @@ def _labels(scores: Mapping[Lens, list[Scores]], examples: list[Example]) -> dic
 
     grid = [round(step / 20, 2) for step in range(6, 19)]
     literal = next(filter(precise, grid), grid[-1])
-    options = product([cut for cut in grid if cut >= literal], grid[:3], grid)
+    options = product([cut for cut in grid if cut >= literal], grid[:2], grid[:10])
     return max((dict(zip(Lens, option, strict=True)) for option in options), key=merit)

@@ -18,17 +18,22 @@ from vestige.models.compact.reader import ENCODERS, THRESHOLDS
 SEED = 0
 PINS = {lens: (model.repo, model.revision) for lens, model in ENCODERS.items()}
 RECIPES = {
-    Lens.LITERAL: Recipe(epochs=6, rate=1e-2, head_rate=3e-3, unstated_weight=0.7),
+    Lens.LITERAL: Recipe(epochs=12, rate=1e-2, head_rate=3e-3, unstated_weight=0.7),
     Lens.INFERENTIAL: Recipe(
-        epochs=2,
-        rate=5e-4,
+        epochs=4,
+        rate=7e-4,
         head_rate=1e-3,
         encoder=PINS[Lens.INFERENTIAL],
-        rank=16,
-        frozen_layers=2,
+        rank=24,
+        frozen_layers=3,
     ),
     Lens.SKEPTICAL: Recipe(
-        epochs=2, rate=7e-4, head_rate=1e-3, encoder=PINS[Lens.SKEPTICAL], rank=16, trap_weight=1.5
+        epochs=8,
+        rate=1.2e-3,
+        head_rate=1e-3,
+        encoder=PINS[Lens.SKEPTICAL],
+        rank=48,
+        trap_weight=1.5,
     ),
 }
 

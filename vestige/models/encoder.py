@@ -49,11 +49,11 @@ def lay_out(pieces: Sequence[Sequence[int]], first: int, last: int) -> Layout:
 class Encoder:
     """One model and its context. It serves one thread at a time."""
 
-    def __init__(self, file: Path, *, pack: int = PACK) -> None:
+    def __init__(self, file: Path) -> None:
         _start()
         import llama_cpp as llama
 
-        self._llama, self._pack = llama, pack
+        self._llama = llama
         with ExitStack() as undo:
             model_options = llama.llama_model_default_params()
             model_options.n_gpu_layers = 0
@@ -94,7 +94,7 @@ class Encoder:
         for words in passages:
             layout = lay_out([self._pieces(word) for word in words], *self._edges)
             size = sum(len(tokens) for tokens, _ in (*pack, layout))
-            if pack and (size > self._pack or len(pack) == _MOST_SEQUENCES):
+            if pack and (size > PACK or len(pack) == _MOST_SEQUENCES):
                 yield from self._decode(pack, stop)
                 pack = []
             pack.append(layout)

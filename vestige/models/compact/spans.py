@@ -166,7 +166,7 @@ def _compounds(passage: Passage, scores: Scores) -> list[Span]:
 
 def _odds(logits: NDArray[np.float32]) -> NDArray[np.float32]:
     """The logistic function, in a form that can't overflow."""
-    return (1 + np.tanh(logits / 2)) / 2
+    return np.asarray((1 + np.tanh(logits / 2)) / 2, np.float32)
 
 
 def name(text: str) -> str | None:
