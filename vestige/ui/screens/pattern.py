@@ -1,60 +1,116 @@
-"""One pattern: its claim, when its entries were made, and their words."""
+"""One pattern: its claim, its rates or words, when its entries were made, and what they say."""
 
-from collections.abc import Iterator
+import datetime as dt
+from collections.abc import Iterator, Sequence
 
 from kivy.uix.widget import Widget
+from msgspec import Struct
 
-from vestige.api.events import PatternsChanged
-from vestige.api.patterns import GetPattern, Sourced
+from vestige.api.patterns import GetDrift, GetPattern, ListPatterns, Sourced
+from vestige.core.patterns.charts import Drift
+from vestige.core.patterns.identity import Kind
+from vestige.core.patterns.lifecycle import State
+from vestige.core.patterns.pattern import Pattern, Standing
 from vestige.core.patterns.quotes import Quote
 from vestige.ui import theme
+from vestige.ui.parts.lanes import lanes, lanes_key
 from vestige.ui.parts.moves import colour_of, move_buttons, summary
+from vestige.ui.parts.rates import rates
 from vestige.ui.parts.timeline import timeline
-from vestige.ui.phrasing import quoted, when
-from vestige.ui.screen import Page
+from vestige.ui.phrasing import dotted, quoted, when
 from vestige.ui.screens import entry
+from vestige.ui.screens.counted import Counted
 from vestige.ui.shell import Shell
 from vestige.ui.widgets.controls import Button, Link, Weight
-from vestige.ui.widgets.layout import Column, Flow, rule, space
+from vestige.ui.widgets.layout import Card, Column, Flow, rule, space
+from vestige.ui.widgets.notices import blank
 from vestige.ui.widgets.text import Text, overline
 from vestige.wording import say
 
 AT_A_TIME = 20
 
 
-class PatternScreen(Page[tuple[Sourced, int]]):
-    news = (PatternsChanged,)
+class Opened(Struct, frozen=True):
+    found: Sourced
+    above: list[Pattern]  # the one that it is folded under, if any
+    beneath: list[Pattern]
+    drift: Drift | None
+    shown: int
 
-    def __init__(self, shell: Shell, pattern: str) -> None:
-        super().__init__(shell)
+
+class PatternScreen(Counted[Opened | None]):
+    def __init__(self, shell: Shell, pattern: str, then: dt.date | None = None) -> None:
+        super().__init__(shell, then)
         self._id, self._shown = pattern, AT_A_TIME
-        self.top_bar.hold([self.back_bar(say("app.pattern.title"))])
+        self.head(self.back_bar(say("app.pattern.title")))
 
-    async def fetch(self) -> tuple[Sourced, int]:
-        return await self.ask(GetPattern(self._id)), self._shown
+    async def fetch(self) -> Opened | None:
+        known = [each.pattern for each in await self.ask(ListPatterns(True, self.as_of))]
+        if all(each.id != self._id for each in known):
+            return None
+        found = await self.ask(GetPattern(self._id, self.as_of))
+        is_drift = found.pattern.signature.kind is Kind.DRIFT
+        drifts = await self.ask(GetDrift(self.as_of)) if is_drift else []
+        return Opened(
+            found,
+            above=[p for p in known if p.id == found.pattern.folded_under],
+            beneath=[
+                p for p in known if p.folded_under == self._id and p.life.state is State.ACTIVE
+            ],
+            drift=next(
+                (each for each in drifts if each.pattern.id == self._id and each.uses), None
+            ),
+            shown=self._shown,
+        )
 
-    def draw(self, state: tuple[Sourced, int]) -> Iterator[Widget]:
-        found, shown = state
-        pattern, quotes = found.pattern, found.quotes
+    def draw(self, state: Opened | None) -> Iterator[Widget | None]:
+        if state is None:
+            yield blank(say("app_patterns.gone.title"), say("app_patterns.gone.about"))
+            return
+        pattern, quotes = state.found.pattern, state.found.quotes
         yield Column(Text(pattern.title, theme.DISPLAY), Text(summary(pattern), theme.SMALL), gap=2)
         yield Text(pattern.text)
-        yield timeline([quote.moment.date for quote in quotes], colour_of(pattern))
-        yield Flow(*move_buttons(self, pattern, Weight.PLAIN), gap=theme.GAP)
+        yield _weighed(pattern)
+        if state.drift:
+            yield Card(lanes_key(), lanes(state.drift, self.day))
+        else:
+            yield timeline([quote.moment.date for quote in quotes], self.day, colour_of(pattern))
+        if not self.then:
+            yield Flow(*move_buttons(self, pattern, Weight.PLAIN), gap=theme.GAP)
+        yield self._related("under", state.above)
+        yield self._related("beneath", state.beneath)
         if quotes:
             yield Column(space(theme.ROOM), overline(say("app.pattern.words")))
-        yield from map(self._quote, quotes[:shown])
-        if len(quotes) > shown:
+        yield from (self._quote(quote, state.drift) for quote in quotes[: state.shown])
+        if len(quotes) > state.shown:
             yield Button(say("app.more"), self._show_more, wide=True)
 
-    def _quote(self, quote: Quote) -> Widget:
+    def _related(self, how: str, patterns: Sequence[Pattern]) -> Widget | None:
+        links = [
+            Link(
+                self.opening(PatternScreen, each.id, self.then),
+                Text(each.title, theme.CONTROL, colour_of(each)),
+                Text(summary(each), theme.SMALL),
+            )
+            for each in patterns
+        ]
+        heading = overline(say(f"app_patterns.folded.{how}"))
+        return Column(space(theme.ROOM), heading, *links) if links else None
+
+    def _quote(self, quote: Quote, drift: Drift | None) -> Widget:
         if quote.text:
             words = Text(quoted(quote.text), theme.QUOTE)
         else:
             words = Text(say("app.pattern.quiet"), theme.ASIDE)
+        used = [
+            use.word if use.own else say("app_patterns.drift.as_tone", word=use.word)
+            for use in (drift.uses if drift else ())
+            if use.entry == quote.entry
+        ]
         link = Link(
             self.opening(entry.EntryScreen, quote.entry),
             words,
-            Text(when(quote.moment), theme.SMALL),
+            Text(dotted(when(quote.moment), *used), theme.SMALL),
         )
         link.padding = (0,)
         return Column(link, rule(), gap=14)
@@ -62,3 +118,12 @@ class PatternScreen(Page[tuple[Sourced, int]]):
     def _show_more(self) -> None:
         self._shown += AT_A_TIME
         self.stale()
+
+
+def _weighed(pattern: Pattern) -> Widget | None:
+    """A skipped or dropped pattern's claim is held still, and newer rates would contradict it."""
+    if pattern.link is None or pattern.life.muted:
+        return None
+    colour = colour_of(pattern) if pattern.standing is Standing.CLEAR else theme.FAINT
+    meaning = Text(say(f"app_patterns.rate.{pattern.standing}"), theme.SMALL)
+    return Card(rates(pattern.signature.key, pattern.link, colour), meaning, gap=14)

@@ -1,102 +1,160 @@
-"""What keeps happening: the active patterns, and below them the skipped, closed and dropped."""
+"""What keeps happening: the list, the ways to other views, and shelves for all the rest."""
 
-from collections.abc import Iterator
+import datetime as dt
+from collections.abc import Callable, Iterator
 from functools import partial
 
+from kivy.metrics import dp
 from kivy.uix.widget import Widget
 from msgspec import Struct
 
-from vestige.api.events import PatternsChanged
-from vestige.api.patterns import ListPatterns, Sourced
-from vestige.api.waiting import GetQueue
-from vestige.core.patterns.detection import Pattern, Standing
+from vestige.api.patterns import Sourced, Survey, SurveyPatterns
 from vestige.core.patterns.lifecycle import State
+from vestige.core.patterns.looking_back import Offer
+from vestige.core.patterns.pattern import Pattern, Standing
+from vestige.core.patterns.ranking import LISTED
+from vestige.core.patterns.window import WINDOW_DAYS
 from vestige.ui import theme
 from vestige.ui.parts.moves import colour_of, move_buttons, summary
-from vestige.ui.phrasing import quoted
-from vestige.ui.screen import Page
+from vestige.ui.parts.rates import rates
+from vestige.ui.phrasing import dotted, quoted
+from vestige.ui.screen import Screen
+from vestige.ui.screens.counted import Counted, full_date
+from vestige.ui.screens.drift import DriftScreen
+from vestige.ui.screens.look_back import LookBack
 from vestige.ui.screens.pattern import PatternScreen
+from vestige.ui.screens.roast import RoastScreen
+from vestige.ui.screens.week import Week
 from vestige.ui.shell import Shell
+from vestige.ui.theme import Glyph
 from vestige.ui.widgets.controls import Button, Disclosure, Tap, Weight
 from vestige.ui.widgets.layout import Column, Row, paint, rule
-from vestige.ui.widgets.notices import blank
+from vestige.ui.widgets.notices import blank, notice
 from vestige.ui.widgets.text import Text, overline
-from vestige.wording import amount, say
+from vestige.wording import amount, lookup, say
 
 AT_A_TIME = 12
-SHELVES = ("skipped", "closed", "dropped", "chance")
+SHELVES = ("crowded_out", "folded", "skipped", "closed", "dropped", "chance")
+VIEWS: dict[str, Callable[..., Screen]] = {"week": Week, "drift": DriftScreen, "roast": RoastScreen}
 
 
 class Listed(Struct, frozen=True):
-    patterns: list[Sourced]
-    waiting: int
+    survey: Survey
     shown: dict[str, int]
 
 
-class Patterns(Page[Listed]):
-    news = (PatternsChanged,)
-
-    def __init__(self, shell: Shell) -> None:
-        super().__init__(shell)
-        self._shown = {"active": AT_A_TIME}  # how many of each shelf; one that is shut shows none
-        self.top_bar.hold([self.tab_bar(say("app.patterns.title"))])
+class Patterns(Counted[Listed]):
+    def __init__(self, shell: Shell, then: dt.date | None = None) -> None:
+        """With a day, it is a screen to come back from and not the tab."""
+        super().__init__(shell, then)
+        self._shown: dict[str, int] = {}  # how many of each shelf; one that is shut shows none
+        bar, words = (self.back_bar, "change") if then else (self.tab_bar, "title")
+        choose = self.opening(LookBack, self._look_back)
+        another_day = Button(say(f"app_patterns.back.{words}"), choose, Weight.QUIET)
+        self.head(bar(say("app.patterns.title"), another_day))
 
     async def fetch(self) -> Listed:
-        found = await self.ask(ListPatterns(everything=True))
-        return Listed(found, (await self.ask(GetQueue())).waiting, dict(self._shown))
+        survey = await self.ask(SurveyPatterns(everything=True, as_of=self.as_of))
+        return Listed(survey, dict(self._shown))
 
     def draw(self, state: Listed) -> Iterator[Widget | None]:
         def on(shelf: str) -> list[Sourced]:
-            return [found for found in state.patterns if _shelf(found.pattern) == shelf]
+            return [found for found in survey.patterns if _shelf(found.pattern) == shelf]
 
-        if state.waiting:
-            yield Text(
-                say("app.patterns.waiting", entries=amount(state.waiting, "entry")), theme.SMALL
-            )
-        if active := on("active"):
-            yield overline(say("app.patterns.shelves.active"))
-            yield from self._cards("active", active, state.shown["active"])
-        else:
-            yield Column(
-                blank(say("app.patterns.empty"), say("app.patterns.empty_about")), pad=(0, 0, 0, 48)
-            )
+        def card(found: Sourced) -> Widget:
+            """With the quote that the cards above it have used least."""
+            words = min((q.text for q in found.quotes if q.text), key=used.count, default="")
+            used.append(words)
+            return self._card(found.pattern, words, len(survey.folded.get(found.pattern.id, ())))
+
+        survey = state.survey
+        used: list[str] = []
+        yield Row(*map(self._way_to, VIEWS), gap=theme.GAP)
+        yield survey.offer and self._offer(survey.offer)
+        if listed := on("listed"):
+            yield overline(say(f"app_patterns.listed.{'then' if self.then else 'now'}"))
+            yield from map(card, listed)
+        elif not survey.offer:
+            yield self._nothing()
         for shelf in SHELVES:
             if held := on(shelf):
                 shown = state.shown.get(shelf, 0)
-                toggle = partial(self._show, shelf, 0 if shown else AT_A_TIME)
-                title = say(f"app.patterns.shelves.{shelf}")
-                yield Column(rule(), Disclosure(title, toggle, bool(shown), str(len(held))), gap=12)
-                yield from self._cards(shelf, held, shown)
+                yield self._shelf_heading(shelf, len(held), bool(shown))
+                yield from map(card, held[:shown])
+                if 0 < shown < len(held):
+                    more = partial(self._show, shelf, shown + AT_A_TIME)
+                    yield Button(say("app.more"), more, wide=True)
 
-    def _cards(self, shelf: str, held: list[Sourced], shown: int) -> Iterator[Widget]:
-        yield from map(self._card, held[:shown])
-        if 0 < shown < len(held):
-            yield Button(say("app.more"), partial(self._show, shelf, shown + AT_A_TIME), wide=True)
+    def _way_to(self, view: str) -> Widget:
+        words = lookup(f"app_patterns.views.{view}")
+        name = Text(words["name"], theme.CONTROL, theme.MIST, align="center")
+        about = Text(words["about"], theme.SMALL, align="center")
+        tile = Tap(self.opening(VIEWS[view], self.then), Column(name, about, gap=2), pad=(0, 11))
+        paint(tile, theme.SURFACE, 14)
+        return tile
 
-    def _card(self, found: Sourced) -> Widget:
-        pattern = found.pattern
-        words = next((quote.text for quote in found.quotes if quote.text), None)
+    def _offer(self, offer: Offer) -> Widget:
+        day, entries = full_date(offer.as_of), amount(offer.entries, "entry")
+        about = say("app_patterns.offer.about", days=WINDOW_DAYS, day=day, entries=entries)
+        look = Button(say("app_patterns.offer.look"), partial(self._look_back, offer.as_of))
+        return notice(Glyph.WAITING, say("app_patterns.offer.title"), about, look)
+
+    def _nothing(self) -> Widget:
+        title = say("app_patterns.back.empty" if self.then else "app.patterns.empty")
+        empty = blank(title, say("app.patterns.empty_about"))
+        empty.padding = (dp(theme.ROOM), dp(40))  # it isn't alone on the screen
+        return empty
+
+    def _shelf_heading(self, shelf: str, count: int, is_open: bool) -> Widget:
+        toggle = partial(self._show, shelf, 0 if is_open else AT_A_TIME)
+        name = say(f"app_patterns.shelves.{shelf}.name")
+        about = say(f"app_patterns.shelves.{shelf}.about", listed=LISTED)
+        heading = Disclosure(name, toggle, is_open, str(count))
+        return Column(
+            rule(), Column(heading, Text(about, theme.SMALL) if is_open else None), gap=12
+        )
+
+    def _card(self, pattern: Pattern, words: str, folded: int) -> Widget:
         said = Column(
             Text(pattern.title, theme.HEADING, colour_of(pattern)),
-            Text(pattern.text, theme.ASIDE),
+            _claim(pattern),
             Text(quoted(words), theme.QUOTE) if words else None,
             gap=theme.GAP,
             pad=(0, 0, 12, 0),
         )
-        foot = Row(Text(summary(pattern), theme.SMALL), *move_buttons(self, pattern, Weight.QUIET))
-        to_pattern = self.opening(PatternScreen, pattern.id)
+        beneath = say("app_patterns.folded.count", count=folded) if folded else None
+        moves = [] if self.then else move_buttons(self, pattern, Weight.QUIET)
+        extent = Column(Text(dotted(summary(pattern), beneath), theme.SMALL), pad=(0, 12))
+        foot = Row(extent, *moves)
+        to_pattern = self.opening(PatternScreen, pattern.id, self.then)
         card = Tap(to_pattern, Column(said, foot), pad=(18, 18, 6, theme.TIGHT))
         paint(card, theme.SURFACE, theme.RADIUS)
         return card
 
     def _show(self, shelf: str, count: int) -> None:
         self._shown[shelf] = count
-        self.stale()
+        self.asked_otherwise()
+
+    def _look_back(self, day: dt.date) -> None:
+        """One day takes another's place, so that Back always leads to the present."""
+        self.shell.close(self)
+        self.shell.open(Patterns(self.shell, day))
 
 
-def _shelf(pattern: Pattern) -> str | None:
+def _claim(pattern: Pattern) -> Widget:
+    """Drawn as two rates where those say it all: for a clear link, tested on all that it names."""
+    key, link = pattern.signature.key, pattern.link
+    clear = pattern.standing is Standing.CLEAR and not pattern.life.muted
+    if link and clear and link.tags == (key.tags or ()):
+        return Column(rates(key, link, colour_of(pattern)), pad=(0, 0, 0, theme.GAP))
+    return Text(pattern.text, theme.ASIDE)
+
+
+def _shelf(pattern: Pattern) -> str:
     if pattern.life.state is not State.ACTIVE:
         return pattern.life.state
     if pattern.standing is Standing.COULD_BE_CHANCE:
         return "chance"
-    return "active" if pattern.listed else None
+    if pattern.folded_under:
+        return "folded"
+    return "crowded_out" if pattern.crowded_out else "listed"
