@@ -56,6 +56,11 @@ def _fields(scores: list[Scores], examples: list[Example]) -> Thresholds:
             least[sign.name.lower()] = min(cut, 0.0) if sign in GRAVE else cut
     tagged = [Mark.TAG in word.marks for example in examples for word in example.words]
     tag = _cut(tagged, np.concatenate([row.marks[:, Mark.TAG] for row in scores]), 1)
+    pairs = zip(examples, scores, strict=True)
+    foreign = [row.signs[Sign.FOREIGN] for example, row in pairs if example.entry.foreign]
+    # Real foreign text scores far above even odds. The cut keeps close under it, since a grunt or
+    # a few borrowed words, which the validation writers lack, can score in between.
+    least["foreign"] = round(max(0.75 * float(np.quantile(foreign, 0.1)), 0.0), 2)
     return Thresholds(tag=tag, **least)
 
 

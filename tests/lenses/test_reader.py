@@ -99,6 +99,10 @@ def test_gibberish_gets_no_label(reader, text):
     assert reading(reader, text).label.value is None
 
 
+def test_borrowed_words_leave_an_entry_english(reader):
+    assert not reading(reader, "Had tagliatelle al ragù with Siobhán").foreign
+
+
 def test_the_end_of_an_entry_far_longer_than_the_window_is_read(reader):
     text = (
         "Watered the plants and sorted the post. " * 150
