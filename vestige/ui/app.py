@@ -13,6 +13,8 @@ from vestige.api.upkeep import GetSettings
 from vestige.core.errors import VestigeError
 from vestige.remote.client import GaveUp, RemoteEngine
 from vestige.ui import keys, theme
+from vestige.ui.picking import Picker
+from vestige.ui.screens.browser import Browsing
 from vestige.ui.screens.capture import Capture
 from vestige.ui.screens.history import HistoryScreen
 from vestige.ui.screens.opening import Opening
@@ -35,9 +37,9 @@ LAYOUT_PASSES = 100  # heights settle from the inside out, one level of nesting 
 
 
 class Vestige(App):
-    def __init__(self, engine: RemoteEngine) -> None:
+    def __init__(self, engine: RemoteEngine, picker: Picker | None = None) -> None:
         super().__init__(title=say("app.name"), icon=str(theme.ASSETS / "icon.png"))
-        self._engine = engine
+        self._engine, self._picker = engine, picker or Browsing()
         self._held: int | None = None
 
     async def live(self) -> None:
@@ -45,7 +47,7 @@ class Vestige(App):
         Clock.max_iteration = LAYOUT_PASSES
         Window.clearcolor = theme.NIGHT
         async with trio.open_nursery() as nursery:
-            self.root = self.shell = Shell(self._engine, nursery, TABS)
+            self.root = self.shell = Shell(self._engine, nursery, TABS, self._picker)
             Window.bind(on_key_down=self._key_down, on_key_up=self._key_up)
             Window.bind(on_minimize=lambda _: self.shell.pause())
             nursery.start_soon(self._follow_events)
@@ -77,8 +79,7 @@ class Vestige(App):
         with self._engine.events() as events:
             self.shell.run(self._begin)
             async for event in events:
-                self.shell.activity.note(event)
-                self.shell.screen.notice(event)
+                self.shell.notice(event)
                 if isinstance(event, GaveUp):
                     self._stop_for(event.reason)
 

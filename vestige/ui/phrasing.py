@@ -2,9 +2,12 @@
 
 import datetime as dt
 import re
+from itertools import filterfalse
 
 from vestige.core.moments import Moment, short_date, weekday_name
 from vestige.wording import say
+
+_ADVICE = re.compile("`|add --")
 
 
 def today() -> dt.date:
@@ -25,6 +28,11 @@ def when(moment: Moment) -> str:
     return dotted(day(moment.date), clock(moment))
 
 
+def at(instant: dt.datetime) -> str:
+    here = instant.astimezone()
+    return dotted(day(here.date()), f"{here:%H:%M}")
+
+
 def dotted(*parts: str | None) -> str:
     return " · ".join(filter(None, parts))
 
@@ -36,4 +44,4 @@ def quoted(words: str) -> str:
 def trouble(error: object) -> str:
     """An engine's line without its advice to run a command, for which the app has a button."""
     first, *rest = re.split(r"(?<=\.) ", str(error))
-    return " ".join([first, *(sentence for sentence in rest if "`" not in sentence)])
+    return " ".join([first, *filterfalse(_ADVICE.search, rest)])

@@ -1,7 +1,8 @@
 """What every screen has in common, and the kind that is drawn afresh from the engine's answers."""
 
 import time
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
@@ -10,7 +11,7 @@ from kivy.clock import Clock
 from kivy.metrics import dp
 from kivy.uix.widget import Widget
 
-from vestige.api.events import Event
+from vestige.api.events import EntriesDeleted, Event
 from vestige.core.errors import VestigeError
 from vestige.remote.client import Connected
 from vestige.ui import theme
@@ -53,6 +54,9 @@ class Screen(Column):
         """Told of every event while it is in sight."""
         if isinstance(event, (Connected, *self.news)):
             self.stale()
+
+    def forget(self, deleted: EntriesDeleted) -> None:
+        """Drop every word of these entries now. Every screen is told, in sight or not."""
 
     def back(self) -> bool:
         """Whether it has a use of its own for the back button."""
@@ -98,9 +102,10 @@ class Screen(Column):
         """The top of one of the four main screens."""
         return _bar(Text(title, theme.DISPLAY), *actions, left=theme.MARGIN)
 
-    def back_bar(self, title: str, *actions: Widget) -> Widget:
+    def back_bar(self, title: str | Widget, *actions: Widget) -> Widget:
         back = IconButton(Glyph.BACK, say("app.back"), self.shell.back, theme.INK)
-        return _bar(back, Text(title, theme.HEADING), *actions, left=theme.GAP)
+        middle = Text(title, theme.HEADING) if isinstance(title, str) else title
+        return _bar(back, middle, *actions, left=theme.GAP)
 
 
 class Page(Screen, Generic[State]):
@@ -125,17 +130,20 @@ class Page(Screen, Generic[State]):
         self.scroll.hold(content())
         self.stale()
 
+    def forget(self, deleted: EntriesDeleted) -> None:
+        """Any page may quote any entry. A gap of the same height keeps the user's place."""
+        self._drawn = []
+        self.scroll.hold(Widget(size_hint_y=None, height=self.scroll.content.height))
+
     async def refresh(self) -> None:
-        waiting = Clock.schedule_once(self._say_loading, SLOW_SECONDS)
         try:
-            state = await self.fetch()
+            with if_slow(self._say_loading):
+                state = await self.fetch()
         except VestigeError as error:
             self._drawn = []
             again = Button(say("app.try_again"), self.stale)
             self.scroll.hold(content(blank(say("app.cannot_show"), trouble(error), again)))
             return
-        finally:
-            waiting.cancel()
         if self._drawn != [state]:
             await self._build(self.draw(state))
             self._drawn = [state]
@@ -154,7 +162,7 @@ class Page(Screen, Generic[State]):
         await next_frame()
         self.scroll.hold(column)
 
-    def _say_loading(self, _: float) -> None:
+    def _say_loading(self) -> None:
         if not self.scroll.content.children:
             line = Text(say("app.loading"), theme.ASIDE, theme.FAINT, align="center")
             self.scroll.hold(content(space(160), line))
@@ -162,6 +170,20 @@ class Page(Screen, Generic[State]):
 
 def content(*children: Widget | None) -> Column:
     return Column(*children, gap=theme.ROOM, pad=(theme.MARGIN, theme.GAP, theme.MARGIN, 32))
+
+
+def footing(*children: Widget) -> Column:
+    """The buttons at the foot of a screen."""
+    return Column(*children, gap=12, pad=(theme.MARGIN, 12, theme.MARGIN, theme.MARGIN))
+
+
+@contextmanager
+def if_slow(say_so: Action) -> Iterator[None]:
+    waiting = Clock.schedule_once(lambda _: say_so(), SLOW_SECONDS)
+    try:
+        yield
+    finally:
+        waiting.cancel()
 
 
 async def next_frame() -> None:

@@ -13,6 +13,7 @@ from kivy.uix.floatlayout import FloatLayout
 from kivy.uix.widget import Widget
 from msgspec import Struct
 
+from vestige.api.events import EntriesDeleted, Event
 from vestige.core.errors import VestigeError
 from vestige.core.settings import TextSize
 from vestige.remote.client import RemoteEngine
@@ -20,16 +21,17 @@ from vestige.ui import theme
 from vestige.ui.activity import Activity
 from vestige.ui.overlays import Sheet, Toast
 from vestige.ui.phrasing import trouble
+from vestige.ui.picking import Picker
 from vestige.ui.screen import Screen
 from vestige.ui.screens.opening import Opening
 from vestige.ui.theme import Glyph
-from vestige.ui.widgets.controls import PILL, Action, Tap
+from vestige.ui.widgets.controls import PILL, Action, Button, Tap, Weight
 from vestige.ui.widgets.fields import focused_field
-from vestige.ui.widgets.layout import Column, Row, centred, filling, hugging, paint, rule
+from vestige.ui.widgets.layout import Column, Row, centred, filling, hugging, paint, rule, space
 from vestige.ui.widgets.text import Icon, Text
 from vestige.wording import say
 
-TOAST_SECONDS = 8
+TOAST_SECONDS = 10  # which is also how long a deleted entry can be brought back
 
 
 class Tab(Struct, frozen=True):
@@ -39,8 +41,11 @@ class Tab(Struct, frozen=True):
 
 
 class Shell(FloatLayout):
-    def __init__(self, engine: RemoteEngine, nursery: trio.Nursery, tabs: Sequence[Tab]) -> None:
+    def __init__(
+        self, engine: RemoteEngine, nursery: trio.Nursery, tabs: Sequence[Tab], picker: Picker
+    ) -> None:
         super().__init__()
+        self.picker = picker
         self.engine, self.tabs, self.activity = engine, tabs, Activity()
         self.toast: Toast | None = None
         self.sheet: Sheet | None = None
@@ -65,6 +70,10 @@ class Shell(FloatLayout):
     @property
     def on_a_tab(self) -> bool:
         return self._tab is not None and len(self._stack) == 1
+
+    @property
+    def _screens(self) -> set[Screen]:
+        return {*self._roots.values(), *self._stack}
 
     def switch(self, tab: Tab) -> None:
         if tab not in self._roots:
@@ -99,8 +108,23 @@ class Shell(FloatLayout):
             return False
         return True
 
+    def start_afresh(self) -> None:
+        """Go to the first tab, with nothing remembered by any screen."""
+        self._roots.clear()
+        self.switch(self.tabs[0])
+
+    def notice(self, event: Event) -> None:
+        self.activity.note(event)
+        if isinstance(event, EntriesDeleted):
+            if self.toast and self.toast.undo:  # it mustn't bring back what has now been erased
+                self.dismiss_toast()
+            for screen in self._screens:
+                screen.forget(event)
+            self._refresh_anew()  # an answer that is on its way may be from before
+        self.screen.notice(event)
+
     def pause(self) -> None:
-        for screen in {*self._roots.values(), *self._stack}:
+        for screen in self._screens:
             screen.paused()
 
     def set_text_size(self, size: TextSize) -> None:
@@ -136,7 +160,7 @@ class Shell(FloatLayout):
 
         self.dismiss_toast()
         self.toast = Toast(line, undo and undo_once)
-        self.toast.sit_above(self.screen.footer)
+        self._lift_toast()
         self._stage.add_widget(self.toast)
         self._end_toast()
 
@@ -151,6 +175,19 @@ class Shell(FloatLayout):
         self.sheet = centred(Sheet(title, *children, dismiss=self.dismiss_sheet))
         self.add_widget(self.sheet)
 
+    def confirm(self, question: str, about: str, stay: str, go: str, action: Action) -> None:
+        """Ask before something that is hard to take back. `stay` and `go` name the two answers."""
+
+        def agreed() -> None:
+            self.dismiss_sheet()
+            action()
+
+        no, yes = (
+            Button(stay, self.dismiss_sheet, wide=True),
+            Button(go, agreed, Weight.GRAVE, wide=True),
+        )
+        self.offer(question, Text(about, theme.ASIDE), space(), no, yes)
+
     def dismiss_sheet(self) -> None:
         if self.sheet:
             self.remove_widget(self.sheet)
@@ -162,15 +199,23 @@ class Shell(FloatLayout):
         if field := focused_field():
             field.focus = False
         self.dismiss_sheet()
-        self._in_sight.cancel()
         if self._stack:
             self._stage.remove_widget(self.screen)
             self.screen.left()
-        self._stack, self._in_sight = stack, trio.CancelScope()
+        self._stack = stack
         self._stage.add_widget(self.screen, index=len(self._stage.children))
+        self.screen.footer.bind(height=self._lift_toast)
+        self._lift_toast()
+        self._tab_bar.hold([rule(), Row(*map(self._button, self.tabs))] if self.on_a_tab else [])
+        self._refresh_anew()
+
+    def _lift_toast(self, *_: object) -> None:
         if self.toast:
             self.toast.sit_above(self.screen.footer)
-        self._tab_bar.hold([rule(), Row(*map(self._button, self.tabs))] if self.on_a_tab else [])
+
+    def _refresh_anew(self) -> None:
+        self._in_sight.cancel()
+        self._in_sight = trio.CancelScope()
         self._nursery.start_soon(self._keep_fresh, self.screen, self._in_sight)
 
     async def _keep_fresh(self, screen: Screen, in_sight: trio.CancelScope) -> None:

@@ -117,6 +117,12 @@ class Capture(Page[Captured]):
                 self.stale()
         super().notice(event)
 
+    def forget(self, deleted: events.EntriesDeleted) -> None:
+        """Its id is kept, so that an undo shows the entry here again."""
+        if self._entry in (deleted.entries or ()):
+            self._capped = None
+        super().forget(deleted)
+
     def back(self) -> bool:
         """Going back ends a take but keeps it: only Cancel throws words away."""
         self._end_take()

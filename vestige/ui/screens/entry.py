@@ -10,9 +10,11 @@ from msgspec import Struct
 from vestige.api.entries import Confirm, GetEntry, History, RetryEntry
 from vestige.api.events import EntryChanged, LensFinished
 from vestige.core.entries import Entry, Status
+from vestige.core.errors import Refused
 from vestige.core.reading import Field, Lens, Reading, Verdict
 from vestige.ui import theme
 from vestige.ui.parts import reading
+from vestige.ui.parts.deleting import delete
 from vestige.ui.parts.lenses import by_surface
 from vestige.ui.parts.personas import persona_name
 from vestige.ui.parts.values import plain, verdict_chip
@@ -23,8 +25,19 @@ from vestige.ui.screens.correct import Correct
 from vestige.ui.screens.edit import EditText
 from vestige.ui.screens.reeval import ReevalScreen
 from vestige.ui.shell import Shell
-from vestige.ui.widgets.controls import Action, Button, Chip, Chips, Disclosure, Weight, badge
+from vestige.ui.theme import Glyph
+from vestige.ui.widgets.controls import (
+    Action,
+    Button,
+    Chip,
+    Chips,
+    Disclosure,
+    IconButton,
+    Weight,
+    badge,
+)
 from vestige.ui.widgets.layout import Column, Flow, Row, rule, space
+from vestige.ui.widgets.notices import blank
 from vestige.ui.widgets.text import Text, overline
 from vestige.wording import say
 
@@ -38,7 +51,7 @@ class Opened(Struct, frozen=True):
     with_lenses: bool
 
 
-class EntryScreen(Page[Opened]):
+class EntryScreen(Page[Opened | None]):
     news = (EntryChanged, LensFinished)
 
     def __init__(self, shell: Shell, entry: str) -> None:
@@ -46,15 +59,23 @@ class EntryScreen(Page[Opened]):
         self._id, self._limit, self._with_lenses = entry, CHARACTERS_AT_A_TIME, False
         self.top_bar.hold([self.back_bar("")])
 
-    async def fetch(self) -> Opened:
-        entry = await self.ask(GetEntry(self._id))
+    async def fetch(self) -> Opened | None:
+        try:
+            entry = await self.ask(GetEntry(self._id))
+        except Refused:
+            return None
         finished = self.shell.activity.lenses_finished(entry.id)
         done = entry.status is Status.DONE
         return Opened(entry, frozenset() if done else finished, self._limit, self._with_lenses)
 
-    def draw(self, state: Opened) -> Iterator[Widget | None]:
+    def draw(self, state: Opened | None) -> Iterator[Widget | None]:
+        if state is None:
+            self.top_bar.hold([self.back_bar("")])
+            yield blank(say("app_data.delete.gone"), say("app_data.delete.gone_about"))
+            return
         entry = state.entry
-        self.top_bar.hold([self.back_bar(when(entry.moment))])
+        to_delete = IconButton(Glyph.DELETE, say("app_data.delete.name"), self._delete)
+        self.top_bar.hold([self.back_bar(when(entry.moment), to_delete)])
         yield reading.safety(entry)
         how = dotted(say(f"app.origins.{entry.origin}"), persona_name(entry.persona))
         yield Row(badge(*reading.standing(entry)), Text(how, theme.SMALL, align="right"))
@@ -101,6 +122,10 @@ class EntryScreen(Page[Opened]):
             confirm = self.doing(self.ask, Confirm(self._id))
             about = Text(say("app.entry.candidates"), theme.SMALL)
             yield Row(about, Button(say("app.entry.confirm"), confirm, Weight.QUIET), gap=theme.GAP)
+
+    def _delete(self) -> None:
+        self.shell.close(self)
+        self.shell.run(delete, self.shell, self._id)
 
     def _tagged(self, tag: str) -> Action:
         return self.opening(history.HistoryScreen, History(tag=tag))

@@ -4,6 +4,7 @@ import datetime as dt
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from kivy.uix.widget import Widget
 from msgspec.structs import replace
 
 from vestige.api.entries import History
@@ -12,6 +13,7 @@ from vestige.ui import theme
 from vestige.ui.phrasing import today
 from vestige.ui.screen import Screen, content
 from vestige.ui.shell import Shell
+from vestige.ui.theme import Glyph
 from vestige.ui.widgets.controls import Button, Chip, Chips, Weight
 from vestige.ui.widgets.fields import Field, boxed
 from vestige.ui.widgets.layout import Column, Row
@@ -22,7 +24,15 @@ from vestige.wording import say
 SPANS = (7, 30, 90)
 
 
-def described(wanted: History) -> Iterator[tuple[str, History]]:
+def filter_chips(wanted: History, chosen: Callable[[History], None]) -> Widget | None:
+    """The filters in force, each of which a tap removes."""
+    chips = [
+        Chip(words, partial(chosen, less), True, Glyph.CLOSE) for words, less in _described(wanted)
+    ]
+    return Chips(*chips) if chips else None
+
+
+def _described(wanted: History) -> Iterator[tuple[str, History]]:
     """Each filter in words, with what would be asked for without it."""
     if wanted.label:
         yield Label(wanted.label).shown, replace(wanted, label=None)

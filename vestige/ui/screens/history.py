@@ -6,7 +6,7 @@ from kivy.uix.widget import Widget
 from msgspec.structs import replace
 
 from vestige.api.entries import History
-from vestige.api.events import EntryChanged, PatternsChanged
+from vestige.api.events import EntriesDeleted, EntryChanged, PatternsChanged
 from vestige.api.waiting import GetQueue
 from vestige.core.entries import Entry
 from vestige.ui import theme
@@ -14,10 +14,12 @@ from vestige.ui.parts.entry_row import EntryRow, row_height
 from vestige.ui.phrasing import dotted
 from vestige.ui.screen import Screen, content
 from vestige.ui.screens import entry as entry_screen
-from vestige.ui.screens.filters import Filters, described
+from vestige.ui.screens.filters import Filters, filter_chips
+from vestige.ui.screens.importing import import_button
+from vestige.ui.screens.search import SearchScreen
 from vestige.ui.shell import Shell
 from vestige.ui.theme import Glyph
-from vestige.ui.widgets.controls import Button, Chip, Chips, IconButton
+from vestige.ui.widgets.controls import Button, IconButton
 from vestige.ui.widgets.layout import Column
 from vestige.ui.widgets.notices import blank
 from vestige.ui.widgets.scroll import LongList, Scroll
@@ -42,8 +44,11 @@ class HistoryScreen(Screen):
         self.scroll.fbind("offset", self._moved)
         self._status, self._body = Column(pad=(theme.MARGIN, 0)), self.scroll
         to_filters = IconButton(Glyph.FILTER, say("app.filters.title"), self._open_filters)
+        to_search = IconButton(Glyph.SEARCH, say("app_data.search.title"), self._open_search)
+        self.shortcuts = {"ctrl+f": self._open_search}
         bar = self.tab_bar if wanted is EVERYTHING else self.back_bar
-        self.hold([bar(say("app.history.title"), to_filters), self._status, self._body])
+        top = bar(say("app.history.title"), to_search, to_filters)
+        self.hold([top, self._status, self._body])
 
     async def refresh(self) -> None:
         wanted, first = self._wanted, self._first
@@ -62,6 +67,13 @@ class HistoryScreen(Screen):
         queue = await self.ask(GetQueue())
         counts = {"waiting": queue.waiting, "failed": queue.failed}
         self._summarise(dotted(*(say(f"app.history.{k}", count=n) for k, n in counts.items() if n)))
+
+    def forget(self, deleted: EntriesDeleted) -> None:
+        self._entries = {}
+        if len(deleted.entries or ()) != 1:  # too much has gone for the user's place to mean much
+            self._count = 0
+        self.scroll.redraw(self._count, lambda _: True)
+        self.scroll.spare.clear()
 
     def _moved(self, *_: object) -> None:
         first = max(self.scroll.in_sight.start // PAGE - 1, 0) * PAGE
@@ -82,16 +94,13 @@ class HistoryScreen(Screen):
     def _summarise(self, queued: str) -> None:
         if self._summary != (self._wanted, queued):
             self._summary = self._wanted, queued
-            chips = [
-                Chip(words, partial(self._filter, without), True, Glyph.CLOSE)
-                for words, without in described(self._wanted)
-            ]
             line = Column(Text(queued, theme.SMALL), pad=(0, 0, 0, 10)) if queued else None
-            self._status.hold([Chips(*chips) if chips else None, line])
+            self._status.hold([filter_chips(self._wanted, self._filter), line])
 
     def _nothing(self) -> Widget:
         if self._wanted == EVERYTHING:
-            empty = blank(say("app.history.empty"), say("app.history.empty_about"))
+            offer = import_button(self, "offer")
+            empty = blank(say("app.history.empty"), say("app.history.empty_about"), offer)
         else:
             clear = Button(say("app.filters.clear"), partial(self._filter, EVERYTHING))
             empty = blank(say("app.history.no_match"), say("app.history.no_match_about"), clear)
@@ -102,6 +111,9 @@ class HistoryScreen(Screen):
             self.remove_widget(self._body)
             self.add_widget(body)
             self._body = body
+
+    def _open_search(self) -> None:
+        self.shell.open(SearchScreen(self.shell, self._wanted))
 
     def _open_filters(self) -> None:
         self.shell.open(Filters(self.shell, self._wanted, self._filter))

@@ -15,11 +15,13 @@ from vestige.ui import theme
 from vestige.ui.parts.models import MEGABYTE, Models, ModelsCard
 from vestige.ui.parts.personas import persona_options
 from vestige.ui.screen import Page
+from vestige.ui.screens.data import YourData
 from vestige.ui.shell import Shell
 from vestige.ui.theme import Glyph
-from vestige.ui.widgets.controls import Action, Button, Chip, Chips, IconButton, Weight
-from vestige.ui.widgets.layout import Column, Flow, Row, rule, space
-from vestige.ui.widgets.text import Text, overline
+from vestige.ui.widgets.controls import Action, Button, Chip, Chips, IconButton, Link
+from vestige.ui.widgets.layout import Column, Flow, Row, rule
+from vestige.ui.widgets.notices import section
+from vestige.ui.widgets.text import Text
 from vestige.wording import say
 
 
@@ -42,12 +44,15 @@ class SettingsScreen(Page[tuple[Settings, Models]]):
             )
             for size in TextSize
         )
-        yield section(
+        title, about = say("app_data.data.title"), say("app_data.data.about")
+        to_data = Link(self.opening(YourData), Text(title, theme.HEADING), Text(about, theme.ASIDE))
+        yield Column(to_data, rule(), gap=theme.GAP, pad=(0, 0, 0, 6))
+        yield _section(
             "persona", persona_options(settings.persona, partial(self._setting, "persona"))
         )
-        yield section("text_size", Chips(*sizes))
-        yield section("small_hours", *self._small_hours(settings.small_hours))
-        yield section(
+        yield _section("text_size", Chips(*sizes))
+        yield _section("small_hours", *self._small_hours(settings.small_hours))
+        yield _section(
             "models", *map(_model, models.each), self._models.draw(models), self._removal(models)
         )
         yield Text(say("app.settings.private"), theme.SMALL)
@@ -85,26 +90,21 @@ class SettingsScreen(Page[tuple[Settings, Models]]):
 
     def _removal(self, models: Models) -> Widget | None:
         def confirm() -> None:
-            about = Text(say("app.models.remove_about"), theme.ASIDE)
-            remove = Button(
-                say("app.models.remove_now"), self.doing(self._remove), Weight.GRAVE, wide=True
-            )
-            keep = Button(say("app.models.keep"), self.shell.dismiss_sheet, wide=True)
-            self.shell.offer(say("app.models.remove_sure"), about, space(), keep, remove)
+            keys = "remove_sure", "remove_about", "keep", "remove_now"
+            sure, about, keep, remove = (say(f"app.models.{key}") for key in keys)
+            self.shell.confirm(sure, about, keep, remove, self.doing(self._remove))
 
         if models.downloading or not any(model.disk_bytes for model in models.each):
             return None
         return Flow(Button(say("app.models.remove"), confirm), pad=(0, theme.GAP, 0, 0))
 
     async def _remove(self) -> None:
-        self.shell.dismiss_sheet()
         await self.ask(RemoveModels())
         await self._models.fetch()
 
 
-def section(name: str, *children: Widget | None) -> Widget:
-    heading = overline(say(f"app.settings.{name}"))
-    return Column(heading, *children, space(theme.TIGHT), rule(), gap=theme.GAP, pad=(0, 0, 0, 6))
+def _section(name: str, *children: Widget | None) -> Widget:
+    return section(say(f"app.settings.{name}"), *children)
 
 
 def _model(model: ModelStatus) -> Widget:

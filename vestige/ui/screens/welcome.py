@@ -11,7 +11,8 @@ from vestige.core.entries import Persona
 from vestige.ui import theme
 from vestige.ui.parts.models import Models, ModelsCard
 from vestige.ui.parts.personas import persona_options
-from vestige.ui.screen import Page
+from vestige.ui.screen import Page, footing
+from vestige.ui.screens.importing import import_button
 from vestige.ui.shell import Shell
 from vestige.ui.theme import Glyph
 from vestige.ui.widgets.controls import Action, Button, Weight
@@ -54,11 +55,14 @@ class Welcome(Page[tuple[Step, Persona, Models]]):
         else:
             ready = say("app.models.ready")
             yield self._models.draw(models) or notice(Glyph.DONE, ready, "", colour=theme.MIST)
+            offer = import_button(self, "offer")
+            asks, about = (say(f"app_data.import.invitation{end}") for end in ("", "_about"))
+            yield notice(Glyph.FOLDER, asks, about, offer, colour=theme.SOFT)
         undecided = step is Step.MODELS and not (models.ready or models.downloading)
         words = say("app.welcome.later" if undecided else f"{key}.onward")
         weight = Weight.PLAIN if undecided else Weight.PRIMARY
         button = Button(words, self.doing(self._onward), weight, wide=True)
-        self.footer.hold([Column(button, pad=(theme.MARGIN, 12, theme.MARGIN, theme.MARGIN))])
+        self.footer.hold([footing(button)])
 
     def notice(self, event: Event) -> None:
         if isinstance(event, FetchingModel):

@@ -64,6 +64,8 @@ class Weight(Enum):
     PLAIN = theme.RAISED, theme.INK
     QUIET = None, theme.MIST
     GRAVE = theme.RAISED, theme.ALERT
+    FINAL = theme.ALERT, theme.NIGHT
+    NOT_YET = theme.SURFACE, theme.FAINT
 
 
 class Button(Tap):

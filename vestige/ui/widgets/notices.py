@@ -7,8 +7,8 @@ from kivy.uix.widget import Widget
 from vestige.ui import theme
 from vestige.ui.theme import Colour, Glyph
 from vestige.ui.widgets.controls import PILL
-from vestige.ui.widgets.layout import Card, Column, Flow, Row, at_top, centred, paint, space
-from vestige.ui.widgets.text import Icon, Text
+from vestige.ui.widgets.layout import Card, Column, Flow, Row, at_top, centred, paint, rule, space
+from vestige.ui.widgets.text import Icon, Text, overline
 
 
 def mark(side: float, opacity: float = 1) -> Widget:
@@ -16,7 +16,7 @@ def mark(side: float, opacity: float = 1) -> Widget:
     return Image(source=source, size_hint=(None, None), size=size, opacity=opacity, mipmap=True)
 
 
-def blank(title: str, about: str, button: Widget | None = None) -> Widget:
+def blank(title: str, about: str, button: Widget | None = None, above: float = 88) -> Widget:
     """In place of a screen's whole content."""
     return Column(
         centred(mark(104, 0.45)),
@@ -24,7 +24,7 @@ def blank(title: str, about: str, button: Widget | None = None) -> Widget:
         Text(about, theme.ASIDE, align="center"),
         button and centred(button),
         gap=14,
-        pad=(theme.ROOM, 88, theme.ROOM, 0),
+        pad=(theme.ROOM, above, theme.ROOM, 0),
     )
 
 
@@ -36,6 +36,11 @@ def notice(
         Text(about, theme.ASIDE) if about else None,
         Flow(*buttons, gap=theme.GAP, pad=(0, theme.TIGHT, 0, 0)) if buttons else None,
     )
+
+
+def section(title: str, *children: Widget | None) -> Widget:
+    heading = overline(title)
+    return Column(heading, *children, space(theme.TIGHT), rule(), gap=theme.GAP, pad=(0, 0, 0, 6))
 
 
 class Bar(Row):

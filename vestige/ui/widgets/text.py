@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from kivy.metrics import dp, sp
@@ -28,6 +28,7 @@ class Text(Label):
     """Wraps to its parent's width; with `hug`, it is one line and as wide as its words."""
 
     width: float
+    words: str
 
     def __init__(
         self,
@@ -61,6 +62,10 @@ class Text(Label):
         self.markup = bool(marks or borrows)
         text = _marked(words, marks) if self.markup else words
         self.text = _BEYOND_SANS.sub(_in_serif, text) if borrows else text
+
+    def mark_spans(self, spans: Iterable[tuple[int, int]]) -> None:
+        """By place and not by quote. For the serif, which borrows from no other font."""
+        self.markup, self.text = True, _underlined(self.words, spans)
 
     def on_width(self, _: object, width: float) -> None:
         if not self._hug:
@@ -126,8 +131,12 @@ def _in_serif(run: re.Match[str]) -> str:
 
 
 def _marked(words: str, marks: Sequence[str]) -> str:
-    spans = ((words.find(mark), len(mark)) for mark in marks if mark in words)
-    inside = {place for start, length in spans for place in range(start, start + length)}
+    starts = ((words.find(mark), mark) for mark in marks if mark in words)
+    return _underlined(words, ((start, start + len(mark)) for start, mark in starts))
+
+
+def _underlined(words: str, spans: Iterable[tuple[int, int]]) -> str:
+    inside = {place for span in spans for place in range(*span)}
     runs = []
     for marked, run in groupby(enumerate(words), lambda placed: placed[0] in inside):
         text = escape_markup("".join(character for _, character in run))

@@ -1,0 +1,75 @@
+"""The reading that follows an import. Its figures move without a redraw."""
+
+from collections.abc import Iterator
+
+from kivy.clock import Clock
+from kivy.uix.widget import Widget
+from msgspec import Struct
+
+from vestige.api import events
+from vestige.core.entries import Queue
+from vestige.ui import theme
+from vestige.ui.parts.models import Models, ModelsCard
+from vestige.ui.phrasing import trouble
+from vestige.ui.screen import Screen
+from vestige.ui.theme import Glyph
+from vestige.ui.widgets.layout import Card, space
+from vestige.ui.widgets.notices import Bar, notice
+from vestige.ui.widgets.text import Text
+from vestige.wording import amount, say
+
+_NEWS = (events.EntryChanged, events.RecordingEnded, events.Stalled, events.FetchingModel)
+EVERY_SECONDS = 0.5  # many entries are read in a second, and asking after each would slow that
+
+
+class Backlog(Struct, frozen=True):
+    models: Models
+    stall: str | None
+
+
+class BacklogCard:
+    def __init__(self, screen: Screen) -> None:
+        self._activity, self._models = screen.shell.activity, ModelsCard(screen.shell)
+        self._refresh_soon = Clock.create_trigger(lambda _: screen.stale(), EVERY_SECONDS)
+        self._bar, self._line = Bar(), Text("")
+        self._share, self._words = 0.0, ""
+
+    def notice(self, event: events.Event) -> None:
+        if isinstance(event, _NEWS):
+            self._refresh_soon()
+
+    async def fetch(self, queue: Queue, total: int) -> Backlog | None:
+        """None when nothing waits. `total` is how much there was to read at the start."""
+        audio = sum(recording.pending for recording in queue.recordings)
+        if not (left := queue.waiting + audio):
+            return None
+        self._share = 1 - left / max(total, left)
+        self._words = say("app_data.backlog.left", what=counted(queue.waiting, audio))
+        self._advance()
+        self._models.advance()
+        stall = next(iter(self._activity.stalls.values()), None)
+        return Backlog(await self._models.fetch(recheck=False), stall)
+
+    def draw(self, backlog: Backlog | None) -> Iterator[Widget | None]:
+        if backlog is None:
+            return
+        if backlog.models.downloading or not backlog.models.ready:
+            yield self._models.draw(backlog.models)
+        elif backlog.stall:
+            yield notice(Glyph.TROUBLE, say("app.capture.stalled"), trouble(backlog.stall))
+        else:
+            self._bar, self._line = Bar(), Text("", theme.SMALL)
+            self._advance()
+            title = Text(say("app_data.backlog.reading"), theme.HEADING)
+            yield Card(title, space(), self._bar, self._line)
+
+    def _advance(self) -> None:
+        self._bar.show(self._share)
+        self._line.show(self._words)
+
+
+def counted(entries: int, recordings: int) -> str:
+    written, spoken = amount(entries, "entry"), amount(recordings, "recording")
+    if entries and recordings:
+        return say("app_data.backlog.both", entries=written, recordings=spoken)
+    return spoken if recordings else written

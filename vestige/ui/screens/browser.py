@@ -1,0 +1,163 @@
+"""The app's own picker: one folder at a time, with a path that can also be typed."""
+
+import os
+from functools import partial
+from pathlib import Path
+
+import trio
+from kivy.metrics import dp, sp
+from kivy.uix.widget import Widget
+
+from vestige.ui import theme
+from vestige.ui.folders import Item, listing, places, shown, typed_path
+from vestige.ui.picking import Purpose
+from vestige.ui.screen import SLOW_SECONDS, Screen, content, footing
+from vestige.ui.shell import Shell
+from vestige.ui.theme import Glyph
+from vestige.ui.widgets.controls import Button, Chip, Chips, IconButton, Tap, Weight
+from vestige.ui.widgets.fields import Field, boxed
+from vestige.ui.widgets.layout import Column, Row, filling, rule
+from vestige.ui.widgets.notices import blank
+from vestige.ui.widgets.scroll import LongList, Scroll
+from vestige.ui.widgets.text import Excerpt, Icon, Text
+from vestige.wording import lookup, say
+
+
+class Browsing:
+    """A `Picker` that opens where it was last left for the same purpose."""
+
+    def __init__(self) -> None:
+        self._last: dict[Purpose, Path] = {}
+
+    async def __call__(self, shell: Shell, purpose: Purpose) -> str | None:
+        shell.open(browser := Browser(shell, purpose, self._last.get(purpose, Path.home())))
+        await browser.closed.wait()
+        self._last[purpose] = browser.folder
+        return browser.chosen
+
+
+class Browser(Screen):
+    def __init__(self, shell: Shell, purpose: Purpose, start: Path) -> None:
+        super().__init__(shell)
+        self.closed = trio.Event()
+        self.chosen: str | None = None
+        self._purpose, self._trail = purpose, [start]
+        self._items: list[Item] = []
+        self._listing = trio.CancelScope()
+        self._path, self._body = Field(), filling(Column())
+        self._path.fbind("on_text_validate", lambda _: self.doing(self._go_typed)())
+        self.scroll: LongList = LongList(sp(24) + dp(32), self._row)
+        up = IconButton(Glyph.UP, say("app_data.browser.up"), self._up, theme.MIST)
+        chips = (
+            Chip(say(f"app_data.browser.places.{name}"), partial(self._go, path))
+            for name, path in places().items()
+        )
+        where = Column(
+            Row(boxed(self._path), up, gap=theme.TIGHT),
+            Chips(*chips),
+            gap=theme.TIGHT,
+            pad=(theme.MARGIN, 0, 12, theme.GAP),
+        )
+        bar = self.back_bar(say(f"app_data.browser.titles.{purpose}"))
+        self.hold([bar, where, rule(), self._body, self.footer])
+
+    @property
+    def folder(self) -> Path:
+        return self._trail[-1]
+
+    async def refresh(self) -> None:
+        self._path.text = shown(self.folder)
+        self._listing = trio.CancelScope()
+        with self._listing:  # a drive that has gone away may never answer
+            async with trio.open_nursery() as nursery:
+                nursery.start_soon(self._say_loading)
+                await self._list(self.folder, self._purpose is Purpose.DIARY)
+                nursery.cancel_scope.cancel()
+
+    def back(self) -> bool:
+        if went_further := len(self._trail) > 1:
+            self._trail.pop()
+            self._moved()
+        return went_further
+
+    def left(self) -> None:
+        self.closed.set()
+
+    async def _list(self, folder: Path, files: bool) -> None:
+        try:
+            items = await trio.to_thread.run_sync(listing, folder, files, abandon_on_cancel=True)
+        except OSError as error:
+            self._say(blank(say("app_data.browser.unreadable"), f"{error.strerror}."))
+            return
+        self._items = items
+        self.scroll.scroll_to(0)
+        self.scroll.redraw(len(items), lambda _: True)
+        if items:
+            self._body.hold([self.scroll])
+        else:
+            self._say(_aside(say(f"app_data.browser.{'empty' if files else 'no_folders'}")))
+        self.footer.hold([])
+        # Nobody's whole home is a diary, and every song in it would be taken for a voice memo.
+        if not files or (items and not Path.home().is_relative_to(folder)):
+            # Tapping a file is the usual way to import, so a whole folder is the lesser choice.
+            words = say(f"app_data.browser.choose.{self._purpose}")
+            weight = Weight.PLAIN if files else Weight.PRIMARY
+            choose = Button(words, partial(self._choose, folder), weight, wide=True)
+            self.footer.hold([footing(choose)])
+
+    async def _say_loading(self) -> None:
+        await trio.sleep(SLOW_SECONDS)
+        self._say(_aside(say("app.loading")))
+
+    def _say(self, instead: Widget) -> None:
+        self._body.hold([Scroll(content(instead))])
+        self.footer.hold([])
+
+    def _row(self, index: int) -> Widget:
+        item = self._items[index]
+        name = Excerpt(shown(item.path.name), theme.QUOTE, lines=1)
+        if item.size is None:
+            action = partial(self._go, item.path)
+            parts = Icon(Glyph.FOLDER, theme.MIST), name, Icon(Glyph.ONWARD, theme.FAINT, 20)
+        else:
+            action = partial(self._choose, item.path)
+            size = Text(_size(item.size), theme.SMALL, hug=True)
+            parts = Icon(Glyph.FILE, theme.FAINT), name, size
+        return filling(Tap(action, *parts, gap=12, pad=(theme.MARGIN, 0)))
+
+    def _up(self) -> None:
+        self._go(self.folder.parent)
+
+    def _go(self, folder: Path) -> None:
+        if folder != self.folder:
+            self._trail.append(folder)
+        self._moved()
+
+    def _moved(self) -> None:
+        self._listing.cancel()
+        self.stale()
+
+    async def _go_typed(self) -> None:
+        path = typed_path(self._path.text, self.folder)
+        is_file = await trio.to_thread.run_sync(os.path.isfile, path, abandon_on_cancel=True)
+        if is_file and self._purpose is Purpose.DIARY:
+            self._choose(path)
+        else:
+            self._go(path)
+
+    def _choose(self, path: Path) -> None:
+        if str(path).encode(errors="replace") != os.fsencode(path):  # no call could carry it
+            self.shell.tell(say("app_data.browser.bad_name"))
+            return
+        self.chosen = str(path)
+        self.shell.close(self)
+
+
+def _aside(words: str) -> Widget:
+    return Column(Text(words, theme.ASIDE, theme.FAINT, align="center"), pad=(0, 96, 0, 0))
+
+
+def _size(count: int) -> str:
+    units: list[str] = lookup("app_data.browser.sizes")
+    power = min((len(str(count)) - 1) // 3, len(units) - 1)
+    return units[power].format(count / 1000**power)

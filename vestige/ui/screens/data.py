@@ -1,0 +1,151 @@
+"""Your data: bring a diary in, take it out, keep an export current, or erase it all."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from kivy.uix.widget import Widget
+from msgspec import Struct
+
+from vestige.api.call import Call
+from vestige.api.events import Event
+from vestige.api.exchange import (
+    GetKeptExport,
+    GetLastImport,
+    KeepExport,
+    KeptExportChanged,
+    RenewKeptExport,
+)
+from vestige.api.waiting import GetQueue
+from vestige.core.exports import KeptExport
+from vestige.core.imports import PastImport
+from vestige.ui import theme
+from vestige.ui.folders import shown
+from vestige.ui.parts.backlog import Backlog, BacklogCard, counted
+from vestige.ui.phrasing import at, dotted, trouble
+from vestige.ui.picking import Purpose
+from vestige.ui.screen import Page, if_slow
+from vestige.ui.screens.erase import EraseScreen
+from vestige.ui.screens.exporting import Exporting
+from vestige.ui.screens.importing import Importing, import_button, offer_undo
+from vestige.ui.shell import Shell
+from vestige.ui.theme import Glyph
+from vestige.ui.widgets.controls import Button, Weight
+from vestige.ui.widgets.layout import Column, Flow, Row, space
+from vestige.ui.widgets.notices import notice, section
+from vestige.ui.widgets.text import Text, overline
+from vestige.wording import say
+
+
+class Held(Struct, frozen=True):
+    anything: bool
+    last: PastImport | None
+    backlog: Backlog | None
+    kept: KeptExport | None
+    writing: bool  # the kept export, just now
+
+
+class YourData(Page[Held]):
+    news = (KeptExportChanged,)
+
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self._backlog, self._writing = BacklogCard(self), False
+        self.top_bar.hold([self.back_bar(say("app_data.data.title"))])
+
+    async def fetch(self) -> Held:
+        queue, last = await self.ask(GetQueue()), await self.ask(GetLastImport())
+        reading = await self._backlog.fetch(queue, last.entries + last.recordings) if last else None
+        kept = await self.ask(GetKeptExport())
+        return Held(bool(queue.entries), last, reading, kept, self._writing)
+
+    def draw(self, state: Held) -> Iterator[Widget]:
+        yield _section(
+            "import",
+            _buttons(import_button(self, "choose")),
+            state.last and self._last(state.last),
+            *self._backlog.draw(state.backlog),
+        )
+        export = Button(say("app_data.export.choose"), self.doing(Exporting.pick, self.shell))
+        nothing = Text(say("app_data.export.nothing"), theme.SMALL)
+        yield _section("export", _buttons(export) if state.anything else nothing)
+        yield _section("kept", *self._kept(state.kept, state.writing))
+        erase = Button(say("app_data.erase.name"), self.opening(EraseScreen), Weight.GRAVE)
+        about = Text(say("app_data.erase.about"), theme.ASIDE)
+        yield Column(overline(say("app_data.erase.title")), about, _buttons(erase), gap=theme.GAP)
+        yield space(theme.APART)  # so that the last button can be scrolled clear of a toast
+
+    def notice(self, event: Event) -> None:
+        self._backlog.notice(event)
+        super().notice(event)
+
+    def _last(self, last: PastImport) -> Widget:
+        what = counted(last.entries, last.recordings)
+        words = Column(
+            Text(say("app_data.undo.last")), Text(dotted(at(last.at), what), theme.SMALL)
+        )
+        undo = Button(say("app.undo"), self.doing(offer_undo, self, self.stale), Weight.QUIET)
+        return Row(words, undo, gap=theme.GAP, pad=(0, theme.TIGHT))
+
+    def _kept(self, kept: KeptExport | None, writing: bool) -> Iterator[Widget]:
+        choose = self.doing(self._choose_folder, kept)
+        if writing:
+            yield notice(Glyph.WAITING, say("app_data.kept.writing"), "", colour=theme.FAINT)
+        elif kept is None:
+            yield _buttons(Button(say("app_data.kept.choose"), choose))
+        else:
+            yield self._standing(kept)
+            stop = Button(say("app_data.kept.stop"), self.doing(self._stop_keeping), Weight.QUIET)
+            yield _buttons(Button(say("app_data.kept.change"), choose), stop)
+            for other in kept.others:
+                restore = Button(say("app_data.kept.restore"), self.opening(Importing, other))
+                yield notice(Glyph.FILE, say("app_data.kept.other"), Path(other).name, restore)
+
+    def _standing(self, kept: KeptExport) -> Widget:
+        folder = Path(kept.path).parent
+        lines = [
+            trouble(kept.trouble).replace(str(folder), shown(folder))
+            if kept.trouble
+            else shown(folder),
+            kept.holds_deleted and say("app_data.kept.holds_deleted"),
+            kept.renewed and say("app_data.kept.renewed", when=at(kept.renewed)),
+        ]
+        about = "\n".join(line for line in lines if line)
+        if not kept.stale:
+            return notice(Glyph.DONE, say("app_data.kept.current"), about, colour=theme.MIST)
+        renew = self.doing(self._write, RenewKeptExport())
+        if kept.trouble:
+            again = Button(say("app.try_again"), renew)
+            title = say("app_data.kept.trouble")
+            return notice(Glyph.TROUBLE, title, about, again, colour=theme.ALERT)
+        now = Button(say("app_data.kept.renew"), renew)
+        return notice(Glyph.WAITING, say("app_data.kept.due"), about, now)
+
+    async def _choose_folder(self, before: KeptExport | None) -> None:
+        if folder := await self.shell.picker(self.shell, Purpose.KEPT):
+            kept = await self._write(KeepExport(folder))
+            if before and kept and kept.path != before.path:
+                self.shell.tell(say("app_data.kept.changed"))
+
+    async def _write(self, call: Call[KeptExport | None]) -> KeptExport | None:
+        try:
+            with if_slow(self._say_writing):
+                return await self.ask(call)
+        finally:
+            self._writing = False
+
+    def _say_writing(self) -> None:
+        self._writing = True
+        self.stale()
+
+    async def _stop_keeping(self) -> None:
+        await self.ask(KeepExport(None))
+        self.shell.tell(say("app_data.kept.stopped"))
+
+
+def _section(name: str, *children: Widget | None) -> Widget:
+    about = Text(say(f"app_data.{name}.about"), theme.ASIDE)
+    return section(say(f"app_data.{name}.title"), about, *children)
+
+
+def _buttons(*buttons: Widget) -> Widget:
+    return Flow(*buttons, gap=theme.GAP, pad=(0, theme.TIGHT))

@@ -1,0 +1,68 @@
+"""Erasing everything, which takes a typed word and not only a tap."""
+
+from collections.abc import Iterator
+
+from kivy.uix.widget import Widget
+
+from vestige.api.erasure import Erase
+from vestige.api.exchange import GetKeptExport
+from vestige.api.waiting import GetQueue
+from vestige.core.exports import KeptExport
+from vestige.ui import theme
+from vestige.ui.screen import Page, footing
+from vestige.ui.screens.exporting import Exporting
+from vestige.ui.shell import Shell
+from vestige.ui.widgets.controls import Button, Weight
+from vestige.ui.widgets.fields import Field, boxed
+from vestige.ui.widgets.layout import Column, Flow, space
+from vestige.ui.widgets.text import Text, overline
+from vestige.wording import amount, say
+
+
+class EraseScreen(Page[tuple[int, KeptExport | None]]):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self._field, self._button = Field(), Column()
+        self._field.fbind("text", lambda *_: self._arm())
+        prompt = say("app_data.erase.prompt", word=f"“{say('app_data.erase.word')}”")
+        self.top_bar.hold([self.back_bar(say("app_data.erase.title"))])
+        self.footer.hold([footing(boxed(self._field, prompt), self._button)])
+        self._arm()
+
+    async def fetch(self) -> tuple[int, KeptExport | None]:
+        return (await self.ask(GetQueue())).entries, await self.ask(GetKeptExport())
+
+    def draw(self, state: tuple[int, KeptExport | None]) -> Iterator[Widget]:
+        entries, kept = state
+        final = Text(say("app_data.erase.final"), colour=theme.ALERT)
+        yield Column(Text(say("app_data.erase.sure"), theme.DISPLAY), final, gap=theme.TIGHT)
+        its_fate = say(f"app_data.erase.{'kept_away' if kept and kept.trouble else 'goes_kept'}")
+        yield _part(
+            "goes",
+            Text(say("app_data.erase.goes_about", entries=amount(entries, "entry"))),
+            Text(its_fate, theme.URGENT) if kept else None,
+        )
+        yield _part("stays", Text(say("app_data.erase.stays_about")))
+        if entries:
+            yield Flow(Button(say("app_data.erase.first"), self.doing(Exporting.pick, self.shell)))
+
+    def _arm(self) -> None:
+        name = say("app_data.erase.name")
+        if self._field.text.strip().casefold() == say("app_data.erase.word"):
+            button = Button(name, self.doing(self._erase), Weight.FINAL, wide=True)
+        else:
+            button = Button(name, self._ask_for_the_word, Weight.NOT_YET, wide=True)
+        self._button.hold([button])
+
+    def _ask_for_the_word(self) -> None:
+        self._field.focus = True
+
+    async def _erase(self) -> None:
+        self.shell.tell(say("app_data.erase.under_way"))
+        count = await self.ask(Erase())
+        self.shell.start_afresh()
+        self.shell.tell(say("app_data.erase.done", entries=amount(count, "entry")))
+
+
+def _part(key: str, *lines: Widget | None) -> Widget:
+    return Column(space(), overline(say(f"app_data.erase.{key}")), *lines, gap=6)

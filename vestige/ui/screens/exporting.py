@@ -1,0 +1,42 @@
+"""An export. The engine gives the file a new name in the chosen folder, and replaces nothing."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from kivy.uix.widget import Widget
+
+from vestige.api.exchange import Export
+from vestige.core.exports import ExportReport
+from vestige.ui import theme
+from vestige.ui.folders import shown
+from vestige.ui.picking import Purpose
+from vestige.ui.screens.transfer import Transfer
+from vestige.ui.theme import Glyph
+from vestige.ui.widgets.layout import Card
+from vestige.ui.widgets.notices import notice
+from vestige.ui.widgets.text import Text
+from vestige.wording import amount, say
+
+
+class Exporting(Transfer[ExportReport, ExportReport]):
+    wording, purpose = "app_data.export", Purpose.EXPORT
+
+    def call(self) -> Export:
+        return Export(self.path)
+
+    async def review(self, report: ExportReport) -> ExportReport:
+        return report
+
+    def account(self, state: ExportReport) -> Iterator[Widget]:
+        path = Path(state.path)
+        yield Text(say("app_data.export.done", entries=amount(state.entries, "entry")), theme.TITLE)
+        yield Card(
+            Text(path.name, theme.ASIDE, theme.INK),
+            Text(shown(path.parent), theme.SMALL),
+            gap=theme.TIGHT,
+        )
+        warning = say("app_data.export.private"), say("app_data.export.private_about")
+        yield notice(Glyph.UNLOCKED, *warning)
+        if state.recordings:
+            audio = amount(state.recordings, "recording")
+            yield Text(say("app_data.export.no_audio", recordings=audio), theme.ASIDE)

@@ -1,0 +1,157 @@
+"""An import and its report: what was added, what was here already, and what was skipped and why."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from kivy.uix.widget import Widget
+from msgspec import Struct
+
+from vestige.api.events import Event
+from vestige.api.exchange import GetLastImport, Import, ReviewImport, UndoImport
+from vestige.api.upkeep import GetSettings
+from vestige.api.waiting import GetQueue
+from vestige.core.imports import ImportReport, Skipped
+from vestige.ui import theme
+from vestige.ui.parts.backlog import Backlog, BacklogCard, counted
+from vestige.ui.phrasing import trouble
+from vestige.ui.picking import Purpose
+from vestige.ui.screen import Screen, if_slow
+from vestige.ui.screens.transfer import Transfer
+from vestige.ui.shell import Shell
+from vestige.ui.theme import Glyph
+from vestige.ui.widgets.controls import Action, Button, Weight
+from vestige.ui.widgets.layout import Card, Column, Flow, Row, space
+from vestige.ui.widgets.notices import notice
+from vestige.ui.widgets.text import Text, overline
+from vestige.wording import amount, say
+
+REASONS_AT_A_TIME = 10
+PLACES_NAMED = 3
+LONGEST_LINE = 400  # a reason or a place may quote the file, at any length
+
+
+class Reviewed(Struct, frozen=True):
+    report: ImportReport
+    backlog: Backlog | None
+    reasons: int
+
+
+class Importing(Transfer[ImportReport, Reviewed]):
+    wording, purpose = "app_data.import", Purpose.DIARY
+
+    def __init__(self, shell: Shell, path: str) -> None:
+        super().__init__(shell, path)
+        self._backlog, self._reasons = BacklogCard(self), REASONS_AT_A_TIME
+
+    def call(self) -> Import:
+        return Import(self.path)
+
+    async def review(self, report: ImportReport) -> Reviewed:
+        total = report.unread + report.recordings
+        reading = await self._backlog.fetch(await self.ask(GetQueue()), total) if total else None
+        if report.memos:
+            report = await self.ask(ReviewImport(report))
+        return Reviewed(report, reading, self._reasons)
+
+    def account(self, state: Reviewed) -> Iterator[Widget | None]:
+        report = state.report
+        formats = Text(", ".join(report.formats), theme.SMALL)
+        yield Column(Text(_headline(report), theme.TITLE), formats, gap=theme.TIGHT)
+        yield Card(*_figures(report), gap=14)
+        if report.deleted:
+            title = say("app_data.import.deleted", entries=amount(report.deleted, "entry"))
+            again = self._bring_back
+            button = Button(say("app_data.import.bring_back"), again)
+            yield notice(Glyph.DELETE, title, say("app_data.import.deleted_about"), button)
+        yield from self._backlog.draw(state.backlog)
+        if reasons := _by_reason(report.skipped):
+            yield Column(space(theme.GAP), overline(say("app_data.import.skipped")))
+            yield from (_reason(*each) for each in list(reasons.items())[: state.reasons])
+        if len(reasons) > state.reasons:
+            yield Button(say("app.more"), self._show_more, wide=True)
+        if report.notes:
+            yield Column(space(theme.GAP), overline(say("app_data.import.notes")))
+            yield from (Text(trouble(note), theme.ASIDE) for note in report.notes)
+        if report.added or report.recordings:
+            undo = self.doing(offer_undo, self, partial(self.shell.close, self))
+            yield Flow(Button(say("app_data.undo.name"), undo), pad=(0, theme.GAP, 0, 0))
+
+    def notice(self, event: Event) -> None:
+        self._backlog.notice(event)
+        super().notice(event)
+
+    def left(self) -> None:
+        self.shell.run(_follow_settings, self.shell)
+
+    def _bring_back(self) -> None:
+        if not self.working:
+            self.start(Import(self.path, bring_back=True))
+
+    def _show_more(self) -> None:
+        self._reasons += REASONS_AT_A_TIME
+        self.stale()
+
+
+def import_button(screen: Screen, key: str, weight: Weight = Weight.PLAIN) -> Widget:
+    action = screen.doing(Importing.pick, screen.shell)
+    return Button(say(f"app_data.import.{key}"), action, weight)
+
+
+async def offer_undo(screen: Screen, then: Action) -> None:
+    """Say what taking the last import back would remove, and do it if the user agrees."""
+
+    async def undo() -> None:
+        with if_slow(partial(shell.tell, say("app_data.delete.under_way"))):
+            gone = await screen.ask(UndoImport())
+        shell.tell(say("app_data.undo.done", what=counted(gone.entries, gone.recordings)))
+        then()
+        await _follow_settings(shell)
+
+    shell = screen.shell
+    if last := await screen.ask(GetLastImport()):
+        key = "about" if last.entries or last.recordings else "about_nothing"
+        about = say(f"app_data.undo.{key}", what=counted(last.entries, last.recordings))
+        answers = say("app_data.undo.keep"), say("app_data.undo.now")
+        shell.confirm(say("app_data.undo.sure"), about, *answers, screen.doing(undo))
+
+
+async def _follow_settings(shell: Shell) -> None:
+    """A restore brings its own text size, and its undo takes that away again."""
+    shell.set_text_size((await shell.engine.ask(GetSettings())).text_size)
+
+
+def _headline(report: ImportReport) -> str:
+    if report.added:
+        return say("app_data.import.added", entries=amount(report.added, "entry"))
+    if report.memos:
+        return say("app_data.import.queued", recordings=amount(len(report.memos), "recording"))
+    return say("app_data.import.nothing_new")
+
+
+def _figures(report: ImportReport) -> Iterator[Widget]:
+    counts = {"added": report.added, "had": report.duplicates, "skipped": len(report.skipped)}
+    if report.memos:
+        counts["memos"] = len(report.memos)
+    for name, count in counts.items():
+        words = Text(say(f"app_data.import.figures.{name}"), colour=theme.SOFT, hug=True)
+        yield Row(
+            words,
+            space(),
+            Text(f"{count:,}", theme.HEADING, None if count else theme.FAINT, hug=True),
+        )
+
+
+def _by_reason(skipped: Sequence[Skipped]) -> dict[str, list[str]]:
+    places = defaultdict(list)
+    for each in skipped:
+        places[each.why].append(each.where)
+    return places
+
+
+def _reason(why: str, places: list[str]) -> Widget:
+    where = "; ".join(place[:LONGEST_LINE] for place in places[:PLACES_NAMED])
+    if len(places) > PLACES_NAMED:
+        where = say("app_data.import.alike", where=where, more=len(places) - PLACES_NAMED)
+    why = trouble(why)[:LONGEST_LINE]
+    return Column(Text(why[:1].upper() + why[1:]), Text(where, theme.SMALL), gap=2)

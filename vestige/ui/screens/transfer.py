@@ -1,0 +1,127 @@
+"""What an import and an export share: a path, progress that can be stopped, and a failure."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import ClassVar, Generic, TypeVar
+
+import trio
+from kivy.uix.widget import Widget
+
+from vestige.api.call import Call
+from vestige.api.events import Event
+from vestige.api.exchange import Exchanging
+from vestige.core.errors import VestigeError
+from vestige.ui import theme
+from vestige.ui.folders import shown
+from vestige.ui.phrasing import trouble
+from vestige.ui.picking import Purpose
+from vestige.ui.screen import Page, footing
+from vestige.ui.shell import Shell
+from vestige.ui.theme import Glyph
+from vestige.ui.widgets.controls import Button, Weight
+from vestige.ui.widgets.layout import Column, space
+from vestige.ui.widgets.notices import Bar, notice
+from vestige.ui.widgets.text import Text
+from vestige.wording import say
+
+Report = TypeVar("Report")
+Shown = TypeVar("Shown")
+
+
+class Transfer(Page[Shown | str | None], Generic[Report, Shown]):
+    """Its state is None while it works, and then its failure's line or what `review` gives."""
+
+    wording: ClassVar[str]
+    purpose: ClassVar[Purpose]
+
+    def __init__(self, shell: Shell, path: str) -> None:
+        super().__init__(shell)
+        self.path = path
+        self._bar, self._line = Bar(), Text("")
+        self.top_bar.hold([self.back_bar(self._say("title"))])
+        self.start(self.call())
+
+    @classmethod
+    async def pick(cls, shell: Shell) -> None:
+        """Ask for a path, and begin."""
+        if path := await shell.picker(shell, cls.purpose):
+            shell.open(cls(shell, path))
+
+    def call(self) -> Call[Report]:
+        raise NotImplementedError
+
+    async def review(self, report: Report) -> Shown:
+        raise NotImplementedError
+
+    def account(self, state: Shown) -> Iterable[Widget | None]:
+        raise NotImplementedError
+
+    def start(self, call: Call[Report]) -> None:
+        self._outcome: Report | VestigeError | None = None
+        self._working = trio.CancelScope()
+        self.shell.run(self._work, call)
+        self.stale()
+
+    async def fetch(self) -> Shown | str | None:
+        if isinstance(self._outcome, VestigeError):
+            return trouble(self._outcome).replace(self.path, self._name)
+        return None if self._outcome is None else await self.review(self._outcome)
+
+    def draw(self, state: Shown | str | None) -> Iterator[Widget | None]:
+        if state is None:
+            self._bar, self._line = Bar(), Text(self._say("looking"), theme.SMALL)
+            yield Text(self._say("working"), theme.DISPLAY)
+            yield Text(self._name, theme.QUOTE, theme.SOFT)
+            yield Column(space(), self._bar, self._line, gap=10)
+            button = Button(say("app_data.transfer.stop"), self.back, wide=True)
+        elif isinstance(state, str):
+            yield notice(Glyph.TROUBLE, self._say("failed"), state, colour=theme.ALERT)
+            again = self.doing(self._pick_again)
+            button = Button(say("app_data.transfer.another"), again, Weight.PRIMARY, wide=True)
+        else:
+            yield from self.account(state)
+            button = Button(say("app.done"), self.shell.back, Weight.PRIMARY, wide=True)
+        self.footer.hold([footing(button)])
+
+    def notice(self, event: Event) -> None:
+        if isinstance(event, Exchanging):
+            self._bar.show(event.done / max(event.total, 1))
+            key = f"app_data.transfer.steps.{event.step}"
+            self._line.show(say(key, done=event.done, total=event.total))
+        super().notice(event)
+
+    def back(self) -> bool:
+        if self.working:
+            answers = say("app_data.transfer.go_on"), say("app_data.transfer.stop")
+            self.shell.confirm(self._say("stop"), self._say("stop_about"), *answers, self._stop)
+        return self.working
+
+    @property
+    def working(self) -> bool:
+        return self._outcome is None
+
+    @property
+    def _name(self) -> str:
+        return shown(Path(self.path).name or self.path)
+
+    def _say(self, key: str) -> str:
+        return say(f"{self.wording}.{key}")
+
+    async def _work(self, call: Call[Report]) -> None:
+        with self._working:
+            try:
+                self._outcome = await self.ask(call)
+            except VestigeError as error:
+                self._outcome = error
+            if self.shell.screen is self:
+                self.shell.dismiss_sheet()  # it is too late to stop
+            self.stale()
+
+    def _stop(self) -> None:
+        self._working.cancel()
+        self.shell.close(self)
+        self.shell.tell(self._say("stopped"))
+
+    async def _pick_again(self) -> None:
+        self.shell.close(self)
+        await self.pick(self.shell)
