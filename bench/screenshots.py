@@ -8,11 +8,13 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from PIL import Image, ImageDraw
 
+from bench import data_scenes
 from bench.setting import throwaway_host
 from tests.ui.driver import ROOT, App, virtual_display
 from tests.ui.stage import Stage, set_stage
@@ -29,6 +31,8 @@ SCRIPTS = (
     "Café in Łódź, потом Ελλάδα. 今天的会议太长了 회의 ひらがな 🧠🤯🥲🫠👍🏽 [b]not bold[/b] *wiped"
 )
 ENTRIES = [f"crashed after #standup, *wiped and ~flat by {n}. I'll ring @ana" for n in (10, 11, 12)]
+
+_steps = App.steps
 
 
 def photograph(app: App, path: Path) -> None:
@@ -139,25 +143,19 @@ def capturing(stage: Stage) -> Iterator[tuple[str, App]]:
     app.kill()
 
 
-def _steps(app: App, *steps: tuple[str, list[str], str]) -> Iterator[tuple[str, App]]:
-    for name, taps, arrival in steps:
-        app.tap(*taps)
-        app.sees(arrival)
-        yield name, app
-
-
 def every_state(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    for size in ("normal", "largest"):
+    diaries = (first_run, capturing), (data_scenes.bringing_in,), (data_scenes.without_models,)
+    for size, (diary, scenes) in product(("normal", "largest"), enumerate(diaries)):
         with (
             TemporaryDirectory() as scratch,
             virtual_display() as display,
             set_stage(Path(scratch), display) as stage,
         ):
             stage.ask(SetSetting("text_size", size))
-            states = (state for scene in (first_run, capturing) for state in scene(stage))
+            states = (state for scene in scenes for state in scene(stage))
             for number, (name, app) in enumerate(states):
-                photograph(app, folder / f"{size}-{number:02}-{name}.png")
+                photograph(app, folder / f"{size}-{diary}{number:02}-{name}.png")
 
 
 if __name__ == "__main__":

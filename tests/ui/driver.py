@@ -146,6 +146,13 @@ class App:
         self.until(lambda: any(t["kind"] == "focus" for t in self.probe("look")), "had a focus")
         self.xdotool("type", "--delay", 4, "--", text)
 
+    def steps(self, *steps):
+        """For each (name, taps, words): tap, wait for the words, and yield with that name."""
+        for name, taps, arrival in steps:
+            self.tap(*taps)
+            self.sees(arrival)
+            yield name, self
+
     def write(self, text):
         self.tap("Type")
         self.type(text)

@@ -5,6 +5,7 @@ The probe only looks. Touches and keys reach the app from the X server, as a use
 
 import json
 import os
+import re
 import sys
 import time
 
@@ -26,7 +27,7 @@ def look():
     def things(widget, low, high):
         x, y = widget.to_window(*widget.pos)
         if isinstance(widget, Scroll):
-            low, high = y, y + widget.height
+            low, high = max(y, shell.toast.top if shell.toast else 0), y + widget.height
         middle = y + widget.height / 2
         place = {
             "x": round(x + widget.width / 2),
@@ -35,7 +36,7 @@ def look():
             "beyond": 1 if middle < low + 4 else -1 if middle > high - 4 else 0,
         }
         if isinstance(widget, Text):
-            yield {"kind": "text", "words": " ".join(widget.words.split()), **place}
+            yield {"kind": "text", "words": " ".join(widget.words.split()), **place} | marks(widget)
         elif isinstance(widget, Tap):
             yield {"kind": "tap", "words": widget.name, **place}
         elif isinstance(widget, Field):
@@ -46,6 +47,18 @@ def look():
 
     shell = Window.children[-1]
     return list(things(shell.sheet or shell, 0, Window.height))
+
+
+def marks(text):
+    return {"marked": re.findall(r"\[u\]\[color=#\w+\](.*?)\[/color\]", text.text)}
+
+
+def held():
+    """The words of every screen that the shell keeps, in sight or not."""
+    from kivy.core.window import Window
+
+    widgets = (widget for screen in Window.children[-1]._screens for widget in screen.walk(True))
+    return " ".join(getattr(widget, "words", "") for widget in widgets)
 
 
 def photograph(path):
@@ -100,6 +113,7 @@ async def answer_questions():
     answers = {
         "turn": lambda: None,
         "look": look,
+        "held": held,
         "photograph": photograph,
         "frames": watch.frames,
         "watch_for": watch.watch_for,

@@ -22,6 +22,8 @@ class Stage:
         self.folder, self.display, self.hub = folder, display, hub
         self.host = Host(folder / "home", folder / "models", ScriptedMicrophone(), local_now)
         self.apps = []
+        (files := folder / "files").mkdir()
+        self.files = files  # the user's home folder
 
     def cue(self, name, text=""):
         (self.folder / name).write_text(text)
@@ -60,6 +62,7 @@ class Stage:
             self.host.home,
             *options,
             engine="tests.ui.staged",
+            HOME=str(self.files),
             STAGE=str(self.folder),
             VESTIGE_MODELS=str(self.host.models),
             HF_ENDPOINT=f"http://127.0.0.1:{self.hub.server_port}/",

@@ -5,6 +5,8 @@ hold-LENS    that lens waits for as long as the file is there
 broken       every lens fails
 instead      the lenses read this text in place of the entry's
 deaf         transcription fails
+no-models    nothing can be heard, read, or searched by meaning
+hold-import  an import waits before its 501st line, for as long as the file is there
 """
 
 import os
@@ -17,13 +19,26 @@ from msgspec.structs import replace
 from tests.scripted import ScriptedMicrophone, ScriptedProfile, marked
 from tests.shelf.hub import TINY
 from vestige.answers import upkeep
-from vestige.core.errors import DeviceTrouble
+from vestige.core.errors import DeviceTrouble, ModelTrouble
 from vestige.device.host import this_computer
 from vestige.device.microphone import BLOCK_BYTES
 from vestige.engine import open_engine
 from vestige.remote.child import serve_parent
+from vestige.store import imports
+from vestige.store.database import Store
 
 STAGE = Path(os.environ["STAGE"])
+
+
+async def held(name):
+    while (STAGE / f"hold-{name}").exists():  # noqa: ASYNC110 (another process removes it)
+        await trio.sleep(0.02)
+
+
+async def write(store, change, *values, write=Store.write):
+    if change is imports.add and values[1][0].where.endswith("501"):
+        await held("import")
+    return await write(store, change, *values)
 
 
 class StagedMicrophone(ScriptedMicrophone):
@@ -43,20 +58,25 @@ class StagedMicrophone(ScriptedMicrophone):
 
 
 class StagedProfile(ScriptedProfile):
+    async def load(self):
+        if (STAGE / "no-models").exists():
+            raise ModelTrouble("errors.relayed", line="The models aren't here.")
+
     async def read(self, lens, texts):
-        while (STAGE / f"hold-{lens}").exists():  # noqa: ASYNC110 (another process removes it)
-            await trio.sleep(0.02)
+        await held(lens)
         if (STAGE / "broken").exists():
             raise MemoryError("out of memory")
         instead = STAGE / "instead"
         return [marked(instead.read_text() if instead.exists() else text) for text in texts]
 
     async def transcribe(self, audio, *, anyway=False):
+        await self.load()
         self.speech_error = MemoryError("out of memory") if (STAGE / "deaf").exists() else None
         return await super().transcribe(audio, anyway=anyway)
 
 
 if __name__ == "__main__":
     upkeep.COMPACT = [TINY]  # what the test's own hub publishes
+    Store.write = write
     host = replace(this_computer(), microphone=StagedMicrophone())
     serve_parent(open_engine(host, profile=StagedProfile()))
