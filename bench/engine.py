@@ -19,17 +19,35 @@ from vestige.core.entries import MAX_CHARACTERS
 from vestige.demo import CLIP
 from vestige.device.host import Host
 from vestige.engine import Duty, Engine, open_engine
-from vestige.models.catalogue import DOWNLOAD_BYTES, INFERENTIAL_ENCODER
+from vestige.models.catalogue import DOWNLOAD_BYTES, WORDPIECES, Architecture, File, Model
 from vestige.models.shelf import Shelf
 
 WRITERS = ("diary", "errands", "understated")  # none of them is trained on
 ENTRIES, IMPORTED, COLD_RUNS = 200, 1000, 7
 
 
+E5_SMALL = Model(
+    "intfloat/e5-small-v2",
+    "ffb93f3bd4047442299a41ebb6fa998a38507c52",
+    Architecture.BERT,
+    (
+        File(
+            "config.json", 615, "5dfb0363cd0243be179c03bcaafd1542d0fbb95e8cbcf575fff3e229342adc2f"
+        ),
+        WORDPIECES,
+        File(
+            "model.safetensors",
+            133_466_304,
+            "45bfa60070649aae2244fbc9d508537779b93b6f353c17b0f95ceccb1c5116c1",
+        ),
+    ),
+)
+
+
 def bare_model(host: Host) -> Llama:
-    shelf, threads = Shelf(host.models), len(os.sched_getaffinity(0))
-    shelf.get([INFERENTIAL_ENCODER], lambda progress: None, threading.Event())
-    path = str(shelf.path(INFERENTIAL_ENCODER))
+    shelf, threads = Shelf(host.models / "bench"), len(os.sched_getaffinity(0))
+    shelf.get([E5_SMALL], lambda progress: None, threading.Event())
+    path = str(shelf.path(E5_SMALL))
     return Llama(path, embedding=True, n_threads=threads, n_threads_batch=threads, verbose=False)
 
 

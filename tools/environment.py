@@ -67,6 +67,8 @@ def _install(locks: tuple[Path, ...]) -> None:
     pins = [f"--requirement={lock}" for lock in locks]
     step("Installing the locked packages", [*install, *pins], LOG)
     step("Installing Vestige", [*install, "--editable", ROOT], LOG)
+    # As pip does for the rest, so that starting is quick even where Python keeps no bytecode.
+    succeeds([PYTHON, "-m", "compileall", ROOT / "vestige"])
 
 
 def _create() -> None:

@@ -4,13 +4,12 @@ from pathlib import Path
 
 import numpy as np
 
-import vestige
 from vestige.core.audio import SAMPLE_RATE
 from vestige.device.audio_files import decode
 
 HERE = Path(__file__).parent
-DEMO = Path(vestige.__file__).parent / "demo" / "clip.ogg"
-DEMO_TEXT = (
+STANDUP = HERE / "standup.ogg"
+STANDUP_TEXT = (
     "Standup ran long again, and by eleven I was completely flattened. I never got to lunch. "
     "I'll send Priya the outline tomorrow morning."
 )

@@ -5,7 +5,7 @@ import av
 import numpy as np
 import pytest
 
-from tests.speech.sounds import DEMO, floats, pitch, recorded
+from tests.speech.sounds import STANDUP, floats, pitch, recorded
 from vestige.core.audio import BYTES_PER_SECOND, SAMPLE_RATE
 from vestige.core.errors import Refused
 from vestige.device.audio_files import decode
@@ -69,8 +69,8 @@ def test_a_file_cut_short_gives_what_it_has(tmp_path, suffix):
 
 
 def test_the_content_counts_and_not_the_name(tmp_path):
-    (odd := tmp_path / "memo: 100% café.txt").write_bytes(DEMO.read_bytes())
-    assert list(decode(odd)) == list(decode(DEMO))
+    (odd := tmp_path / "memo: 100% café.txt").write_bytes(STANDUP.read_bytes())
+    assert list(decode(odd)) == list(decode(STANDUP))
 
 
 @pytest.mark.parametrize("suffix", [*CODECS, "txt"])

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 import trio
 
-from tests.speech.sounds import DEMO, floats, hiss, pcm, pitch, tone
+from tests.speech.sounds import STANDUP, floats, hiss, pcm, pitch, tone
 from vestige.core.audio import BYTES_PER_SECOND
 from vestige.core.errors import Refused
 from vestige.device.audio_files import decode
@@ -162,8 +162,8 @@ def test_nothing_heavy_is_imported_until_it_is_used(run):
 
 
 async def test_a_file_plays_at_the_pace_of_speech_and_then_silence(autojump_clock):
-    whole = b"".join(decode(DEMO))
-    async with FileMicrophone(DEMO).listen() as blocks:
+    whole = b"".join(decode(STANDUP))
+    async with FileMicrophone(STANDUP).listen() as blocks:
         started = trio.current_time()
         heard = b"".join([await anext(blocks) for _ in range(200)])
         assert trio.current_time() - started == pytest.approx(10)

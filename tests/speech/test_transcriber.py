@@ -12,7 +12,7 @@ import trio
 
 from bench.word_errors import spoken_words, word_errors
 from tests.speech import sounds
-from tests.speech.sounds import DEMO, DEMO_TEXT, HERE, blocks, pcm, recorded, silence
+from tests.speech.sounds import HERE, STANDUP, STANDUP_TEXT, blocks, pcm, recorded, silence
 from vestige.core.audio import BYTES_PER_SECOND, SAMPLE_RATE
 from vestige.core.errors import DeviceTrouble, ModelTrouble
 from vestige.models.catalogue import WHISPER
@@ -64,7 +64,7 @@ async def at_once(*parts):
 
 
 async def test_the_demo_clip_is_heard_and_nothing_is_printed(transcriber, capfd):
-    assert word_errors(DEMO_TEXT, await transcriber.transcribe(at_once(recorded(DEMO)))) <= 1
+    assert word_errors(STANDUP_TEXT, await transcriber.transcribe(at_once(recorded(STANDUP)))) <= 1
     assert capfd.readouterr() == ("", "")
 
 
@@ -72,11 +72,11 @@ async def test_a_take_is_transcribed_while_it_goes_on(transcriber, cores, mock_c
     calls = []
 
     async def take():
-        async for block in live(recorded(DEMO), silence(1.5)):
+        async for block in live(recorded(STANDUP), silence(1.5)):
             calls.append(cores.calls)
             yield block
 
-    assert word_errors(DEMO_TEXT, await transcriber.transcribe(take())) <= 1
+    assert word_errors(STANDUP_TEXT, await transcriber.transcribe(take())) <= 1
     assert calls[0] == 1, "the model loads as the take begins"
     assert calls[-1] == cores.calls, "nothing is left to do at its end"
 
@@ -85,11 +85,11 @@ async def test_a_take_is_transcribed_while_it_goes_on(transcriber, cores, mock_c
 async def test_speech_either_side_of_a_long_pause_is_heard_once_each(
     transcriber, mock_clock, as_take
 ):
-    speech = np.concatenate([recorded(DEMO), silence(10), recorded(DEMO)])
+    speech = np.concatenate([recorded(STANDUP), silence(10), recorded(STANDUP)])
     sound = speech + sounds.fan(len(speech) / SAMPLE_RATE, 0.003)
     text = await transcriber.transcribe((live if as_take else at_once)(sound))
     assert [spoken_words(text).count(word) for word in ("long", "lunch", "morning")] == [2, 2, 2]
-    assert word_errors(f"{DEMO_TEXT} {DEMO_TEXT}", text) <= 4
+    assert word_errors(f"{STANDUP_TEXT} {STANDUP_TEXT}", text) <= 4
 
 
 @pytest.mark.parametrize("as_take", [True, False])
@@ -105,16 +105,16 @@ async def test_no_word_is_dropped_or_doubled_in_speech_with_no_pause(
 
 
 async def test_a_sentence_goes_on_across_a_hesitation(transcriber, mock_clock):
-    before, after = np.split(recorded(DEMO), [round(GAP_SECONDS * SAMPLE_RATE)])
+    before, after = np.split(recorded(STANDUP), [round(GAP_SECONDS * SAMPLE_RATE)])
     text = await transcriber.transcribe(live(before, silence(2), after))
     assert re.search(r"I'll send(\.{3}|,)? \w+ the outline", text)
 
 
 @pytest.mark.parametrize(("gain", "noise"), [(0.01, 0), (1, 0.02)])
 async def test_quiet_speech_and_speech_over_noise_are_heard(transcriber, gain, noise):
-    speech = recorded(DEMO)
+    speech = recorded(STANDUP)
     sound = gain * speech + sounds.fan(len(speech) / SAMPLE_RATE, noise)
-    assert word_errors(DEMO_TEXT, await transcriber.transcribe(at_once(sound))) <= 3
+    assert word_errors(STANDUP_TEXT, await transcriber.transcribe(at_once(sound))) <= 3
 
 
 @pytest.mark.parametrize("name", ["silence", "hiss", "fan", "hum", "clicks", "tone", "beeps"])
@@ -132,7 +132,7 @@ async def test_trying_anyway_skips_the_check_but_invents_nothing(transcriber, co
     assert cores.calls == 1
     assert await transcriber.transcribe(at_once(sounds.fan(2)), anyway=True) == ""
     assert cores.calls == 2
-    assert "lunch" in await transcriber.transcribe(at_once(recorded(DEMO)), anyway=True)
+    assert "lunch" in await transcriber.transcribe(at_once(recorded(STANDUP)), anyway=True)
 
 
 async def test_german_is_written_as_german(transcriber):
@@ -147,14 +147,14 @@ async def test_two_streams_at_once_do_not_mix(transcriber):
         texts[path] = await transcriber.transcribe(at_once(recorded(path)))
 
     async with trio.open_nursery() as nursery:
-        nursery.start_soon(hear, DEMO)
+        nursery.start_soon(hear, STANDUP)
         nursery.start_soon(hear, HERE / "german.ogg")
-    assert word_errors(DEMO_TEXT, texts[DEMO]) <= 1
+    assert word_errors(STANDUP_TEXT, texts[STANDUP]) <= 1
     assert texts[HERE / "german.ogg"].startswith("Ich habe")
 
 
 async def test_an_endless_file_is_read_only_a_little_ahead_and_can_be_cancelled(transcriber, cores):
-    clip, read = pcm(recorded(DEMO)), []
+    clip, read = pcm(recorded(STANDUP)), []
 
     async def endless():
         while True:
@@ -168,14 +168,14 @@ async def test_an_endless_file_is_read_only_a_little_ahead_and_can_be_cancelled(
         await trio.testing.wait_all_tasks_blocked()
         nursery.cancel_scope.cancel()
     assert sum(read) < 300
-    assert word_errors(DEMO_TEXT, await transcriber.transcribe(at_once(recorded(DEMO)))) <= 1
+    assert word_errors(STANDUP_TEXT, await transcriber.transcribe(at_once(recorded(STANDUP)))) <= 1
 
 
 async def test_a_call_has_a_time_limit(transcriber, monkeypatch):
     await transcriber.transcribe(at_once(silence(1)))
     monkeypatch.setattr(module, "_CALL_SECONDS", 0)
     with pytest.raises(trio.TooSlowError):
-        await transcriber.transcribe(at_once(recorded(DEMO)))
+        await transcriber.transcribe(at_once(recorded(STANDUP)))
 
 
 async def test_a_failure_of_the_stream_comes_out_as_it_is(transcriber):

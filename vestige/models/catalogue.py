@@ -41,7 +41,7 @@ class Model(Struct, frozen=True):
         return sum(file.size for file in self.files)
 
 
-_WORDPIECES = File(
+WORDPIECES = File(
     "vocab.txt", 231_508, "07eced375cec144d27c900241f3e339478dec958f92fddbc551f295c992038a3"
 )
 
@@ -53,7 +53,7 @@ INFERENTIAL_ENCODER = Model(
         File(
             "config.json", 650, "01cc39aa39538a8179aa131c8a16adc03b506c92009f091502e4eb0c702f5f78"
         ),
-        _WORDPIECES,
+        WORDPIECES,
         File(
             "model.safetensors",
             437_955_512,
@@ -71,7 +71,7 @@ SKEPTICAL_ENCODER = Model(
         File(
             "config.json", 612, "953f9c0d463486b10a6871cc2fd59f223b2c70184f49815e7efbcab5d8908b41"
         ),
-        _WORDPIECES,
+        WORDPIECES,
         File(
             "model.safetensors",
             90_868_376,

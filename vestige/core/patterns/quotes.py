@@ -11,7 +11,7 @@ from vestige.core.patterns.families import family_of
 from vestige.core.patterns.identity import Kind, Signature
 from vestige.core.words import stem, words
 
-LONGEST = 110
+SHORTEST, LONGEST = 30, 110
 
 _SENTENCE = re.compile(r"[^\s.!?](?:[^\n.!?]|[.!?](?=\w))*[.!?]*")
 
@@ -47,11 +47,14 @@ def telling_words(entry: Entry, names: Iterable[str] = ()) -> str:
         return mentions, bool(reading.cue and (reading.cue in sentence or sentence in reading.cue))
 
     best: str = max(sentences, key=fit).strip()
-    if fit(best)[0]:
-        return _shorten(best)
-    if not reading.cue:
-        return _opening(entry.text)
-    return best if len(reading.cue) < len(best) <= LONGEST else _shorten(reading.cue)
+    if not fit(best)[0]:
+        if not reading.cue:
+            return _opening(entry.text)
+        if not len(reading.cue) < len(best) <= LONGEST:
+            best = reading.cue
+    if len(best) < SHORTEST:  # "Three a.m." needs what follows it
+        return _opening(entry.text[entry.text.index(best) :])
+    return _shorten(best)
 
 
 def _opening(text: str) -> str:
