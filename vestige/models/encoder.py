@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vestige.core.errors import ModelTrouble
+from vestige.models.threads import thread_count
 
 WINDOW = 512  # BERT's positions. One token more aborts the process
 # Tokens to a decode. From 64 on, llama.cpp sums attention in tiles, whose rounding depends on where
@@ -20,7 +21,6 @@ WINDOW = 512  # BERT's positions. One token more aborts the process
 PACK = 63
 _MOST_SEQUENCES = 16
 _UNKNOWN = 100  # BERT's [UNK], for a word that normalises to nothing
-_MOST_THREADS = 4  # a short text has no work for more, and a phone's other cores are slow
 
 Vectors = NDArray[np.float32]
 Layout = tuple[list[int], list[int]]  # tokens, and where each word begins in them
@@ -65,7 +65,7 @@ class Encoder:
             options = llama.llama_context_default_params()
             options.n_ctx = options.n_batch = options.n_ubatch = WINDOW
             options.n_seq_max = _MOST_SEQUENCES
-            options.n_threads = options.n_threads_batch = _threads()
+            options.n_threads = options.n_threads_batch = thread_count()
             options.embeddings = options.kv_unified = True
             options.pooling_type = llama.LLAMA_POOLING_TYPE_NONE
             options.flash_attn_type = llama.LLAMA_FLASH_ATTN_TYPE_ENABLED
@@ -145,8 +145,3 @@ def _start() -> object:
     llama.llama_log_set(silence, ctypes.c_void_p())
     llama.llama_backend_init()
     return silence
-
-
-def _threads() -> int:
-    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(usable or 1, _MOST_THREADS)

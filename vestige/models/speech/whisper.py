@@ -2,7 +2,6 @@
 
 import atexit
 import math
-import os
 import threading
 from pathlib import Path
 from statistics import fmean
@@ -15,6 +14,7 @@ from numpy.typing import NDArray
 
 from vestige.core.audio import SAMPLE_RATE
 from vestige.core.errors import ModelTrouble
+from vestige.models.threads import thread_count
 
 Samples = NDArray[np.float32]
 
@@ -25,7 +25,6 @@ _WINDOW_STEP = 256
 _FEWEST_STEPS, _MOST_STEPS = 2, 5  # through one step, Whisper mishears and repeats itself
 _TRAILING_SECONDS = 0.6  # Whisper needs to hear that the speech has ended
 _MOST_TOKENS_PER_SECOND = 8
-_MOST_THREADS = 4  # more would land on efficiency cores, and the slowest thread sets the pace
 
 native.whisper_log_set(lambda level, text: None)
 atexit.register(native.whisper_log_set, None)  # or the process aborts as Python lets go of it
@@ -96,7 +95,7 @@ class Whisper:
         if self._context is None or stop.is_set():
             raise InterruptedError
         settings = native.whisper_full_default_params(native.WHISPER_SAMPLING_GREEDY)
-        usual = {"n_threads": _threads(), "no_timestamps": True, "print_progress": False}
+        usual = {"n_threads": thread_count(), "no_timestamps": True, "print_progress": False}
         for name, value in (usual | options).items():
             setattr(settings, name, value)
         native.assign_abort_callback(settings, stop.is_set)
@@ -117,8 +116,3 @@ def _window(samples: Samples, spare: int) -> int:
     needed = (len(samples) / SAMPLE_RATE + _TRAILING_SECONDS) * _POSITIONS_PER_SECOND
     steps = max(_FEWEST_STEPS, math.ceil(needed / _WINDOW_STEP)) + spare
     return min(_MOST_STEPS, steps) * _WINDOW_STEP
-
-
-def _threads() -> int:
-    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(_MOST_THREADS, allowed or 1)
