@@ -18,7 +18,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bench.diaries import PLANTS, START, Simulation, Writer
-from bench.screenshots import _steps as steps
 from bench.screenshots import photograph
 from bench.setting import examples
 from tests.ui.driver import App, virtual_display
@@ -64,8 +63,7 @@ def bring_in(stage: Stage, days_ago: int) -> None:
 
 def an_old_diary(stage: Stage) -> Iterator[tuple[str, App]]:
     app = stage.open()
-    yield from steps(
-        app,
+    yield from app.steps(
         ("empty", ["Patterns"], "No active patterns"),
         ("week-empty", ["Week"], "Nothing to map"),
         ("drift-empty", ["Back", "Drift"], "No drift"),
@@ -75,8 +73,7 @@ def an_old_diary(stage: Stage) -> Iterator[tuple[str, App]]:
         ("then-empty", ["A year ago"], "No patterns then"),
     )
     bring_in(stage, days_ago=400)
-    yield from steps(
-        app,
+    yield from app.steps(
         ("offer", ["Back"], "An earlier stretch"),
         ("then", ["Look back to then"], "AT THE TIME"),
         ("then-drift", ["Drift"], "Your word"),
@@ -88,8 +85,7 @@ def an_old_diary(stage: Stage) -> Iterator[tuple[str, App]]:
 def a_full_diary(stage: Stage) -> Iterator[tuple[str, App]]:
     bring_in(stage, days_ago=1)
     app = stage.open()
-    yield from steps(
-        app,
+    yield from app.steps(
         ("list", ["Patterns"], "ACTIVE"),
         ("week", ["Week"], "Tallest bar"),
         ("week-label", ["Crashed"], "Other entries"),
@@ -113,7 +109,7 @@ def a_full_diary(stage: Stage) -> Iterator[tuple[str, App]]:
         app.stops_seeing(about)
     app.tap("Could be chance")
     app.sees("Any diary")
-    yield from steps(app, ("chance", ["· could be chance"], "by luck. More"))
+    yield from app.steps(("chance", ["· could be chance"], "by luck. More"))
     app.kill()
 
 
@@ -121,22 +117,22 @@ def in_trouble(stage: Stage) -> Iterator[tuple[str, App]]:
     stage.cue("hold-literal")
     stage.ask(*(AddText(f"One more, number {n}.") for n in range(3)))
     app = stage.open()
-    yield from steps(app, ("waiting", ["Patterns"], "ACTIVE"))
+    yield from app.steps(("waiting", ["Patterns"], "ACTIVE"))
     os.kill(engine := app.engine_pid, signal.SIGSTOP)
     try:
-        yield from steps(app, ("loading", ["Roast"], "One moment"))
+        yield from app.steps(("loading", ["Roast"], "One moment"))
     finally:
         os.kill(engine, signal.SIGCONT)
     with closing(sqlite3.connect(stage.host.home / FILE_NAME, isolation_level=None)) as store:
         store.execute("UPDATE patterns SET body = '[' || body || ']'")
-        yield from steps(app, ("error", ["Back"], "Try again"))
+        yield from app.steps(("error", ["Back"], "Try again"))
         store.execute("UPDATE patterns SET body = json_extract(body, '$[0]')")
     app.tap("Try again", "Crashed, with standup")
     app.sees("IN YOUR WORDS")
     app.tap("“")
     app.sees("Re-eval")
     stage.ask(Erase())
-    yield from steps(app, ("gone", ["Back"], "This pattern is gone"))
+    yield from app.steps(("gone", ["Back"], "This pattern is gone"))
     app.kill()
 
 

@@ -2,7 +2,6 @@ import datetime as dt
 import json
 
 from vestige.api.captures import AddText
-from vestige.api.erasure import Delete
 from vestige.api.exchange import Import
 from vestige.api.patterns import GetRoast, ListPatterns
 from vestige.api.upkeep import SetSetting
@@ -104,9 +103,7 @@ def test_the_map_the_drift_and_the_roast_lead_to_their_entries_at_the_largest_te
     app.tap(line.text)
     app.stops_seeing("Go again")
     app.tap(newest.text)
-    app.sees("Re-eval")
-    stage.ask(Delete(newest.id))
-    app.tap("Back")
+    app.tap("Delete")
     app.sees("have changed, or gone")
     assert not app.find(line.text) and not app.find(newest.text)
 

@@ -8,6 +8,7 @@ from kivy.uix.widget import Widget
 from msgspec import Struct
 
 from vestige.api.entries import GetEntry
+from vestige.api.events import EntriesDeleted
 from vestige.core.entries import Entry
 from vestige.core.errors import Refused
 from vestige.ui import theme
@@ -40,13 +41,19 @@ class Behind(Counted[Found]):
         self._first_seen: dict[str, Entry] = {}
         self.head(self.back_bar(amount(len(entries), "entry")))
 
+    def forget(self, deleted: EntriesDeleted) -> None:
+        super().forget(deleted)
+        gone = self._ids if deleted.entries is None else deleted.entries
+        if set(gone) & set(self._ids):
+            self._claim, self._first_seen = "", {}
+
     async def fetch(self) -> Found:
         wanted, entries = self._ids[: self._shown], []
         for entry in wanted:
             with suppress(Refused):  # it has been deleted
                 entries.append(await self.ask(GetEntry(entry)))
         self._first_seen = {entry.id: entry for entry in entries} | self._first_seen
-        changed = entries != list(map(self._first_seen.get, wanted))
+        changed = not self._claim or entries != list(map(self._first_seen.get, wanted))
         return Found(entries, len(wanted) < len(self._ids), changed)
 
     def draw(self, state: Found) -> Iterator[Widget]:

@@ -4,7 +4,6 @@ import datetime as dt
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from kivy.metrics import dp
 from kivy.uix.widget import Widget
 from msgspec import Struct
 
@@ -101,9 +100,8 @@ class Patterns(Counted[Listed]):
 
     def _nothing(self) -> Widget:
         title = say("app_patterns.back.empty" if self.then else "app.patterns.empty")
-        empty = blank(title, say("app.patterns.empty_about"))
-        empty.padding = (dp(theme.ROOM), dp(40))  # it isn't alone on the screen
-        return empty
+        empty = blank(title, say("app.patterns.empty_about"), above=40)
+        return Column(empty, pad=(0, 0, 0, 40))
 
     def _shelf_heading(self, shelf: str, count: int, is_open: bool) -> Widget:
         toggle = partial(self._show, shelf, 0 if is_open else AT_A_TIME)
