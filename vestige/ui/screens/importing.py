@@ -125,7 +125,7 @@ def _headline(report: ImportReport) -> str:
     if report.added:
         return say("app_data.import.added", entries=amount(report.added, "entry"))
     if report.memos:
-        return say("app_data.import.queued", recordings=amount(len(report.memos), "recording"))
+        return say("app_data.import.queued")
     return say("app_data.import.nothing_new")
 
 
