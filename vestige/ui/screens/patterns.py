@@ -27,7 +27,7 @@ from vestige.ui.screens.week import Week
 from vestige.ui.shell import Shell
 from vestige.ui.theme import Glyph
 from vestige.ui.widgets.controls import Button, Disclosure, Tap, Weight
-from vestige.ui.widgets.layout import Column, Row, paint, rule
+from vestige.ui.widgets.layout import Column, Row, paint, rule, space
 from vestige.ui.widgets.notices import blank, notice
 from vestige.ui.widgets.text import Text, overline
 from vestige.wording import amount, lookup, say
@@ -83,6 +83,7 @@ class Patterns(Counted[Listed]):
                 if 0 < shown < len(held):
                     more = partial(self._show, shelf, shown + AT_A_TIME)
                     yield Button(say("app.more"), more, wide=True)
+        yield space(theme.TOUCH)  # so that the last card's moves can be scrolled clear of a toast
 
     def _way_to(self, view: str) -> Widget:
         words = lookup(f"app_patterns.views.{view}")
