@@ -71,6 +71,7 @@ def test_a_diary_is_imported_on_first_run_and_again_with_what_was_deleted_and_th
     app.sees("Entry deleted")
     app.press("Escape", "4")
     app.tap("Your data", "Choose a file", "~/journals")
+    app.press("End")  # taps this quick can pass for a double one, which selects the path
     app.type("/diary.jsonl")
     app.press("Return")
     app.sees("Nothing new", "You had deleted 1 entry")
