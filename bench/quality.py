@@ -7,22 +7,32 @@ printed if the file has its field. Lines may be shaped as in training/data/, or 
 among their `tags` and one `conflict` boolean. With no file, the test split is scored.
 """
 
+import datetime as dt
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 
 import click
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 from rich.console import Console
 from rich.table import Table
 
 from training.examples import Entry
 from training.splits import Split, lines
 from vestige.core.convergence import grounded, resolve
+from vestige.core.corrections import standing_reading
+from vestige.core.entries import Entry as Kept
+from vestige.core.entries import Origin, Persona, Status
+from vestige.core.follow_ups import follow_up
+from vestige.core.moments import Moment
+from vestige.core.observations import observe
 from vestige.core.reading import Care, FlagKind, Label, Lens, LensReading, Reading
+from vestige.core.settings import SmallHours
+from vestige.core.voice import Evidence, breaches
 from vestige.core.words import stem
 from vestige.device.host import this_computer
 from vestige.models.catalogue import LENSES
@@ -104,6 +114,24 @@ def having(cases: Sequence[Case], *fields: str) -> list[Case]:
     return [c for c in cases if not c.gold.foreign and not c.fields.isdisjoint(fields)]
 
 
+def breaks_voice(case: Case) -> Iterator[bool]:
+    """For each observation and follow-up, whether it breaks a rule or quotes what wasn't said."""
+    text, moment = case.gold.text, Moment(dt.date(2027, 1, 1), None, "UTC")
+    readings = list(case.lenses.values())
+    names = [name for reading in readings for name in (*reading.tags, *reading.state_tags)]
+    names += [r.commitment.topic for r in readings if r.commitment and r.commitment.topic]
+    evidence = Evidence((text,), (*names, *(name.replace("-", " ") for name in names)))
+    for persona in Persona:
+        entry = Kept("", text, moment, Origin.SPOKEN, persona, Status.DONE, lenses=case.lenses)
+        seen = observe(replace(entry, reading=standing_reading(entry, SmallHours())), ())
+        asked = follow_up(text, case.lenses[Lens.INFERENTIAL], persona, ())
+        for line, quotes in [
+            *((o.text, o.quotes) for o in seen),
+            *([(asked, ())] if asked else []),
+        ]:
+            yield any(breaches(line, evidence)) or not all(quote in text for quote in quotes)
+
+
 def figures(everything: Sequence[Case]) -> dict[str, str]:
     """An undecided label is wrong, and a candidate counts by its value."""
     cases, tagged = having(everything, "label"), having(everything, "tags")
@@ -154,6 +182,9 @@ def figures(everything: Sequence[Case]) -> dict[str, str]:
         "  other labels right": share(c.right for c in cases if c not in unanimous),
         "Readings with a quote not in the entry": share(
             not grounded(reading, c.gold.text) for c in everything for reading in c.lenses.values()
+        ),
+        "Lines that break the voice rules, in all personas": share(
+            broken for case in everything for broken in breaks_voice(case)
         ),
         "Tone, the very word": share(
             (c.vote.tone.value or "neutral") == (c.gold.tone or "neutral")

@@ -32,8 +32,6 @@ SCRIPTS = (
 )
 ENTRIES = [f"crashed after #standup, *wiped and ~flat by {n}. I'll ring @ana" for n in (10, 11, 12)]
 
-_steps = App.steps
-
 
 def photograph(app: App, path: Path) -> None:
     time.sleep(SETTLE_SECONDS)
@@ -74,7 +72,7 @@ def best_three() -> None:
 def first_run(stage: Stage) -> Iterator[tuple[str, App]]:
     app = stage.open(welcomed=False)
     files, stage.hub.files = stage.hub.files, {}
-    yield from _steps(
+    yield from App.steps(
         app,
         ("welcome", [], "Only on this device"),
         ("welcome-persona", ["Continue"], "Pick a voice"),
@@ -84,9 +82,9 @@ def first_run(stage: Stage) -> Iterator[tuple[str, App]]:
     )
     answer = threading.Event()
     stage.hub.files, stage.hub.verify_request = files, lambda *_: answer.wait()
-    yield from _steps(app, ("downloading", ["Try again"], "Getting the models"))
+    yield from App.steps(app, ("downloading", ["Try again"], "Getting the models"))
     answer.set()
-    yield from _steps(
+    yield from App.steps(
         app,
         ("history-empty", ["History"], "No entries yet"),
         ("patterns-empty", ["Patterns"], "No active patterns"),
@@ -96,7 +94,7 @@ def first_run(stage: Stage) -> Iterator[tuple[str, App]]:
     app.kill()
     (store := stage.host.home).rename(aside := store.with_name("aside"))
     store.touch()
-    yield from _steps(app := stage.open(welcomed=False), ("stopped", [], "Vestige can't run"))
+    yield from App.steps(app := stage.open(welcomed=False), ("stopped", [], "Vestige can't run"))
     app.kill()
     store.unlink()
     aside.rename(store)
@@ -106,25 +104,25 @@ def capturing(stage: Stage) -> Iterator[tuple[str, App]]:
     stage.has_entries(*ENTRIES)
     stage.ask(KeepDraft(SCRIPTS))
     app = stage.open()
-    yield from _steps(app, ("capture", [], "Your draft"), ("write", ["Your draft"], "Café"))
+    yield from App.steps(app, ("capture", [], "Your draft"), ("write", ["Your draft"], "Café"))
     stage.cue("hold-skeptical")
-    yield from _steps(app, ("reading", ["Save"], "2 OF 3"))
+    yield from App.steps(app, ("reading", ["Save"], "2 OF 3"))
     stage.uncue("hold-skeptical")
     stage.cue("heard", "1")
-    yield from _steps(
+    yield from App.steps(
         app, ("recording", ["Record"], "seconds left"), ("unheard", ["Stop"], "Nothing heard")
     )
     stage.cue("deaf")
-    yield from _steps(app, ("untranscribed", ["Try anyway"], "Couldn't be transcribed"))
+    yield from App.steps(app, ("untranscribed", ["Try anyway"], "Couldn't be transcribed"))
     stage.uncue("deaf")
     stage.cue("heard", "30 (urgent) I need help right now")
-    yield from _steps(app, ("cap-and-safety", ["Discard", "Record"], "emergency"))
+    yield from App.steps(app, ("cap-and-safety", ["Discard", "Record"], "emergency"))
     stage.cue("broken")
     app.write("The lenses fail on this one.")
-    yield from _steps(app, ("failed", [], "Saved, but not read"))
+    yield from App.steps(app, ("failed", [], "Saved, but not read"))
     stage.uncue("broken")
     stage.cue("instead", "deep-space #standup #map ~calm")
-    yield from _steps(
+    yield from App.steps(
         app,
         ("history", ["History"], "1 failed"),
         ("filters", ["Filter", "Crashed"], "Last 7 days"),

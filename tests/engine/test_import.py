@@ -62,7 +62,7 @@ async def test_each_broken_line_is_named_and_the_rest_come_in(user, tmp_path):
         6: "zone",
         7: "label",
         8: "UTF-8",
-        9: "empty",
+        9: "no text",
         10: "object",
     }
     assert [skip.where for skip in report.skipped] == [f"line {n}" for n in causes]

@@ -51,7 +51,7 @@ def test_a_pattern_is_skipped_brought_back_by_undo_and_leads_to_its_entries(stag
     app.tap("Undo")
     app.sees("ACTIVE")
     app.tap("Drop")
-    app.sees("Dropped: Crashed")
+    app.sees("Dropped: Crashed", "No active patterns")
     app.press("ctrl+z")
     app.sees("ACTIVE")
     app.tap("Drop", "No active patterns", "Dropped", "Restart")

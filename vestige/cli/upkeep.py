@@ -11,7 +11,7 @@ from vestige.core.errors import Refused
 from vestige.core.model_status import ModelState, ModelStatus
 from vestige.core.settings import setting_name, written
 from vestige.engine import Engine
-from vestige.wording import lookup, say
+from vestige.wording import say
 
 PROFILE = "compact"
 MARKS = {Health.FINE: "✓", Health.NOTE: "–", Health.BROKEN: "✗"}
@@ -52,9 +52,8 @@ async def settings(session: Session, engine: Engine, key: str | None, value: str
     values = written(await engine.ask(call))
     if key is not None:
         values = {(name := setting_name(key)): values[name]}
-    hints = lookup("cli.settings") | lookup("app.setting_hints")
     rows = [
-        (text(name), text(str(value).lower(), "bold"), text(hints[name], "faint"))
+        (text(name), text(str(value).lower(), "bold"), text(say(f"cli.settings.{name}"), "faint"))
         for name, value in values.items()
     ]
     session.give(lambda: values, lambda: grid(*rows) if key is None else rows[0][1])

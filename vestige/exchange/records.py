@@ -51,8 +51,10 @@ def attempt(where: str, read: Callable[[*Args], Iterable[Found]], *args: *Args) 
     """What one record gives. A broken one is skipped, and never stops the rest."""
     try:
         found = list(read(*args))
-    except (Refused, msgspec.ValidationError) as error:
+    except Refused as error:
         return [Skipped(where, str(error))]
+    except msgspec.ValidationError as error:
+        return [Skipped(where, say("imports.why.bad_field", reason=error))]
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
         return [Skipped(where, say("imports.why.not_json"))]
     return [replace(each, where=where) if isinstance(each, Imported) else each for each in found]

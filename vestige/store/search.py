@@ -16,6 +16,9 @@ async def search(
 ) -> list[Found]:
     expression = match_expression(query)
     seqs = await _by_words(db, expression, only, limit) if expression else []
+    if expression and not seqs:  # the last word may be only half typed
+        expression += "*"
+        seqs = await _by_words(db, expression, only, limit)
     seqs += await _by_tag(db, query, only, limit)
     if meaning and (limit is None or len(set(seqs)) < limit):
         have = set(seqs)

@@ -11,8 +11,7 @@ from vestige.core.patterns.counting import meets_threshold, tally
 from vestige.core.patterns.identity import Signature
 from vestige.core.patterns.lifecycle import Support, age
 from vestige.core.patterns.links import CLEAR, Link, Scales
-from vestige.core.patterns.pattern import Pattern as Pattern
-from vestige.core.patterns.pattern import Standing as Standing
+from vestige.core.patterns.pattern import Pattern, Standing
 from vestige.core.patterns.ranking import arrange
 from vestige.core.patterns.window import RECENT_DAYS, Mark, Trace, Window, window_start
 from vestige.core.settings import SmallHours

@@ -56,7 +56,7 @@ def read(file: File, importer: Importer) -> Iterator[Found]:
 
 def _record(raw: bytes, importer: Importer) -> Iterator[Found]:
     line = msgspec.json.decode(raw, type=Line)
-    text = clean_text(line.text)
+    text = clean_text(line.text) if line.text.strip() else ""
     moment = parse_moment(line.at, importer.zone, parse_zone(line.zone) if line.zone else None)
     given_id = "" if line.id is None else str(line.id).strip()
     # The time as written, so that importing again from another zone adds nothing.

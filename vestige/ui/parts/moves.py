@@ -5,8 +5,8 @@ from functools import partial
 from kivy.uix.widget import Widget
 
 from vestige.api.patterns import MovePattern, Undo
-from vestige.core.patterns.detection import Pattern, Standing
 from vestige.core.patterns.lifecycle import TRANSITIONS, Move, State
+from vestige.core.patterns.pattern import Pattern, Standing
 from vestige.ui import theme
 from vestige.ui.phrasing import day, dotted
 from vestige.ui.screen import Screen

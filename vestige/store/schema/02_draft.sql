@@ -1,1 +1,0 @@
-CREATE TABLE draft (only INTEGER PRIMARY KEY CHECK (only = 1), text TEXT NOT NULL);
