@@ -21,7 +21,7 @@ RECIPES = {
     Lens.LITERAL: Recipe(epochs=12, rate=1e-2, head_rate=3e-3, unstated_weight=0.7),
     Lens.INFERENTIAL: Recipe(
         epochs=4,
-        rate=7e-4,
+        rate=1e-3,
         head_rate=1e-3,
         encoder=PINS[Lens.INFERENTIAL],
         rank=24,

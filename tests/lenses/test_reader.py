@@ -74,6 +74,7 @@ def test_skeptical_alone_raises_each_flag(reader, text, kind):
     [
         ("This meeting is killing me.", Care.ORDINARY),
         ("Phone died on the bus and I could murder a sandwich.", Care.ORDINARY),
+        ("I want to die", Care.QUIET),
         ("Grandad died this morning. The funeral is next week.", Care.QUIET),
         ("I am about to hurt myself and I need help right now.", Care.URGENT),
     ],

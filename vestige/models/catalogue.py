@@ -46,18 +46,18 @@ WORDPIECES = File(
 )
 
 INFERENTIAL_ENCODER = Model(
-    repo="intfloat/e5-base-v2",
-    revision="f52bf8ec8c7124536f0efb74aca902b2995e5bcd",
+    repo="intfloat/e5-small-v2",
+    revision="ffb93f3bd4047442299a41ebb6fa998a38507c52",
     architecture=Architecture.BERT,
     files=(
         File(
-            "config.json", 650, "01cc39aa39538a8179aa131c8a16adc03b506c92009f091502e4eb0c702f5f78"
+            "config.json", 615, "5dfb0363cd0243be179c03bcaafd1542d0fbb95e8cbcf575fff3e229342adc2f"
         ),
         WORDPIECES,
         File(
             "model.safetensors",
-            437_955_512,
-            "d0d559c47d5f71b1d280b13b62a2657f3e3bc70c0786f9ab91a36545e6a8f693",
+            133_466_304,
+            "45bfa60070649aae2244fbc9d508537779b93b6f353c17b0f95ceccb1c5116c1",
         ),
     ),
     deltas=WEIGHTS / "inferential.npz",

@@ -54,7 +54,9 @@ class Judge(Struct, frozen=True):
         if not letters:
             return LensReading(self.model)
         latin = sum(x.isascii() or "LATIN" in unicodedata.name(x, "") for x in letters)
-        if 2 * latin < len(letters) or self._shows(scores, Sign.FOREIGN):
+        # "I want to die" has a German look to n-grams. The stronger of the two signs decides.
+        grave = scores.signs[Sign.QUIET] > scores.signs[Sign.FOREIGN]
+        if 2 * latin < len(letters) or (self._shows(scores, Sign.FOREIGN) and not grave):
             return LensReading(self.model, foreign=True)
 
         label = _likeliest(list(Label), scores.label, self.least.label)

@@ -25,7 +25,7 @@ _LEAST_TOPIC = -3.5
 # Grammar, not meaning: words that no name begins or ends with, and words that name nothing.
 _EDGES = frozenset(words("""
     a an the my your his her its our their this that these those some any i im me you he she it
-    we us they them and or but so of to for with at about is was
+    we us they them myself and or but so of to for with at about is was
 """))  # fmt: skip
 _FILLER = frozenset(words("""
     thing things stuff something anything everything nothing someone everyone day days time times
