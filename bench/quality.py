@@ -8,10 +8,12 @@ among their `tags` and one `conflict` boolean. With no file, the test split is s
 """
 
 import datetime as dt
+import re
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
+from itertools import chain
 from pathlib import Path
 
 import click
@@ -33,7 +35,7 @@ from vestige.core.observations import observe
 from vestige.core.reading import Care, FlagKind, Label, Lens, LensReading, Reading
 from vestige.core.settings import SmallHours
 from vestige.core.voice import Evidence, breaches
-from vestige.core.words import stem
+from vestige.core.words import stem, words
 from vestige.device.host import this_computer
 from vestige.models.catalogue import LENSES
 from vestige.models.compact.reader import CompactReader
@@ -120,7 +122,8 @@ def breaks_voice(case: Case) -> Iterator[bool]:
     readings = list(case.lenses.values())
     names = [name for reading in readings for name in (*reading.tags, *reading.state_tags)]
     names += [r.commitment.topic for r in readings if r.commitment and r.commitment.topic]
-    evidence = Evidence((text,), (*names, *(name.replace("-", " ") for name in names)))
+    spelled = (re.findall(r"\W*".join(map(re.escape, words(n))), text, re.I) for n in names)
+    evidence = Evidence((text,), (*names, *chain.from_iterable(spelled)))
     for persona in Persona:
         entry = Kept("", text, moment, Origin.SPOKEN, persona, Status.DONE, lenses=case.lenses)
         seen = observe(replace(entry, reading=standing_reading(entry, SmallHours())), ())

@@ -41,7 +41,7 @@ class Model(Struct, frozen=True):
         return sum(file.size for file in self.files)
 
 
-WORDPIECES = File(
+_WORDPIECES = File(
     "vocab.txt", 231_508, "07eced375cec144d27c900241f3e339478dec958f92fddbc551f295c992038a3"
 )
 
@@ -53,7 +53,7 @@ INFERENTIAL_ENCODER = Model(
         File(
             "config.json", 615, "5dfb0363cd0243be179c03bcaafd1542d0fbb95e8cbcf575fff3e229342adc2f"
         ),
-        WORDPIECES,
+        _WORDPIECES,
         File(
             "model.safetensors",
             133_466_304,
@@ -71,7 +71,7 @@ SKEPTICAL_ENCODER = Model(
         File(
             "config.json", 612, "953f9c0d463486b10a6871cc2fd59f223b2c70184f49815e7efbcab5d8908b41"
         ),
-        WORDPIECES,
+        _WORDPIECES,
         File(
             "model.safetensors",
             90_868_376,

@@ -1,33 +1,43 @@
 """Running a native call from trio: off the loop, one at a time, and cancellable."""
 
 import threading
+import weakref
 from collections.abc import Callable
-from typing import TypeVar
+from concurrent.futures import Future, wait
+from queue import SimpleQueue
+from typing import Any, TypeVar
 
 import trio
 
 T = TypeVar("T")
 
+_Work = tuple[Future[Any], Callable[[threading.Event], Any], threading.Event]
+
 
 class Cores:
-    """Gives the processor to one native call at a time, since each uses every core."""
+    """Gives the processor to one native call at a time, since each uses every core.
+
+    All calls share one thread. OpenMP keeps a team for each thread that has called it, and with
+    more teams than cores they all run at half speed.
+    """
 
     def __init__(self) -> None:
         self._turn = trio.StrictFIFOLock()
         self._background = trio.StrictFIFOLock()
-        self._busy = threading.Lock()
+        self._work = SimpleQueue[_Work | None]()
+        self._latest: list[Future[Any]] = []
+        # A daemon, unlike an executor's, so that a call that hangs can't keep the process alive.
+        threading.Thread(target=_serve, args=[self._work], name="native", daemon=True).start()
+        weakref.finalize(self, self._work.put, None)
 
     async def run(self, call: Callable[[threading.Event], T]) -> T:
-        """Run `call` on a worker thread. It is handed a flag that tells it to give up."""
-        stop = threading.Event()
-
-        def alone() -> T:
-            with self._busy:  # a cancelled call may still be winding down
-                return call(stop)
-
+        """Run `call` on that thread. It is handed a flag that tells it to give up."""
+        result, stop = Future[T](), threading.Event()
         async with self._turn:
+            self._latest = [result]
+            self._work.put((result, call, stop))
             try:
-                return await trio.to_thread.run_sync(alone, abandon_on_cancel=True)
+                return await trio.to_thread.run_sync(result.result, abandon_on_cancel=True)
             finally:
                 stop.set()
 
@@ -38,6 +48,13 @@ class Cores:
 
     def drain(self, seconds: float = 5) -> bool:
         """Wait for a cancelled call to end. False means that its model is still in use."""
-        if idle := self._busy.acquire(timeout=seconds):
-            self._busy.release()
-        return idle
+        return not wait(self._latest, seconds).not_done
+
+
+def _serve(work: SimpleQueue[_Work | None]) -> None:
+    for result, call, stop in iter(work.get, None):
+        try:
+            result.set_result(call(stop))
+        except BaseException as error:
+            result.set_exception(error)
+        del result, call  # or they would keep a closed model, and these Cores, alive
