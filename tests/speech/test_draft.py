@@ -1,5 +1,6 @@
 import trio
 
+from tests.speech.sounds import STANDUP, pcm, recorded
 from vestige.core.audio import BYTES_PER_SECOND
 from vestige.models.speech.draft import Draft
 from vestige.models.speech.inflow import Inflow
@@ -54,3 +55,16 @@ async def test_the_end_of_the_stream_cuts_a_revision_short_and_nothing_is_lost(a
             await draft.revise()
     assert (str(draft.transcript), await inflow.gather()) == ("One. Two.", b"last")
     assert inflow.ended
+
+
+async def test_a_phrase_with_too_few_words_for_its_sound_is_heard_again_without_context():
+    whole, skipped = "deleted it, wrote it again, and gave up", "and gave up"
+    replies = iter(["So I wrote a long apology to my sister", skipped, whole])
+
+    async def hear(pcm, context):
+        return next(replies)
+
+    draft, speech = Draft(hear), Phrase(pcm(recorded(STANDUP))[: 4 * BYTES_PER_SECOND])
+    await draft.add(speech)
+    await draft.add(speech)
+    assert str(draft.transcript).endswith(f"sister {whole}.")

@@ -2,12 +2,14 @@
 
 from collections.abc import Awaitable, Callable
 
+from vestige.models.speech import loudness
 from vestige.models.speech.phrases import Phrase
 from vestige.models.speech.transcript import Transcript
 
 Hear = Callable[[bytes, str], Awaitable[str]]  # the words in some PCM that follows some text
 
 _MOST_WORDS_LOST = 2  # "stand up" may become "standup"; a revision that loses more has skipped
+_SKIPPED_UNDER = 0.7  # of the speaker's last pace
 
 
 class Draft:
@@ -17,6 +19,7 @@ class Draft:
         self.transcript = Transcript()
         self.revisable = False
         self._hear = hear
+        self._pace = 0.0
         self._passage: Phrase | None = None  # the latest phrases, as many as Whisper takes at once
         self._before_passage = self.transcript
 
@@ -38,5 +41,16 @@ class Draft:
 
     async def _extended(self, transcript: Transcript, phrase: Phrase) -> Transcript:
         # Whisper skips the words that its context already holds, and a seam needs them twice.
-        text = await self._hear(phrase.pcm, "" if phrase.repeated else transcript.context())
+        context = "" if phrase.repeated else transcript.context()
+        text = await self._hear(phrase.pcm, context)
+        if context and _pace(text, phrase) < _SKIPPED_UNDER * self._pace:
+            # It also skips words that merely resemble them. Then there are too few for the sound.
+            text = max(text, await self._hear(phrase.pcm, ""), key=lambda heard: len(heard.split()))
+        self._pace = _pace(text, phrase) or self._pace
         return transcript.add(text, phrase.seconds, phrase.repeated)
+
+
+def _pace(text: str, phrase: Phrase) -> float:
+    """Letters to a frame of sound, which varies less than words to a second."""
+    frames = int(loudness.sounding(loudness.band_powers(phrase.pcm)).sum())
+    return sum(map(str.isalnum, text)) / max(frames, 1)
