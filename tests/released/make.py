@@ -1,0 +1,109 @@
+"""Adds the current store and export formats to this folder.
+
+python -m tests.released.make
+
+It writes a store with every kind of record, its export, and what a user saw of them.
+"""
+
+import json
+import shutil
+import tempfile
+from pathlib import Path
+
+import msgspec
+import trio
+
+from tests.scripted import Clock, ScriptedMicrophone, ScriptedProfile
+from vestige.api.captures import AddText, Record
+from vestige.api.entries import Edit, History
+from vestige.api.erasure import Delete
+from vestige.api.exchange import Export, Import
+from vestige.api.patterns import ListPatterns, MovePattern
+from vestige.api.upkeep import GetSettings, SetSetting
+from vestige.api.waiting import AwaitReading, AwaitTranscript, CatchUp
+from vestige.cli.entry_shapes import entry_json
+from vestige.core.corrections import Correction
+from vestige.core.errors import ModelTrouble
+from vestige.core.patterns.lifecycle import Move, State
+from vestige.core.settings import written
+from vestige.device.host import Host
+from vestige.engine import Duty, open_engine
+from vestige.store.migrations import MIGRATIONS
+
+HERE = Path(__file__).parent
+IMPORTED = [
+    {"text": "An old note, 今天 café", "at": "2019-05-04", "id": "old"},
+    {"text": "Labelled", "at": "2027-03-01T23:30", "zone": "Asia/Tokyo", "label": "deep-space"},
+    {"text": "Since deleted", "at": "2027-03-02T10:00", "id": "gone"},
+]
+
+
+def host_at(home):
+    return Host(home, home, ScriptedMicrophone(), Clock())
+
+
+def write_import(path):
+    path.write_text("\n".join(map(json.dumps, IMPORTED)))
+    return Import(str(path))
+
+
+async def seen(engine):
+    """All that the user made or chose, in the shapes that are promised to scripts."""
+    patterns = [found.pattern for found in await engine.ask(ListPatterns(everything=True))]
+    moved = [p for p in patterns if p.life.state in (State.SKIPPED, State.DROPPED)]
+    view = {
+        "entries": {entry.id: entry_json(entry) for entry in await engine.ask(History())},
+        "patterns": {p.id: [p.life.state, p.life.skipped_until, p.entries] for p in moved},
+        "settings": written(await engine.ask(GetSettings())),
+    }
+    return msgspec.json.decode(msgspec.json.encode(view))
+
+
+async def live(host, model, scratch):
+    async def fail_on_cue(lens, texts):
+        if "unreadable" in texts:
+            raise RuntimeError("no")
+
+    model.fault, host.microphone.vanishes = fail_on_cue, True
+    async with open_engine(host, profile=model) as engine:
+
+        async def add(text, at=None):
+            return await engine.ask(AwaitReading((await engine.ask(AddText(text, at))).id))
+
+        await engine.ask(SetSetting("persona", "editor"))
+        await engine.ask(SetSetting("small_hours", "01:00-05:59"))
+        for days in (9, 6, 3):
+            await add("crashed after #standup, *wiped ~flat. I'll ring @ana", host.now.ago(days))
+        tea = await add("tea", host.now.ago(2, "03:00"))
+        await engine.ask(Edit(tea.id, correction=Correction(tags=("green tea",), tone="calm")))
+        await add("the funeral (quiet)")
+        await add("unreadable")
+        await engine.ask(write_import(scratch / "old.jsonl"))
+        await engine.ask(Delete("gone"))
+        host.microphone.will_hear("spoken, and deep-space")
+        await engine.ask(AwaitTranscript((await engine.ask(Record())).recording))
+        await engine.ask(CatchUp())
+        first, second, *_ = await engine.ask(ListPatterns(everything=True))
+        await engine.ask(MovePattern(first.pattern.id, Move.DROP))
+        await engine.ask(MovePattern(second.pattern.id, Move.SKIP))
+        model.speech_error = ModelTrouble("models.missing", name="whisper")
+        host.microphone.will_hear("audio that waits")
+        await engine.ask(Record())
+
+
+async def main():
+    folder = HERE / f"format-{len(MIGRATIONS)}"
+    folder.mkdir()  # a released format is never written again
+    with tempfile.TemporaryDirectory() as scratch:
+        host, model = host_at(Path(scratch, "home")), ScriptedProfile()
+        await live(host, model, Path(scratch))
+        async with open_engine(host, Duty.NONE, model) as engine:
+            await engine.ask(AddText("words that wait"))
+            await engine.ask(Export(str(folder / "export.zip")))
+            view = json.dumps(await seen(engine), indent=1, ensure_ascii=False)
+        (folder / "seen.json").write_text(f"{view}\n", encoding="utf-8")
+        shutil.copytree(host.home, folder / "home", ignore=shutil.ignore_patterns("running"))
+
+
+if __name__ == "__main__":
+    trio.run(main)
