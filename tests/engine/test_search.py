@@ -21,7 +21,7 @@ async def texts(user, query, **filters):
         ("cafe\u0301 ZOE", ["cafés", "Zoë"]),
         ("🎉 dog", ["🎉", "dog"]),
         ("runs", ["running"]),
-        ("wet runni", ["running", "wet"]),
+        ("wet la", ["late", "wet"]),
         ('"running late" AND', ["running late", "AND"]),
         ("NOT", ["NOT"]),
         ("wet*) -", ["wet"]),

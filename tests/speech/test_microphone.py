@@ -165,9 +165,9 @@ async def test_a_file_plays_at_the_pace_of_speech_and_then_silence(autojump_cloc
     whole = b"".join(decode(STANDUP))
     async with FileMicrophone(STANDUP).listen() as blocks:
         started = trio.current_time()
-        heard = b"".join([await anext(blocks) for _ in range(200)])
-        assert trio.current_time() - started == pytest.approx(10)
-    assert heard == whole.ljust(10 * BYTES_PER_SECOND, b"\0")
+        heard = b"".join([await anext(blocks) for _ in range(240)])
+        assert trio.current_time() - started == pytest.approx(12)
+    assert heard == whole.ljust(12 * BYTES_PER_SECOND, b"\0")
 
 
 async def test_a_missing_file_is_refused_before_the_take_begins(tmp_path):

@@ -1,6 +1,5 @@
 """In place of everything, when no engine can be kept running."""
 
-
 from vestige.ui.phrasing import trouble
 from vestige.ui.screen import Screen, content
 from vestige.ui.shell import Shell
