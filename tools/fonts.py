@@ -59,6 +59,7 @@ def _build(unpacked: Path) -> None:
     _save(_only(font("Inter-SemiBold.otf"), SANS), "Vestige Strong", "strong.otf")
     font("MaterialIcons-Regular.ttf").save(ASSETS / "icons.ttf")
     words = font("Vollkorn-Regular.ttf")
+    _line_up_figures(words)
     _only(words, list(words.getBestCmap()))
     em = words["head"].unitsPerEm
     have: dict[int, str] = dict(words.getBestCmap())
@@ -68,6 +69,17 @@ def _build(unpacked: Path) -> None:
     _add(words, have, _scaled(font("Symbola_hint.ttf"), em, have))
     _add(words, have, _traced(font("NotoColorEmoji.ttf"), em, have))
     _save(words, "Vestige Words", "words.ttf")
+
+
+def _line_up_figures(font: Any) -> None:
+    """Vollkorn's own figures are old-style, in which "11" reads as a Roman two."""
+    table = font["GSUB"].table
+    lnum = next(each for each in table.FeatureList.FeatureRecord if each.FeatureTag == "lnum")
+    [lookup] = (table.LookupList.Lookup[index] for index in lnum.Feature.LookupListIndex)
+    lining = getattr(lookup.SubTable[0], "ExtSubTable", lookup.SubTable[0]).mapping
+    for characters in (each.cmap for each in font["cmap"].tables if each.isUnicode()):
+        for code in b"0123456789":
+            characters[code] = lining.get(characters[code], characters[code])
 
 
 def _only(font: Any, characters: list[int]) -> Any:
