@@ -1,6 +1,7 @@
 """Train and calibrate the three lenses: `python -m training.train [LENS ...]`."""
 
 import argparse
+import shutil
 from pathlib import Path
 
 import msgspec
@@ -65,6 +66,8 @@ def main() -> None:
     parser.add_argument("--calibrate-only", action="store_true", help="keep the saved weights")
     parser.add_argument("--out", type=Path, default=WEIGHTS, help="default: the shipped weights")
     arguments = parser.parse_args()
+    if not arguments.out.exists():  # thresholds are set for all three lenses together
+        shutil.copytree(WEIGHTS, arguments.out)
     torch.set_num_threads(1)  # sums keep one order, whatever the machine's count of cores
     for lens in () if arguments.calibrate_only else arguments.lenses:
         train(lens, arguments.out)
