@@ -35,7 +35,7 @@ def test_an_entry_is_re_evaluated_corrected_and_edited(stage):
     app.sees("crashed after #standup ~flat twice")
     app.tap("Re-eval", "Done")
     app.sees("Correct")
-    assert not app.find("Skeptical")
+    app.stops_seeing("Skeptical")
     app.tap("Reading")
     app.sees("Skeptical", "Behavioral")
     app.press("Escape", "Escape")
