@@ -115,6 +115,7 @@ class App:
             if thing and thing["beyond"]:
                 self.wheel(2 * thing["beyond"])
                 return None
+            time.sleep(0.1)  # long enough for a redraw that was under way
             return thing == self.find(words, nth) and thing
 
         return self.until(at_rest, f"reached {words!r}")

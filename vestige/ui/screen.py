@@ -7,6 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import trio
+from kivy.base import EventLoop
 from kivy.clock import Clock
 from kivy.metrics import dp
 from kivy.uix.widget import Widget
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
 State = TypeVar("State")
 
 BUILD_SECONDS = 0.003  # of each frame; laying the new text out takes several times as long
+TAP_SECONDS = 0.5
 SLOW_SECONDS = 0.4  # a shorter wait passes without a word
 
 
@@ -160,6 +162,9 @@ class Page(Screen, Generic[State]):
                 await next_frame()
                 began = time.perf_counter()
         await next_frame()
+        with trio.move_on_after(TAP_SECONDS):  # a button replaced under a finger loses its tap
+            while any(motion.is_touch for motion in EventLoop.touches):
+                await next_frame()
         self.scroll.hold(column)
 
     def _say_loading(self) -> None:

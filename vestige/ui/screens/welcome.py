@@ -32,6 +32,7 @@ class Welcome(Page[tuple[Step, Persona, Models]]):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self._step, self._models = Step.WHAT, ModelsCard(shell)
+        self._onward_words = ""
         self.shortcuts = {"enter": self.doing(self._onward)}
 
     async def fetch(self) -> tuple[Step, Persona, Models]:
@@ -61,8 +62,9 @@ class Welcome(Page[tuple[Step, Persona, Models]]):
         undecided = step is Step.MODELS and not (models.ready or models.downloading)
         words = say("app.welcome.later" if undecided else f"{key}.onward")
         weight = Weight.PLAIN if undecided else Weight.PRIMARY
-        button = Button(words, self.doing(self._onward), weight, wide=True)
-        self.footer.hold([footing(button)])
+        if words != self._onward_words:  # or a quick tap, just after a choice, would be lost
+            self._onward_words = words
+            self.footer.hold([footing(Button(words, self.doing(self._onward), weight, wide=True))])
 
     def notice(self, event: Event) -> None:
         if isinstance(event, FetchingModel):
