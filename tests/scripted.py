@@ -13,6 +13,7 @@ from vestige.core.errors import DeviceTrouble
 from vestige.core.meaning import pack_vector
 from vestige.core.reading import Care, Commitment, Label, LensReading
 from vestige.core.words import kebab
+from vestige.models.profile import Heard
 
 
 class ScriptedProfile:
@@ -22,6 +23,7 @@ class ScriptedProfile:
     """
 
     patience = 60.0
+    writes = False
 
     def __init__(self):
         self.fault = None
@@ -34,17 +36,20 @@ class ScriptedProfile:
         if self.load_error:
             raise self.load_error
 
-    async def read(self, lens, texts):
+    async def read(self, lens, texts, known=()):
         self.batches.append((lens, list(texts)))
         instead = await self.fault(lens, texts) if self.fault else None
         return instead or [marked(text) for text in texts]
 
-    async def transcribe(self, audio, *, anyway=False):
+    async def transcribe(self, audio, *, anyway=False, ask=None):
         heard = b"".join([block async for block in audio]).replace(b"\0", b"")
         if self.speech_error:
             raise self.speech_error
         words = heard.decode(errors="ignore").strip()
-        return words or ("a faint word" if anyway else "")
+        return Heard(words or ("a faint word" if anyway else ""))
+
+    async def write(self, instructions, material, *, most_characters, urgent=False):
+        return None
 
     async def embed(self, texts):
         """Texts mean the same when they have the same label."""

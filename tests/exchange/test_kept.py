@@ -7,9 +7,9 @@ from tests.cli.conftest import Vestige
 from tests.exchange.files import contents, exported, take
 from vestige.actors import exporter
 from vestige.api.captures import AddText
+from vestige.api.doctor import Examine
 from vestige.api.erasure import Delete, Erase
 from vestige.api.exchange import GetKeptExport, KeepExport, KeptExportChanged, RenewKeptExport
-from vestige.api.upkeep import Examine
 from vestige.cli.keeping import QUICK_ENTRIES
 from vestige.core.errors import Refused
 from vestige.engine import Duty

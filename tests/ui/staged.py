@@ -18,7 +18,7 @@ from msgspec.structs import replace
 
 from tests.scripted import ScriptedMicrophone, ScriptedProfile, marked
 from tests.shelf.hub import TINY
-from vestige.answers import upkeep
+from vestige.answers import models
 from vestige.core.errors import DeviceTrouble, ModelTrouble
 from vestige.device.host import this_computer
 from vestige.device.microphone import BLOCK_BYTES
@@ -69,14 +69,14 @@ class StagedProfile(ScriptedProfile):
         instead = STAGE / "instead"
         return [marked(instead.read_text() if instead.exists() else text) for text in texts]
 
-    async def transcribe(self, audio, *, anyway=False):
+    async def transcribe(self, audio, *, anyway=False, ask=None):
         await self.load()
         self.speech_error = MemoryError("out of memory") if (STAGE / "deaf").exists() else None
         return await super().transcribe(audio, anyway=anyway)
 
 
 if __name__ == "__main__":
-    upkeep.COMPACT = [TINY]  # what the test's own hub publishes
+    models.COMPACT = [TINY]  # what the test's own hub publishes
     Store.write = write
     host = replace(this_computer(), microphone=StagedMicrophone())
     serve_parent(open_engine(host, profile=StagedProfile()))

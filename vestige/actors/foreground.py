@@ -50,7 +50,7 @@ async def _hear(parts: Parts, recording: Recording) -> None:
     try:
         original = parts.tapes.original(recording.id)
         audio = _decoded(original) if recording.source else parts.tapes.follow(recording.id)
-        text = await parts.profile.transcribe(audio, anyway=recording.anyway)
+        text = (await parts.profile.transcribe(audio, anyway=recording.anyway)).text
     except Exception as failure:
         if isinstance(error := sole(failure), VestigeError) and not isinstance(error, Refused):
             raise

@@ -7,6 +7,7 @@ import trio
 from vestige.actors.exporter import export, kept_export, renew, renew_or_refuse
 from vestige.actors.parts import Parts
 from vestige.answers.registry import answer
+from vestige.api.doctor import Finding, Health
 from vestige.api.exchange import (
     Export,
     GetKeptExport,
@@ -14,7 +15,6 @@ from vestige.api.exchange import (
     KeptExportChanged,
     RenewKeptExport,
 )
-from vestige.api.upkeep import Finding, Health
 from vestige.core.entries import new_id
 from vestige.core.errors import Refused
 from vestige.core.exports import ExportReport, KeptExport

@@ -67,6 +67,9 @@ class Stage(StrEnum):
     TRANSCRIBING = "transcribing"
     READING = "reading"
     DETECTING = "detecting"
+    WRITING = "writing"
+    LEARNING = "learning"
+    SEGMENTING = "segmenting"
     INDEXING = "indexing"
     EXPORTING = "exporting"
 

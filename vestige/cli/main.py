@@ -6,10 +6,40 @@ import sys
 
 import click
 
-from vestige.cli import app, capturing, demo, entries, erasing, exchange, finding, patterns, upkeep
+from vestige.cli import (
+    activity,
+    app,
+    capturing,
+    counts,
+    demo,
+    doctor,
+    entries,
+    erasing,
+    exchange,
+    finding,
+    learning,
+    models,
+    patterns,
+    settings,
+)
 from vestige.cli.session import json_option
 
-AREAS = (app, demo, capturing, finding, entries, patterns, exchange, erasing, upkeep)
+AREAS = (
+    app,
+    demo,
+    capturing,
+    finding,
+    entries,
+    patterns,
+    counts,
+    learning,
+    activity,
+    exchange,
+    erasing,
+    models,
+    settings,
+    doctor,
+)
 
 
 class _InOrder(click.Group):

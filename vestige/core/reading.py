@@ -69,6 +69,13 @@ class Fact(Struct, frozen=True):
     quote: str
 
 
+class Known(Struct, frozen=True):
+    """A pattern that a generative lens may say that an entry repeats."""
+
+    id: str
+    title: str
+
+
 class LensReading(Struct, frozen=True):
     """One lens's answer. None, or an empty tuple, is an abstention. Every quote is exact.
 
@@ -87,6 +94,7 @@ class LensReading(Struct, frozen=True):
     flags: tuple[Flag, ...] = ()
     care: Care = Care.ORDINARY
     foreign: bool = False  # in a language that this lens can't read
+    recurrence: str | None = None  # the id of one of the known patterns that it was offered
 
 
 class Verdict(StrEnum):

@@ -47,6 +47,8 @@ class Settings(Struct, frozen=True):
     small_hours: SmallHours | None = SmallHours()  # None switches Goblin Hours off
     text_size: TextSize = TextSize.NORMAL
     welcomed: bool = False  # the app's first run is over
+    learning: bool = False  # propose rules from the user's corrections
+    activity: bool = False  # it takes a recorded consent too
 
 
 def parse_choice(choices: type[E], text: str) -> E:
@@ -84,6 +86,8 @@ _PARSERS: dict[str, Callable[[str], object]] = {
     "small_hours": _parse_small_hours,
     "text_size": lambda text: parse_choice(TextSize, text),
     "welcomed": _parse_switch,
+    "learning": _parse_switch,
+    "activity": _parse_switch,
 }
 
 

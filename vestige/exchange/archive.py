@@ -18,7 +18,7 @@ from vestige.core.exports import LOCAL_SETTINGS, Snapshot
 from vestige.exchange import pages
 
 FORMAT = "vestige.export"
-VERSION = 1
+VERSION = 2
 JSON_NAME = "vestige.json"
 REPORT_EVERY = 500
 

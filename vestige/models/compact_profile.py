@@ -4,9 +4,10 @@ from collections.abc import AsyncIterable, Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from vestige.core.reading import Lens, LensReading
+from vestige.core.reading import Known, Lens, LensReading
 from vestige.models.catalogue import SEARCH_ENCODER, WHISPER
 from vestige.models.native import Cores
+from vestige.models.profile import Heard
 from vestige.models.shelf import Shelf
 
 if TYPE_CHECKING:
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 class CompactProfile:
     patience = 180.0
+    writes = False
 
     def __init__(self, shelf: Shelf) -> None:
         self._shelf = shelf
@@ -27,11 +29,20 @@ class CompactProfile:
         if "_reader" not in vars(self):
             await self._cores.run_behind(lambda stop: self._reader)
 
-    async def read(self, lens: Lens, texts: Sequence[str]) -> list[LensReading]:
+    async def read(
+        self, lens: Lens, texts: Sequence[str], known: Sequence[Known] = ()
+    ) -> list[LensReading]:
         return await self._cores.run_behind(lambda stop: self._reader.read(lens, texts, stop))
 
-    async def transcribe(self, audio: AsyncIterable[bytes], *, anyway: bool = False) -> str:
-        return await self._transcriber.transcribe(audio, anyway=anyway)
+    async def transcribe(
+        self, audio: AsyncIterable[bytes], *, anyway: bool = False, ask: str | None = None
+    ) -> Heard:
+        return Heard(await self._transcriber.transcribe(audio, anyway=anyway))
+
+    async def write(
+        self, instructions: str, material: str, *, most_characters: int, urgent: bool = False
+    ) -> str | None:
+        return None
 
     async def embed(self, texts: Sequence[str]) -> list[list[bytes]]:
         return await self._cores.run_behind(lambda stop: self._embedder.embed(texts, stop))

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from kivy.uix.widget import Widget
 from msgspec import Struct
 
-from vestige.api.upkeep import GetModels, ListModels
+from vestige.api.models import ListModels
+from vestige.api.upkeep import GetModels
 from vestige.core.errors import VestigeError
 from vestige.core.model_status import ModelState, ModelStatus
 from vestige.ui import theme

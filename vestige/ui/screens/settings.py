@@ -8,7 +8,8 @@ from kivy.uix.widget import Widget
 from msgspec.structs import replace
 
 from vestige.api.events import Event, FetchingModel
-from vestige.api.upkeep import GetSettings, RemoveModels, SetSetting
+from vestige.api.models import RemoveModels
+from vestige.api.upkeep import GetSettings, SetSetting
 from vestige.core.model_status import ModelStatus
 from vestige.core.settings import Settings, SmallHours, TextSize
 from vestige.ui import theme

@@ -1,28 +1,13 @@
-"""Calls about settings, models and the health of it all."""
-
-import threading
-
-import trio
+"""Calls about the health of the store, the models and the microphone."""
 
 from vestige.actors.parts import Parts
 from vestige.answers.exports import examine_kept_export
 from vestige.answers.registry import answer
-from vestige.api.events import FetchingModel, PatternsChanged
-from vestige.api.upkeep import (
-    Examine,
-    Finding,
-    GetModels,
-    GetSettings,
-    Health,
-    ListModels,
-    RemoveModels,
-    SetSetting,
-)
+from vestige.api.doctor import Examine, Finding, Health
+from vestige.api.models import ListModels
 from vestige.core.errors import DeviceTrouble
-from vestige.core.model_status import Fetching, ModelState, ModelStatus
-from vestige.core.settings import Settings
-from vestige.models.catalogue import COMPACT, TEXT
-from vestige.store import queue, revisions, settings
+from vestige.core.model_status import ModelState
+from vestige.store import queue
 from vestige.store.sql import scalar
 from vestige.wording import amount, say
 
@@ -34,49 +19,10 @@ _MODEL_HEALTH = {
 
 
 @answer.register
-async def _settings(call: GetSettings, parts: Parts) -> Settings:
-    return await parts.store.read(settings.load)
-
-
-@answer.register
-async def _set(call: SetSetting, parts: Parts) -> Settings:
-    changed = await parts.store.write(revisions.set_setting, call.key, call.value, parts.host.now())
-    parts.events.publish(PatternsChanged())
-    return changed
-
-
-@answer.register
-async def _models(call: ListModels, parts: Parts) -> list[ModelStatus]:
-    return await trio.to_thread.run_sync(list, map(parts.shelf.status, COMPACT))
-
-
-@answer.register
-async def _get_models(call: GetModels, parts: Parts) -> None:
-    token, stop = trio.lowlevel.current_trio_token(), threading.Event()
-
-    def report(progress: Fetching) -> None:
-        token.run_sync_soon(parts.events.publish, FetchingModel(progress))
-
-    models = COMPACT if call.speech else TEXT
-    wanted = (m for m in models if call.mend or parts.shelf.status(m).state is ModelState.MISSING)
-    try:
-        await trio.to_thread.run_sync(parts.shelf.get, wanted, report, stop, abandon_on_cancel=True)
-    finally:
-        stop.set()
-    for bell in parts.bells.values():
-        bell.ring()
-
-
-@answer.register
-async def _remove_models(call: RemoveModels, parts: Parts) -> None:
-    await trio.to_thread.run_sync(parts.shelf.remove, COMPACT)
-
-
-@answer.register
 async def _examine(call: Examine, parts: Parts) -> list[Finding]:
     models = [
         Finding(model.name, _MODEL_HEALTH[model.state], say(f"doctor.models.{model.state}"))
-        for model in await _models(ListModels(), parts)
+        for model in await answer(ListModels(), parts)
     ]
     store = [*await _examine_store(parts), *await examine_kept_export(parts)]
     return [*store, *models, await _examine_microphone(parts)]

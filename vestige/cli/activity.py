@@ -1,0 +1,5 @@
+"""The commands for activity."""
+
+import click
+
+COMMANDS: list[click.Command] = []

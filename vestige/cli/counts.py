@@ -1,0 +1,5 @@
+"""The commands for counts."""
+
+import click
+
+COMMANDS: list[click.Command] = []

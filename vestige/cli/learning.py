@@ -1,0 +1,5 @@
+"""The commands for learning."""
+
+import click
+
+COMMANDS: list[click.Command] = []
