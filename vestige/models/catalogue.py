@@ -11,6 +11,7 @@ WEIGHTS = Path(__file__).parent / "compact" / "weights"
 
 class Architecture(StrEnum):
     BERT = "bert"
+    LLAMA = "llama"
     WHISPER = "whisper"
 
 
@@ -101,6 +102,33 @@ WHISPER = Model(
             "model.safetensors",
             290_403_936,
             "07cadb9f25677c8d50df603e66a98fbd842cce45047139baeb16e6219a1e807b",
+        ),
+    ),
+)
+
+# For tests and benchmarks of generative decoding. It is too small to read entries.
+SMALL_CHAT = Model(
+    repo="HuggingFaceTB/SmolLM2-360M-Instruct",
+    revision="a10cc1512eabd3dde888204e902eca88bddb4951",
+    architecture=Architecture.LLAMA,
+    files=(
+        File(
+            "config.json", 846, "224f72354f10d617a359cc82ad15a3c96e866b9b2ffadb81997eeea9e88e22ee"
+        ),
+        File(
+            "tokenizer.json",
+            2_104_556,
+            "9ca9acddb6525a194ec8ac7a87f24fbba7232a9a15ffa1af0c1224fcd888e47c",
+        ),
+        File(
+            "tokenizer_config.json",
+            3_764,
+            "4ec77d44f62efeb38d7e044a1db318f6a939438425312dfa333b8382dbad98df",
+        ),
+        File(
+            "model.safetensors",
+            723_674_912,
+            "e6bffe7435d7ddc10fd3b9a9efd429dafbacb1cb17015fb5562664e7532bf86e",
         ),
     ),
 )

@@ -144,10 +144,14 @@ def _download(slot: Slot, advance: Callable[[int], None]) -> dict[str, Path]:
 
 
 def _convert(slot: Slot, sources: dict[str, Path], advance: Callable[[int], None]) -> Path:
-    from vestige.models.conversion import bert, whisper
+    from vestige.models.conversion import bert, llama, whisper
     from vestige.models.conversion.checkpoint import Checkpoint
 
-    converters = {Architecture.BERT: bert.convert, Architecture.WHISPER: whisper.convert}
+    converters = {
+        Architecture.BERT: bert.convert,
+        Architecture.LLAMA: llama.convert,
+        Architecture.WHISPER: whisper.convert,
+    }
     checkpoint = Checkpoint(sources, slot.model.deltas, advance)
     try:
         converters[slot.model.architecture](checkpoint, slot.draft)

@@ -19,16 +19,15 @@ from pathlib import Path
 from vestige.core.errors import ModelTrouble
 from vestige.models.catalogue import Architecture, File, Model
 
-_SUFFIXES = {Architecture.BERT: "gguf", Architecture.WHISPER: "bin"}
 # Raise one of these when its converter's output changes.
-_CONVERTER_VERSIONS = {Architecture.BERT: 1, Architecture.WHISPER: 1}
+_CONVERTER_VERSIONS = {Architecture.BERT: 1, Architecture.LLAMA: 1, Architecture.WHISPER: 1}
 
 
 class Slot:
     def __init__(self, folder: Path, model: Model) -> None:
         self.folder = folder
         self.model = model
-        self._suffix = _SUFFIXES[model.architecture]
+        self._suffix = "bin" if model.architecture is Architecture.WHISPER else "gguf"
 
     @cached_property
     def _recipe(self) -> str:

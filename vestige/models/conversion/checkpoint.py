@@ -32,8 +32,8 @@ class Checkpoint:
         done = 0
         for name, stored in SafetensorsLocal(self.files["model.safetensors"]).tensors.items():
             if not name.endswith("position_ids"):
-                weights = stored.mmap_bytes().view(_FLOATS[stored.dtype]).reshape(stored.shape)
-                yield name, _merge(name, np.asarray(weights, np.float32), deltas)
+                weights = _widen(stored.mmap_bytes(), stored.dtype).reshape(stored.shape)
+                yield name, _merge(name, weights, deltas)
             done += stored.data_range.size
             self._advance(done)
         if deltas:
@@ -45,6 +45,12 @@ def q8_0(matrix: Tensor) -> NDArray[np.uint8]:
     starts = range(0, len(matrix), _ROWS_AT_ONCE)
     slabs = (matrix[start : start + _ROWS_AT_ONCE] for start in starts)
     return np.concatenate([quantize(slab, GGMLQuantizationType.Q8_0) for slab in slabs])
+
+
+def _widen(stored: NDArray[np.uint8], kind: str) -> Tensor:
+    if kind == "BF16":  # the top half of an f32, which numpy has no type for
+        return np.left_shift(stored.view("<u2"), 16, dtype=np.uint32).view(np.float32)
+    return np.asarray(stored.view(_FLOATS[kind]), np.float32)
 
 
 def _read_deltas(path: Path) -> dict[str, Tensor]:
