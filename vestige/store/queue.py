@@ -5,13 +5,15 @@ from collections.abc import Mapping, Sequence
 from aiosqlite import Connection
 from msgspec.structs import replace
 
+from vestige.core.counters import Counters
 from vestige.core.entries import Entry, Queue, Status
 from vestige.core.jobs import MAX_INTERRUPTIONS, Attempted, Job, with_results
 from vestige.core.reading import Lens
-from vestige.store import entries, readings, recordings
+from vestige.store import counters, entries, readings, recordings
 from vestige.store.sql import IN_LIST, pack, rows, scalar
 from vestige.wording import say
 
+STAGE = "reading"
 BATCH_ENTRIES = 32
 BATCH_CHARACTERS = 4000  # about a second's work, which is the longest that a capture waits
 
@@ -56,16 +58,20 @@ async def commit(
         for entry in ours
         if job.texts.get(entry.id) == entry.text
     ]
+    retries = sum(each.attempts - 1 for lens in results.values() for each in lens.values())
+    waiting = await scalar(db, "SELECT count(*) FROM entries WHERE status = 'waiting'")
+    await counters.add(db, Counters(STAGE, retries=retries, deepest=waiting))
     await release(db, owner, False)
     return await readings.keep(db, read)
 
 
 async def release(db: Connection, owner: str, interrupted: bool) -> None:
-    await db.execute(
+    released = await db.execute(
         """UPDATE entries SET claimed_by = NULL, interruptions = interruptions + ?
            WHERE claimed_by = ?""",
         [interrupted, owner],
     )
+    await counters.add(db, Counters(STAGE, interruptions=interrupted * released.rowcount))
 
 
 async def enqueue(db: Connection, batch: Sequence[Entry]) -> list[Entry]:

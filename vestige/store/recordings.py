@@ -3,10 +3,14 @@
 from aiosqlite import Connection
 from msgspec.structs import replace
 
+from vestige.core.counters import Counters
 from vestige.core.entries import MAX_ATTEMPTS, Recording
 from vestige.core.jobs import MAX_INTERRUPTIONS
-from vestige.store.sql import pack, records, rows, whole_id
+from vestige.store import counters
+from vestige.store.sql import pack, records, rows, scalar, whole_id
 from vestige.wording import say
+
+STAGE = "transcribing"
 
 
 async def begin(db: Connection, recording: Recording, owner: str) -> None:
@@ -77,6 +81,9 @@ async def claim(db: Connection, owner: str, with_backlog: bool) -> Recording | N
             await db.execute(
                 "UPDATE recordings SET claimed_by = ? WHERE id = ?", [owner, recording_id]
             )
+            waiting = await scalar(db, "SELECT count(*) FROM recordings WHERE pending")
+            retries = min(recording.attempts, 1)
+            await counters.add(db, Counters(STAGE, retries=retries, deepest=waiting))
             return recording
         why = say("verdicts.set_aside", times=interruptions)
         await put_back(db, replace(recording, attempts=MAX_ATTEMPTS, last_error=why))
@@ -84,11 +91,12 @@ async def claim(db: Connection, owner: str, with_backlog: bool) -> Recording | N
 
 
 async def release(db: Connection, owner: str, interrupted: bool) -> None:
-    await db.execute(
+    released = await db.execute(
         """UPDATE recordings SET claimed_by = NULL, interruptions = interruptions + ?
            WHERE claimed_by = ?""",
         [interrupted, owner],
     )
+    await counters.add(db, Counters(STAGE, interruptions=interrupted * released.rowcount))
 
 
 async def abandon(db: Connection, owner: str) -> None:

@@ -1,0 +1,37 @@
+"""Keeping each stage's counters."""
+
+from collections.abc import Iterable
+
+from aiosqlite import Connection
+from msgspec.structs import astuple
+
+from vestige.core.counters import Counters
+from vestige.store.sql import rows, scalar, transaction
+
+
+async def add(db: Connection, more: Counters) -> None:
+    if more == Counters(more.stage):
+        return
+    await db.execute(
+        """INSERT INTO counters VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT DO UPDATE
+           SET runs = runs + ?2, seconds = seconds + ?3, slowest = max(slowest, ?4),
+               retries = retries + ?5, interruptions = interruptions + ?6,
+               deepest = max(deepest, ?7)""",
+        astuple(more)[:7],
+    )
+
+
+async def add_lightly(more: Iterable[Counters], db: Connection) -> None:
+    """A transaction that doesn't wait for the disk. A power cut can lose it, and nothing else."""
+    usual = await scalar(db, "PRAGMA synchronous")
+    await db.execute("PRAGMA synchronous = NORMAL")
+    try:
+        async with transaction(db, writing=True):
+            for counters in more:
+                await add(db, counters)
+    finally:
+        await db.execute(f"PRAGMA synchronous = {usual}")
+
+
+async def every(db: Connection) -> dict[str, Counters]:
+    return {row[0]: Counters(*row) for row in await rows(db, "SELECT * FROM counters")}
