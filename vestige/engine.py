@@ -87,6 +87,7 @@ async def open_engine(
                 stages[Stage.EXPORTING] = partial(exporter, parts)
             async with trio.open_nursery() as nursery:
                 nursery.start_soon(capture, inbox, parts)
+                nursery.start_soon(parts.meter.keep_saving, store)
                 for stage, actors in stages.items() if duty is not Duty.NONE else ():
                     nursery.start_soon(supervise, stage, actors, parts)
                 yield Engine(parts)

@@ -22,6 +22,7 @@ async def dispatcher(
             await parts.bells[Stage.READING].wait()
         await parts.profile.load()  # before the claim: a failed load is no entry's fault
         if job := await parts.store.write(queue.claim, parts.owner, with_backlog):
-            for lens in lenses:
-                await lens.send(job)
-            await resolved.receive()
+            with parts.meter.timing(Stage.READING):
+                for lens in lenses:
+                    await lens.send(job)
+                await resolved.receive()

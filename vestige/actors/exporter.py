@@ -8,6 +8,7 @@ import trio
 from filelock import FileLock, Timeout
 
 from vestige.actors.parts import Parts
+from vestige.api.events import Stage
 from vestige.api.exchange import Exchanging, KeptExportChanged, Step
 from vestige.core.errors import Refused, StoreTrouble
 from vestige.core.exports import ExportReport, KeptExport
@@ -48,7 +49,8 @@ async def renew_or_refuse(parts: Parts) -> None:
         if keeping and (await trio.to_thread.run_sync(_look, keeping)).stale:
             path = Path(keeping.folder, keeping.name)
             # Always the same draft, so that what a kill left behind goes with the next renewal.
-            await export(parts, path, path.with_name(f".{path.name}.part"), kept=True)
+            with parts.meter.timing(Stage.EXPORTING):
+                await export(parts, path, path.with_name(f".{path.name}.part"), kept=True)
             stamp = await trio.to_thread.run_sync(_stamp, path)
             await parts.store.write(exports.note_renewal, keeping.changes, stamp, parts.host.now())
 

@@ -1,9 +1,10 @@
 """The collaborators that the engine hands to its actors."""
 
 import trio
-from msgspec import Struct
+from msgspec import Struct, field
 
 from vestige.actors.channels import Bell, Broadcast, Request
+from vestige.actors.meter import Meter
 from vestige.api.events import Stage
 from vestige.device.host import Host
 from vestige.models.profile import Profile
@@ -22,3 +23,4 @@ class Parts(Struct, frozen=True):
     events: Broadcast
     bells: dict[Stage, Bell]
     captures: trio.MemorySendChannel[Request]
+    meter: Meter = field(default_factory=Meter)
