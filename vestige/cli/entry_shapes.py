@@ -29,6 +29,8 @@ def entry_json(entry: Entry) -> dict[str, Any]:
         "recurrence_link": entry.recurrence_link,
         "observations": entry.observations,
         "callout": entry.callout,
+        "cut_off": entry.cut_off,
+        "annotations": entry.annotations,
         "safety_message": entry.safety_message,
         "lenses": {
             lens: {**structs.asdict(read), "tags": (*read.tags, *read.state_tags)}

@@ -25,6 +25,7 @@ class Origin(StrEnum):
     TYPED = "typed"
     SPOKEN = "spoken"
     IMPORTED = "imported"
+    UNKNOWN = "unknown"  # a restored record that doesn't say
 
 
 class Status(StrEnum):
@@ -70,6 +71,8 @@ class Entry(Struct, frozen=True):
     observations: tuple[Observation, ...] = ()
     recurrence_link: str | None = None
     callout: Callout | None = None
+    cut_off: bool = False  # its last take ended before the user ended it
+    annotations: dict[str, str] = {}  # the user's own labels, one of each kind
 
     @property
     def safety_message(self) -> str | None:

@@ -21,6 +21,7 @@ def page(entry: Entry) -> str:
     reading, moment = entry.reading, entry.moment
     label, commitment = reading.label.value, reading.commitment.value
     tags = ", ".join(_quoted(tag.name) for tag in reading.counted_tags)
+    annotations = ", ".join(": ".join(map(_quoted, pair)) for pair in entry.annotations.items())
     fields = {
         "id": _quoted(entry.id),
         "date": moment.isoformat(),
@@ -29,6 +30,7 @@ def page(entry: Entry) -> str:
         "tags": tags and f"[{tags}]",
         "tone": reading.tone.value and _quoted(reading.tone.value),
         "commitment": commitment and _quoted(commitment.quote),
+        "annotations": annotations and f"{{{annotations}}}",
     }
     front_matter = "".join(f"{key}: {value}\n" for key, value in fields.items() if value)
     return f"---\n{front_matter}---\n\n{_verbatim(entry.text)}\n"
