@@ -1,24 +1,29 @@
 """Capture: words and audio are made durable here, before any model is asked for anything."""
 
+import datetime as dt
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from functools import partial
 from pathlib import Path
+from typing import cast
 
+import outcome
 import trio
 
-from vestige.actors.channels import Request
+from vestige.actors.channels import Request, already_waiting, failing
+from vestige.actors.meter import CAPTURING
 from vestige.actors.parts import Parts
 from vestige.api.captures import AddAudio, AddText, Ending, EndTake, Record, Take
 from vestige.api.events import EntryChanged, Listening, Stage
 from vestige.core.audio import BYTES_PER_SECOND, TAKE_SECONDS, level
-from vestige.core.entries import Entry, Origin, Persona, Recording, clean_text, new_id
+from vestige.core.entries import Persona, Recording, clean_text, new_id
 from vestige.core.errors import DeviceTrouble, Refused
 from vestige.core.moments import Moment, parse_moment
 from vestige.core.settings import parse_choice
 from vestige.device.audio_files import decode
-from vestige.store import entries, recordings, settings
+from vestige.store import queue, recordings, settings
 
+MOST_TOGETHER = 256
 TAKE_BYTES = TAKE_SECONDS * BYTES_PER_SECOND
 
 
@@ -26,27 +31,42 @@ async def capture(inbox: trio.MemoryReceiveChannel[Request], parts: Parts) -> No
     """Text is saved in the order it came. Audio takes time, so it is saved alongside."""
     recorder = _Recorder(parts)
     async with trio.open_nursery() as nursery:
-        async for request in inbox:
-            match request.call:
-                case AddText():
-                    await request.answer(partial(_add_text, parts))
-                case AddAudio():
-                    nursery.start_soon(request.answer, partial(_add_audio, parts))
-                case Record():
-                    recorder.expect_take()
-                    nursery.start_soon(request.answer, recorder.record)
-                case EndTake():
-                    await request.answer(recorder.end)
+        async for first in inbox:
+            texts = []
+            for request in (first, *already_waiting(inbox, MOST_TOGETHER - 1)):
+                match request.call:
+                    case AddText():
+                        texts.append(request)
+                    case AddAudio():
+                        nursery.start_soon(request.answer, partial(_add_audio, parts))
+                    case Record():
+                        recorder.expect_take()
+                        nursery.start_soon(request.answer, recorder.record)
+                    case EndTake():
+                        await request.answer(recorder.end)
+            if texts:
+                behind = inbox.statistics()
+                waiting = len(texts) + behind.current_buffer_used + behind.tasks_waiting_send
+                await _add_texts(parts, texts, waiting)
 
 
-async def _add_text(parts: Parts, call: AddText) -> Entry:
-    text = clean_text(call.text)
-    moment, persona = await _occasion(parts, call)
-    entry = Entry(new_id(), text, moment, Origin.TYPED, persona)
-    await parts.store.write(entries.save, [entry])
-    parts.events.publish(EntryChanged(entry))
-    parts.bells[Stage.READING].ring()
-    return entry
+async def _add_texts(parts: Parts, requests: list[Request], waiting: int) -> None:
+    """Texts that came during the last commit share the next, so a burst costs few disk waits."""
+    sound: list[Request] = []
+    typed: list[queue.Typed] = []
+    now = parts.host.now()
+    for request in requests:
+        with failing(request):
+            call = cast(AddText, request.call)
+            typed.append((clean_text(call.text), *_stated(call, now)))
+            sound.append(request)
+    with failing(*sound):
+        saved = await parts.store.write(queue.add, typed) if typed else []
+        for request, entry in zip(sound, saved, strict=True):
+            request.reply.send_nowait(outcome.Value(entry))
+            parts.meter.note(CAPTURING, request.made, waiting)
+            parts.events.publish(EntryChanged(entry))
+            parts.bells[Stage.READING].ring()
 
 
 async def _add_audio(parts: Parts, call: AddAudio) -> Recording:
@@ -101,6 +121,8 @@ class _Recorder:
             ending = await self._listen(blocks, append)
             if ending is Ending.CANCELLED:  # before the tape ends, or its words would be kept
                 await parts.store.write(recordings.remove, recording.id)
+            elif ending is not Ending.STOPPED:
+                await parts.store.write(recordings.note_cut_off, recording.id)
         return Take(recording, ending)
 
     async def _listen(
@@ -133,9 +155,11 @@ async def discard(parts: Parts, recording: str) -> None:
     parts.tapes.delete(recording)
 
 
-async def _occasion(parts: Parts, call: AddText | AddAudio | Record) -> tuple[Moment, Persona]:
-    host = parts.host
-    moment = Moment.of(host.now()) if call.at is None else parse_moment(call.at, host.zone)
-    if call.persona is None:
-        return moment, (await parts.store.read(settings.load)).persona
-    return moment, parse_choice(Persona, call.persona)
+async def _occasion(parts: Parts, call: AddAudio | Record) -> tuple[Moment, Persona]:
+    moment, persona = _stated(call, parts.host.now())
+    return moment, persona or (await parts.store.read(settings.load)).persona
+
+
+def _stated(call: AddText | AddAudio | Record, now: dt.datetime) -> tuple[Moment, Persona | None]:
+    moment = Moment.of(now) if call.at is None else parse_moment(call.at, now.tzinfo or dt.UTC)
+    return moment, None if call.persona is None else parse_choice(Persona, call.persona)

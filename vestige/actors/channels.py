@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import outcome
 import trio
-from msgspec import Struct
+from msgspec import Struct, field
 
 from vestige.api.call import Call
 from vestige.api.events import Event
@@ -57,13 +57,27 @@ class Request(Struct, frozen=True):
 
     call: Call[Any]
     reply: trio.MemorySendChannel[outcome.Outcome[Any]]
+    made: float = field(default_factory=trio.current_time)
 
     async def answer(self, work: Callable[[Any], Awaitable[object]]) -> None:
-        """A failure goes to whoever asked, and the actor carries on."""
-        try:
+        with failing(self):
             self.reply.send_nowait(outcome.Value(await work(self.call)))
-        except Exception as error:
-            self.reply.send_nowait(outcome.Error(error))
+
+
+@contextmanager
+def failing(*requests: Request) -> Iterator[None]:
+    """A failure in the block goes to whoever asked, and the actor carries on."""
+    try:
+        yield
+    except Exception as error:
+        for each in requests:
+            each.reply.send_nowait(outcome.Error(error))
+
+
+def already_waiting(inbox: trio.MemoryReceiveChannel[T], most: int) -> Iterator[T]:
+    with suppress(trio.WouldBlock):
+        for _ in range(most):
+            yield inbox.receive_nowait()
 
 
 async def request(inbox: trio.MemorySendChannel[Request], call: Call[T]) -> T:

@@ -1,5 +1,7 @@
 """The indexer: makes the vectors for search by meaning, when no entry waits to be read."""
 
+import trio
+
 from vestige.actors.parts import Parts
 from vestige.api.events import Indexed, Stage
 from vestige.store import indexes, queue
@@ -18,7 +20,9 @@ async def index_some(parts: Parts) -> bool:
     """Index one batch, latest first. False if there was nothing to do."""
     texts = await parts.store.read(indexes.unindexed, BATCH_ENTRIES, BATCH_CHARACTERS)
     if texts:
+        began, waiting = trio.current_time(), await parts.store.read(queue.unindexed)
         vectors = await parts.profile.embed(list(texts.values()))
         await parts.store.write(indexes.add_vectors, texts, vectors)
+        parts.meter.note(Stage.INDEXING, began, waiting)
         parts.events.publish(Indexed())
     return bool(texts)

@@ -6,18 +6,29 @@ from aiosqlite import Connection
 from msgspec.structs import replace
 
 from vestige.core.counters import Counters
-from vestige.core.entries import Entry, Queue, Status
+from vestige.core.entries import Entry, Origin, Persona, Queue, Status, new_id
 from vestige.core.jobs import MAX_INTERRUPTIONS, Attempted, Job, with_results
+from vestige.core.moments import Moment
 from vestige.core.reading import Lens
-from vestige.store import counters, entries, readings, recordings
+from vestige.store import counters, entries, readings, recordings, settings
 from vestige.store.sql import IN_LIST, pack, rows, scalar
 from vestige.wording import say
+
+Typed = tuple[str, Moment, Persona | None]
 
 STAGE = "reading"
 BATCH_ENTRIES = 32
 BATCH_CHARACTERS = 4000  # about a second's work, which is the longest that a capture waits
 
 _FREE = "status = 'waiting' AND claimed_by IS NULL"
+
+
+async def add(db: Connection, typed: Sequence[Typed]) -> list[Entry]:
+    """New entries, to be read in this order. One with no persona gets the user's usual."""
+    usual = (await settings.load(db)).persona
+    new = [Entry(new_id(), text, at, Origin.TYPED, persona or usual) for text, at, persona in typed]
+    await entries.save(db, new)
+    return new
 
 
 async def has_work(db: Connection, with_backlog: bool) -> bool:
@@ -100,8 +111,13 @@ async def census(db: Connection) -> Queue:
         waiting=by_status.get(Status.WAITING, 0),
         failed=by_status.get(Status.FAILED, 0),
         recordings=tuple(await recordings.every(db)),
-        unindexed=await scalar(db, "SELECT count(*) FROM unindexed"),
+        unindexed=await unindexed(db),
     )
+
+
+async def unindexed(db: Connection) -> int:
+    count: int = await scalar(db, "SELECT count(*) FROM unindexed")
+    return count
 
 
 async def _set_aside(db: Connection, entry_id: str) -> None:

@@ -25,6 +25,15 @@ async def seal(db: Connection, recording_id: str) -> None:
     await db.execute("UPDATE recordings SET written_by = NULL WHERE id = ?", [recording_id])
 
 
+async def note_cut_off(db: Connection, recording_id: str) -> None:
+    """The take ended without the user stopping it."""
+    await db.execute("UPDATE recordings SET cut_off = 1 WHERE id = ?", [recording_id])
+
+
+async def was_cut_off(db: Connection, recording_id: str) -> bool:
+    return bool(await scalar(db, "SELECT cut_off FROM recordings WHERE id = ?", recording_id))
+
+
 async def get(db: Connection, recording_id: str) -> Recording | None:
     query = "SELECT body FROM recordings WHERE id = ?"
     return next(iter(await records(db, Recording, query, recording_id)), None)
@@ -104,4 +113,6 @@ async def abandon(db: Connection, owner: str) -> None:
     await db.execute(
         "DELETE FROM recordings WHERE written_by = ? AND NOT json_extract(body, '$.live')", [owner]
     )
-    await db.execute("UPDATE recordings SET written_by = NULL WHERE written_by = ?", [owner])
+    await db.execute(
+        "UPDATE recordings SET written_by = NULL, cut_off = 1 WHERE written_by = ?", [owner]
+    )
