@@ -74,6 +74,17 @@ async def test_a_lens_that_fails_twice_is_heard_the_third_time(user, model):
     assert entry.last_error == "literal: RuntimeError: second"
 
 
+@pytest.mark.parametrize("rubbish", [{"label": "jubilant"}, {"tags": None}, {"tone": "\ud83d"}])
+async def test_a_reading_that_could_not_be_read_back_is_a_failed_attempt(user, model, rubbish):
+    async def fault(lens, texts):
+        return [replace(marked(texts[0]), **rubbish)] if lens is Lens.LITERAL else None
+
+    model.fault = fault
+    entry = await user.add("crashed")
+    assert (entry.status, entry.attempts, len(entry.lenses)) == (Status.DONE, 3, 2)
+    assert await user.ask(History()) == [entry]
+
+
 @pytest.mark.parametrize("fault", ["raises", "hangs", "invents a quote", "answers twice"])
 async def test_two_lenses_carry_the_vote_when_the_third_never_answers_well(user, model, fault):
     async def misbehave(lens, texts):

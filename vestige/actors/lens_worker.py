@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import msgspec
 import trio
 from msgspec.structs import replace
 
@@ -11,7 +12,7 @@ from vestige.core.convergence import grounded
 from vestige.core.entries import MAX_ATTEMPTS
 from vestige.core.errors import ModelTrouble
 from vestige.core.jobs import Attempted, Job, LensResults, describe
-from vestige.core.reading import Lens
+from vestige.core.reading import Lens, LensReading
 from vestige.models.profile import Profile
 from vestige.wording import say
 
@@ -46,6 +47,8 @@ async def _attempt(profile: Profile, lens: Lens, texts: Sequence[str]) -> list[A
     try:
         with trio.fail_after(profile.patience):
             readings = await profile.read(lens, texts)
+        # As the store will: one that it couldn't read back would take the whole history with it.
+        readings = msgspec.json.decode(msgspec.json.encode(readings), type=list[LensReading])
         return [
             Attempted(reading) if grounded(reading, text) else failure(say("verdicts.unread_quote"))
             for reading, text in zip(readings, texts, strict=True)
