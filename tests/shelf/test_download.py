@@ -11,6 +11,7 @@ from vestige.core.model_status import FetchStage, ModelState
 from vestige.models.download import CHUNK_BYTES
 
 WEIGHTS = FILES["model.safetensors"]
+LONG_STAGES = (FetchStage.DOWNLOADING, FetchStage.CONVERTING)
 OTHER_PROCESS = """
 import os, pathlib, sys, threading
 from tests.shelf.hub import TINY
@@ -39,7 +40,7 @@ def paused_process(shelf, stage, root):
 
 def test_progress_climbs_to_the_total_in_each_stage(get):
     reports = get()
-    for stage in FetchStage:
+    for stage in (*LONG_STAGES, FetchStage.CHECKING):
         done = [report.done for report in reports if report.stage is stage]
         assert len(done) > 3
         assert done == sorted(done)
@@ -135,7 +136,7 @@ def test_two_processes_share_one_download(get, shelf, hub, pytestconfig):
     assert shelf.path(TINY).exists()
 
 
-@pytest.mark.parametrize("stage", FetchStage)
+@pytest.mark.parametrize("stage", LONG_STAGES)
 def test_a_killed_process_leaves_nothing_that_passes_for_a_model(
     get, shelf, hub, stage, pytestconfig
 ):

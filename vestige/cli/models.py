@@ -4,11 +4,10 @@ import click
 from rich.console import RenderableType
 
 from vestige.api.models import ListModels, RemoveModels
-from vestige.cli.progress import MEGABYTE
 from vestige.cli.session import Session, engine_command, fetch_models
 from vestige.cli.terminal import grid, text
 from vestige.core.errors import Refused
-from vestige.core.model_status import ModelState, ModelStatus
+from vestige.core.model_status import MEGABYTE, ModelState, ModelStatus
 from vestige.engine import Engine
 from vestige.wording import say
 

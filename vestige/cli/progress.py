@@ -8,10 +8,9 @@ import trio
 from vestige.api.events import CatchingUp, Event, FetchingModel, Indexing
 from vestige.cli.terminal import console, hint
 from vestige.core.errors import ungrouped
+from vestige.core.model_status import MEGABYTE, FetchStage
 from vestige.engine import Engine
 from vestige.wording import say
-
-MEGABYTE = 1_000_000
 
 
 class Bar(ExitStack):
@@ -44,12 +43,11 @@ async def reporting(engine: Engine) -> AsyncIterator[None]:
             match event:
                 case FetchingModel(progress) if 0 < progress.done < progress.total:
                     done, total = progress.done // MEGABYTE, progress.total // MEGABYTE
-                    if progress.model not in announced:
-                        announced.add(progress.model)
-                        hint(
-                            say(f"cli.announce.{progress.stage}", model=progress.model, size=total)
-                        )
-                    what = say(f"cli.progress.{progress.stage}", model=progress.model)
+                    model, stage = progress.model, progress.stage
+                    if model not in announced and stage is not FetchStage.CHECKING:
+                        announced.add(model)
+                        hint(say(f"models.cli.announce.{stage}", model=model, size=total))
+                    what = say(f"models.cli.progress.{stage}", model=model)
                     bar.update(what, done, total, f"{done}/{total} MB")
                 case CatchingUp(done, left) | Indexing(done, left) if left:
                     doing = "indexing" if isinstance(event, Indexing) else "reading"

@@ -1,8 +1,12 @@
-"""How a model stands on this device, and how its fetching is going."""
+"""How a model and a profile stand on this device, and how a fetch is going."""
 
 from enum import StrEnum
 
 from msgspec import Struct
+
+from vestige.core.profiles import Choice, Shipped
+
+MEGABYTE = 1_000_000
 
 
 class ModelState(StrEnum):
@@ -16,15 +20,51 @@ class ModelStatus(Struct, frozen=True):
     state: ModelState
     download_bytes: int  # still to be downloaded, so 0 once it is ready
     disk_bytes: int
+    profile: Shipped = Shipped.COMPACT  # the one that fetches it
+
+
+class ProfileStatus(Struct, frozen=True):
+    choice: Choice
+    title: str
+    models: tuple[ModelStatus, ...]  # all that it uses from the shelf
+    trouble: str | None = None  # with a file of the user's own
+    shortage: str | None = None  # of memory
+
+    @property
+    def ready(self) -> bool:
+        return all(model.state is ModelState.READY for model in self.models)
+
+    @property
+    def download_bytes(self) -> int:
+        return sum(model.download_bytes for model in self.models)
+
+    @property
+    def own(self) -> list[ModelStatus]:
+        """The models that go when it is removed."""
+        return [model for model in self.models if model.profile == self.choice.name]
+
+
+class Inventory(Struct, frozen=True):
+    """The shipped profiles, then the user's own file if that is the one in use."""
+
+    profiles: tuple[ProfileStatus, ...]
+    chosen: Choice
+    online: bool  # whether this device can download
+    free_bytes: int
+
+    def of(self, choice: Choice) -> ProfileStatus:
+        return next(profile for profile in self.profiles if profile.choice == choice)
 
 
 class FetchStage(StrEnum):
     DOWNLOADING = "downloading"
+    COPYING = "copying"
+    CHECKING = "checking"
     CONVERTING = "converting"
 
 
 class Fetching(Struct, frozen=True):
-    """Progress through one stage. Both stages count bytes of the publisher's files."""
+    """Progress through one stage. Every stage counts bytes of the publisher's files."""
 
     model: str
     stage: FetchStage

@@ -6,6 +6,8 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
+from vestige.core.profiles import Shipped
+
 WEIGHTS = Path(__file__).parent / "compact" / "weights"
 
 
@@ -13,6 +15,7 @@ class Architecture(StrEnum):
     BERT = "bert"
     LLAMA = "llama"
     WHISPER = "whisper"
+    READY_MADE = "ready-made"  # one GGUF file, used as it is published
 
 
 class File(Struct, frozen=True):
@@ -28,9 +31,16 @@ class Model(Struct, frozen=True):
     files: tuple[File, ...]
     deltas: Path | None = None  # Vestige's own fine-tuning, merged in at conversion
     variant: str = ""  # a second conversion of files that another model downloads and keeps
+    profile: Shipped = Shipped.COMPACT
+
+    @property
+    def ready_made(self) -> bool:
+        return self.architecture is Architecture.READY_MADE
 
     @property
     def published_name(self) -> str:
+        if self.ready_made:
+            return self.files[0].name.removesuffix(".gguf")
         return self.repo.rpartition("/")[2]
 
     @property
@@ -133,7 +143,34 @@ SMALL_CHAT = Model(
     ),
 )
 
+_GEMMA_WEIGHTS = Model(
+    repo="ggml-org/gemma-4-E4B-it-GGUF",
+    revision="b8093469224f83f5c38f691eb906c380e9e63114",
+    architecture=Architecture.READY_MADE,
+    files=(
+        File(
+            "gemma-4-E4B-it-Q4_0.gguf",
+            4_590_807_392,
+            "a555b900214b477d8880e7832e0b8925e139b0159640036b09fe472b6f2097f2",
+        ),
+    ),
+    profile=Shipped.GEMMA,
+)
+
+_GEMMA_PROJECTOR = replace(
+    _GEMMA_WEIGHTS,
+    files=(
+        File(
+            "mmproj-gemma-4-E4B-it-BF16.gguf",
+            991_552_256,
+            "f77995e4b6a569ab8f0d1bfdb7e8da4a0fa5b9e6f309b9bf3bdb76164d75e29f",
+        ),
+    ),
+)
+
+GEMMA = (_GEMMA_WEIGHTS, _GEMMA_PROJECTOR)
 LENSES = (INFERENTIAL_ENCODER, SKEPTICAL_ENCODER)
 TEXT = (*LENSES, SEARCH_ENCODER)
-COMPACT = (*TEXT, WHISPER)
+SPEECH = (WHISPER,)
+COMPACT = (*TEXT, *SPEECH)
 DOWNLOAD_BYTES = sum(model.download_bytes for model in COMPACT if not model.variant)

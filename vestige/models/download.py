@@ -1,6 +1,5 @@
 """Downloading one pinned file from the hub: resumable, verified and atomic."""
 
-import hashlib
 import os
 from collections.abc import Callable
 from http import HTTPStatus
@@ -11,7 +10,8 @@ import requests
 from requests.exceptions import InvalidSchema, InvalidURL, MissingSchema, SSLError
 
 from vestige.core.errors import ModelTrouble
-from vestige.models.catalogue import File, Model
+from vestige.models.catalogue import File
+from vestige.models.slot import Slot, matches
 
 HUB = "https://huggingface.co"
 CONNECT_SECONDS = 4
@@ -19,26 +19,22 @@ SILENCE_SECONDS = 60
 CHUNK_BYTES = 1 << 17
 
 
-def matches(path: Path, file: File) -> bool:
-    if not path.is_file() or path.stat().st_size != file.size:
-        return False
-    with path.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest() == file.sha256
-
-
 def download(
-    model: Model, file: File, *, part: Path, target: Path, advance: Callable[[int], None]
+    slot: Slot, file: File, advance: Callable[[int], None], checking: Callable[[int], None]
 ) -> None:
-    """Gather `file` in `part`, and move it to `target` once it matches its pin.
+    """Gather `file` in its part, and make that its source once it matches its pin.
 
-    `advance` is told how many bytes are in hand, and may raise to stop the download.
+    `advance` is told how many bytes are in hand, and `checking` how many of them are verified.
+    Either may raise to stop the download.
     """
+    model, part = slot.model, slot.part(file)
     endpoint = (os.environ.get("HF_ENDPOINT") or HUB).rstrip("/")
     url = f"{endpoint}/{model.repo}/resolve/{model.revision}/{file.name}"
 
     def trouble(key: str, **slots: object) -> ModelTrouble:
         host = urlsplit(endpoint).hostname
-        return ModelTrouble(f"models.download.{key}", host=host, name=model.name, **slots)
+        slots |= {"host": host, "name": model.name, "profile": model.profile}
+        return ModelTrouble(f"models.download.{key}", **slots)
 
     part.touch()
     # Bytes kept from an earlier run may be the bad ones, so they earn one try from the start.
@@ -53,8 +49,8 @@ def download(
             raise trouble("untrusted") from error
         except requests.RequestException as error:
             raise trouble("broken" if part.stat().st_size else "offline") from error
-        if matches(part, file):
-            part.replace(target)
+        if matches(part, file, checking):
+            part.replace(slot.source(file))
             return
         part.write_bytes(b"")
     raise trouble("mismatch")

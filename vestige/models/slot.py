@@ -4,14 +4,14 @@ A file's name says what it must hold, so one rename publishes both the file and 
 
     NAME.PIN.part, NAME.PIN.source      a publisher's file, on its way or verified
     NAME.RECIPE.draft                   a conversion under way
-    NAME.RECIPE.CHECKSUM.gguf or .bin   the converted model
+    NAME.RECIPE.CHECKSUM.gguf or .bin   the model, converted or ready-made
 """
 
 import hashlib
 import os
 import re
 import zlib
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -20,7 +20,15 @@ from vestige.core.errors import ModelTrouble
 from vestige.models.catalogue import Architecture, File, Model
 
 # Raise one of these when its converter's output changes.
-_CONVERTER_VERSIONS = {Architecture.BERT: 1, Architecture.LLAMA: 1, Architecture.WHISPER: 1}
+_CONVERTER_VERSIONS = {
+    Architecture.BERT: 1,
+    Architecture.LLAMA: 1,
+    Architecture.WHISPER: 1,
+    Architecture.READY_MADE: 1,
+}
+_BLOCK_BYTES = 1 << 18
+_HEAD_BYTES = 1 << 25  # a GGUF's header, with the largest vocabulary, is half of this
+_SAMPLED_EVERY = 1 << 25
 
 
 class Slot:
@@ -64,18 +72,18 @@ class Slot:
         return [path for path in self._files() if path.suffix == f".{self._suffix}"]
 
     def whole(self) -> Path | None:
-        """The converted file, if every byte of it is as it was written."""
+        """The converted file, if it has the checksum that it was written with."""
         for path in self.converted():
             with suppress(FileNotFoundError):  # another process is mending or removing it
                 if path == self._proven_name(path):
                     return path
         return None
 
-    def publish(self) -> Path:
-        """Make the finished draft the converted file."""
-        with self.draft.open("r+b") as stream:
+    def publish(self, finished: Path) -> Path:
+        """Make a finished draft, or a verified ready-made file, the converted file."""
+        with finished.open("r+b") as stream:
             os.fsync(stream.fileno())
-        return self.draft.replace(self._proven_name(self.draft))
+        return finished.replace(self._proven_name(finished))
 
     def downloaded_bytes(self) -> int:
         return sum(
@@ -98,18 +106,36 @@ class Slot:
         return [path for path in self.folder.glob("*") if own.fullmatch(path.name)]
 
     def _proven_name(self, path: Path) -> Path:
-        return self._named(self._recipe, _checksum(path), self._suffix)
+        checksum = _checksum(path, sampled=self.model.ready_made)
+        return self._named(self._recipe, checksum, self._suffix)
 
     def _named(self, *parts: str) -> Path:
         return self.folder / ".".join((self.model.name, *parts))
 
 
-def _checksum(path: Path) -> str:
-    """CRC-32: it guards against accidents, and is quick enough to run before every load."""
-    crc = 0
+def matches(path: Path, file: File, advance: Callable[[int], None]) -> bool:
+    """Whether every byte is as pinned. `advance` is told how many are read, and may raise."""
+    if not path.is_file() or path.stat().st_size != file.size:
+        return False
+    digest = hashlib.sha256()
     with path.open("rb") as stream:
-        while block := stream.read(1 << 18):
+        while block := stream.read(_BLOCK_BYTES):
+            digest.update(block)
+            advance(stream.tell())
+    return digest.hexdigest() == file.sha256
+
+
+def _checksum(path: Path, sampled: bool = False) -> str:
+    """CRC-32: it guards against accidents, and is quick enough to run before every load.
+
+    Over gigabytes it isn't, so `sampled` covers the length, the header and a block here and there.
+    """
+    crc = zlib.crc32(str(path.stat().st_size).encode()) if sampled else 0
+    with path.open("rb") as stream:
+        while block := stream.read(_BLOCK_BYTES):
             crc = zlib.crc32(block, crc)
+            if sampled and stream.tell() >= _HEAD_BYTES:
+                stream.seek(_SAMPLED_EVERY, os.SEEK_CUR)
     return f"{crc:08x}"
 
 

@@ -10,7 +10,7 @@ from msgspec import Struct
 from vestige.api.models import ListModels
 from vestige.api.upkeep import GetModels
 from vestige.core.errors import VestigeError
-from vestige.core.model_status import ModelState, ModelStatus
+from vestige.core.model_status import MEGABYTE, ModelState, ModelStatus
 from vestige.ui import theme
 from vestige.ui.phrasing import trouble
 from vestige.ui.theme import Glyph
@@ -22,8 +22,6 @@ from vestige.wording import say
 
 if TYPE_CHECKING:
     from vestige.ui.shell import Shell
-
-MEGABYTE = 1_000_000
 
 
 class Models(Struct, frozen=True):
@@ -73,7 +71,7 @@ class ModelsCard:
         if now := self._activity.fetching:
             self._bar.show(now.done / max(now.total, 1))
             sizes = {"done": now.done // MEGABYTE, "total": now.total // MEGABYTE}
-            self._line.show(say(f"app.models.stages.{now.stage}", model=now.model, **sizes))
+            self._line.show(say(f"models.app.stages.{now.stage}", model=now.model, **sizes))
 
     async def _download(self) -> None:
         activity = self._activity

@@ -1,0 +1,25 @@
+"""Whether this device has the memory for a generative model."""
+
+import ctypes
+import os
+import sys
+
+from vestige.wording import say
+
+WORKING_BYTES = 1_500_000_000  # beside the weights: the context, the app and the system
+GIGABYTE = 1e9
+
+
+def shortage(name: str, file_bytes: int) -> str | None:
+    needed, installed = file_bytes + WORKING_BYTES, installed_bytes()
+    if needed <= installed:
+        return None
+    return say("models.no_memory", name=name, needed=needed / GIGABYTE, has=installed / GIGABYTE)
+
+
+def installed_bytes() -> int:
+    if sys.platform == "win32":
+        kibibytes = ctypes.c_ulonglong()
+        ctypes.windll.kernel32.GetPhysicallyInstalledSystemMemory(ctypes.byref(kibibytes))
+        return kibibytes.value * 1024
+    return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")

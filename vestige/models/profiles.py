@@ -1,0 +1,142 @@
+"""The profiles that an engine can read with, and which of them this device has chosen.
+
+The choice is a file of its own beside the store. So no export carries it and no erasing takes it,
+and it is cheap enough to read each time, which is how another process's change is followed.
+"""
+
+import os
+import shutil
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+import msgspec
+
+from vestige.core.errors import ModelTrouble, Refused, StoreTrouble
+from vestige.core.model_status import ProfileStatus
+from vestige.core.profiles import Choice, Shipped
+from vestige.models import catalogue, memory
+from vestige.models.catalogue import Model
+from vestige.models.profile import ModelFiles, Profile
+from vestige.models.shelf import Shelf
+
+FILE_NAME = "profile.json"
+GGUF = ".gguf"
+
+
+class Profiles:
+    def __init__(self, home: Path, shelf: Shelf, compact: Profile) -> None:
+        self.compact = compact
+        self._file, self._shelf = home / FILE_NAME, shelf
+        self._made = {Choice(): compact}
+
+    def chosen(self) -> Choice:
+        try:
+            return msgspec.json.decode(self._file.read_bytes(), type=Choice)
+        except (FileNotFoundError, msgspec.DecodeError):
+            return Choice()
+
+    def choose(self, choice: Choice) -> None:
+        draft = self._file.with_suffix(f".{os.getpid()}")
+        try:
+            draft.touch(mode=0o600)
+            with draft.open("wb") as stream:
+                stream.write(msgspec.json.encode(choice))
+                stream.flush()
+                os.fsync(stream.fileno())
+            draft.replace(self._file)
+        except OSError as error:
+            draft.unlink(missing_ok=True)
+            raise StoreTrouble(
+                "errors.store.other", folder=draft.parent, reason=error.strerror
+            ) from error
+
+    def named(self, name: str | None, projector: str | None = None) -> Choice:
+        """The profile that the user means by a name or a path. None means the chosen one."""
+        chosen = self.chosen()
+        if name is None:
+            return chosen
+        if shipped := Choice(name.strip().lower()).shipped:
+            if projector:
+                raise Refused("models.needless_projector", name=shipped)
+            return Choice(shipped)
+        if not name.lower().endswith(GGUF) and not os.path.isfile(name):  # noqa: PTH113 (never raises)
+            raise Refused("models.unknown", name=name)
+        return Choice(_absolute(name), _absolute(projector) if projector else None)
+
+    def of(self, choice: Choice) -> Profile:
+        """Nothing is loaded until the profile is used."""
+        if choice not in self._made:
+            from vestige.models.generative.profile import GenerativeProfile
+
+            locate = partial(self.locate, choice)
+            self._made[choice] = GenerativeProfile(locate, self.compact, self._cache(choice))
+        return self._made[choice]
+
+    def locate(self, choice: Choice) -> ModelFiles:
+        """A generative profile's files, checked. This blocks."""
+        if choice.shipped:
+            weights, projector = map(self._shelf.path, catalogue.GEMMA)
+            return ModelFiles(catalogue.GEMMA[0].name, weights, projector)
+        from vestige.models.gguf_files import check_chat_model, check_projector
+
+        check_chat_model(weights := Path(choice.name))
+        if not choice.projector:
+            return ModelFiles(weights.stem, weights)
+        check_projector(projector := Path(choice.projector))
+        return ModelFiles(weights.stem, weights, projector)
+
+    def status(self, choice: Choice) -> ProfileStatus:
+        """This blocks."""
+        models = tuple(map(self._shelf.status, needs(choice)))
+        try:
+            return ProfileStatus(choice, _title(choice), models, shortage=self.shortage(choice))
+        except ModelTrouble as trouble:
+            return ProfileStatus(choice, _title(choice), models, trouble=str(trouble))
+
+    def shortage(self, choice: Choice) -> str | None:
+        """Why this device's memory won't do for the profile, if it won't. This blocks."""
+        if choice.shipped is Shipped.COMPACT:
+            return None
+        if choice.shipped:
+            size = sum(model.download_bytes for model in catalogue.GEMMA)
+        else:
+            files = self.locate(choice)
+            size = sum(path.stat().st_size for path in (files.weights, files.projector) if path)
+        return memory.shortage(_title(choice), size)
+
+    def remove(self, choice: Choice) -> None:
+        """Delete what Vestige fetched or computed for it, and never a user's file. This blocks."""
+        if self.chosen().name == choice.name:
+            self.choose(Choice())
+        self._shelf.remove(model for model in needs(choice) if model.profile == choice.name)
+        with suppress(OSError):  # there may be none
+            shutil.rmtree(self._cache(choice))
+
+    def close(self) -> None:
+        for profile in reversed(self._made.values()):
+            profile.close()
+
+    def _cache(self, choice: Choice) -> Path:
+        return self._shelf.folder / "prefixes" / _title(choice)
+
+
+def needs(choice: Choice, *, speech: bool = True, search: bool = True) -> tuple[Model, ...]:
+    """The shelf's models that a profile uses. Search always has the compact ones read its query."""
+    hears = choice.shipped is Shipped.GEMMA or choice.projector
+    return (
+        *(catalogue.GEMMA if choice.shipped is Shipped.GEMMA else ()),
+        *(catalogue.TEXT if choice.shipped is Shipped.COMPACT or search else ()),
+        *(catalogue.SPEECH if speech and not hears else ()),
+    )
+
+
+def _title(choice: Choice) -> str:
+    return Path(choice.name).name
+
+
+def _absolute(path: str) -> str:
+    whole = os.path.abspath(os.path.expanduser(path))  # noqa: PTH100, PTH111 (these never raise)
+    if not whole.isprintable():
+        raise Refused("models.file.bad_name", path=whole)
+    return whole
