@@ -30,18 +30,18 @@ _FILTERS = (
 )
 
 
-def _filters(command: Callable[..., None]) -> Callable[..., None]:
+def filter_options(command: Callable[..., None]) -> Callable[..., None]:
     for option in reversed(_FILTERS):
         command = option(command)
     return command
 
 
 @click.command()
-@_filters
+@filter_options
 @engine_command()
 async def history(session: Session, engine: Engine, limit: int | None, **filters: str) -> None:
     """List entries, newest first."""
-    found = await engine.ask(History(**filters, limit=_most(session, limit), offset=0))
+    found = await engine.ask(History(**filters, limit=most(session, limit), offset=0))
     session.give(
         lambda: [entry_json(entry) for entry in found],
         partial(entry_views.history, found, session.today),
@@ -52,13 +52,13 @@ async def history(session: Session, engine: Engine, limit: int | None, **filters
 
 @click.command()
 @click.argument("words", nargs=-1, required=True)
-@_filters
+@filter_options
 @engine_command()
 async def search(
     session: Session, engine: Engine, words: tuple[str, ...], limit: int | None, **filters: str
 ) -> None:
     """Find entries by their words and by meaning, best first."""
-    results = await engine.ask(Search(" ".join(words), **filters, limit=_most(session, limit)))
+    results = await engine.ask(Search(" ".join(words), **filters, limit=most(session, limit)))
     session.give(
         lambda: [{**entry_json(found.entry), "matches": found.spans} for found in results.found],
         partial(entry_views.results, results.found, session.today),
@@ -68,14 +68,14 @@ async def search(
         hint(say("search.words_only", entries=amount(results.words_only, "entry")))
 
 
-def _most(session: Session, limit: int | None) -> int | None:
+def most(session: Session, limit: int | None) -> int | None:
     return SCREENFUL if limit is None and not session.as_json else limit
 
 
 def _remark(session: Session, found: Sequence[object], limit: int | None, if_none: str) -> None:
     if not found:
         hint(say(if_none))
-    elif limit is None and len(found) == _most(session, limit):
+    elif limit is None and len(found) == most(session, limit):
         hint(say("cli.more", shown=len(found)))
 
 

@@ -25,7 +25,7 @@ class Origin(StrEnum):
     TYPED = "typed"
     SPOKEN = "spoken"
     IMPORTED = "imported"
-    UNKNOWN = "unknown"  # a restored record that doesn't say
+    UNKNOWN = "unknown"  # for a record that says so; nothing is guessed from its text
 
 
 class Status(StrEnum):

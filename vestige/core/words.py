@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Set
 from functools import lru_cache
 
 _POSSESSIVE = re.compile(r"['’]s\b")
@@ -36,3 +37,9 @@ def tag_key(tag: str) -> str:
     It is stricter than a stem on purpose. Across a diary, "training" is not "train".
     """
     return re.sub("ie$", "y", _PLURAL.sub("", "".join(words(tag))))
+
+
+def jaccard(ours: Set[str], theirs: Set[str]) -> float:
+    """The share of their words that two texts have in common."""
+    shared = len(ours & theirs)
+    return shared / (len(ours) + len(theirs) - shared) if shared else 0.0
