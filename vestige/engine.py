@@ -30,6 +30,7 @@ from vestige.core.reading import Lens
 from vestige.device.host import Host
 from vestige.models.compact_profile import CompactProfile
 from vestige.models.profile import Profile
+from vestige.models.profiles import Profiles
 from vestige.models.shelf import Shelf
 from vestige.store.database import open_store
 from vestige.store.erasure import scrub
@@ -66,17 +67,20 @@ class Engine:
 async def open_engine(
     host: Host, duty: Duty = Duty.EVERYTHING, profile: Profile | None = None
 ) -> AsyncIterator[Engine]:
-    """An engine that has resumed whatever was unfinished. Leaving it at any point loses nothing."""
+    """An engine that has resumed whatever was unfinished. Leaving it at any point loses nothing.
+
+    `profile` takes the place of the compact one.
+    """
     shelf, tapes = Shelf(host.models), Tapes(host.home)
-    profile = profile or CompactProfile(shelf)
+    profiles = Profiles(host.home, shelf, profile or CompactProfile(shelf))
     captures, inbox = trio.open_memory_channel[Request](CAPTURES_HELD)
     bells = {stage: Bell() for stage in Stage}
     async with open_store(host.home) as store:
-        with new_owner(host.home) as owner, closing(profile), ungrouped():
+        with new_owner(host.home) as owner, closing(profiles), ungrouped():
             await clear_up(store, tapes)
             with suppress(StoreTrouble):  # it stays owed, and a full disk mustn't lock the user out
                 await scrub(store)
-            parts = Parts(host, store, tapes, shelf, profile, owner, Broadcast(), bells, captures)
+            parts = Parts(host, store, tapes, shelf, profiles, owner, Broadcast(), bells, captures)
             stages = {
                 Stage.TRANSCRIBING: partial(foreground, parts, duty is Duty.EVERYTHING),
                 Stage.READING: partial(_reading, parts, duty is Duty.EVERYTHING),

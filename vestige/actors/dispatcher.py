@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import trio
+from msgspec.structs import replace
 
 from vestige.actors.parts import Parts
 from vestige.api.events import Stage
@@ -20,9 +21,10 @@ async def dispatcher(
     while True:
         while not await parts.store.read(queue.has_work, with_backlog):
             await parts.bells[Stage.READING].wait()
-        await parts.profile.load()  # before the claim: a failed load is no entry's fault
+        choice = parts.profiles.chosen()
+        await parts.profiles.of(choice).load()  # before the claim: a failure is no entry's fault
         if job := await parts.store.write(queue.claim, parts.owner, with_backlog):
             with parts.meter.timing(Stage.READING):
                 for lens in lenses:
-                    await lens.send(job)
+                    await lens.send(replace(job, profile=choice))
                 await resolved.receive()

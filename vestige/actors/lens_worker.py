@@ -24,7 +24,7 @@ async def lens_worker(
     parts: Parts,
 ) -> None:
     async for job in jobs:
-        read = await read_batch(parts.profile, lens, list(job.texts.values()))
+        read = await read_batch(parts.profiles.of(job.profile), lens, list(job.texts.values()))
         parts.events.publish(LensFinished(lens, tuple(job.texts)))
         await results.send(LensResults(job, lens, dict(zip(job.texts, read, strict=True))))
 

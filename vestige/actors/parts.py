@@ -8,6 +8,7 @@ from vestige.actors.meter import Meter
 from vestige.api.events import Stage
 from vestige.device.host import Host
 from vestige.models.profile import Profile
+from vestige.models.profiles import Profiles
 from vestige.models.shelf import Shelf
 from vestige.store.database import Store
 from vestige.store.tapes import Tapes
@@ -18,9 +19,14 @@ class Parts(Struct, frozen=True):
     store: Store
     tapes: Tapes
     shelf: Shelf
-    profile: Profile
+    profiles: Profiles
     owner: str  # the name on this engine's claims
     events: Broadcast
     bells: dict[Stage, Bell]
     captures: trio.MemorySendChannel[Request]
     meter: Meter = field(default_factory=Meter)
+
+    @property
+    def profile(self) -> Profile:
+        """The one chosen at this moment. Work that mustn't mix two of them asks once."""
+        return self.profiles.of(self.profiles.chosen())

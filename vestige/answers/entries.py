@@ -59,13 +59,14 @@ async def _retry(call: RetryEntry, parts: Parts) -> Entry:
 async def _reevaluate(call: Reevaluate, parts: Parts) -> Reeval:
     """Read outside the queue: nothing is stored, so there is nothing to resume."""
     entry = await parts.store.read(revisions.read_entry, call.entry)
+    profile = parts.profiles.of(parts.profiles.named(call.profile))
     results: dict[Lens, Attempted] = {}
 
     async def read(lens: Lens) -> None:
-        [results[lens]] = await read_batch(parts.profile, lens, [entry.text])
+        [results[lens]] = await read_batch(profile, lens, [entry.text])
         parts.events.publish(LensFinished(lens, (entry.id,)))
 
-    await parts.profile.load()
+    await profile.load()
     async with trio.open_nursery() as nursery:
         for lens in Lens:
             nursery.start_soon(read, lens)

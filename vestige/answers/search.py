@@ -23,7 +23,7 @@ async def _search(call: Search, parts: Parts) -> Results:
         return Results([], 0)
     try:
         await index_some(parts)  # so that the latest entries are found with no engine left running
-        meaning = await _meaning(parts.profile, query)
+        meaning = await _meaning(parts.profiles.compact, query)
         words_only = (await store.read(queue.census)).unindexed
     except ModelTrouble:
         meaning, words_only = None, (await store.read(queue.census)).entries

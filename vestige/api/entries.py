@@ -37,6 +37,7 @@ class RetryEntry(Call[Entry], frozen=True):
 
 class Reevaluate(Call[Reeval], frozen=True):
     entry: str
+    profile: str | None = None  # a name or a GGUF file, in place of the chosen one
 
 
 class AcceptReeval(Call[Entry], frozen=True):

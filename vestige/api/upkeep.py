@@ -14,7 +14,12 @@ class SetSetting(Call[Settings], frozen=True):
 
 
 class GetModels(Call[None], frozen=True):
-    """Download what is missing. Only with `mend` is a damaged model fetched again."""
+    """Download the compact models that a profile needs and lacks: by default, the chosen one.
+
+    Only with `mend` is a damaged model fetched again, or Gemma fetched at all.
+    """
 
     speech: bool = True
     mend: bool = False
+    search: bool = True
+    profile: str | None = None

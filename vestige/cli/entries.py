@@ -1,5 +1,6 @@
 """The commands that look at entries and correct them."""
 
+import shlex
 from functools import partial
 
 import click
@@ -93,16 +94,20 @@ async def retry(session: Session, engine: Engine, entry: str) -> None:
 @click.command()
 @entry_argument
 @click.option("--accept", is_flag=True, help="Keep the new reading if it differs.")
+@click.option("--profile", metavar="NAME", help="Read with compact, gemma or a GGUF file.")
 @engine_command()
-async def reeval(session: Session, engine: Engine, entry: str, accept: bool) -> None:
+async def reeval(
+    session: Session, engine: Engine, entry: str, accept: bool, profile: str | None
+) -> None:
     """Read an entry again, and show what would change."""
     found = await engine.ask(GetEntry(entry))
-    await fetch_models(engine, speech=False)
-    again = await engine.ask(Reevaluate(found.id))
+    await fetch_models(engine, speech=False, profile=profile)
+    again = await engine.ask(Reevaluate(found.id, profile))
     if accept:
         await engine.ask(AcceptReeval(again))
     outcome = "same" if not again.diff else "accepted" if accept else "differs"
-    line = text(say(f"cli.reeval.{outcome}", id=entry))
+    words = [entry, "--profile", profile] if profile else [entry]
+    line = text(say(f"cli.reeval.{outcome}", id=shlex.join(words)))
     session.give(
         lambda: {"same": not again.diff, "diff": again.diff},
         lambda: Group(entry_views.changes(again), line) if again.diff else line,

@@ -80,9 +80,11 @@ def engine_command(duty: Duty = Duty.NONE) -> Callable[[Command], Callable[..., 
     return decorate
 
 
-async def fetch_models(engine: Engine, *, speech: bool, mend: bool = False) -> None:
+async def fetch_models(
+    engine: Engine, *, speech: bool, search: bool = False, profile: str | None = None
+) -> None:
     async with reporting(engine):
-        await engine.ask(GetModels(speech, mend))
+        await engine.ask(GetModels(speech, search=search, profile=profile))
 
 
 async def have_read(engine: Engine, entry: Entry) -> Entry:

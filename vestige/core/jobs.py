@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from vestige.core.convergence import QUORUM
 from vestige.core.entries import Entry, Status
+from vestige.core.profiles import Choice
 from vestige.core.reading import Lens, LensReading
 
 MAX_INTERRUPTIONS = 5
@@ -16,6 +17,7 @@ class Job(Struct, frozen=True):
     """Entries to be read together: the text of each, by id."""
 
     texts: dict[str, str]
+    profile: Choice = Choice()  # for all three lenses, whatever is chosen meanwhile
 
 
 class Attempted(Struct, frozen=True):

@@ -18,6 +18,7 @@ class Host(Struct, frozen=True):
     models: Path
     microphone: Microphone
     now: Callable[[], dt.datetime]  # in the local zone
+    online: bool = True  # whether it may download models
 
     @property
     def zone(self) -> dt.tzinfo:
