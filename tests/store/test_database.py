@@ -20,8 +20,9 @@ async def test_a_store_is_private_and_durable(tmp_path):
     async with open_store(tmp_path / "home") as store:
         pragmas = ("journal_mode", "synchronous", "secure_delete")
         assert [await store.read(scalar, f"PRAGMA {name}") for name in pragmas] == ["wal", 2, 1]
-        paths = [tmp_path / "home", *(tmp_path / "home").iterdir()]
-        assert sorted(stat.S_IMODE(path.stat().st_mode) for path in paths) == [0o600] * 3 + [0o700]
+        paths = [tmp_path / "home", *(tmp_path / "home").rglob("*")]
+        modes = {(path.is_dir(), stat.S_IMODE(path.stat().st_mode)) for path in paths}
+        assert modes == {(True, 0o700), (False, 0o600)}
 
 
 async def test_a_step_that_fails_changes_nothing(tmp_path):
@@ -53,13 +54,6 @@ async def test_a_store_from_a_newer_release_is_refused_untouched(tmp_path):
     assert path.read_bytes() == before
 
 
-async def test_a_damaged_store_is_named_and_left_alone(tmp_path):
-    (tmp_path / FILE_NAME).write_bytes(b"not a database" * 500)
-    with pytest.raises(StoreTrouble, match="damaged"):
-        await create(tmp_path)
-    assert (tmp_path / FILE_NAME).read_bytes() == b"not a database" * 500
-
-
 async def test_a_full_disk_is_named_and_the_store_goes_on(tmp_path):
     async with open_store(tmp_path) as store:
         await store.read(scalar, "PRAGMA max_page_count = 1")
@@ -75,7 +69,7 @@ async def test_a_migration_is_backed_up_first_and_is_all_or_nothing(tmp_path, mo
     monkeypatch.setitem(migrations.MIGRATIONS, "next", tmp_path / "next.sql")
     with pytest.raises(sqlite3.OperationalError):
         await create(tmp_path)
-    for name in (FILE_NAME, f"{FILE_NAME}.before-next"):
+    for name in (FILE_NAME, "backups/before-next.db"):
         with closing(sqlite3.connect(tmp_path / name)) as db:
             assert db.execute("PRAGMA user_version").fetchone() == (released,)
             assert not db.execute("SELECT 1 FROM sqlite_master WHERE name = 'more'").fetchall()

@@ -1,14 +1,24 @@
-"""Calls about the health of the store, the models and the microphone."""
+"""Calls about the health of the store, the models and the microphone.
 
+The functions that take a Host need no engine, since a damaged store lets none start.
+"""
+
+from pathlib import Path
+
+import trio
+
+from vestige.actors import archivist
 from vestige.actors.parts import Parts
 from vestige.answers.exports import examine_kept_export
 from vestige.answers.registry import answer
-from vestige.api.doctor import Examine, Finding, Health
+from vestige.api.doctor import BackUp, Examine, Finding, Health, IsBackupDue
 from vestige.api.models import ListModels
-from vestige.core.errors import DeviceTrouble
+from vestige.core.errors import DeviceTrouble, StoreTrouble
 from vestige.core.model_status import ModelState
-from vestige.store import queue
-from vestige.store.sql import scalar
+from vestige.core.recovery import Recovery
+from vestige.device.host import Host
+from vestige.store import admission, backups, queue
+from vestige.store.files import named_troubles
 from vestige.wording import amount, say
 
 _MODEL_HEALTH = {
@@ -18,27 +28,57 @@ _MODEL_HEALTH = {
 }
 
 
+async def diagnose(host: Host) -> StoreTrouble | None:
+    """The store's damage, if it has any. Whatever else keeps it shut is raised."""
+    return await trio.to_thread.run_sync(admission.diagnose, host.home)
+
+
+async def recover(host: Host) -> Recovery | None:
+    from vestige.store import recovery
+
+    return await trio.to_thread.run_sync(recovery.recover, host.home, host.now())
+
+
+async def examine_unopened(host: Host, trouble: StoreTrouble) -> list[Finding]:
+    store = Finding(say("doctor.store"), Health.BROKEN, str(trouble))
+    kept = await trio.to_thread.run_sync(_examine_backups, host.home)
+    return [store, *kept, await _examine_microphone(host)]
+
+
+@answer.register
+async def _is_due(call: IsBackupDue, parts: Parts) -> bool:
+    return await archivist.is_due(parts.store)
+
+
+@answer.register
+async def _back_up(call: BackUp, parts: Parts) -> None:
+    await parts.store.beside(backups.rotate, parts.host.home)
+
+
 @answer.register
 async def _examine(call: Examine, parts: Parts) -> list[Finding]:
     models = [
         Finding(model.name, _MODEL_HEALTH[model.state], say(f"doctor.models.{model.state}"))
         for model in await answer(ListModels(), parts)
     ]
-    store = [*await _examine_store(parts), *await examine_kept_export(parts)]
-    return [*store, *models, await _examine_microphone(parts)]
+    if damage := await diagnose(parts.host):
+        return await examine_unopened(parts.host, damage)
+    return [
+        *await _examine_store(parts),
+        *await trio.to_thread.run_sync(_examine_backups, parts.host.home),
+        *await examine_kept_export(parts),
+        *models,
+        await _examine_microphone(parts.host),
+    ]
 
 
 async def _examine_store(parts: Parts) -> list[Finding]:
     def finding(health: Health, key: str, **slots: object) -> Finding:
         return Finding(say("doctor.store"), health, say(f"doctor.{key}", **slots))
 
-    folder = parts.host.home
-    verdict = await parts.store.read(scalar, "PRAGMA integrity_check(1)")
-    if verdict != "ok":
-        return [finding(Health.BROKEN, "damaged", folder=folder, verdict=verdict.splitlines()[-1])]
     census = await parts.store.read(queue.census)
     total = amount(census.done + census.waiting + census.failed, "entry")
-    findings = [finding(Health.FINE, "sound", entries=total, folder=folder)]
+    findings = [finding(Health.FINE, "sound", entries=total, folder=parts.host.home)]
     for key, count in (("waiting", census.waiting), ("failed", census.failed)):
         if count:
             findings.append(finding(Health.NOTE, key, entries=amount(count, "entry")))
@@ -49,8 +89,21 @@ async def _examine_store(parts: Parts) -> list[Finding]:
     return findings
 
 
-async def _examine_microphone(parts: Parts) -> Finding:
+def _examine_backups(home: Path) -> list[Finding]:
+    def finding(health: Health, key: str, **slots: object) -> Finding:
+        return Finding(say("doctor.backups.part"), health, say(f"doctor.backups.{key}", **slots))
+
+    with named_troubles(home):
+        if (newest := backups.newest_sound(home)) is None:
+            found = finding(Health.NOTE, "unsound" if backups.newest_first(home) else "none")
+        else:
+            when = f"{backups.made(newest).astimezone():%Y-%m-%d %H:%M}"
+            found = finding(Health.FINE, "newest", when=when, folder=newest.parent)
+    return [found, *(finding(Health.NOTE, "set_aside", folder=f) for f in backups.set_aside(home))]
+
+
+async def _examine_microphone(host: Host) -> Finding:
     try:
-        return Finding(say("doctor.microphone"), Health.FINE, await parts.host.microphone.name())
+        return Finding(say("doctor.microphone"), Health.FINE, await host.microphone.name())
     except DeviceTrouble as trouble:
         return Finding(say("doctor.microphone"), Health.NOTE, str(trouble))

@@ -21,3 +21,11 @@ class Finding(Struct, frozen=True):
 
 class Examine(Call[list[Finding]], frozen=True):
     pass
+
+
+class IsBackupDue(Call[bool], frozen=True):
+    """An engine that takes on everything sees to this by itself."""
+
+
+class BackUp(Call[None], frozen=True):
+    pass

@@ -1,26 +1,57 @@
-"""The command for the check-up."""
+"""The command for the check-up, backups and recovery."""
 
 import click
+from msgspec import to_builtins
+from rich.console import Group
 
-from vestige.api.doctor import Examine, Health
-from vestige.cli.session import Session, engine_command
-from vestige.cli.terminal import grid, text
-from vestige.core.errors import Refused
-from vestige.engine import Engine
+from vestige.answers import doctor as first_aid
+from vestige.api.counters import GetCounters
+from vestige.api.doctor import BackUp, Examine, Finding, Health
+from vestige.cli.counters import counters_view
+from vestige.cli.session import Session, session_command
+from vestige.cli.terminal import grid, hint, text
+from vestige.core.counters import Counters
+from vestige.core.errors import Refused, StoreTrouble
+from vestige.device.host import Host
+from vestige.engine import Duty, open_engine
+from vestige.wording import say
 
 MARKS = {Health.FINE: "✓", Health.NOTE: "–", Health.BROKEN: "✗"}
 
 
 @click.command()
-@engine_command()
-async def doctor(session: Session, engine: Engine) -> None:
-    """Check the store, the models and the microphone."""
-    findings = await engine.ask(Examine())
+@click.option("--recover", is_flag=True, help="Set a damaged store aside, and rebuild it.")
+@click.option("--back-up", is_flag=True, help="Back the store up now.")
+@session_command
+async def doctor(session: Session, recover: bool, back_up: bool) -> None:
+    """Check the store, its backups, the models and the microphone."""
+    recovery = await first_aid.recover(session.host) if recover else None
+    if recover and not recovery:
+        hint(say("doctor.nothing_to_recover"))
+    if back_up:
+        async with open_engine(session.host, Duty.NONE) as engine:
+            await engine.ask(BackUp())
+        session.give(dict, lambda: text(say("doctor.backups.made")))
+        return
+    findings, stages = await _examine(session.host)
+    told = [*map(text, recovery.lines()), text("")] if recovery else []
+    recovered = recovery and {"entries": recovery.entries, **to_builtins(recovery)}
     rows = [(text(MARKS[f.health], f.health), text(f.part), text(f.detail)) for f in findings]
-    session.give(lambda: {"findings": findings}, lambda: grid(*rows))
+    session.give(
+        lambda: {"findings": findings, "counters": stages, "recovered": recovered},
+        lambda: Group(*told, grid(*rows), *([text(""), counters_view(stages)] if stages else [])),
+    )
     for finding in findings:
         if finding.health is Health.BROKEN:
             raise Refused("errors.relayed", line=f"{finding.part}: {finding.detail}")
+
+
+async def _examine(host: Host) -> tuple[list[Finding], list[Counters]]:
+    try:
+        async with open_engine(host, Duty.NONE) as engine:
+            return await engine.ask(Examine()), await engine.ask(GetCounters())
+    except StoreTrouble as trouble:
+        return await first_aid.examine_unopened(host, trouble), []
 
 
 COMMANDS = [doctor]

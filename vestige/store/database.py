@@ -1,27 +1,24 @@
 """The one owner of the database. It takes whole transactions, one at a time."""
 
 import logging
-import sqlite3
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from contextlib import ExitStack, asynccontextmanager
 from pathlib import Path
 from typing import TypeVar, TypeVarTuple
 
 import aiosqlite
-import anyio
 import trio
 from aiosqlite import Connection
 from anyio.from_thread import BlockingPortal, start_blocking_portal
 
-from vestige.store.files import create_private, named_troubles
-from vestige.store.migrations import migrate, version
-from vestige.store.sql import rows, transaction
+from vestige.store import admission, backups, locks
+from vestige.store.files import BUSY_SECONDS, Damaged, create_private, keep_room, named_troubles
+from vestige.store.files import FILE_NAME as FILE_NAME
+from vestige.store.migrations import MIGRATIONS, migrate
+from vestige.store.sql import transaction
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
-
-FILE_NAME = "vestige.db"
-BUSY_SECONDS = 30
 
 # At DEBUG it logs every statement with its parameters, which are the user's words.
 logging.getLogger("aiosqlite").setLevel(logging.WARNING)
@@ -34,8 +31,10 @@ class Store:
     whatever is cancelled.
     """
 
-    def __init__(self, folder: Path, portal: BlockingPortal, db: Connection) -> None:
+    def __init__(self, folder: Path, owner: str, portal: BlockingPortal, db: Connection) -> None:
         self.folder = folder
+        self.owner = owner  # the name on this process's claims
+        self.doubted = trio.Event()  # a step has met what looks like damage
         self._portal = portal
         self._db = db
         self._turn = trio.CapacityLimiter(1)
@@ -48,9 +47,19 @@ class Store:
 
     async def maintain(self, step: Callable[[Connection], Awaitable[T]]) -> T:
         """Run a step that SQLite refuses inside a transaction, such as a VACUUM."""
-        with named_troubles(self.folder):
-            call = self._portal.call
-            return await trio.to_thread.run_sync(call, step, self._db, limiter=self._turn)
+        return await self.beside(self._portal.call, step, self._db, limiter=self._turn)
+
+    async def beside(
+        self, work: Callable[[*Args], T], *args: *Args, limiter: trio.CapacityLimiter | None = None
+    ) -> T:
+        """Do blocking work on the store's files, which holds up no step."""
+        try:
+            with named_troubles(self.folder):
+                return await trio.to_thread.run_sync(work, *args, limiter=limiter)
+        except Damaged:
+            admission.doubt(self.folder)
+            self.doubted.set()
+            raise
 
     async def _run(self, step: Callable[[], Awaitable[T]], *, writing: bool) -> T:
         async def whole(db: Connection) -> T:
@@ -62,39 +71,37 @@ class Store:
 
 @asynccontextmanager
 async def open_store(folder: Path) -> AsyncIterator[Store]:
-    with start_blocking_portal("asyncio") as portal:
+    """A store that is damaged, or isn't ours to change, is refused before anything writes to it."""
+    with start_blocking_portal("asyncio") as portal, ExitStack() as stack:
+
+        def open_in_turn() -> Store:
+            with locks.turn(folder, "opening"):
+                keep_room(folder)
+                done = admission.admit(folder, alone=not locks.living(folder))
+                owner = stack.enter_context(locks.new_owner(folder))
+                if 0 < done < len(MIGRATIONS):
+                    backups.before_migration(folder, list(MIGRATIONS)[done])
+                stack.callback(admission.leave, folder)
+                db = portal.call(_connect, folder / FILE_NAME)
+                stack.callback(portal.call, db.close)
+                admission.vouch(folder)
+            return Store(folder, owner, portal, db)
+
         with named_troubles(folder), trio.CancelScope(shield=True):
-            db = await trio.to_thread.run_sync(portal.call, _connect, folder / FILE_NAME)
-        try:
-            yield Store(folder, portal, db)
-        finally:
-            portal.call(db.close)
+            store = await trio.to_thread.run_sync(open_in_turn)
+        yield store
 
 
 async def _connect(path: Path) -> Connection:
     create_private(path)  # SQLite gives its log the same mode
     db = await aiosqlite.connect(path, isolation_level=None, timeout=BUSY_SECONDS)
     try:
-        await version(db, path)
-        await _use_wal(db)
         await db.executescript(
-            "PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;"
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;"
             "PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY"
         )
-        await migrate(db, path)
+        await migrate(db)
     except BaseException:
         await db.close()
         raise
     return db
-
-
-async def _use_wal(db: Connection) -> None:
-    """SQLite doesn't wait its turn for this one, so two first starts at once need a retry."""
-    for tries_left in reversed(range(100)):
-        try:
-            await rows(db, "PRAGMA journal_mode = WAL")
-            return
-        except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or not tries_left:
-                raise
-            await anyio.sleep(0.05)

@@ -1,22 +1,62 @@
 """In place of everything, when no engine can be kept running."""
 
+from contextlib import suppress
+
+from kivy.uix.widget import Widget
+
+from vestige.core.errors import StoreTrouble
+from vestige.device.host import this_computer
+from vestige.ui import theme
 from vestige.ui.phrasing import trouble
 from vestige.ui.screen import Screen, content
 from vestige.ui.shell import Shell
 from vestige.ui.widgets.controls import Action, Button, Weight
-from vestige.ui.widgets.layout import space
+from vestige.ui.widgets.layout import centred
 from vestige.ui.widgets.notices import blank
 from vestige.ui.widgets.scroll import Scroll
+from vestige.ui.widgets.text import Text
 from vestige.wording import say
 
 
 class Stopped(Screen):
+    """With no engine to ask, it examines and recovers the store from the app's own process."""
+
     def __init__(self, shell: Shell, reason: str, try_again: Action) -> None:
         super().__init__(shell)
-        again = Button(say("app.try_again"), try_again, Weight.PRIMARY)
-        self.hold(
-            [Scroll(content(space(72), blank(say("app.engine.stopped"), trouble(reason), again)))]
-        )
+        self._host, self._try_again, self._examined = this_computer(), try_again, False
+        self._show("app.engine.stopped", [trouble(reason)], _main("app.try_again", try_again))
 
     async def refresh(self) -> None:
-        self.shell.dismiss_toast()  # the calls that failed with the engine have said the same
+        from vestige.answers.doctor import diagnose
+
+        if not self._examined:
+            self.shell.dismiss_toast()  # the calls that failed with the engine have said the same
+            with suppress(StoreTrouble):
+                if damage := await diagnose(self._host):
+                    self._offer(trouble(damage))
+            self._examined = True
+
+    def _offer(self, damage: str) -> None:
+        recover = _main("doctor.app.recover", self.doing(self._recover, damage))
+        again = Button(say("app.try_again"), self._try_again)
+        self._show("doctor.app.damaged", [damage, say("doctor.app.offer")], recover, again)
+
+    async def _recover(self, damage: str) -> None:
+        from vestige.answers.doctor import recover
+
+        self._show("doctor.app.recovering", [""])
+        try:
+            recovery = await recover(self._host)
+        except Exception:
+            self._offer(damage)
+            raise
+        told = recovery.lines() if recovery else [say("doctor.nothing_to_recover")]
+        self._show("doctor.app.recovered", told, _main("doctor.app.go_on", self._try_again))
+
+    def _show(self, title: str, told: list[str], *buttons: Widget) -> None:
+        more = (Text(line, theme.ASIDE, align="center") for line in told[1:])
+        self.hold([Scroll(content(blank(say(title), told[0]), *more, *map(centred, buttons)))])
+
+
+def _main(label: str, action: Action) -> Widget:
+    return Button(say(label), action, Weight.PRIMARY)

@@ -1,0 +1,35 @@
+"""The archivist: backs the store up, and stops the engine once the store is known to be damaged."""
+
+from contextlib import suppress
+
+import trio
+
+from vestige.actors.parts import Parts
+from vestige.core.errors import StoreTrouble
+from vestige.store import admission, backups
+from vestige.store.database import Store
+from vestige.store.sql import scalar
+
+FIRST_SECONDS = 5  # the start, and a first capture, have the disk to themselves
+EVERY_SECONDS = 120
+
+
+async def archivist(parts: Parts) -> None:
+    store, pause = parts.store, FIRST_SECONDS
+    while True:
+        with trio.move_on_after(pause):
+            await store.doubted.wait()
+        pause, damage = EVERY_SECONDS, None
+        with suppress(StoreTrouble):  # a backup stays due, and damage shows as a doubt
+            if store.doubted.is_set():
+                store.doubted = trio.Event()
+                damage = await store.beside(admission.diagnose, store.folder)
+            elif await is_due(store):
+                await store.beside(backups.rotate, store.folder)
+        if damage:
+            raise damage
+
+
+async def is_due(store: Store) -> bool:
+    entries = await store.read(scalar, "SELECT count(*) FROM entries")
+    return await store.beside(backups.is_due, store.folder, entries)

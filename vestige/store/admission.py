@@ -1,0 +1,92 @@
+"""What is looked at before a store is opened, since opening it may write to it. It all blocks.
+
+Reading every page would slow each start. So an empty file, `checked`, bears the time at which
+Vestige last left the store, and the store is read through only if that is gone or doesn't match.
+"""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from vestige.store import backups, locks, soundness, wal
+from vestige.store.files import (
+    FILE_NAME,
+    LOG_NAME,
+    Damaged,
+    create_private,
+    named_troubles,
+    publish,
+    size,
+)
+
+REBUILT = "rebuilt.db"
+_CHECKED = "checked"
+
+
+def admit(home: Path, *, alone: bool, thorough: bool = False) -> int:
+    """How many steps of the schema the store has had. Take a turn at opening first."""
+    path, checked = home / FILE_NAME, home / _CHECKED
+    if alone:
+        swap_in_rebuilt(home)
+    if size(path) < wal.PAGE:  # SQLite would start afresh, and delete the log
+        emptied = path.exists() and checked.exists()
+        if emptied or size(path) or size(home / LOG_NAME) or backups.newest_first(home):
+            raise Damaged(home, "short" if size(path) else "empty" if path.exists() else "missing")
+        return 0
+    if alone and wal.read(home / LOG_NAME).damaged:
+        raise Damaged(home, "log")
+    thorough |= not checked.exists() or (alone and _stamp(checked) != _stamp(path))
+    with soundness.reading(path, still=alone and not size(home / LOG_NAME)) as db:
+        done = soundness.steps_done(db, home)
+        if not done and backups.newest_first(home):
+            raise Damaged(home, "empty")
+        if thorough:
+            doubt(home)
+            soundness.verify_a_copy(db, home)
+            vouch(home)
+    return done
+
+
+def diagnose(home: Path) -> Damaged | None:
+    with named_troubles(home), locks.turn(home, "opening"):
+        return find_damage(home)
+
+
+def find_damage(home: Path) -> Damaged | None:
+    """Read the whole store, whether or not it would open."""
+    try:
+        with named_troubles(home):
+            admit(home, alone=not locks.living(home), thorough=True)
+    except Damaged as damage:
+        return damage
+    return None
+
+
+def vouch(home: Path) -> None:
+    with suppress(OSError):
+        create_private(home / _CHECKED)
+
+
+def leave(home: Path) -> None:
+    """If the store is still trusted, it is trusted as it is now."""
+    with suppress(OSError):
+        os.utime(home / _CHECKED, ns=(_stamp(home / FILE_NAME),) * 2)
+
+
+def doubt(home: Path) -> None:
+    with suppress(OSError):
+        (home / _CHECKED).unlink()
+
+
+def swap_in_rebuilt(home: Path) -> None:
+    """The last step of a recovery. If it is cut short, the next start goes on with it."""
+    for rebuilt in home.glob(f"*/{REBUILT}"):
+        for name in (f"{FILE_NAME}-journal", LOG_NAME, FILE_NAME):
+            with suppress(FileNotFoundError):
+                (home / name).rename(rebuilt.with_name(name))
+        (home / f"{FILE_NAME}-shm").unlink(missing_ok=True)
+        publish(rebuilt, home / FILE_NAME)
+
+
+def _stamp(path: Path) -> int:
+    return path.stat().st_mtime_ns

@@ -1,0 +1,125 @@
+"""Copies of the store, each verified before it takes an older one's place. Every function blocks.
+
+backups/7-312.db           the seventh, of 312 entries
+backups/before-STEP.db     from before a migration; it isn't rotated out
+backups/draft              a backup, or a rebuilt store, on its way
+damaged-WHEN/              what a recovery set aside
+"""
+
+import datetime as dt
+import shutil
+import sqlite3
+import time
+from contextlib import closing, suppress
+from pathlib import Path
+
+from vestige.core.errors import StoreTrouble
+from vestige.store import locks, soundness
+from vestige.store.files import (
+    FILE_NAME,
+    LOG_NAME,
+    Damaged,
+    create_private,
+    named_troubles,
+    publish,
+    size,
+)
+
+KEPT = 2
+CLOSING_SECONDS = 2  # closing the store writes to its file, but changes nothing
+STALE_SECONDS = 3600
+STALE_ENTRIES = 20  # or a tenth of a small diary, which takes no time to copy
+
+
+def newest_first(home: Path) -> list[Path]:
+    before_migrations = sorted(home.glob("backups/before-*.db"), reverse=True)
+    return [*(path for _, _, path in _rotating(home)), *before_migrations]
+
+
+def newest_sound(home: Path) -> Path | None:
+    for backup in newest_first(home):
+        with suppress(Damaged), named_troubles(home), soundness.reading(backup, still=True) as db:
+            if soundness.steps_done(db, home):
+                soundness.verify_a_copy(db, home)
+                return backup
+    return None
+
+
+def made(backup: Path) -> dt.datetime:
+    return dt.datetime.fromtimestamp(backup.stat().st_mtime, dt.UTC)
+
+
+def set_aside(home: Path) -> list[Path]:
+    return sorted(home.glob("damaged-*"))
+
+
+def is_due(home: Path, entries: int) -> bool:
+    for _, then, path in _rotating(home)[:1]:
+        copied = path.stat().st_mtime
+        written = (
+            file.stat().st_mtime for file in (home / FILE_NAME, home / LOG_NAME) if size(file)
+        )
+        changed = max(written) > copied + CLOSING_SECONDS
+        grown = entries - then >= min(STALE_ENTRIES, then // 10 + 1)
+        return grown or (changed and time.time() - copied > STALE_SECONDS) or copied > time.time()
+    return entries > 0
+
+
+def rotate(home: Path) -> None:
+    before = _rotating(home)
+    with locks.turn(home, "backups"):
+        if _rotating(home) == before:  # or another process has just done it
+            _back_up(home)
+        for _, _, path in _rotating(home)[KEPT:]:
+            path.unlink()
+
+
+def before_migration(home: Path, step: str) -> None:
+    with locks.turn(home, "backups"):
+        _back_up(home, f"before-{step}")
+
+
+def replace_all(home: Path) -> None:
+    """After a deletion: one new backup, and no older copy of anything."""
+    with locks.turn(home, "backups"):
+        try:
+            fresh = _back_up(home)
+        except Damaged:  # then the backups are the way back, and a recovery leaves the words out
+            raise
+        except StoreTrouble:  # no room for both: the words must go, and the next backup is due
+            fresh = None
+        for path in {*newest_first(home)} - {fresh}:
+            path.unlink()
+        for folder in set_aside(home):
+            shutil.rmtree(folder)
+
+
+def new_draft(home: Path) -> Path:
+    """It always has this name, so that what a kill left goes with the next. Take a turn first."""
+    draft = home / "backups" / "draft"
+    draft.unlink(missing_ok=True)
+    create_private(draft)
+    return draft
+
+
+def _back_up(home: Path, name: str | None = None) -> Path:
+    with named_troubles(home):
+        draft = new_draft(home)
+        try:
+            with soundness.reading(home / FILE_NAME) as store:
+                store.execute("VACUUM INTO ?", [str(draft)])
+            with closing(sqlite3.connect(draft, isolation_level=None)) as copy:
+                soundness.verify(copy, home)
+                [(entries,)] = copy.execute("SELECT count(*) FROM entries")
+            serial = max((serial for serial, _, _ in _rotating(home)), default=0) + 1
+            publish(draft, path := draft.with_name(f"{name or f'{serial}-{entries}'}.db"))
+            return path
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def _rotating(home: Path) -> list[tuple[int, int, Path]]:
+    """Newest first. They are numbered and not dated, since a clock can be set back."""
+    names = ((*path.stem.partition("-"), path) for path in home.glob("backups/*.db"))
+    found = [(int(a), int(b), path) for a, _, b, path in names if a.isdecimal() and b.isdecimal()]
+    return sorted(found, reverse=True)

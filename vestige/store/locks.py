@@ -1,0 +1,84 @@
+"""Who has the store open, and whose turn it is.
+
+The system drops a file lock the moment its process ends, however it ends, so there is never a
+lease to wait out.
+"""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from vestige.core.entries import new_id
+from vestige.core.errors import StoreTrouble
+from vestige.store.files import BUSY_SECONDS, create_private, named_troubles
+
+
+@contextmanager
+def turn(home: Path, at: str) -> Iterator[None]:
+    """Wait to be the only one, among all processes and threads, who is at this."""
+    lock = _lock(home / f"{at}.lock")
+    try:
+        lock.acquire(timeout=BUSY_SECONDS, poll_interval=0.005)
+    except Timeout:
+        raise StoreTrouble("errors.store.locked") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@contextmanager
+def new_owner(home: Path) -> Iterator[str]:
+    """A name that is alive until the block ends. It is taken, as `living` is asked, in a `turn`."""
+    owner = new_id()
+    with _lock(_mark(home, owner)).acquire(blocking=False):
+        try:
+            yield owner
+        finally:
+            with suppress(OSError):
+                _mark(home, owner).unlink()
+
+
+def living(home: Path) -> list[str]:
+    return [mark.stem for mark in home.glob("running/*.lock") if not is_dead(home, mark.stem)]
+
+
+def is_dead(home: Path, owner: str) -> bool:
+    """If it is, the files that it left are deleted."""
+    mark = _mark(home, owner)
+    with named_troubles(home), suppress(Timeout), _lock(mark).acquire(blocking=False):
+        for note in mark.parent.glob(f"{owner}.*.part"):
+            draft = Path(os.fsdecode(note.read_bytes()), note.name.removeprefix(owner))
+            with suppress(OSError):  # its disk may have gone
+                draft.unlink()
+            note.unlink()
+        mark.unlink(missing_ok=True)
+        return True
+    return False
+
+
+@contextmanager
+def draft_in(folder: Path, home: Path, owner: str) -> Iterator[Path]:
+    """A name for an unfinished file outside the data folder, which is deleted if its owner dies."""
+    name = f".vestige-{new_id()}.part"
+    note = _mark(home, owner).with_name(f"{owner}{name}")
+    with suppress(OSError):  # a full disk mustn't stop an export to another
+        create_private(note)
+        note.write_bytes(os.fsencode(folder))
+    try:
+        yield folder / name
+    finally:
+        with suppress(OSError):
+            note.unlink()
+
+
+def _mark(home: Path, owner: str) -> Path:
+    return home / "running" / f"{owner}.lock"
+
+
+def _lock(path: Path) -> FileLock:
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return FileLock(path, mode=0o600, thread_local=False)

@@ -1,0 +1,70 @@
+"""Whether a store can be trusted. Nothing here writes to it, and every function blocks."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from vestige.core.entries import Entry, Recording
+from vestige.core.errors import StoreTrouble
+from vestige.core.patterns.pattern import Pattern
+from vestige.core.settings import Settings
+from vestige.store.files import BUSY_SECONDS, Damaged
+from vestige.store.migrations import APPLICATION_ID, MIGRATIONS
+
+RECORDS = {"entries": Entry, "recordings": Recording, "patterns": Pattern, "settings": Settings}
+
+
+@contextmanager
+def reading(path: Path, *, still: bool = False) -> Iterator[sqlite3.Connection]:
+    """A file that is `still` has no log and no writer, so it is read with no files beside it."""
+    address = f"{path.absolute().as_uri()}?{'immutable=1' if still else 'mode=ro'}"
+    with closing(sqlite3.connect(address, uri=True, timeout=BUSY_SECONDS)) as db:
+        yield db
+
+
+def steps_done(db: sqlite3.Connection, home: Path) -> int:
+    """How much of the schema a store has. One that isn't ours to change is refused."""
+    [(done, application)] = db.execute("SELECT * FROM pragma_user_version, pragma_application_id")
+    if done > len(MIGRATIONS) and application == APPLICATION_ID:
+        raise StoreTrouble("errors.store.newer", folder=home)
+    names = tables(db)
+    if (names or done) and (application != APPLICATION_ID or done < 1):
+        raise Damaged(home, "header" if {"tombstones", "unscrubbed"} <= {*names} else "foreign")
+    return int(done)
+
+
+def verify(copy: sqlite3.Connection, home: Path) -> None:
+    """Read all of it. It must be a copy, since the check of the search index counts as a write."""
+    if not (done := steps_done(copy, home)):
+        return
+    copy.execute("PRAGMA journal_mode = MEMORY")
+    if copy.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
+        raise Damaged(home, "pages")
+    copy.execute("INSERT INTO words (words) VALUES ('integrity-check')")
+    kinds = RECORDS if done == len(MIGRATIONS) else {}  # a step may be about to rewrite them
+    for table in tables(copy):
+        if "body" in columns(copy, table):
+            decode = msgspec.json.Decoder(kinds.get(table, Any)).decode
+            for (body,) in copy.execute(f"SELECT body FROM {table} WHERE body NOTNULL"):
+                decode(str(body))
+
+
+def verify_a_copy(db: sqlite3.Connection, home: Path) -> None:
+    with closing(sqlite3.connect(":memory:")) as copy:
+        db.backup(copy)
+        verify(copy, home)
+
+
+def tables(db: sqlite3.Connection) -> list[str]:
+    """Without SQLite's own, and those behind the search index."""
+    query = """SELECT name FROM pragma_table_list
+               WHERE schema = 'main' AND type = 'table' AND name NOT GLOB 'sqlite_*'"""
+    return [name for (name,) in db.execute(query)]
+
+
+def columns(db: sqlite3.Connection, table: str) -> list[str]:
+    return [name for (name,) in db.execute("SELECT name FROM pragma_table_info(?)", [table])]
