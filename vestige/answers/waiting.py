@@ -24,7 +24,6 @@ from vestige.store import entries, matching, queue, recordings
 from vestige.store.owners import clear_up
 
 LOOK_SECONDS = 0.25  # another process's work makes no event here
-COMPANIONS = {Stage.LEARNING, Stage.SEGMENTING}  # their failures never fail a reading
 
 
 @answer.register
@@ -69,7 +68,8 @@ async def _catch_up(call: CatchUp, parts: Parts) -> CaughtUp:
             parts.events.publish(Indexing(now.entries - now.unindexed, now.unindexed))
         return not left and not now.unindexed
 
-    await _until(caught_up, parts, set(Stage) - COMPANIONS)
+    # Trouble with activity never fails a reading.
+    await _until(caught_up, parts, set(Stage) - {Stage.SEGMENTING})
     await parts.store.write(matching.match, parts.host.now())
     after = await parts.store.read(queue.census)
     untranscribed = sum(recording.failed for recording in after.recordings)

@@ -67,8 +67,6 @@ class Stage(StrEnum):
     TRANSCRIBING = "transcribing"
     READING = "reading"
     DETECTING = "detecting"
-    WRITING = "writing"
-    LEARNING = "learning"
     SEGMENTING = "segmenting"
     INDEXING = "indexing"
     EXPORTING = "exporting"

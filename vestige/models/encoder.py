@@ -1,11 +1,10 @@
 """A BERT encoder on llama.cpp's C API: words in, a vector for each word out."""
 
-import ctypes
 import os
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vestige.core.errors import ModelTrouble
+from vestige.models.llama_runtime import start_llama
 from vestige.models.threads import thread_count
 
 WINDOW = 512  # BERT's positions. One token more aborts the process
@@ -50,7 +50,7 @@ class Encoder:
     """One model and its context. It serves one thread at a time."""
 
     def __init__(self, file: Path) -> None:
-        _start()
+        start_llama()
         import llama_cpp as llama
 
         self._llama = llama
@@ -131,17 +131,3 @@ class Encoder:
         found: Any = self._llama.llama_get_embeddings(self._context)
         states = np.ctypeslib.as_array(found, (at, self._width))
         return [states[words] for words in rows]
-
-
-@cache
-def _start() -> object:
-    """Start llama.cpp without its log. The cache keeps the callback alive."""
-    # OpenMP's threads spin while they wait for each other, by default for so long that a reading
-    # takes ten times as long once another program wants a core. It reads this as it is loaded.
-    os.environ.setdefault("GOMP_SPINCOUNT", "300")
-    import llama_cpp as llama
-
-    silence = llama.llama_log_callback(lambda level, text, data: None)
-    llama.llama_log_set(silence, ctypes.c_void_p())
-    llama.llama_backend_init()
-    return silence

@@ -3,9 +3,8 @@
 import re
 import threading
 
-import numpy as np
-
 from vestige.core.words import words
+from vestige.models.speech.loudness import samples_of
 from vestige.models.speech.whisper import Guess, Samples, Whisper
 
 # How Whisper writes sounds: [BLANK_AUDIO], (wind blowing), *sigh*, ♪ la la ♪, and >> for a speaker.
@@ -21,7 +20,6 @@ _SURE = 0.62
 _PLAUSIBLE = 0.4
 _UNBELIEVABLE = 0.25
 _FEW_WORDS = 8
-_LEAST_PEAK = 0.25
 
 
 def hear(whisper: Whisper, pcm: bytes, context: str, anyway: bool, stop: threading.Event) -> str:
@@ -29,7 +27,7 @@ def hear(whisper: Whisper, pcm: bytes, context: str, anyway: bool, stop: threadi
 
     `anyway` forbids Whisper to call it a sound, and takes all but its wildest guesses.
     """
-    samples = _samples(pcm)
+    samples = samples_of(pcm)
     if not samples.any():
         return ""
     guess = whisper.guess(samples, stop, context=context, words_only=anyway)
@@ -39,13 +37,6 @@ def hear(whisper: Whisper, pcm: bytes, context: str, anyway: bool, stop: threadi
         guess = whisper.guess(samples, stop, words_only=anyway, careful=True)
     believed = guess.confidence >= _UNBELIEVABLE if anyway else _believable(guess)
     return _spoken(guess) if believed else ""
-
-
-def _samples(pcm: bytes) -> Samples:
-    samples = np.frombuffer(pcm, "<i2") / 2**15
-    peak = float(np.abs(samples).max())
-    gain = _LEAST_PEAK / peak if 0 < peak < _LEAST_PEAK else 1
-    return np.asarray(samples * gain, np.float32)
 
 
 def _in_its_own_language(

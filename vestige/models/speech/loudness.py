@@ -25,6 +25,15 @@ _SMOOTHING = 2  # frames either side
 _NEIGHBOURHOOD = 40  # frames either side: speech always dips within this reach
 _ABOVE_BACKGROUND = 10 ** (7.5 / 10)
 _BELOW_VOICE = 10 ** (-28 / 10)
+_LEAST_PEAK = 0.25
+
+
+def samples_of(pcm: bytes) -> NDArray[np.float32]:
+    """As a model takes them: from -1 to 1, and raised if they are faint."""
+    samples = np.frombuffer(pcm, "<i2") / 2**15
+    peak = float(np.abs(samples).max())
+    gain = _LEAST_PEAK / peak if 0 < peak < _LEAST_PEAK else 1
+    return np.asarray(samples * gain, np.float32)
 
 
 def band_powers(pcm: bytes) -> Powers:

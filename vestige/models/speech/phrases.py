@@ -16,7 +16,8 @@ def _frames(seconds: float) -> int:
     return round(seconds * FRAMES_PER_SECOND)
 
 
-_LONGEST = _frames(24)
+_SECONDS = 24
+_LONGEST = _frames(_SECONDS)
 _LONGEST_LIVE = _frames(9)  # bounds the work that is left when the speaker stops
 _SHORTEST = _frames(4)  # less is misheard more often, so only a long pause ends it
 _GAP = _frames(0.2)  # longer than any silence inside a word
@@ -57,7 +58,8 @@ class PhraseCutter:
     are left out, unless `keep_all` is set.
     """
 
-    def __init__(self, *, keep_all: bool = False) -> None:
+    def __init__(self, *, keep_all: bool = False, seconds: float = _SECONDS) -> None:
+        self._longest = _frames(seconds)
         self._keep_all = keep_all
         self._unframed = bytearray()
         self._frames = np.empty((0, _FRAME_BYTES), np.uint8)
@@ -69,11 +71,11 @@ class PhraseCutter:
 
     def cut(self, pace: Pace) -> Phrase | None:
         """The next phrase, or None if there is none until more is added."""
-        if pace is Pace.BACKLOG and self._held() < _LONGEST + _UNSETTLED:
+        if pace is Pace.BACKLOG and self._held() < self._longest + _UNSETTLED:
             return None
         while self._refill():
             sounding = self._shrink_silence(pace)
-            if self._unframed_count() and len(sounding) < _LONGEST + _UNSETTLED:
+            if self._unframed_count() and len(sounding) < self._longest + _UNSETTLED:
                 continue
             if not (place := self._place(sounding, pace)):
                 break
@@ -98,7 +100,7 @@ class PhraseCutter:
 
     def _refill(self) -> bool:
         """Measure as much as one cut can need, however much was added. Is anything held?"""
-        count = min(self._unframed_count(), _LONGEST + _UNSETTLED - len(self._frames))
+        count = min(self._unframed_count(), self._longest + _UNSETTLED - len(self._frames))
         pcm = bytes(self._unframed[: count * _FRAME_BYTES])
         del self._unframed[: len(pcm)]
         fresh = np.frombuffer(pcm, np.uint8).reshape(-1, _FRAME_BYTES)
@@ -123,16 +125,16 @@ class PhraseCutter:
     def _place(self, sounding: Flags, pace: Pace) -> tuple[int, int] | None:
         """The frame at which the next phrase ends, and the one at which the rest begins."""
         held = len(sounding)
-        if held <= _LONGEST and pace is not Pace.LIVE:
+        if held <= self._longest and pace is not Pace.LIVE:
             return (held, held) if pace is Pace.ENDED else None
-        quiet = (~sounding | loudness.hushed(self._powers))[:_LONGEST]
+        quiet = (~sounding | loudness.hushed(self._powers))[: self._longest]
         gaps = [gap for gap in loudness.runs(quiet) if gap.start > self._repeated]
-        if pause := _best_pause(gaps, min(held, _LONGEST)):
+        if pause := _best_pause(gaps, min(held, self._longest)):
             middle = pause[len(pause) // 2]
             return middle, middle
         if held < _LONGEST_LIVE:
             return None
-        end = self._quietest(before=min(held, _LONGEST))
+        end = self._quietest(before=min(held, self._longest))
         return end, self._quietest(before=end - _OVERLAP)
 
     def _quietest(self, before: int) -> int:

@@ -1,0 +1,1 @@
+"""The generative profile: one instruction-tuned GGUF reads, writes and perhaps hears."""

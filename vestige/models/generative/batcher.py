@@ -1,0 +1,97 @@
+"""Decoding many sequences together, one batch at a time, with urgent ones going first."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar, TypeVarTuple
+
+import trio
+from msgspec import Struct, field
+
+from vestige.models.generative.context import Context, Feed, Logits
+from vestige.models.native import Cores
+
+T = TypeVar("T")
+Args = TypeVarTuple("Args")
+
+Step = Callable[[Logits], list[int]]  # from a sequence's logits to its next tokens; none to end it
+
+
+class _Run(Struct, eq=False):
+    sequence: int
+    tokens: list[int]  # still to be decoded
+    step: Step | None
+    urgent: bool
+    error: Exception | None = None
+    ended: trio.Event = field(default_factory=trio.Event)
+
+
+class Batcher:
+    """A run joins at the next batch. One that is kept waiting keeps its cells, and so goes on."""
+
+    def __init__(self, context: Context, cores: Cores) -> None:
+        self.context = context
+        self._cores = cores
+        self._runs: list[_Run] = []
+        self._holds = 0
+        self._changed = trio.Event()
+
+    async def call(self, work: Callable[[*Args], T], *args: *Args) -> T:
+        """Use the context between two batches."""
+        with trio.CancelScope(shield=True):
+            return await self._cores.run(lambda stop: work(*args))
+
+    async def run(
+        self, sequence: int, tokens: list[int], step: Step | None, *, urgent: bool
+    ) -> None:
+        """Decode the tokens, and then whatever `step` gives."""
+        self._runs.append(run := _Run(sequence, tokens, step, urgent))
+        self._changed.set()
+        try:
+            await run.ended.wait()
+        finally:
+            self._runs.remove(run)
+        if run.error:
+            raise run.error
+
+    @contextmanager
+    def holding(self) -> Iterator[None]:
+        """Keep all but urgent runs waiting."""
+        self._holds += 1
+        try:
+            yield
+        finally:
+            self._holds -= 1
+            self._changed.set()
+
+    async def serve(self) -> None:
+        while True:
+            self._changed = trio.Event()
+            due = [run for run in self._runs if run.tokens and (run.urgent or not self._holds)]
+            if not due:
+                await self._changed.wait()
+                continue
+            await self.call(self._advance, due)
+            for run in due:
+                if not run.tokens:
+                    run.ended.set()
+
+    def _advance(self, due: list[_Run]) -> None:
+        """Runs with equal shares of the batch reach their answers together, and so share more."""
+        share = self.context.batch_size // len(due)
+        feeds = [
+            Feed(run.sequence, run.tokens[:share], asks=bool(run.step) and len(run.tokens) <= share)
+            for run in due
+        ]
+        try:
+            found = self.context.decode(feeds)
+        except RuntimeError as error:
+            for run in due:
+                run.tokens, run.error = [], error
+            return
+        for run, logits in zip(due, found, strict=True):
+            try:
+                run.tokens = (
+                    run.step(logits) if run.step and logits is not None else run.tokens[share:]
+                )
+            except Exception as error:
+                run.tokens, run.error = [], error

@@ -1,0 +1,105 @@
+"""The grammar: an answer is a form, and the model only ever fills in its blanks."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Generator, Iterable, Iterator
+from typing import Generic, TypeVar
+
+import numpy as np
+
+from vestige.models.generative.context import Logits
+from vestige.models.generative.vocabulary import LINE_END, Vocabulary
+
+T = TypeVar("T")
+
+
+class OneOf:
+    """One of a closed set of endings. None may be the start of another."""
+
+    def __init__(self, endings: Iterable[str]) -> None:
+        self._endings = sorted({ending.encode() for ending in endings})
+
+    def allows(self, written: bytes) -> bool:
+        return bool(self._open(written))
+
+    def rest(self, written: bytes) -> bytes | None:
+        """What must follow, once there is no choice left."""
+        left = self._open(written)
+        return self._endings[left[0]][len(written) :] if len(left) == 1 else None
+
+    def candidates(self, written: bytes, vocabulary: Vocabulary, logits: Logits) -> Iterable[int]:
+        """Tokens, the likeliest first, among which are all that are allowed."""
+        rests = {self._endings[index][len(written) :][:16] for index in self._open(written)}
+        pieces = {piece for rest in rests for piece in vocabulary.starts_of(rest)}
+        tokens = [*map(vocabulary.by_piece.__getitem__, sorted(pieces)), *vocabulary.ends]
+        return sorted(tokens, key=lambda token: -logits[token])
+
+    def _open(self, written: bytes) -> range:
+        # No letter in UTF-8 holds the byte 0xff.
+        return range(
+            bisect_left(self._endings, written), bisect_left(self._endings, written + b"\xff")
+        )
+
+
+class Prose:
+    """Whatever the model likes that matches `start`, up to a line end or to `most` bytes."""
+
+    def __init__(self, most: int, start: bytes = rb"[^\n]+") -> None:
+        self._most, self._start = most, re.compile(rb"(?:%s)\n*" % start)
+
+    def allows(self, written: bytes) -> bool:
+        return self._start.fullmatch(written) is not None
+
+    def rest(self, written: bytes) -> bytes | None:
+        return b"" if written.endswith(LINE_END) or len(written) > self._most else None
+
+    def candidates(self, written: bytes, vocabulary: Vocabulary, logits: Logits) -> Iterator[int]:
+        for count in (min(256, len(logits)), len(logits)):  # sorting them all is a last resort
+            best = np.argpartition(logits, -count)[-count:]
+            yield from map(int, best[np.argsort(-logits[best])])
+
+
+Blank = OneOf | Prose
+# Yields the words that lead to each blank, and the blank. It is sent what was written there.
+Form = Generator[tuple[str, Blank], str, T]
+
+
+class Filling(Generic[T]):
+    """A form being filled in. Only a real choice costs a look at the logits."""
+
+    def __init__(self, form: Form[T], vocabulary: Vocabulary) -> None:
+        self._form, self._vocabulary = form, vocabulary
+        self._written = b""
+        self.answer: T
+        lead, self._blank = next(form)
+        self.opening = self._with_forced([], lead.encode())
+
+    def step(self, logits: Logits) -> list[int]:
+        """The model's next token and all that is forced after it, or none if the form is full."""
+        token = int(logits.argmax())
+        if not self._fits(token):  # the grammar is checked after sampling, since it mostly passes
+            token = next(
+                filter(self._fits, self._blank.candidates(self._written, self._vocabulary, logits))
+            )
+        piece = self._vocabulary.pieces[token]
+        self._written += piece
+        if (
+            token in self._vocabulary.ends
+        ):  # it would end its turn, with blanks perhaps still to come
+            return self._with_forced([], piece)
+        return self._with_forced([token], b"")
+
+    def _fits(self, token: int) -> bool:
+        piece = self._vocabulary.pieces[token]
+        return bool(piece) and self._blank.allows(self._written + piece)
+
+    def _with_forced(self, tokens: list[int], forced: bytes) -> list[int]:
+        while (rest := self._blank.rest(self._written)) is not None:
+            try:
+                lead, self._blank = self._form.send((self._written + rest).decode(errors="ignore"))
+            except StopIteration as full:
+                self.answer = full.value
+                return []
+            forced += rest + lead.encode()
+            self._written = b""
+        return tokens + self._vocabulary.of_bytes(forced)

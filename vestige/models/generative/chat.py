@@ -1,0 +1,53 @@
+"""The turns that a model expects around its instructions and the user's words."""
+
+from jinja2 import TemplateError
+from llama_cpp.llama_chat_format import Jinja2ChatFormatter
+from msgspec import Struct
+
+from vestige.models.generative.context import Context, Unloadable
+
+_INSTRUCTIONS, _MATERIAL = "INSTRUCTIONS-GO-HERE", "MATERIAL-GOES-HERE"
+
+
+class Frame(Struct, frozen=True):
+    """A prompt is: `opening`, instructions, `between`, material, `closing`. The model goes on."""
+
+    opening: str
+    between: str
+    closing: str
+
+
+# llama.cpp doesn't know this one, and the larger Gemmas' template adds a thought that E4B lacks.
+GEMMA_4 = Frame("<bos><|turn>system\n", "<turn|>\n<|turn>user\n", "<turn|>\n<|turn>model\n")
+
+
+def frame_of(context: Context) -> Frame:
+    if context.describe("general.architecture") == "gemma4":
+        return GEMMA_4
+    return from_template(
+        context.describe("tokenizer.chat_template") or "", *context.vocabulary.edges
+    )
+
+
+def from_template(template: str, first: str, last: str) -> Frame:
+    """Rendered once, around placeholders, so that no entry ever meets a template."""
+    system, user = ("system", _INSTRUCTIONS), ("user", _MATERIAL)
+    without_a_system = ("user", f"{_INSTRUCTIONS}\n\n{_MATERIAL}")
+    for turns in ([system, user], [without_a_system]):
+        try:
+            formatter = _Timeless(template, eos_token=last, bos_token=first)
+            messages = [{"role": role, "content": content} for role, content in turns]
+            prompt = formatter(messages=messages, enable_thinking=False).prompt  # type: ignore[arg-type]
+            opening, rest = prompt.split(_INSTRUCTIONS)
+            return Frame(opening, *rest.split(_MATERIAL))
+        except (TemplateError, TypeError, ValueError):
+            continue
+    raise Unloadable
+
+
+class _Timeless(Jinja2ChatFormatter):
+    """Some templates tell the model the date, and no lens may know it."""
+
+    @staticmethod
+    def strftime_now(f: str) -> str:
+        return ""

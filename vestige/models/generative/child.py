@@ -1,0 +1,83 @@
+"""The model's own process. It ends when it has long been idle, or when the engine has gone."""
+
+import os
+import socket
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+import trio
+
+from vestige.models.generative import requests
+from vestige.models.generative.requests import Hear, Hold, Read, Reply, Request, Setup, Write
+from vestige.models.llama_runtime import start_llama
+from vestige.models.profile import ModelFiles
+
+start_llama()  # before the rest imports it, which would be too late to set up its threads
+
+from vestige.core.jobs import describe  # noqa: E402
+from vestige.models.generative.context import Unloadable  # noqa: E402
+from vestige.models.generative.model import Model, open_model  # noqa: E402
+
+
+async def serve(setup: Setup, door: socket.socket) -> None:
+    """Each request comes in at the door as a socket of its own."""
+    projector = Path(setup.projector) if setup.projector else None
+    files = ModelFiles(setup.name, Path(setup.weights), projector)
+    idle = trio.CancelScope()
+
+    async def attend(stream: trio.SocketStream) -> None:
+        async with stream:
+            await _attend(model, stream)
+        if len(nursery.child_tasks) == 1:
+            idle.deadline = trio.current_time() + setup.idle_seconds
+
+    async with open_model(files, Path(setup.cache)) as model, trio.open_nursery() as nursery:
+        with idle:
+            while True:
+                await trio.lowlevel.wait_readable(door)
+                _, arrived, _, _ = socket.recv_fds(door, 1, 1)
+                if not arrived:
+                    break
+                idle.deadline = float("inf")
+                nursery.start_soon(attend, trio.SocketStream(trio.socket.socket(fileno=arrived[0])))
+        os._exit(0)  # nothing is left to save, and a native call may be stuck
+
+
+async def _attend(model: Model, stream: trio.SocketStream) -> None:
+    async def until_hung_up() -> None:
+        with suppress(trio.BrokenResourceError):
+            await stream.receive_some()
+        nursery.cancel_scope.cancel()
+
+    async with trio.open_nursery() as nursery:
+        with suppress(trio.BrokenResourceError):
+            request = msgspec.json.decode(await requests.receive(stream), type=Request)
+            nursery.start_soon(until_hung_up)
+            try:
+                reply = Reply(await _answer(model, request))
+            except Exception as error:
+                reply = Reply(error=describe(error))
+            await requests.send(stream, reply)
+
+
+async def _answer(model: Model, request: Request) -> object:
+    match request:
+        case Hold():
+            with model.batcher.holding():
+                await trio.sleep_forever()
+        case Read(lens, text, known):
+            return await model.read(lens, text, known, urgent=request.urgent)
+        case Write(instructions, material, most):
+            return await model.write(instructions, material, most, urgent=request.urgent)
+        case Hear(pcm, ask):
+            return await model.hear(pcm, ask, urgent=request.urgent)
+    return None
+
+
+if __name__ == "__main__":
+    try:
+        trio.run(serve, msgspec.json.decode(sys.argv[1], type=Setup), socket.socket(fileno=0))
+    except Unloadable:
+        sys.exit(requests.UNLOADABLE)

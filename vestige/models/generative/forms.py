@@ -1,0 +1,157 @@
+"""The forms that the model fills in: a reading, a transcript, a line.
+
+Quotes and tags are chosen among the entry's own words, so they can't be invented.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from typing import TypeVar
+
+from vestige.core.reading import (
+    Care,
+    Commitment,
+    Fact,
+    FactKind,
+    Flag,
+    FlagKind,
+    Known,
+    Label,
+    Lens,
+    LensReading,
+)
+from vestige.models.compact.passage import is_word, whole
+from vestige.models.compact.spans import name
+from vestige.models.generative.blanks import Form, OneOf, Prose
+from vestige.models.profile import Heard
+from vestige.wording import say
+
+T = TypeVar("T")
+
+MOST_TAGS, MOST_STATE_TAGS, MOST_FLAGS = 6, 3, 2
+LONGEST_QUOTE = 20  # words and marks
+LONGEST_TONE = 20  # bytes, as are the next two
+_LONGEST_TRANSCRIPT = 1500  # three times what a quick speaker says in a take
+_LONGEST_QUESTION = 300
+
+_NONE = "none"
+_TWO_QUOTES = (FlagKind.CONTRADICTION, FlagKind.TIME_MISMATCH)
+
+
+class Runaway(Exception):
+    """The model wrote more than anyone could have said."""
+
+
+def reading(model: str, lens: Lens, text: str, known: Sequence[Known]) -> Form[LensReading]:
+    quotes, names = _choices(text)
+    label = yield from _choose("label", _members(Label))
+    cue = label and (yield from _choose("cue", quotes))
+    tags = yield from _list("tags", names | _missed(names), MOST_TAGS)
+    state_tags = yield from _list("state", names, MOST_STATE_TAGS)
+    tone = yield from _write("tone", Prose(LONGEST_TONE, rb" [a-z]+"))
+    promise = yield from _choose("commitment", quotes)
+    commitment = Commitment(promise, (yield from _choose("topic", names))) if promise else None
+    kind = yield from _choose("fact", _members(FactKind))
+    told = kind and (yield from _choose("quote", quotes))
+    flags = (yield from _flags(quotes, commitment)) if lens is Lens.SKEPTICAL else ()
+    numbered = {str(number): pattern.id for number, pattern in enumerate(known, 1)}
+    recurrence = (yield from _choose("repeats", numbered)) if known else None
+    care = yield from _choose("care", _members(Care), optional=False)
+    return LensReading(
+        model,
+        label=label,
+        cue=cue,
+        tags=tuple(tag for tag in tags if tag not in state_tags),
+        state_tags=state_tags,
+        tone=None if tone in (_NONE, "neutral") else tone,
+        commitment=commitment,
+        fact=Fact(kind, told) if kind and told else None,
+        flags=flags,
+        care=care or Care.ORDINARY,
+        recurrence=recurrence,
+    )
+
+
+def transcript(*, with_question: bool) -> Form[Heard]:
+    text = yield from _write("transcript", Prose(_LONGEST_TRANSCRIPT))
+    if text is None:
+        raise Runaway(say("lenses.runaway"))
+    if text == _NONE or not any(map(str.isalnum, text)):
+        return Heard("")
+    question = (yield from _write("question", Prose(_LONGEST_QUESTION))) if with_question else None
+    return Heard(text, question)
+
+
+def line(most_characters: int) -> Form[str | None]:
+    written = yield "", Prose(4 * most_characters)
+    return (
+        written.strip()
+        if written.endswith("\n") and len(written.strip()) <= most_characters
+        else None
+    )
+
+
+def _flags(quotes: Mapping[str, str], commitment: Commitment | None) -> Form[tuple[Flag, ...]]:
+    kinds = _members(k for k in FlagKind if commitment or k is not FlagKind.VAGUE_COMMITMENT)
+    flags = []
+    for _ in range(MOST_FLAGS):
+        if not (kind := (yield from _choose("flag", kinds))):
+            break
+        del kinds[kind]
+        if commitment and kind is FlagKind.VAGUE_COMMITMENT:
+            flags.append(Flag(kind, (commitment.quote,)))
+        elif not (quote := (yield from _choose("quote", quotes))):
+            continue
+        elif kind not in _TWO_QUOTES:
+            flags.append(Flag(kind, (quote,)))
+        elif (other := (yield from _choose("against", quotes))) and other not in quote not in other:
+            flags.append(Flag(kind, (quote, other)))
+    return tuple(flags)
+
+
+def _choose(field: str, options: Mapping[str, T], *, optional: bool = True) -> Form[T | None]:
+    offered = [*options, _NONE] if optional else options
+    written = yield f"{field}:", OneOf(f" {option}\n" for option in offered)
+    return None if written[1:-1] == _NONE else options[written[1:-1]]
+
+
+def _list(field: str, options: Mapping[str, str], most: int) -> Form[tuple[str, ...]]:
+    chosen: list[str] = []
+    while True:
+        left = [option for option, tag in options.items() if tag not in chosen]
+        ends = "\n" if len(chosen) + 1 == most else "\n,"
+        endings = (f" {option}{end}" for option in left for end in ends)
+        written = yield "" if chosen else f"{field}:", OneOf([*endings, f" {_NONE}\n"])
+        chosen += [options[written[1:-1]]] if written[1:-1] != _NONE else []
+        if written.endswith("\n"):
+            return tuple(chosen)
+
+
+def _write(field: str, blank: Prose) -> Form[str | None]:
+    """None if the model hadn't finished when its room ran out."""
+    written = yield f"{field}:", blank
+    return written.strip() if written.endswith("\n") else None
+
+
+def _members(members: Iterable[T]) -> dict[str, T]:
+    return {str(member): member for member in members}
+
+
+def _missed(names: Mapping[str, str]) -> dict[str, str]:
+    return {f"no {option}": f"no-{tag}" for option, tag in names.items()}
+
+
+@lru_cache(maxsize=1)  # the three lenses ask in turn
+def _choices(text: str) -> tuple[dict[str, str], dict[str, str]]:
+    """The entry's quotes and its names for things, each under what the model would write for it."""
+    passage = whole(text)
+    words, quotes, names = passage.words, {}, {}
+    for start in (at for at, word in enumerate(words) if is_word(word)):
+        for end in range(start + 1, min(start + LONGEST_QUOTE, len(words)) + 1):
+            written = passage.quote((start, end))
+            if is_word(words[end - 1]):
+                quote = written  # a quote may be written with its full stop, and is kept without
+            quotes[" ".join(written.split())] = quote
+            short = end - start <= 2 and is_word(words[end - 1]) and "," not in written
+            if short and (tag := name(written)) and tag != _NONE:
+                names[" ".join(written.lower().split())] = tag
+    return quotes, names

@@ -1,0 +1,134 @@
+"""A loaded model, answering any number of requests at once."""
+
+import re
+from collections.abc import AsyncIterator, Sequence
+from contextlib import ExitStack, asynccontextmanager, closing, nullcontext
+from pathlib import Path
+from typing import TypeVar
+
+import trio
+
+from vestige.core.errors import ungrouped
+from vestige.core.reading import Known, Lens, LensReading
+from vestige.models.compact.answers import combine
+from vestige.models.generative import forms, prompts
+from vestige.models.generative.batcher import Batcher
+from vestige.models.generative.blanks import Filling, Form
+from vestige.models.generative.chat import frame_of
+from vestige.models.generative.context import SEQUENCES, open_context
+from vestige.models.generative.ears import Ears
+from vestige.models.generative.prefixes import Prefix, Prefixes, Saved
+from vestige.models.native import Cores
+from vestige.models.profile import Heard, ModelFiles
+
+T = TypeVar("T")
+
+MOST_MATERIAL = 512  # tokens; a longer entry is read in portions
+# Each sequence has one use. With the limit above, that keeps them within the context's cells.
+_URGENT, _BACKGROUND, _PREFIXES = range(1), range(1, 5), range(5, SEQUENCES - 3)
+
+
+class Model:
+    def __init__(self, name: str, batcher: Batcher, saved: Saved, ears: Ears | None) -> None:
+        self.batcher = batcher
+        self._name, self._ears = name, ears
+        self._vocabulary, self._frame = batcher.context.vocabulary, frame_of(batcher.context)
+        self._prefixes = Prefixes(batcher, _PREFIXES, saved)
+        self._places = {True: _Places(_URGENT), False: _Places(_BACKGROUND)}
+
+    async def read(
+        self, lens: Lens, text: str, known: Sequence[Known] = (), *, urgent: bool = False
+    ) -> LensReading:
+        prefix = self._prefix(*prompts.for_lens(lens))
+        readings = []
+        for portion in self._portions(text):
+            material = self._vocabulary.of_text(prompts.about_entry(portion, known))
+            form = forms.reading(self._name, lens, portion, known)
+            async with self._begun(prefix, urgent) as sequence:
+                readings.append(await self._fill(sequence, material, form, urgent))
+        return combine(self._name, readings)
+
+    async def write(
+        self, instructions: str, material: str, most_characters: int, *, urgent: bool = False
+    ) -> str | None:
+        tokens = self._vocabulary.of_text(material.strip())[:MOST_MATERIAL]
+        async with self._begun(self._prefix(instructions.strip()), urgent) as sequence:
+            return await self._fill(sequence, tokens, forms.line(most_characters), urgent)
+
+    async def hear(self, pcm: bytes, ask: str | None, *, urgent: bool = False) -> Heard:
+        """The instructions come before the audio, as Gemma wants."""
+        if not self._ears:
+            raise ValueError("this model has no projector")
+        async with self._begun(self._prefix(prompts.for_hearing(ask)), urgent) as sequence:
+            await self.batcher.call(self._ears.listen, sequence, pcm)
+            return await self._fill(sequence, [], forms.transcript(with_question=bool(ask)), urgent)
+
+    def _prefix(self, *layers: str) -> Prefix:
+        texts = [self._frame.opening + layers[0], *layers[1:]]
+        texts[-1] += self._frame.between
+        first, *rest = map(self._vocabulary.of_frame, texts)
+        start = self._vocabulary.start
+        return tuple(first if first[: len(start)] == start else start + first), *map(tuple, rest)
+
+    @asynccontextmanager
+    async def _begun(self, prefix: Prefix, urgent: bool) -> AsyncIterator[int]:
+        with self.batcher.holding() if urgent else nullcontext():
+            async with self._places[urgent].take() as sequence:
+                try:
+                    await self._prefixes.start(sequence, prefix)
+                    yield sequence
+                finally:
+                    await self.batcher.call(self.batcher.context.drop, sequence)
+
+    async def _fill(self, sequence: int, material: list[int], form: Form[T], urgent: bool) -> T:
+        filling = Filling(form, self._vocabulary)
+        tokens = material + self._vocabulary.of_frame(self._frame.closing) + filling.opening
+        await self.batcher.run(sequence, tokens, filling.step, urgent=urgent)
+        return filling.answer
+
+    def _portions(self, text: str) -> list[str]:
+        """The whole text, halved until each part fits: at a sentence's end, or else a word's."""
+        if len(text) < 8 * MOST_MATERIAL and len(self._vocabulary.of_text(text)) <= MOST_MATERIAL:
+            return [text]
+        middle, quarter = len(text) // 2, len(text) // 4
+        gaps = (
+            gap.end()
+            for kind in (r"[.!?…]\s|[。\n]", r"\s", r".")
+            for gap in re.compile(kind).finditer(text, middle, middle + quarter)
+        )
+        cut = next(gaps)
+        return self._portions(text[:cut]) + self._portions(text[cut:])
+
+
+class _Places:
+    """Sequences to be borrowed, in the order of asking."""
+
+    def __init__(self, sequences: Sequence[int]) -> None:
+        self._free, self._limit = list(sequences), trio.Semaphore(len(sequences))
+
+    @asynccontextmanager
+    async def take(self) -> AsyncIterator[int]:
+        async with self._limit:
+            sequence = self._free.pop()
+            try:
+                yield sequence
+            finally:
+                self._free.append(sequence)
+
+
+@asynccontextmanager
+async def open_model(files: ModelFiles, cache: Path) -> AsyncIterator[Model]:
+    """Raises Unloadable. Loading blocks the event loop, which has nothing else to do until then."""
+    with ExitStack() as opened, ungrouped():
+        context = opened.enter_context(closing(open_context(files.weights)))
+        ears = (
+            opened.enter_context(closing(Ears(files.projector, context)))
+            if files.projector
+            else None
+        )
+        batcher = Batcher(context, Cores())
+        model = Model(files.name, batcher, Saved(cache, context, files.weights), ears)
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(batcher.serve)
+            yield model
+            nursery.cancel_scope.cancel()

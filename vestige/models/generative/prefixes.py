@@ -1,0 +1,94 @@
+"""Instructions are decoded once and kept, on disk too. They hold no word of the user's."""
+
+import hashlib
+import os
+import zlib
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import llama_cpp
+import trio
+
+from vestige.models.generative.batcher import Batcher
+from vestige.models.generative.context import Context
+
+FILES_KEPT = 12
+
+# A prefix in layers, each of which is kept too, so that prefixes share the cells of a common start.
+Prefix = tuple[tuple[int, ...], ...]
+
+
+class Prefixes:
+    def __init__(self, batcher: Batcher, sequences: Sequence[int], saved: "Saved") -> None:
+        self._batcher, self._context, self._saved = batcher, batcher.context, saved
+        self._free = list(sequences)
+        self._kept: dict[Prefix, int] = {}  # the longest unused first
+        self._turn = trio.Lock()
+
+    async def start(self, sequence: int, prefix: Prefix) -> None:
+        """Make a sequence hold the prefix and nothing else."""
+        async with self._turn:
+            await self._batcher.call(self._context.copy, await self._keep(prefix), sequence)
+
+    async def _keep(self, prefix: Prefix) -> int:
+        if prefix in self._kept:
+            self._kept[prefix] = self._kept.pop(prefix)
+            return self._kept[prefix]
+        call, layer = self._batcher.call, prefix[-1]
+        under = await self._keep(prefix[:-1]) if prefix[:-1] else None
+        sequence = self._free.pop() if self._free else self._kept.pop(next(iter(self._kept)))
+        try:
+            if under is not None:
+                await call(self._context.copy, under, sequence)
+                await self._decode(sequence, layer)
+            elif not await call(self._saved.restore, sequence, layer):
+                await self._decode(sequence, layer)
+                await call(self._saved.save, sequence, layer)
+        except BaseException:
+            self._free.append(sequence)
+            raise
+        self._kept[prefix] = sequence
+        return sequence
+
+    async def _decode(self, sequence: int, tokens: Sequence[int]) -> None:
+        """Urgently, since an urgent request may be waiting for its turn behind this one."""
+        await self._batcher.run(sequence, list(tokens), None, urgent=True)
+
+
+class Saved:
+    """States on disk. Each is named for all that it depends on, and ends with its own checksum."""
+
+    def __init__(self, folder: Path, context: Context, weights: Path) -> None:
+        self._folder, self._context = folder, context
+        file = weights.stat()
+        self._maker = weights, file.st_size, file.st_mtime_ns, llama_cpp.__version__, context.gpu
+
+    def restore(self, sequence: int, tokens: Sequence[int]) -> bool:
+        """False leaves the sequence empty."""
+        self._context.drop(sequence)
+        with suppress(OSError):
+            saved = self._path(tokens).read_bytes()
+            state = saved[:-4]
+            if state and saved[-4:] == _checksum(state) and self._context.restore(sequence, state):
+                self._path(tokens).touch()
+                return True
+        self._context.drop(sequence)
+        return False
+
+    def save(self, sequence: int, tokens: Sequence[int]) -> None:
+        """A half-written file fails its checksum, and a full disk only costs time."""
+        state = self._context.state(sequence)
+        with suppress(OSError):
+            self._folder.mkdir(parents=True, exist_ok=True)
+            self._path(tokens).write_bytes(state + _checksum(state))
+            for old in sorted(self._folder.glob("*.prefix"), key=os.path.getmtime)[:-FILES_KEPT]:
+                old.unlink()
+
+    def _path(self, tokens: Sequence[int]) -> Path:
+        name = hashlib.sha256(repr((self._maker, tuple(tokens))).encode()).hexdigest()
+        return self._folder / f"{name[:32]}.prefix"
+
+
+def _checksum(state: bytes) -> bytes:
+    return zlib.crc32(state).to_bytes(4)

@@ -1,0 +1,123 @@
+"""The model in a process of its own: a crash stays there, and its memory really comes back."""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+import trio
+
+from vestige.core.errors import ModelTrouble
+from vestige.models.generative import requests
+from vestige.models.generative.requests import UNLOADABLE, Load, Reply, Request, Setup
+from vestige.models.profile import ModelFiles
+from vestige.wording import say
+
+IDLE_SECONDS = 180.0
+PATIENCE = 600.0  # seconds, for a request of the usual size
+
+
+class ModelFailed(Exception):
+    """The model crashed, hung or went wrong on one request. The next may fare better."""
+
+
+class ModelProcess:
+    """Started when it is needed, and again after it has ended. `locate` is called on a thread."""
+
+    def __init__(
+        self, locate: Callable[[], ModelFiles], cache: Path, idle_seconds: float = IDLE_SECONDS
+    ) -> None:
+        self._locate, self._cache, self._idle_seconds = locate, cache, idle_seconds
+        self._child: _Child | None = None
+        self._starting = trio.Lock()
+
+    @property
+    def pid(self) -> int | None:
+        """None while the model isn't loaded."""
+        return self._child.process.pid if self._child and self._child.running else None
+
+    async def load(self) -> None:
+        await self._loaded()
+
+    async def ask(self, request: Request, patience: float = PATIENCE) -> object:
+        while True:
+            child = await self._loaded()
+            try:
+                return await child.ask(request, patience)
+            except ModelFailed:
+                if child.process.returncode != 0:  # or else it left, idle, just as this came
+                    raise
+
+    def close(self) -> None:
+        if self._child:
+            self._child.end()
+
+    async def _loaded(self) -> "_Child":
+        async with self._starting:
+            if not (self._child and self._child.running):
+                self.close()
+                files = await trio.to_thread.run_sync(self._locate, abandon_on_cancel=True)
+                projector = str(files.projector) if files.projector else None
+                cache = str(self._cache)
+                self._child = _Child(
+                    Setup(files.name, str(files.weights), projector, cache, self._idle_seconds)
+                )
+            if not (child := self._child).loaded:
+                try:
+                    await child.ask(Load(), PATIENCE)
+                except ModelFailed as failure:
+                    raise ModelTrouble("lenses.not_loaded", why=failure) from None
+                child.loaded = True
+            return child
+
+
+class _Child:
+    def __init__(self, setup: Setup) -> None:
+        self.loaded = False
+        self._name, self._hung = setup.name, False
+        self._door, theirs = socket.socketpair()
+        with theirs:
+            self.process = subprocess.Popen(
+                # -P: a file in the user's current folder must never be imported.
+                [sys.executable, "-P", "-m", f"{__package__}.child", msgspec.json.encode(setup)],
+                stdin=theirs.fileno(),
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,  # what llama.cpp says as it aborts may quote an entry
+                env=os.environ | {"GGML_NO_BACKTRACE": "1"},
+                start_new_session=True,  # Ctrl-C is for the engine, which then hangs up
+            )
+
+    @property
+    def running(self) -> bool:
+        return self.process.poll() is None
+
+    async def ask(self, request: Request, patience: float) -> object:
+        ours, theirs = socket.socketpair()
+        async with trio.SocketStream(trio.socket.from_stdlib_socket(ours)) as stream:
+            with ours, theirs, suppress(OSError):  # if it has ended, that shows below
+                socket.send_fds(self._door, [b"?"], [theirs.fileno()])
+            with trio.move_on_after(patience) as waiting, suppress(trio.BrokenResourceError):
+                await requests.send(stream, request)
+                reply = msgspec.json.decode(await requests.receive(stream), type=Reply)
+                if reply.error:
+                    raise ModelFailed(reply.error)
+                return reply.answer
+        if waiting.cancelled_caught:
+            self._hung = True
+            self.process.kill()
+        raise ModelFailed(self._fate(await trio.to_thread.run_sync(self.process.wait)))
+
+    def end(self) -> None:
+        self._door.close()
+        self.process.kill()
+        self.process.wait()
+
+    def _fate(self, status: int) -> str:
+        known = {UNLOADABLE: "refused", -signal.SIGKILL: "hung" if self._hung else "killed"}
+        how = signal.strsignal(-status) if status < 0 else f"status {status}"
+        return say(f"lenses.fates.{known.get(status, 'crashed')}", name=self._name, how=how)

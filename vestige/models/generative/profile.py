@@ -1,0 +1,112 @@
+"""The generative profile, as the actors see it. It imports nothing native: that is the child's."""
+
+import math
+from collections.abc import AsyncIterable, Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+import trio
+
+from vestige.core.audio import TAKE_SECONDS
+from vestige.core.errors import ModelTrouble, ungrouped
+from vestige.core.reading import Known, Lens, LensReading
+from vestige.models.generative.process import IDLE_SECONDS, PATIENCE, ModelFailed, ModelProcess
+from vestige.models.generative.requests import Hear, Hold, Read, Write
+from vestige.models.profile import Heard, ModelFiles, Profile
+
+_USUAL_CHARACTERS = 1500
+_LONGEST_HOLD = 2 * TAKE_SECONDS  # a long file shares the cores instead
+
+
+class GenerativeProfile:
+    """`compact` makes the vectors for search, and hears for a model that has no projector."""
+
+    patience = math.inf  # each request has its own, which grows with the entry
+    writes = True
+
+    def __init__(
+        self,
+        locate: Callable[[], ModelFiles],
+        compact: Profile,
+        cache: Path,
+        idle_seconds: float = IDLE_SECONDS,
+    ) -> None:
+        self.process = ModelProcess(locate, cache, idle_seconds)
+        self._locate, self._compact = locate, compact
+
+    async def load(self) -> None:
+        await self.process.load()
+
+    async def read(
+        self, lens: Lens, texts: Sequence[str], known: Sequence[Known] = ()
+    ) -> list[LensReading]:
+        readings = []
+        for text in texts:
+            patience = PATIENCE * (1 + len(text) // _USUAL_CHARACTERS)
+            answer = await self.process.ask(Read(lens, text, tuple(known)), patience)
+            readings.append(msgspec.convert(answer, LensReading))
+        return readings
+
+    async def transcribe(
+        self, audio: AsyncIterable[bytes], *, anyway: bool = False, ask: str | None = None
+    ) -> Heard:
+        """Audio that is owed a question is a capture, and goes ahead of all reading."""
+        files = await trio.to_thread.run_sync(self._locate, abandon_on_cancel=True)
+        if files.projector:
+            heard = await self._hear(audio, anyway, ask)
+        else:
+            with ungrouped():
+                async with trio.open_nursery() as nursery:
+                    if ask and self.process.pid:
+                        nursery.start_soon(self._hold)
+                    heard = await self._compact.transcribe(audio, anyway=anyway)
+                    nursery.cancel_scope.cancel()
+        return heard
+
+    async def write(
+        self, instructions: str, material: str, *, most_characters: int, urgent: bool = False
+    ) -> str | None:
+        with suppress(ModelFailed):
+            line = await self.process.ask(
+                Write(instructions, material, most_characters, urgent=urgent)
+            )
+            return line if isinstance(line, str) else None
+        return None
+
+    async def embed(self, texts: Sequence[str]) -> list[list[bytes]]:
+        return await self._compact.embed(texts)
+
+    def close(self) -> None:
+        self.process.close()
+
+    async def _hear(self, audio: AsyncIterable[bytes], anyway: bool, ask: str | None) -> Heard:
+        """A take is one call. Longer audio is cut at pauses, and its last part is asked about."""
+        from vestige.models.speech.phrases import Pace, PhraseCutter
+        from vestige.models.speech.transcript import Transcript
+
+        cutter, transcript, question = (
+            PhraseCutter(keep_all=anyway, seconds=TAKE_SECONDS),
+            Transcript(),
+            None,
+        )
+
+        async def hear(pace: Pace) -> None:
+            nonlocal transcript, question
+            phrases = list(iter(lambda: cutter.cut(pace), None))
+            for phrase in phrases:
+                last = pace is Pace.ENDED and phrase is phrases[-1]
+                request = Hear(phrase.pcm, ask if last else None, urgent=bool(ask))
+                heard = msgspec.convert(await self.process.ask(request), Heard)
+                transcript = transcript.add(heard.text, phrase.seconds, phrase.repeated)
+                question = heard.question
+
+        async for block in audio:
+            cutter.add(block)
+            await hear(Pace.BACKLOG)
+        await hear(Pace.ENDED)
+        return Heard(str(transcript), question)
+
+    async def _hold(self) -> None:
+        with trio.move_on_after(_LONGEST_HOLD), suppress(ModelFailed, ModelTrouble):
+            await self.process.ask(Hold())

@@ -1,0 +1,21 @@
+"""Composing the modules of wording/prompts.toml. A lens is told of no persona and no clock."""
+
+from collections.abc import Sequence
+
+from vestige.core.reading import Known, Lens
+from vestige.wording import lookup, say
+
+
+def for_lens(lens: Lens) -> tuple[str, str]:
+    """What the three lenses share, and then this one's own module."""
+    modules = (say("prompts.task"), *lookup("prompts.surfaces").values(), say("prompts.example"))
+    return "\n".join(modules), f"\n{say(f'prompts.lenses.{lens}')}".rstrip()
+
+
+def about_entry(text: str, known: Sequence[Known]) -> str:
+    titles = "; ".join(f"{number}. {pattern.title}" for number, pattern in enumerate(known, 1))
+    return (say("prompts.known", titles=titles) if known else "") + say("prompts.entry", text=text)
+
+
+def for_hearing(ask: str | None) -> str:
+    return (say("prompts.hear") + (say("prompts.ask", instructions=ask) if ask else "")).strip()

@@ -1,0 +1,97 @@
+"""A model's tokens, and the three ways in which text becomes them."""
+
+import ctypes
+from typing import Any
+
+import llama_cpp as llama
+
+LINE_END = b"\n"
+
+_SPECIAL = (
+    llama.LLAMA_TOKEN_ATTR_CONTROL
+    | llama.LLAMA_TOKEN_ATTR_USER_DEFINED
+    | llama.LLAMA_TOKEN_ATTR_UNKNOWN
+    | llama.LLAMA_TOKEN_ATTR_UNUSED
+)
+_LONGEST_PIECE = 32  # bytes; longer ones are rules of dashes and the like
+
+
+class Vocabulary:
+    """`pieces` holds what each token writes. A control token writes nothing; an end, a line end."""
+
+    def __init__(self, model: Any) -> None:
+        self._vocabulary: Any = llama.llama_model_get_vocab(model)
+        self._buffer = ctypes.create_string_buffer(1024)
+        self._control: set[int] = set()
+        self.pieces: list[bytes] = []
+        self.by_piece: dict[bytes, int] = {}
+        self.ends: list[int] = []
+        for token in range(llama.llama_vocab_n_tokens(self._vocabulary)):
+            piece = self._spelling(token)
+            # Runs of spaces are "user-defined" in some vocabularies, and are no less text for it.
+            if llama.llama_vocab_get_attr(self._vocabulary, token) & _SPECIAL and piece.strip():
+                self._control.add(token)
+                piece = b""
+            elif piece:
+                self.by_piece[piece] = token  # the later one, which isn't the raw byte's
+            if llama.llama_vocab_is_eog(self._vocabulary, token):
+                self.ends.append(token)
+                piece = LINE_END
+            self.pieces.append(piece)
+
+    @property
+    def start(self) -> list[int]:
+        """What the model expects before any prompt."""
+        wanted = llama.llama_vocab_get_add_bos(self._vocabulary)
+        return [llama.llama_vocab_bos(self._vocabulary)] if wanted else []
+
+    @property
+    def edges(self) -> tuple[str, str]:
+        """How a chat template spells the start and the end of a text."""
+        tokens = llama.llama_vocab_bos(self._vocabulary), llama.llama_vocab_eos(self._vocabulary)
+        first, last = (self._spelling(token).decode() if token >= 0 else "" for token in tokens)
+        return first, last
+
+    def of_frame(self, text: str) -> list[int]:
+        """Vestige's own text, in which control tokens are meant."""
+        return self._tokenize(text, special=True)
+
+    def of_text(self, text: str) -> list[int]:
+        """The user's text, which never becomes a control token.
+
+        llama.cpp finds "user-defined" ones even when told not to, so those are spelt out.
+        """
+        return [
+            part
+            for token in self._tokenize(text, special=False)
+            for part in (
+                self.of_bytes(self._spelling(token)) if token in self._control else [token]
+            )
+        ]
+
+    def of_bytes(self, raw: bytes) -> list[int]:
+        """Part of a line, to the byte. The tokenizer may add a space, and needs whole letters."""
+        tokens = []
+        while raw:
+            piece = max(self.starts_of(raw), key=len, default=raw[:1])
+            tokens += [self.by_piece[piece]] if piece in self.by_piece else []
+            raw = raw[len(piece) :]
+        return tokens
+
+    def starts_of(self, raw: bytes) -> list[bytes]:
+        """The pieces that `raw` begins with."""
+        starts = (raw[:end] for end in range(1, min(len(raw), _LONGEST_PIECE) + 1))
+        return [start for start in starts if start in self.by_piece]
+
+    def _tokenize(self, text: str, *, special: bool) -> list[int]:
+        raw = text.encode(errors="replace")
+        tokens = (llama.llama_token * (len(raw) + 2))()
+        count = llama.llama_tokenize(
+            self._vocabulary, raw, len(raw), tokens, len(tokens), False, special
+        )
+        return tokens[:count]
+
+    def _spelling(self, token: int) -> bytes:
+        buffer = self._buffer
+        size = llama.llama_token_to_piece(self._vocabulary, token, buffer, len(buffer), 0, True)
+        return ctypes.string_at(buffer, max(size, 0))
