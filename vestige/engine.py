@@ -10,6 +10,7 @@ from functools import partial
 
 import trio
 
+from vestige.actors.archivist import archivist
 from vestige.actors.capture import capture
 from vestige.actors.channels import Bell, Broadcast, Request
 from vestige.actors.detector import detector
@@ -34,7 +35,7 @@ from vestige.models.profiles import Profiles
 from vestige.models.shelf import Shelf
 from vestige.store.database import open_store
 from vestige.store.erasure import scrub
-from vestige.store.owners import clear_up, new_owner
+from vestige.store.owners import clear_up
 from vestige.store.tapes import Tapes
 
 CAPTURES_HELD = 16
@@ -81,6 +82,12 @@ async def open_engine(
             with suppress(StoreTrouble):  # it stays owed, and a full disk mustn't lock the user out
                 await scrub(store)
             parts = Parts(host, store, tapes, shelf, profiles, owner, Broadcast(), bells, captures)
+        with closing(profile), ungrouped():
+            await clear_up(store, tapes)
+            with suppress(StoreTrouble):  # it stays owed, and a full disk mustn't lock the user out
+                await scrub(store)
+            owner = store.owner
+            parts = Parts(host, store, tapes, shelf, profile, owner, Broadcast(), bells, captures)
             stages = {
                 Stage.TRANSCRIBING: partial(foreground, parts, duty is Duty.EVERYTHING),
                 Stage.READING: partial(_reading, parts, duty is Duty.EVERYTHING),
@@ -92,6 +99,8 @@ async def open_engine(
             async with trio.open_nursery() as nursery:
                 nursery.start_soon(capture, inbox, parts)
                 nursery.start_soon(parts.meter.keep_saving, store)
+                if duty is Duty.EVERYTHING:
+                    nursery.start_soon(archivist, parts)
                 for stage, actors in stages.items() if duty is not Duty.NONE else ():
                     nursery.start_soon(supervise, stage, actors, parts)
                 yield Engine(parts)

@@ -4,6 +4,7 @@ import pytest
 import trio
 
 from vestige.api.captures import AddText, Record
+from vestige.api.doctor import BackUp
 from vestige.api.entries import GetEntry, History
 from vestige.api.erasure import Delete, Erase, Undelete
 from vestige.api.events import LensFinished
@@ -41,7 +42,8 @@ async def live_a_little(user, clock):
 
 async def test_deleted_words_are_in_no_file_even_while_the_engine_runs(user, clock, host):
     secrets = await live_a_little(user, clock)
-    shutil.copy(host.home / f"{FILE_NAME}-wal", host.home / f"{FILE_NAME}.before-something")
+    await user.ask(BackUp())
+    shutil.copy(host.home / f"{FILE_NAME}-wal", host.home / "backups/before-something.db")
     assert len(traces(host)) >= 2
     for entry in secrets:
         await user.ask(Delete(entry.id))

@@ -15,10 +15,9 @@ from vestige.api.exchange import (
     KeptExportChanged,
     RenewKeptExport,
 )
-from vestige.core.entries import new_id
 from vestige.core.errors import Refused
 from vestige.core.exports import ExportReport, KeptExport
-from vestige.store import exports
+from vestige.store import exports, locks
 from vestige.wording import say
 
 
@@ -27,8 +26,8 @@ async def _export(call: Export, parts: Parts) -> ExportReport:
     path, is_folder = await trio.to_thread.run_sync(_destination, call.path, parts.host.home)
     if is_folder:
         path /= f"vestige-{parts.host.now():%Y-%m-%d-%H%M%S}.zip"
-    draft = path.with_name(f".vestige-{new_id()}.part")
-    return await export(parts, path, draft, overwrite=call.overwrite)
+    with locks.draft_in(path.parent, parts.host.home, parts.owner) as draft:
+        return await export(parts, path, draft, overwrite=call.overwrite)
 
 
 @answer.register

@@ -1,4 +1,4 @@
-"""A command's last step: the kept export is renewed, though no engine stays to do it."""
+"""A command's last step: the kept export and the backup, which no engine stays to renew."""
 
 import subprocess
 import sys
@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
+from vestige.api.doctor import BackUp, IsBackupDue
 from vestige.api.exchange import GetKeptExport, RenewKeptExport
 from vestige.api.waiting import GetQueue
 from vestige.cli.terminal import hint
@@ -13,7 +14,7 @@ from vestige.core.errors import StoreTrouble, VestigeError
 from vestige.engine import Engine
 from vestige.wording import say
 
-QUICK_ENTRIES = 500  # a larger diary is exported by a process that outlives the command
+QUICK_ENTRIES = 500  # a larger diary is copied by a process that outlives the command
 
 
 @asynccontextmanager
@@ -28,21 +29,27 @@ async def keeping_current(engine: Engine) -> AsyncIterator[None]:
 
 async def _renew(engine: Engine) -> None:
     with suppress(StoreTrouble, OSError):
+        if await engine.ask(IsBackupDue()):
+            if await _is_quick(engine):
+                await engine.ask(BackUp())
+            else:
+                _run_apart("doctor", "--back-up")
+    with suppress(StoreTrouble, OSError):
         kept = await engine.ask(GetKeptExport())
         if not kept or not kept.stale:
             return
-        if (await engine.ask(GetQueue())).entries <= QUICK_ENTRIES:
+        if await _is_quick(engine):
             kept = await engine.ask(RenewKeptExport())
-        else:
-            _renew_apart(Path(kept.path).parent)
+        elif Path(kept.path).parent.is_dir():
+            _run_apart("export", "--renew")
         if kept and kept.trouble and kept.holds_deleted:
             hint(say("exports.doctor.holds_deleted", why=kept.trouble), "note")
 
 
-def _renew_apart(folder: Path) -> None:
-    if folder.is_dir():
-        command = [sys.executable, "-P", "-m", "vestige", "export", "--renew"]
-        nothing = subprocess.DEVNULL
-        subprocess.Popen(
-            command, stdin=nothing, stdout=nothing, stderr=nothing, start_new_session=True
-        )
+async def _is_quick(engine: Engine) -> bool:
+    return (await engine.ask(GetQueue())).entries <= QUICK_ENTRIES
+
+
+def _run_apart(*words: str) -> None:
+    command, nothing = [sys.executable, "-P", "-m", "vestige", *words], subprocess.DEVNULL
+    subprocess.Popen(command, stdin=nothing, stdout=nothing, stderr=nothing, start_new_session=True)

@@ -23,6 +23,7 @@ from vestige.cli import (
     settings,
 )
 from vestige.cli.session import json_option
+from vestige.device.crashes import crash_without_words
 
 AREAS = (
     app,
@@ -64,6 +65,7 @@ def cli(context: click.Context, as_json: bool) -> None:
 
 
 def main() -> None:
+    crash_without_words()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a terminal that lacks a glyph shows "?"
     # "- rang the bank" is an entry, though it starts as an option does.

@@ -4,14 +4,14 @@ import datetime as dt
 import hashlib
 from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
 
+import trio
 from aiosqlite import Connection
 
 from vestige.core.entries import Deleted, Entry
 from vestige.core.errors import StoreTrouble
-from vestige.store import entries, matching, migrations, patterns, readings
-from vestige.store.database import FILE_NAME, Store
+from vestige.store import backups, entries, matching, patterns, readings
+from vestige.store.database import Store
 from vestige.store.sql import IN_LIST, column, pack, rows, scalar
 
 # What is left after everything is erased: choices, and no words. Any table added later is emptied.
@@ -73,19 +73,17 @@ async def erase(db: Connection) -> int:
 
 
 async def scrub(store: Store) -> None:
-    """If anything was deleted, rewrite the store without it, and empty the log and the backups."""
-    await store.maintain(partial(_scrub, store.folder / FILE_NAME))
+    """If anything was deleted, rewrite the store and its backups without it, and empty the log."""
+    with trio.CancelScope(shield=True):
+        if (owed := await store.read(scalar, "SELECT max(seq) FROM unscrubbed")) is not None:
+            # FTS5 only marks words as deleted.
+            await store.write(scalar, "INSERT INTO words (words) VALUES ('rebuild')")
+            await store.beside(backups.replace_all, store.folder)
+            await store.maintain(partial(_rewrite, owed))
 
 
-async def _scrub(path: Path, db: Connection) -> None:
-    owed = await scalar(db, "SELECT max(seq) FROM unscrubbed")
-    if owed is None:
-        return
-    for backup in migrations.backups(path):
-        backup.unlink(missing_ok=True)
-    # FTS5 only marks words as deleted, and secure_delete misses cells that a page split has moved.
-    await db.execute("INSERT INTO words (words) VALUES ('rebuild')")
-    await db.execute("VACUUM")
+async def _rewrite(owed: int, db: Connection) -> None:
+    await db.execute("VACUUM")  # secure_delete misses cells that a page split has moved
     if await scalar(db, "PRAGMA wal_checkpoint(TRUNCATE)"):
         raise StoreTrouble("errors.store.locked")
     await db.execute("DELETE FROM unscrubbed WHERE seq <= ?", [owed])
