@@ -35,15 +35,16 @@ def when(moment: Moment, today: dt.date) -> str:
     return f"{day(moment.date, today)} {_clock(moment)}".strip()
 
 
+def heading(entry: Entry, today: dt.date) -> Text:
+    label = Text() if entry.safety_message else _label(entry)
+    return dotted(label, text(when(entry.moment, today)), short_id(entry.id))
+
+
 def reading(entry: Entry, today: dt.date, *, with_text: bool = True) -> RenderableType:
     """An entry at a glance: what it is, what was kept, and what Vestige has to say."""
-    if entry.safety_message:
-        heading = text(when(entry.moment, today))
-    else:
-        heading = dotted(_label(entry), text(when(entry.moment, today)))
     blocks: list[RenderableType] = [_marked_text(entry)] if with_text else []
     blocks += [grid(*rows) for rows in (list(_fields(entry)), list(_voice(entry))) if rows]
-    return Group(dotted(heading, short_id(entry.id)), *(Padding(b, (1, 0, 0, 2)) for b in blocks))
+    return Group(heading(entry, today), *(Padding(b, (1, 0, 0, 2)) for b in blocks))
 
 
 def with_lenses(entry: Entry, today: dt.date) -> RenderableType:
@@ -77,9 +78,7 @@ def results(found: Sequence[Found], today: dt.date) -> RenderableType:
         if not by_words:
             blocks += [text(say("search.related"), "bold"), Text()]
         for match in matches:
-            entry = match.entry
-            heading = dotted(_label(entry), text(when(entry.moment, today)), short_id(entry.id))
-            blocks += [heading, Padding(_excerpt(match), (0, 0, 1, 2))]
+            blocks += [heading(match.entry, today), Padding(_excerpt(match), (0, 0, 1, 2))]
     return Group(*blocks)
 
 

@@ -20,6 +20,7 @@ async def add_transcript(
     db: Connection, recording: Recording, text: str, glance: LensReading | None
 ) -> Entry | None:
     """Swap a recording for its words, in one step. None if it was discarded meanwhile."""
+    cut_off = await recordings.was_cut_off(db, recording.id)
     if not await recordings.remove(db, recording.id):
         return None
     origin, gap = (Origin.IMPORTED, "\n\n") if recording.source else (Origin.SPOKEN, " ")
@@ -27,7 +28,7 @@ async def add_transcript(
     for begun in await entries.by_ids(db, [recording.entry]):
         entry = replace(begun, text=f"{begun.text}{gap}{text}")
     question = glance and follow_up(text, glance, entry.persona, await entries.recently_read(db))
-    [entry] = await queue.enqueue(db, [replace(entry, follow_up=question)])
+    [entry] = await queue.enqueue(db, [replace(entry, follow_up=question, cut_off=cut_off)])
     if recording.source:
         await imports.file_under(db, entry.id, recording)
     return entry
@@ -46,7 +47,7 @@ async def edit(
     entry = replace(old, text=text or old.text, moment=moment)
     entry = corrections.correct(entry, correction)
     if entry.text != old.text:  # the follow-up may quote words that are gone
-        await queue.enqueue(db, [replace(entry, follow_up=None)])
+        await queue.enqueue(db, [replace(entry, follow_up=None, cut_off=False)])
         return await entries.find(db, entry.id)
     return await _keep(db, entry, now)
 
