@@ -18,11 +18,11 @@ from msgspec.structs import replace
 
 from tests.scripted import ScriptedMicrophone, ScriptedProfile, marked
 from tests.shelf.hub import TINY
-from vestige.answers import models
 from vestige.core.errors import DeviceTrouble, ModelTrouble
 from vestige.device.host import this_computer
 from vestige.device.microphone import BLOCK_BYTES
 from vestige.engine import open_engine
+from vestige.models import catalogue
 from vestige.remote.child import serve_parent
 from vestige.store import imports
 from vestige.store.database import Store
@@ -76,7 +76,7 @@ class StagedProfile(ScriptedProfile):
 
 
 if __name__ == "__main__":
-    models.COMPACT = [TINY]  # what the test's own hub publishes
+    catalogue.TEXT, catalogue.SPEECH = (TINY,), ()  # what the test's own hub publishes
     Store.write = write
     host = replace(this_computer(), microphone=StagedMicrophone())
     serve_parent(open_engine(host, profile=StagedProfile()))

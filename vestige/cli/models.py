@@ -1,42 +1,131 @@
 """The command for models."""
 
-import click
-from rich.console import RenderableType
+import sys
+from collections.abc import Iterator
 
-from vestige.api.models import ListModels, RemoveModels
-from vestige.cli.session import Session, engine_command, fetch_models
-from vestige.cli.terminal import grid, text
+import click
+from rich.console import Group, RenderableType
+from rich.padding import Padding
+
+from vestige.api.models import (
+    AdoptModels,
+    ExamineProfile,
+    GetProfile,
+    ListProfiles,
+    RemoveModels,
+    UseProfile,
+)
+from vestige.cli.progress import Bar, reporting
+from vestige.cli.session import Session, engine_command
+from vestige.cli.terminal import dotted, grid, hint, text
 from vestige.core.errors import Refused
-from vestige.core.model_status import MEGABYTE, ModelState, ModelStatus
+from vestige.core.model_status import MEGABYTE, Inventory, ModelState, ModelStatus, ProfileStatus
+from vestige.core.profiles import Shipped
 from vestige.engine import Engine
 from vestige.wording import say
-
-PROFILE = "compact"
 
 
 @click.command()
 @click.argument("action", type=click.Choice(["get", "use", "remove"]), required=False)
-@click.argument("name", default=PROFILE)
+@click.argument("name", default=Shipped.COMPACT.value)
+@click.option(
+    "--from", "files", metavar="FILE", multiple=True, help="Copy in one of Gemma's files."
+)
+@click.option("--projector", metavar="FILE", help="The audio projector of your own GGUF.")
+@click.option("--yes", is_flag=True, help="Don't ask before downloading Gemma.")
+@click.option("--anyway", is_flag=True, help="Go on though there seems too little memory.")
 @engine_command()
-async def models(session: Session, engine: Engine, action: str | None, name: str) -> None:
-    """List the models, or get, use or remove a profile."""
-    if name != PROFILE:
-        raise Refused("errors.bad_choice", text=name, what="profile", known=PROFILE)
-    if action == "get":
-        await fetch_models(engine, speech=True, mend=True)
-    elif action == "remove":
-        await engine.ask(RemoveModels())
-    found = await engine.ask(ListModels())
-    session.give(
-        lambda: {"profile": PROFILE, "folder": str(session.host.models), "models": found},
-        lambda: grid(*map(_model_row, found)),
-    )
+async def models(
+    session: Session,
+    engine: Engine,
+    action: str | None,
+    name: str,
+    files: tuple[str, ...],
+    projector: str | None,
+    yes: bool,
+    anyway: bool,
+) -> None:
+    """List the models, or get, use or remove a profile: compact, gemma or a GGUF file."""
+    for option, given, its_action in (("--from", files, "get"), ("--projector", projector, "use")):
+        if given and action != its_action:
+            raise click.UsageError(say("models.cli.not_for", option=option, action=its_action))
+    profile = await engine.ask(ExamineProfile(name)) if action else None
+    if profile and files:
+        await _adopt(engine, profile, files)
+    elif profile and action == "get":
+        await _get(session, engine, profile, yes, anyway)
+    elif profile and action == "use":
+        if profile.choice.shipped is Shipped.GEMMA and not profile.here and not projector:
+            await _get(session, engine, profile, yes, anyway)
+        with Bar() as bar:
+            bar.update(say("models.cli.loading", name=profile.title), 0, None)
+            await engine.ask(UseProfile(name, projector, anyway))
+    elif profile:
+        await engine.ask(RemoveModels(name))
+        if not profile.choice.shipped:
+            hint(say("models.cli.kept_file"))
+    inventory = await engine.ask(ListProfiles())
+    session.give(lambda: _json(session, inventory), lambda: Group(*_listing(inventory)))
+    if profile and action == "get" and profile.choice != inventory.chosen:
+        key = "to_use" if inventory.of(profile.choice).here else "more_files"
+        hint(say(f"models.cli.{key}", name=profile.title))
 
 
-def _model_row(model: ModelStatus) -> tuple[RenderableType, ...]:
+async def _get(
+    session: Session, engine: Engine, profile: ProfileStatus, yes: bool, anyway: bool
+) -> None:
+    """The size comes first. Only Gemma's is large enough to ask about."""
+    refused = not profile.choice.shipped or (profile.shortage and not anyway)
+    if profile.download_bytes and not refused:
+        free = (await engine.ask(ListProfiles())).free_bytes
+        sizes = {"size": profile.download_bytes // MEGABYTE, "free": free // MEGABYTE}
+        hint(say("models.cli.size", name=profile.title, folder=session.host.models, **sizes))
+        if profile.choice.shipped is Shipped.GEMMA and not yes:
+            _make_sure()
+    async with reporting(engine):
+        await engine.ask(GetProfile(profile.choice.name, anyway))
+
+
+async def _adopt(engine: Engine, profile: ProfileStatus, files: tuple[str, ...]) -> None:
+    if profile.choice.shipped is not Shipped.GEMMA:
+        raise Refused("models.not_ready_made")
+    async with reporting(engine):
+        await engine.ask(AdoptModels(files))
+
+
+def _make_sure() -> None:
+    if sys.stdin.isatty():
+        hint(say("models.cli.ask"), "bold")
+    answer = sys.stdin.readline()
+    if answer.strip().lower() not in ("y", "yes"):
+        raise Refused("models.cli.declined" if answer else "models.cli.needs_yes")
+
+
+def _json(session: Session, inventory: Inventory) -> dict[str, object]:
+    return {
+        "profile": inventory.chosen.name,
+        "projector": inventory.chosen.projector,
+        "folder": str(session.host.models),
+        "models": inventory.of(inventory.chosen).models,
+        "profiles": {p.choice.name: p.own for p in inventory.profiles if p.choice.shipped},
+    }
+
+
+def _listing(inventory: Inventory) -> Iterator[RenderableType]:
+    for profile in inventory.profiles:
+        in_use = say("models.cli.in_use") if profile.choice == inventory.chosen else ""
+        yield dotted(text(profile.choice.name, "bold"), text(in_use, "fine"))
+        notes = (profile.choice.projector, profile.trouble, profile.shortage)
+        rows = [grid(*map(_row, profile.own))] if profile.own else []
+        for row in (*rows, *(text(note, "note") for note in notes if note)):
+            yield Padding(row, (0, 2), expand=False)
+
+
+def _row(model: ModelStatus) -> tuple[RenderableType, ...]:
     sizes = {"disk": model.disk_bytes // MEGABYTE, "download": model.download_bytes // MEGABYTE}
+    detail = say(f"models.cli.{model.state}", profile=model.profile, **sizes)
     state = text(model.state, "fine" if model.state is ModelState.READY else "note")
-    return text(model.name), state, text(say(f"cli.models.{model.state}", **sizes), "faint")
+    return text(model.name), state, text(detail, "faint")
 
 
 COMMANDS = [models]

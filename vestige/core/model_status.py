@@ -31,8 +31,8 @@ class ProfileStatus(Struct, frozen=True):
     shortage: str | None = None  # of memory
 
     @property
-    def ready(self) -> bool:
-        return all(model.state is ModelState.READY for model in self.models)
+    def here(self) -> bool:
+        return all(model.state is ModelState.READY for model in self.own)
 
     @property
     def download_bytes(self) -> int:

@@ -6,11 +6,13 @@ and it is cheap enough to read each time, which is how another process's change 
 
 import os
 import shutil
+from collections.abc import Iterable
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from vestige.core.errors import ModelTrouble, Refused, StoreTrouble
 from vestige.core.model_status import ProfileStatus
@@ -86,13 +88,16 @@ class Profiles:
         check_projector(projector := Path(choice.projector))
         return ModelFiles(weights.stem, weights, projector)
 
-    def status(self, choice: Choice) -> ProfileStatus:
+    def statuses(self, choices: Iterable[Choice]) -> list[ProfileStatus]:
         """This blocks."""
-        models = tuple(map(self._shelf.status, needs(choice)))
-        try:
-            return ProfileStatus(choice, _title(choice), models, shortage=self.shortage(choice))
-        except ModelTrouble as trouble:
-            return ProfileStatus(choice, _title(choice), models, trouble=str(trouble))
+        status_of, found = cache(self._shelf.status), []
+        for choice in choices:
+            status = ProfileStatus(choice, _title(choice), tuple(map(status_of, needs(choice))))
+            try:
+                found.append(replace(status, shortage=self.shortage(choice)))
+            except ModelTrouble as trouble:
+                found.append(replace(status, trouble=str(trouble)))
+        return found
 
     def shortage(self, choice: Choice) -> str | None:
         """Why this device's memory won't do for the profile, if it won't. This blocks."""
