@@ -77,12 +77,11 @@ async def open_engine(
     captures, inbox = trio.open_memory_channel[Request](CAPTURES_HELD)
     bells = {stage: Bell() for stage in Stage}
     async with open_store(host.home) as store:
-        with new_owner(host.home) as owner, closing(profiles), ungrouped():
             await clear_up(store, tapes)
             with suppress(StoreTrouble):  # it stays owed, and a full disk mustn't lock the user out
                 await scrub(store)
             parts = Parts(host, store, tapes, shelf, profiles, owner, Broadcast(), bells, captures)
-        with closing(profile), ungrouped():
+        with closing(profiles), ungrouped():
             await clear_up(store, tapes)
             with suppress(StoreTrouble):  # it stays owed, and a full disk mustn't lock the user out
                 await scrub(store)

@@ -99,7 +99,7 @@ class _Child:
     async def ask(self, request: Request, patience: float) -> object:
         ours, theirs = socket.socketpair()
         async with trio.SocketStream(trio.socket.from_stdlib_socket(ours)) as stream:
-            with ours, theirs, suppress(OSError):  # if it has ended, that shows below
+            with theirs, suppress(OSError):  # if it has ended, that shows below
                 socket.send_fds(self._door, [b"?"], [theirs.fileno()])
             with trio.move_on_after(patience) as waiting, suppress(trio.BrokenResourceError):
                 await requests.send(stream, request)
