@@ -18,7 +18,7 @@ Typed = tuple[str, Moment, Persona | None]
 
 STAGE = "reading"
 BATCH_ENTRIES = 32
-BATCH_CHARACTERS = 4000  # about a second's work, which is the longest that a capture waits
+BATCH_CHARACTERS = 4000  # a second's work for the compact lenses
 
 _FREE = "status = 'waiting' AND claimed_by IS NULL"
 
@@ -36,12 +36,14 @@ async def has_work(db: Connection, with_backlog: bool) -> bool:
     return bool(await scalar(db, query, with_backlog))
 
 
-async def claim(db: Connection, owner: str, with_backlog: bool) -> Job | None:
+async def claim(
+    db: Connection, owner: str, with_backlog: bool, most: int = BATCH_ENTRIES
+) -> Job | None:
     """The next entries to read: captures in their order, then an import's, newest first."""
     query = f"SELECT id, json_extract(body, '$.text'), interruptions FROM entries WHERE {_FREE}"
-    waiting = await rows(db, f"{query} AND backlog = 0 ORDER BY seq LIMIT {BATCH_ENTRIES}")
+    waiting = await rows(db, f"{query} AND backlog = 0 ORDER BY seq LIMIT {most}")
     if with_backlog and not waiting:
-        newest = f"AND backlog = 1 ORDER BY instant DESC LIMIT {BATCH_ENTRIES}"
+        newest = f"AND backlog = 1 ORDER BY instant DESC LIMIT {most}"
         waiting = await rows(db, f"{query} {newest}")
     ids: list[str] = []
     characters = 0
