@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from tools import apk
 from tools.environment import DEV_LOCK, PYTHON, ROOT, RUNTIME_LOCK, SCRIPTS, set_up
 from tools.steps import Command, SetupFailed, tell
 
@@ -15,6 +16,7 @@ python3 run COMMAND [ARGS]     run any other `vestige` command
 python3 run test [ARGS]        run the tests; ARGS go to pytest
 python3 run check              check style, types and the direction of imports
 python3 run bench NAME [ARGS]  run bench/NAME.py
+python3 run apk                build the Android app, with the compact models in it
 python3 run lock [ARGS]        renew requirements/; ARGS go to `uv pip compile`
 
 Each sets up what it needs in .venv. The first time, llama.cpp compiles for up to 12 minutes."""
@@ -55,6 +57,11 @@ def _dispatch(words: list[str]) -> int:
             return _become([PYTHON, "-m", f"bench.{name}", *args])
         case ["bench", *_]:
             raise SetupFailed(f"Name a bench: {', '.join(_benches())}.")
+        case ["apk"]:
+            apk.check()
+            set_up(RUNTIME_LOCK)
+            os.chdir(ROOT)
+            return _become([PYTHON, "-m", "tools.apk"])
         case ["lock", *args]:
             return _lock(args)
         case _:
@@ -99,6 +106,8 @@ def _lock(args: list[str]) -> int:
         command = ["uv", "pip", "compile", "--quiet", *portable, f"--output-file={lock}"]
         return subprocess.call([*command, *sources, *args], cwd=ROOT)
 
-    return resolve(RUNTIME_LOCK, "pyproject.toml") or resolve(
-        DEV_LOCK, "--group=dev", "--constraints", RUNTIME_LOCK.relative_to(ROOT)
+    return (
+        resolve(RUNTIME_LOCK, "pyproject.toml")
+        or resolve(DEV_LOCK, "--group=dev", "--constraints", RUNTIME_LOCK.relative_to(ROOT))
+        or resolve(apk.TOOLCHAIN_LOCK, apk.TOOLCHAIN_LOCK.with_suffix(".in"))
     )

@@ -1,0 +1,3 @@
+from vestige.ui.phone import main
+
+main()

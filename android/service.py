@@ -1,0 +1,3 @@
+from vestige.remote.phone import main
+
+main()

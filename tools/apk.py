@@ -1,0 +1,142 @@
+"""Building the APK: stage the app and its models in build/android, then hand over to buildozer."""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+import threading
+import venv
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from tools.environment import ROOT
+from tools.llama_wheel import wheels_folder
+from tools.steps import SetupFailed, step, tell
+
+ANDROID = ROOT / "android"
+BUILD = ROOT / "build" / "android"
+TOOLCHAIN_LOCK = ANDROID / "toolchain.txt"
+ENTRY_POINTS = ("main.py", "service.py", "workload.py")
+PROGRAMS = (
+    "autoconf", "automake", "cmake", "git", "javac", "libtoolize", "make", "patch", "pkg-config",
+    "unzip", "zip",
+)  # fmt: skip
+SIGNING = tuple(
+    f"P4A_RELEASE_{part}" for part in ("KEYSTORE", "KEYSTORE_PASSWD", "KEYALIAS", "KEYALIAS_PASSWD")
+)
+
+
+def check() -> str:
+    """The kind of APK that this machine can build. It may take an hour, so refuse at once."""
+    if sys.platform != "linux":
+        raise SetupFailed("The APK is built on Linux. On Windows, use WSL.")
+    if " " in str(BUILD):
+        raise SetupFailed(f"python-for-android can't build in a path with a space: {ROOT}")
+    if missing := [program for program in PROGRAMS if not shutil.which(program)]:
+        raise SetupFailed(f"Building the APK needs {', '.join(missing)}. See docs/android.md.")
+    unset = [name for name in SIGNING if not os.environ.get(name)]
+    if len(unset) == len(SIGNING):
+        return "debug"
+    if unset:
+        raise SetupFailed(f"To sign the APK, set {', '.join(unset)} too.")
+    keystore = Path(os.environ[SIGNING[0]])
+    if not (keystore.is_absolute() and keystore.is_file()):
+        raise SetupFailed(f"{SIGNING[0]} must be the full path of a keystore, not {keystore}.")
+    return "release"
+
+
+def build(mode: str) -> Path:
+    tools = toolchain()
+    project = stage(BUILD, compact_models())
+    _forget_stale_work(BUILD / "work")
+    shutil.rmtree(BUILD / "apk", ignore_errors=True)
+    command = [str(tools / "bin" / "buildozer"), "android", mode]
+    if subprocess.call(command, cwd=project, env=activated(tools)):
+        raise SetupFailed("buildozer failed; its output is above. What it finished is kept.")
+    [apk] = (BUILD / "apk").glob("*.apk")
+    return apk.rename(apk.with_name(apk.name.replace("app", "vestige", 1)))
+
+
+def compact_models() -> list[Path]:
+    """The converted files, from this computer's own shelf."""
+    from vestige.core.errors import VestigeError
+    from vestige.device.host import this_computer
+    from vestige.models.catalogue import COMPACT
+    from vestige.models.shelf import Shelf
+
+    tell("Getting the compact models")
+    shelf = Shelf(this_computer().models)
+    try:
+        shelf.get(COMPACT, lambda progress: None, threading.Event())
+        return [shelf.path(model) for model in COMPACT]
+    except VestigeError as error:
+        raise SetupFailed(str(error)) from error
+
+
+def stage(folder: Path, models: Iterable[Path]) -> Path:
+    """A fresh buildozer project. Of the checkout, only vestige/ and the entry points can ship."""
+    project = folder / "project"
+    shutil.rmtree(project, ignore_errors=True)
+    bytecode = shutil.ignore_patterns("__pycache__")
+    shutil.copytree(ANDROID, project, ignore=bytecode)
+    shutil.copytree(ROOT / "vestige", project / "app" / "vestige", ignore=bytecode)
+    shutil.copy(ROOT / "pyproject.toml", project)
+    for name in ENTRY_POINTS:
+        shutil.move(project / name, project / "app")
+    (project / "models").mkdir()
+    for model in models:
+        (project / "models" / model.name).symlink_to(model)
+    return project
+
+
+def toolchain() -> Path:
+    """buildozer and python-for-android, in an environment of their own."""
+
+    def make(folder: Path) -> None:
+        venv.create(folder, with_pip=True, symlinks=True)
+        install = ["install", "--no-deps", f"--requirement={TOOLCHAIN_LOCK}"]
+        step("Installing buildozer", [folder / "bin" / "pip", *install], folder / "setup.log")
+
+    return kept("toolchain", sys.version + TOOLCHAIN_LOCK.read_text(encoding="utf-8"), make)
+
+
+def kept(name: str, inputs: str, make: Callable[[Path], object]) -> Path:
+    """A folder in the user's cache that is made once for these inputs."""
+    from filelock import FileLock
+
+    folder = wheels_folder().with_name("android") / f"{name}-{_digest(inputs.encode())}"
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(f"{folder}.lock"):
+        if not (folder / ".done").exists():
+            shutil.rmtree(folder, ignore_errors=True)
+            make(folder)
+            (folder / ".done").touch()
+    return folder
+
+
+def activated(tools: Path) -> dict[str, str]:
+    path = f"{tools / 'bin'}{os.pathsep}{os.environ['PATH']}"
+    return os.environ | {"VIRTUAL_ENV": str(tools), "PATH": path}
+
+
+def _forget_stale_work(work: Path) -> None:
+    """python-for-android keeps what it has compiled, even once a pin or a recipe has changed."""
+    inputs = [ANDROID / "buildozer.spec", *sorted((ANDROID / "recipes").rglob("*"))]
+    sources = [path for path in inputs if path.is_file() and path.suffix != ".pyc"]
+    stamp = work / _digest(b"".join(path.read_bytes() for path in sources))
+    if not stamp.exists():
+        shutil.rmtree(work, ignore_errors=True)
+        work.mkdir(parents=True)
+        stamp.touch()
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:16]
+
+
+if __name__ == "__main__":
+    try:
+        print(build(check()))
+    except (SetupFailed, OSError) as failure:
+        sys.exit(str(failure))
