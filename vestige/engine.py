@@ -77,16 +77,13 @@ async def open_engine(
     captures, inbox = trio.open_memory_channel[Request](CAPTURES_HELD)
     bells = {stage: Bell() for stage in Stage}
     async with open_store(host.home) as store:
-            await clear_up(store, tapes)
-            with suppress(StoreTrouble):  # it stays owed, and a full disk mustn't lock the user out
-                await scrub(store)
-            parts = Parts(host, store, tapes, shelf, profiles, owner, Broadcast(), bells, captures)
         with closing(profiles), ungrouped():
             await clear_up(store, tapes)
             with suppress(StoreTrouble):  # it stays owed, and a full disk mustn't lock the user out
                 await scrub(store)
-            owner = store.owner
-            parts = Parts(host, store, tapes, shelf, profile, owner, Broadcast(), bells, captures)
+            parts = Parts(
+                host, store, tapes, shelf, profiles, store.owner, Broadcast(), bells, captures
+            )
             stages = {
                 Stage.TRANSCRIBING: partial(foreground, parts, duty is Duty.EVERYTHING),
                 Stage.READING: partial(_reading, parts, duty is Duty.EVERYTHING),
