@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Sequence
 
+from vestige.core.briefs import follow_up_brief
 from vestige.core.entries import Entry, Persona
 from vestige.core.frames import Slots, Speaker
 from vestige.core.reading import Care, Label, LensReading
@@ -11,11 +12,20 @@ from vestige.core.voice import Evidence, guard
 
 
 def follow_up(
-    text: str, glance: LensReading, persona: Persona, earlier: Sequence[Entry]
+    text: str,
+    glance: LensReading,
+    persona: Persona,
+    earlier: Sequence[Entry],
+    draft: str | None = None,
 ) -> str | None:
-    """`glance` is one lens's reading, before any vote, so no question names its label."""
+    """`glance` is one lens's reading, before any vote, so no question names its label.
+
+    `draft` is a model's question, which is used if it passes the guard.
+    """
     if glance.care is not Care.ORDINARY:
         return None
+    if draft and (question := follow_up_brief(text, persona).accept(draft)):
+        return question
     heard = "\n".join(other.follow_up for other in earlier if other.follow_up)
     speaker = Speaker("follow_ups", persona, zlib.crc32(text.encode()), heard)
     pools, slots = _material(text, glance, persona)

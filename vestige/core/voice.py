@@ -31,21 +31,27 @@ class Breach(Struct, frozen=True):
 
 
 def guard(lines: Iterable[str], evidence: Evidence) -> str | None:
-    """The first line that keeps the rules. Offer a model's draft first, and framed lines after."""
+    """The first line that keeps the rules. A model's draft must pass `vetting` too."""
     passing = (line for line in lines if line.strip() and not any(breaches(line, evidence)))
     return next(passing, None)
 
 
 def breaches(line: str, evidence: Evidence) -> Iterator[Breach]:
     """Each rule that Vestige's own words break. The user's words break none."""
-    own = line
-    for start, end in _quoted(line, evidence):
-        own = own[:start] + "_" * (end - start) + own[end:]
+    own = unquoted(line, evidence)
     # A name excuses only a fault wholly inside it: the tag "tired" doesn't excuse "you seem tired".
     names = [span for name in evidence.names for span in _places(name, line)]
     for rule, fault in _faults(own, evidence):
         if not any(start <= fault.start() and fault.end() <= end for start, end in names):
             yield Breach(rule, fault[0])
+
+
+def unquoted(line: str, evidence: Evidence) -> str:
+    """Vestige's own words in a line: each true quote is blanked with underscores."""
+    own = line
+    for start, end in _quoted(line, evidence):
+        own = own[:start] + "_" * (end - start) + own[end:]
+    return own
 
 
 def quotes_in(line: str, evidence: Evidence) -> tuple[str, ...]:
@@ -75,7 +81,7 @@ def _places(name: str, line: str) -> Iterator[Span]:
 def _faults(own: str, evidence: Evidence) -> Iterator[tuple[str, re.Match[str]]]:
     for mark in _OPENING.finditer(own):
         yield "quote", mark
-    for rule, banned in _rules().items():
+    for rule, banned in phrase_rules("voice.banned").items():
         for phrase in banned.finditer(own.replace("’", "'")):
             yield rule, phrase
     for figure in _figures().finditer(own):
@@ -107,8 +113,8 @@ def _figures() -> re.Pattern[str]:
 
 
 @cache
-def _rules() -> dict[str, re.Pattern[str]]:
+def phrase_rules(key: str) -> dict[str, re.Pattern[str]]:
     return {
         rule: re.compile(rf"(?<!\w)(?:{'|'.join(phrases)})(?!\w)", re.IGNORECASE)
-        for rule, phrases in lookup("voice.banned").items()
+        for rule, phrases in lookup(key).items()
     }

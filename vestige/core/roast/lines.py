@@ -1,5 +1,6 @@
 """Choosing the Roast's material, and putting it in a persona's words."""
 
+import re
 from collections.abc import Iterable
 from random import Random
 
@@ -10,13 +11,15 @@ from vestige.core.frames import Speaker
 from vestige.core.patterns.window import RECENT_DAYS
 from vestige.core.roast import habits, prose
 from vestige.core.roast.month import Bit, Month
-from vestige.core.voice import Evidence, guard, quotes_in
+from vestige.core.voice import Evidence, guard, quotes_in, unquoted
 from vestige.wording import lookup, say
 
 ENTRIES_NEEDED = 10
 FEWEST_LINES = 3
 MOST_LINES = 5
 SHUFFLE = 0.35  # how far a turn may move a bit's weight, so that a second Roast isn't the first
+
+_SENTENCE_END = re.compile(r"[.?](?= )|_(?= [A-Z])")
 
 SOURCES = (
     *(habits.links, habits.labels, habits.small_hours, habits.promises, habits.missed),
@@ -27,6 +30,7 @@ SOURCES = (
 class Line(Struct, frozen=True):
     text: str
     entries: tuple[str, ...]  # all that it counts or quotes, oldest first
+    setup: str = ""  # the sentences of `text` that hold its evidence, before the punchline
 
 
 class Roast(Struct, frozen=True):
@@ -81,4 +85,13 @@ class _Act:
             self._subjects.update(bit.about)
             said = [words for words in quotes_in(text, evidence) if " " in words]
             self._quoted.update(each for each in texts if any(words in each for words in said))
-            self.lines.append(Line(text, tuple(mark.id for mark in bit.marks)))
+            ids = tuple(mark.id for mark in bit.marks)
+            self.lines.append(Line(text, ids, _setup(text, evidence)))
+
+
+def _setup(text: str, evidence: Evidence) -> str:
+    """A line up to the end of the last sentence that holds a fact or a quote."""
+    own = unquoted(text, evidence)
+    ends = (own.rfind(fact) + len(fact) for fact in (*evidence.names, "_") if fact in own)
+    sentence_end = _SENTENCE_END.search(own, max(ends, default=1) - 1)
+    return text[: sentence_end.end()] if sentence_end else text
