@@ -1,5 +1,155 @@
-"""The commands for learning."""
+"""The commands that review proposals, manage rules and check the ledger."""
+
+from collections.abc import Awaitable, Callable, Collection
+from functools import partial, wraps
 
 import click
 
-COMMANDS: list[click.Command] = []
+from vestige.api.learning import (
+    AfterCorrection,
+    ApplyRule,
+    Decide,
+    Decision,
+    GetLearned,
+    Learned,
+    ReadLedger,
+    VerifyLedger,
+)
+from vestige.cli import entry_views, learning_views
+from vestige.cli.entry_shapes import entry_json
+from vestige.cli.learning_views import line_json, proposal_json
+from vestige.cli.session import Session, engine_command
+from vestige.cli.terminal import hint, text
+from vestige.core.learning.review import Rewording
+from vestige.core.learning.rules import State
+from vestige.engine import Engine
+from vestige.wording import amount, say
+
+rule_argument = click.argument("rule", metavar="ID")
+
+
+async def after_correction(engine: Engine) -> None:
+    if prompt := await engine.ask(AfterCorrection()):
+        hint(say(f"learning.cli.{prompt}"))
+
+
+def _by_default(work: Callable[..., Awaitable[None]]) -> Callable[..., None]:
+    """As `engine_command`, for what a group does when it is given no subcommand."""
+    run = engine_command()(work)
+
+    @wraps(run)
+    def unless_subcommand(**options: object) -> None:
+        context = click.get_current_context()
+        context.find_root().params["as_json"] |= options["as_json"]
+        if context.invoked_subcommand is None:
+            run(**options)
+
+    return unless_subcommand
+
+
+@click.group(invoke_without_command=True)
+@click.option("--all", "everything", is_flag=True, help="Add the ignored ones.")
+@_by_default
+async def proposals(session: Session, engine: Engine, everything: bool) -> None:
+    """List the rules and notes that your corrections suggest, with their evidence."""
+    learned = await engine.ask(GetLearned())
+    if _list(session, learned, [State.PROPOSED, State.IGNORED][: 1 + everything]):
+        hint(say("learning.cli.how"))
+    else:
+        hint(say("learning.cli.no_proposals" if learned.on else "learning.cli.off"))
+
+
+@click.group(invoke_without_command=True)
+@click.option("--all", "everything", is_flag=True, help="Add the forgotten ones.")
+@_by_default
+async def rules(session: Session, engine: Engine, everything: bool) -> None:
+    """List the rules and notes that you have kept."""
+    learned = await engine.ask(GetLearned())
+    if not _list(session, learned, [State.KEPT, State.FORGOTTEN][: 1 + everything]):
+        hint(say("learning.cli.no_rules"))
+
+
+@click.group(invoke_without_command=True)
+@_by_default
+async def ledger(session: Session, engine: Engine) -> None:
+    """List every observation, proposal and decision."""
+    lines = await engine.ask(ReadLedger())
+    view = partial(learning_views.ledger, lines, session.today)
+    session.give(lambda: [line_json(line) for line in lines], view)
+    if not lines:
+        hint(say("learning.cli.no_records"))
+
+
+@ledger.command()
+@engine_command()
+async def verify(session: Session, engine: Engine) -> None:
+    """Check that no record has been changed, removed or added."""
+    count = await engine.ask(VerifyLedger())
+    line = say("learning.cli.sound", count=count)
+    session.give(lambda: [{"ok": True, "records": count}], partial(text, line))
+
+
+@click.command()
+@rule_argument
+@click.option(
+    "--words",
+    "--phrase",
+    "--text",
+    "--tags",
+    metavar="TEXT",
+    help="The phrase or the note; or two tags, A,B, with the name to use last.",
+)
+@click.option("--label", help="The label that the phrase suggests.")
+@engine_command()
+async def edit(
+    session: Session, engine: Engine, rule: str, words: str | None, label: str | None
+) -> None:
+    """Keep it in your own wording."""
+    if words is None and label is None:
+        raise click.UsageError(say("learning.cli.nothing_to_edit"))
+    await _decide(session, engine, Decide(rule, Decision.EDIT, Rewording(words, label)))
+
+
+@rules.command()
+@rule_argument
+@engine_command()
+async def apply(session: Session, engine: Engine, rule: str) -> None:
+    """Apply a rule to the entries from before it was kept."""
+    advised = await engine.ask(ApplyRule(rule))
+    view = partial(entry_views.history, advised, session.today)
+    session.give(lambda: [entry_json(entry) for entry in advised], view)
+    hint(say("learning.cli.applied", entries=amount(len(advised), "entry")))
+
+
+def _deciding(decision: Decision, about: str) -> click.Command:
+    @click.command(decision.value, help=about)
+    @rule_argument
+    @engine_command()
+    async def command(session: Session, engine: Engine, rule: str) -> None:
+        await _decide(session, engine, Decide(rule, decision))
+
+    return command
+
+
+async def _decide(session: Session, engine: Engine, call: Decide) -> None:
+    decided = await engine.ask(call)
+    view = partial(learning_views.heading, decided, session.today)
+    session.give(lambda: [proposal_json(decided)], view)
+    hint(say(f"learning.cli.{call.decision}", id=decided.rule.id[:8]))
+
+
+def _list(session: Session, learned: Learned, states: Collection[State]) -> bool:
+    found = [each for each in learned.proposals if each.rule.state in states]
+    view = partial(learning_views.listing, found, session.today)
+    session.give(lambda: [proposal_json(each) for each in found], view)
+    return bool(found)
+
+
+proposals.add_command(_deciding(Decision.KEEP, "Use it from now on."))
+proposals.add_command(edit)
+proposals.add_command(_deciding(Decision.IGNORE, "Let it rest for 90 days."))
+rules.add_command(edit)
+rules.add_command(_deciding(Decision.FORGET, "Stop using it, and propose nothing like it."))
+rules.add_command(_deciding(Decision.RESTORE, "Use a forgotten rule again."))
+
+COMMANDS = [proposals, rules, ledger]

@@ -1,0 +1,107 @@
+"""Proposals, rules and the ledger, in the terminal and as the JSON that scripts rely on."""
+
+import datetime as dt
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec import structs
+from rich.console import Group, RenderableType
+from rich.padding import Padding
+from rich.text import Text
+
+from vestige.cli.entry_views import short_id, when
+from vestige.cli.terminal import dotted, grid, one_line, text
+from vestige.core.learning.ledger import Line, Observation
+from vestige.core.learning.lessons import Phrase
+from vestige.core.learning.proposals import Proposal, Witness
+from vestige.core.learning.review import fields_of_lesson, question, score_parts, standing, title
+from vestige.core.learning.rules import State
+from vestige.core.moments import Moment
+from vestige.wording import say
+
+QUOTED = 5
+
+
+def proposal_json(proposal: Proposal) -> dict[str, Any]:
+    rule = proposal.rule
+    return {
+        "id": rule.id,
+        **fields_of_lesson(rule.lesson),
+        "text": question(proposal) if rule.state is State.PROPOSED else title(rule.lesson),
+        "state": rule.state,
+        "edited": rule.edited,
+        "since": Moment.of(rule.since).isoformat(),
+        "rests_until": rule.rests_until,
+        "days": proposal.days,
+        "entries": [witness.entry for witness in proposal.witnesses],
+        "evidence": [
+            {"entry": witness.entry, "date": witness.moment.date, "quote": witness.quote}
+            for witness in proposal.witnesses
+        ],
+        "against": proposal.against,
+        "score": {"total": proposal.score.total, **structs.asdict(proposal.score)},
+    }
+
+
+def line_json(line: Line) -> dict[str, Any]:
+    return {**structs.asdict(line.record), "words": line.said}
+
+
+def listing(proposals: Sequence[Proposal], today: dt.date) -> RenderableType:
+    return Group(*[part for each in proposals for part in (Text(), _argued(each, today))][1:])
+
+
+def heading(proposal: Proposal, today: dt.date) -> Text:
+    rule = proposal.rule
+    name = text(
+        title(rule.lesson), rule.lesson.label if isinstance(rule.lesson, Phrase) else "bold"
+    )
+    return dotted(name, text(standing(rule, today)), short_id(rule.id))
+
+
+def ledger(lines: Sequence[Line], today: dt.date) -> RenderableType:
+    return grid(
+        *(
+            (
+                short_id(line.record.id),
+                text(when(Moment.of(line.record.at), today), "faint"),
+                text(line.record.kind),
+                Text(one_line(_said(line))),
+            )
+            for line in lines
+        )
+    )
+
+
+def _argued(proposal: Proposal, today: dt.date) -> RenderableType:
+    asks = proposal.rule.state is State.PROPOSED
+    body: list[RenderableType] = [text(question(proposal), "voice")] if asks else []
+    if proposal.witnesses:
+        body.append(grid(*(_quote(each, today) for each in proposal.witnesses[:QUOTED])))
+    if (more := len(proposal.witnesses) - QUOTED) > 0:
+        body.append(text(say("learning.cli.more", count=more), "faint"))
+    parts = (
+        (text(name.lower(), "faint"), text(f"{value:.2f}"), text(about, "faint"))
+        for name, value, about in score_parts(proposal)
+    )
+    return Group(heading(proposal, today), Padding(Group(*body, grid(*parts)), (0, 0, 0, 2)))
+
+
+def _quote(witness: Witness, today: dt.date) -> tuple[Text, ...]:
+    words = Text(f"“{one_line(witness.quote)}”", "quote")
+    words.highlight_words([witness.mark or "\0"], "underline")
+    return short_id(witness.entry), text(when(witness.moment, today), "faint"), words
+
+
+def _said(line: Line) -> str:
+    match line.said:
+        case Observation(entry, label, removed, added, annotation):
+            tags = [*(f"-{tag}" for tag in removed), *(f"+{tag}" for tag in added)]
+            told = ": ".join(filter(None, annotation)) if annotation else label and label.shown
+            return " ".join(filter(None, (short_id(entry).plain, told, *tags)))
+        case None if line.record.seal:
+            return say("learning.cli.erased")
+        case None:
+            return " ".join(short_id(id_).plain for id_ in line.record.about[:QUOTED])
+        case lesson:
+            return title(lesson)

@@ -1,0 +1,154 @@
+"""What the observations teach: the lessons worth weighing, and the evidence for each."""
+
+import datetime as dt
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
+
+from msgspec import Struct
+
+from vestige.core.entries import Entry, Status
+from vestige.core.learning.ledger import Kind, Observation
+from vestige.core.learning.lessons import Lesson, Note, Phrase, SameTags
+from vestige.core.learning.observations import introductions, note_in
+from vestige.core.learning.phrases import Key, Passage, ordinary
+from vestige.core.learning.rules import SAME_CLUSTER, roots
+from vestige.core.reading import Label, Verdict
+from vestige.core.words import jaccard, kebab, tag_key
+
+DAYS = 3
+MOST_SWAPPED = 3  # a correction that changes more tags than this doesn't say which became which
+
+
+class Seen(Struct, frozen=True):
+    kind: Kind
+    observation: Observation
+    entry: Entry
+
+
+class Evidence(Struct, frozen=True):
+    supporting: dict[str, dt.date]  # entries, with their local days
+    against: int
+    pool: int = 0  # entries given this label, among which a phrase might recur by chance
+
+    @property
+    def days(self) -> int:
+        return len(set(self.supporting.values()))
+
+
+class Study:
+    """The observations that still stand, oldest first. A quiet entry is evidence of nothing."""
+
+    def __init__(self, seen: Iterable[Seen]) -> None:
+        self.entries: dict[str, Entry] = {}
+        self._labels: dict[str, Label] = {}
+        self._upheld: dict[str, Label] = {}  # against a re-eval: it can only object to a rule
+        self._swaps: dict[str, list[Observation]] = defaultdict(list)
+        self._notes: dict[tuple[str, str], Note] = {}
+        for each in seen:
+            if not each.entry.reading.quiet:
+                self._take(each.kind, each.observation, each.entry)
+        given = self._upheld | self._labels
+        self._passages = {id_: Passage(self.entries[id_].text) for id_ in given}
+        self._roots = {note: roots(note.words) for note in self._notes.values()}
+
+    def lessons(self) -> Iterator[Lesson]:
+        """All that recur on enough days."""
+        swapped = {pair for id_ in self._swaps for pair in self._swapped(id_)}
+        counts = Counter(self._notes.values())  # the commonest wording speaks for its cluster
+        notes = sorted(counts, key=lambda note: (-counts[note], len(note.words)))
+        yield from self._phrases()
+        others: list[Lesson] = [*sorted(swapped, key=lambda pair: pair.words), *notes]
+        yield from (lesson for lesson in others if self.evidence(lesson).days >= DAYS)
+
+    def evidence(self, lesson: Lesson) -> Evidence:
+        match lesson:
+            case Phrase(words, label):
+                phrase = Passage(words)
+                having = [id_ for id_, passage in self._passages.items() if passage.find(phrase)]
+                ids = [id_ for id_ in having if self._labels.get(id_) is label]
+                given = (self._labels.get(id_) or self._upheld[id_] for id_ in having)
+                against = sum(other is not label for other in given)
+                return Evidence(self._dated(ids), against, [*self._labels.values()].count(label))
+            case SameTags(tag):
+                having = [id_ for id_ in self._swaps if tag in (s.tag for s in self._swapped(id_))]
+                ids = [id_ for id_ in having if lesson in self._swapped(id_)]
+                return Evidence(self._dated(ids), len(having) - len(ids))
+            case Note(words):
+                own = roots(words)
+                near = {
+                    n for n, other in self._roots.items() if jaccard(own, other) >= SAME_CLUSTER
+                }
+                ids = [id_ for (id_, _), note in self._notes.items() if note in near]
+                rivals = {i for (i, _), n in self._notes.items() if n.subject == lesson.subject}
+                return Evidence(self._dated(ids), len(rivals.difference(ids)))
+
+    def _take(self, kind: Kind, seen: Observation, entry: Entry) -> None:
+        self.entries[entry.id], label = entry, entry.reading.label
+        if seen.annotation:
+            self._notes.pop(slot := (entry.id, seen.annotation[0]), None)
+            if note := note_in(seen, entry.text):
+                self._notes[slot] = note
+            if seen.label and seen.label in _annotated_labels(entry):
+                self._labels[entry.id] = seen.label
+        elif kind is Kind.MENTION and entry.status is Status.DONE:
+            self._notes |= {(entry.id, note.words): note for note in introductions(entry.text)}
+        elif seen.label and seen.label is label.value:
+            if kind is Kind.REEVAL_REJECTED:
+                self._upheld[entry.id] = seen.label
+            elif kind is Kind.REEVAL_ACCEPTED or label.verdict is Verdict.USER:
+                self._labels[entry.id] = seen.label
+        if kind is Kind.CORRECTION and 0 < len(seen.added) <= MOST_SWAPPED:
+            self._swaps[entry.id].append(seen)
+
+    def _swapped(self, entry: str) -> list[SameTags]:
+        tags = {tag_key(tag.name) for tag in self.entries[entry].reading.counted_tags}
+        pairs = (pair for seen in self._swaps[entry] for pair in product(seen.removed, seen.added))
+        return [SameTags(a, b) for a, b in pairs if tag_key(a) not in tags and tag_key(b) in tags]
+
+    def _phrases(self) -> Iterator[Phrase]:
+        having: dict[tuple[Label, Key], list[str]] = defaultdict(list)
+        for id_, label in self._labels.items():
+            for key in self._passages[id_].phrases:
+                having[label, key].append(id_)
+        days = {
+            found: count
+            for found, ids in having.items()
+            if len(ids) >= DAYS and (count := Evidence(self._dated(ids), 0).days) >= DAYS
+        }
+        for (label, key), count in days.items():
+            passages = [self._passages[id_] for id_ in having[label, key]]
+            # "soup" gives way to "soup brain" more readily than that does to "thick soup brain".
+            enough = count if len(key.stems) > 1 else count / 2
+            longer = (n for (of, k), n in days.items() if of is label and k.stems > key.stems)
+            if _stands_out(key, passages) and all(n < enough for n in longer):
+                quotes = Counter(passage.phrases[key].lower() for passage in passages)
+                yield Phrase(max(quotes, key=lambda quote: (quotes[quote], -len(quote))), label)
+
+    def _dated(self, ids: Iterable[str]) -> dict[str, dt.date]:
+        return {id_: self.entries[id_].moment.date for id_ in ids}
+
+
+def says(entry: Entry, seen: Observation | None, lesson: Lesson) -> bool:
+    """Whether a lesson's words can have come from an entry, or from this observation of it."""
+    match lesson:
+        case Phrase(words):
+            return not seen and bool(Passage(entry.text).find(Passage(words)))
+        case SameTags(tag, name):
+            return seen is not None and tag in seen.removed and name in seen.added
+        case Note():
+            return (
+                lesson == note_in(seen, entry.text) if seen else lesson in introductions(entry.text)
+            )
+
+
+def _annotated_labels(entry: Entry) -> list[str]:
+    return [kebab(label) for label in entry.annotations.values()]
+
+
+def _stands_out(key: Key, passages: Sequence[Passage]) -> bool:
+    """Neither an everyday word alone, nor someone's name."""
+    everyday = len(key.stems) == 1 and key.stems <= ordinary()
+    return not everyday and not all(
+        any(stem in passage.names for passage in passages) for stem in key.stems
+    )

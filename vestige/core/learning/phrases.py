@@ -1,0 +1,152 @@
+"""Finding phrases in an entry.
+
+A phrase is known by the stems of its telling words and by whether it is denied. So "soup brain" and
+"my brain is soup" are one phrase, and "no soup brain" is another.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache, cached_property
+from typing import NamedTuple
+
+from vestige.core.learning.redaction import redact
+from vestige.core.words import stem
+from vestige.wording import lookup
+
+MOST_WORDS = 4  # telling ones
+WIDEST_GAP = 2  # of filler between two of them
+REACH = 4  # of a negation, over filler
+
+_WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
+_WITHIN_CLAUSE = re.compile(r"""-|[ \t"“”'‘’*_#]+""")
+
+
+class Key(NamedTuple):
+    stems: frozenset[str]
+    denied: bool
+
+
+class Word(NamedTuple):
+    plain: str
+    stem: str | None  # None for filler
+    start: int
+    end: int
+
+
+@cache
+def listed(name: str) -> frozenset[str]:
+    return frozenset(lookup(f"phrases.{name}").split())
+
+
+@cache
+def _filler() -> frozenset[str]:
+    return listed("filler") | listed("negations") | listed("joins")
+
+
+@cache
+def ordinary() -> frozenset[str]:
+    return frozenset(map(stem, listed("ordinary")))
+
+
+class Passage:
+    """A text, less its secrets, as the phrases in it."""
+
+    def __init__(self, text: str) -> None:
+        self.text = redact(text)
+        self.words = [_word(found) for found in _WORD.finditer(self.text)]
+
+    @cached_property
+    def stems(self) -> frozenset[str]:
+        """Those of its telling words; or, if it has none, all its words."""
+        telling = frozenset(word.stem for word in self.words if word.stem)
+        return telling or frozenset(word.plain for word in self.words)
+
+    @cached_property
+    def phrases(self) -> dict[Key, str]:
+        """Each phrase, with its first quote."""
+        found: dict[Key, str] = {}
+        for clause in self._clauses:
+            for first, last in _runs(clause):
+                stems = frozenset(word.stem for word in clause[first : last + 1] if word.stem)
+                first, last, denied = _with_denial(clause, first, last)
+                quote = self.text[clause[first].start : clause[last].end]
+                found.setdefault(Key(stems, denied), quote)
+        return found
+
+    @cached_property
+    def names(self) -> set[str | None]:
+        """The stems that have a capital in the middle of a clause."""
+        inner = (word for clause in self._clauses for word in clause[1:])
+        return {word.stem for word in inner if self.text[word.start : word.end].istitle()}
+
+    @cached_property
+    def key(self) -> Key | None:
+        """What it is as one phrase. The user may write one that isn't: "on the moon"."""
+        whole = self.words and self.text[self.words[0].start : self.words[-1].end]
+        return next((key for key, quote in self.phrases.items() if quote == whole), None)
+
+    def find(self, phrase: "Passage") -> str | None:
+        """The phrase as this text has it. One with no key must be there word for word."""
+        if phrase.key:
+            return self.phrases.get(phrase.key) if phrase.stems <= self.stems else None
+        sought, own = ([word.stem or word.plain for word in p.words] for p in (phrase, self))
+        for first in range(len(own) if sought else 0):
+            if own[first : first + len(sought)] == sought:
+                opening, closing = self.words[first], self.words[first + len(sought) - 1]
+                clause = next((clause for clause in self._clauses if opening in clause), [opening])
+                if _negation_before(clause, clause.index(opening)) is None:
+                    return self.text[opening.start : closing.end]
+        return None
+
+    @cached_property
+    def _clauses(self) -> list[list[Word]]:
+        clauses: list[list[Word]] = []
+        end = 0
+        for word in self.words:
+            joins = word.plain in listed("joins")
+            if joins or not clauses or not _WITHIN_CLAUSE.fullmatch(self.text, end, word.start):
+                clauses.append([])
+            if not joins:
+                clauses[-1].append(word)
+            end = word.end
+        return clauses
+
+
+def _word(found: re.Match[str]) -> Word:
+    plain = found[0].lower().replace("'", "").replace("’", "")
+    filler = plain in _filler() or plain[0].isdigit()
+    return Word(plain, None if filler else stem(found[0]), *found.span())
+
+
+def _runs(clause: Sequence[Word]) -> Iterator[tuple[int, int]]:
+    """The first and last place of each few telling words that stand together."""
+    places = [place for place, word in enumerate(clause) if word.stem]
+    for n, first in enumerate(places):
+        previous = first
+        for last in places[n : n + MOST_WORDS]:
+            if last - previous > WIDEST_GAP + 1:
+                break
+            yield first, (previous := last)
+
+
+def _with_denial(clause: Sequence[Word], first: int, last: int) -> tuple[int, int, bool]:
+    """A run, widened to take in whatever denies it, and whether something does."""
+    if (negation := _negation_before(clause, first)) is not None:
+        return negation, last, True
+    if any(word.plain in listed("negations") for word in clause[first:last]):
+        return first, last, True
+    for place, word in enumerate(clause[last + 1 : last + REACH], last + 1):
+        if word.plain in listed("endings") and not any(w.stem for w in clause[place + 1 :]):
+            return first, place, True
+        if word.stem or word.plain in listed("negations"):
+            break
+    return first, last, False
+
+
+def _negation_before(clause: Sequence[Word], first: int) -> int | None:
+    for place in reversed(range(max(0, first - REACH), first)):
+        if clause[place].plain in listed("negations"):
+            return place
+        if clause[place].stem:
+            break
+    return None

@@ -1,0 +1,167 @@
+"""Weighing lessons, and choosing the few that are put to the user."""
+
+import datetime as dt
+import math
+from collections.abc import Iterator, Mapping, Sequence
+
+from msgspec import Struct
+
+from vestige.core.excerpts import in_clause, opening
+from vestige.core.learning.evidence import DAYS, Evidence, Study
+from vestige.core.learning.lessons import Lesson, Note, Phrase, SameTags
+from vestige.core.learning.phrases import Passage, ordinary
+from vestige.core.learning.rules import SAME_CLUSTER, Rule, State, tombstone
+from vestige.core.moments import Moment
+
+A_DAY = 2
+AGREEMENT = 0.7
+DISTINCTNESS = 0.9
+
+# The share of anyone's entries that have a phrase. It weighs as much as this many of the diary's.
+PRIOR_ENTRIES = 200
+RARE_WORD, EVERYDAY_WORDS, RARE_WORDS = 0.004, 0.001, 0.0002
+HABITUAL = 0.08  # a phrase in more of the diary than this is how the user writes, whatever happens
+LOOKS = 5  # how many phrases of any one rarity an entry has
+
+
+class Background(Struct, frozen=True):
+    """How many of the diary's entries have a phrase's words together."""
+
+    having: int = 0
+    entries: int = 0
+
+
+class Score(Struct, frozen=True):
+    """Each part is from 0 to 1."""
+
+    recurrence: float  # 3/4 at three days, and each further day halves what is missing
+    agreement: float  # of the entries that the user has ruled on, those that bear it out
+    distinctness: float | None  # of a phrase: that it isn't in these entries by chance
+
+    @property
+    def total(self) -> float:
+        distinctness = 1 if self.distinctness is None else self.distinctness
+        return self.recurrence * self.agreement * distinctness
+
+
+class Witness(Struct, frozen=True):
+    entry: str
+    moment: Moment
+    quote: str
+    mark: str | None  # the phrase, within the quote
+
+
+class Proposal(Struct, frozen=True):
+    """A rule in any state, with its evidence as the diary has it today."""
+
+    rule: Rule
+    witnesses: tuple[Witness, ...]
+    days: int
+    against: int
+    score: Score
+
+
+def score(lesson: Lesson, evidence: Evidence, background: Background) -> Score:
+    support = len(evidence.supporting)
+    return Score(
+        1 - 0.5 ** max(0, evidence.days - 1),
+        support / max(1, support + evidence.against),
+        1 - _chance(lesson, evidence, background) if isinstance(lesson, Phrase) else None,
+    )
+
+
+def convincing(lesson: Lesson, evidence: Evidence, background: Background) -> bool:
+    parts = score(lesson, evidence, background)
+    distinct = parts.distinctness is None or parts.distinctness >= DISTINCTNESS
+    return evidence.days >= DAYS and parts.agreement >= AGREEMENT and distinct
+
+
+def choose(
+    study: Study, found: Mapping[Lesson, Background], rules: Sequence[Rule], today: dt.date
+) -> Iterator[Lesson | Rule]:
+    """What to propose, best first: new lessons, and then ignored rules whose rest is over.
+
+    An entry bears out one lesson of each sort, so that nothing returns in its other words.
+    """
+    spent: dict[object, set[str]] = {}
+    known = [rule for rule in rules if not withdrawn(rule, study, rules)]
+    for rule in known:
+        for wording in rule.wordings.values():
+            spent.setdefault(_sort(wording), set()).update(study.evidence(wording).supporting)
+    weighed = {lesson: study.evidence(lesson) for lesson in found}
+
+    def rank(lesson: Lesson) -> tuple[bool, float, int]:
+        evidence = weighed[lesson]
+        chance = _chance(lesson, evidence, found[lesson]) if isinstance(lesson, Phrase) else 1
+        return isinstance(lesson, Note), chance, -evidence.days
+
+    for lesson in sorted(found, key=rank):
+        evidence, used = weighed[lesson], spent.setdefault(_sort(lesson), set())
+        fresh = {day for entry, day in evidence.supporting.items() if entry not in used}
+        if len(fresh) >= DAYS and convincing(lesson, evidence, found[lesson]):
+            used.update(evidence.supporting)
+            if not tombstone(lesson, rules) and not any(_covers(rule, lesson) for rule in known):
+                yield lesson
+    for rule in known:
+        rested = rule.rests_until and rule.rests_until <= today
+        if rested and not _moot(rule, study, rules):
+            yield rule
+
+
+def withdrawn(rule: Rule, study: Study, rules: Sequence[Rule]) -> bool:
+    """Whether a proposal that waits for an answer no longer needs one."""
+    return rule.state is State.PROPOSED and _moot(rule, study, rules)
+
+
+def shown(rule: Rule, study: Study, background: Background) -> Proposal:
+    evidence = study.evidence(rule.lesson)
+    witnesses = [_witness(rule.lesson, study, entry) for entry in evidence.supporting]
+    witnesses.sort(key=lambda witness: -witness.moment.instant)
+    parts = score(rule.lesson, evidence, background)
+    return Proposal(rule, tuple(witnesses), evidence.days, evidence.against, parts)
+
+
+def _moot(rule: Rule, study: Study, rules: Sequence[Rule]) -> bool:
+    settled = (other for other in rules if other.state is State.KEPT)
+    return (
+        study.evidence(rule.lesson).days < DAYS
+        or tombstone(rule.lesson, rules) is not None
+        or any(_covers(other, rule.lesson) for other in settled)
+    )
+
+
+def _covers(rule: Rule, lesson: Lesson) -> bool:
+    """A kept phrase isn't proposed again with another label: changing it is the user's to do."""
+    same_kind = type(rule.lesson) is type(lesson)
+    comparable = same_kind if rule.state is State.KEPT else _sort(rule.lesson) == _sort(lesson)
+    return comparable and rule.resembles(lesson, SAME_CLUSTER)
+
+
+def _sort(lesson: Lesson) -> object:
+    match lesson:
+        case Phrase(label=label):
+            return label
+        case SameTags(name=name):
+            return SameTags, name
+        case Note():
+            return Note, lesson.subject.lower()
+
+
+def _chance(phrase: Phrase, evidence: Evidence, background: Background) -> float:
+    """How many phrases as common as this would recur as often, in as many entries, by chance."""
+    stems, support = Passage(phrase.words).stems, len(evidence.supporting)
+    prior = RARE_WORD if len(stems) == 1 else EVERYDAY_WORDS if stems <= ordinary() else RARE_WORDS
+    elsewhere = max(0, background.having - support) + prior * PRIOR_ENTRIES
+    rate = elsewhere / (max(0, background.entries - support) + PRIOR_ENTRIES)
+    if rate > HABITUAL or not support:
+        return 1
+    ways = math.log(LOOKS * math.comb(evidence.pool, support))
+    return math.exp(min(0, ways + (support - 1) * math.log(rate)))
+
+
+def _witness(lesson: Lesson, study: Study, entry_id: str) -> Witness:
+    entry = study.entries[entry_id]
+    passage = Passage(entry.text)
+    mark = passage.find(Passage(lesson.subject))
+    quote = in_clause(mark, passage.text) or opening(passage.text) or ""
+    return Witness(entry.id, entry.moment, quote, mark)

@@ -1,0 +1,128 @@
+"""What the user may decide about a rule, and how a rule is put into words."""
+
+import datetime as dt
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct, structs
+
+from vestige.core.entries import clean_text
+from vestige.core.errors import Refused
+from vestige.core.learning.ledger import Kind, Line, own_flaw
+from vestige.core.learning.lessons import Lesson, Note, Phrase, SameTags
+from vestige.core.learning.phrases import Passage
+from vestige.core.learning.proposals import Proposal
+from vestige.core.learning.redaction import secrets_in
+from vestige.core.learning.rules import TRANSITIONS, Rule, State, tombstone
+from vestige.core.moments import YEARS, short_date
+from vestige.core.reading import Label
+from vestige.core.settings import parse_choice
+from vestige.core.words import kebab, tag_key
+from vestige.wording import amount, say
+
+LONGEST = 200
+
+
+class Rewording(Struct, frozen=True):
+    """As the user wrote it. For two tags, `words` is "A, B", and B is the name to use."""
+
+    words: str | None = None
+    label: str | None = None
+
+
+def check(rule: Rule, decision: Kind, lesson: Lesson, rules: Sequence[Rule]) -> None:
+    """Refuse a decision that can't follow the rule's state, or would bring back a forgotten one."""
+    if (rule.state, decision) not in TRANSITIONS:
+        raise Refused(f"learning.refused.{rule.state}", id=rule.id[:8])
+    in_force = rule.state is State.KEPT and lesson.words == rule.lesson.words
+    forgotten = tombstone(lesson, rules)
+    if forgotten and decision in (Kind.KEEP, Kind.EDIT) and not in_force:
+        raise Refused("learning.refused.tombstone", id=forgotten.id[:8])
+
+
+def reworded(lesson: Lesson, rewording: Rewording) -> Lesson:
+    words = lesson.words if rewording.words is None else checked_words(rewording.words)
+    if rewording.label is not None and not isinstance(lesson, Phrase):
+        raise Refused("learning.refused.no_label")
+    match lesson:
+        case Phrase(label=label):
+            given = rewording.label
+            return Phrase(words, label if given is None else parse_choice(Label, given))
+        case SameTags():
+            tags = [kebab(tag) for tag in words.split(",")]
+            if len(tags) != 2 or not all(tags) or tag_key(tags[0]) == tag_key(tags[1]):
+                raise Refused("learning.refused.two_tags")
+            return SameTags(*tags)
+        case Note():
+            return Note(words)
+
+
+def checked_words(typed: str) -> str:
+    if len(typed) > LONGEST:
+        raise Refused("learning.refused.long", limit=LONGEST)
+    if not Passage(typed).words:
+        raise Refused("learning.refused.no_words")
+    if secrets_in(typed):
+        raise Refused("learning.refused.secret")
+    return " ".join(clean_text(typed).split())
+
+
+def checked_line(line: Line) -> Line:
+    """From an export, which anyone may have edited."""
+    if own_flaw(line) or line.record.at.year not in YEARS:
+        raise Refused("learning.flaws.imported")
+    if isinstance(line.said, Lesson):
+        checked_words(line.said.words)
+    return line
+
+
+def kind_of(lesson: Lesson) -> str:
+    return "note" if isinstance(lesson, Note) else "rule"
+
+
+def fields_of_lesson(lesson: Lesson) -> dict[str, object]:
+    """A lesson under the names that scripts use."""
+    return {
+        "kind": kind_of(lesson),
+        "title": title(lesson),
+        "phrase": lesson.words if isinstance(lesson, Phrase) else None,
+        "label": lesson.label if isinstance(lesson, Phrase) else None,
+        "tags": [lesson.tag, lesson.name] if isinstance(lesson, SameTags) else None,
+        "note": lesson.words if isinstance(lesson, Note) else None,
+    }
+
+
+def title(lesson: Lesson) -> str:
+    return _said("title", lesson)
+
+
+def question(proposal: Proposal) -> str:
+    days = amount(proposal.days, "day")
+    return _said("question", proposal.rule.lesson, days=days)
+
+
+def standing(rule: Rule, today: dt.date) -> str:
+    until = rule.rests_until and short_date(rule.rests_until, today)
+    state = say(f"learning.states.{rule.state}", until=until)
+    return say("learning.states.edited", state=state) if rule.edited else state
+
+
+def score_parts(proposal: Proposal) -> Iterator[tuple[str, float, str]]:
+    """Each part's name, its value and what it rests on; and then the whole."""
+    support = len(proposal.witnesses)
+    slots = {"entries": amount(support, "entry"), "days": amount(proposal.days, "day")}
+    for part, value in {**structs.asdict(proposal.score), "total": proposal.score.total}.items():
+        if value is not None:
+            about = say(
+                f"learning.score.{part}.about", support=support, against=proposal.against, **slots
+            )
+            yield say(f"learning.score.{part}.name"), value, about
+
+
+def _said(key: str, lesson: Lesson, **slots: object) -> str:
+    match lesson:
+        case Phrase(words, label):
+            return say(f"learning.{key}.phrase", words=words, label=label.shown, **slots)
+        case SameTags(tag, name):
+            return say(f"learning.{key}.tags", tag=tag, name=name, **slots)
+        case Note(words):
+            return say(f"learning.{key}.note", words=words, **slots)

@@ -1,0 +1,125 @@
+"""A rule's life, from proposal to tombstone. It is never stored: it is the ledger, replayed."""
+
+import datetime as dt
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from enum import StrEnum
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from vestige.core.learning.ledger import Kind, Line
+from vestige.core.learning.lessons import Lesson
+from vestige.core.learning.phrases import Passage
+from vestige.core.words import jaccard
+
+REST = dt.timedelta(days=90)
+SAME_CLUSTER = 0.4
+TOMBSTONE_REACH = 0.5
+
+_ADJECTIVE = re.compile(r"(?<=\w{3})(?:(?<=(\w))\1)?(?:i|ish)$")  # as the stemmer leaves it
+
+
+class State(StrEnum):
+    PROPOSED = "proposed"
+    KEPT = "kept"
+    IGNORED = "ignored"
+    FORGOTTEN = "forgotten"
+
+
+TRANSITIONS = {
+    (State.PROPOSED, Kind.KEEP): State.KEPT,
+    (State.PROPOSED, Kind.EDIT): State.KEPT,
+    (State.PROPOSED, Kind.IGNORE): State.IGNORED,
+    (State.IGNORED, Kind.PROPOSE): State.PROPOSED,
+    (State.IGNORED, Kind.KEEP): State.KEPT,
+    (State.IGNORED, Kind.EDIT): State.KEPT,
+    (State.KEPT, Kind.EDIT): State.KEPT,
+    (State.KEPT, Kind.FORGET): State.FORGOTTEN,
+    (State.FORGOTTEN, Kind.RESTORE): State.KEPT,
+}
+REVIEW = frozenset(kind for _, kind in TRANSITIONS)
+
+
+class Rule(Struct, frozen=True):
+    """A proposal, and whatever has become of it. A note takes the same path."""
+
+    id: str
+    state: State
+    since: dt.datetime
+    place: int  # in the ledger, of the record that gave it this state
+    wordings: dict[str, Lesson]  # by record, from the proposal's to the user's latest
+
+    @property
+    def lesson(self) -> Lesson:
+        return next(reversed(self.wordings.values()))
+
+    @property
+    def edited(self) -> bool:
+        return list(self.wordings) != [self.id]
+
+    @property
+    def rests_until(self) -> dt.date | None:
+        return self.since.date() + REST if self.state is State.IGNORED else None
+
+    def resembles(self, lesson: Lesson, enough: float) -> bool:
+        return any(likeness(lesson, own) >= enough for own in self.wordings.values())
+
+
+def replay(lines: Mapping[int, Line]) -> list[Rule]:
+    """The rules that these lines of a ledger leave. One whose words were erased is gone."""
+    rules: dict[str, Rule] = {}
+    for place, line in lines.items():
+        record = line.record
+        wording = {record.id: line.said} if isinstance(line.said, Lesson) else {}
+        if record.kind is Kind.PROPOSE and not record.about:
+            rules[record.id] = Rule(record.id, State.PROPOSED, record.at, place, wording)
+        for rule in (rules[id_] for id_ in record.about if id_ in rules):
+            if state := TRANSITIONS.get((rule.state, record.kind)):
+                rules[rule.id] = replace(
+                    rule,
+                    state=state,
+                    since=record.at,
+                    place=place,
+                    wordings=rule.wordings | wording,
+                )
+    return [rule for rule in rules.values() if rule.wordings]
+
+
+def likeness(one: Lesson, other: Lesson) -> float:
+    return jaccard(roots(one.words), roots(other.words))
+
+
+def roots(words: str) -> frozenset[str]:
+    """Stems, cut a little further: "foggy" is "fog"."""
+    return frozenset(_ADJECTIVE.sub("", stem) for stem in Passage(words).stems)
+
+
+def tombstone(lesson: Lesson, rules: Iterable[Rule]) -> Rule | None:
+    """The forgotten rule that a lesson is too much like, whatever its label or kind."""
+    forgotten = (rule for rule in rules if rule.state is State.FORGOTTEN)
+    return next((rule for rule in forgotten if rule.resembles(lesson, TOMBSTONE_REACH)), None)
+
+
+def welcome(brought: Sequence[Line], ours: Mapping[int, Line]) -> list[Line]:
+    """Those of an export's lines that may join this ledger. What was decided here stands.
+
+    So they leave alone a rule that has been decided on since the export, and add none that is like
+    one kept or forgotten here, unless as a tombstone.
+    """
+    lines = {line.record.id: line for line in brought}
+    here = {line.record.id for line in ours.values()}
+    since = (line.record for line in ours.values() if line.record.id not in lines)
+    barred = {id_ for record in since if record.kind is not Kind.PROPOSE for id_ in record.about}
+    settled = [rule for rule in replay(ours) if rule.state in (State.KEPT, State.FORGOTTEN)]
+    for rule in replay(dict(enumerate(lines.values()))):
+        alike = (
+            o for o in settled if o.id != rule.id and o.resembles(rule.lesson, TOMBSTONE_REACH)
+        )
+        if rule.state is not State.FORGOTTEN and any(alike):
+            barred.add(rule.id)
+    return [
+        line
+        for id_, line in lines.items()
+        if id_ in here or barred.isdisjoint((id_, *line.record.about))
+    ]

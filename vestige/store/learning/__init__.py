@@ -1,0 +1,1 @@
+"""The ledger in the store, and the steps that add to it and act on it."""

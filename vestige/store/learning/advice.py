@@ -1,0 +1,41 @@
+"""Giving entries the advice of the rules that were kept before they came."""
+
+import logging
+from collections.abc import Sequence
+
+from aiosqlite import Connection
+from msgspec.structs import replace
+
+from vestige.core.corrections import standing_reading
+from vestige.core.entries import Entry
+from vestige.core.learning.advice import advise
+from vestige.core.learning.rules import State
+from vestige.store.learning import ledger
+from vestige.store.sql import IN_LIST, pack, rows
+
+log = logging.getLogger(__name__)
+
+
+async def give(db: Connection, batch: Sequence[Entry]) -> list[Entry]:
+    """The entries with their advice. If that fails they go without: they must still be read."""
+    try:
+        return await _advised(db, batch)
+    except Exception as error:  # its message may quote an entry
+        log.error("advice failed with %s", type(error).__name__)
+        return [replace(entry, advice=()) for entry in batch]
+
+
+async def _advised(db: Connection, batch: Sequence[Entry]) -> list[Entry]:
+    """A quiet entry gets none."""
+    if not any(entry.lenses or entry.advice for entry in batch):
+        return list(batch)
+    kept = [rule for rule in await ledger.rules(db) if rule.state is State.KEPT]
+    query = f"SELECT entry, ledger FROM arrivals WHERE entry {IN_LIST}"
+    came = dict(await rows(db, query, pack([entry.id for entry in batch]))) if kept else {}
+    given = []
+    for entry in batch:
+        offered = {rule.id: rule.lesson for rule in kept if rule.place <= came.get(entry.id, 0)}
+        advice = advise(entry, offered if entry.lenses else {})
+        quiet = advice and standing_reading(entry, None).quiet
+        given.append(replace(entry, advice=() if quiet else advice))
+    return given

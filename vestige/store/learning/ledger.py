@@ -1,0 +1,117 @@
+"""Adding to the ledger, reading it back, and checking it."""
+
+import datetime as dt
+from collections.abc import Collection, Sequence
+
+import msgspec
+from aiosqlite import Connection
+
+from vestige.core.errors import Refused
+from vestige.core.learning.ledger import (
+    Flaw,
+    Kind,
+    Line,
+    Observation,
+    Record,
+    Said,
+    Words,
+    chained,
+    first_flaw,
+    new_line,
+)
+from vestige.core.learning.rules import REVIEW, Rule, replay
+from vestige.store.sql import IN_LIST, pack, rows, scalar
+
+_LINES = """SELECT seq, id, kind, ledger.body, ledger_words.body
+            FROM ledger LEFT JOIN ledger_words USING (id)"""
+
+_record, _words = msgspec.json.Decoder(Record).decode, msgspec.json.Decoder(Words).decode
+
+
+async def note(
+    db: Connection,
+    kind: Kind,
+    now: dt.datetime,
+    said: Said | None = None,
+    about: Sequence[str] = (),
+) -> str:
+    """Add one record, and give its id."""
+    await append(db, [line := new_line(kind, now, said, about)])
+    return line.record.id
+
+
+async def append(db: Connection, new: Sequence[Line]) -> None:
+    if not new:
+        return
+    last, chain = await head(db), []
+    for line in new:
+        record = chained(line.record, last)
+        last = record.hash
+        chain.append((record.id, record.kind, pack(record)))
+    await db.executemany("INSERT INTO ledger (id, kind, body) VALUES (?, ?, ?)", chain)
+    await db.execute("INSERT OR REPLACE INTO ledger_head VALUES (1, ?)", [last])
+    await put_words(db, new)
+
+
+async def put_words(db: Connection, given: Sequence[Line]) -> None:
+    """An observation's words are left out unless its entry is here."""
+    await db.executemany(
+        """INSERT OR IGNORE INTO ledger_words
+           SELECT ledger.id, entries.id, ?3
+           FROM ledger LEFT JOIN entries ON source = ?2 OR (entries.id = ?2 AND source IS NULL)
+           WHERE ledger.id = ?1 AND (entries.id NOTNULL OR ?2 ISNULL)""",
+        [
+            (
+                line.record.id,
+                said.entry if isinstance(said, Observation) else None,
+                pack(line.words),
+            )
+            for line in given
+            if (said := line.said)
+        ],
+    )
+
+
+async def lines(db: Connection, condition: str = "1", *values: object) -> dict[int, Line]:
+    """By their places. One that can't be read is passed over: it is `verify` that tells of it."""
+    found = await _read(db, condition, *values)
+    return {seq: line for seq, line in found.items() if isinstance(line, Line)}
+
+
+async def of_kinds(db: Connection, kinds: Collection[Kind]) -> dict[int, Line]:
+    return await lines(db, f"kind {IN_LIST}", pack(kinds))
+
+
+async def rules(db: Connection) -> list[Rule]:
+    return replay(await of_kinds(db, REVIEW))
+
+
+async def head(db: Connection) -> str:
+    """The last record's hash."""
+    return await scalar(db, "SELECT hash FROM ledger_head") or ""
+
+
+async def verify(db: Connection) -> int:
+    """How many records there are, all as they were written; or else a refusal that names one."""
+    every = list((await _read(db, "1")).values())
+    if found := first_flaw(every, await head(db)):
+        raise Refused(f"learning.flaws.{found[1]}", number=found[0])
+    return len(every)
+
+
+async def _read(db: Connection, condition: str, *values: object) -> dict[int, Line | Flaw]:
+    found = await rows(db, f"{_LINES} WHERE {condition} ORDER BY seq", *values)
+    return {seq: _line(*row) for seq, *row in found}
+
+
+def _line(id_: str, kind: str, body: str, words: str | None) -> Line | Flaw:
+    try:
+        record = _record(body)
+    except msgspec.DecodeError:
+        return Flaw.CHANGED
+    if (record.id, record.kind) != (id_, kind):
+        return Flaw.CHANGED
+    try:
+        return Line(record, None if words is None else _words(words))
+    except msgspec.DecodeError:
+        return Flaw.WORDS_CHANGED

@@ -1,0 +1,102 @@
+"""Observations: what the user does is recorded as they do it, and the rest is extracted later."""
+
+import datetime as dt
+
+from aiosqlite import Connection
+from msgspec.structs import replace
+
+from vestige.core.corrections import Correction, Reeval
+from vestige.core.entries import Entry
+from vestige.core.learning import observations
+from vestige.core.learning.evidence import Seen
+from vestige.core.learning.ledger import Kind, Line, Observation, new_line
+from vestige.store import entries
+from vestige.store.learning import ledger
+from vestige.store.sql import IN_LIST, pack, rows, scalar
+
+AT_A_TIME = 2000  # entries to a transaction, so that a capture can slip between
+STUDIED = 1000  # of the latest observations
+MENTIONS_FOR = dt.timedelta(days=90)
+
+
+async def corrected(
+    db: Connection, old: Entry, new: Entry, correction: Correction, now: dt.datetime
+) -> None:
+    if correction != Correction():
+        name, relabelled = await _name(db, old.id), correction.label is not None
+        texts = f"{old.text}\n{new.text}"
+        seen = observations.corrected(name, texts, old.reading, new.reading, relabelled)
+        await ledger.note(db, Kind.CORRECTION, now, seen)
+
+
+async def annotated(
+    db: Connection, entry: Entry, kind: str, label: str | None, now: dt.datetime
+) -> None:
+    seen = observations.annotated(await _name(db, entry.id), kind, label)
+    await ledger.note(db, Kind.ANNOTATION, now, seen)
+
+
+async def reevaluated(db: Connection, reeval: Reeval, accepted: bool, now: dt.datetime) -> None:
+    """If the two readings' labels differ, it records the one that the user chose."""
+    if reeval.diff:
+        label = (reeval.new if accepted else reeval.old).label.value
+        seen = Observation(await _name(db, reeval.entry), label if "label" in reeval.diff else None)
+        await ledger.note(db, Kind.REEVAL_ACCEPTED if accepted else Kind.REEVAL_REJECTED, now, seen)
+
+
+async def rejected(db: Connection) -> set[str]:
+    """The entries whose latest re-eval was rejected."""
+    query = f"""SELECT entry, kind FROM ledger JOIN ledger_words USING (id)
+                WHERE kind {IN_LIST} ORDER BY seq"""
+    latest = dict(await rows(db, query, pack([Kind.REEVAL_ACCEPTED, Kind.REEVAL_REJECTED])))
+    return {entry for entry, kind in latest.items() if kind == Kind.REEVAL_REJECTED}
+
+
+async def extract(db: Connection, now: dt.datetime) -> bool:
+    """Take some entries from the cursor on. False if there were none.
+
+    They may say who someone is, or hold corrections from before there was a ledger.
+    """
+    cursor = await scalar(db, "SELECT arrival FROM extracted") or 0
+    query = "SELECT max(seq) FROM (SELECT seq FROM arrivals WHERE seq > ? ORDER BY seq LIMIT ?)"
+    if (last := await scalar(db, query, cursor, AT_A_TIME)) is None:
+        return False
+    since = now.date() - MENTIONS_FOR
+    clauses = """WHERE id IN (SELECT entry FROM arrivals WHERE seq > ? AND seq <= ?)
+                 AND (day >= ? OR (instr(body, '"user"') AND NOT instr(body, '"lenses":{}')))"""
+    new: list[Line] = []
+    for entry in await entries.select(db, clauses, cursor, last, since.isoformat()):
+        if entry.moment.date >= since and any(observations.introductions(entry.text)):
+            new += await _unless_had(db, entry, Kind.MENTION, Observation(""), now)
+        if seen := observations.corrected_earlier("", entry):
+            new += await _unless_had(db, entry, Kind.CORRECTION, seen, now)
+    await ledger.append(db, new)
+    await db.execute("INSERT OR REPLACE INTO extracted VALUES (1, ?)", [last])
+    return True
+
+
+async def standing(db: Connection, limit: int = STUDIED) -> list[Seen]:
+    """The latest observations whose entries are still here, oldest first."""
+    query = """SELECT id, entry FROM ledger JOIN ledger_words USING (id)
+               WHERE entry NOTNULL ORDER BY seq DESC LIMIT ?"""
+    about = dict(await rows(db, query, limit))
+    here = {entry.id: entry for entry in await entries.by_ids(db, [*set(about.values())])}
+    return [
+        Seen(line.record.kind, line.said, here[about[line.record.id]])
+        for line in (await ledger.lines(db, f"id {IN_LIST}", pack([*about]))).values()
+        if isinstance(line.said, Observation) and about[line.record.id] in here
+    ]
+
+
+async def _unless_had(
+    db: Connection, entry: Entry, kind: Kind, seen: Observation, now: dt.datetime
+) -> list[Line]:
+    query = "SELECT 1 FROM ledger_words CROSS JOIN ledger USING (id) WHERE entry = ? AND kind = ?"
+    if await scalar(db, query, entry.id, kind):
+        return []
+    return [new_line(kind, now, replace(seen, entry=await _name(db, entry.id)))]
+
+
+async def _name(db: Connection, entry: str) -> str:
+    query = "SELECT coalesce(source, id) FROM entries WHERE id = ?"
+    return str(await scalar(db, query, entry))

@@ -1,0 +1,72 @@
+"""Mining's steps in the store. The weighing between them holds no transaction."""
+
+import datetime as dt
+import re
+from collections.abc import Iterable, Sequence
+
+from aiosqlite import Connection
+
+from vestige.core.learning.ledger import Kind
+from vestige.core.learning.lessons import Lesson, Phrase
+from vestige.core.learning.phrases import WIDEST_GAP, Passage
+from vestige.core.learning.proposals import A_DAY, Background
+from vestige.core.learning.rules import Rule
+from vestige.core.search import match_expression
+from vestige.store import settings
+from vestige.store.learning import ledger
+from vestige.store.sql import scalar
+
+
+async def room(db: Connection, now: dt.datetime) -> int:
+    """How many more proposals may be made today."""
+    if not (await settings.load(db)).learning:
+        return 0
+    made = (await ledger.of_kinds(db, [Kind.PROPOSE])).values()
+    today = sum(line.record.at.astimezone(now.tzinfo).date() == now.date() for line in made)
+    return max(0, A_DAY - today)
+
+
+async def backgrounds(db: Connection, lessons: Iterable[Lesson]) -> dict[Lesson, Background]:
+    total = await scalar(db, "SELECT count(*) FROM arrivals")
+    query = "SELECT count(*) FROM words WHERE words MATCH ?"
+    return {
+        lesson: Background(await scalar(db, query, near(lesson)), total)
+        if isinstance(lesson, Phrase)
+        else Background()
+        for lesson in lessons
+    }
+
+
+async def propose(
+    db: Connection, chosen: Sequence[Lesson | Rule], head: str, now: dt.datetime
+) -> int:
+    """Say how many were made: none if the ledger has grown past `head`, as by a deletion."""
+    if await ledger.head(db) != head:
+        return 0
+    chosen = chosen[: await room(db, now)]
+    for each in chosen:
+        if isinstance(each, Rule):
+            await ledger.note(db, Kind.PROPOSE, now, about=[each.id])
+        else:
+            await ledger.note(db, Kind.PROPOSE, now, each)
+    return len(chosen)
+
+
+async def offer(db: Connection, now: dt.datetime) -> bool:
+    """Whether to offer proposals now. It is true once, after a correction, while they are off."""
+    query = "SELECT 1 FROM ledger WHERE kind = ?"
+    if (await settings.load(db)).learning or await scalar(db, query, Kind.OFFER):
+        return False
+    if not await scalar(db, query, Kind.CORRECTION):
+        return False
+    await ledger.note(db, Kind.OFFER, now)
+    return True
+
+
+def near(lesson: Lesson) -> str:
+    """An FTS5 query for the entries that may have a lesson's subject."""
+    subject = Passage(lesson.subject)
+    sought = [word for word in subject.words if word.stem] or subject.words
+    bare = (re.split("['’]", subject.text[word.start : word.end])[0] for word in sought)
+    terms = match_expression(" ".join(bare)) or '""'
+    return f"NEAR({terms}, {len(subject.words) * (WIDEST_GAP + 1)})"

@@ -1,0 +1,75 @@
+"""The user's decisions about rules, and what they do to entries."""
+
+import datetime as dt
+
+from aiosqlite import Connection
+from msgspec.structs import replace
+
+from vestige.core.entries import Entry
+from vestige.core.errors import Refused
+from vestige.core.learning import review
+from vestige.core.learning.advice import advise
+from vestige.core.learning.ledger import Kind
+from vestige.core.learning.lessons import Lesson
+from vestige.core.learning.review import Rewording
+from vestige.core.learning.rules import Rule, State
+from vestige.store import entries, matching, readings
+from vestige.store.learning import ledger
+from vestige.store.learning.proposals import near
+
+
+async def find(db: Connection, prefix: str) -> Rule:
+    rules = {rule.id: rule for rule in await ledger.rules(db)}
+    ids = [id_ for id_ in rules if prefix.strip() and id_.startswith(prefix.strip().lower())]
+    if len(ids) != 1:
+        raise Refused("errors.ambiguous_id" if ids else "learning.refused.unknown", id=prefix)
+    return rules[ids[0]]
+
+
+async def decide(
+    db: Connection, prefix: str, decision: Kind, rewording: Rewording, now: dt.datetime
+) -> Rule:
+    rule = await find(db, prefix)
+    if (rule.state, decision) == (State.KEPT, Kind.KEEP):
+        return rule
+    lesson = review.reworded(rule.lesson, rewording) if decision is Kind.EDIT else None
+    review.check(rule, decision, lesson or rule.lesson, await ledger.rules(db))
+    await ledger.note(db, decision, now, lesson, [rule.id])
+    if rule.state is State.KEPT:
+        await take_back_advice(db)
+        await matching.match(db, now)
+    return await find(db, rule.id)
+
+
+async def apply(db: Connection, prefix: str, now: dt.datetime) -> list[Entry]:
+    """Give a kept rule's advice to the entries from before it, and say which took it."""
+    rule = await find(db, prefix)
+    if rule.state is not State.KEPT:
+        raise Refused(f"learning.refused.{rule.state}", id=rule.id[:8])
+    moved = [
+        replace(entry, advice=advice)
+        for entry in await mentioning(db, rule.lesson)
+        if entry.lenses and not entry.reading.quiet
+        if set(advice := advise(entry, {rule.id: rule.lesson})) != set(entry.advice)
+    ]
+    await ledger.note(db, Kind.APPLY, now, about=[rule.id])
+    await readings.keep(db, moved)
+    await matching.match(db, now)
+    return await entries.by_ids(db, [entry.id for entry in moved])
+
+
+async def take_back_advice(db: Connection) -> None:
+    """From every entry, if its rule has been forgotten, reworded or erased."""
+    kept = {rule.id: rule.lesson for rule in await ledger.rules(db) if rule.state is State.KEPT}
+    moved = []
+    for entry in await entries.select(db, """WHERE instr(body, '"advice":[{')"""):
+        advice = tuple(each for each in entry.advice if kept.get(each.rule) == each.lesson)
+        if advice != entry.advice:
+            moved.append(replace(entry, advice=advice))
+    await readings.keep(db, moved)
+
+
+async def mentioning(db: Connection, lesson: Lesson) -> list[Entry]:
+    """Every entry that has a lesson's subject, and some that only have its words."""
+    clauses = "WHERE seq IN (SELECT rowid FROM words WHERE words MATCH ?) ORDER BY instant DESC"
+    return await entries.select(db, clauses, near(lesson))
