@@ -7,6 +7,7 @@ import trio
 from msgspec.structs import replace
 
 from vestige.actors.parts import Parts
+from vestige.actors.writer import sharpen
 from vestige.answers.registry import answer
 from vestige.api.events import PatternsChanged
 from vestige.api.patterns import (
@@ -115,11 +116,12 @@ async def _roast(call: GetRoast, parts: Parts) -> Roast:
     since = window_start(day, RECENT_DAYS)
     recent = await parts.store.read(entries.select, patterns.IN_WINDOW, f"{since}", f"{until}")
     turn = day.toordinal() + len(recent) if call.turn is None else call.turn
-    return await trio.to_thread.run_sync(
+    framed = await trio.to_thread.run_sync(
         lambda: roast(
             Month(recent, ranked, day, chosen.small_hours, turn), call.persona or chosen.persona
         )
     )
+    return await sharpen(parts.profile, framed)
 
 
 def _days(as_of: str | None, parts: Parts) -> tuple[dt.date, dt.date]:

@@ -17,7 +17,11 @@ from vestige.store import entries, imports, matching, queue, readings, recording
 
 
 async def add_transcript(
-    db: Connection, recording: Recording, text: str, glance: LensReading | None
+    db: Connection,
+    recording: Recording,
+    text: str,
+    glance: LensReading | None,
+    draft: str | None = None,
 ) -> Entry | None:
     """Swap a recording for its words, in one step. None if it was discarded meanwhile."""
     cut_off = await recordings.was_cut_off(db, recording.id)
@@ -27,7 +31,8 @@ async def add_transcript(
     entry = Entry(recording.entry, text, recording.moment, origin, recording.persona)
     for begun in await entries.by_ids(db, [recording.entry]):
         entry = replace(begun, text=f"{begun.text}{gap}{text}")
-    question = glance and follow_up(text, glance, entry.persona, await entries.recently_read(db))
+    earlier = await entries.recently_read(db)
+    question = glance and follow_up(text, glance, entry.persona, earlier, draft)
     [entry] = await queue.enqueue(db, [replace(entry, follow_up=question, cut_off=cut_off)])
     if recording.source:
         await imports.file_under(db, entry.id, recording)
