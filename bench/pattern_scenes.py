@@ -136,7 +136,7 @@ def in_trouble(stage: Stage) -> Iterator[tuple[str, App]]:
     app.kill()
 
 
-def every_state(folder: Path, *sizes: str) -> None:
+def every_state(folder: Path, *sizes: str, scenes=(an_old_diary, a_full_diary, in_trouble)) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for size in sizes or ("normal", "largest"):
         with (
@@ -145,7 +145,6 @@ def every_state(folder: Path, *sizes: str) -> None:
             set_stage(Path(scratch), display) as stage,
         ):
             stage.ask(SetSetting("text_size", size))
-            scenes = (an_old_diary, a_full_diary, in_trouble)
             for number, (name, app) in enumerate(s for scene in scenes for s in scene(stage)):
                 photograph(app, folder / f"{size}-{number:02}-{name}.png")
 
