@@ -15,9 +15,11 @@ from vestige.api.entries import (
     Reevaluate,
     RetryEntry,
 )
+from vestige.api.learning import RejectReeval
 from vestige.api.waiting import GetQueue
 from vestige.cli import entry_views, takes
 from vestige.cli.entry_shapes import entry_json
+from vestige.cli.learning import after_correction
 from vestige.cli.session import Session, engine_command, fetch_models, have_read
 from vestige.cli.terminal import text
 from vestige.core.corrections import Correction
@@ -67,6 +69,8 @@ async def edit(
         raise click.UsageError(say("cli.nothing_to_edit"))
     edited = await engine.ask(call)
     session.give_entry(edited if words is None else await have_read(engine, edited))
+    if call.correction != Correction():
+        await after_correction(engine)
 
 
 @click.command()
@@ -93,19 +97,23 @@ async def retry(session: Session, engine: Engine, entry: str) -> None:
 
 @click.command()
 @entry_argument
-@click.option("--accept", is_flag=True, help="Keep the new reading if it differs.")
+@click.option(
+    "--accept/--reject", default=None, help="If the new reading differs, keep it or turn it down."
+)
 @click.option("--profile", metavar="NAME", help="Read with compact, gemma or a GGUF file.")
 @engine_command()
 async def reeval(
-    session: Session, engine: Engine, entry: str, accept: bool, profile: str | None
+    session: Session, engine: Engine, entry: str, accept: bool | None, profile: str | None
 ) -> None:
     """Read an entry again, and show what would change."""
     found = await engine.ask(GetEntry(entry))
     await fetch_models(engine, speech=False, profile=profile)
     again = await engine.ask(Reevaluate(found.id, profile))
-    if accept:
-        await engine.ask(AcceptReeval(again))
-    outcome = "same" if not again.diff else "accepted" if accept else "differs"
+    if accept is not None:
+        await engine.ask(AcceptReeval(again) if accept else RejectReeval(again))
+    outcome = (
+        {True: "accepted", False: "rejected", None: "differs"}[accept] if again.diff else "same"
+    )
     words = [entry, "--profile", profile] if profile else [entry]
     line = text(say(f"cli.reeval.{outcome}", id=shlex.join(words)))
     session.give(

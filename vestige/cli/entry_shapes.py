@@ -6,6 +6,7 @@ from msgspec import structs
 
 from vestige.core.corrections import fields_of
 from vestige.core.entries import Entry
+from vestige.core.learning.review import fields_of_lesson
 
 
 def entry_json(entry: Entry) -> dict[str, Any]:
@@ -26,6 +27,11 @@ def entry_json(entry: Entry) -> dict[str, Any]:
         "last_error": entry.last_error,
         **fields_of(reading),
         "notes": {name: note for name, note in notes.items() if note},
+        "suggested_label": entry.suggested_label,
+        "rules": [
+            {"id": each.rule, **fields_of_lesson(each.lesson), "quote": each.quote}
+            for each in entry.advice
+        ],
         "recurrence_link": entry.recurrence_link,
         "observations": entry.observations,
         "callout": entry.callout,

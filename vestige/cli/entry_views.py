@@ -12,6 +12,8 @@ from rich.text import Text
 from vestige.cli.terminal import console, dotted, grid, one_line, text
 from vestige.core.corrections import Reeval
 from vestige.core.entries import Entry, Status
+from vestige.core.learning.advice import advised
+from vestige.core.learning.review import kind_of, title
 from vestige.core.moments import Moment, short_date, weekday_name
 from vestige.core.reading import Commitment, Field, Flag, Label, LensReading, Verdict
 from vestige.core.search import Found
@@ -135,6 +137,11 @@ def _fields(entry: Entry) -> Iterator[Row]:
     if kept.quiet or entry.status is not Status.DONE:
         return
     yield row("label", kept.label.note or _votes(entry), kept.label)
+    if suggested := entry.suggested_label:
+        how = say("learning.cli.take", id=short_id(entry.id).plain, label=suggested)
+        yield _remarked("suggested", text(suggested.shown, suggested), how)
+    for advice in entry.advice:
+        yield _remarked(kind_of(advice.lesson), text(title(advice.lesson)), advice.rule[:8])
     if kept.counted_tags:
         yours = kept.tags if kept.tags.verdict is Verdict.USER else None
         yield row("tags", ", ".join(tag.name for tag in kept.counted_tags), yours)
@@ -148,13 +155,17 @@ def _fields(entry: Entry) -> Iterator[Row]:
         yield row("flag", _plain(flag))
 
 
+def _remarked(name: str, value: Text, remark: str) -> Row:
+    return text(say(f"learning.cli.{name}"), "faint"), Text() + value + text(f"  {remark}", "faint")
+
+
 def _votes(entry: Entry) -> str:
     label = entry.reading.label
     if label.value is None:
         return say("cli.no_label")
     if label.verdict in (Verdict.USER, Verdict.CLOCK):
         return label.value.shown
-    votes = sum(read.label is label.value for read in entry.lenses.values())
+    votes = sum(read.label is label.value for read in advised(entry).values())
     return say("cli.votes", label=label.value.shown, votes=votes) if votes else label.value.shown
 
 

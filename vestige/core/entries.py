@@ -7,8 +7,10 @@ from enum import StrEnum
 from msgspec import Struct
 
 from vestige.core.errors import Refused
+from vestige.core.learning.ledger import Line
+from vestige.core.learning.lessons import Advice, Phrase
 from vestige.core.moments import Moment
-from vestige.core.reading import Care, Lens, LensReading, Reading
+from vestige.core.reading import Care, Label, Lens, LensReading, Reading, Verdict
 from vestige.wording import say
 
 MAX_CHARACTERS = 100_000
@@ -73,6 +75,15 @@ class Entry(Struct, frozen=True):
     callout: Callout | None = None
     cut_off: bool = False  # its last take ended before the user ended it
     annotations: dict[str, str] = {}  # the user's own labels, one of each kind
+    advice: tuple[Advice, ...] = ()  # from the user's kept rules
+
+    @property
+    def suggested_label(self) -> Label | None:
+        """A rule's label, where it lost the vote and the user hasn't chosen one."""
+        label = self.reading.label
+        advised = (each.lesson.label for each in self.advice if isinstance(each.lesson, Phrase))
+        undecided = self.status is Status.DONE and label.verdict is not Verdict.USER
+        return next((each for each in advised if undecided and each is not label.value), None)
 
     @property
     def safety_message(self) -> str | None:
@@ -127,6 +138,7 @@ class Deleted(Struct, frozen=True):
     source: str | None
     batch: int | None
     turn: int | None
+    learned: tuple[Line, ...] = ()  # the words that left the ledger with it
 
 
 def new_id() -> str:

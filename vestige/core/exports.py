@@ -5,6 +5,7 @@ import datetime as dt
 from msgspec import Struct
 
 from vestige.core.imports import Place
+from vestige.core.learning.ledger import Line
 from vestige.core.patterns.lifecycle import Life
 from vestige.core.patterns.pattern import Pattern
 from vestige.core.settings import Settings
@@ -26,6 +27,7 @@ class Belongings(Struct, frozen=True):
     patterns: list[Pattern]
     undo: list[Undo]
     tombstones: list[str]
+    ledger: list[Line] = []
 
 
 class Snapshot(Struct, frozen=True):

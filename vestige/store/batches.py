@@ -17,6 +17,7 @@ from vestige.core.patterns.pattern import Pattern, Standing
 from vestige.core.patterns.window import Trace, Window
 from vestige.core.settings import Settings, SmallHours
 from vestige.store import erasure, matching, patterns, settings
+from vestige.store.learning import belongings as learning
 from vestige.store.sql import IN_LIST, column, pack, records, rows, scalar
 
 
@@ -28,6 +29,7 @@ class Batch(Struct, frozen=True):
     lives: dict[str, tuple[Life, Life]] = {}
     undo_records: int = 0
     tombstones: list[str] = []
+    learned: list[str] = []  # the ledger's records whose words it brought
 
 
 class Begun(Struct, frozen=True):
@@ -73,6 +75,8 @@ async def finish(
             batch = replace(batch, undo_records=last or 0)
         marks = {mark for belongings in brought for mark in belongings.tombstones}
         batch = replace(batch, tombstones=await _add_tombstones(db, marks))
+        lines = [line for belongings in brought for line in belongings.ledger]
+        batch = replace(batch, learned=await learning.adopt(db, lines, now))
         await _unlink(db, begun.number, left_out)
     if offered and left_out:  # its patterns may hold the words of an entry that was deleted here
         cited = {entry_id for pattern in offered for entry_id in pattern.entries}
@@ -110,6 +114,7 @@ async def undo(db: Connection, now: dt.datetime) -> tuple[PastImport, list[str]]
         was, given = batch.lives[pattern.id]
         if pattern.life == given:
             await patterns.save(db, [replace(pattern, life=was)])
+    await learning.erase(db, batch.learned, now)
     await erasure.forget(db, ids, now, tombstones=False)
     return past, ids
 

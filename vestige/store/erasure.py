@@ -10,8 +10,10 @@ from aiosqlite import Connection
 
 from vestige.core.entries import Deleted, Entry
 from vestige.core.errors import StoreTrouble
+from vestige.core.learning.ledger import Line
 from vestige.store import backups, entries, matching, patterns, readings
 from vestige.store.database import Store
+from vestige.store.learning import belongings as learning
 from vestige.store.sql import IN_LIST, column, pack, rows, scalar
 
 # What is left after everything is erased: choices, and no words. Any table added later is emptied.
@@ -25,9 +27,9 @@ def mark(name: str) -> str:
 
 async def delete(db: Connection, prefix: str, now: dt.datetime) -> Deleted:
     entry = await entries.find(db, prefix)
-    [place] = await rows(db, "SELECT source, batch, turn FROM entries WHERE id = ?", entry.id)
-    await forget(db, [entry.id], now, tombstones=True)
-    return Deleted(entry, *place)
+    query = "SELECT source, batch, turn FROM entries WHERE id = ?"
+    [(source, batch, turn)] = await rows(db, query, entry.id)
+    return Deleted(entry, source, batch, turn, await forget(db, [entry.id], now, tombstones=True))
 
 
 async def undelete(db: Connection, deleted: Deleted, now: dt.datetime) -> Entry:
@@ -39,13 +41,16 @@ async def undelete(db: Connection, deleted: Deleted, now: dt.datetime) -> Entry:
             "UPDATE OR IGNORE entries SET source = ?, batch = ?, turn = ? WHERE id = ?",
             [deleted.source, deleted.batch, deleted.turn, entry.id],
         )
+        await learning.bring_back(db, deleted.learned)
         await matching.match(db, now)
     return await entries.find(db, entry.id)
 
 
-async def forget(db: Connection, ids: Sequence[str], now: dt.datetime, tombstones: bool) -> None:
+async def forget(
+    db: Connection, ids: Sequence[str], now: dt.datetime, tombstones: bool
+) -> tuple[Line, ...]:
     """Take entries out of every table. `scrub` must follow, and is owed until it has."""
-    listed = pack(ids)
+    listed, learned = pack(ids), await learning.forget(db, ids, now)
     if tombstones:
         named = await rows(db, f"SELECT id, source FROM entries WHERE id {IN_LIST}", listed)
         marks = [[mark(name)] for names in named for name in names if name]
@@ -57,6 +62,7 @@ async def forget(db: Connection, ids: Sequence[str], now: dt.datetime, tombstone
     await db.execute(f"DELETE FROM recordings WHERE entry {IN_LIST}", [listed])
     await patterns.forget(db, ids, now)
     await db.execute("INSERT INTO unscrubbed DEFAULT VALUES")
+    return learned
 
 
 async def erase(db: Connection) -> int:

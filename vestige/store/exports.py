@@ -11,6 +11,7 @@ from vestige.core.imports import Place
 from vestige.core.patterns.pattern import Pattern
 from vestige.store import settings
 from vestige.store.batches import living_marks
+from vestige.store.learning import ledger
 from vestige.store.sql import column, records, rows, scalar
 
 KEPT_NAME = "vestige-kept-{}.zip"
@@ -40,6 +41,7 @@ async def snapshot(db: Connection) -> Snapshot:
         await records(db, Pattern, "SELECT body FROM patterns ORDER BY id"),
         await records(db, Undo, moves),
         sorted(marks and marks - await living_marks(db)),  # some may have been brought back
+        ledger=list((await ledger.lines(db)).values()),
     )
     return Snapshot(entries, belongings, await scalar(db, "SELECT count(*) FROM recordings"))
 

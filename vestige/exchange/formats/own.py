@@ -9,6 +9,8 @@ from vestige.core.entries import Entry, Status, clean_text
 from vestige.core.errors import Refused
 from vestige.core.exports import Belongings, Undo
 from vestige.core.imports import Imported, Place, checked_id
+from vestige.core.learning.ledger import Line
+from vestige.core.learning.review import checked_line
 from vestige.core.moments import YEARS, Moment
 from vestige.core.patterns.identity import Kind
 from vestige.core.patterns.lifecycle import Life, State
@@ -53,19 +55,26 @@ def read(file: File, importer: Importer) -> Iterator[Found]:
     if (version := field(file, "version", int, VERSION)) > VERSION:
         raise Unreadable("imports.why.newer", version=version)
     patterns: list[Pattern] = []
+    ledger: list[Line] = []
 
     def collect(pattern: Pattern) -> Iterator[Found]:
         patterns.append(_checked_pattern(pattern))
         return iter(())
 
+    def chain(line: Line) -> Iterator[Found]:
+        ledger.append(checked_line(line))
+        return iter(())
+
     yield from each_listed(file, "entries", Record, _record)
     yield from each_listed(file, "patterns", Pattern, collect, "pattern")
+    yield from each_listed(file, "ledger", Line, chain, "ledger")
     ids = {pattern.id for pattern in patterns}
     undo = [u for u in field(file, "undo", list[Undo], []) if u.pattern in ids and _lives(u.life)]
     settings = field(file, "settings", Settings, Settings()) if "settings" in file.fields else None
     if settings and (hours := settings.small_hours) and (hours.first.tzinfo or hours.last.tzinfo):
         raise Unreadable("errors.bad_hours", text=f"{hours.first}-{hours.last}")
-    yield Belongings(settings, patterns, undo, field(file, "tombstones", list[Mark], []))
+    tombstones = field(file, "tombstones", list[Mark], [])
+    yield Belongings(settings, patterns, undo, tombstones, ledger=ledger)
 
 
 def _record(record: Record) -> Iterator[Found]:
