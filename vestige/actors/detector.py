@@ -2,15 +2,15 @@
 
 import trio
 
+from vestige.actors import writer
 from vestige.actors.parts import Parts
 from vestige.api.events import EntryChanged, PatternsChanged, Stage
-from vestige.store import matching
 
 
 async def detector(parts: Parts) -> None:
     while True:
         began = trio.current_time()
-        changed = await parts.store.write(matching.match, parts.host.now())
+        changed = await writer.match(parts)
         if changed is not None:
             parts.meter.note(Stage.DETECTING, began)
             for entry in changed:

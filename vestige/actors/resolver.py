@@ -2,11 +2,11 @@
 
 import trio
 
+from vestige.actors import writer
 from vestige.actors.parts import Parts
 from vestige.api.events import EntryChanged, Stage
 from vestige.core.jobs import Job, LensResults
 from vestige.core.reading import Lens
-from vestige.store import queue
 
 
 async def resolver(
@@ -18,7 +18,7 @@ async def resolver(
         reports = [await results.receive() for _ in Lens]
         job = reports[0].job
         by_lens = {report.lens: report.results for report in reports}
-        for entry in await parts.store.write(queue.commit, parts.owner, job, by_lens):
+        for entry in await writer.commit(parts, job, by_lens):
             parts.events.publish(EntryChanged(entry))
         parts.bells[Stage.DETECTING].ring()
         await resolved.send(job)

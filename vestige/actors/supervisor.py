@@ -1,7 +1,6 @@
 """Supervision: a stage that crashes is started again, and its work goes back in the queue."""
 
 import logging
-import traceback
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
@@ -12,6 +11,7 @@ from vestige.actors.parts import Parts
 from vestige.api.events import Stage, Stalled
 from vestige.core.errors import StoreTrouble, VestigeError, sole
 from vestige.core.jobs import MAX_INTERRUPTIONS
+from vestige.device.crashes import without_words
 from vestige.store import queue, recordings
 from vestige.wording import say
 
@@ -40,7 +40,7 @@ async def supervise(stage: Stage, actors: Actors, parts: Parts) -> None:
                 await _release(stage, parts, interrupted=crashed)
             reason = str(error)
             if crashed:
-                _log_without_words(stage, error)
+                log.error("%s crashed with this:\n%s", stage, without_words(error))
                 now = trio.current_time()
                 crashes = [when for when in crashes if when > now - RESTART_SECONDS] + [now]
                 if len(crashes) <= RESTARTS:
@@ -66,9 +66,3 @@ async def _run(stage: Stage, actors: Actors, parts: Parts) -> BaseException:
 async def _release(stage: Stage, parts: Parts, *, interrupted: bool) -> None:
     if stage in _RELEASE:
         await parts.store.write(_RELEASE[stage], parts.owner, interrupted)
-
-
-def _log_without_words(stage: Stage, error: BaseException) -> None:
-    """An exception's message may quote an entry, so only its type and its place are logged."""
-    place = "".join(traceback.format_tb(error.__traceback__))
-    log.error("%s crashed with %s at\n%s", stage, type(error).__name__, place)
