@@ -1,0 +1,41 @@
+"""Calls that set the app lock, and try its PIN."""
+
+import math
+import secrets
+
+import trio
+
+from vestige.actors.parts import Parts
+from vestige.answers.registry import answer
+from vestige.api.lock import CheckPin, GetLock, LockChanged, SetLock
+from vestige.core.errors import Refused
+from vestige.core.lock import Latch, Lock, fits, pin_latch, seconds_to_wait
+from vestige.device.uptime import uptime
+from vestige.store import latch
+from vestige.wording import say
+
+
+@answer.register
+async def _get(call: GetLock, parts: Parts) -> Lock:
+    return (await parts.store.read(latch.load)).kind
+
+
+@answer.register
+async def _set(call: SetLock, parts: Parts) -> None:
+    new = Latch(call.kind)
+    if call.kind is Lock.PIN:
+        new = await trio.to_thread.run_sync(pin_latch, call.pin, secrets.token_bytes(16))
+    await parts.store.write(latch.save, new)
+    parts.events.publish(LockChanged(call.kind))
+
+
+@answer.register
+async def _check(call: CheckPin, parts: Parts) -> None:
+    tried = await parts.store.write(latch.spend_a_try, uptime())
+    if tried and await trio.to_thread.run_sync(fits, tried, call.pin):
+        await parts.store.write(latch.forgive)
+    elif wait := seconds_to_wait(await parts.store.read(latch.load), uptime()):
+        unit, count = ("minutes", wait / 60) if wait > 90 else ("seconds", wait)
+        raise Refused("lock.wait", time=say(f"lock.{unit}", count=math.ceil(count)))
+    else:
+        raise Refused("lock.wrong")
