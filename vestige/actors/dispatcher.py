@@ -22,8 +22,10 @@ async def dispatcher(
         while not await parts.store.read(queue.has_work, with_backlog):
             await parts.bells[Stage.READING].wait()
         choice = parts.profiles.chosen()
-        await parts.profiles.of(choice).load()  # before the claim: a failure is no entry's fault
-        if job := await parts.store.write(queue.claim, parts.owner, with_backlog):
+        profile = parts.profiles.of(choice)
+        await profile.load()  # before the claim: a failure is no entry's fault
+        most = 1 if profile.writes else queue.BATCH_ENTRIES  # a capture waits for a whole job
+        if job := await parts.store.write(queue.claim, parts.owner, with_backlog, most):
             with parts.meter.timing(Stage.READING):
                 for lens in lenses:
                     await lens.send(replace(job, profile=choice))
