@@ -1,7 +1,5 @@
 """Calls that bring entries in from files, and take an import back."""
 
-from pathlib import Path
-
 from msgspec.structs import replace
 
 from vestige.actors.parts import Parts
@@ -19,7 +17,8 @@ async def _import(call: Import, parts: Parts) -> ImportReport:
     from vestige.actors.importer import bring_in  # no other call pays for loading the formats
 
     try:
-        report = await bring_in(parts, Path(call.path), call.bring_back)
+        async with parts.host.files.at_hand(call.path) as path:
+            report = await bring_in(parts, path, call.bring_back)
     finally:  # whatever was stored before a stop is read too
         parts.events.publish(PatternsChanged())
         for stage in (Stage.READING, Stage.TRANSCRIBING, Stage.INDEXING):

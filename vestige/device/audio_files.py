@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from importlib.util import find_spec
 from itertools import chain, groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
@@ -25,7 +26,7 @@ def decode(path: Path) -> Iterator[bytes]:
         if path.exists() and not path.is_file():  # opening a pipe would wait for ever
             raise Refused("speech.file.not_a_file", path=path)
         with path.open("rb") as file:
-            blocks = to_pcm(_frames(file, path) if file.peek(1) else ())
+            blocks = _blocks(file, path) if file.peek(1) else iter(())
             if (first := next(blocks, None)) is None:
                 raise Refused("speech.file.empty", path=path)
             yield first
@@ -43,6 +44,14 @@ def to_pcm(frames: Iterable["AudioFrame"]) -> Iterator[bytes]:
         for frame in chain(alike, [None]):  # None flushes it
             for block in resampler.resample(frame):
                 yield bytes(block.planes[0])[: 2 * block.samples]
+
+
+def _blocks(file: BinaryIO, path: Path) -> Iterator[bytes]:
+    if find_spec("av"):
+        return to_pcm(_frames(file, path))
+    from vestige.device.android import decoding  # a phone has its own codecs, and no FFmpeg
+
+    return decoding.decode(path)
 
 
 def _frames(file: BinaryIO, path: Path) -> Iterator["AudioFrame"]:

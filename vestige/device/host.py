@@ -10,6 +10,7 @@ import platformdirs
 import tzlocal
 from msgspec import Struct
 
+from vestige.device.files import Files
 from vestige.device.microphone import Microphone, SystemMicrophone
 
 
@@ -19,6 +20,7 @@ class Host(Struct, frozen=True):
     microphone: Microphone
     now: Callable[[], dt.datetime]  # in the local zone
     online: bool = True  # whether it may download models
+    files: Files = Files()
 
     @property
     def zone(self) -> dt.tzinfo:

@@ -17,7 +17,7 @@ from vestige.store.learning import belongings as learning
 from vestige.store.sql import IN_LIST, column, pack, rows, scalar
 
 # What is left after everything is erased: choices, and no words. Any table added later is emptied.
-_OUTLIVES_ERASING = ("settings", "kept_export", "unscrubbed")
+_OUTLIVES_ERASING = ("settings", "latch", "kept_export", "unscrubbed")
 
 
 def mark(name: str) -> str:

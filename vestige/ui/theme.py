@@ -115,4 +115,5 @@ class Glyph(StrEnum):
     FILE = "\ue24d"
     UP = "\ue5d8"
     DELETE = "\ue92e"
+    RUB_OUT = "\ue14a"
     UNLOCKED = "\ue898"

@@ -5,13 +5,13 @@ import hashlib
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import IO
 
 from vestige.core.errors import Refused
 from vestige.core.imports import Note, source_of
 from vestige.core.moments import Moment, parse_moment
 from vestige.exchange.bundle import File
 from vestige.exchange.dates import find_date, written
+from vestige.exchange.memo_tags import tags_of
 from vestige.exchange.records import Found, Importer, attempt
 
 # Each group is named for the FFmpeg demuxer that reads it.
@@ -37,7 +37,9 @@ def read(file: File, importer: Importer) -> Iterator[Found]:
 
 
 def _record(file: File, importer: Importer) -> Iterator[Found]:
-    zone, tags = importer.zone, _tags(file)
+    zone, magic = importer.zone, _MAGIC.match(file.head)
+    with file.open() as stream:
+        tags = tags_of(stream, magic and magic.lastgroup)
     if tags is None:
         yield Note.OTHER_FILES
         return
@@ -58,47 +60,6 @@ def _record(file: File, importer: Importer) -> Iterator[Found]:
         identity = digest.hexdigest()
     moment = next((moment for moment in moments if moment.at), moments[0])
     yield importer.record(source_of("memo", identity), "", moment, (file.name,))
-
-
-def _tags(file: File) -> dict[str, str] | None:
-    """What the recorder wrote into the file. None if it is a video."""
-    import av
-
-    kind = (magic := _MAGIC.match(file.head)) and magic.lastgroup
-    with file.open() as stream:
-        try:
-            with av.open(stream, "r", format=kind, metadata_errors="ignore") as container:
-                cover = av.stream.Disposition.attached_pic
-                if any(cover not in video.disposition for video in container.streams.video):
-                    return None
-                pairs = [*container.streams.audio[0].metadata.items(), *container.metadata.items()]
-        except (av.FFmpegError, IndexError):
-            raise Refused("imports.why.not_audio") from None
-        tags = {key.lower(): value for key, value in pairs}
-        if kind == "mov":
-            tags["apple_date"] = _box(stream, b"moov", b"udta", b"date").decode(errors="ignore")
-    if kind == "wav":  # a broadcast WAV has the two apart
-        tags["broadcast"] = f"{tags.get('date', '')}T{tags.get('creation_time', '')}"
-    return tags
-
-
-def _box(stream: IO[bytes], *path: bytes) -> bytes:
-    """The start of one box of an MP4 file. FFmpeg doesn't show the one with Apple's start time."""
-    position, end = 0, float("inf")
-    for wanted in path:
-        while True:
-            stream.seek(position)
-            header = stream.read(16)
-            long = header.startswith(b"\0\0\0\1")
-            size = int.from_bytes(header[8:] if long else header[:4])
-            if not 8 <= size <= min(end - position, 1 << 40):
-                return b""
-            if header[4:8] == wanted:
-                position, end = position + (16 if long else 8), position + size
-                break
-            position += size
-    stream.seek(position)
-    return stream.read(int(min(end - position, 64)))
 
 
 def _stamped(stamp: str, zone: dt.tzinfo) -> Moment | None:

@@ -17,6 +17,7 @@ from vestige.ui.parts.models import MEGABYTE, Models, ModelsCard
 from vestige.ui.parts.personas import persona_options
 from vestige.ui.screen import Page
 from vestige.ui.screens.data import YourData
+from vestige.ui.screens.lock import lock_link
 from vestige.ui.shell import Shell
 from vestige.ui.theme import Glyph
 from vestige.ui.widgets.controls import Action, Button, Chip, Chips, IconButton, Link
@@ -48,6 +49,7 @@ class SettingsScreen(Page[tuple[Settings, Models]]):
         title, about = say("app_data.data.title"), say("app_data.data.about")
         to_data = Link(self.opening(YourData), Text(title, theme.HEADING), Text(about, theme.ASIDE))
         yield Column(to_data, rule(), gap=theme.GAP, pad=(0, 0, 0, 6))
+        yield lock_link(self)
         yield _section(
             "persona", persona_options(settings.persona, partial(self._setting, "persona"))
         )
