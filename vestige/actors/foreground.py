@@ -1,5 +1,6 @@
 """The foreground: a recording becomes an entry, with its transcript and one question."""
 
+import math
 from collections.abc import AsyncIterator
 from contextlib import suppress
 from functools import partial
@@ -12,11 +13,13 @@ from msgspec.structs import replace
 from vestige.actors.capture import discard
 from vestige.actors.lens_worker import read_batch
 from vestige.actors.parts import Parts
+from vestige.actors.writer import URGENT_SECONDS, write_all
 from vestige.api.events import EntryChanged, RecordingEnded, Stage
+from vestige.core.briefs import Form, follow_up_brief
 from vestige.core.entries import Recording
 from vestige.core.errors import ModelTrouble, Refused, VestigeError, sole
 from vestige.core.jobs import describe
-from vestige.core.reading import Lens, LensReading
+from vestige.core.reading import Care, Lens, LensReading
 from vestige.device.audio_files import decode
 from vestige.models.profile import Profile
 from vestige.store import imports, recordings, revisions
@@ -31,7 +34,8 @@ async def foreground(parts: Parts, with_backlog: bool) -> None:
     claim = partial(parts.store.write, recordings.claim, parts.owner, with_backlog)
 
     async def attend(recording: Recording) -> None:
-        await _hear(parts, recording)
+        with parts.meter.timing(Stage.TRANSCRIBING):
+            await _hear(parts, recording)
         parts.events.publish(RecordingEnded(recording.id))
         places.release()
         bell.ring()  # another try, or the entry's next take, may be due
@@ -46,20 +50,26 @@ async def foreground(parts: Parts, with_backlog: bool) -> None:
 
 
 async def _hear(parts: Parts, recording: Recording) -> None:
-    store = parts.store
+    store, profile = parts.store, parts.profile
+    asks = profile.writes and not recording.source
+    ask = Form.FOLLOW_UP.instructions(recording.persona) if asks else None
     try:
         original = parts.tapes.original(recording.id)
         audio = _decoded(original) if recording.source else parts.tapes.follow(recording.id)
-        text = (await parts.profile.transcribe(audio, anyway=recording.anyway)).text
+        heard = await profile.transcribe(audio, anyway=recording.anyway, ask=ask)
     except Exception as failure:
         if isinstance(error := sole(failure), VestigeError) and not isinstance(error, Refused):
             raise
         failed = replace(recording, attempts=recording.attempts + 1, last_error=describe(error))
         await store.write(recordings.put_back, failed)
         return
-    if text:
-        glance = None if recording.source else await _glance(parts.profile, text)
-        if entry := await store.write(revisions.add_transcript, recording, text, glance):
+    if text := heard.text:
+        glance = None if recording.source else await _glance(parts, profile, text)
+        draft = heard.question
+        if asks and not draft and glance and glance.care is Care.ORDINARY:
+            briefs = {text: follow_up_brief(text, recording.persona)}
+            draft = (await write_all(profile, briefs, urgent=True)).get(text)
+        if entry := await store.write(revisions.add_transcript, recording, text, glance, draft):
             parts.events.publish(EntryChanged(entry))
             parts.bells[Stage.READING].ring()
         parts.tapes.delete(recording.id)
@@ -79,12 +89,18 @@ async def _decoded(path: Path) -> AsyncIterator[bytes]:
 
 async def _warm_lenses(parts: Parts) -> None:
     """Load them while the user speaks. If they can't be, it is the reading stage that says so."""
-    with suppress(Exception):
-        await parts.profile.load()
+    for profile in dict.fromkeys((parts.profiles.compact, parts.profile)):
+        with suppress(Exception):
+            await profile.load()
 
 
-async def _glance(profile: Profile, text: str) -> LensReading | None:
-    """One lens's look, for the follow-up. A transcript is never held back for want of one."""
-    with suppress(ModelTrouble):
-        return (await read_batch(profile, Lens.INFERENTIAL, [text]))[0].reading
+async def _glance(parts: Parts, profile: Profile, text: str) -> LensReading | None:
+    """One lens's look, for the follow-up. A transcript is never held back for want of one.
+
+    It tells whether the entry is quiet. The compact lens answers at once, so it goes first.
+    """
+    with trio.move_on_after(URGENT_SECONDS if profile.writes else math.inf):
+        for reader in dict.fromkeys((parts.profiles.compact, profile)):
+            with suppress(ModelTrouble):
+                return (await read_batch(reader, Lens.INFERENTIAL, [text]))[0].reading
     return None

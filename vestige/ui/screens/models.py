@@ -1,0 +1,181 @@
+"""The profiles: getting one, choosing it and removing it."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from kivy.uix.widget import Widget
+from msgspec import Struct
+
+from vestige.api.events import Event, FetchingModel
+from vestige.api.models import (
+    AdoptModels,
+    ExamineProfile,
+    GetProfile,
+    ListProfiles,
+    RemoveModels,
+    UseProfile,
+)
+from vestige.core.model_status import MEGABYTE, Inventory, ModelStatus, ProfileStatus
+from vestige.core.profiles import Shipped
+from vestige.ui import theme
+from vestige.ui.parts.models import ModelsCard, profile_name
+from vestige.ui.picking import Purpose
+from vestige.ui.screen import Page
+from vestige.ui.shell import Shell
+from vestige.ui.theme import Glyph
+from vestige.ui.widgets.controls import Action, Button, Option, Weight
+from vestige.ui.widgets.layout import Column, Flow, Row, rule, space
+from vestige.ui.widgets.notices import notice
+from vestige.ui.widgets.text import Text
+from vestige.wording import say
+
+
+class Shown(Struct, frozen=True):
+    inventory: Inventory
+    fetching: bool
+    trouble: str | None
+    trying: str | None  # the profile whose trial load is under way
+
+
+class ModelsScreen(Page[Shown]):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self._card = ModelsCard(shell)
+        self._trying: str | None = None
+        self.top_bar.hold([self.back_bar(_say("title"))])
+
+    async def fetch(self) -> Shown:
+        inventory, activity = await self.ask(ListProfiles()), self.shell.activity
+        return Shown(inventory, bool(activity.download), activity.download_trouble, self._trying)
+
+    def draw(self, shown: Shown) -> Iterator[Widget | None]:
+        inventory, busy = shown.inventory, bool(shown.fetching or shown.trying)
+        if shown.fetching:
+            yield self._card.progress()
+        elif shown.trying:
+            yield notice(Glyph.WAITING, _say("trying", name=shown.trying), _say("trying_about"))
+        elif shown.trouble:
+            yield notice(Glyph.TROUBLE, _say("failed"), shown.trouble, colour=theme.ALERT)
+        yield Text(_say("about"), theme.ASIDE)
+        for profile in inventory.profiles:
+            chosen = profile.choice == inventory.chosen
+            choose = self.doing(self._choose, profile, inventory)
+            yield Column(
+                Option(profile_name(profile), _about(profile), choose, chosen),
+                *map(_model, profile.own),
+                *(
+                    Text(n, theme.SMALL, theme.AMBER)
+                    for n in (profile.trouble, profile.shortage)
+                    if n
+                ),
+                None if busy else _buttons(*self._actions(profile, inventory)),
+                space(theme.TIGHT),
+                rule(),
+                gap=theme.GAP,
+            )
+        if inventory.online and not busy:  # a phone's picker lends a file for one reading only
+            yield _buttons(Button(_say("own_file"), self.doing(self._pick_own)))
+
+    def notice(self, event: Event) -> None:
+        if isinstance(event, FetchingModel):
+            self._card.advance()
+        super().notice(event)
+
+    def _actions(self, profile: ProfileStatus, inventory: Inventory) -> Iterator[Widget]:
+        shipped = profile.choice.shipped
+        if not shipped:
+            if not profile.choice.projector:
+                yield Button(_say("projector"), self.doing(self._pick_projector, profile))
+            return
+        if not profile.here and inventory.online:
+            words = say("app.models.download", size=f"{profile.download_bytes // MEGABYTE:,}")
+            yield Button(words, partial(self._offer_download, profile, inventory))
+        if not profile.here and shipped is Shipped.GEMMA:
+            yield Button(_say("adopt"), self.doing(self._adopt))
+        built_in = shipped is Shipped.COMPACT and not inventory.online
+        if any(model.disk_bytes for model in profile.own) and not built_in:
+            name = profile_name(profile)
+            remove = self.doing(self.ask, RemoveModels(shipped))
+            words = _say("remove_sure", name=name), _say(f"{shipped}.removed"), _say("keep")
+            confirm = partial(self.shell.confirm, *words, _say("remove_now"), remove)
+            yield Button(_say("remove", name=name), confirm)
+
+    def _offer_download(self, profile: ProfileStatus, inventory: Inventory) -> None:
+        size, free = profile.download_bytes // MEGABYTE, inventory.free_bytes // MEGABYTE
+        about = _say("size", size=size, free=free)
+        start = partial(self._card.start, GetProfile(profile.choice.name, anyway=True))
+        self._ask_first(_say("download_sure", name=profile_name(profile)), about, profile, start)
+
+    def _ask_first(self, title: str, about: str, profile: ProfileStatus, action: Action) -> None:
+        def agreed() -> None:
+            self.shell.dismiss_sheet()
+            action()
+
+        go = _say("anyway" if profile.shortage else "go")
+        self.shell.offer(
+            title,
+            Text(" ".join(filter(None, (about, profile.shortage))), theme.ASIDE),
+            space(),
+            Button(go, agreed, Weight.PLAIN if profile.shortage else Weight.PRIMARY, wide=True),
+            Button(_say("not_now"), self.shell.dismiss_sheet, wide=True),
+        )
+
+    async def _choose(self, profile: ProfileStatus, inventory: Inventory) -> None:
+        if profile.choice == inventory.chosen or self._trying:
+            return
+        if profile.here or profile.choice.shipped is Shipped.COMPACT:
+            await self._use(profile)
+        elif inventory.online and not self.shell.activity.download:
+            self._offer_download(profile, inventory)
+        else:
+            self.shell.tell(_say("not_here"))
+
+    async def _use(self, profile: ProfileStatus, projector: str | None = None) -> None:
+        call = UseProfile(profile.choice.name, projector, anyway=True)
+        if profile.shortage:
+            title = _say("use_sure", name=profile_name(profile))
+            self._ask_first(title, "", profile, self.doing(self._try, profile, call))
+        else:
+            await self._try(profile, call)
+
+    async def _try(self, profile: ProfileStatus, call: UseProfile) -> None:
+        if profile.choice.shipped is not Shipped.COMPACT:
+            self._trying = profile_name(profile)
+            self.scroll.scroll_to(0)
+            self.stale()
+        try:
+            await self.ask(call)
+            self.shell.activity.stalls.clear()
+        finally:
+            self._trying = None
+
+    async def _pick_own(self) -> None:
+        if path := await self.shell.picker(self.shell, Purpose.MODEL):
+            await self._use(await self.ask(ExamineProfile(path)))
+
+    async def _pick_projector(self, profile: ProfileStatus) -> None:
+        if path := await self.shell.picker(self.shell, Purpose.MODEL):
+            await self._use(profile, path)
+
+    async def _adopt(self) -> None:
+        if path := await self.shell.picker(self.shell, Purpose.MODEL):
+            self._card.start(AdoptModels((path,)))
+
+
+def _say(key: str, **slots: object) -> str:
+    return say(f"models.app.{key}", **slots)
+
+
+def _about(profile: ProfileStatus) -> str:
+    if shipped := profile.choice.shipped:
+        return _say(f"{shipped}.about")
+    return _say("own_hears" if profile.choice.projector else "own_about")
+
+
+def _model(model: ModelStatus) -> Widget:
+    state = _say(f"states.{model.state}", size=model.disk_bytes // MEGABYTE)
+    return Row(Text(model.name, theme.SMALL), Text(state, theme.SMALL, hug=True), gap=theme.GAP)
+
+
+def _buttons(*buttons: Widget) -> Widget | None:
+    return Flow(*buttons, gap=theme.GAP, pad=(0, theme.TIGHT, 0, 0)) if buttons else None
