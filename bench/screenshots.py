@@ -136,7 +136,9 @@ def capturing(stage: Stage) -> Iterator[tuple[str, App]]:
         ("pattern", [" entries"], "IN YOUR WORDS"),
         ("skipped", ["Back", "Skip"], "Undo"),
         ("settings", ["Settings"], "PERSONA"),
-        ("settings-models", ["Remove the models"], "Remove the models?"),
+        ("models", ["Which models read"], "Compact"),
+        ("models-download", ["Gemma"], "Download Gemma?"),
+        ("models-remove", ["Not now", "Remove Compact"], "Remove Compact?"),
     )
     app.kill()
 

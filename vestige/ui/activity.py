@@ -2,6 +2,8 @@
 
 from collections import OrderedDict
 
+import trio
+
 from vestige.api.events import (
     EntryChanged,
     Event,
@@ -22,7 +24,7 @@ class Activity:
     def __init__(self) -> None:
         self.stalls: dict[Stage, str] = {}
         self.fetching: Fetching | None = None
-        self.downloading = False
+        self.download: trio.CancelScope | None = None
         self.download_trouble: str | None = None
         self._finished: OrderedDict[str, frozenset[Lens]] = OrderedDict()
 

@@ -4,18 +4,20 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
+import trio
 from kivy.uix.widget import Widget
 from msgspec import Struct
 
+from vestige.api.call import Call
 from vestige.api.models import ListModels
 from vestige.api.upkeep import GetModels
 from vestige.core.errors import VestigeError
-from vestige.core.model_status import MEGABYTE, ModelState, ModelStatus
+from vestige.core.model_status import MEGABYTE, ModelState, ModelStatus, ProfileStatus
 from vestige.ui import theme
 from vestige.ui.phrasing import trouble
 from vestige.ui.theme import Glyph
 from vestige.ui.widgets.controls import Button, Weight
-from vestige.ui.widgets.layout import Card, space
+from vestige.ui.widgets.layout import Card, Row
 from vestige.ui.widgets.notices import Bar, notice
 from vestige.ui.widgets.text import Text
 from vestige.wording import say
@@ -45,27 +47,31 @@ class ModelsCard:
     async def fetch(self, *, recheck: bool = True) -> Models:
         """Checking reads every model's file, so a screen that refreshes often may decline to."""
         activity = self._activity
-        known = Models(self._known, activity.downloading, None)
+        known = Models(self._known, bool(activity.download), None)
         if not known.each or (not known.downloading and (recheck or not known.ready)):
             self._known = await self._shell.engine.ask(ListModels())
-        return Models(self._known, activity.downloading, activity.download_trouble)
+        return Models(self._known, bool(activity.download), activity.download_trouble)
 
     def draw(self, models: Models) -> Widget | None:
         if models.downloading:
-            self._bar, self._line = Bar(), Text(say("app.models.starting"), theme.SMALL)
-            self.advance()
-            title = Text(say("app.models.downloading"), theme.HEADING)
-            return Card(title, space(), self._bar, self._line)
+            return self.progress()
         if models.ready:
             return None
-        start = partial(self._shell.run, self._download)
+        start = partial(self.start, GetModels(mend=True))
         if models.trouble:
             again = Button(say("app.try_again"), start, Weight.PRIMARY)
             failed = say("app.models.failed")
             return notice(Glyph.TROUBLE, failed, models.trouble, again, colour=theme.ALERT)
         size = sum(model.download_bytes for model in models.each) // MEGABYTE
-        button = Button(say("app.models.download", size=size), start, Weight.PRIMARY)
+        button = Button(say("app.models.download", size=f"{size:,}"), start, Weight.PRIMARY)
         return notice(Glyph.DOWNLOAD, say("app.models.missing"), say("app.models.why"), button)
+
+    def progress(self) -> Widget:
+        self._bar, self._line = Bar(), Text(say("app.models.starting"), theme.SMALL)
+        self.advance()
+        title = Text(say("app.models.downloading"), theme.HEADING)
+        stop = Button(say("models.app.stop"), self._stop, Weight.QUIET)
+        return Card(Row(title, stop), self._bar, self._line)
 
     def advance(self) -> None:
         if now := self._activity.fetching:
@@ -73,16 +79,30 @@ class ModelsCard:
             sizes = {"done": now.done // MEGABYTE, "total": now.total // MEGABYTE}
             self._line.show(say(f"models.app.stages.{now.stage}", model=now.model, **sizes))
 
-    async def _download(self) -> None:
+    def start(self, call: Call[None]) -> None:
+        """Fetch, unless a fetch is under way."""
         activity = self._activity
-        if activity.downloading:
-            return
-        activity.downloading, activity.download_trouble, activity.fetching = True, None, None
+        if not activity.download:
+            activity.download = trio.CancelScope()
+            activity.download_trouble = activity.fetching = None
+            self._shell.run(self._fetch, call, activity.download)
+
+    async def _fetch(self, call: Call[None], download: trio.CancelScope) -> None:
         self._shell.screen.stale()
-        try:
-            await self._shell.engine.ask(GetModels(mend=True))
-            activity.stalls.clear()
-        except VestigeError as error:
-            activity.download_trouble = trouble(error)
-        activity.downloading = False
+        with download:
+            try:
+                await self._shell.engine.ask(call)
+                self._activity.stalls.clear()
+            except VestigeError as error:
+                self._activity.download_trouble = trouble(error)
+        self._activity.download = None
         self._shell.screen.stale()
+
+    def _stop(self) -> None:
+        if self._activity.download:
+            self._activity.download.cancel()
+
+
+def profile_name(profile: ProfileStatus) -> str:
+    shipped = profile.choice.shipped
+    return say(f"models.app.{shipped}.name") if shipped else profile.title

@@ -8,46 +8,62 @@ from kivy.uix.widget import Widget
 
 from vestige.api.entries import AcceptReeval, Reevaluate
 from vestige.api.events import LensFinished
+from vestige.api.learning import RejectReeval
+from vestige.api.models import ListProfiles
 from vestige.core.corrections import Reeval
 from vestige.core.errors import VestigeError
+from vestige.core.model_status import Inventory
 from vestige.core.reading import Lens
 from vestige.ui import theme
+from vestige.ui.parts.models import profile_name
 from vestige.ui.parts.reading import lens_progress
 from vestige.ui.parts.values import plain
 from vestige.ui.phrasing import trouble
 from vestige.ui.screen import Page
 from vestige.ui.shell import Shell
-from vestige.ui.widgets.controls import Button, Weight
+from vestige.ui.widgets.controls import Button, Chip, Chips, Weight
 from vestige.ui.widgets.layout import Card, Column, Row, at_top
 from vestige.ui.widgets.notices import blank
 from vestige.ui.widgets.text import Text, overline
 from vestige.wording import say
 
 Outcome = Reeval | str | frozenset[Lens]  # the reading, why there is none, or the lenses so far
+Readers = list[tuple[str, str | None, bool]]  # a name, the profile to ask for, and if it is reading
 
 
-class ReevalScreen(Page[Outcome]):
+class ReevalScreen(Page[tuple[Outcome, Readers]]):
     news = (LensFinished,)
 
     def __init__(self, shell: Shell, entry: str) -> None:
         super().__init__(shell)
         self._entry = entry
+        self._inventory: Inventory | None = None
+        self._reading = trio.CancelScope()
         self.top_bar.hold([self.back_bar(say("app.reeval.title"))])
-        self._start()
+        self._start(None)
 
-    async def fetch(self) -> Outcome:
-        return self._outcome or self.shell.activity.lenses_finished(self._entry)
+    async def fetch(self) -> tuple[Outcome, Readers]:
+        inventory = self._inventory = self._inventory or await self.ask(ListProfiles())
+        asked = {
+            profile_name(each): None if each.choice == inventory.chosen else each.choice.name
+            for each in inventory.profiles
+            if each.here or each.choice == inventory.chosen
+        }
+        readers = [(name, profile, profile == self._profile) for name, profile in asked.items()]
+        return self._outcome or self.shell.activity.lenses_finished(self._entry), readers
 
-    def draw(self, outcome: Outcome) -> Iterator[Widget]:
-        close = partial(self.shell.close, self)
+    def draw(self, state: tuple[Outcome, Readers]) -> Iterator[Widget]:
+        outcome, readers = state
+        close, again = partial(self.shell.close, self), partial(self._start, self._profile)
+        self.footer.hold([])
+        if len(readers) > 1:
+            yield Chips(*(Chip(name, partial(self._start, p), now) for name, p, now in readers))
         if isinstance(outcome, frozenset):
             yield Text(say("app.reeval.reading"), theme.TITLE)
             yield Text(say("app.reeval.unchanged"), theme.ASIDE)
             yield lens_progress(outcome)
         elif isinstance(outcome, str):
-            yield blank(
-                say("app.reeval.failed"), outcome, Button(say("app.try_again"), self._start)
-            )
+            yield blank(say("app.reeval.failed"), outcome, Button(say("app.try_again"), again))
         elif not outcome.diff:
             done = Button(say("app.done"), close)
             yield blank(say("app.reeval.same"), say("app.reeval.same_about"), done)
@@ -56,30 +72,36 @@ class ReevalScreen(Page[Outcome]):
             yield Text(say("app.reeval.unchanged"), theme.ASIDE)
             yield from (_change(name, *values) for name, values in outcome.diff.items())
             accept = self.doing(self._accept, outcome)
-            keep = Button(say("app.reeval.keep"), close, wide=True)
+            keep = Button(say("app.reeval.keep"), self.doing(self._reject, outcome), wide=True)
             take = Button(say("app.reeval.accept"), accept, Weight.PRIMARY, wide=True)
             self.footer.hold([Column(take, keep, gap=theme.GAP, pad=(theme.MARGIN, theme.ROOM))])
 
     def left(self) -> None:
         self._reading.cancel()
 
-    def _start(self) -> None:
+    def _start(self, profile: str | None) -> None:
+        self._reading.cancel()
+        self._profile = profile
         self._outcome: Reeval | str | None = None
         self._reading = trio.CancelScope()
         self.shell.activity.forget(self._entry)
-        self.shell.run(self._read)
+        self.shell.run(self._read, self._reading)
         self.stale()
 
-    async def _read(self) -> None:
-        with self._reading:
+    async def _read(self, reading: trio.CancelScope) -> None:
+        with reading:
             try:
-                self._outcome = await self.ask(Reevaluate(self._entry))
+                self._outcome = await self.ask(Reevaluate(self._entry, self._profile))
             except VestigeError as error:
                 self._outcome = trouble(error)
         self.stale()
 
     async def _accept(self, reeval: Reeval) -> None:
         await self.ask(AcceptReeval(reeval))
+        self.shell.close(self)
+
+    async def _reject(self, reeval: Reeval) -> None:
+        await self.ask(RejectReeval(reeval))
         self.shell.close(self)
 
 

@@ -7,37 +7,32 @@ from functools import partial
 from kivy.uix.widget import Widget
 from msgspec.structs import replace
 
-from vestige.api.events import Event, FetchingModel
-from vestige.api.models import RemoveModels
 from vestige.api.upkeep import GetSettings, SetSetting
-from vestige.core.model_status import ModelStatus
 from vestige.core.settings import Settings, SmallHours, TextSize
 from vestige.ui import theme
-from vestige.ui.parts.models import MEGABYTE, Models, ModelsCard
 from vestige.ui.parts.personas import persona_options
 from vestige.ui.screen import Page
 from vestige.ui.screens.data import YourData
 from vestige.ui.screens.lock import lock_link
+from vestige.ui.screens.models import ModelsScreen
 from vestige.ui.shell import Shell
 from vestige.ui.theme import Glyph
-from vestige.ui.widgets.controls import Action, Button, Chip, Chips, IconButton, Link
-from vestige.ui.widgets.layout import Column, Flow, Row, rule
+from vestige.ui.widgets.controls import Action, Chip, Chips, IconButton, Link
+from vestige.ui.widgets.layout import Column, Row, rule
 from vestige.ui.widgets.notices import section
 from vestige.ui.widgets.text import Text
 from vestige.wording import say
 
 
-class SettingsScreen(Page[tuple[Settings, Models]]):
+class SettingsScreen(Page[Settings]):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
-        self._models = ModelsCard(shell)
         self.top_bar.hold([self.tab_bar(say("app.settings.title"))])
 
-    async def fetch(self) -> tuple[Settings, Models]:
-        return await self.ask(GetSettings()), await self._models.fetch(recheck=False)
+    async def fetch(self) -> Settings:
+        return await self.ask(GetSettings())
 
-    def draw(self, state: tuple[Settings, Models]) -> Iterator[Widget]:
-        settings, models = state
+    def draw(self, settings: Settings) -> Iterator[Widget]:
         sizes = (
             Chip(
                 say(f"app.settings.sizes.{size}"),
@@ -55,15 +50,9 @@ class SettingsScreen(Page[tuple[Settings, Models]]):
         )
         yield _section("text_size", Chips(*sizes))
         yield _section("small_hours", *self._small_hours(settings.small_hours))
-        yield _section(
-            "models", *map(_model, models.each), self._models.draw(models), self._removal(models)
-        )
+        title, about = say("models.app.title"), say("models.app.link")
+        yield Link(self.opening(ModelsScreen), Text(title, theme.HEADING), Text(about, theme.ASIDE))
         yield Text(say("app.settings.private"), theme.SMALL)
-
-    def notice(self, event: Event) -> None:
-        if isinstance(event, FetchingModel):
-            self._models.advance()
-        super().notice(event)
 
     def _setting(self, key: str, value: object) -> Action:
         return self.doing(self.ask, SetSetting(key, str(value)))
@@ -91,28 +80,9 @@ class SettingsScreen(Page[tuple[Settings, Models]]):
                 IconButton(Glyph.MORE, say("app.settings.later", end=name), later, theme.MIST),
             )
 
-    def _removal(self, models: Models) -> Widget | None:
-        def confirm() -> None:
-            keys = "remove_sure", "remove_about", "keep", "remove_now"
-            sure, about, keep, remove = (say(f"app.models.{key}") for key in keys)
-            self.shell.confirm(sure, about, keep, remove, self.doing(self._remove))
-
-        if models.downloading or not any(model.disk_bytes for model in models.each):
-            return None
-        return Flow(Button(say("app.models.remove"), confirm), pad=(0, theme.GAP, 0, 0))
-
-    async def _remove(self) -> None:
-        await self.ask(RemoveModels())
-        await self._models.fetch()
-
 
 def _section(name: str, *children: Widget | None) -> Widget:
     return section(say(f"app.settings.{name}"), *children)
-
-
-def _model(model: ModelStatus) -> Widget:
-    state = say(f"app.models.states.{model.state}", size=model.disk_bytes // MEGABYTE)
-    return Row(Text(model.name), Text(state, theme.SMALL, hug=True), gap=theme.GAP, pad=(0, 3))
 
 
 def _shifted(time: dt.time, hours: int) -> dt.time:
