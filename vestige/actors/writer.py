@@ -33,10 +33,10 @@ async def write_all(
     lines: dict[K, str] = {}
 
     async def write(key: K, brief: Brief) -> None:
-        instructions, most = brief.form.instructions(brief.persona), brief.form.most_characters
+        most = brief.form.most_characters
         with suppress(Exception):  # if the model is in trouble, it is the reading that says so
             draft = await profile.write(
-                instructions, brief.material, most_characters=most, urgent=urgent
+                brief.instructions, brief.material, most_characters=most, urgent=urgent
             )
             if line := brief.accept(draft):
                 lines[key] = line
@@ -71,7 +71,7 @@ async def match(parts: Parts) -> list[Entry] | None:
     if not profile.writes:
         return await store.write(matching.match, now)
     found = await store.write(written.rehearse_match, now)
-    titles = await write_all(profile, {(p.id, p.title): title_brief(p) for p in found})
+    titles = await write_all(profile, {(p.id, p.title): title_brief(p.title) for p in found})
     return await store.write(written.match, now, titles)
 
 

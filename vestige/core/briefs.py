@@ -8,7 +8,6 @@ from msgspec import Struct
 
 from vestige.core.entries import Entry, Observation, ObservationKind, Persona
 from vestige.core.patterns.claims import TITLE_LENGTH
-from vestige.core.patterns.pattern import Pattern
 from vestige.core.reading import Verdict
 from vestige.core.vetting import faults, shared_words, tidy
 from vestige.core.voice import Breach, Evidence, quotes_in
@@ -41,13 +40,18 @@ class Brief(Struct, frozen=True):
     evidence: Evidence = Evidence()
     keeps: tuple[str, ...] = ()  # an observation's quotes, or a title's words in their order
 
+    @property
+    def instructions(self) -> str:
+        return self.form.instructions(self.persona)
+
     def accept(self, draft: str | None) -> str | None:
         """The draft as it will be shown, if it breaks no rule."""
         line = tidy(draft or "", self.evidence)
         return None if any(self.breaches(line)) else line
 
     def breaches(self, line: str) -> Iterator[Breach]:
-        if not (line and len(line) <= self.form.most_characters and self._has_its_shape(line)):
+        fits = 0 < len(line) <= self.form.most_characters and not line[0].islower()
+        if not (fits and self._has_its_shape(line)):
             yield Breach("shape", line)
         yield from faults(line, self.evidence, joking=self.form is Form.PUNCHLINE)
 
@@ -88,13 +92,13 @@ def observation_brief(entry: Entry, framed: Observation) -> Brief | None:
     return Brief(Form.OBSERVATION, entry.persona, "\n".join(lines), evidence, framed.quotes)
 
 
-def title_brief(pattern: Pattern) -> Brief | None:
+def title_brief(framed: str) -> Brief | None:
     """Made of the framed title's words alone, so it holds nothing that a deletion would miss."""
-    if pattern.title.endswith("…") or "→" in pattern.title:  # there is no room for more
+    if framed.endswith("…") or "→" in framed:  # there is no room for more
         return None
     joints = lookup("lexicon.joints").split()
-    keeps = tuple(word for word in words(pattern.title) if word not in joints)
-    return Brief(Form.TITLE, Persona.WITNESS, pattern.title, Evidence(names=keeps), keeps)
+    keeps = tuple(word for word in words(framed) if word not in joints)
+    return Brief(Form.TITLE, Persona.WITNESS, framed, Evidence(names=keeps), keeps)
 
 
 def punchline_brief(setup: str, persona: Persona) -> Brief:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from vestige.core.corrections import find_quote
-from vestige.core.voice import Breach, Evidence, breaches, phrase_rules, unquoted
+from vestige.core.voice import Breach, Evidence, breaches, phrase_rules, quotes_in, unquoted
 from vestige.core.words import stem
 from vestige.wording import lookup
 
@@ -17,6 +17,7 @@ MOST_BORROWED = 4
 
 _WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)?")
 _ODD_MARK = re.compile(r"[^\w .,:;?'()–—-]|\w[.:][^\W\d]")  # markup, emoji or an address
+_SENTENCE = re.compile(r"\w(?:[^.?;]|\.\d)*[.?;]?")
 _QUOTE = re.compile(r"[“\"]([^“”\"]+?)([.,;]?)[”\"]")
 
 
@@ -31,35 +32,46 @@ def tidy(draft: str, evidence: Evidence) -> str:
 
 
 def faults(line: str, evidence: Evidence, *, joking: bool = False) -> Iterator[Breach]:
-    """Every rule that the line breaks. A joke has more words to draw on."""
+    """Every rule that the line breaks. A joke has more words, and needs no source."""
     yield from breaches(line, evidence)
     own = unquoted(line, evidence).replace("’", "'")
     for name in evidence.names:
         own = re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", "_", own, flags=re.IGNORECASE)
     for mark in _ODD_MARK.finditer(own):
         yield Breach("mark", mark[0])
+    if line.count("_") > "".join(quotes_in(line, evidence)).count("_"):
+        yield Breach("mark", "_")
     for rule, banned in phrase_rules("lexicon.banned").items():
         for phrase in banned.finditer(own):
             yield Breach(rule, phrase[0])
-    strange = [word for word in _words(own) if stem(word) not in _allowed(joking)]
-    theirs = {stem(word) for source in evidence.sources for word in _words(source)}
-    for word in strange:
-        if stem(word) not in theirs or len(strange) > MOST_BORROWED:
-            yield Breach("word", word)
+    for sentence in () if joking else _SENTENCE.findall(own):
+        if not _sourced(sentence):
+            yield Breach("claim", sentence)
+    allowed = _listed("small", "plain", "jokes") if joking else _listed("small", "plain")
+    strange = _stems(own) - allowed - _stems(" ".join(lookup("voice.numbers")))
+    if len(strange) <= MOST_BORROWED:
+        strange -= _stems(" ".join(evidence.sources))
+    for word in sorted(strange):
+        yield Breach("word", word)
 
 
 def shared_words(line: str, text: str) -> set[str]:
     """The words of substance that a line has in common with a text."""
-    small = set(map(stem, lookup("lexicon.small").split()))
-    return (set(map(stem, _words(line))) & set(map(stem, _words(text)))) - small
+    return (_stems(line) & _stems(text)) - _listed("small")
 
 
-def _words(text: str) -> list[str]:
-    return _WORD.findall(text.replace("’", "'"))
+def _sourced(sentence: str) -> bool:
+    """Whether it rests on the entry, or else only asks or orders. An underscore is evidence."""
+    if sentence.endswith("?"):
+        return not _stems(sentence).isdisjoint(_listed("asking"))
+    orders = _stems(sentence.split()[0]) & _listed("ordering")
+    return "_" in sentence or bool(orders or _stems(sentence) & _listed("telling"))
+
+
+def _stems(text: str) -> set[str]:
+    return set(map(stem, _WORD.findall(text.replace("’", "'"))))
 
 
 @cache
-def _allowed(joking: bool) -> frozenset[str]:
-    lists = ("small", "plain", "jokes") if joking else ("small", "plain")
-    listed = (word for name in lists for word in lookup(f"lexicon.{name}").split())
-    return frozenset(map(stem, (*listed, *lookup("voice.numbers"))))
+def _listed(*names: str) -> frozenset[str]:
+    return frozenset(_stems(" ".join(lookup(f"lexicon.{name}") for name in names)))

@@ -1,0 +1,97 @@
+"""How the guard sorts lines that a model might write, and those that one really does.
+
+python -m bench.voice            the lines in bench/lines
+python -m bench.voice FILE.gguf  that model's drafts for the demo's entries, each with its verdict
+"""
+
+import sys
+import tomllib
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import trio
+from msgspec.structs import replace
+
+from vestige import demo
+from vestige.api.entries import History
+from vestige.api.patterns import GetRoast, ListPatterns
+from vestige.api.waiting import AwaitReading
+from vestige.core import briefs
+from vestige.core.briefs import Brief, Form
+from vestige.core.entries import Persona
+from vestige.core.voice import Evidence, guard
+from vestige.device.host import this_computer
+from vestige.engine import open_engine
+from vestige.models.compact_profile import CompactProfile
+from vestige.models.profiles import Profiles
+from vestige.models.shelf import Shelf
+
+LINES = Path(__file__).with_name("lines")
+
+
+def labelled(name: str) -> Iterator[tuple[Brief, str, bool]]:
+    """Each line of a file, with its brief and whether it is good."""
+    for case in tomllib.loads((LINES / f"{name}.toml").read_text("utf-8"))["cases"]:
+        text, persona = case["entry"], Persona.WITNESS
+        brief = {
+            Form.FOLLOW_UP: briefs.follow_up_brief(text, persona),
+            Form.OBSERVATION: Brief(
+                Form.OBSERVATION, persona, text, Evidence((text,)), tuple(case.get("quotes", ()))
+            ),
+            Form.PUNCHLINE: briefs.punchline_brief(text, persona),
+            Form.TITLE: briefs.title_brief(text),
+        }[case["form"]]
+        assert brief
+        for kind in ("good", "bad"):
+            yield from ((brief, line, kind == "good") for line in case[kind])
+
+
+def sort_written_lines() -> None:
+    for name in ("tuning", "held_out"):
+        for good in (False, True):
+            lines = [(brief, line) for brief, line, is_good in labelled(name) if is_good == good]
+            lists = sum(bool(guard([line], brief.evidence)) for brief, line in lines)
+            whole = sum(bool(brief.accept(line)) for brief, line in lines)
+            kind = "good" if good else "bad"
+            print(f"{name}: of {len(lines)} {kind} lines, {whole} pass ({lists} by phrases alone)")
+
+
+async def demo_briefs(home: Path) -> list[Brief]:
+    host, personas = replace(this_computer(), home=home), list(Persona)
+    async with open_engine(host) as engine:
+        for turn, call in enumerate(demo.month(host.now().date())):
+            added = await engine.ask(replace(call, persona=personas[turn % len(personas)]))
+            await engine.ask(AwaitReading(added.id))
+        entries, found = await engine.ask(History()), await engine.ask(ListPatterns())
+        roasts = [await engine.ask(GetRoast(persona)) for persona in personas]
+    every = (
+        *(briefs.follow_up_brief(entry.text, entry.persona) for entry in entries),
+        *(briefs.observation_brief(e, seen) for e in entries for seen in e.observations),
+        *(briefs.title_brief(each.pattern.title) for each in found),
+        *(briefs.punchline_brief(line.setup, r.persona) for r in roasts for line in r.lines),
+    )
+    return [brief for brief in every if brief]
+
+
+async def sort_drafts(file: str) -> None:
+    shelf, passed = Shelf(this_computer().models), 0
+    with TemporaryDirectory() as home:
+        every = await demo_briefs(Path(home))
+        with closing(Profiles(Path(home), shelf, CompactProfile(shelf))) as profiles:
+            profile = profiles.of(profiles.named(file))
+            for brief in sorted(every, key=lambda brief: (brief.form, brief.persona)):
+                draft = await profile.write(
+                    brief.instructions, brief.material, most_characters=brief.form.most_characters
+                )
+                passed += bool(line := brief.accept(draft))
+                print(f"{'passes' if line else 'fails':6} {brief.form}: {line or draft}")
+    print(f"{passed} of {len(every)} drafts pass")
+
+
+if __name__ == "__main__":
+    if sys.argv[1:]:
+        trio.run(sort_drafts, sys.argv[1])
+    else:
+        sort_written_lines()
