@@ -118,7 +118,7 @@ async def apply(session: Session, engine: Engine, rule: str) -> None:
     advised = await engine.ask(ApplyRule(rule))
     view = partial(entry_views.history, advised, session.today)
     session.give(lambda: [entry_json(entry) for entry in advised], view)
-    hint(say("learning.cli.applied", entries=amount(len(advised), "entry")))
+    hint(say("learning.applied", entries=amount(len(advised), "entry")))
 
 
 def _deciding(decision: Decision, about: str) -> click.Command:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from vestige.core.convergence import goblin_floor, resolve
 from vestige.core.entries import Entry, Status
 from vestige.core.errors import Refused
+from vestige.core.learning.advice import advised
 from vestige.core.reading import (
     Care,
     Commitment,
@@ -101,7 +102,7 @@ def confirm(entry: Entry) -> Entry:
 
 def standing_reading(entry: Entry, hours: SmallHours | None) -> Reading:
     """The entry's reading as it stands: the vote, then the user's fields, the clock and quiet."""
-    voted = resolve(entry.text, entry.lenses) if entry.lenses else Reading()
+    voted = resolve(entry.text, advised(entry)) if entry.lenses else Reading()
     old = entry.reading
     own = {
         name: field

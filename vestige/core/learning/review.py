@@ -95,6 +95,14 @@ def title(lesson: Lesson) -> str:
     return _said("title", lesson)
 
 
+def effect(lesson: Lesson) -> str:
+    return _said("effect", lesson)
+
+
+def field_name(lesson: Lesson) -> str:
+    return _said("field", lesson)
+
+
 def question(proposal: Proposal) -> str:
     days = amount(proposal.days, "day")
     return _said("question", proposal.rule.lesson, days=days)

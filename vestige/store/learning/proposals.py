@@ -12,14 +12,14 @@ from vestige.core.learning.phrases import WIDEST_GAP, Passage
 from vestige.core.learning.proposals import A_DAY, Background
 from vestige.core.learning.rules import Rule
 from vestige.core.search import match_expression
-from vestige.store import settings
+from vestige.store import activity, settings
 from vestige.store.learning import ledger
 from vestige.store.sql import scalar
 
 
 async def room(db: Connection, now: dt.datetime) -> int:
-    """How many more proposals may be made today."""
-    if not (await settings.load(db)).learning:
+    """How many more proposals may be made today. They wait for a deep focus to end."""
+    if not (await settings.load(db)).learning or await activity.in_deep_focus(db, now):
         return 0
     made = (await ledger.of_kinds(db, [Kind.PROPOSE])).values()
     today = sum(line.record.at.astimezone(now.tzinfo).date() == now.date() for line in made)

@@ -7,6 +7,7 @@ from vestige.core.corrections import Correction
 from vestige.core.entries import Entry
 from vestige.core.reading import Label
 from vestige.ui import theme
+from vestige.ui.parts import learning
 from vestige.ui.screen import Screen, content
 from vestige.ui.shell import Shell
 from vestige.ui.widgets.controls import Button, Chip, Chips, Weight
@@ -71,3 +72,5 @@ class Correct(Screen):
         )
         await self.ask(Edit(self._entry.id, at=typed.get("at"), correction=correction))
         self.shell.close(self)
+        if correction != Correction():
+            self.shell.run(learning.after_correction, self.shell)

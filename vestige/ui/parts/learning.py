@@ -1,0 +1,74 @@
+"""Where learning shows on other screens: an entry's advice, the offer, and the switch."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from kivy.uix.widget import Widget
+
+from vestige.api.entries import Edit
+from vestige.api.learning import AfterCorrection, Prompt
+from vestige.api.upkeep import SetSetting
+from vestige.core.corrections import Correction
+from vestige.core.entries import Entry
+from vestige.core.learning.review import kind_of, title
+from vestige.ui import theme
+from vestige.ui.parts.quoting import Quoting
+from vestige.ui.screen import Screen
+from vestige.ui.screens import learned, rule
+from vestige.ui.shell import Shell
+from vestige.ui.widgets.controls import Button, Chip, Chips, Link, Weight
+from vestige.ui.widgets.layout import Row, paint, space
+from vestige.ui.widgets.text import Text, overline
+from vestige.wording import say
+
+
+def suggestion(screen: Screen, entry: Entry) -> Widget | None:
+    """A rule's label that lost the vote. One tap makes it the user's."""
+    if not (label := entry.suggested_label):
+        return None
+    colour, take = theme.LABELS[label], Edit(entry.id, correction=Correction(label))
+    said = Text(say("learning.app.suggests", label=label.shown), theme.CONTROL, colour)
+    button = Button(say("learning.app.take"), screen.doing(screen.ask, take), Weight.QUIET)
+    row = Row(said, button, gap=theme.GAP, pad=(18, theme.TIGHT, 6, theme.TIGHT))
+    paint(row, theme.faded(colour, theme.TINT), theme.RADIUS)
+    return row
+
+
+def rules_used(screen: Screen, entry: Entry) -> Iterator[Widget]:
+    for advice in entry.advice:
+        heading = overline(say(f"learning.app.used.{kind_of(advice.lesson)}"))
+        to_rule = screen.opening(rule.RuleScreen, advice.rule)
+        yield Link(to_rule, heading, Quoting(title(advice.lesson)))
+
+
+def switch(screen: Screen, on: bool) -> Iterator[Widget]:
+    turn = partial(screen.doing, screen.ask)
+    yield Text(say("learning.offer.about"), theme.ASIDE)
+    yield Chips(
+        Chip(say("app.on"), turn(SetSetting("learning", "on")), on),
+        Chip(say("app.off"), turn(SetSetting("learning", "off")), not on),
+    )
+    yield Link(screen.opening(learned.LearnedScreen), Text(say("learning.app.link")))
+
+
+async def after_correction(shell: Shell) -> None:
+    async def agree() -> None:
+        shell.dismiss_sheet()
+        if prompt is Prompt.OFFER:
+            await shell.engine.ask(SetSetting("learning", "on"))
+            shell.screen.stale()
+            await after_correction(shell)
+        else:
+            shell.open(learned.LearnedScreen(shell))
+
+    if prompt := await shell.engine.ask(AfterCorrection()):
+        question, about, yes, no = (
+            say(f"learning.{prompt}.{part}") for part in ("title", "about", "yes", "no")
+        )
+        shell.offer(
+            question,
+            Text(about, theme.ASIDE),
+            space(),
+            Button(yes, partial(shell.run, agree), Weight.PRIMARY, wide=True),
+            Button(no, shell.dismiss_sheet, wide=True),
+        )

@@ -1,0 +1,113 @@
+"""One proposal or rule: what it says and does, its score, and the entries that it rests on."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from kivy.uix.widget import Widget
+
+from vestige.api.learning import ApplyRule, Decide, Decision, GetProposal, RulesChanged
+from vestige.core.errors import Refused
+from vestige.core.learning.ledger import Kind
+from vestige.core.learning.lessons import Phrase
+from vestige.core.learning.proposals import Proposal, Witness
+from vestige.core.learning.review import effect, question, score_parts, standing, title
+from vestige.core.learning.rules import TRANSITIONS, State
+from vestige.ui import theme
+from vestige.ui.parts.quoting import Quoting
+from vestige.ui.phrasing import dotted, quoted, today, when
+from vestige.ui.screen import Page, Screen
+from vestige.ui.screens import entry
+from vestige.ui.screens.reword import Reword
+from vestige.ui.shell import Shell
+from vestige.ui.widgets.controls import Button, Link, Weight
+from vestige.ui.widgets.layout import Card, Column, Flow, Row, rule, space
+from vestige.ui.widgets.notices import Bar, blank
+from vestige.ui.widgets.text import Text, overline
+from vestige.wording import amount, say
+
+AT_A_TIME = 20
+
+
+class RuleScreen(Page[tuple[Proposal, int] | None]):
+    news = (RulesChanged,)
+
+    def __init__(self, shell: Shell, rule: str) -> None:
+        super().__init__(shell)
+        self._id, self._shown = rule, AT_A_TIME
+        self.top_bar.hold([self.back_bar(say("learning.app.title"))])
+
+    async def fetch(self) -> tuple[Proposal, int] | None:
+        try:
+            return await self.ask(GetProposal(self._id)), self._shown
+        except Refused:
+            return None
+
+    def draw(self, state: tuple[Proposal, int] | None) -> Iterator[Widget | None]:
+        if state is None:
+            yield blank(say("learning.app.gone"), say("learning.app.gone_about"))
+            return
+        proposal, shown = state
+        yield Column(headline(proposal, theme.TITLE), Text(summary(proposal), theme.SMALL), gap=4)
+        yield Quoting(question(proposal)) if proposal.rule.state is State.PROPOSED else None
+        yield Text(effect(proposal.rule.lesson), theme.ASIDE)
+        yield Flow(*decisions(self, proposal), self._to_old_entries(proposal), gap=theme.GAP)
+        if proposal.witnesses:
+            yield Card(*(_part(*part) for part in score_parts(proposal)), gap=theme.ROOM)
+            yield Column(space(theme.ROOM), overline(say("app.pattern.words")))
+        for witness in proposal.witnesses[:shown]:
+            link = Link(self.opening(entry.EntryScreen, witness.entry), testimony(witness))
+            link.padding = (0,)
+            yield Column(link, rule(), gap=14)
+        if len(proposal.witnesses) > shown:
+            yield Button(say("app.more"), self._show_more, wide=True)
+
+    def _to_old_entries(self, proposal: Proposal) -> Widget | None:
+        name, *asking = (
+            say(f"learning.app.apply.{key}") for key in ("name", "sure", "about", "no", "yes")
+        )
+        confirm = partial(self.shell.confirm, *asking, self.doing(self._apply))
+        return Button(name, confirm) if proposal.rule.state is State.KEPT else None
+
+    async def _apply(self) -> None:
+        advised = await self.ask(ApplyRule(self._id))
+        self.shell.tell(say("learning.applied", entries=amount(len(advised), "entry")))
+
+    def _show_more(self) -> None:
+        self._shown += AT_A_TIME
+        self.stale()
+
+
+def headline(proposal: Proposal, style: theme.Style) -> Widget:
+    lesson = proposal.rule.lesson
+    colour = theme.LABELS[lesson.label] if isinstance(lesson, Phrase) else theme.AMBER
+    return Text(title(lesson), style, colour)
+
+
+def summary(proposal: Proposal) -> str:
+    entries = amount(len(proposal.witnesses), "entry") if proposal.witnesses else None
+    return dotted(standing(proposal.rule, today()), entries)
+
+
+def testimony(witness: Witness) -> Widget:
+    words = Text(quoted(witness.quote), theme.QUOTE, marks=[witness.mark] if witness.mark else [])
+    return Column(words, Text(when(witness.moment), theme.SMALL), gap=theme.TIGHT)
+
+
+def decisions(screen: Screen, proposal: Proposal) -> Iterator[Widget]:
+    async def decide(decision: Decision) -> None:
+        await screen.ask(Decide(proposal.rule.id, decision))
+        screen.shell.tell(say(f"learning.app.decisions.{decision}.done"))
+
+    for decision in Decision:
+        if (proposal.rule.state, Kind(decision)) in TRANSITIONS:
+            editing = decision is Decision.EDIT
+            act = (
+                screen.opening(Reword, proposal.rule) if editing else screen.doing(decide, decision)
+            )
+            weight = Weight.PRIMARY if decision is Decision.KEEP else Weight.PLAIN
+            yield Button(say(f"learning.app.decisions.{decision}.name"), act, weight)
+
+
+def _part(name: str, value: float, about: str) -> Widget:
+    heading = Row(Text(name, theme.CONTROL), Text(f"{value:.2f}", theme.CONTROL, hug=True))
+    return Column(heading, Bar(value), Text(about, theme.SMALL), gap=6)
