@@ -12,6 +12,7 @@ from vestige.api.upkeep import SetSetting
 from vestige.api.waiting import AwaitReading, CatchUp, CaughtUp
 from vestige.core.entries import MAX_CHARACTERS, Persona, Status
 from vestige.core.errors import ModelTrouble, Refused
+from vestige.core.jobs import with_results
 from vestige.core.reading import Care, Flag, FlagKind, Label, Lens, LensReading
 from vestige.engine import Duty
 
@@ -164,11 +165,14 @@ async def test_an_orderly_stop_in_mid_read_is_never_held_against_an_entry(start,
         assert (await user.ask(AwaitReading(entry.id))).status is Status.DONE
 
 
-async def test_an_entry_that_keeps_crashing_the_resolver_is_set_aside_alone(start, model, caplog):
-    async def fault(lens, texts):
-        return [LensReading("x", tags=(7,)) if "poison" in t else marked(t) for t in texts]
+async def test_an_entry_that_keeps_crashing_the_resolver_is_set_aside_alone(
+    start, caplog, monkeypatch
+):
+    def buggy(entry, results):
+        assert "poison" not in entry.text
+        return with_results(entry, results)
 
-    model.fault = fault
+    monkeypatch.setattr("vestige.store.queue.with_results", buggy)
     async with start(Duty.NONE) as user:
         for text in ("tea", "poison marker", "toast"):
             await user.ask(AddText(text))
