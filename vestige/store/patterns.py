@@ -7,28 +7,39 @@ import msgspec
 from aiosqlite import Connection
 from msgspec.structs import replace
 
+from vestige.core.activity.keeping import Kept
+from vestige.core.activity.modes import Modes
 from vestige.core.errors import Refused
 from vestige.core.patterns import forgetting, looking_back
 from vestige.core.patterns.counting import Tally, tally
 from vestige.core.patterns.detection import Diary, detect
-from vestige.core.patterns.lifecycle import ENTRIES_TO_CLOSE, Life, Move, user_move
+from vestige.core.patterns.lifecycle import ENTRIES_TO_CLOSE, Life, Move, allows, user_move
 from vestige.core.patterns.looking_back import THIN, Offer
 from vestige.core.patterns.pattern import Pattern
+from vestige.core.patterns.ranking import fitness
 from vestige.core.patterns.window import Trace, Window, window_start
-from vestige.store import entries, settings
+from vestige.core.reading import Known, Lens
+from vestige.store import activity, settings
 from vestige.store.sql import IN_LIST, column, pack, records, rows, scalar, whole_id
 
 # The + keeps SQLite to the index on dates, which doesn't grow with the years before the window.
 IN_WINDOW = "WHERE +status = 'done' AND day BETWEEN ? AND ?"
+KNOWN_OFFERED = 5
 
 
 async def recount(db: Connection, now: dt.datetime, discover: bool = True) -> list[Pattern]:
-    """Every pattern, ranked and up to date. Nothing reads a pattern any other way."""
-    known = await _stored(db)
-    patterns = detect(await _diary(db, now), known, discover=discover)
-    before = {pattern.id: pattern for pattern in known}
+    """Every pattern, ranked and up to date. Nothing shows a pattern any other way."""
+    stored = await _stored(db)
+    patterns = detect(await _diary(db, now), stored, discover=discover)
+    before = {pattern.id: pattern for pattern in stored}
     await save(db, [pattern for pattern in patterns if pattern != before.get(pattern.id)])
     return patterns
+
+
+async def known(db: Connection) -> tuple[Known, ...]:
+    """The patterns that a generative lens is told of, as they were last counted."""
+    standing = sorted((pattern for pattern in await _stored(db) if pattern.stands), key=fitness)
+    return tuple(Known(pattern.id, pattern.title) for pattern in standing[:KNOWN_OFFERED])
 
 
 async def look_back(db: Connection, day: dt.date) -> list[Pattern]:
@@ -57,8 +68,8 @@ async def forget(db: Connection, entry_ids: Iterable[str], now: dt.datetime) -> 
     A pattern that no entry of any age carries is removed, with its undo records and callouts.
     """
     gone = set(entry_ids)
-    known = await _stored(db)
-    await save(db, [forgetting.unfrozen(p) for p in known if forgetting.rests_on(p, gone)])
+    stored = await _stored(db)
+    await save(db, [forgetting.unfrozen(p) for p in stored if forgetting.rests_on(p, gone)])
     patterns = await recount(db, now)
     doubtful = [p for p in patterns if not p.entries or p.spellings]
     # Most are borne out in the window or by their last entry, which spares reading every year.
@@ -69,12 +80,22 @@ async def forget(db: Connection, entry_ids: Iterable[str], now: dt.datetime) -> 
         doubtful = [p for p in doubtful if not forgetting.borne_out(p, carried)]
     if not doubtful:
         return patterns
-    removed = [p.id for p in doubtful if p.signature not in carried]
-    await db.execute(f"DELETE FROM patterns WHERE id {IN_LIST}", [pack(removed)])
+    await _remove(db, [p.id for p in doubtful if p.signature not in carried])
     await save(db, [forgetting.reworded(p, carried) for p in doubtful if p.signature in carried])
-    await _unlink(db, "callout", "callout.pattern", [p.id for p in doubtful])
-    await _unlink(db, "recurrence_link", "recurrence_link", removed)
+    await _unlink(db, "callout", [p.id for p in doubtful if p.signature in carried])
     return await recount(db, now)
+
+
+async def forget_activity(db: Connection, now: dt.datetime) -> None:
+    """Remove every pattern that was made from activity. The activity itself is gone."""
+    await _remove(db, [pattern.id for pattern in await _stored(db) if pattern.signature.activity])
+    await recount(db, now)
+
+
+async def retitle_activity(db: Connection, now: dt.datetime) -> None:
+    """A title is made once, unless the mode in it is given another name."""
+    await save(db, [replace(p, title="") for p in await _stored(db) if p.signature.activity])
+    await recount(db, now)
 
 
 async def find(db: Connection, prefix: str, now: dt.datetime) -> Pattern:
@@ -90,7 +111,10 @@ async def save(db: Connection, patterns: list[Pattern]) -> None:
 
 
 async def make_move(db: Connection, prefix: str, how: Move, now: dt.datetime) -> Pattern:
-    pattern = await find(db, prefix, now)
+    """On the pattern as the user last saw it. Only a move that it doesn't allow needs a recount."""
+    pattern = await _one(db, prefix)
+    if not allows(pattern.life, how):
+        pattern = await find(db, prefix, now)
     life = user_move(pattern.life, how, now)
     await db.execute(
         "INSERT INTO undo (pattern, life) VALUES (?, ?)", [pattern.id, pack(pattern.life)]
@@ -102,7 +126,7 @@ async def undo(db: Connection, now: dt.datetime) -> Pattern:
     """Take back the latest move that hasn't been taken back."""
     for seq, pattern_id, life in await rows(db, "SELECT * FROM undo ORDER BY seq DESC LIMIT 1"):
         await db.execute("DELETE FROM undo WHERE seq = ?", [seq])
-        pattern = await find(db, pattern_id, now)
+        pattern = await _one(db, pattern_id)
         return await _live(db, pattern, msgspec.json.decode(life, type=Life), now)
     raise Refused("errors.nothing_to_undo")
 
@@ -116,22 +140,51 @@ async def _stored(db: Connection) -> list[Pattern]:
     return await records(db, Pattern, "SELECT body FROM patterns")
 
 
+async def _one(db: Connection, prefix: str) -> Pattern:
+    query = "SELECT body FROM patterns WHERE id = ?"
+    return (await records(db, Pattern, query, await whole_id(db, "patterns", prefix)))[0]
+
+
 async def _diary(db: Connection, now: dt.datetime, until: dt.date = dt.date.max) -> Diary:
     newest = "SELECT instant FROM entries WHERE +day <= ? ORDER BY instant DESC LIMIT ?"
+    kept = await activity.allowed(db)
     return Diary(
-        traces=await traces(db, window_start(now.date()), until),
+        traces=await _with_activity(db, kept, await traces(db, window_start(now.date()), until)),
         newest=await column(db, newest, f"{until}", ENTRIES_TO_CLOSE),
         now=now,
         hours=(await settings.load(db)).small_hours,
+        modes=kept.modes if kept else Modes(),
     )
+
+
+async def _with_activity(db: Connection, kept: Kept | None, found: list[Trace]) -> list[Trace]:
+    if not kept:
+        return found
+    record = await activity.record_before(db, kept, [trace.moment.instant for trace in found])
+    return [replace(t, activity=record.tags(t.moment.instant)) if t.moment.at else t for t in found]
 
 
 async def _carried(db: Connection, clause: str, *values: object) -> Tally:
     found = await records(db, Trace, f"SELECT body FROM entries {clause}", *values)
+    found = await _with_activity(db, await activity.consented(db), found)
     return tally(Window(found), (await settings.load(db)).small_hours)
 
 
-async def _unlink(db: Connection, field: str, path: str, pattern_ids: list[str]) -> None:
-    linked = f"WHERE json_extract(body, '$.{path}') {IN_LIST}"
-    found = await entries.select(db, linked, pack(pattern_ids)) if pattern_ids else []
-    await entries.save(db, [replace(entry, **{field: None}) for entry in found])
+async def _remove(db: Connection, pattern_ids: list[str]) -> None:
+    """With their undo records, and every mention of them on an entry."""
+    if not pattern_ids:
+        return
+    await db.execute(f"DELETE FROM patterns WHERE id {IN_LIST}", [pack(pattern_ids)])
+    paths = "callout", "recurrence_link", *(f"lenses.{lens}.recurrence" for lens in Lens)
+    for path in paths:
+        await _unlink(db, path, pattern_ids)
+
+
+async def _unlink(db: Connection, field: str, pattern_ids: list[str]) -> None:
+    path = "callout.pattern" if field == "callout" else field
+    if pattern_ids:
+        await db.execute(
+            f"""UPDATE entries SET body = json_set(body, '$.{field}', NULL)
+                WHERE json_extract(body, '$.{path}') {IN_LIST}""",
+            [pack(pattern_ids)],
+        )

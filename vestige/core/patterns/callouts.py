@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
+from vestige.core.convergence import vote
 from vestige.core.entries import Callout, Entry
 from vestige.core.frames import Speaker
 from vestige.core.patterns.pattern import Pattern
@@ -22,12 +23,22 @@ def matches_by_entry(ranked: Iterable[Pattern]) -> dict[str, list[Pattern]]:
     return matches
 
 
-def link(entry: Entry, matches: Sequence[Pattern], ranked: Iterable[Pattern]) -> Entry:
-    """The entry tied to its best match. A callout goes if a new reading has made it untrue."""
+def _voted(entry: Entry) -> str | None:
+    """The known pattern that generative lenses agree it repeats."""
+    return vote({lens: read.recurrence for lens, read in entry.lenses.items()}).counted
+
+
+def link(entry: Entry, matches: Sequence[Pattern], ranked: Sequence[Pattern]) -> Entry:
+    """The entry tied to the pattern that its lenses chose, or else to its best match.
+
+    A callout goes if a new reading has made it untrue.
+    """
     callout = entry.callout
     if callout and not any(p.id == callout.pattern and entry.id in p.entries for p in ranked):
         callout = None
-    return replace(entry, recurrence_link=matches[0].id if matches else None, callout=callout)
+    chosen = _voted(entry)
+    best = [*(p for p in ranked if p.id == chosen and p.stands), *matches] if chosen else matches
+    return replace(entry, recurrence_link=best[0].id if best else None, callout=callout)
 
 
 def call_out(

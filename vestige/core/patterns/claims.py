@@ -4,6 +4,8 @@ import datetime as dt
 from collections import Counter
 from collections.abc import Sequence
 
+from vestige.core.activity.context import wording
+from vestige.core.activity.modes import Modes
 from vestige.core.moments import short_date
 from vestige.core.patterns.counting import days_of, words_for
 from vestige.core.patterns.identity import Kind, Signature
@@ -25,10 +27,12 @@ def spellings(signature: Signature, evidence: Sequence[Mark]) -> Counter[str]:
     return Counter(w for mark in evidence if not mark.quiet for w in words_for(signature, mark))
 
 
-def title(signature: Signature, words: Counter[str]) -> str:
+def title(signature: Signature, words: Counter[str], modes: Modes | None = None) -> str:
     """The first of its kind's forms that fits, or else the last of them cut short."""
-    slots = _slots(signature, words)
-    for form in lookup(f"patterns.titles.{_form(signature)}"):
+    slots, forms = _slots(signature, words), f"patterns.titles.{_form(signature)}"
+    if tag := signature.activity:
+        slots["after"], forms = wording(tag, modes or Modes()).short, "activity.context.titles"
+    for form in lookup(forms):
         whole: str = form.format(**slots)
         if len(whole := whole[0].upper() + whole[1:]) <= TITLE_LENGTH:
             return whole
@@ -59,6 +63,8 @@ def claim(
     elif link:
         slots |= {"inside": link.inside, "outside": link.outside, "tested": link.tags}
         slots["exposed"] = amount(link.inside.of, "entry")
+        if link.activity:
+            return say("activity.context.claim", **slots | {"after": link.activity})
     if signature.kind is Kind.TAG_PAIR:
         form = f"{form}_{len(link.tags) if link else 0}"
     return say(f"patterns.claims.{form}", **slots)

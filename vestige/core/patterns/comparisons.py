@@ -42,6 +42,7 @@ class Comparer:
         self._window = window
         self._labels = Counter(mark.label for mark in window.marks)
         self._timed_labels = Counter(mark.label for mark in window.timed)
+        self._observed_labels = Counter(mark.label for mark in window.observed)
         self._in_block = Counter((mark.block, mark.label) for mark in window.timed)
         self._blocks = Counter(mark.block for mark in window.timed)
         self._followed: dict[Label, Followed] = {}
@@ -54,9 +55,12 @@ class Comparer:
     def with_tags(self, label: Label, tags: tuple[str, ...]) -> Comparison:
         """The label among entries that mention the tags, and among all the others."""
         urn = Urn(len(self._window.marks), self._labels[label])
-        exposed = self._window.by_tags.get(tags, ())
-        inside = Rate([mark.label for mark in exposed].count(label), len(exposed))
-        return _compare(urn, inside, lambda: _by_day(urn, label, exposed, _date))
+        return _among(urn, label, self._window.by_tags.get(tags, ()))
+
+    def after_activity(self, label: Label, tag: str) -> Comparison:
+        """The label after one kind of activity, and in the other entries with known activity."""
+        urn = Urn(len(self._window.observed), self._observed_labels[label])
+        return _among(urn, label, self._window.by_activity.get(tag, ()))
 
     def in_slot(self, label: Label, weekday: str, block: str) -> Comparison:
         """The label in one block of one weekday, and in all other entries with a time."""
@@ -118,6 +122,11 @@ class Comparer:
         ]
         return product([Urn(len(window.marks), self._labels[label]) for label in labels], days)
 
+    def tried_after_activity(self) -> Iterator[tuple[Urn, int]]:
+        window = self._window
+        urns = [Urn(len(window.observed), self._observed_labels[label]) for label in NAMED]
+        return product(urns, [len(set(map(_date, marks))) for marks in window.by_activity.values()])
+
     def tried_in_slots(self) -> Iterator[tuple[Urn, int]]:
         window = self._window
         labels = (label for label in NAMED if label is not Label.GOBLIN_HOURS)
@@ -147,6 +156,11 @@ class Comparer:
 def _urn_of(followed: Followed) -> Urn:
     everyone = [was for group in followed.values() for _, was in group]
     return Urn(len(everyone), sum(everyone))
+
+
+def _among(urn: Urn, label: Label, exposed: Sequence[Mark]) -> Comparison:
+    inside = Rate([mark.label for mark in exposed].count(label), len(exposed))
+    return _compare(urn, inside, lambda: _by_day(urn, label, exposed, _date))
 
 
 def _compare(urn: Urn, inside: Rate, chance: Callable[[], float]) -> Comparison:

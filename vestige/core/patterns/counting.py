@@ -50,7 +50,7 @@ def _links(mark: Mark, window: Window) -> Iterator[Signature]:
         yield Signature(Kind.TAG_PAIR, Key(label, pair))
     if label is None or label is Label.BRAIN_DUMP:
         return
-    for tag in behavioural(mark.tags, label, window):
+    for tag in (*behavioural(mark.tags, label, window), *(mark.activity or ())):
         yield Signature(Kind.CONTEXT, Key(label, (tag,)))
     if block and label is not Label.GOBLIN_HOURS:
         yield Signature(Kind.TEMPORAL, Key(label, weekday=weekday, block=block))

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
+from vestige.core.activity.modes import Modes
 from vestige.core.patterns.claims import claim, spellings, title
 from vestige.core.patterns.counting import meets_threshold, tally
 from vestige.core.patterns.identity import Signature
@@ -26,6 +27,7 @@ class Diary(Struct, frozen=True):
     newest: Sequence[float]
     now: dt.datetime
     hours: SmallHours | None
+    modes: Modes = Modes()  # for their names
 
 
 def detect(diary: Diary, known: Iterable[Pattern], *, discover: bool = True) -> list[Pattern]:
@@ -44,7 +46,7 @@ def detect(diary: Diary, known: Iterable[Pattern], *, discover: bool = True) -> 
             patterns[signature] = Pattern(
                 signature.id, signature, "", Standing.COUNT, moment, moment
             )
-    scales = Scales(window)
+    scales = Scales(window, diary.modes)
     return arrange(_recount(p, evidence.get(s, ()), scales, diary) for s, p in patterns.items())
 
 
@@ -59,7 +61,7 @@ def _recount(pattern: Pattern, evidence: Sequence[Mark], scales: Scales, diary: 
     frozen = life.muted and pattern.text  # it stays as the user last saw it
     return replace(
         pattern,
-        title=pattern.title or title(signature, words),
+        title=pattern.title or title(signature, words, diary.modes),
         standing=_standing(signature, link),
         first_seen=first,
         last_seen=last,

@@ -7,6 +7,7 @@ import msgspec
 import rfc8785
 from msgspec import Struct
 
+from vestige.core.activity.context import PREFIX
 from vestige.core.reading import Label
 
 
@@ -47,6 +48,11 @@ class Signature(Struct, frozen=True, gc=False):
     @property
     def id(self) -> str:
         return hashlib.sha256(self.canonical).hexdigest()
+
+    @property
+    def activity(self) -> str | None:
+        """Its tag, if that tells of the stretch before the entries and not of their words."""
+        return next((tag for tag in self.key.tags or () if tag.startswith(PREFIX)), None)
 
     @property
     def is_link(self) -> bool:

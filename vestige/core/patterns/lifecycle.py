@@ -74,8 +74,12 @@ class Support(Struct, frozen=True):
     newest: Sequence[float]  # the instants of the diary's newest ENTRIES_TO_CLOSE entries
 
 
+def allows(life: Life, how: Move) -> bool:
+    return how in (Move.SKIP, Move.DROP, Move.RESTART) and (life.state, how) in TRANSITIONS
+
+
 def user_move(life: Life, how: Move, now: dt.datetime) -> Life:
-    if how not in (Move.SKIP, Move.DROP, Move.RESTART) or (life.state, how) not in TRANSITIONS:
+    if not allows(life, how):
         raise Refused("errors.bad_move", move=how, state=life.state.replace("_", " "))
     return _move(life, how, now)
 

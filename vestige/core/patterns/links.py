@@ -5,7 +5,10 @@ from enum import StrEnum
 from functools import cache, partial
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from vestige.core.activity.context import wording
+from vestige.core.activity.modes import Modes
 from vestige.core.patterns.chance import Trials, Urn
 from vestige.core.patterns.comparisons import Comparer, Comparison, Rate
 from vestige.core.patterns.counting import behavioural
@@ -23,10 +26,13 @@ class Test(StrEnum):
     SLOT = "slot"
     RECORDED = "recorded"  # the only one whose rates are of days, and not of entries
     AFTER = "after"
+    ACTIVITY = "activity"
 
 
 # Each test has its own share of the error, so that a thousand pairs of tags can't drown a weekday.
 SHARES = {Test.TAG: 0.3, Test.TAGS: 0.03, Test.SLOT: 0.24, Test.RECORDED: 0.03, Test.AFTER: 0.4}
+# On top of those, so that switching activity on moves no other link's standing.
+SHARES[Test.ACTIVITY] = 0.4
 
 
 class Link(Struct, frozen=True, gc=False):
@@ -37,13 +43,14 @@ class Link(Struct, frozen=True, gc=False):
     outside: Rate
     chance: float  # about this share of diaries with no real link would show one as strong
     tags: tuple[str, ...] = ()  # those that it was tested on
+    activity: str = ""  # in words, what its entries came after
 
 
 class Scales:
     """Weighs the links of one window."""
 
-    def __init__(self, window: Window) -> None:
-        self._window = window
+    def __init__(self, window: Window, modes: Modes) -> None:
+        self._window, self._modes = window, modes
         self._comparer = comparer = Comparer(window)
         tried: dict[Test, Callable[[], Iterable[tuple[Urn, int]]]] = {
             Test.TAG: partial(comparer.tried_with_tags, 1, NAMED),
@@ -51,6 +58,7 @@ class Scales:
             Test.SLOT: comparer.tried_in_slots,
             Test.RECORDED: comparer.tried_recorded,
             Test.AFTER: comparer.tried_after,
+            Test.ACTIVITY: comparer.tried_after_activity,
         }
         self._trials = cache(lambda test: Trials(tried[test]()))
 
@@ -58,6 +66,9 @@ class Scales:
         """None for a plain count, and for a pair with no tag left to be tested on."""
         comparer = self._comparer
         match signature.key:
+            case Key(label=Label() as label) if tag := signature.activity:
+                link = self._link(Test.ACTIVITY, comparer.after_activity(label, tag), (tag,))
+                return replace(link, activity=wording(tag, self._modes).whole)
             case Key(label=Label() as label, tags=tuple() as named):
                 if tags := behavioural(named, label, self._window):
                     alone = len(tags) == 1 and label in NAMED

@@ -31,6 +31,7 @@ class Trace(Struct, frozen=True):
     id: str
     moment: Moment
     reading: Reading
+    activity: tuple[str, ...] | None = None  # tags for what came before it, if that is known
 
 
 class Mark(Struct, frozen=True, gc=False):
@@ -47,6 +48,7 @@ class Mark(Struct, frozen=True, gc=False):
     vocabulary: tuple[str, ...]  # those and the tone, which counts whatever its verdict
     topic: str | None
     quiet: bool
+    activity: tuple[str, ...] | None
 
 
 class Window:
@@ -55,12 +57,17 @@ class Window:
     def __init__(self, traces: Iterable[Trace]) -> None:
         self.marks = sorted(map(_mark, traces), key=lambda mark: (mark.instant, mark.id))
         self.timed = [mark for mark in self.marks if mark.block]
+        self.observed = [mark for mark in self.marks if mark.activity is not None]
+        self.by_activity: dict[str, list[Mark]] = defaultdict(list)
         self.by_tags: dict[tuple[str, ...], list[Mark]] = defaultdict(list)
         self.by_slot: dict[tuple[str, str | None], list[Mark]] = defaultdict(list)
         self._instants: dict[Label | None, list[float]] = {label: [] for label in (*Label, None)}
         for mark in self.marks:
             for tags in (*zip(mark.tags), *combinations(mark.tags, 2)):
                 self.by_tags[tags].append(mark)
+        for mark in self.observed:
+            for tag in mark.activity or ():
+                self.by_activity[tag].append(mark)
         for mark in self.timed:
             self.by_slot[WEEKDAYS[mark.began.weekday()], mark.block].append(mark)
             self._instants[mark.label].append(mark.instant)
@@ -112,6 +119,7 @@ def _mark(trace: Trace) -> Mark:
         vocabulary=(*own, tone) if tone and tone not in _FILLER and tone not in own else own,
         topic=commitment.topic if commitment else None,
         quiet=reading.quiet,
+        activity=trace.activity,
     )
 
 

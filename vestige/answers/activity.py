@@ -1,0 +1,269 @@
+"""Calls about computer activity. Most commands run no segmenter, so these catch up themselves."""
+
+import datetime as dt
+import sys
+from pathlib import Path
+
+import trio
+from msgspec.structs import replace
+
+from vestige.actors import segmenter
+from vestige.actors.exporter import renew
+from vestige.actors.parts import Parts
+from vestige.answers.registry import answer
+from vestige.api.activity import (
+    ActivityStatus,
+    Consent,
+    FollowActivity,
+    GetActivity,
+    GetStretchBefore,
+    GetTimeline,
+    GetTitleRules,
+    ImportActivity,
+    ListedMode,
+    ListModes,
+    ListNoise,
+    ListStretches,
+    MarkNoise,
+    Period,
+    RenameMode,
+    SetTitleRules,
+    SyncActivity,
+    Taken,
+    Timeline,
+    UnmarkNoise,
+    Withdraw,
+)
+from vestige.api.events import EntriesDeleted, Stage
+from vestige.core.activity.context import Shown
+from vestige.core.activity.keeping import Carried, Kept
+from vestige.core.activity.modes import Mode
+from vestige.core.activity.rules import Rules
+from vestige.core.activity.stretches import DAY, TRAITS, Span, span_of
+from vestige.core.errors import Refused
+from vestige.core.filters import Filter
+from vestige.core.moments import parse_moment
+from vestige.store import activity, activity_days, entries, erasure, settings
+
+FOLLOW_SECONDS = 60
+OVERLAP_SECONDS = 60  # a sync starts this far before the last event, which may have grown
+RULES_BYTES = 100_000
+
+ON_A_DESKTOP = not hasattr(sys, "getandroidapilevel")
+
+
+@answer.register
+async def _status(call: GetActivity, parts: Parts) -> ActivityStatus:
+    read = parts.store.read
+    kept, chosen = await read(activity.consented), await read(settings.load)
+    status = ActivityStatus(kept.consented if kept else None, chosen.activity, ON_A_DESKTOP)
+    if not kept or not status.on:
+        return status
+    known, mode = (
+        await read(activity_days.extent),
+        await read(activity.current_mode, parts.host.now()),
+    )
+    return replace(
+        status,
+        known=_period(Span(*known), parts) if known else None,
+        current=kept.modes.name(mode.id) if mode else None,
+    )
+
+
+@answer.register
+async def _consent(call: Consent, parts: Parts) -> ActivityStatus:
+    await parts.store.write(activity_days.consent, parts.host.now())
+    parts.bells[Stage.SEGMENTING].ring()
+    segmenter.announce(parts)
+    return await _status(GetActivity(), parts)
+
+
+@answer.register
+async def _withdraw(call: Withdraw, parts: Parts) -> None:
+    await parts.store.write(activity_days.withdraw, parts.host.now())
+    parts.events.publish(EntriesDeleted(()))  # so that screens out of sight drop what they hold
+    segmenter.announce(parts)
+    await erasure.scrub(parts.store)
+    await renew(parts)
+
+
+@answer.register
+async def _import(call: ImportActivity, parts: Parts) -> Taken:
+    from vestige.exchange import activitywatch
+
+    await parts.store.read(activity.required)
+    found = await trio.to_thread.run_sync(activitywatch.read, Path(call.path), segmenter.give_way)
+    if isinstance(found, Carried):
+        return await _restore(found, parts)
+    taken = await segmenter.take_in(parts, found.days)
+    events = found.events
+    del found  # learning needs the memory
+    await _catch_up(parts)
+    return replace(taken, duplicates=events - taken.added)
+
+
+@answer.register
+async def _sync(call: SyncActivity, parts: Parts) -> Taken:
+    if not ON_A_DESKTOP:
+        raise Refused("activity.errors.no_sync")
+    from vestige.exchange.activitywatch_server import fetch
+
+    kept, now = await parts.store.read(activity.required), parts.host.now().timestamp()
+    starts, default = {name: at - OVERLAP_SECONDS for name, at in kept.synced.items()}, 0
+    if call.since:  # from a day before, so that nothing that was under way then is cut
+        starts, default = {}, max(span_of(call.since, call.since, parts.host.zone).start - DAY, 0)
+    harvest, latest = await trio.to_thread.run_sync(
+        fetch, call.port, starts, default, segmenter.give_way, abandon_on_cancel=True
+    )
+    taken = await segmenter.take_in(parts, harvest.days)
+    synced = {name: min(at, now) for name, at in latest.items()}
+    await parts.store.write(activity_days.amend, lambda k: replace(k, synced=k.synced | synced))
+    await _catch_up(parts)
+    return replace(taken, duplicates=harvest.events - taken.added)
+
+
+@answer.register
+async def _follow(call: FollowActivity, parts: Parts) -> None:
+    while True:
+        await trio.sleep(FOLLOW_SECONDS)
+        await _sync(SyncActivity(call.port), parts)
+
+
+@answer.register
+async def _stretches(call: ListStretches, parts: Parts) -> list[Shown]:
+    kept, span = await _catch_up(parts), span_of(call.since, call.until, parts.host.zone)
+    record = await parts.store.read(activity.record, kept, span.start, span.end)
+    within = (stretch for stretch in record.stretches if stretch.overlap(span.start, span.end))
+    return [record.shown(stretch, parts.host.zone) for stretch in within]
+
+
+@answer.register
+async def _timeline(call: GetTimeline, parts: Parts) -> Timeline:
+    read, zone, now = parts.store.read, parts.host.zone, parts.host.now()
+
+    def day_of(instant: int | None) -> dt.date | None:
+        return dt.datetime.fromtimestamp(instant, zone).date() if instant else None
+
+    latest, _ = await read(activity_days.around, now.timestamp(), now.timestamp())
+    date = parse_moment(call.date, zone).date if call.date else day_of(latest) or now.date()
+    span, stretches = span_of(f"{date}", f"{date}", zone), ListStretches(f"{date}", f"{date}")
+    shown = await _stretches(stretches, parts)
+    written = await read(entries.history, Filter(since=date, until=date), None, 0)
+    earlier, later = map(day_of, await read(activity_days.around, span.start, span.end))
+    seconds = round(sum(stretch.seconds_within(span) for stretch in shown))
+    return Timeline(date, shown, written[::-1], seconds, earlier, later)
+
+
+@answer.register
+async def _before(call: GetStretchBefore, parts: Parts) -> Shown | None:
+    if not (kept := await parts.store.read(activity.allowed)):
+        return None
+    if not (at := (await parts.store.read(entries.find, call.entry)).moment.at):
+        return None
+    record = await parts.store.read(activity.record, kept, at.timestamp(), at.timestamp())
+    stretch = record.before(at.timestamp())
+    return record.shown(stretch, at.tzinfo or dt.UTC) if stretch else None
+
+
+@answer.register
+async def _modes(call: ListModes, parts: Parts) -> list[ListedMode]:
+    if call.relearn:
+        await segmenter.learn(parts, now=True)
+    kept = await _catch_up(parts)
+    return await _listed(kept.modes.listed(), kept, parts)
+
+
+@answer.register
+async def _rename(call: RenameMode, parts: Parts) -> ListedMode:
+    await _catch_up(parts)
+    mode = await parts.store.write(activity_days.rename, call.mode, call.name, parts.host.now())
+    segmenter.announce(parts)
+    return (await _listed([mode], await parts.store.read(activity.required), parts))[0]
+
+
+@answer.register
+async def _noise(call: ListNoise, parts: Parts) -> list[Period]:
+    return [_period(span, parts) for span in (await parts.store.read(activity.required)).noise]
+
+
+@answer.register
+async def _mark(call: MarkNoise, parts: Parts) -> Period:
+    span = span_of(call.start, call.end, parts.host.zone)
+    await parts.store.write(activity_days.amend, lambda kept: kept.with_noise(span))
+    await segmenter.learn(parts, anew=True)
+    return _period(span, parts)
+
+
+@answer.register
+async def _unmark(call: UnmarkNoise, parts: Parts) -> list[Period]:
+    span = span_of(call.start, call.end, parts.host.zone) if call.start else None
+    before = await parts.store.read(activity.required)
+    after = await parts.store.write(activity_days.amend, lambda kept: kept.without_noise(span))
+    await segmenter.learn(parts, anew=True)
+    return [_period(span, parts) for span in before.noise if span not in after.noise]
+
+
+@answer.register
+async def _rules(call: GetTitleRules, parts: Parts) -> str:
+    await parts.store.read(activity.required)
+    return await parts.store.read(activity_days.rules)
+
+
+@answer.register
+async def _set_rules(call: SetTitleRules, parts: Parts) -> None:
+    rules = Rules(await trio.to_thread.run_sync(_read_rules, Path(call.path)) if call.path else "")
+    await parts.store.write(activity_days.use_rules, rules.version, rules.text)
+    await _catch_up(parts)
+
+
+async def _catch_up(parts: Parts) -> Kept:
+    await segmenter.tidy(parts)
+    await segmenter.settle(parts)
+    return await parts.store.read(activity.required)
+
+
+async def _restore(carried: Carried, parts: Parts) -> Taken:
+    """What is here already stays: days that have stretches, the rules, and the modes' names."""
+    rules, restored = Rules(carried.rules), []
+    if not await parts.store.read(activity_days.rules):
+        await parts.store.write(activity_days.use_rules, rules.version, rules.text)
+    await parts.store.write(activity_days.amend, lambda kept: kept.with_carried(carried))
+    for start in range(0, len(carried.days), 30):
+        restored += await parts.store.write(activity_days.restore, carried.days[start : start + 30])
+    await _catch_up(parts)
+    return Taken(0, 0, sum(len(day.stretches) for day in restored), len(restored))
+
+
+async def _listed(modes: list[Mode], kept: Kept, parts: Parts) -> list[ListedMode]:
+    now = parts.host.now()
+    current = await parts.store.read(activity.current_mode, now)
+    return [
+        ListedMode(
+            mode.id,
+            kept.modes.name(mode.id),
+            mode.kind,
+            mode.state(now.timestamp()),
+            mode.samples,
+            dt.datetime.fromtimestamp(mode.last_seen, now.tzinfo) if mode.samples else None,
+            mode == current,
+            dict(zip(TRAITS, mode.centroid, strict=True)),
+        )
+        for mode in modes
+    ]
+
+
+def _period(span: Span, parts: Parts) -> Period:
+    return Period(
+        *(dt.datetime.fromtimestamp(at, parts.host.zone) for at in (span.start, span.end))
+    )
+
+
+def _read_rules(path: Path) -> str:
+    try:
+        if path.stat().st_size <= RULES_BYTES and path.is_file():
+            return path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise Refused("errors.unreadable", path=path, reason=error.strerror) from None
+    except UnicodeDecodeError:
+        pass
+    raise Refused("activity.errors.rules_file", path=path, limit=RULES_BYTES)

@@ -1,0 +1,128 @@
+"""Stretches, a day's timeline and modes: in the terminal, and as the JSON that scripts rely on."""
+
+import datetime as dt
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Any
+
+from msgspec import structs
+from rich.console import Group, RenderableType
+from rich.padding import Padding
+from rich.text import Text
+
+from vestige.api.activity import ListedMode, Period, Timeline
+from vestige.cli.entry_views import day, heading
+from vestige.cli.terminal import console, dotted, grid, one_line, text
+from vestige.core.activity import context
+from vestige.core.activity.context import Shown, duration
+from vestige.core.activity.modes import Kind, State
+from vestige.core.entries import Entry
+from vestige.wording import say
+
+CONTENTS_SHOWN = 3
+COLOURS = {
+    Kind.DEEP_FOCUS: "blue",
+    Kind.MEETINGS: "red",
+    Kind.MESSAGES: "yellow",
+    Kind.BROWSING: "green",
+    Kind.SWITCHING: "magenta",
+}
+
+
+def stretch_json(stretch: Shown) -> dict[str, Any]:
+    """Keys may be added here, and never renamed."""
+    return {
+        "start": stretch.start.isoformat(),
+        "end": stretch.end.isoformat(),
+        "seconds": stretch.seconds,
+        "work_type": stretch.work,
+        "mode": stretch.mode,
+        "mode_name": stretch.mode_name,
+        "noise": stretch.noise,
+        "contents": [structs.asdict(content) for content in stretch.contents],
+    }
+
+
+def before(stretch: Shown) -> RenderableType:
+    lines = Group(dotted(_title(stretch), _hours(stretch)), _contents(stretch))
+    return Padding(grid((text(say("activity.cli.before"), "faint"), lines)), (1, 0, 0, 2))
+
+
+def stretches(found: Sequence[Shown], today: dt.date) -> RenderableType:
+    """A line for each, under its day."""
+    lines = []
+    for date, same_day in groupby(found, lambda stretch: stretch.start.date()):
+        lines.append(text(day(date, today), "bold"))
+        for stretch in same_day:
+            main = Text(one_line(stretch.contents[0].name) if stretch.contents else "", "faint")
+            lines.append(
+                _fitted(Text("  ") + _hours(stretch) + "  " + dotted(_title(stretch), main))
+            )
+    return Group(*lines)
+
+
+def timeline(shown: Timeline, today: dt.date) -> RenderableType:
+    lines: list[Text] = []
+    total = text(say("activity.cli.at_computer", time=duration(shown.seconds)), "faint")
+    for item in context.interleaved(shown.stretches, shown.entries):
+        lines += _entry(item, today) if isinstance(item, Entry) else _stretch(item)
+    return Group(dotted(text(day(shown.date, today), "bold"), total), Text(), *map(_fitted, lines))
+
+
+def modes(listed: Sequence[ListedMode], today: dt.date) -> RenderableType:
+    def row(mode: ListedMode) -> tuple[Text, ...]:
+        last = mode.last_seen and day(mode.last_seen.date(), today)
+        seen = text(
+            say("activity.cli.samples", count=mode.samples, day=last) if last else "", "faint"
+        )
+        now = text(say("activity.cli.now") if mode.current else "", "voice")
+        state = text(mode.state, "" if mode.state is State.ACTIVE else "faint")
+        name = text(mode.name, f"bold {COLOURS[mode.kind]}")
+        return name, text(mode.id, "faint"), dotted(state, seen, now)
+
+    return grid(*map(row, listed))
+
+
+def period(span: Period, today: dt.date) -> Text:
+    first, last = (f"{day(at.date(), today)} {at:%H:%M}" for at in (span.start, span.end))
+    return text(say("patterns.span", first=first, last=last))
+
+
+def _stretch(stretch: Shown) -> Iterator[Text]:
+    bar = text("┃ ", "faint" if stretch.noise else COLOURS[stretch.kind])
+    yield text(f"  {stretch.start:%H:%M} ") + bar + _title(stretch)
+    yield text(f"  {stretch.end:%H:%M} ", "faint") + bar + _contents(stretch)
+
+
+def _entry(entry: Entry, today: dt.date) -> Iterator[Text]:
+    clock = f"{entry.moment.at:%H:%M}" if entry.moment.at else ""
+    label, *_, short_id = heading(entry, today).split(" · ")
+    named = dotted(short_id) if entry.safety_message else dotted(label, short_id)
+    yield text(f"  {clock:5} ") + text("● ", "voice") + named
+    yield Text(" " * 10) + Text(f"“{one_line(entry.text[:200])}”", "quote")
+
+
+def _title(stretch: Shown) -> Text:
+    name = text(
+        context.heading(stretch), "faint" if stretch.noise else f"bold {COLOURS[stretch.kind]}"
+    )
+    noise = text(say("activity.cli.noise") if stretch.noise else "", "note")
+    return dotted(name, text(duration(stretch.seconds)), noise)
+
+
+def _hours(stretch: Shown) -> Text:
+    return text(f"{stretch.start:%H:%M}–{stretch.end:%H:%M}")
+
+
+def _contents(stretch: Shown) -> Text:
+    return dotted(
+        *(
+            Text(one_line(content.name)) + text(f" {duration(content.seconds)}", "faint")
+            for content in stretch.contents[:CONTENTS_SHOWN]
+        )
+    )
+
+
+def _fitted(line: Text) -> Text:
+    line.truncate(console().width, overflow="ellipsis")
+    return line

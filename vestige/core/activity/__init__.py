@@ -1,0 +1,1 @@
+"""Stretches and modes. `stretches`, `modes` and `context` are light; the rest may load numpy."""

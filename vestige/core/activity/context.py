@@ -1,0 +1,131 @@
+"""What was going on before an entry: the stretch to show, and the tags that patterns count."""
+
+import datetime as dt
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from msgspec import Struct
+
+from vestige.core.activity.modes import Kind, Modes
+from vestige.core.activity.stretches import Content, Span, Stretch, Work, seamed
+from vestige.core.entries import Entry
+from vestige.wording import say
+
+WITHIN = 3600  # a stretch that ended longer ago isn't what came before
+SETTLED = 300  # one that has only just begun says less than the one before it
+LONG = 90 * 60
+LOOK_BACK = 3 * 3600
+
+# No entry's own tag has a colon in it.
+PREFIX = "activity:"
+_LONG, _MODE = f"{PREFIX}long-", f"{PREFIX}mode-"
+
+
+class Shown(Struct, frozen=True):
+    """A stretch on the user's clock, with its mode."""
+
+    start: dt.datetime
+    end: dt.datetime
+    seconds: int
+    work: Work
+    mode: str
+    mode_name: str
+    kind: Kind
+    noise: bool
+    contents: tuple[Content, ...]
+
+    def seconds_within(self, span: Span) -> float:
+        start, end = self.start.timestamp(), self.end.timestamp()
+        return self.seconds * span.overlap(start, end) / (end - start)
+
+
+class Record:
+    """Some days' stretches, with the modes and the noise as they now stand."""
+
+    def __init__(self, stretches: Iterable[Stretch], modes: Modes, noise: Sequence[Span]) -> None:
+        self.stretches, self.modes, self._noise = list(seamed(stretches)), modes, noise
+        self._starts = [stretch.start for stretch in self.stretches]
+
+    def before(self, instant: float) -> Stretch | None:
+        near = self._since(instant - WITHIN, instant)
+        settled = [stretch for stretch in near if stretch.overlap(0, instant) >= SETTLED]
+        return next(reversed(settled or near), None)
+
+    def tags(self, instant: float) -> tuple[str, ...] | None:
+        """None where activity isn't known, so that the entry is on neither side of a link."""
+        stretch = self.before(instant)
+        if stretch is None or stretch.mostly_in(self._noise):
+            return None
+        seconds = defaultdict[Work, float](float)
+        for each in self._since(instant - LOOK_BACK, instant):
+            if not each.mostly_in(self._noise):
+                share = each.overlap(instant - LOOK_BACK, instant) / each.length
+                seconds[each.work] += share * each.seconds
+        tags = [_LONG + work for work in seconds if seconds[work] > LONG and work is not Work.OTHER]
+        tags += [PREFIX + stretch.work] if stretch.work is not Work.OTHER else []
+        mode = self.modes.of(stretch.traits, stretch.start)
+        if (mode.id, stretch.work) != (Kind.MEETINGS, Work.MEETING):  # which would say it twice
+            tags.append(_MODE + mode.id)
+        return tuple(tags)
+
+    def shown(self, stretch: Stretch, zone: dt.tzinfo) -> Shown:
+        mode = self.modes.of(stretch.traits, stretch.start)
+        return Shown(
+            dt.datetime.fromtimestamp(stretch.start, zone),
+            dt.datetime.fromtimestamp(stretch.end, zone),
+            stretch.seconds,
+            stretch.work,
+            mode.id,
+            self.modes.name(mode.id),
+            mode.kind,
+            stretch.mostly_in(self._noise),
+            stretch.contents,
+        )
+
+    def _since(self, start: float, end: float) -> list[Stretch]:
+        first = max(bisect_left(self._starts, start) - 1, 0)
+        near = self.stretches[first : bisect_left(self._starts, end)]
+        return [stretch for stretch in near if stretch.end >= start]
+
+
+class Wording(Struct, frozen=True):
+    """What a tag stands for."""
+
+    short: str
+    whole: str
+
+
+def wording(tag: str, modes: Modes) -> Wording:
+    if tag.startswith(_MODE):
+        name = modes.name(tag.removeprefix(_MODE))
+        return Wording(name, say("activity.context.mode", name=name))
+    work = tag.removeprefix(_LONG).removeprefix(PREFIX)
+    doing = say(f"activity.doing.{work}") if work in set(Work) else work
+    if not tag.startswith(_LONG):
+        return Wording(doing, doing)
+    whole = say("activity.context.long", doing=doing, minutes=LONG // 60)
+    return Wording(say("activity.context.long_title", doing=doing), whole)
+
+
+def interleaved(stretches: Iterable[Shown], entries: Iterable[Entry]) -> list[Shown | Entry]:
+    """In order of time, and last the entries that have no time of day."""
+
+    def began(item: Shown | Entry) -> float:
+        at = item.start if isinstance(item, Shown) else item.moment.at
+        return at.timestamp() if at else float("inf")
+
+    return sorted([*stretches, *entries], key=began)
+
+
+def duration(seconds: float) -> str:
+    hours, minutes = divmod(round(seconds / 60), 60)
+    form = "both" if hours and minutes else "hours" if hours else "minutes" if minutes else "less"
+    return say(f"activity.duration.{form}", hours=hours, minutes=minutes)
+
+
+def heading(stretch: Shown) -> str:
+    """Its mode, and its work type where that says more."""
+    if stretch.work is Work.OTHER or (stretch.mode, stretch.work) == (Kind.MEETINGS, Work.MEETING):
+        return stretch.mode_name
+    return say("activity.heading", mode=stretch.mode_name, work=stretch.work)

@@ -1,0 +1,137 @@
+"""From a day's inputs to its segments and stretches, and what new inputs do to a known day."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import pairwise
+
+import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
+
+from vestige.core.activity import trigger
+from vestige.core.activity.inputs import Inputs, merged, reach
+from vestige.core.activity.joining import Run, join
+from vestige.core.activity.modes import CURRENT_SECONDS, Modes
+from vestige.core.activity.rules import Parameters, Rules
+from vestige.core.activity.seconds import NOTHING, Sitting, sittings
+from vestige.core.activity.stretches import DAY, Day, Segment, Stretch, Work, blend, longest
+from vestige.core.activity.ticks import TICK, Ticks
+from vestige.core.activity.titles import TitleReader
+
+GLANCE = Parameters().shortest  # a shorter visit to the computer is too short for a segment
+
+
+class Update(Struct, frozen=True):
+    day: Day
+    inputs: Inputs
+    added: int  # events that weren't known
+
+
+class Cutter:
+    def __init__(self, rules: Rules, modes: Modes, cuts: trigger.Trigger = trigger.cuts) -> None:
+        self.rules, self._modes, self._cuts = rules, modes, cuts
+        self._titles, self._parameters = TitleReader(rules), cache(rules.parameters)
+
+    def update(self, day: Day, kept: Inputs, new: Inputs) -> Update | None:
+        """None if nothing would change. A day is cut afresh if all its inputs are in hand."""
+        inputs = merged(kept, new)
+        reaches = {name: reach(events, day.reaches.get(name)) for name, events in inputs.items()}
+        whole = {name: reach(events) for name, events in inputs.items()} == day.reaches | reaches
+        added = sum(_added(day, name, inputs, kept) for name in new)
+        grown = any(day.reaches.get(name) != each for name, each in reaches.items())
+        recut = whole and (day.rules != self.rules.version or (kept and inputs != kept))
+        if not (added or grown or recut):
+            return None
+        cut = self.cut(day.number, inputs)
+        cut = replace(cut, rules=self.rules.version) if whole else _patched(day, cut)
+        return Update(replace(cut, reaches=day.reaches | reaches), inputs, added)
+
+    def cut(self, number: int, inputs: Inputs) -> Day:
+        found = sittings(number, inputs, self.rules, self._titles)
+        sat = [sitting for sitting in found if len(sitting.window) >= GLANCE]
+        runs = [run for sitting in sat for run in self._segments(Ticks(sitting))]
+        stretches = tuple(_stretch(run, sat) for run in join(runs))
+        return Day(number, segments=tuple(run.segments[0] for run in runs), stretches=stretches)
+
+    def _segments(self, ticks: Ticks) -> Iterator[Run]:
+        sitting = ticks.sitting
+        cuts = np.array(self._cuts(ticks, lambda tick: self._parameters_at(ticks, tick)))
+        times = np.minimum(cuts * TICK, len(sitting.window)) + sitting.start
+        shares = np.add.reduceat(ticks.shares, cuts[:-1]).astype(int).tolist()
+        traits = ticks.traits(cuts[:-1], cuts[1:]).tolist()
+        for span, seconds, own in zip(pairwise(times.tolist()), shares, traits, strict=True):
+            strands = Counter({s: n for s, n in zip(ticks.strands, seconds, strict=True) if n})
+            if strands:
+                yield Run((Segment(*span, _main(strands)[0], tuple(own)),), strands, sum(seconds))
+
+    def _parameters_at(self, ticks: Ticks, tick: int) -> Parameters:
+        """Those of the window that a segment opens with, and of the mode that is current then."""
+        sitting, names = ticks.sitting, tuple[str, ...]()
+        coming = sitting.window[tick * TICK : tick * TICK + GLANCE]
+        window = sitting.windows[coming[(coming != NOTHING).argmax()]]
+        if self.rules.by_mode:
+            first = max(tick - CURRENT_SECONDS // TICK, 0)
+            last = min(first + CURRENT_SECONDS // TICK, ticks.count)
+            [traits] = ticks.traits(np.array([first]), np.array([last])).tolist()
+            mode = self._modes.of(traits, sitting.start)
+            names = mode.kind, mode.id, self._modes.name(mode.id)
+        return self._parameters(names, window.category, window.app)
+
+
+def _added(day: Day, name: str, inputs: Inputs, kept: Inputs) -> int:
+    """An event counts on the day that it begins. Where inputs have expired, their reach tells."""
+    starts = [e.start for e in inputs[name] if e.start >= day.number * DAY]
+    known = day.reaches.get(name)
+    if name in kept and reach(kept[name]) == known:
+        return len(starts) - sum(e.start >= day.number * DAY for e in kept[name])
+    return sum(not (known and known.first <= start <= known.last) for start in starts)
+
+
+def _main(strands: Counter[tuple[Work, str]]) -> tuple[Work, str]:
+    works = Counter[Work]()
+    for (work, _), seconds in strands.items():
+        works[work] += seconds
+    return max(strands, key=lambda strand: (works[strand[0]], strands[strand]))
+
+
+def _stretch(run: Run, sat: Sequence[Sitting]) -> Stretch:
+    start, end = run.segments[0].start, run.segments[-1].end
+    parts = [s.window[max(start - s.start, 0) : end - s.start] for s in sat if s.start < end]
+    places = np.concatenate(parts)
+    times, seconds = np.bincount(places[places != NOTHING]), Counter[tuple[str, str]]()
+    for place in np.flatnonzero(times).tolist():
+        window = sat[0].windows[place]
+        seconds[window.app, window.content] += int(times[place])
+    traits = blend([(segment.traits, segment.length) for segment in run.segments])
+    return Stretch(start, end, run.seconds, *_main(run.strands), traits, longest(seconds))
+
+
+def _patched(old: Day, new: Day) -> Day:
+    """Some of the day's inputs have expired, so new stretches take only the time that is free."""
+    kept = [
+        stretch
+        for stretch in old.stretches
+        if not any(n.start <= stretch.start and stretch.end <= n.end for n in new.stretches)
+    ]
+    edges = [0, *(time for stretch in kept for time in (stretch.start, stretch.end)), 2**62]
+    for stretch in new.stretches:
+        gaps = zip(edges[::2], edges[1::2], strict=True)
+        kept += [_part(stretch, *gap) for gap in gaps if stretch.overlap(*gap) >= GLANCE]
+    segments = [*old.segments, *(s for s in new.segments if not s.mostly_in(old.segments))]
+    return Day(
+        old.number,
+        segments=tuple(sorted(segments, key=lambda segment: segment.start)),
+        stretches=tuple(sorted(kept, key=lambda stretch: stretch.start)),
+    )
+
+
+def _part(stretch: Stretch, start: int, end: int) -> Stretch:
+    share = stretch.overlap(start, end) / stretch.length
+    return replace(
+        stretch,
+        start=max(start, stretch.start),
+        end=min(end, stretch.end),
+        seconds=max(round(share * stretch.seconds), 1),
+        contents=tuple(replace(c, seconds=round(share * c.seconds)) for c in stretch.contents),
+    )

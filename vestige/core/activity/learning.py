@@ -1,0 +1,166 @@
+"""Learning the modes from segments, and each mode's life: found, merged, unseen and shelved."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import count, product, takewhile
+from math import dist
+
+import numpy as np
+from msgspec.structs import replace
+
+from vestige.core.activity.clusters import distances, k_means, silhouette
+from vestige.core.activity.modes import FIT, PRESETS, Mode, Modes, State, nearest
+from vestige.core.activity.seconds import Floats
+from vestige.core.activity.stretches import DAY, PAUSE, Segment
+from vestige.wording import say
+
+WINDOW_DAYS = 60  # up to the latest activity
+MOST_MODES = 7
+FEWEST_SAMPLES = 50
+TWINS = 0.25  # centroids nearer than this are one mode
+NO_STRUCTURE = 0.45  # what one mode scores, since it has no silhouette
+AS_GOOD = 0.05  # among silhouettes this near to the best, the most modes win
+BRIEF_MISFIT = 3600
+LASTING_MISFIT = DAY
+MOST_POINTS, MOST_SCORED = 4000, 700
+
+
+def keep_up(
+    modes: Modes, segments: Sequence[Segment], now: float, asked: bool, anew: bool
+) -> Modes:
+    """Learning is daily, or when asked for. A large import doesn't wait for it either."""
+    anew = anew or not modes.learned or _misfit_has_lasted(modes, segments)
+    if (
+        anew
+        or asked
+        or modes.is_due(now)
+        or abs(len(segments) - modes.segments) >= 2 * FEWEST_SAMPLES
+    ):
+        return learn(modes, segments, now, anew=anew)
+    seen = (_seen(mode, modes.learned, segments) for mode in modes.learned)
+    return replace(modes, learned=tuple(seen))
+
+
+def _misfit_has_lasted(modes: Modes, segments: Sequence[Segment]) -> bool:
+    recent = [segment for segment in segments if segment.end > modes.anew_at]
+    misfits = zip(recent, _misfits(modes, recent), strict=True)
+    return sum(segment.length for segment, misfit in misfits if misfit) > LASTING_MISFIT
+
+
+def learn(modes: Modes, segments: Sequence[Segment], now: float, *, anew: bool = False) -> Modes:
+    """A mode that is found again keeps its id and name. `anew` takes no account of the old ones."""
+    samples = list(segments if anew else _without_brief_misfits(modes, segments))
+    found = list(_found(samples))
+    learned, left = _inherit(found, modes.learned)
+    names = dict(modes.names)
+    for old in left:
+        twins = [mode for mode in learned if dist(mode.centroid, old.centroid) < TWINS]
+        if twins and not anew:
+            if name := names.pop(old.id, None):
+                names.setdefault(twins[0].id, name)
+        else:
+            # One whose time is all before the samples wasn't asked about, and keeps its stretches.
+            asked = anew and (not samples or old.last_seen > samples[0].start)
+            learned.append(replace(_seen(old, learned, samples), shelved=old.shelved or asked))
+    active = [mode for mode in learned if mode.state(now) is State.ACTIVE]
+    beyond = sorted(active, key=lambda mode: -mode.last_seen)[MOST_MODES:]
+    learned = [replace(mode, shelved=True) if mode in beyond else mode for mode in learned]
+    anew_at = segments[-1].end if anew and segments else modes.anew_at
+    return Modes(tuple(learned), names, now, anew_at, len(segments))
+
+
+def centroids(points: Floats) -> Floats:
+    """k by silhouette, among the clusterings that are left once twins and small ones have gone."""
+    some = points[:: -(-len(points) // MOST_POINTS)]
+    scored = points[:: -(-len(points) // MOST_SCORED)]
+    apart = distances(scored, scored)
+    offers = [(NO_STRUCTURE, points.mean(axis=0, keepdims=True))]
+    for k in range(2, MOST_MODES + 1):
+        found = k_means(some, k)
+        score = silhouette(apart, distances(scored, found).argmin(axis=1))
+        if score > NO_STRUCTURE:
+            offers.append((score, _pruned(points, found)))
+    best = max(score for score, _ in offers)
+    return max((found for score, found in offers if score >= best - AS_GOOD), key=len)
+
+
+def _pruned(points: Floats, found: Floats) -> Floats:
+    sizes = np.bincount(distances(points, found).argmin(axis=1), minlength=len(found))
+    while len(found) > 1:
+        apart = distances(found, found) + np.diag(np.full(len(found), np.inf))
+        one, other = np.unravel_index(apart.argmin(), apart.shape)
+        if apart[one, other] >= TWINS:
+            break
+        found[one] = np.average(found[[one, other]], axis=0, weights=sizes[[one, other]] + 1e-9)
+        sizes[one] += sizes[other]
+        found, sizes = np.delete(found, other, axis=0), np.delete(sizes, other)
+    return found[sizes >= FEWEST_SAMPLES]
+
+
+def _found(samples: Sequence[Segment]) -> Iterator[Mode]:
+    """The commonest first, with no id yet, and its main work type for a name."""
+    if len(samples) < FEWEST_SAMPLES:
+        return
+    points = np.array([sample.traits for sample in samples])
+    if not len(found := centroids(points)):
+        return
+    apart = distances(points, found)
+    labels = np.where(apart.min(axis=1) <= FIT, apart.argmin(axis=1), -1)
+    for label, size in Counter(labels.tolist()).most_common():
+        if label >= 0 and size >= FEWEST_SAMPLES:
+            own = [samples[n] for n in np.flatnonzero(labels == label)]
+            centroid = tuple(found[label].round(3).tolist())
+            [(work, _)] = Counter(sample.work for sample in own).most_common(1)
+            yield Mode("", nearest(PRESETS, centroid).kind, centroid, work, size, own[-1].end)
+
+
+def _inherit(found: list[Mode], known: Sequence[Mode]) -> tuple[list[Mode], list[Mode]]:
+    """The found modes, each with an old one's id or a new one; and the old ones left over."""
+    heirs, left = dict[Mode, Mode](), list(known)
+    for new, old in sorted(product(found, known), key=lambda p: dist(p[0].centroid, p[1].centroid)):
+        near = new.kind is old.kind and dist(new.centroid, old.centroid) <= FIT
+        if near and new not in heirs and old in left:
+            heirs[new] = replace(new, id=old.id, name=old.name)
+            left.remove(old)
+    for new in found:
+        if new not in heirs:
+            heirs[new] = _christened(new, [*known, *heirs.values()])
+    return [heirs[new] for new in found], left
+
+
+def _christened(mode: Mode, others: Sequence[Mode]) -> Mode:
+    ids, names = {other.id for other in others}, {other.name for other in others}
+    if mode.kind not in ids:
+        return replace(mode, id=mode.kind.value, name="")
+    number = next(n for n in count(2) if f"{mode.kind}-{n}" not in ids)
+    kind = say(f"activity.kinds.{mode.kind}")
+    name = say("activity.second_of_kind", kind=kind, work=mode.name)
+    name = f"{kind} {number}" if name in names or mode.name in ("other", "meeting") else name
+    return replace(mode, id=f"{mode.kind}-{number}", name=name)
+
+
+def _seen(mode: Mode, others: Sequence[Mode], samples: Sequence[Segment]) -> Mode:
+    rivals = [mode, *(other for other in others if not other.shelved)]
+    for sample in takewhile(lambda sample: sample.end > mode.last_seen, reversed(samples)):
+        if dist(sample.traits, mode.centroid) <= FIT and nearest(rivals, sample.traits) is mode:
+            return replace(mode, last_seen=sample.end)
+    return mode
+
+
+def _misfits(modes: Modes, segments: Sequence[Segment]) -> list[bool]:
+    serving = [mode.centroid for mode in modes.learned if not mode.shelved]
+    if not serving or not segments:
+        return [False] * len(segments)
+    apart = distances(np.array([segment.traits for segment in segments]), np.array(serving))
+    return list(apart.min(axis=1) > FIT)
+
+
+def _without_brief_misfits(modes: Modes, segments: Sequence[Segment]) -> Iterator[Segment]:
+    spells: list[tuple[bool, list[Segment]]] = []
+    for segment, misfit in zip(segments, _misfits(modes, segments), strict=True):
+        if not spells or spells[-1][0] != misfit or segment.start - spells[-1][1][-1].end > PAUSE:
+            spells.append((misfit, []))
+        spells[-1][1].append(segment)
+    for misfit, spell in spells:
+        if not misfit or sum(segment.length for segment in spell) >= BRIEF_MISFIT:
+            yield from spell

@@ -1,0 +1,128 @@
+"""Modes: the kinds of time that someone has at the computer, and which one a moment is in."""
+
+from collections.abc import Iterable, Sequence
+from enum import StrEnum
+from math import dist
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from vestige.core.activity.stretches import DAY, Instant, Segment, Traits, blend
+from vestige.core.errors import Refused
+from vestige.core.words import kebab
+from vestige.wording import say
+
+FIT = 0.45  # further than this from a centroid is no fit
+INACTIVE_AFTER = 14 * DAY
+ARCHIVED_AFTER = INACTIVE_AFTER + 30 * DAY
+CURRENT_SECONDS = 300
+LONGEST_NAME = 40
+
+
+class Kind(StrEnum):
+    """The presets. A learned mode is of the kind that it is nearest to."""
+
+    DEEP_FOCUS = "deep-focus"
+    MEETINGS = "meetings"
+    MESSAGES = "messages"
+    BROWSING = "browsing"
+    SWITCHING = "switching"
+
+
+class State(StrEnum):
+    PRESET = "preset"
+    ACTIVE = "active"
+    INACTIVE = "inactive"
+    ARCHIVED = "archived"
+
+
+class Mode(Struct, frozen=True):
+    """The first learned mode of a kind takes its preset's id, and with it its name and patterns."""
+
+    id: str
+    kind: Kind
+    centroid: Traits
+    name: str = ""
+    samples: int = 0
+    last_seen: Instant = 0
+    shelved: bool = False  # inactive before its time: learned anew without it, or an eighth
+
+    def state(self, now: float) -> State:
+        if not self.samples:
+            return State.PRESET
+        if now - self.last_seen >= ARCHIVED_AFTER:
+            return State.ARCHIVED
+        resting = self.shelved or now - self.last_seen >= INACTIVE_AFTER
+        return State.INACTIVE if resting else State.ACTIVE
+
+
+PRESETS = tuple(
+    Mode(kind.value, kind, centroid)
+    for kind, centroid in {
+        Kind.DEEP_FOCUS: (0.6, 0.25, 0.9, 0.0, 0.05),
+        Kind.MEETINGS: (0.15, 0.2, 0.05, 0.9, 0.05),
+        Kind.MESSAGES: (0.5, 0.45, 0.05, 0.0, 0.85),
+        Kind.BROWSING: (0.15, 0.35, 0.1, 0.0, 0.05),
+        Kind.SWITCHING: (0.45, 0.85, 0.4, 0.0, 0.35),
+    }.items()
+)
+
+
+def nearest(modes: Iterable[Mode], traits: Traits) -> Mode:
+    return min(modes, key=lambda mode: dist(mode.centroid, traits))
+
+
+class Modes(Struct, frozen=True):
+    learned: tuple[Mode, ...] = ()
+    names: dict[str, str] = {}  # the user's, by id
+    learned_at: float = 0
+    anew_at: float = 0  # misfit counts from here
+    segments: int = 0  # how many they were learned from
+
+    def is_due(self, now: float) -> bool:
+        return abs(now - self.learned_at) >= DAY
+
+    def of(self, traits: Traits, when: float) -> Mode:
+        """The nearest learned mode that wasn't archived then. If none fits, a preset serves."""
+        fitting = [
+            mode
+            for mode in self.learned
+            if not mode.shelved
+            and mode.state(when) is not State.ARCHIVED
+            and dist(mode.centroid, traits) <= FIT
+        ]
+        return nearest(fitting or PRESETS, traits)
+
+    def current(self, segments: Sequence[Segment], now: float) -> Mode | None:
+        """None when no activity is known from the last five minutes."""
+        recent = [(s.traits, t) for s in segments if (t := s.overlap(now - CURRENT_SECONDS, now))]
+        return self.of(blend(recent), now) if recent else None
+
+    def name(self, mode_id: str) -> str:
+        given = (mode.name for mode in self.learned if mode.id == mode_id)
+        preset = say(f"activity.kinds.{mode_id}") if mode_id in set(Kind) else mode_id
+        return self.names.get(mode_id) or next(given, "") or preset
+
+    def listed(self) -> list[Mode]:
+        """The commonest first. Until some are learned, the presets."""
+        return sorted(self.learned, key=lambda mode: -mode.samples) or list(PRESETS)
+
+    def find(self, text: str) -> Mode:
+        """By id or by name."""
+        modes = (*self.learned, *PRESETS)
+        sought = text.strip().casefold()
+        named = [mode for mode in modes if self.name(mode.id).casefold() == sought]
+        for mode in named + [mode for mode in modes if mode.id == kebab(text)]:
+            return mode
+        raise Refused("activity.errors.unknown_mode", text=text)
+
+    def renamed(self, mode: Mode, name: str) -> "Modes":
+        """An empty name brings back the one that Vestige gave."""
+        name = " ".join(name.split())
+        if len(name) > LONGEST_NAME or not name.replace("\u200d", "").isprintable():
+            raise Refused("activity.errors.bad_name", limit=LONGEST_NAME)
+        others = (self.name(other.id) for other in (*self.learned, *PRESETS) if other.id != mode.id)
+        if name.casefold() in map(str.casefold, others):
+            raise Refused("activity.errors.name_taken", name=name)
+        names = self.names | {mode.id: name}
+        return replace(self, names={id_: given for id_, given in names.items() if given})

@@ -1,0 +1,150 @@
+"""The rules that the user can extend: apps' categories, titles' patterns, and the parameters."""
+
+import hashlib
+import re
+import tomllib
+from collections.abc import Iterator
+from enum import StrEnum
+from typing import Annotated, Any, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct
+
+from vestige.core.activity.stretches import Share, Work
+from vestige.core.errors import Refused
+from vestige.core.words import kebab
+from vestige.wording import lookup
+
+T = TypeVar("T")
+
+Weight = Annotated[float, Meta(ge=0, le=1000)]
+Alpha = Annotated[float, Meta(ge=0.001, le=1)]
+Length = Annotated[int, Meta(ge=120, le=600)]
+
+
+class Category(StrEnum):
+    EDITOR = "editor"
+    TERMINAL = "terminal"
+    BROWSER = "browser"
+    CHAT = "chat"
+    MAIL = "mail"
+    MEETING = "meeting"
+    DESIGN = "design"
+    DOCUMENTS = "documents"
+    READER = "reader"
+    SHEETS = "sheets"
+    CONTAINER = "container"
+    OTHER = "other"
+
+
+class Parameters(Struct, frozen=True, forbid_unknown_fields=True):
+    density: Weight = 0.30
+    importance: Weight = 0.30
+    context: Weight = 0.25
+    pressure: Weight = 0.15
+    fast: Alpha = 0.1
+    slow: Alpha = 0.01
+    high: Share = 0.65
+    low: Share = 0.25
+    shortest: Length = 120
+    longest: Length = 600
+    listening: Annotated[int, Meta(ge=0, le=14_400)] = 0  # so long without a touch isn't away
+
+
+class TitleRule(Struct, frozen=True, forbid_unknown_fields=True):
+    """For the windows of one app, of one category, or with neither, of all."""
+
+    pattern: str = ""  # its groups `content` and `project` are what is taken
+    app: str | None = None
+    category: Category | None = None
+    counts_as: Category | None = None
+    work: Work | None = None
+
+
+Overrides = dict[str, Any]
+
+
+class Layer(Struct, frozen=True, forbid_unknown_fields=True):
+    """One file of rules."""
+
+    apps: dict[Category, list[str]] = {}
+    titles: list[TitleRule] = []
+    parameters: Overrides = {}
+    mode: dict[str, Overrides] = {}
+    category: dict[Category, Overrides] = {}
+    app: dict[str, Overrides] = {}
+
+
+class Rules:
+    """The user's rules, if any, ahead of those built in."""
+
+    def __init__(self, text: str = "") -> None:
+        self.text = text
+        self.layers = _parse(text), msgspec.convert(lookup("windows.rules"), Layer)
+        self.version = hashlib.sha256(msgspec.json.encode(self.layers)).hexdigest()[:16]
+        self.by_mode = any(layer.mode for layer in self.layers)
+
+    def parameters(self, mode: tuple[str, ...], category: Category, app: str) -> Parameters:
+        """Defaults, then the mode (by any of its names), then the category, then the app."""
+        layers, names = self.layers[::-1], [name.casefold() for name in mode]
+        levels = [
+            *(layer.parameters for layer in layers),
+            *(_under(layer.mode, name) for name in names for layer in layers),
+            *(layer.category.get(category, {}) for layer in layers),
+            *(_under(layer.app, app_key(app)) for layer in layers),
+        ]
+        return Parameters(**{name: value for level in levels for name, value in level.items()})
+
+
+def app_key(app: str) -> str:
+    return app.strip().casefold().removesuffix(".exe")
+
+
+def _under(tables: dict[str, Overrides], name: str) -> Overrides:
+    return next((table for key, table in tables.items() if app_key(key) == name), {})
+
+
+def _parse(text: str) -> Layer:
+    try:
+        layer = _convert(_folded(tomllib.loads(text)), Layer, "")
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise Refused("activity.errors.bad_rules", reason=error) from None
+    for place, pattern in _patterns(layer):
+        try:
+            re.compile(pattern)
+        except (re.error, OverflowError, RecursionError) as error:
+            raise Refused("activity.errors.bad_rules", reason=f"{place}: {error}") from None
+    tables = {"parameters": layer.parameters}
+    for level in ("mode", "category", "app"):
+        tables |= {f"{level}.{key}": table for key, table in getattr(layer, level).items()}
+    for place, table in tables.items():
+        given = _convert(layer.parameters | table, Parameters, f"[{place}]: ")
+        weights = given.density + given.importance + given.context + given.pressure
+        if given.low > given.high or given.shortest > given.longest or not weights:
+            raise Refused("activity.errors.odd_parameters", place=place)
+    return layer
+
+
+def _folded(value: Any, key: str = "") -> Any:
+    """Capitals don't matter in a key, or in the name of a category or a work type."""
+    if isinstance(value, dict):
+        return {name.lower(): _folded(inner, name.lower()) for name, inner in value.items()}
+    if isinstance(value, list):
+        return [_folded(inner) for inner in value]
+    named = isinstance(value, str) and key in ("category", "counts_as", "work")
+    return kebab(value) if named else value
+
+
+def _convert(value: object, kind: type[T], place: str) -> T:
+    try:
+        return msgspec.convert(value, kind)
+    except msgspec.ValidationError as error:
+        raise Refused("activity.errors.bad_rules", reason=f"{place}{error}") from None
+
+
+def _patterns(layer: Layer) -> Iterator[tuple[str, str]]:
+    for category, apps in layer.apps.items():
+        yield from ((f"apps.{category}[{n}]", app) for n, app in enumerate(apps))
+    for n, rule in enumerate(layer.titles):
+        yield f"titles[{n}].pattern", rule.pattern
+        yield f"titles[{n}].app", rule.app or ""

@@ -1,0 +1,98 @@
+"""A day second by second. Overlaps, gaps, away time and several computers are settled here."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+
+from vestige.core.activity.inputs import Input, Inputs, Stream, source
+from vestige.core.activity.rules import Category, Rules
+from vestige.core.activity.stretches import DAY
+from vestige.core.activity.titles import TitleReader, Window
+
+Ints = NDArray[np.int_]
+Floats = NDArray[np.float64]
+
+NOTHING = -1
+FLOOD = 5  # watchers poll, so an event is known to end early by up to this. ActivityWatch's figure
+BREAK = 60  # a longer gap ends a sitting
+
+
+class Sitting(Struct, frozen=True):
+    """Unbroken time at the computer. Each array has a value for each of its seconds."""
+
+    start: int
+    windows: Sequence[Window]
+    window: Ints  # NOTHING in a short gap
+    keys: Floats  # NaN where no watcher counted them
+    clicks: Floats
+
+
+def sittings(number: int, inputs: Inputs, rules: Rules, titles: TitleReader) -> Iterator[Sitting]:
+    """Where two computers are in use, the one whose window came forward last has the second."""
+    zero, places = number * DAY, dict[Window, int]()
+    window, since = np.full(DAY, NOTHING), np.full(DAY, -np.inf)
+    hands = np.full((2, DAY), np.nan)
+
+    @cache
+    def listening(category: Category, app: str) -> int:
+        return rules.parameters((), category, app).listening
+
+    for host in sorted({name.partition("@")[2] for name in inputs}):
+        events, away, counts, inner = (inputs.get(source(stream, host), []) for stream in Stream)
+        if not events:
+            continue
+        read = [titles.read(event.app, event.title) for event in events]
+        front = _paint(events, zero)
+        if inner:
+            boxed = np.array([each.category is Category.CONTAINER for each in read] + [False])
+            within = _paint(inner, zero)
+            front = np.where(boxed[front] & (within != NOTHING), within + len(events), front)
+            read += [titles.inside(event.app, event.title) for event in inner]
+        patience = np.array([listening(each.category, each.app) for each in read] + [0])
+        began = np.array([event.start for event in (*events, *inner)] + [-np.inf])[front]
+        ours = (began > since) & (_absence(away, zero) <= patience[front])
+        place = np.array([places.setdefault(each, len(places)) for each in read])
+        window[ours], since[ours] = place[front[ours]], began[ours]
+        np.copyto(hands, _rates(counts, zero), where=ours)
+
+    active = np.flatnonzero(window != NOTHING)
+    windows = list(places)
+    for run in np.split(active, np.flatnonzero(np.diff(active) > BREAK + 1) + 1) if places else ():
+        if len(run):
+            span = slice(run[0], run[-1] + 1)
+            yield Sitting(zero + int(run[0]), windows, window[span], *hands[:, span])
+
+
+def _paint(events: Sequence[Input], zero: int) -> Ints:
+    """For each second, which of the events holds it. Of two that overlap, the later to begin."""
+    holder = np.full(DAY + 1, NOTHING)
+    times = np.array([[event.start for event in events], [event.end for event in events]])
+    starts, ends = np.clip(np.rint(times - zero), 0, DAY).astype(int)
+    # A short gap goes to the event before it, so that one of no duration has its second too.
+    gaps = np.append(starts[1:], 2 * DAY) - ends
+    ends += np.where((gaps > 0) & (gaps <= FLOOD), gaps, 0)
+    for number, (start, end) in enumerate(zip(starts.tolist(), ends.tolist(), strict=True)):
+        holder[start:end] = number
+    return holder[:DAY]
+
+
+def _absence(events: Sequence[Input], zero: int) -> Ints:
+    """For each second, the length of the time away that it is part of, or 0."""
+    if present := [event for event in events if not event.away]:
+        away = _paint(present, zero) == NOTHING
+    else:
+        away = _paint(events, zero) != NOTHING
+    edges = np.flatnonzero(np.diff(away, prepend=~away[0], append=~away[-1]))
+    lengths = np.diff(edges)
+    return np.repeat(lengths * away[edges[:-1]], lengths)
+
+
+def _rates(events: Sequence[Input], zero: int) -> Floats:
+    """Keys and clicks a minute."""
+    counts = np.array([[event.keys for event in events], [event.clicks for event in events]])
+    minutes = np.array([max(event.end - event.start, 1) / 60 for event in events])
+    rates: Floats = np.append(counts / minutes, [[np.nan], [np.nan]], axis=1)
+    return rates.take(_paint(events, zero), axis=1)

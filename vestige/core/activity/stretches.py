@@ -1,0 +1,142 @@
+"""What is kept of a day's activity once its inputs have gone. Times are seconds since 1970."""
+
+import datetime as dt
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from enum import StrEnum
+from typing import Annotated
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from vestige.core.moments import parse_moment
+
+DAY = 86_400
+PAUSE = 300  # like neighbours join across a gap up to this long
+CONTENTS_KEPT = 20
+END_OF_TIME = 7_000_000_000
+
+Instant = Annotated[int, Meta(ge=0, le=END_OF_TIME)]
+Seconds = Annotated[int, Meta(ge=1, le=DAY)]
+Share = Annotated[float, Meta(ge=0, le=1)]
+Traits = tuple[Share, Share, Share, Share, Share]
+TRAITS = "typing", "switching", "making", "meeting", "messaging"
+
+
+class Work(StrEnum):
+    CODING = "coding"
+    REVIEWING = "reviewing"
+    WRITING = "writing"
+    READING = "reading"
+    DESIGNING = "designing"
+    FORMS = "forms"
+    MEETING = "meeting"
+    OTHER = "other"
+
+
+class Span(Struct, frozen=True, gc=False):
+    start: Instant
+    end: Instant
+
+    def overlap(self, start: float, end: float) -> float:
+        return max(0, min(self.end, end) - max(self.start, start))
+
+    def mostly_in(self, others: Iterable["Span"]) -> bool:
+        return 2 * sum(other.overlap(self.start, self.end) for other in others) > self.length
+
+    @property
+    def length(self) -> int:
+        return self.end - self.start
+
+
+class Segment(Span, frozen=True, array_like=True):
+    """A few minutes between two cuts: one sample for the modes."""
+
+    work: Work
+    traits: Traits
+
+
+class Content(Struct, frozen=True, gc=False):
+    app: str
+    name: str  # the document, site or channel
+    seconds: int
+
+
+class Stretch(Span, frozen=True):
+    seconds: Seconds  # of activity: its length less its pauses
+    work: Work
+    project: str
+    traits: Traits
+    contents: tuple[Content, ...] = ()  # the longest first
+
+
+class Reach(Struct, frozen=True):
+    """How far one bucket's events went in a day: enough to know them again, with no title."""
+
+    first: float
+    last: float  # the start of the last one
+    end: float
+
+
+class Day(Struct, frozen=True):
+    """One day in UTC. It is cut from its own inputs alone, so the order of imports is no matter."""
+
+    number: Annotated[int, Meta(ge=0, lt=80_000)]
+    rules: str = ""  # the version that cut all of it
+    reaches: dict[str, Reach] = {}
+    segments: tuple[Segment, ...] = ()
+    stretches: tuple[Stretch, ...] = ()
+
+
+def span_of(first: str | None, last: str | None, zone: dt.tzinfo) -> Span:
+    """Between two times as the user wrote them. A date alone takes in the whole of its day."""
+
+    def instant(text: str, days: int) -> int:
+        moment = parse_moment(text, zone)
+        at = moment.at or dt.datetime.combine(moment.date + dt.timedelta(days), dt.time(), zone)
+        return min(max(int(at.timestamp()), 0), END_OF_TIME)
+
+    return Span(instant(first, 0) if first else 0, instant(last, 1) if last else END_OF_TIME)
+
+
+def blend(weighted: Sequence[tuple[Traits, float]]) -> Traits:
+    whole = sum(weight for _, weight in weighted)
+    a, b, c, d, e = (sum(t[n] * weight for t, weight in weighted) / whole for n in range(5))
+    return round(a, 3), round(b, 3), round(c, 3), round(d, 3), round(e, 3)
+
+
+def longest(seconds: Counter[tuple[str, str]]) -> tuple[Content, ...]:
+    return tuple(Content(*what, time) for what, time in seconds.most_common(CONTENTS_KEPT))
+
+
+def seamed(stretches: Iterable[Stretch]) -> Iterator[Stretch]:
+    """Days' stretches in order, with each one that midnight cut made whole again."""
+    held = None
+    for stretch in stretches:
+        if held and _runs_on(held, stretch):
+            held = _sewn(held, stretch)
+            continue
+        if held:
+            yield held
+        held = stretch
+    if held:
+        yield held
+
+
+def _runs_on(before: Stretch, after: Stretch) -> bool:
+    at_midnight = (before.end - 1) // DAY < after.start // DAY
+    alike = (before.work, before.project) == (after.work, after.project)
+    return at_midnight and alike and after.start - before.end <= PAUSE
+
+
+def _sewn(before: Stretch, after: Stretch) -> Stretch:
+    seconds = Counter[tuple[str, str]]()
+    for content in (*before.contents, *after.contents):
+        seconds[content.app, content.name] += content.seconds
+    return replace(
+        before,
+        end=after.end,
+        seconds=before.seconds + after.seconds,
+        traits=blend([(each.traits, each.seconds) for each in (before, after)]),
+        contents=longest(seconds),
+    )

@@ -1,0 +1,124 @@
+"""A sitting in ticks of ten seconds: what kind of work each holds, and how busy it is."""
+
+import numpy as np
+
+from vestige.core.activity.seconds import NOTHING, Floats, Ints, Sitting
+from vestige.core.activity.stretches import Work
+from vestige.core.activity.titles import MESSAGING, Window
+
+TICK = 10
+STRANDS = 24  # in one sitting; rarer ones are told apart by their work type alone
+RATE_TICKS = 9  # either side of a tick, for its rates
+
+# Keys and clicks a minute.
+IDLE_KEYS, BUSY_KEYS, BUSY_CLICKS, MOST_KEYS = 12, 70, 10, 240
+MOST_SWITCHES = 6
+
+WORKS = list(Work)
+_NUMBER = {work: number for number, work in enumerate(Work)}
+_MAKING = {Work.CODING: 1, Work.WRITING: 1, Work.DESIGNING: 1, Work.FORMS: 0.6, Work.REVIEWING: 0.5}
+# Stands in for the keyboard where nothing counts it, so that such days make no modes of their own.
+_USUAL_KEYS = {Work.CODING: 70, Work.WRITING: 190, Work.FORMS: 45, Work.DESIGNING: 8}
+_MESSAGING_KEYS = 70
+
+Strand = tuple[Work, str]  # a work type and a project: what "one thing" means
+
+
+class Ticks:
+    def __init__(self, sitting: Sitting) -> None:
+        self.sitting = sitting
+        self.count = -(-len(sitting.window) // TICK)
+        active = np.flatnonzero(sitting.window != NOTHING)
+        self._tick = active // TICK
+        places, window = _renumbered(sitting.window[active])
+        windows = [sitting.windows[place] for place in places]
+        messaging = np.array([each.category in MESSAGING for each in windows])[window]
+        keys, clicks = sitting.keys[active], sitting.clicks[active]
+
+        titled = np.array([_NUMBER[each.work] for each in windows])[window]
+        alike = np.where(messaging, len(Work), titled)
+        rates = self._around(keys, alike), self._around(clicks, alike)
+        work = np.where(messaging, titled, _work(titled, *rates))
+        self.strands, strand = _strands(work, window, windows)
+        self.shares = self._table(strand, len(self.strands))  # seconds of each, in each tick
+
+        usual = np.array([_USUAL_KEYS.get(each, 3) for each in Work])[work]
+        typed = np.where(np.isnan(keys), np.where(messaging, _MESSAGING_KEYS, usual), keys)
+        self.switches = self._sum(np.diff(window, prepend=window[0]) != 0)
+        self.events = self.switches + self._sum(np.nan_to_num(keys + clicks)) / 60 / TICK
+        making = np.array([_MAKING.get(each, 0) for each in Work])[work]
+        columns = np.ones(len(work)), typed, making, work == _NUMBER[Work.MEETING], messaging
+        totals = np.column_stack([self.switches, *map(self._sum, columns)])
+        self._totals = np.vstack([np.zeros(6), totals.cumsum(axis=0)])
+
+    def traits(self, starts: Ints, ends: Ints) -> Floats:
+        """A row for each range of ticks. The scales are fixed, so a uniform day stays uniform."""
+        switches, seconds, typed, *shares = (self._totals[ends] - self._totals[starts]).T
+        seconds = np.maximum(seconds, 1)
+        rates = np.abs([typed / MOST_KEYS, switches * 60 / MOST_SWITCHES]) / seconds
+        return np.clip(np.vstack([np.sqrt(rates), np.array(shares) / seconds]), 0, 1).T.round(3)
+
+    def _sum(self, values: Floats | np.typing.NDArray[np.bool_]) -> Floats:
+        return np.bincount(self._tick, values, self.count).astype(float)
+
+    def _table(self, column: Ints, width: int, values: Floats | None = None) -> Floats:
+        cells = np.bincount(self._tick * width + column, values, self.count * width)
+        return cells.reshape(self.count, width).astype(float)
+
+    def _around(self, rate: Floats, group: Ints) -> Floats:
+        """The mean of the minutes around each second, in windows of its own group.
+
+        So a pause for thought doesn't end coding, nor a typed reply turn reading into writing.
+        """
+        known = ~np.isnan(rate)
+        if not known.any():
+            return rate
+        ticks = np.arange(self.count)
+        first, last = (
+            np.maximum(ticks - RATE_TICKS, 0),
+            np.minimum(ticks + RATE_TICKS + 1, self.count),
+        )
+        sums = []
+        for values in (np.where(known, rate, 0), known.astype(float)):
+            running = np.pad(self._table(group, len(Work) + 1, values), ((1, 0), (0, 0))).cumsum(0)
+            sums.append(running[last] - running[first])
+        means: Floats = sums[0] / np.where(sums[1] > 0, sums[1], np.nan)
+        return means[self._tick, group]
+
+
+def _work(titled: Ints, keys: Floats, clicks: Floats) -> Ints:
+    """The hands have the last word. Unknown rates meet no condition, and leave the title's."""
+    idle, busy = keys < IDLE_KEYS, keys >= BUSY_KEYS
+    filling = (keys >= 2 * IDLE_KEYS) & (clicks >= BUSY_CLICKS)
+    changes = (
+        (Work.CODING, idle, Work.REVIEWING),
+        (Work.WRITING, idle, Work.READING),
+        (Work.READING, busy, Work.WRITING),
+        (Work.READING, filling, Work.FORMS),
+        (Work.OTHER, busy & (clicks < BUSY_CLICKS), Work.WRITING),
+    )
+    conditions = [(titled == _NUMBER[old]) & when for old, when, _ in changes]
+    return np.select(conditions, [_NUMBER[new] for _, _, new in changes], titled)
+
+
+def _strands(work: Ints, window: Ints, windows: list[Window]) -> tuple[list[Strand], Ints]:
+    """Code in a window that names no project, such as a terminal, is of the last one named."""
+    names = {"": 0}
+    project = np.array([names.setdefault(each.project, len(names)) for each in windows])[window]
+    code = (work == _NUMBER[Work.CODING]) | (work == _NUMBER[Work.REVIEWING])
+    if (named := code & (project > 0)).any():
+        latest = np.maximum.accumulate(np.where(named, np.arange(len(work)), named.argmax()))
+        project = np.where(code, project[latest], project)
+    codes = project * len(Work) + work
+    seconds = np.bincount(codes)
+    common = np.zeros(len(seconds), bool)
+    common[np.argsort(-seconds, kind="stable")[:STRANDS]] = True
+    found, strand = _renumbered(np.where(common[codes], codes, work))
+    projects = list(names)
+    return [(WORKS[n % len(Work)], projects[n // len(Work)]) for n in found], strand
+
+
+def _renumbered(values: Ints) -> tuple[list[int], Ints]:
+    """As `np.unique` with the inverse, but with no sort."""
+    used = np.bincount(values) > 0
+    return np.flatnonzero(used).tolist(), (used.cumsum() - 1)[values]

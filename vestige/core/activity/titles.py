@@ -1,0 +1,78 @@
+"""Reading a window: its category, its work type, and the document, site or channel in its title."""
+
+import re
+from functools import cache, lru_cache
+
+from msgspec import Struct
+
+from vestige.core.activity.rules import Category, Rules, TitleRule, app_key
+from vestige.core.activity.stretches import Work
+from vestige.wording import lookup
+
+LONGEST_CONTENT = 80
+MESSAGING = (Category.CHAT, Category.MAIL)
+
+_WORK = {
+    Category.EDITOR: Work.CODING,
+    Category.TERMINAL: Work.CODING,
+    Category.BROWSER: Work.READING,
+    Category.MEETING: Work.MEETING,
+    Category.DESIGN: Work.DESIGNING,
+    Category.DOCUMENTS: Work.WRITING,
+    Category.READER: Work.READING,
+    Category.SHEETS: Work.FORMS,
+}
+_TRIMMINGS = re.compile("|".join(lookup("windows.trimmings")), re.IGNORECASE)
+_LAST_PART = re.compile(r".* [-—–|] ")
+
+
+class Window(Struct, frozen=True, gc=False):
+    app: str
+    category: Category
+    work: Work  # as far as the title tells
+    content: str
+    project: str = ""  # what sets it apart from other work of its type
+
+
+class TitleReader:
+    def __init__(self, rules: Rules) -> None:
+        self._rules = rules
+        self._for_app = cache(self._find_rules)
+        self.read = lru_cache(20_000)(self._read)
+
+    def inside(self, app: str, title: str) -> Window:
+        """A container's inner window. Where no app is given, titles end with their app's name."""
+        return self.read(app or _LAST_PART.sub("", title), title)
+
+    def _read(self, app: str, title: str) -> Window:
+        category, rules = self._for_app(app)
+        content, project, work = _TRIMMINGS.sub("", title).strip(), "", None
+        for pattern, rule in rules:
+            if found := pattern.search(content) or pattern.search(title):
+                groups = found.groupdict()
+                content, project = groups.get("content") or content, groups.get("project") or ""
+                category, work = rule.counts_as or category, rule.work
+                break
+        work = work or _WORK.get(category, Work.OTHER)
+        if category in MESSAGING:
+            project = Category.CHAT.value
+        elif work is Work.OTHER:
+            project = project or app_key(app)
+        app = re.sub(r"(?i)\.exe$", "", app)
+        return Window(app, category, work, content.strip()[:LONGEST_CONTENT] or app, project)
+
+    def _find_rules(self, app: str) -> tuple[Category, list[tuple[re.Pattern[str], TitleRule]]]:
+        def names_it(pattern: str) -> bool:
+            return any(re.fullmatch(pattern, name, re.IGNORECASE) for name in (app_key(app), app))
+
+        layers = self._rules.layers
+        found = (
+            c for layer in layers for c, apps in layer.apps.items() if any(map(names_it, apps))
+        )
+        category = next(found, Category.OTHER)
+        return category, [
+            (re.compile(rule.pattern, re.IGNORECASE), rule)
+            for layer in layers
+            for rule in layer.titles
+            if rule.category in (None, category) and (rule.app is None or names_it(rule.app))
+        ]

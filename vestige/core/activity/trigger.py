@@ -1,0 +1,90 @@
+"""The trigger: it cuts a sitting into segments where its information changes."""
+
+from collections.abc import Callable
+from functools import cache
+
+import numpy as np
+
+from vestige.core.activity.rules import Parameters
+from vestige.core.activity.seconds import Floats
+from vestige.core.activity.ticks import TICK, WORKS, Ticks
+
+WHOLLY_NEW = 0.7  # a context that differs by this much scores in full
+NEW_WORK, NEW_PROJECT, NEW_WINDOW = 1.0, 0.9, 0.3  # how important each event is
+
+Trigger = Callable[[Ticks, Callable[[int], Parameters]], list[int]]
+
+
+def cuts(ticks: Ticks, parameters_at: Callable[[int], Parameters]) -> list[int]:
+    """The tick at which each segment begins, and then the sitting's end."""
+
+    @cache
+    def scores(p: Parameters) -> tuple[Floats, float]:
+        whole = p.density + p.importance + p.context + p.pressure or 1
+        weights = np.array([p.density, p.importance, p.context]) / whole
+        return (signals(ticks, p.fast, p.slow) * weights).sum(axis=1), p.pressure / whole
+
+    found = [0]
+    while (start := found[-1]) < ticks.count:
+        parameters = parameters_at(start)
+        change, pressure = scores(parameters)
+        found.append(start + _length(change[start:], pressure, parameters))
+    return found
+
+
+def signals(ticks: Ticks, fast: float, slow: float) -> Floats:
+    """Density, importance and change of context at the start of each tick, each from 0 to 1.
+
+    The stream is all there, so the fast average looks ahead as well as behind. A change of
+    context then peaks where it happened, and an interruption that ends again scores little.
+    """
+    coming, usual = _ahead(ticks.events, fast), _behind(ticks.events, slow)
+    density = np.abs(coming - usual) / (np.minimum(coming, usual) + 0.1)
+
+    strand = ticks.shares.argmax(axis=1)
+    work = np.array([WORKS.index(work) for work, _ in ticks.strands])[strand]
+    events = np.diff(work, prepend=work[0]), np.diff(strand, prepend=strand[0]), ticks.switches
+    importance = np.select([each != 0 for each in events], [NEW_WORK, NEW_PROJECT, NEW_WINDOW])
+
+    differs = np.abs(_ahead(ticks.shares, fast) - _behind(ticks.shares, fast)).sum(axis=1) / 2
+    return np.minimum(np.column_stack([density, importance, differs / TICK / WHOLLY_NEW]), 1)
+
+
+def moving_average(values: Floats, alpha: float) -> Floats:
+    """Exponential, along the first axis, with no pull toward zero at the start."""
+    sums, step = values.astype(float), 1
+    while step < len(values) and (kept := (1 - alpha) ** step) > 1e-6:
+        sums[step:] += kept * sums[:-step]
+        step *= 2
+    weights = (1 - (1 - alpha) ** np.arange(1, len(values) + 1)) / alpha
+    return (sums.T / weights).T
+
+
+def _ahead(values: Floats, alpha: float) -> Floats:
+    return moving_average(values[::-1], alpha)[::-1]
+
+
+def _behind(values: Floats, alpha: float) -> Floats:
+    return moving_average(np.concatenate([values[:1], values[:-1]]), alpha)
+
+
+def _length(change: Floats, pressure: float, p: Parameters) -> int:
+    """The length of the segment that starts here, in ticks.
+
+    A surge begins when the score reaches `high` and lasts until it falls to `low`. It makes one
+    cut, at its peak. With no surge, a full buffer is cut where the score was highest.
+    """
+    shortest = -(-p.shortest // TICK)
+    longest = max(shortest, p.longest // TICK)
+    # Looks a little past the longest, lest this cut leave the next change too near to be cut at.
+    lengths = np.arange(shortest, min(longest + shortest, len(change) - shortest) + 1)
+    score = change[lengths] + pressure * np.minimum(lengths / longest, 1)
+    if len(rising := np.flatnonzero(score >= p.high)):
+        surge = np.logical_and.accumulate(score[rising[0] :] >= min(p.low, p.high))
+        within = lengths[rising[0] :][: np.count_nonzero(surge)]
+        best = int(within[change[within].argmax()])
+    elif len(change) <= longest or not len(lengths):
+        return len(change)
+    else:
+        best = int(lengths[score.argmax()])
+    return best if best <= longest else max(best - shortest, shortest)

@@ -1,0 +1,167 @@
+"""ActivityWatch's buckets and events, and its export: `{"buckets": {id: bucket}}`."""
+
+import datetime as dt
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise
+from pathlib import Path
+from sys import intern
+from typing import Annotated, TypeVar
+
+import msgspec
+from msgspec import Meta, Raw, Struct
+
+from vestige.core.activity.inputs import Input, Inputs, Stream, days_of, source
+from vestige.core.activity.keeping import FILE_NAME, Carried
+from vestige.core.activity.stretches import DAY
+from vestige.core.errors import Refused
+from vestige.exchange.bundle import Bundle, File, Unreadable
+from vestige.wording import say
+
+T = TypeVar("T")
+
+MOST_EVENTS = 3_000_000
+LONGEST_TITLE = 300
+CHECK_EVERY = 200
+
+_STREAMS = {"currentwindow": Stream.WINDOW, "afkstatus": Stream.AWAY, "os.hid.input": Stream.HANDS}
+_TIMES = 365 * DAY, 220 * 365 * DAY
+
+Count = Annotated[int, Meta(ge=0, lt=2**31)]
+
+
+class Malformed(Exception):
+    """Says where and how. The caller knows in what."""
+
+    def __init__(self, key: str, /, **slots: object) -> None:
+        super().__init__(say(f"activity.errors.{key}", **slots))
+
+
+class Bucket(Struct, frozen=True):
+    type: str
+    hostname: str | None = None
+    events: Raw = Raw(b"[]")
+
+    @property
+    def stream(self) -> Stream | None:
+        """No watcher of ActivityWatch's own does OCR, so that one is known by the word."""
+        kind = self.type.strip().lower()
+        return _STREAMS.get(kind) or (Stream.INNER if "ocr" in kind else None)
+
+
+class _Data(Struct, frozen=True, gc=False):
+    app: str | None = None
+    title: str | None = None
+    status: str = ""
+    presses: Count = 0
+    clicks: Count = 0
+
+
+class _Event(Struct, frozen=True, gc=False):
+    timestamp: dt.datetime
+    data: _Data
+    duration: Annotated[float, Meta(le=366 * DAY)] = 0
+
+
+_decode_event = msgspec.json.Decoder(_Event, strict=False).decode
+
+
+class Harvest:
+    """Events, each filed under the days that it touches. `check` may raise, to stop."""
+
+    def __init__(self, check: Callable[[], None]) -> None:
+        self.days: dict[int, Inputs] = defaultdict(lambda: defaultdict(list))
+        self.events = 0
+        self._check, self._room = check, MOST_EVENTS
+
+    def read(self, name: str, stream: Stream, events: bytes | Raw) -> Iterator[Input]:
+        """One at a time, which takes a third of the memory, and lets a failure name its place."""
+        for number, raw in enumerate(decode(events, list[Raw] | None, name) or (), 1):
+            if number % CHECK_EVERY == 0:
+                self._check()
+            try:
+                yield _input(stream, _decode_event(raw))
+            except (msgspec.DecodeError, UnicodeDecodeError, Malformed) as error:
+                raise Malformed("bad_event", bucket=name, number=number, reason=error) from None
+
+    def add(self, bucket: Bucket, stream: Stream, events: Iterable[Input]) -> None:
+        name = source(stream, (bucket.hostname or "").strip().lower())
+        for event in events:
+            self.events += 1
+            for number in days_of(event):
+                self.days[number][name].append(event)
+                self._room -= 1
+            if self._room < 0:
+                raise Malformed("too_many", limit=MOST_EVENTS)
+
+
+def read(path: Path, check: Callable[[], None]) -> Harvest | Carried:
+    """An export, or a folder or zip of them; or the activity in one of Vestige's own exports."""
+    harvest, name = Harvest(check), str(path)
+    with Bundle(path) as bundle:
+        try:
+            files = [
+                file for file in bundle.files.values() if bundle.lone or file.suffix == ".json"
+            ]
+            for file in files:
+                if file.path.name == FILE_NAME and "days" in file.fields:
+                    return _carried(file)
+            for file in files:
+                name = str(path) if bundle.lone else f"{file.name} in {path}"
+                _read_buckets(file, harvest)
+            if not harvest.events:
+                raise Malformed("no_events")
+        except (Malformed, Unreadable, msgspec.DecodeError) as error:
+            reason = str(error).rstrip(".")
+            raise Refused("activity.errors.bad_export", file=name, reason=reason) from None
+    return harvest
+
+
+def decode(json: bytes | Raw, kind: type[T], bucket: str) -> T:
+    try:
+        return msgspec.json.decode(json, type=kind)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise Malformed("bad_bucket", bucket=bucket, reason=error) from None
+
+
+def _read_buckets(file: File, harvest: Harvest) -> None:
+    if (buckets := file.json_object().get("buckets")) is None:
+        raise Malformed("not_export")
+    for name, raw in decode(buckets, dict[str, Raw], "buckets").items():
+        bucket = decode(raw, Bucket, name)
+        if stream := bucket.stream:
+            harvest.add(bucket, stream, harvest.read(name, stream, bucket.events))
+
+
+def _input(stream: Stream, event: _Event) -> Input:
+    """To the millisecond, as the Python server keeps it. A time with no offset is UTC there too."""
+    at, data = event.timestamp, event.data
+    start = round((at if at.tzinfo else at.replace(tzinfo=dt.UTC)).timestamp(), 3)
+    end = round(start + max(event.duration, 0), 3)  # a clock that was set back leaves negative ones
+    if not _TIMES[0] <= start <= end < _TIMES[1]:
+        raise Malformed("bad_time")
+    if stream is Stream.HANDS:
+        return Input(start, end, keys=data.presses, clicks=data.clicks)
+    if stream is Stream.AWAY:
+        if (status := data.status.strip().lower()) not in ("afk", "not-afk"):
+            raise Malformed("bad_status")
+        return Input(start, end, away=status == "afk")
+    if stream is Stream.WINDOW and data.app is None and data.title is None:
+        raise Malformed("no_window")
+    app, title = (data.app or "").strip()[:LONGEST_TITLE], (data.title or "").strip()
+    if len(title) > LONGEST_TITLE:  # both ends of a title tell something
+        title = f"{title[: LONGEST_TITLE // 2]}…{title[-LONGEST_TITLE // 2 :]}"
+    return Input(start, end, intern(app), intern(title))
+
+
+def _carried(file: File) -> Carried:
+    carried = msgspec.json.decode(file.content, type=Carried)
+    for day in carried.days:
+        for spans in (day.stretches, day.segments):
+            if not all(
+                day.number * DAY <= s.start < s.end <= (day.number + 1) * DAY for s in spans
+            ):
+                raise Malformed("bad_days")
+        if any(one.end > other.start for one, other in pairwise(day.stretches)):
+            raise Malformed("bad_days")
+    return carried

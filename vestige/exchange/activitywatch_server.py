@@ -1,0 +1,84 @@
+"""Fetching from ActivityWatch's server, on this computer and nowhere else.
+
+`http.client` follows no redirect and reads no proxy setting, and the address is fixed.
+"""
+
+import datetime as dt
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing
+from http.client import HTTPConnection, HTTPException
+from urllib.parse import quote, urlencode
+
+from msgspec import Raw
+
+from vestige.core.activity.inputs import Input, Stream
+from vestige.core.errors import Refused
+from vestige.exchange.activitywatch import Bucket, Harvest, Malformed, decode
+
+LOOPBACK = "127.0.0.1"
+PAGE = 5000
+PATIENCE = 30
+MOST_BYTES = 200_000_000
+
+
+def fetch(
+    port: int, starts: Mapping[str, float], default: float, check: Callable[[], None]
+) -> tuple[Harvest, dict[str, float]]:
+    """Each bucket's events from after its start, and the start of the last one in each."""
+    harvest, latest = Harvest(check), {}
+    try:
+        listed = decode(_get(port, ""), dict[str, Raw], "buckets")
+        buckets = {name: decode(raw, Bucket, name) for name, raw in listed.items()}
+        if not any(bucket.stream is Stream.WINDOW for bucket in buckets.values()):
+            raise Malformed("no_windows")
+        for name, bucket in buckets.items():
+            if stream := bucket.stream:
+                for page in _pages(port, name, stream, starts.get(name, default), harvest):
+                    check()
+                    harvest.add(bucket, stream, page)
+                    latest.setdefault(name, page[0].start)
+    except ConnectionRefusedError:
+        raise Refused("activity.errors.not_running", port=port) from None
+    except (Malformed, OSError) as error:
+        raise Refused("activity.errors.bad_answer", port=port, reason=error) from None
+    return harvest, latest
+
+
+def _pages(
+    port: int, name: str, stream: Stream, start: float, harvest: Harvest
+) -> Iterator[list[Input]]:
+    """The server gives the newest first, has no offset, and cuts events at the range's ends.
+
+    So each page ends well inside the one before, and an event cut at the start is left out.
+    """
+    query: dict[str, object] = {"start": _written(start)}
+    limit, seen = PAGE, set[tuple[float, str, str]]()
+    while True:
+        body = _get(port, f"{quote(name, safe='')}/events?{urlencode(query | {'limit': limit})}")
+        events = list(harvest.read(name, stream, body))
+        fresh = [
+            e for e in events if e.start > start + 0.001 and (e.start, e.app, e.title) not in seen
+        ]
+        if fresh:
+            yield fresh
+        if len(events) != limit:
+            return
+        seen.update((event.start, event.app, event.title) for event in fresh)
+        query["end"] = _written(events[-limit // 10].start)
+        limit *= 1 if fresh else 2  # a whole page of events began in one instant
+
+
+def _get(port: int, path: str) -> bytes:
+    with closing(HTTPConnection(LOOPBACK, port, timeout=PATIENCE)) as connection:
+        try:
+            connection.request("GET", f"/api/0/buckets/{path}")
+            response = connection.getresponse()
+            if response.status != 200:
+                raise Malformed("status", status=response.status)
+            return response.read(MOST_BYTES)
+        except HTTPException:
+            raise Malformed("not_http") from None
+
+
+def _written(instant: float) -> str:
+    return dt.datetime.fromtimestamp(instant, dt.UTC).isoformat(timespec="milliseconds")

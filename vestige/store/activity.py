@@ -1,0 +1,72 @@
+"""The consent, and reading what it allows. Nothing here loads numpy."""
+
+import datetime as dt
+from collections.abc import Sequence
+
+from aiosqlite import Connection
+
+from vestige.core.activity.context import LOOK_BACK, Record
+from vestige.core.activity.keeping import Kept
+from vestige.core.activity.modes import CURRENT_SECONDS, Kind, Mode
+from vestige.core.activity.stretches import DAY, Segment, Stretch
+from vestige.core.errors import Refused
+from vestige.store import settings
+from vestige.store.sql import IN_LIST, pack, records
+
+_BETWEEN = "FROM activity_days WHERE number BETWEEN ? AND ? ORDER BY number"
+
+
+async def consented(db: Connection) -> Kept | None:
+    return next(iter(await records(db, Kept, "SELECT body FROM activity")), None)
+
+
+async def allowed(db: Connection) -> Kept | None:
+    """None unless there is both the consent and the setting."""
+    kept = await consented(db)
+    return kept if kept and (await settings.load(db)).activity else None
+
+
+async def required(db: Connection) -> Kept:
+    kept, on = await consented(db), (await settings.load(db)).activity
+    if kept and on:
+        return kept
+    raise Refused(f"activity.errors.{'off' if kept else 'no_consent' if on else 'neither'}")
+
+
+async def save(db: Connection, kept: Kept) -> None:
+    await db.execute("INSERT OR REPLACE INTO activity VALUES (1, ?)", [pack(kept)])
+
+
+async def record(db: Connection, kept: Kept, start: float, end: float) -> Record:
+    """With a day to spare at either end, for the stretches that cross midnight."""
+    query = f"SELECT stretches {_BETWEEN}"
+    days = await records(db, list[Stretch], query, start // DAY - 1, end // DAY + 1)
+    return Record((stretch for day in days for stretch in day), kept.modes, kept.noise)
+
+
+async def record_before(db: Connection, kept: Kept, instants: Sequence[float]) -> Record:
+    """Only the days that bear on these instants."""
+    numbers = {int(instant - back) // DAY for instant in instants for back in (0, LOOK_BACK)}
+    query = f"SELECT stretches FROM activity_days WHERE number {IN_LIST} ORDER BY number"
+    days = await records(db, list[Stretch], query, pack(numbers))
+    return Record((stretch for day in days for stretch in day), kept.modes, kept.noise)
+
+
+async def segments(db: Connection, kept: Kept, start: float, end: float) -> list[Segment]:
+    """Those of the days from `start` to `end`, less the noise."""
+    days = await records(db, list[Segment], f"SELECT segments {_BETWEEN}", start // DAY, end // DAY)
+    found = [segment for day in days for segment in day]
+    return [each for each in found if not each.mostly_in(kept.noise)] if kept.noise else found
+
+
+async def current_mode(db: Connection, now: dt.datetime) -> Mode | None:
+    if not (kept := await allowed(db)):
+        return None
+    instant = now.timestamp()
+    return kept.modes.current(await segments(db, kept, instant - CURRENT_SECONDS, instant), instant)
+
+
+async def in_deep_focus(db: Connection, now: dt.datetime) -> bool:
+    """Whether callouts and proposals should wait."""
+    mode = await current_mode(db, now)
+    return mode is not None and mode.kind is Kind.DEEP_FOCUS

@@ -1,0 +1,163 @@
+"""Writing activity: days and their inputs, the rules, the modes, and erasing it all."""
+
+import datetime as dt
+from collections.abc import Callable, Sequence
+
+import msgspec
+from aiosqlite import Connection
+from msgspec import Raw, Struct
+from msgspec.structs import replace
+
+from vestige.core.activity.inputs import KEPT_DAYS, KEPT_ROWS
+from vestige.core.activity.keeping import FORMAT, Kept
+from vestige.core.activity.modes import Mode
+from vestige.core.activity.stretches import DAY, Day
+from vestige.store import activity, patterns
+from vestige.store.sql import column, pack, rows, scalar
+
+_TABLES = "activity", "activity_rules", "activity_days", "activity_inputs", "held_callouts"
+_AS_DAY = """'{"number":' || number || ',"rules":"' || rules || '","reaches":' || reaches
+             || ',"segments":' || segments || ',"stretches":' || stretches || '}'"""
+
+
+class Stored(Struct, frozen=True):
+    """A day on its way to or from the store. Its inputs stay JSON, for another thread to handle."""
+
+    day: Day
+    revision: int = 0
+    inputs: str | None = None
+    rows: int = 0
+
+
+async def consent(db: Connection, now: dt.datetime) -> None:
+    if not await activity.consented(db):
+        await activity.save(db, Kept(now))
+
+
+async def withdraw(db: Connection, now: dt.datetime) -> None:
+    """`scrub` must follow, and is owed until it has."""
+    for table in _TABLES:
+        await db.execute(f"DELETE FROM {table}")
+    await patterns.forget_activity(db, now)
+    await db.execute("INSERT INTO unscrubbed DEFAULT VALUES")
+
+
+async def amend(db: Connection, change: Callable[[Kept], Kept]) -> Kept:
+    old = await activity.required(db)
+    if (new := change(old)) != old:
+        await activity.save(db, new)
+    return new
+
+
+async def swap(db: Connection, old: Kept, new: Kept) -> bool:
+    """False if it has changed since it was read."""
+    return await amend(db, lambda kept: new if kept == old else kept) == new
+
+
+async def rename(db: Connection, mode: str, name: str, now: dt.datetime) -> Mode:
+    kept = await activity.required(db)
+    found = kept.modes.find(mode)
+    await activity.save(db, replace(kept, modes=kept.modes.renamed(found, name)))
+    await patterns.retitle_activity(db, now)
+    return found
+
+
+async def load(db: Connection, number: int) -> Stored:
+    query = f"""SELECT {_AS_DAY}, revision, body FROM activity_days
+                LEFT JOIN activity_inputs USING (number) WHERE number = ?"""
+    for day, revision, inputs in await rows(db, query, number):
+        return Stored(msgspec.json.decode(day, type=Day), revision, inputs)
+    return Stored(Day(number))
+
+
+async def save(db: Connection, batch: Sequence[Stored]) -> list[int]:
+    """Returns the days that weren't saved, since another had changed them meanwhile."""
+    await amend(db, lambda kept: replace(kept, unlearned=True))
+    query, overtaken = "SELECT revision FROM activity_days WHERE number = ?", []
+    for stored in batch:
+        day = stored.day
+        if (await scalar(db, query, day.number) or 0) != stored.revision:
+            overtaken.append(day.number)
+            continue
+        bodies = map(pack, (day.reaches, day.stretches, day.segments))
+        await db.execute(
+            "INSERT OR REPLACE INTO activity_days VALUES (?, ?, ?, ?, ?, ?)",
+            [day.number, stored.revision + 1, day.rules, *bodies],
+        )
+        if stored.inputs:
+            await db.execute(
+                "INSERT OR REPLACE INTO activity_inputs VALUES (?, ?, ?)",
+                [day.number, stored.rows, stored.inputs],
+            )
+    return overtaken
+
+
+async def restore(db: Connection, days: Sequence[Day]) -> list[Day]:
+    """Save those that aren't here yet. None has the rules' word, since its inputs stayed behind."""
+    here = await save(db, [Stored(replace(day, rules="")) for day in days])
+    return [day for day in days if day.number not in here]
+
+
+def first_kept(now: dt.datetime) -> int:
+    """The earliest day whose inputs are all less than 30 days old."""
+    return int(now.timestamp()) // DAY - KEPT_DAYS + 1
+
+
+async def expired(db: Connection, now: dt.datetime) -> list[int]:
+    query = """SELECT number FROM (SELECT number, sum(rows) OVER (ORDER BY number DESC) AS later
+                                   FROM activity_inputs)
+               WHERE number < ? OR later > ?"""
+    return await column(db, query, first_kept(now), KEPT_ROWS)
+
+
+async def expire(db: Connection, now: dt.datetime) -> None:
+    await db.executemany(
+        "DELETE FROM activity_inputs WHERE number = ?", zip(await expired(db, now))
+    )
+
+
+async def outdated(db: Connection, version: str) -> list[int]:
+    """The days that still have their inputs, and were cut by other rules."""
+    query = """SELECT number FROM activity_inputs JOIN activity_days USING (number)
+               WHERE rules NOT IN (?, '')"""
+    return await column(db, query, version)
+
+
+async def rules(db: Connection) -> str:
+    return await scalar(db, "SELECT text FROM activity_rules ORDER BY seq DESC LIMIT 1") or ""
+
+
+async def use_rules(db: Connection, version: str, text: str) -> None:
+    await activity.required(db)
+    await db.execute(
+        "INSERT OR REPLACE INTO activity_rules (version, text) VALUES (?, ?)", [version, text]
+    )
+
+
+async def extent(db: Connection) -> tuple[int, int] | None:
+    """When the first stretch starts, and the last one ends."""
+    query = """SELECT json_extract(stretches, ?) FROM activity_days WHERE stretches != '[]'
+               ORDER BY number {} LIMIT 1"""
+    start = await scalar(db, query.format("ASC"), "$[0].start")
+    return (start, await scalar(db, query.format("DESC"), "$[#-1].end")) if start else None
+
+
+async def around(db: Connection, start: float, end: float) -> tuple[int | None, int | None]:
+    """The last second of activity before `start`, and the first from `end` on."""
+    query = """SELECT {pick} FROM activity_days, json_each(stretches)
+               WHERE number {days} ?1 / 86400 AND json_extract(value, '$.{edge}') {side} ?1
+               ORDER BY number {order}, key {order} LIMIT 1"""
+    last = "min(json_extract(value, '$.end'), ?1) - 1"
+    first = "max(json_extract(value, '$.start'), ?1)"
+    back = query.format(pick=last, days="<=", edge="start", side="<", order="DESC")
+    on = query.format(pick=first, days=">=", edge="end", side=">", order="ASC")
+    return await scalar(db, back, int(start)), await scalar(db, on, int(end))
+
+
+async def carried(db: Connection) -> bytes | None:
+    """The JSON of a `Carried`, without a stored day being decoded."""
+    if not (kept := await activity.consented(db)):
+        return None
+    days = await column(db, f"SELECT {_AS_DAY} FROM activity_days ORDER BY number")
+    rest = {"format": FORMAT, "rules": await rules(db), "modes": kept.modes, "noise": kept.noise}
+    return msgspec.json.encode(rest | {"days": [Raw(day) for day in days]})
