@@ -12,7 +12,7 @@ from vestige.actors.parts import Parts
 from vestige.answers.exports import examine_kept_export
 from vestige.answers.registry import answer
 from vestige.api.doctor import BackUp, Examine, Finding, Health, IsBackupDue
-from vestige.api.models import ListModels
+from vestige.api.models import ExamineProfile
 from vestige.core.errors import DeviceTrouble, StoreTrouble
 from vestige.core.model_status import ModelState
 from vestige.core.recovery import Recovery
@@ -57,17 +57,13 @@ async def _back_up(call: BackUp, parts: Parts) -> None:
 
 @answer.register
 async def _examine(call: Examine, parts: Parts) -> list[Finding]:
-    models = [
-        Finding(model.name, _MODEL_HEALTH[model.state], say(f"doctor.models.{model.state}"))
-        for model in await answer(ListModels(), parts)
-    ]
     if damage := await diagnose(parts.host):
         return await examine_unopened(parts.host, damage)
     return [
         *await _examine_store(parts),
         *await trio.to_thread.run_sync(_examine_backups, parts.host.home),
         *await examine_kept_export(parts),
-        *models,
+        *await _examine_models(parts),
         await _examine_microphone(parts.host),
     ]
 
@@ -100,6 +96,16 @@ def _examine_backups(home: Path) -> list[Finding]:
             when = f"{backups.made(newest).astimezone():%Y-%m-%d %H:%M}"
             found = finding(Health.FINE, "newest", when=when, folder=newest.parent)
     return [found, *(finding(Health.NOTE, "set_aside", folder=f) for f in backups.set_aside(home))]
+
+
+async def _examine_models(parts: Parts) -> list[Finding]:
+    profile = await answer(ExamineProfile(), parts)
+    findings = [
+        Finding(m.name, _MODEL_HEALTH[m.state], say(f"doctor.models.{m.state}", profile=m.profile))
+        for m in profile.models
+    ]
+    troubles = (Health.BROKEN, profile.trouble), (Health.NOTE, profile.shortage)
+    return findings + [Finding(profile.title, health, line) for health, line in troubles if line]
 
 
 async def _examine_microphone(host: Host) -> Finding:

@@ -28,6 +28,7 @@ def admit(home: Path, *, alone: bool, thorough: bool = False) -> int:
     path, checked = home / FILE_NAME, home / _CHECKED
     if alone:
         swap_in_rebuilt(home)
+        _mend_modes(home)
     if size(path) < wal.PAGE:  # SQLite would start afresh, and delete the log
         emptied = path.exists() and checked.exists()
         if emptied or size(path) or size(home / LOG_NAME) or backups.newest_first(home):
@@ -86,6 +87,13 @@ def swap_in_rebuilt(home: Path) -> None:
                 (home / name).rename(rebuilt.with_name(name))
         (home / f"{FILE_NAME}-shm").unlink(missing_ok=True)
         publish(rebuilt, home / FILE_NAME)
+
+
+def _mend_modes(home: Path) -> None:
+    """A store that was copied here may be open to others, and SQLite's files take on its mode."""
+    for path in home.glob(f"{FILE_NAME}*"):
+        with suppress(OSError):  # some file systems have no modes
+            path.chmod(path.stat().st_mode & 0o600 if path.name == FILE_NAME else 0o600)
 
 
 def _stamp(path: Path) -> int:

@@ -48,9 +48,6 @@ def create_private(path: Path) -> None:
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     if not path.exists():  # closing any handle on an open database would drop its locks
         path.touch(mode=0o600)
-    elif (mode := path.stat().st_mode) & 0o077:  # it has been copied here
-        with suppress(OSError):  # some file systems have no modes
-            path.chmod(mode & 0o700)
 
 
 def publish(draft: Path, path: Path) -> None:

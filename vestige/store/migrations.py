@@ -25,10 +25,6 @@ async def migrate(db: Connection) -> None:
         await db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
 
 
-def backups(path: Path) -> list[Path]:
-    return list(path.parent.glob(f"{path.name}.before-*"))
-
-
 def _statements(script: str) -> Iterator[str]:
     """One at a time, since `executescript` would commit the transaction that they belong to."""
     statement = ""

@@ -5,7 +5,6 @@ from aiosqlite import Connection
 from vestige.store import queue, recordings
 from vestige.store.database import Store
 from vestige.store.locks import is_dead
-from vestige.store.locks import new_owner as new_owner
 from vestige.store.sql import column
 from vestige.store.tapes import Tapes
 

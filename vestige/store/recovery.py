@@ -50,7 +50,7 @@ def recover(home: Path, now: dt.datetime) -> Recovery | None:
                 shutil.copyfile(backup, draft)
             _on(draft, migrate)
             with closing(sqlite3.connect(draft)) as db, db:
-                db.execute("PRAGMA journal_mode = MEMORY")
+                db.executescript(soundness.IN_MEMORY)
                 remains = ({}, []) if foreign else wreck.trees()
                 grafted = graft(db, *remains, stale=log.damaged, zone=now.tzinfo)
             kept_export = _on(draft, lambda db: _mend(db, home, grafted, now))
@@ -77,9 +77,7 @@ def recover(home: Path, now: dt.datetime) -> Recovery | None:
 def _on(draft: Path, step: Callable[[aiosqlite.Connection], Awaitable[str | None]]) -> str | None:
     async def run() -> str | None:
         async with aiosqlite.connect(draft, isolation_level=None) as db:
-            await db.executescript(
-                "PRAGMA journal_mode = MEMORY; PRAGMA temp_store = MEMORY; PRAGMA foreign_keys = ON"
-            )
+            await db.executescript(f"{soundness.IN_MEMORY} PRAGMA foreign_keys = ON")
             return await step(db)
 
     return asyncio.run(run())

@@ -15,6 +15,9 @@ from vestige.core.settings import Settings
 from vestige.store.files import BUSY_SECONDS, Damaged
 from vestige.store.migrations import APPLICATION_ID, MIGRATIONS
 
+IN_MEMORY = (
+    "PRAGMA journal_mode = MEMORY; PRAGMA temp_store = MEMORY;"  # for a copy: no other files
+)
 RECORDS = {"entries": Entry, "recordings": Recording, "patterns": Pattern, "settings": Settings}
 
 
@@ -23,6 +26,7 @@ def reading(path: Path, *, still: bool = False) -> Iterator[sqlite3.Connection]:
     """A file that is `still` has no log and no writer, so it is read with no files beside it."""
     address = f"{path.absolute().as_uri()}?{'immutable=1' if still else 'mode=ro'}"
     with closing(sqlite3.connect(address, uri=True, timeout=BUSY_SECONDS)) as db:
+        db.execute("PRAGMA temp_store = MEMORY")
         yield db
 
 
@@ -41,7 +45,7 @@ def verify(copy: sqlite3.Connection, home: Path) -> None:
     """Read all of it. It must be a copy, since the check of the search index counts as a write."""
     if not (done := steps_done(copy, home)):
         return
-    copy.execute("PRAGMA journal_mode = MEMORY")
+    copy.executescript(IN_MEMORY)
     if copy.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
         raise Damaged(home, "pages")
     copy.execute("INSERT INTO words (words) VALUES ('integrity-check')")

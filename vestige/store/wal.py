@@ -11,6 +11,7 @@ from msgspec import Struct
 
 PAGE = 4096  # SQLite's default, which Vestige has never changed
 _HEADER = 32
+_MAGIC = b"\x37\x7f\x06"
 _FRAME = struct.Struct(f">II8s8s{PAGE}s")  # page number, pages after a commit, salt, sum, page
 
 
@@ -22,7 +23,7 @@ class Log(Struct, frozen=True):
 def read(path: Path) -> Log:
     data = path.read_bytes() if path.exists() else b""
     count = max(len(data) - _HEADER, 0) // _FRAME.size
-    sound_header = count and _checksum(bytes(8), data[:24]) == data[24:_HEADER]
+    sound_header = count and data[:3] == _MAGIC and _checksum(bytes(8), data[:24]) == data[24:32]
     salt, carried = data[16:24] if sound_header else None, data[24:_HEADER]
     pending: dict[int, bytes] = {}
     before: dict[int, bytes] = {}

@@ -1,0 +1,104 @@
+"""Backups come by themselves, stay few, are never made of damage, and honour deletion."""
+
+import os
+import time
+
+import pytest
+import trio
+
+from tests.exchange.files import holders
+from tests.faults.diary import NEW, OLD, contents, overwrite, page_of, zero_pages
+from vestige.actors import archivist
+from vestige.api.captures import AddText
+from vestige.api.doctor import BackUp, IsBackupDue
+from vestige.api.erasure import Delete, Erase
+from vestige.api.exchange import UndoImport
+from vestige.cli.keeping import QUICK_ENTRIES
+from vestige.core.errors import StoreTrouble
+from vestige.engine import Duty
+from vestige.store import backups, locks, soundness
+from vestige.store.files import FILE_NAME
+
+
+def counts(home):
+    """How many entries each backup has, newest first."""
+    found = []
+    for backup in backups.newest_first(home):
+        with soundness.reading(backup, still=True) as db:
+            found += db.execute("SELECT count(*) FROM entries").fetchone()
+    return found
+
+
+def age(path, seconds):
+    os.utime(path, (time.time() - seconds,) * 2)
+
+
+async def test_only_the_newest_two_are_kept_whatever_the_clock_says(diary, host, start):
+    async with start(Duty.NONE) as user:
+        for text in ("one", "two", "three"):
+            await user.ask(AddText(text))
+            await user.ask(BackUp())
+            age(backups.newest_first(host.home)[0], len(text) * 86_400)
+    assert counts(host.home) == [OLD + NEW + 3, OLD + NEW + 2]
+
+
+async def test_one_is_due_when_the_diary_has_grown_or_an_hour_after_any_change(diary, host, start):
+    async with start(Duty.NONE) as user:
+        assert await user.ask(IsBackupDue())
+        await user.ask(BackUp())
+    age(host.home / FILE_NAME, 9000)
+    age(backups.newest_first(host.home)[0], 8000)
+    async with start(Duty.NONE) as user:
+        assert not await user.ask(IsBackupDue())
+        await user.ask(AddText("one more"))
+        assert await user.ask(IsBackupDue())
+        age(backups.newest_first(host.home)[0], 60)
+        assert not await user.ask(IsBackupDue())
+
+
+async def test_a_running_engine_makes_one_and_capture_does_not_wait_for_it(
+    diary, host, start, monkeypatch
+):
+    monkeypatch.setattr(archivist, "FIRST_SECONDS", 0)
+    async with start() as user:
+        with locks.turn(host.home, "backups"):
+            for n in range(5):
+                await user.ask(AddText(f"meanwhile {n}"))
+        with trio.fail_after(60):
+            while len(backups.newest_first(host.home)) < 2:  # noqa: ASYNC110 (it makes no event)
+                await trio.sleep(0.01)
+    assert counts(host.home) == [OLD + NEW + 5, OLD]
+
+
+@pytest.mark.parametrize("size", [1, QUICK_ENTRIES + 1])
+def test_commands_make_one_too_however_large_the_diary(size, modelless):
+    modelless.bring_in([{"text": f"{n}", "at": "2027-01-01"} for n in range(size)], "--no-read")
+    deadline = time.monotonic() + 60
+    while counts(modelless.home) != [size]:
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+@pytest.mark.parametrize("rot", ["page", "record"])
+async def test_none_is_made_of_a_damaged_store(rot, diary, host, start):
+    path = host.home / FILE_NAME
+    if rot == "page":
+        zero_pages(host.home, page_of(host.home, "new 5"), rot=True)
+    else:
+        overwrite(path, path.read_bytes().index(b'"text":"new 5'), b"{{", rot=True)
+    before = contents(host.home)
+    async with start(Duty.NONE) as user:
+        with pytest.raises(StoreTrouble, match="damaged"):
+            await user.ask(BackUp())
+    assert contents(host.home) == before
+
+
+@pytest.mark.parametrize(
+    ("deletion", "left"), [(Delete("e3"), OLD + NEW - 1), (UndoImport(), NEW), (Erase(), 0)]
+)
+async def test_a_deletion_leaves_one_backup_without_the_words(deletion, left, diary, host, start):
+    async with start(Duty.NONE) as user:
+        await user.ask(BackUp())
+        assert len(holders(host.home / "backups", "old 3 ")) == 2
+        await user.ask(deletion)
+        assert (holders(host.home, "old 3 "), counts(host.home)) == ([], [left])

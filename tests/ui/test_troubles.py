@@ -1,0 +1,32 @@
+"""The app when its store can't be written, or is damaged."""
+
+import resource
+
+from tests.faults.diary import root_page, zero_pages
+from vestige.api.upkeep import SetSetting
+
+
+def test_an_entry_that_the_disk_refuses_stays_on_screen_until_there_is_room(stage):
+    app = stage.open()
+    app.tap("Type")
+    any_size = resource.prlimit(app.engine_pid, resource.RLIMIT_FSIZE)
+    resource.prlimit(app.engine_pid, resource.RLIMIT_FSIZE, (0, any_size[1]))
+    app.type("worth keeping")
+    app.tap("Save")
+    app.sees("Can't use the store", "worth keeping")
+    assert stage.entries() == []
+    resource.prlimit(app.engine_pid, resource.RLIMIT_FSIZE, any_size)
+    app.tap("Save")
+    app.until(lambda: [entry.text for entry in stage.entries()] == ["worth keeping"], "saved it")
+
+
+def test_damage_that_is_met_in_use_stops_the_app_and_one_tap_recovers(stage):
+    stage.has_entries("tea", "toast")
+    stage.ask(SetSetting("welcomed", "true"))
+    zero_pages(stage.host.home, root_page(stage.host.home, "entries"), rot=True)
+    app = stage.open(welcomed=False)
+    app.sees("The diary's file is damaged", "lost or overwritten")
+    app.tap("Recover")
+    app.sees("with 2 entries", "No entry is missing")
+    app.tap("Continue", "History")
+    app.sees("tea", "toast")
