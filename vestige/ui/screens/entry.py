@@ -13,7 +13,7 @@ from vestige.core.entries import Entry, Status
 from vestige.core.errors import Refused
 from vestige.core.reading import Field, Lens, Reading, Verdict
 from vestige.ui import theme
-from vestige.ui.parts import reading
+from vestige.ui.parts import learning, reading
 from vestige.ui.parts.deleting import delete
 from vestige.ui.parts.lenses import by_surface
 from vestige.ui.parts.personas import persona_name
@@ -79,6 +79,7 @@ class EntryScreen(Page[Opened | None]):
         yield reading.safety(entry)
         how = dotted(say(f"app.origins.{entry.origin}"), persona_name(entry.persona))
         yield Row(badge(*reading.standing(entry)), Text(how, theme.SMALL, align="right"))
+        yield learning.suggestion(self, entry)
         yield from reading.passage(entry, state.limit)
         if len(entry.text) > state.limit:
             yield Button(say("app.more"), self._show_more, wide=True)
@@ -89,6 +90,7 @@ class EntryScreen(Page[Opened | None]):
             yield reading.lens_progress(state.finished)
         elif not entry.reading.quiet:
             yield from self._kept(entry.reading)
+            yield from learning.rules_used(self, entry)
         yield Flow(*self._actions(entry), gap=theme.GAP, pad=(0, theme.GAP))
         if entry.lenses:
             title = say("app.entry.reading")

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from vestige.api.upkeep import GetSettings, SetSetting
 from vestige.core.settings import Settings, SmallHours, TextSize
 from vestige.ui import theme
+from vestige.ui.parts import learning
 from vestige.ui.parts.personas import persona_options
 from vestige.ui.screen import Page
 from vestige.ui.screens.data import YourData
@@ -50,6 +51,7 @@ class SettingsScreen(Page[Settings]):
         )
         yield _section("text_size", Chips(*sizes))
         yield _section("small_hours", *self._small_hours(settings.small_hours))
+        yield section(say("learning.app.setting"), *learning.switch(self, settings.learning))
         title, about = say("models.app.title"), say("models.app.link")
         yield Link(self.opening(ModelsScreen), Text(title, theme.HEADING), Text(about, theme.ASIDE))
         yield Text(say("app.settings.private"), theme.SMALL)
