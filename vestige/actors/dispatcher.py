@@ -8,7 +8,9 @@ from msgspec.structs import replace
 from vestige.actors.parts import Parts
 from vestige.api.events import Stage
 from vestige.core.jobs import Job
-from vestige.store import queue
+from vestige.core.reading import Known
+from vestige.models.profile import Profile
+from vestige.store import patterns, queue
 
 
 async def dispatcher(
@@ -26,7 +28,12 @@ async def dispatcher(
         await profile.load()  # before the claim: a failure is no entry's fault
         most = 1 if profile.writes else queue.BATCH_ENTRIES  # a capture waits for a whole job
         if job := await parts.store.write(queue.claim, parts.owner, with_backlog, most):
+            job = replace(job, profile=choice, known=await known_patterns(parts, profile))
             with parts.meter.timing(Stage.READING):
                 for lens in lenses:
-                    await lens.send(replace(job, profile=choice))
+                    await lens.send(job)
                 await resolved.receive()
+
+
+async def known_patterns(parts: Parts, profile: Profile) -> tuple[Known, ...]:
+    return await parts.store.read(patterns.known) if profile.writes else ()

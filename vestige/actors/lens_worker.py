@@ -12,7 +12,7 @@ from vestige.core.convergence import grounded
 from vestige.core.entries import MAX_ATTEMPTS
 from vestige.core.errors import ModelTrouble
 from vestige.core.jobs import Attempted, Job, LensResults, describe
-from vestige.core.reading import Lens, LensReading
+from vestige.core.reading import Known, Lens, LensReading
 from vestige.models.profile import Profile
 from vestige.wording import say
 
@@ -24,29 +24,34 @@ async def lens_worker(
     parts: Parts,
 ) -> None:
     async for job in jobs:
-        read = await read_batch(parts.profiles.of(job.profile), lens, list(job.texts.values()))
+        profile = parts.profiles.of(job.profile)
+        read = await read_batch(profile, lens, list(job.texts.values()), job.known)
         parts.events.publish(LensFinished(lens, tuple(job.texts)))
         await results.send(LensResults(job, lens, dict(zip(job.texts, read, strict=True))))
 
 
-async def read_batch(profile: Profile, lens: Lens, texts: Sequence[str]) -> list[Attempted]:
+async def read_batch(
+    profile: Profile, lens: Lens, texts: Sequence[str], known: Sequence[Known] = ()
+) -> list[Attempted]:
     """Read the texts together, then retry each failure alone, so that one can't sink the rest."""
-    results = await _attempt(profile, lens, texts)
+    results = await _attempt(profile, lens, texts, known)
     for index, text in enumerate(texts):
         while (last := results[index]).reading is None and last.attempts < MAX_ATTEMPTS:
-            [again] = await _attempt(profile, lens, [text])
+            [again] = await _attempt(profile, lens, [text], known)
             error = again.error or last.error
             results[index] = replace(again, attempts=last.attempts + 1, error=error)
     return results
 
 
-async def _attempt(profile: Profile, lens: Lens, texts: Sequence[str]) -> list[Attempted]:
+async def _attempt(
+    profile: Profile, lens: Lens, texts: Sequence[str], known: Sequence[Known]
+) -> list[Attempted]:
     def failure(why: str) -> Attempted:
         return Attempted(None, error=f"{lens}: {why}")
 
     try:
         with trio.fail_after(profile.patience):
-            readings = await profile.read(lens, texts)
+            readings = await profile.read(lens, texts, known)
         # As the store will: one that it couldn't read back would take the whole history with it.
         readings = msgspec.json.decode(msgspec.json.encode(readings), type=list[LensReading])
         return [

@@ -2,6 +2,7 @@
 
 import trio
 
+from vestige.actors.dispatcher import known_patterns
 from vestige.actors.lens_worker import read_batch
 from vestige.actors.parts import Parts
 from vestige.answers.registry import answer
@@ -60,10 +61,11 @@ async def _reevaluate(call: Reevaluate, parts: Parts) -> Reeval:
     """Read outside the queue: nothing is stored, so there is nothing to resume."""
     entry = await parts.store.read(revisions.read_entry, call.entry)
     profile = parts.profiles.of(parts.profiles.named(call.profile))
+    known = await known_patterns(parts, profile)
     results: dict[Lens, Attempted] = {}
 
     async def read(lens: Lens) -> None:
-        [results[lens]] = await read_batch(profile, lens, [entry.text])
+        [results[lens]] = await read_batch(profile, lens, [entry.text], known)
         parts.events.publish(LensFinished(lens, (entry.id,)))
 
     await profile.load()

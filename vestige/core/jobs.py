@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from vestige.core.convergence import QUORUM
 from vestige.core.entries import Entry, Status
 from vestige.core.profiles import Choice
-from vestige.core.reading import Lens, LensReading
+from vestige.core.reading import Known, Lens, LensReading
 
 MAX_INTERRUPTIONS = 5
 
@@ -18,6 +18,7 @@ class Job(Struct, frozen=True):
 
     texts: dict[str, str]
     profile: Choice = Choice()  # for all three lenses, whatever is chosen meanwhile
+    known: tuple[Known, ...] = ()
 
 
 class Attempted(Struct, frozen=True):

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Generator, Iterable, Iterator
+from os.path import commonprefix
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -22,10 +23,14 @@ class OneOf:
     def allows(self, written: bytes) -> bool:
         return bool(self._open(written))
 
-    def rest(self, written: bytes) -> bytes | None:
-        """What must follow, once there is no choice left."""
+    def forced(self, written: bytes) -> bytes:
+        """What must follow. Not a last space, which belongs to the token of the next word."""
         left = self._open(written)
-        return self._endings[left[0]][len(written) :] if len(left) == 1 else None
+        shared = commonprefix([self._endings[left[0]], self._endings[left[-1]]])  # noqa: RUF071
+        return shared[len(written) :].removesuffix(b" ")
+
+    def filled_by(self, written: bytes) -> bool:
+        return self._endings[self._open(written)[0]] == written
 
     def candidates(self, written: bytes, vocabulary: Vocabulary, logits: Logits) -> Iterable[int]:
         """Tokens, the likeliest first, among which are all that are allowed."""
@@ -50,8 +55,11 @@ class Prose:
     def allows(self, written: bytes) -> bool:
         return self._start.fullmatch(written) is not None
 
-    def rest(self, written: bytes) -> bytes | None:
-        return b"" if written.endswith(LINE_END) or len(written) > self._most else None
+    def forced(self, written: bytes) -> bytes:
+        return b""
+
+    def filled_by(self, written: bytes) -> bool:
+        return written.endswith(LINE_END) or len(written) > self._most
 
     def candidates(self, written: bytes, vocabulary: Vocabulary, logits: Logits) -> Iterator[int]:
         for count in (min(256, len(logits)), len(logits)):  # sorting them all is a last resort
@@ -94,12 +102,14 @@ class Filling(Generic[T]):
         return bool(piece) and self._blank.allows(self._written + piece)
 
     def _with_forced(self, tokens: list[int], forced: bytes) -> list[int]:
-        while (rest := self._blank.rest(self._written)) is not None:
+        while True:
+            rest = self._blank.forced(self._written)
+            forced, self._written = forced + rest, self._written + rest
+            if not self._blank.filled_by(self._written):
+                return tokens + self._vocabulary.of_bytes(forced)
             try:
-                lead, self._blank = self._form.send((self._written + rest).decode(errors="ignore"))
+                lead, self._blank = self._form.send(self._written.decode(errors="ignore"))
             except StopIteration as full:
                 self.answer = full.value
                 return []
-            forced += rest + lead.encode()
-            self._written = b""
-        return tokens + self._vocabulary.of_bytes(forced)
+            forced, self._written = forced + lead.encode(), b""

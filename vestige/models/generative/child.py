@@ -9,16 +9,12 @@ from pathlib import Path
 import msgspec
 import trio
 
+from vestige.core.jobs import describe
 from vestige.models.generative import requests
+from vestige.models.generative.context import Unloadable
+from vestige.models.generative.model import Model, open_model
 from vestige.models.generative.requests import Hear, Hold, Read, Reply, Request, Setup, Write
-from vestige.models.llama_runtime import start_llama
 from vestige.models.profile import ModelFiles
-
-start_llama()  # before the rest imports it, which would be too late to set up its threads
-
-from vestige.core.jobs import describe  # noqa: E402
-from vestige.models.generative.context import Unloadable  # noqa: E402
-from vestige.models.generative.model import Model, open_model  # noqa: E402
 
 
 async def serve(setup: Setup, door: socket.socket) -> None:

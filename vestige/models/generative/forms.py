@@ -4,7 +4,7 @@ Quotes and tags are chosen among the entry's own words, so they can't be invente
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
+from itertools import pairwise
 from typing import TypeVar
 
 from vestige.core.reading import (
@@ -19,7 +19,7 @@ from vestige.core.reading import (
     Lens,
     LensReading,
 )
-from vestige.models.compact.passage import is_word, whole
+from vestige.models.compact.passage import Passage, clauses, is_word, whole
 from vestige.models.compact.spans import name
 from vestige.models.generative.blanks import Form, OneOf, Prose
 from vestige.models.profile import Heard
@@ -28,7 +28,6 @@ from vestige.wording import say
 T = TypeVar("T")
 
 MOST_TAGS, MOST_STATE_TAGS, MOST_FLAGS = 6, 3, 2
-LONGEST_QUOTE = 20  # words and marks
 LONGEST_TONE = 20  # bytes, as are the next two
 _LONGEST_TRANSCRIPT = 1500  # three times what a quick speaker says in a take
 _LONGEST_QUESTION = 300
@@ -42,7 +41,8 @@ class Runaway(Exception):
 
 
 def reading(model: str, lens: Lens, text: str, known: Sequence[Known]) -> Form[LensReading]:
-    quotes, names = _choices(text)
+    passage = whole(text)
+    quotes, names = _quotes(passage), _names(passage)
     label = yield from _choose("label", _members(Label))
     cue = label and (yield from _choose("cue", quotes))
     tags = yield from _list("tags", names | _missed(names), MOST_TAGS)
@@ -140,18 +140,28 @@ def _missed(names: Mapping[str, str]) -> dict[str, str]:
     return {f"no {option}": f"no-{tag}" for option, tag in names.items()}
 
 
-@lru_cache(maxsize=1)  # the three lenses ask in turn
-def _choices(text: str) -> tuple[dict[str, str], dict[str, str]]:
-    """The entry's quotes and its names for things, each under what the model would write for it."""
-    passage = whole(text)
-    words, quotes, names = passage.words, {}, {}
-    for start in (at for at, word in enumerate(words) if is_word(word)):
-        for end in range(start + 1, min(start + LONGEST_QUOTE, len(words)) + 1):
-            written = passage.quote((start, end))
-            if is_word(words[end - 1]):
-                quote = written  # a quote may be written with its full stop, and is kept without
-            quotes[" ".join(written.split())] = quote
-            short = end - start <= 2 and is_word(words[end - 1]) and "," not in written
-            if short and (tag := name(written)) and tag != _NONE:
-                names[" ".join(written.lower().split())] = tag
-    return quotes, names
+def _quotes(passage: Passage) -> dict[str, str]:
+    """From any word to the end of its clause, so that a quote's first word settles the rest.
+
+    Where no mark ends the clause, the quote may go on to the end of the next.
+    """
+    words, quotes = passage.words, []
+    spans = [[at for at in range(*clause) if is_word(words[at])] for clause in clauses(words)]
+    for clause, following in pairwise([*filter(None, spans), []]):
+        runs_on = following and following[0] == clause[-1] + 1
+        lasts = [clause[-1], following[-1]] if runs_on else [clause[-1]]
+        quotes += [passage.quote((first, last + 1)) for first in clause for last in lasts]
+    return {" ".join(quote.split()): quote for quote in quotes}
+
+
+def _names(passage: Passage) -> dict[str, str]:
+    """The tag for each word, and for each two together, that could name something."""
+    words = passage.words
+    singles = [(at, at + 1) for at, word in enumerate(words) if is_word(word)]
+    pairs = [(start, end) for (start, gap), (next_, end) in pairwise(singles) if gap == next_]
+    written = (" ".join(passage.quote(span).lower().split()) for span in (*singles, *pairs))
+    return {
+        option: tag
+        for option in written
+        if "," not in option and (tag := name(option)) and tag != _NONE
+    }
