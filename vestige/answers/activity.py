@@ -2,7 +2,6 @@
 
 import datetime as dt
 import sys
-from pathlib import Path
 
 import trio
 from msgspec.structs import replace
@@ -92,7 +91,8 @@ async def _import(call: ImportActivity, parts: Parts) -> Taken:
     from vestige.exchange import activitywatch
 
     await parts.store.read(activity.required)
-    found = await trio.to_thread.run_sync(activitywatch.read, Path(call.path), segmenter.give_way)
+    async with parts.host.files.at_hand(call.path) as path:
+        found = await trio.to_thread.run_sync(activitywatch.read, path, segmenter.give_way)
     if isinstance(found, Carried):
         return await _restore(found, parts)
     taken = await segmenter.take_in(parts, found.days)
@@ -211,7 +211,7 @@ async def _rules(call: GetTitleRules, parts: Parts) -> str:
 
 @answer.register
 async def _set_rules(call: SetTitleRules, parts: Parts) -> None:
-    rules = Rules(await trio.to_thread.run_sync(_read_rules, Path(call.path)) if call.path else "")
+    rules = Rules(await trio.to_thread.run_sync(_read_rules, parts, call.path) if call.path else "")
     await parts.store.write(activity_days.use_rules, rules.version, rules.text)
     await _catch_up(parts)
 
@@ -258,10 +258,11 @@ def _period(span: Span, parts: Parts) -> Period:
     )
 
 
-def _read_rules(path: Path) -> str:
+def _read_rules(parts: Parts, path: str) -> str:
     try:
-        if path.stat().st_size <= RULES_BYTES and path.is_file():
-            return path.read_text(encoding="utf-8-sig")
+        with parts.host.files.open(path) as file:
+            if len(content := file.read(RULES_BYTES + 1)) <= RULES_BYTES:
+                return content.decode("utf-8-sig")
     except OSError as error:
         raise Refused("errors.unreadable", path=path, reason=error.strerror) from None
     except UnicodeDecodeError:

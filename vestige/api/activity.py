@@ -2,13 +2,14 @@
 
 import datetime as dt
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from vestige.api.call import Call
 from vestige.api.events import Event
 from vestige.core.activity.context import Shown
 from vestige.core.activity.modes import Kind, State
 from vestige.core.entries import Entry
+from vestige.wording import say
 
 PORT = 5600  # ActivityWatch's own default
 
@@ -39,6 +40,11 @@ class Taken(Struct, frozen=True):
     duplicates: int
     stretches: int  # how many more there are
     days: int  # that changed
+
+    @property
+    def line(self) -> str:
+        restored = self.days and not (self.added or self.duplicates)
+        return say(f"activity.cli.{'restored' if restored else 'taken'}", **structs.asdict(self))
 
 
 class ListedMode(Struct, frozen=True):

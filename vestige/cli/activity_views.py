@@ -43,9 +43,10 @@ def stretch_json(stretch: Shown) -> dict[str, Any]:
     }
 
 
-def before(stretch: Shown) -> RenderableType:
-    lines = Group(dotted(_title(stretch), _hours(stretch)), _contents(stretch))
-    return Padding(grid((text(say("activity.cli.before"), "faint"), lines)), (1, 0, 0, 2))
+def before(stretch: Shown | None) -> Iterator[RenderableType]:
+    if stretch:
+        lines = Group(dotted(_title(stretch), _hours(stretch)), _contents(stretch))
+        yield Padding(grid((text(say("activity.cli.before"), "faint"), lines)), (1, 0, 0, 2))
 
 
 def stretches(found: Sequence[Shown], today: dt.date) -> RenderableType:

@@ -1,0 +1,122 @@
+"""Stretches as the app draws them: a day's band, a row for each, and time by content."""
+
+import datetime as dt
+from collections.abc import Sequence
+from functools import partial
+
+from kivy.metrics import dp
+from kivy.uix.widget import Widget
+
+from vestige.api.activity import Timeline
+from vestige.core.activity.context import Shown, duration, heading
+from vestige.core.activity.modes import Kind
+from vestige.core.activity.stretches import Content
+from vestige.core.reading import Label
+from vestige.ui import theme
+from vestige.ui.parts.drawing import Drawing, block, dot, key
+from vestige.ui.parts.reading import standing
+from vestige.ui.phrasing import dotted
+from vestige.ui.theme import Colour
+from vestige.ui.widgets.controls import PILL, Action, Link
+from vestige.ui.widgets.layout import Column, Row, paint
+from vestige.ui.widgets.notices import Bar
+from vestige.ui.widgets.text import Excerpt, Text, overline
+from vestige.wording import say
+
+COLOURS = {
+    Kind.DEEP_FOCUS: theme.LABELS[Label.DEEP_SPACE],
+    Kind.MEETINGS: theme.AMBER,
+    Kind.MESSAGES: theme.LABELS[Label.NONSTOP_SPIRAL],
+    Kind.BROWSING: theme.MIST,
+    Kind.SWITCHING: theme.ALERT,
+}
+BAND = 26
+PARTS = 4  # the band's hours are written at the start of each
+
+
+def colour_of(stretch: Shown) -> Colour:
+    return theme.faded(theme.FAINT, 0.4) if stretch.noise else COLOURS[stretch.kind]
+
+
+def hours(stretch: Shown) -> str:
+    return f"{stretch.start:%H:%M}–{stretch.end:%H:%M}"
+
+
+def summary(stretch: Shown) -> Widget:
+    """Its mode, how long it was, and what had the most of it."""
+    length = Text(duration(stretch.seconds), theme.SMALL, hug=True)
+    name = dotted(heading(stretch), say("activity.cli.noise") if stretch.noise else None)
+    title = Text(name, theme.CONTROL, theme.FAINT if stretch.noise else None)
+    names = dotted(*(content.name for content in stretch.contents[:3]))
+    return Column(Row(title, length, gap=theme.GAP), Excerpt(names, theme.ASIDE, 1), gap=2)
+
+
+def stripe(colour: Colour) -> Widget:
+    """As tall as the row that it is in."""
+    bar = Widget(size_hint=(None, 1), width=dp(4))
+    paint(bar, colour, PILL)
+    return bar
+
+
+def before(stretch: Shown, action: Action) -> Widget:
+    """For an entry's page."""
+    top = Row(overline(say("activity.app.before")), Text(hours(stretch), theme.SMALL, hug=True))
+    return Link(action, top, Row(stripe(colour_of(stretch)), summary(stretch), gap=12, pad=(0, 4)))
+
+
+def share(content: Content, of: int) -> Widget:
+    time = Text(duration(content.seconds), theme.SMALL, hug=True)
+    app = Text(content.app, theme.SMALL) if content.app != content.name else None
+    named = Row(Column(Excerpt(content.name, theme.BODY, 2), app), time, gap=theme.GAP)
+    return Column(named, Bar(min(content.seconds / of, 1)), gap=6)
+
+
+def band(day: Timeline) -> Widget:
+    """The hours that have anything in them, with a dot for each entry, and a key to the modes."""
+    spans = [
+        (_hour(s.start, day.date), _hour(s.end, day.date), colour_of(s)) for s in day.stretches
+    ]
+    dots = [(_hour(at, day.date), standing(e)[1]) for e in day.entries if (at := e.moment.at)]
+    times = [time for span in spans for time in span[:2]] + [time for time, _ in dots]
+    step = max(-int((int(min(times)) - max(times)) // PARTS), 1)
+    first = min(int(min(times)), 24 - step * PARTS)
+    marks = Row(*(Text(f"{first + n * step:02}:00", theme.SMALL) for n in range(PARTS)))
+    modes = {s.mode_name: colour_of(s) for s in day.stretches if not s.noise}
+    legend = key(*((partial(_swatch, colour), name) for name, colour in modes.items()))
+    return Column(Column(_Band(spans, dots, first, step * PARTS), marks, gap=2), legend, gap=12)
+
+
+def _hour(at: dt.datetime, date: dt.date) -> float:
+    """By the clock, and within the day."""
+    return min(max((at.date() - date).days * 24 + at.hour + at.minute / 60, 0), 24)
+
+
+def _swatch(colour: Colour, x: float, y: float) -> None:
+    block(x - dp(4), y - dp(4), dp(8), dp(8), colour)
+
+
+class _Band(Drawing):
+    def __init__(
+        self,
+        spans: Sequence[tuple[float, float, Colour]],
+        dots: Sequence[tuple[float, Colour]],
+        first: int,
+        length: int,
+    ) -> None:
+        super().__init__(dp(BAND + 24))
+        self._spans, self._dots, self._first, self._length = spans, dots, first, length
+
+    def draw(self) -> None:
+        floor = self.y + dp(7)
+        block(self.x, floor, self.width, dp(BAND), theme.RAISED)
+        for hour in range(self._length):
+            tall = dp(5 if hour % (self._length // PARTS) == 0 else 2)
+            block(self._x(self._first + hour), floor - dp(2) - tall, dp(1), tall, theme.FAINT)
+        for start, end, colour in self._spans:
+            block(self._x(start), floor, self._x(end) - self._x(start) - dp(1), dp(BAND), colour)
+        for hour, colour in self._dots:
+            block(self._x(hour), floor, dp(1), dp(BAND + 10), theme.INK)
+            dot(self._x(hour) + dp(0.5), self.top - dp(5), colour)
+
+    def _x(self, hour: float) -> float:
+        return float(self.x + self.width * (hour - self._first) / self._length)

@@ -1,0 +1,226 @@
+"""Computer activity: the consent, its source, the modes, noise and the user's rules."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any, ClassVar
+
+import trio
+from kivy.uix.widget import Widget
+from msgspec import Struct
+
+from vestige.api import activity as api
+from vestige.api.call import Call
+from vestige.api.upkeep import SetSetting
+from vestige.core.activity.modes import State
+from vestige.ui import theme
+from vestige.ui.parts.stretches import COLOURS, stripe
+from vestige.ui.phrasing import at, day, dotted
+from vestige.ui.picking import Purpose
+from vestige.ui.screen import Page, Screen, content, footing, if_slow
+from vestige.ui.screens.day import DayScreen
+from vestige.ui.shell import Shell
+from vestige.ui.theme import Glyph
+from vestige.ui.widgets.controls import Action, Button, Chip, Chips, Link, Weight
+from vestige.ui.widgets.fields import Field, boxed
+from vestige.ui.widgets.layout import Column, Flow, Row, rule, space
+from vestige.ui.widgets.notices import notice, section
+from vestige.ui.widgets.scroll import Scroll
+from vestige.ui.widgets.text import Text, overline
+from vestige.wording import say
+
+
+class Standing(Struct, frozen=True):
+    status: api.ActivityStatus
+    modes: list[api.ListedMode] = []
+    noise: list[api.Period] = []
+    own_rules: bool = False
+    following: bool = False
+
+
+def activity_link(settings: Screen) -> Widget:
+    return _link(settings.opening(ActivityScreen), "title", "link")
+
+
+class ActivityScreen(Page[Standing]):
+    news = (api.ActivityChanged,)
+    _following: ClassVar[trio.CancelScope | None] = None  # it outlasts the screen
+
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self.top_bar.hold([self.back_bar(_say("title"))])
+
+    async def fetch(self) -> Standing:
+        if not (status := await self.ask(api.GetActivity())).on:
+            return Standing(status)
+        modes, noise = await self.ask(api.ListModes()), await self.ask(api.ListNoise())
+        own_rules = bool(await self.ask(api.GetTitleRules()))
+        return Standing(status, modes, noise, own_rules, self._following is not None)
+
+    def draw(self, state: Standing) -> Iterator[Widget | None]:
+        status = state.status
+        self.footer.hold([])
+        if not status.consented:
+            yield from self._terms()
+            return
+        if status.on:
+            yield (
+                _link(self.opening(DayScreen), "timeline", "timeline_about")
+                if status.known
+                else None
+            )
+            yield section(_say("source"), *self._source(state))
+            yield section(_say("modes"), *self._modes(state.modes))
+            yield section(_say("noise"), *self._noise(state.noise))
+            yield section(_say("rules"), *self._rules(state.own_rules))
+        else:
+            switch_on = Button(_say("switch_on"), self.doing(self._switch, True))
+            yield notice(Glyph.WAITING, _say("paused"), _say("paused_about"), switch_on)
+        yield Text(_say("consented", day=f"{status.consented:%Y-%m-%d}"), theme.SMALL)
+        yield _buttons(
+            Button(_say("switch_off"), self.doing(self._switch, False)) if status.on else None,
+            Button(_say("withdraw"), self._ask_to_withdraw, Weight.GRAVE),
+        )
+
+    def _terms(self) -> Iterator[Widget]:
+        yield Text(_say("pitch"), theme.DISPLAY)
+        yield Text(_say("pitch_about"))
+        for title, key in (("what", "about"), ("how_long", "kept")):
+            terms = Text(say(f"activity.consent.{key}"), theme.ASIDE)
+            yield Column(space(), overline(_say(title)), terms, gap=6)
+        agree = Button(_say("consent"), self.doing(self._consent), Weight.PRIMARY, wide=True)
+        self.footer.hold([footing(agree)])
+
+    def _source(self, state: Standing) -> Iterator[Widget | None]:
+        status, known = state.status, state.status.known
+        span = known and say("patterns.span", first=day(known.start.date()), last=at(known.end))
+        yield Text(span or _say("nothing_yet"), theme.ASIDE)
+        sync = Button(_say("sync"), self.doing(self._take, api.SyncActivity()), Weight.PRIMARY)
+        bring_in = Button(_say("import"), self.doing(self._import))
+        yield _buttons(sync if status.can_sync else None, bring_in)
+        if status.can_sync:
+            toggle = self._stop_following if state.following else self.doing(self._follow)
+            yield Chips(Chip(_say("follow"), toggle, state.following))
+            yield Text(_say("follow_about"), theme.SMALL)
+
+    def _modes(self, modes: list[api.ListedMode]) -> Iterator[Widget]:
+        if modes[0].state is State.PRESET:
+            yield Text(say("activity.cli.presets"), theme.ASIDE)
+        yield Column(*map(self._mode, modes))
+        yield _buttons(Button(_say("learn"), self.doing(self._learn)))
+
+    def _mode(self, mode: api.ListedMode) -> Widget:
+        last = mode.last_seen and day(mode.last_seen.date())
+        facts = dotted(
+            say("activity.cli.now") if mode.current else None,
+            None if mode.state is State.ACTIVE else mode.state,
+            last and say("activity.cli.samples", count=mode.samples, day=last),
+        )
+        words = Column(Text(mode.name, theme.HEADING), Text(facts, theme.SMALL), gap=2)
+        fields, call = {"name": (mode.name, "")}, partial(api.RenameMode, mode.id)
+        rename = self.opening(Form, "rename", "rename_about", fields, call)
+        return Link(rename, Row(stripe(COLOURS[mode.kind]), words, gap=12))
+
+    def _noise(self, marked: list[api.Period]) -> Iterator[Widget]:
+        yield Text(_say("noise_about"), theme.ASIDE)
+        for period in marked:
+            unmark = api.UnmarkNoise(period.start.isoformat(), period.end.isoformat())
+            span = Text(say("patterns.span", first=at(period.start), last=at(period.end)))
+            yield Row(span, Button(_say("unmark"), self.doing(self.ask, unmark), Weight.QUIET))
+        fields = {"start": ("", "2027-01-05 14:00"), "end": ("", "2027-01-05 15:30")}
+        mark = self.opening(Form, "mark", "noise_about", fields, api.MarkNoise)
+        yield _buttons(Button(_say("mark"), mark))
+
+    def _rules(self, own: bool) -> Iterator[Widget]:
+        yield Text(_say("rules_own" if own else "rules_about"), theme.ASIDE)
+        reset = Button(_say("rules_reset"), self.doing(self.ask, api.SetTitleRules(None)))
+        choose = Button(_say("rules_choose"), self.doing(self._choose_rules))
+        yield _buttons(choose, reset if own else None)
+
+    async def _consent(self) -> None:
+        await self._switch(True)
+        await self.ask(api.Consent())
+
+    async def _switch(self, on: bool) -> None:
+        self._stop_following()
+        await self.ask(SetSetting("activity", str(on)))
+
+    def _ask_to_withdraw(self) -> None:
+        words = (_say(f"withdraw_{key}") for key in ("sure", "about", "keep", "now"))
+        sure, about, keep, go = words
+        self.shell.confirm(sure, about, keep, go, self.doing(self._withdraw))
+
+    async def _withdraw(self) -> None:
+        await self._switch(False)
+        await self.ask(api.Withdraw())
+        self.shell.tell(say("activity.consent.withdrawn"))
+
+    async def _import(self) -> None:
+        if path := await self.shell.picker(self.shell, Purpose.ACTIVITY):
+            await self._take(api.ImportActivity(path))
+
+    async def _take(self, call: Call[api.Taken]) -> None:
+        with if_slow(partial(self.shell.tell, _say("working"))):
+            taken = await self.ask(call)
+        self.shell.tell(taken.line)
+
+    async def _follow(self) -> None:
+        await self._take(api.SyncActivity())
+        try:
+            with trio.CancelScope() as ActivityScreen._following:
+                self.stale()
+                await self.ask(api.FollowActivity())
+        finally:
+            ActivityScreen._following = None
+
+    def _stop_following(self) -> None:
+        if self._following:
+            self._following.cancel()
+            ActivityScreen._following = None
+            self.stale()
+
+    async def _learn(self) -> None:
+        await self.ask(api.ListModes(relearn=True))
+        self.shell.tell(_say("learned"))
+
+    async def _choose_rules(self) -> None:
+        if path := await self.shell.picker(self.shell, Purpose.ACTIVITY):
+            await self.ask(api.SetTitleRules(path))
+
+
+class Form(Screen):
+    """A few fields, each with its text and its hint, whose words make one call."""
+
+    def __init__(
+        self,
+        shell: Shell,
+        title: str,
+        about: str,
+        fields: dict[str, tuple[str, str]],
+        call: Callable[..., Call[Any]],
+    ) -> None:
+        super().__init__(shell)
+        self._fields, self._call = {name: Field(*given) for name, given in fields.items()}, call
+        save = self.doing(self._save)
+        for field in self._fields.values():
+            field.fbind("on_text_validate", lambda _: save())
+        boxes = (boxed(field, _say(name)) for name, field in self._fields.items())
+        self.scroll = Scroll(content(*boxes, Text(_say(about), theme.ASIDE)))
+        self.footer.hold([footing(Button(_say("save"), save, Weight.PRIMARY, wide=True))])
+        self.hold([self.back_bar(_say(title)), self.scroll, self.footer])
+
+    async def _save(self) -> None:
+        await self.ask(self._call(*(field.text for field in self._fields.values())))
+        self.shell.close(self)
+
+
+def _link(action: Action, title: str, about: str) -> Widget:
+    link = Link(action, Text(_say(title), theme.HEADING), Text(_say(about), theme.ASIDE))
+    return Column(link, rule(), gap=theme.GAP, pad=(0, 0, 0, 6))
+
+
+def _buttons(*buttons: Widget | None) -> Widget:
+    return Flow(*buttons, gap=theme.GAP, pad=(0, theme.TIGHT))
+
+
+def _say(key: str, **slots: object) -> str:
+    return say(f"activity.app.{key}", **slots)

@@ -1,0 +1,116 @@
+"""A day's timeline: its stretches with its entries among them. And one stretch, in full."""
+
+import datetime as dt
+from collections.abc import Iterator
+from functools import partial
+
+from kivy.metrics import sp
+from kivy.uix.widget import Widget
+
+from vestige.api.activity import (
+    ActivityChanged,
+    GetTimeline,
+    ListStretches,
+    MarkNoise,
+    Timeline,
+    UnmarkNoise,
+)
+from vestige.api.events import EntryChanged
+from vestige.core.activity.context import Shown, duration, heading, interleaved
+from vestige.core.entries import Entry
+from vestige.ui import theme
+from vestige.ui.parts import stretches
+from vestige.ui.parts.entry_row import entry_heading
+from vestige.ui.phrasing import clock, day, dotted
+from vestige.ui.screen import Page
+from vestige.ui.screens import entry as entry_screen
+from vestige.ui.shell import Shell
+from vestige.ui.theme import Glyph
+from vestige.ui.widgets.controls import Button, IconButton, Tap
+from vestige.ui.widgets.layout import Card, Column, Flow, Row, at_top, paint, space
+from vestige.ui.widgets.notices import blank
+from vestige.ui.widgets.text import Excerpt, Text, overline
+from vestige.wording import amount, say
+
+
+class DayScreen(Page[Timeline]):
+    news = (ActivityChanged, EntryChanged)
+
+    def __init__(self, shell: Shell, date: dt.date | None = None) -> None:
+        super().__init__(shell)
+        self._date = date
+        self.top_bar.hold([self.back_bar(say("activity.app.timeline"))])
+
+    async def fetch(self) -> Timeline:
+        return await self.ask(GetTimeline(self._date and self._date.isoformat()))
+
+    def draw(self, state: Timeline) -> Iterator[Widget]:
+        turns = (
+            self._turn(Glyph.PREVIOUS, "earlier", state.earlier),
+            self._turn(Glyph.ONWARD, "later", state.later),
+        )
+        time = (
+            say("activity.cli.at_computer", time=duration(state.seconds)) if state.seconds else ""
+        )
+        sums = Text(dotted(time, amount(len(state.entries), "entry")), theme.SMALL)
+        yield Row(Column(Text(day(state.date), theme.TITLE), sums, gap=2), *turns)
+        if state.stretches:
+            yield Card(stretches.band(state))
+        elif not state.entries:
+            yield blank(say("activity.app.empty_day"), say("activity.app.empty_day_about"))
+        for item in interleaved(state.stretches, state.entries):
+            yield self._entry(item) if isinstance(item, Entry) else self._stretch(item)
+
+    def _turn(self, glyph: Glyph, name: str, date: dt.date | None) -> Widget:
+        action = partial(self._show, date) if date else self.stale
+        colour = theme.MIST if date else theme.LINE
+        return IconButton(glyph, say(f"activity.app.{name}"), action, colour)
+
+    def _show(self, date: dt.date) -> None:
+        self._date = date
+        self.stale()
+
+    def _stretch(self, stretch: Shown) -> Widget:
+        margin = _margin(f"{stretch.start:%H:%M}", f"{stretch.end:%H:%M}")
+        stripe, summary = stretches.stripe(stretches.colour_of(stretch)), stretches.summary(stretch)
+        return Tap(self.opening(StretchScreen, stretch), margin, stripe, summary, gap=12)
+
+    def _entry(self, entry: Entry) -> Widget:
+        words = Excerpt(entry.text, theme.QUOTE, 2)
+        card = Column(entry_heading(entry, ""), words, gap=6, pad=(theme.ROOM, 12))
+        paint(card, theme.SURFACE, 12)
+        margin = _margin(clock(entry.moment), above=12)
+        return Tap(self.opening(entry_screen.EntryScreen, entry.id), margin, card, gap=12)
+
+
+class StretchScreen(Page[Shown | None]):
+    news = (ActivityChanged,)
+
+    def __init__(self, shell: Shell, stretch: Shown) -> None:
+        super().__init__(shell)
+        self._start, self._end = stretch.start.isoformat(), stretch.end.isoformat()
+        self.top_bar.hold([self.back_bar(day(stretch.start.date()))])
+
+    async def fetch(self) -> Shown | None:
+        found = await self.ask(ListStretches(self._start, self._end))
+        return max(found, key=lambda stretch: stretch.seconds, default=None)
+
+    def draw(self, state: Shown | None) -> Iterator[Widget]:
+        if state is None:
+            return
+        when = Text(dotted(stretches.hours(state), duration(state.seconds)), theme.SMALL)
+        title = Column(Text(heading(state), theme.TITLE), when, gap=2)
+        yield Row(stretches.stripe(stretches.colour_of(state)), title, gap=14)
+        yield Column(space(theme.GAP), overline(say("activity.app.contents")))
+        yield from (stretches.share(content, state.seconds) for content in state.contents)
+        yield Column(space(theme.GAP), Text(say("activity.app.noise_about"), theme.SMALL))
+        key, call = ("unmark", UnmarkNoise) if state.noise else ("mark_stretch", MarkNoise)
+        action = self.doing(self.ask, call(self._start, self._end))
+        yield Flow(Button(say(f"activity.app.{key}"), action))
+
+
+def _margin(time: str, until: str = "", above: float = 2) -> Widget:
+    lines = Text(time, theme.BADGE), Text(until, theme.SMALL) if until else None
+    margin = Column(*lines, gap=theme.TIGHT, pad=(0, above, 0, 0))
+    margin.size_hint_x, margin.width = None, sp(38)
+    return at_top(margin)
