@@ -21,6 +21,7 @@ from vestige.actors.indexer import indexer
 from vestige.actors.lens_worker import lens_worker
 from vestige.actors.parts import Parts
 from vestige.actors.resolver import resolver
+from vestige.actors.segmenter import segmenter
 from vestige.actors.supervisor import supervise
 from vestige.answers import answer
 from vestige.api.call import Answer, Call
@@ -88,6 +89,7 @@ async def open_engine(
                 Stage.TRANSCRIBING: partial(foreground, parts, duty is Duty.EVERYTHING),
                 Stage.READING: partial(_reading, parts, duty is Duty.EVERYTHING),
                 Stage.DETECTING: partial(detector, parts),
+                Stage.SEGMENTING: partial(segmenter, parts, duty is Duty.EVERYTHING),
             }
             if duty is Duty.EVERYTHING:
                 stages[Stage.INDEXING] = partial(indexer, parts)

@@ -1,11 +1,11 @@
 """The commands that look at entries and correct them."""
 
 import shlex
-from functools import partial
 
 import click
 from rich.console import Group
 
+from vestige.api.activity import GetStretchBefore
 from vestige.api.captures import RetryRecording
 from vestige.api.entries import (
     AcceptReeval,
@@ -17,7 +17,7 @@ from vestige.api.entries import (
 )
 from vestige.api.learning import RejectReeval
 from vestige.api.waiting import GetQueue
-from vestige.cli import entry_views, takes
+from vestige.cli import activity_views, entry_views, takes
 from vestige.cli.entry_shapes import entry_json
 from vestige.cli.learning import after_correction
 from vestige.cli.session import Session, engine_command, fetch_models, have_read
@@ -35,7 +35,13 @@ entry_argument = click.argument("entry", metavar="ID")
 async def show(session: Session, engine: Engine, entry: str) -> None:
     """Show one entry, with each lens's reading."""
     found = await engine.ask(GetEntry(entry))
-    session.give(partial(entry_json, found), partial(entry_views.with_lenses, found, session.today))
+    stretch = await engine.ask(GetStretchBefore(found.id))
+    session.give(
+        lambda: entry_json(found) | {"stretch": stretch and activity_views.stretch_json(stretch)},
+        lambda: Group(
+            entry_views.with_lenses(found, session.today), *activity_views.before(stretch)
+        ),
+    )
 
 
 @click.command()

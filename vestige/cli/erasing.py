@@ -24,7 +24,7 @@ async def delete(session: Session, engine: Engine, entry: str, yes: bool) -> Non
     """Delete an entry, leaving none of its words on the disk."""
     doomed = await engine.ask(GetEntry(entry))
     if not yes:
-        _make_sure(say("erasure.ask_entry"), about=f"{doomed.moment.date}  {doomed.text[:200]}")
+        make_sure(say("erasure.ask_entry"), about=f"{doomed.moment.date}  {doomed.text[:200]}")
     await engine.ask(Delete(doomed.id))
     session.give(dict, lambda: text(say("erasure.deleted")))
 
@@ -36,17 +36,18 @@ async def erase(session: Session, engine: Engine, yes: bool) -> None:
     """Erase every entry, pattern and recording."""
     if not yes:
         count = (await engine.ask(GetQueue())).entries
-        _make_sure(say("erasure.ask_all", entries=amount(count, "entry")))
+        make_sure(say("erasure.ask_all", entries=amount(count, "entry")))
     erased = amount(await engine.ask(Erase()), "entry")
     session.give(dict, lambda: text(say("erasure.erased", entries=erased)))
 
 
-def _make_sure(question: str, about: str = "") -> None:
+def make_sure(question: str, about: str = "", page: str = "erasure") -> None:
+    """`page` is where the wording has its `declined` and `needs_yes`."""
     if sys.stdin.isatty():
         hint(f"{about} — {question} [y/N]".removeprefix(" — "), "bold")
     answer = sys.stdin.readline()
     if answer.strip().lower() not in ("y", "yes"):
-        raise Refused("erasure.declined" if answer else "erasure.needs_yes")
+        raise Refused(f"{page}.{'declined' if answer else 'needs_yes'}")
 
 
 COMMANDS = [delete, erase]

@@ -36,6 +36,7 @@ class Snapshot(Struct, frozen=True):
     entries: list[tuple[str, str | None, Place]]  # with its source
     belongings: Belongings
     recordings: int
+    activity: bytes | None = None  # a file of its own, which only `activity import` reads
 
 
 class ExportReport(Struct, frozen=True):

@@ -63,6 +63,7 @@ class Note(StrEnum):
     UNKNOWN_ZONE = "unknown_zone"
     DIFFERS = "differs"
     OTHER_FILES = "other_files"
+    ACTIVITY = "activity"
 
 
 class Fate(StrEnum):

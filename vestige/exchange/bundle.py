@@ -88,7 +88,9 @@ class File:
             return {}
 
     def json_object(self) -> dict[str, Raw]:
-        whole = _ESCAPE.sub(lambda found: rb"\ufffd" if found[1] else found[0], self.content)
+        whole = self.content
+        if any(found[1] for found in _ESCAPE.finditer(whole)):  # mending takes two more copies
+            whole = _ESCAPE.sub(lambda found: rb"\ufffd" if found[1] else found[0], whole)
         try:
             return msgspec.json.decode(whole, type=dict[str, Raw])
         except (msgspec.DecodeError, UnicodeDecodeError) as error:

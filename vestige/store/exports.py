@@ -9,7 +9,7 @@ from msgspec import Struct, convert
 from vestige.core.exports import Belongings, Snapshot, Undo
 from vestige.core.imports import Place
 from vestige.core.patterns.pattern import Pattern
-from vestige.store import settings
+from vestige.store import activity_days, settings
 from vestige.store.batches import living_marks
 from vestige.store.learning import ledger
 from vestige.store.sql import column, records, rows, scalar
@@ -43,7 +43,8 @@ async def snapshot(db: Connection) -> Snapshot:
         sorted(marks and marks - await living_marks(db)),  # some may have been brought back
         ledger=list((await ledger.lines(db)).values()),
     )
-    return Snapshot(entries, belongings, await scalar(db, "SELECT count(*) FROM recordings"))
+    recordings = await scalar(db, "SELECT count(*) FROM recordings")
+    return Snapshot(entries, belongings, recordings, await activity_days.carried(db))
 
 
 async def keeping(db: Connection) -> Keeping | None:

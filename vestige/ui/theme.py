@@ -97,6 +97,8 @@ class Glyph(StrEnum):
     CLOSE = "\ue5cd"
     CHECK = "\ue5ca"
     ONWARD = "\ue5cc"
+    PREVIOUS = "\ue5cb"
+    COMPUTER = "\ue30a"
     OPEN = "\ue5cf"
     SHUT = "\ue5ce"
     FILTER = "\ue152"

@@ -5,10 +5,11 @@ from typing import Annotated
 
 from msgspec import Meta, Struct, structs
 
+from vestige.core.activity import keeping
 from vestige.core.entries import Entry, Status, clean_text
 from vestige.core.errors import Refused
 from vestige.core.exports import Belongings, Undo
-from vestige.core.imports import Imported, Place, checked_id
+from vestige.core.imports import Imported, Note, Place, checked_id
 from vestige.core.learning.ledger import Line
 from vestige.core.learning.review import checked_line
 from vestige.core.moments import YEARS, Moment
@@ -52,6 +53,9 @@ def recognises(file: File) -> bool:
 
 def read(file: File, importer: Importer) -> Iterator[Found]:
     file.claim_beside(r"entries/.*\.md")
+    if file.beside(keeping.FILE_NAME):
+        file.claim_beside(keeping.FILE_NAME)
+        yield Note.ACTIVITY
     if (version := field(file, "version", int, VERSION)) > VERSION:
         raise Unreadable("imports.why.newer", version=version)
     patterns: list[Pattern] = []

@@ -24,6 +24,7 @@ def rates(key: Key, link: Link, colour: Colour) -> Widget:
         "weekday": key.weekday and key.weekday.title(),
         "block": key.block,
         "tags": say("app_patterns.rate.both").join(link.tags),
+        "activity": link.activity,
         "hours": FOLLOWS_HOURS,
     }
     measure, inside, outside = (
