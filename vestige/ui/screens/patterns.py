@@ -19,9 +19,12 @@ from vestige.ui.parts.rates import rates
 from vestige.ui.phrasing import dotted, quoted
 from vestige.ui.screen import Screen
 from vestige.ui.screens.counted import Counted, full_date
+from vestige.ui.screens.counts import Counts
 from vestige.ui.screens.drift import DriftScreen
+from vestige.ui.screens.learned import LearnedScreen
 from vestige.ui.screens.look_back import LookBack
 from vestige.ui.screens.pattern import PatternScreen
+from vestige.ui.screens.review import ReviewScreen
 from vestige.ui.screens.roast import RoastScreen
 from vestige.ui.screens.week import Week
 from vestige.ui.shell import Shell
@@ -32,9 +35,12 @@ from vestige.ui.widgets.notices import blank, notice
 from vestige.ui.widgets.text import Text, overline
 from vestige.wording import amount, lookup, say
 
+Views = dict[str, Callable[..., Screen]]
+
 AT_A_TIME = 12
 SHELVES = ("crowded_out", "folded", "skipped", "closed", "dropped", "chance")
-VIEWS: dict[str, Callable[..., Screen]] = {"week": Week, "drift": DriftScreen, "roast": RoastScreen}
+VIEWS: Views = {"week": Week, "drift": DriftScreen, "roast": RoastScreen}
+OF_NOW: Views = {"counts": Counts, "review": ReviewScreen, "learned": LearnedScreen}
 
 
 class Listed(Struct, frozen=True):
@@ -68,7 +74,8 @@ class Patterns(Counted[Listed]):
 
         survey = state.survey
         used: list[str] = []
-        yield Row(*map(self._way_to, VIEWS), gap=theme.GAP)
+        views = self._ways_to("app_patterns", VIEWS, self.then)
+        yield Column(views, None if self.then else self._ways_to("counts", OF_NOW), gap=theme.GAP)
         yield survey.offer and self._offer(survey.offer)
         if listed := on("listed"):
             yield overline(say(f"app_patterns.listed.{'then' if self.then else 'now'}"))
@@ -85,13 +92,16 @@ class Patterns(Counted[Listed]):
                     yield Button(say("app.more"), more, wide=True)
         yield space(theme.TOUCH)  # so that the last card's moves can be scrolled clear of a toast
 
-    def _way_to(self, view: str) -> Widget:
-        words = lookup(f"app_patterns.views.{view}")
-        name = Text(words["name"], theme.CONTROL, theme.MIST, align="center")
-        about = Text(words["about"], theme.SMALL, align="center")
-        tile = Tap(self.opening(VIEWS[view], self.then), Column(name, about, gap=2), pad=(0, 11))
-        paint(tile, theme.SURFACE, 14)
-        return tile
+    def _ways_to(self, wording: str, views: Views, *values: object) -> Widget:
+        def tile(view: str) -> Widget:
+            words = lookup(f"{wording}.views.{view}")
+            name = Text(words["name"], theme.CONTROL, theme.MIST, align="center")
+            about = Text(words["about"], theme.SMALL, align="center")
+            way = Tap(self.opening(views[view], *values), Column(name, about, gap=2), pad=(0, 11))
+            paint(way, theme.SURFACE, 14)
+            return way
+
+        return Row(*map(tile, views), gap=theme.GAP)
 
     def _offer(self, offer: Offer) -> Widget:
         day, entries = full_date(offer.as_of), amount(offer.entries, "entry")

@@ -1,0 +1,56 @@
+"""Calls that count the entries, and those of the review loop."""
+
+from msgspec import Struct
+
+from vestige.api.call import Call
+from vestige.api.entries import History
+from vestige.core.counts.annotations import Reviewed
+from vestige.core.counts.census import MIN_SUPPORT, Census
+from vestige.core.entries import Entry
+
+
+class Count(Call[Census], frozen=True):
+    """The filters of `among` choose the entries. Its limit and offset page the rows."""
+
+    kind: str
+    among: History = History()
+    trend: bool = False  # activities, trouble, phrases: by week, and what grows first
+    weekly: bool = False  # by week, in the usual order
+    min_support: int = MIN_SUPPORT  # phrases, in entries; sequences, in days
+    labels: tuple[str, ...] = ()  # sequences: this one alone, with the entries of all its days
+    min_confidence: float = 0  # corrections, as are the next two
+    origin: str | None = None
+    pending: bool = False
+
+
+class Surroundings(Struct, frozen=True):
+    """Oldest first."""
+
+    before: list[Entry]
+    entry: Entry
+    after: list[Entry]
+
+
+class GetContext(Call[Surroundings], frozen=True):
+    entry: str
+    before: int = 1
+    after: int = 1
+
+
+class Annotate(Call[Entry], frozen=True):
+    """It replaces any annotation of the same kind. An empty label removes that."""
+
+    entry: str
+    kind: str
+    label: str
+
+
+class Review(Call[Reviewed], frozen=True):
+    """Settle a doubt: the reading is right as it is or, with a label, that is the right one."""
+
+    entry: str
+    label: str | None = None
+
+
+class UndoReview(Call[Entry], frozen=True):
+    reviewed: Reviewed

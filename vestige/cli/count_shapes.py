@@ -1,0 +1,62 @@
+"""A count's rows as the JSON that scripts rely on, and as `--robot` lines of the same fields."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+
+from vestige.cli.terminal import inert
+from vestige.core.counts.census import Census, Doubt, Order, Pair, Phrase, Row, Tally
+
+_ESCAPES = str.maketrans(
+    {"\\": r"\\", "\r": r"\r", "\n": r"\n", "\u2028": r"\u2028", "\u2029": r"\u2029"}
+)
+
+
+def census_json(census: Census) -> list[dict[str, Any]]:
+    return [_row(row, census) for row in census.rows]
+
+
+def robot_lines(rows: list[dict[str, Any]]) -> Iterator[str]:
+    """A string is given bare, null as nothing, and any other value as its JSON."""
+    for number, row in enumerate(msgspec.to_builtins(rows)):
+        for field, value in row.items():
+            if not isinstance(value, str):
+                value = "" if value is None else msgspec.json.encode(value).decode()
+            if "\\" in value or not value.isprintable():
+                value = inert(value.translate(_ESCAPES))
+            yield f"result_{number}_{field}={value}\n"
+
+
+def _row(row: Row, census: Census) -> dict[str, Any]:
+    match row:
+        case Order():
+            return {"labels": row.labels, "days": row.days, "entries": row.entries}
+        case Pair():
+            coverage = dict([("entries", census.entries), *census.left_out.items()])
+            return {"label": row.label, "tag": row.tag, **_tally(row.tally), "coverage": coverage}
+        case Phrase():
+            words = {"shape": row.shape, "example": row.example, "normaliser": row.normaliser}
+            return words | _tally(row.tally)
+        case Doubt():
+            return {
+                "id": row.id,
+                "confidence": row.confidence,
+                "reasons": row.reasons,
+                "earlier": row.earlier,
+                "date": row.moment.date,
+                "at": row.moment.at and row.moment.isoformat(),
+                "origin": row.origin,
+                "label": row.label,
+                "text": row.text,
+                "annotations": row.annotations,
+            }
+
+
+def _tally(tally: Tally) -> dict[str, Any]:
+    fields: dict[str, Any] = {"count": len(tally.entries), "days": tally.days}
+    if trend := tally.trend:
+        weeks = [{"week": week, "count": count} for week, count in trend.weeks.items()]
+        fields |= {"growth": trend.growth, "earlier": trend.earlier, "later": trend.later}
+        fields["weeks"] = weeks
+    return fields | {"entries": tally.entries}

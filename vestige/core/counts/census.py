@@ -1,0 +1,132 @@
+"""What every count takes and gives."""
+
+import datetime as dt
+from enum import StrEnum
+
+from msgspec import Struct
+
+from vestige.core.entries import Origin
+from vestige.core.moments import Moment
+from vestige.core.reading import Label, Lens, Reading
+
+MIN_SUPPORT = 3
+
+
+class Kind(StrEnum):
+    ACTIVITIES = "activities"
+    TROUBLE = "trouble"
+    PHRASES = "phrases"
+    CORRECTIONS = "corrections"
+    SEQUENCES = "sequences"
+
+
+class Asked(Struct, frozen=True):
+    """How to count, and which page to give."""
+
+    page: slice
+    trend: bool = False  # what grows goes first
+    weekly: bool = False
+    min_support: int = MIN_SUPPORT
+    labels: tuple[Label, ...] = ()
+    min_confidence: float = 0
+    origin: Origin | None = None
+    pending: bool = False
+
+
+class Vote(Struct, frozen=True, gc=False):
+    label: Label | None = None
+
+
+class Seen(Struct, frozen=True, gc=False):
+    """As much of a stored entry as a count needs."""
+
+    id: str
+    text: str
+    moment: Moment
+    reading: Reading
+
+
+class Examined(Seen, frozen=True, gc=False):
+    """And as much as it takes to doubt its reading."""
+
+    origin: Origin
+    lenses: dict[Lens, Vote] = {}
+    cut_off: bool = False
+    annotations: dict[str, str] = {}
+
+
+class Trend(Struct, frozen=True, gc=False):
+    weeks: dict[dt.date, int]  # entries by Monday; a week with none isn't listed
+    earlier: int
+    later: int
+
+    @property
+    def growth(self) -> int:
+        return self.later - self.earlier
+
+
+class Tally(Struct, frozen=True, gc=False):
+    entries: list[str]  # newest first
+    days: int
+    trend: Trend | None
+
+
+class Pair(Struct, frozen=True, tag=True, gc=False):
+    label: Label
+    tag: str | None
+    tally: Tally
+
+
+class Phrase(Struct, frozen=True, tag=True, gc=False):
+    shape: str
+    example: str
+    normaliser: int
+    tally: Tally
+
+
+class Reason(StrEnum):
+    CORRECTS = "corrects"
+    REPEAT = "repeat"
+    CUT_OFF = "cut_off"
+    SPLIT_VOTE = "split_vote"
+    REJECTED_REEVAL = "rejected_reeval"
+
+
+class Doubt(Struct, frozen=True, tag=True, gc=False):
+    id: str
+    confidence: float
+    reasons: list[Reason]  # the strongest first
+    earlier: str | None  # the entry that it corrects or repeats
+    moment: Moment
+    origin: Origin
+    label: Label | None
+    text: str
+    annotations: dict[str, str]
+
+
+class Order(Struct, frozen=True, tag=True, gc=False):
+    """`entries` are those of its latest day, or of every day if it was asked for by name."""
+
+    labels: tuple[Label, ...]
+    days: int
+    entries: list[str]
+
+
+Row = Pair | Phrase | Doubt | Order
+
+
+class Gap(StrEnum):
+    """Why an entry takes no part in a count."""
+
+    UNLABELLED = "unlabelled"
+    UNTAGGED = "untagged"
+    UNTIMED = "untimed"
+    QUIET = "quiet"
+
+
+class Census(Struct, frozen=True):
+    rows: list[Row]  # one page of them
+    total: int
+    entries: int  # that the filters let through
+    left_out: dict[Gap, int]
+    weeks: list[dt.date] = []  # those that a trend compares: the earlier half, then the later

@@ -1,0 +1,111 @@
+"""Entries whose reading is probably wrong. Each detector has a prior, and the highest stands."""
+
+import datetime as dt
+import re
+from collections.abc import Callable, Iterator, Sequence, Set
+from functools import cache, lru_cache
+
+from vestige.core.counts.census import Asked, Census, Doubt, Examined, Gap, Reason
+from vestige.core.counts.sentences import vocabulary
+from vestige.core.reading import Verdict
+from vestige.core.words import jaccard
+from vestige.wording import lookup
+
+CONFIDENCE = {
+    Reason.CORRECTS: 0.8,
+    Reason.REPEAT: 0.6,
+    Reason.CUT_OFF: 0.5,
+    Reason.SPLIT_VOTE: 0.4,
+    Reason.REJECTED_REEVAL: 0.4,
+}
+REPEAT_JACCARD = 0.6
+REPEAT_WITHIN = dt.timedelta(minutes=10)
+REPEAT_REACH = 5  # entries, since an import may give thousands of them one minute
+
+
+def doubts(diary: Sequence[Examined], chosen: Set[str], rejected: Set[str], asked: Asked) -> Census:
+    """Among the `chosen` entries. What one corrects or repeats may be anywhere in the `diary`."""
+    words = lru_cache(2 * REPEAT_REACH)(vocabulary)
+
+    def signs(
+        entry: Examined, before: Sequence[Examined]
+    ) -> Iterator[tuple[Reason, Examined | None]]:
+        """The strongest first, each with the earlier entry that it concerns."""
+        if corrects(entry.text):
+            yield Reason.CORRECTS, before[-1] if before else None
+        if twin := _repeated(entry, before, words):
+            yield Reason.REPEAT, twin
+        if entry.cut_off:
+            yield Reason.CUT_OFF, None
+        if _split(entry):
+            yield Reason.SPLIT_VOTE, None
+        if entry.id in rejected:
+            yield Reason.REJECTED_REEVAL, None
+
+    among = [
+        (at, entry)
+        for at, entry in enumerate(diary)
+        if entry.id in chosen and asked.origin in (None, entry.origin)
+    ]
+    open_to_doubt = [(at, entry) for at, entry in among if not entry.reading.quiet]
+    found = [
+        _doubt(entry, seen)
+        for at, entry in reversed(open_to_doubt)
+        if not (asked.pending and entry.annotations)
+        and (seen := dict(signs(entry, diary[max(at - REPEAT_REACH, 0) : at])))
+    ]
+    found = [doubt for doubt in found if doubt.confidence >= asked.min_confidence]
+    found.sort(key=lambda doubt: -doubt.confidence)
+    left_out = {Gap.QUIET: len(among) - len(open_to_doubt)}
+    return Census([*found[asked.page]], len(found), len(among), left_out)
+
+
+def corrects(text: str) -> bool:
+    """Whether a text takes back something said before it."""
+    plain = text.lower().replace("’", "'")
+    opening, clue, anywhere = _wording()
+    return bool(opening.match(plain) or (clue.search(plain) and anywhere.search(plain)))
+
+
+@cache
+def _wording() -> tuple[re.Pattern[str], ...]:
+    opening, clues, anywhere = (
+        "|".join(lookup(f"counts.corrects.{key}")) for key in ("opening", "clues", "anywhere")
+    )
+    return re.compile(rf"\W*(?:{opening})"), re.compile(clues), re.compile(rf"\b(?:{anywhere})")
+
+
+def _repeated(
+    entry: Examined, before: Sequence[Examined], words: Callable[[str], set[str]]
+) -> Examined | None:
+    if at := entry.moment.at:
+        for other in reversed(before):
+            if other.moment.at is None:
+                continue
+            if at - other.moment.at > REPEAT_WITHIN:
+                break
+            if jaccard(words(entry.text), words(other.text)) >= REPEAT_JACCARD:
+                return other
+    return None
+
+
+def _split(entry: Examined) -> bool:
+    """To abstain isn't to disagree, and the user's own label settles any vote."""
+    labels = {vote.label for vote in entry.lenses.values() if vote.label}
+    return len(labels) > 1 and entry.reading.label.verdict is not Verdict.USER
+
+
+def _doubt(entry: Examined, signs: dict[Reason, Examined | None]) -> Doubt:
+    reasons = list(signs)
+    earlier = next((other.id for other in signs.values() if other), None)
+    return Doubt(
+        entry.id,
+        CONFIDENCE[reasons[0]],
+        reasons,
+        earlier,
+        entry.moment,
+        entry.origin,
+        entry.reading.label.value,
+        entry.text,
+        entry.annotations,
+    )

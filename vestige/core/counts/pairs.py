@@ -1,0 +1,43 @@
+"""Activities and trouble: entries by label and tag."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from operator import itemgetter
+
+from vestige.core.counts.census import Asked, Census, Gap, Pair, Row, Seen
+from vestige.core.counts.trends import Weeks, ranked
+from vestige.core.reading import Label, Tag
+
+TROUBLE = (Label.CRASHED, Label.BUSY_STALLING, Label.NONSTOP_SPIRAL)
+
+
+def activities(entries: Sequence[Seen], asked: Asked) -> Census:
+    return _pairs(entries, asked, tuple(Label), lambda tags: {tag.name for tag in tags})
+
+
+def trouble(entries: Sequence[Seen], asked: Asked) -> Census:
+    """Each entry once: under its leading tag, or under none."""
+    return _pairs(entries, asked, TROUBLE, lambda tags: [tags[0].name if tags else ""])
+
+
+def _pairs(
+    entries: Sequence[Seen],
+    asked: Asked,
+    labels: Sequence[Label],
+    under: Callable[[list[Tag]], Iterable[str]],
+) -> Census:
+    groups, left_out = defaultdict(list), Counter({Gap.UNLABELLED: 0})
+    for entry in reversed(entries):
+        if (label := entry.reading.label.counted) is None:
+            left_out[Gap.UNLABELLED] += 1
+        elif label in labels:
+            if not (names := under(entry.reading.counted_tags)):
+                left_out[Gap.UNTAGGED] += 1
+            for name in names:
+                groups[label, name].append(entry)
+    weeks = Weeks(entries)
+    rows: list[Row] = [
+        Pair(label, tag or None, tally)
+        for (label, tag), tally in ranked(sorted(groups.items(), key=itemgetter(0)), weeks, asked)
+    ]
+    return Census(rows, len(groups), len(entries), dict(left_out), weeks.shown)

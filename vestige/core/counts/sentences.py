@@ -1,0 +1,51 @@
+"""The normaliser behind phrases: a text as sentences, and each of those as words.
+
+A change to what it gives is a change of VERSION. No shape is stored, so every count is made with
+one version throughout; the number lets whoever keeps counts tell which can be compared.
+"""
+
+import re
+
+VERSION = 1
+NUMBER = "0"
+
+# Thai, Lao, Burmese, Khmer, kana and Han put no spaces between words, so each character is one.
+_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
+_CHARACTER = re.compile(f"[{_UNSPACED}]")
+_NEEDLESS_SPACE = re.compile(f"(?<=[{_UNSPACED}]) (?=[{_UNSPACED}])")
+_END = re.compile(
+    r"""[.!?…。！？؟।](?:(?<=[。！？])|(?=["”')]?(?:\s|$))"""
+    r"(?<!\b[MmDd]r\.)(?<!\b[Mm]rs\.)(?<!\b[ap]\.m\.))"
+)
+_MARK = re.compile(
+    r"""[-'.!?…,;:"“”‘„«»()\[\]{}<>*_|/\\—–，、；：「」（）¿¡،]"""
+    r"(?!(?<=\w[-'])\w|(?<=\d[.,:])\d)"  # but for those inside a word or a number
+)
+_NUMBER = re.compile("[0-9][0-9.,:]*")
+
+
+def as_written(text: str) -> list[list[str]]:
+    """Each sentence's words, without punctuation."""
+    return _split(_lines(text))
+
+
+def normalised(text: str) -> list[list[str]]:
+    """The same words in lower case, without apostrophes, and with every number alike."""
+    return _split(_NUMBER.sub(NUMBER, _lines(text).lower().replace("'", "")))
+
+
+def vocabulary(text: str) -> set[str]:
+    return set(_lines(text).lower().replace("'", "").split())
+
+
+def joined(words: list[str]) -> str:
+    return _NEEDLESS_SPACE.sub("", " ".join(words))
+
+
+def _lines(text: str) -> str:
+    lines = _MARK.sub(" ", _END.sub("\n", text.replace("’", "'")))
+    return lines if lines.isascii() else _CHARACTER.sub(r" \g<0> ", lines)
+
+
+def _split(lines: str) -> list[list[str]]:
+    return list(filter(None, map(str.split, lines.splitlines())))

@@ -1,0 +1,66 @@
+"""Labels that come in the same order within a local day, with or without others between them."""
+
+import datetime as dt
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from vestige.core.counts.census import Asked, Census, Gap, Order, Row, Seen
+from vestige.core.counts.prefixspan import frequent
+from vestige.core.errors import Refused
+from vestige.core.reading import Label
+from vestige.core.settings import parse_choice
+
+LENGTHS = range(2, 7)
+
+
+class _Day:
+    def __init__(self) -> None:
+        self.labels: list[Label] = []
+        self.ids: list[str] = []
+
+    def showing(self, labels: Sequence[Label]) -> list[str]:
+        """The earliest entries that have these labels in this order, if any have."""
+        at = -1
+        try:
+            return [self.ids[at := self.labels.index(label, at + 1)] for label in labels]
+        except ValueError:
+            return []
+
+
+def parse_order(names: Sequence[str]) -> tuple[Label, ...]:
+    if names and len(names) not in LENGTHS:
+        raise Refused("counts.errors.bad_order", least=LENGTHS[0], most=LENGTHS[-1])
+    return tuple(parse_choice(Label, name) for name in names)
+
+
+def sequences(entries: Sequence[Seen], asked: Asked) -> Census:
+    by_date, left_out = defaultdict[dt.date, _Day](_Day), Counter[Gap]()
+    for entry in entries:
+        if (label := entry.reading.label.counted) is None:
+            left_out[Gap.UNLABELLED] += 1
+        elif entry.moment.at is None:
+            left_out[Gap.UNTIMED] += 1
+        else:
+            by_date[entry.moment.date].labels.append(label)
+            by_date[entry.moment.date].ids.append(entry.id)
+    days = [by_date[date] for date in sorted(by_date)]
+    rows, total = (_named if asked.labels else _every)(days, asked)
+    return Census(rows, total, len(entries), dict(left_out))
+
+
+def _every(days: Sequence[_Day], asked: Asked) -> tuple[list[Row], int]:
+    found = frequent([day.labels for day in days], asked.min_support, LENGTHS[-1])
+    found = sorted(each for each in found if len(each[0]) in LENGTHS)
+    found.sort(key=lambda each: (-each[1], -len(each[0])))
+    rows: list[Row] = [
+        Order(labels, support, days[latest].showing(labels))
+        for labels, support, latest in found[asked.page]
+    ]
+    return rows, len(found)
+
+
+def _named(days: Sequence[_Day], asked: Asked) -> tuple[list[Row], int]:
+    shown = [ids for day in reversed(days) if (ids := day.showing(asked.labels))]
+    row = Order(asked.labels, len(shown), [entry for ids in shown for entry in ids])
+    rows: list[Row] = [row] if len(shown) >= asked.min_support else []
+    return rows[asked.page], len(rows)

@@ -1,0 +1,52 @@
+"""Groups of entries by week, from Monday, and in order: of their size, or of their growth."""
+
+import datetime as dt
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import TypeVar
+
+from vestige.core.counts.census import Asked, Seen, Tally, Trend
+
+K = TypeVar("K")
+
+COMPARED = 13  # weeks on each side, at most
+
+
+class Weeks:
+    """The latest weeks of some entries, as two halves. Today's date has no part in them."""
+
+    def __init__(self, entries: Sequence[Seen]) -> None:
+        dates = {entry.moment.date for entry in entries}
+        first, last = (_monday(end(dates, default=dt.date.min)) for end in (min, max))
+        spanned = (last - first).days // 7 + 1 if dates else 0
+        self.shown = [last - dt.timedelta(weeks=n) for n in range(min(spanned, 2 * COMPARED))][::-1]
+        half = len(self.shown) // 2  # an odd week in the middle is on neither side
+        sides = dict.fromkeys(self.shown[:half], -1) | dict.fromkeys(self.shown[::-1][:half], 1)
+        self._side = {date: sides.get(_monday(date), 0) for date in dates}
+
+    def growth(self, entries: Sequence[Seen]) -> int:
+        return sum([self._side[entry.moment.date] for entry in entries])
+
+    def trend(self, entries: Sequence[Seen]) -> Trend:
+        dates = sorted([entry.moment.date for entry in entries])
+        sides = [self._side[date] for date in dates]
+        return Trend(Counter(map(_monday, dates)), sides.count(-1), sides.count(1))
+
+
+def ranked(
+    groups: Iterable[tuple[K, list[Seen]]], weeks: Weeks, asked: Asked
+) -> Iterator[tuple[K, Tally]]:
+    """A page of them: the largest first, or those that grow. Equals stay in their order."""
+    order = sorted(groups, key=lambda group: -len(group[1]))
+    if asked.trend:
+        order.sort(key=lambda group: -weeks.growth(group[1]))
+    for key, entries in order[asked.page]:
+        days = len({entry.moment.date for entry in entries})
+        trend = weeks.trend(entries) if asked.trend or asked.weekly else None
+        yield key, Tally([entry.id for entry in entries], days, trend)
+
+
+@lru_cache(maxsize=1 << 13)
+def _monday(date: dt.date) -> dt.date:
+    return date - dt.timedelta(date.weekday())

@@ -1,0 +1,44 @@
+"""Annotating and reviewing. An annotation is part of its entry's record, and goes where it goes."""
+
+import datetime as dt
+
+from aiosqlite import Connection
+from msgspec.structs import replace
+
+from vestige.core.corrections import Correction
+from vestige.core.counts.annotations import REVIEW, RIGHT, WRONG, Annotation, Reviewed, annotated
+from vestige.core.entries import Entry
+from vestige.core.reading import Label
+from vestige.store import entries, matching, readings, revisions
+from vestige.store.learning import observations
+
+
+async def annotate(db: Connection, prefix: str, annotation: Annotation, now: dt.datetime) -> Entry:
+    entry = annotated(await entries.find(db, prefix), annotation)
+    await entries.save(db, [entry])
+    await observations.annotated(db, entry, annotation.kind, annotation.label, now)
+    return entry
+
+
+async def review(
+    db: Connection, prefix: str, label: Label | None, now: dt.datetime
+) -> tuple[Entry, Reviewed]:
+    """To call a candidate label right is to confirm it."""
+    entry = await entries.find(db, prefix)
+    was = entry.reading.label
+    label = label or was.value
+    if label is not was.counted:
+        await revisions.edit(db, entry.id, None, None, Correction(label), now)
+    verdict = Annotation(REVIEW, RIGHT if label is was.value else WRONG)
+    before = Reviewed(entry.id, was, Annotation(REVIEW, entry.annotations.get(REVIEW)))
+    return await annotate(db, entry.id, verdict, now), before
+
+
+async def undo_review(db: Connection, before: Reviewed, now: dt.datetime) -> Entry:
+    entry = await entries.find(db, before.entry)
+    if entry.reading.label != before.label:
+        await readings.keep(
+            db, [replace(entry, reading=replace(entry.reading, label=before.label))]
+        )
+        await matching.match(db, now)
+    return await annotate(db, entry.id, before.annotation, now)

@@ -1,0 +1,75 @@
+"""What the card of each row of a count says."""
+
+import datetime as dt
+from collections.abc import Iterator, Sequence
+
+from kivy.uix.widget import Widget
+
+from vestige.core.counts.census import Doubt, Order, Pair, Phrase, Row, Tally
+from vestige.core.counts.drain import SLOT
+from vestige.core.counts.remarks import extent
+from vestige.core.reading import Label
+from vestige.ui import theme
+from vestige.ui.parts.weeks import weekly_bars
+from vestige.ui.phrasing import dotted, quoted, when
+from vestige.ui.theme import Colour, Glyph
+from vestige.ui.widgets.controls import badge
+from vestige.ui.widgets.layout import Column, Flow, hugging
+from vestige.ui.widgets.layout import Row as Line
+from vestige.ui.widgets.text import Excerpt, Icon, Text
+from vestige.wording import amount, say
+
+BLANK = "___"
+LONGEST_CLAIM = 200
+LESSER_QUOTE = theme.Style(theme.SERIF, 15.5, theme.SOFT, leading=1.06)
+
+
+def lines_of(row: Row, weeks: Sequence[dt.date], tallest: int, trend: bool) -> Iterator[Widget]:
+    def tallied(heading: Widget, tally: Tally, colour: Colour) -> Iterator[Widget]:
+        assert tally.trend
+        growth = say("counts.growth", earlier=tally.trend.earlier, later=tally.trend.later)
+        change = Text(growth, theme.BADGE, colour, hug=True) if trend else None
+        yield Column(heading, Line(Text(extent(tally), theme.SMALL), change), gap=theme.TIGHT)
+        yield weekly_bars(tally.trend.weeks, weeks, tallest, colour)
+
+    match row:
+        case Pair():
+            colour = theme.LABELS[row.label]
+            yield from tallied(Text(claim(row), theme.HEADING, colour), row.tally, colour)
+        case Phrase():
+            shape = Excerpt(row.shape.replace(SLOT, BLANK), theme.WORDS, lines=3)
+            example = Excerpt(quoted(row.example), LESSER_QUOTE, lines=2)
+            heading = Column(shape, example if SLOT in row.shape else None, gap=theme.TIGHT)
+            yield from tallied(heading, row.tally, theme.AMBER)
+        case Order():
+            first, *rest = map(_label, row.labels)
+            then = (
+                hugging(Line(Icon(Glyph.ONWARD, theme.FAINT, 18), each, gap=4)) for each in rest
+            )
+            yield Flow(first, *then, gap=theme.TIGHT)
+            yield Text(say("counts.app.on_days", days=amount(row.days, "day")), theme.SMALL)
+        case Doubt():
+            yield Text(why(row), theme.BADGE, theme.AMBER)
+            yield Excerpt(row.text, theme.QUOTE, lines=3)
+            annotated = say("counts.app.annotated") if row.annotations else None
+            yield Text(
+                dotted(row.label and row.label.shown, when(row.moment), annotated), theme.SMALL
+            )
+
+
+def claim(row: Pair | Phrase | Order) -> str:
+    match row:
+        case Pair():
+            return dotted(row.label.shown, row.tag or say("counts.no_tag"))
+        case Phrase():
+            return quoted(row.shape.replace(SLOT, BLANK)[:LONGEST_CLAIM])
+        case Order():
+            return " → ".join(label.shown for label in row.labels)
+
+
+def why(doubt: Doubt) -> str:
+    return ", ".join(say(f"counts.reasons.{reason}") for reason in doubt.reasons).capitalize()
+
+
+def _label(label: Label) -> Widget:
+    return badge(label.shown, theme.LABELS[label], pad=(11, 6))
