@@ -66,8 +66,8 @@ class Brief(Struct, frozen=True):
                 kept = (any(_overlap(old, new) for new in quotes) for old in self.keeps)
                 return all(kept) and line[-1] in ".?”"
             case Form.TITLE:
-                added = set(words(line)) - {*self.keeps, *lookup("lexicon.titles").split()}
-                return not added and tuple(w for w in words(line) if w in self.keeps) == self.keeps
+                in_order = tuple(word for word in words(line) if word in self.keeps) == self.keeps
+                return in_order and set(words(line)) <= set(self.evidence.names)
             case Form.PUNCHLINE:
                 return line.endswith(".") and len(line.split()) > 2
 
@@ -98,7 +98,8 @@ def title_brief(framed: str) -> Brief | None:
         return None
     joints = lookup("lexicon.joints").split()
     keeps = tuple(word for word in words(framed) if word not in joints)
-    return Brief(Form.TITLE, Persona.WITNESS, framed, Evidence(names=keeps), keeps)
+    evidence = Evidence(names=(*keeps, *lookup("lexicon.titles").split()))
+    return Brief(Form.TITLE, Persona.WITNESS, framed, evidence, keeps)
 
 
 def punchline_brief(setup: str, persona: Persona) -> Brief:

@@ -1,0 +1,164 @@
+import re
+
+import pytest
+import trio
+from msgspec.structs import replace
+
+from tests.scripted import ScriptedProfile
+from vestige.actors import writer
+from vestige.api.captures import AddText, Record
+from vestige.api.entries import Edit
+from vestige.api.erasure import Delete
+from vestige.api.events import EntryChanged
+from vestige.api.patterns import GetRoast
+from vestige.api.waiting import AwaitReading, AwaitTranscript
+from vestige.core.briefs import Form
+from vestige.core.corrections import Correction
+from vestige.core.entries import Persona
+from vestige.core.errors import ModelTrouble
+
+PROMISE = "I'll ring @ana"
+
+
+class Writing(ScriptedProfile):
+    """`drafts[form]` is a line, or an async function of the material."""
+
+    writes = True
+
+    def __init__(self):
+        super().__init__()
+        self.drafts, self.asked, self.question = {}, [], None
+
+    async def transcribe(self, audio, *, anyway=False, ask=None):
+        heard = await super().transcribe(audio, anyway=anyway)
+        return replace(heard, question=ask and self.question)
+
+    async def write(self, instructions, material, *, most_characters, urgent=False):
+        [form] = {f for f in Form for persona in Persona if f.instructions(persona) == instructions}
+        self.asked.append((form, material))
+        draft = self.drafts.get(form)
+        return await draft(material) if callable(draft) else draft
+
+
+@pytest.fixture
+def model():
+    return Writing()
+
+
+async def speak(user, words):
+    user.host.microphone.will_hear(words)
+    user.host.microphone.vanishes = True
+    take = await user.ask(Record())
+    return await user.ask(AwaitTranscript(take.recording))
+
+
+def said(entry):
+    return [seen.text for seen in entry.observations]
+
+
+async def test_an_observation_is_the_models_from_the_first_time_it_is_seen(user, model):
+    model.drafts[Form.OBSERVATION] = f'You wrote "{PROMISE.lower()}." Pick an hour.'
+    with user.engine.events() as events:
+        entry = await user.add(f"Tea. {PROMISE}")
+        while not (first := (await user.until(EntryChanged, events)).entry).observations:
+            pass
+    assert said(entry)[0] == f"You wrote “{PROMISE}”. Pick an hour."
+    assert entry.observations[0].quotes == (PROMISE,)
+    assert first.observations == entry.observations
+
+
+async def fail(material):
+    raise ModelTrouble("errors.relayed", line="It crashed.")
+
+
+async def hang(material):
+    await trio.sleep_forever()
+
+
+@pytest.mark.parametrize(
+    "draft", [None, "", f"“{PROMISE}”. Ana frightens you.", "You wrote “I'll ring Bo”.", fail, hang]
+)
+async def test_a_bad_missing_or_late_draft_leaves_the_frame(user, model, draft, monkeypatch):
+    monkeypatch.setattr(writer, "BACKGROUND_SECONDS", 0.05)
+    model.writes = False
+    framed = await user.add(PROMISE)
+    await user.ask(Delete(framed.id))
+    model.writes, model.drafts[Form.OBSERVATION] = True, draft
+    entry = await user.add(PROMISE)
+    assert model.asked
+    assert (entry.observations, entry.attempts) == (framed.observations, 1)
+
+
+@pytest.mark.parametrize(
+    "change", [{"text": "Only tea"}, {"correction": Correction(quiet=True)}], ids=str
+)
+async def test_capture_and_edits_go_on_during_writing_and_a_stale_line_is_dropped(
+    user, model, change
+):
+    writing, edited = trio.Event(), trio.Event()
+
+    async def slowly(material):
+        writing.set()
+        await edited.wait()
+        return f"You wrote “{PROMISE}”."
+
+    model.drafts[Form.OBSERVATION] = slowly
+    entry = await user.ask(AddText(PROMISE))
+    await writing.wait()
+    await user.ask(AddText("toast"))
+    await user.ask(Edit(entry.id, **change))
+    edited.set()
+    assert not any("ana" in line for line in said(await user.ask(AwaitReading(entry.id))))
+
+
+async def test_a_follow_up_comes_with_the_transcript_or_is_written_after_it(user, model):
+    model.drafts[Form.FOLLOW_UP] = "How long was the standup?"
+    assert (await speak(user, "crashed after standup")).follow_up == "How long was the standup?"
+    model.question = "When did the standup end?"
+    assert (await speak(user, "crashed after standup")).follow_up == "When did the standup end?"
+    model.question = "How did the standup make you feel?"
+    framed = (await speak(user, "crashed after standup")).follow_up
+    assert framed.endswith("?")
+    assert "feel" not in framed
+    assert sum(form is Form.FOLLOW_UP for form, _ in model.asked) == 1
+
+
+async def test_nothing_is_written_or_shown_for_a_quiet_entry(user, model):
+    for model.question in (None, "When was the funeral?"):
+        entry = await speak(user, f"(quiet) the funeral. {PROMISE}")
+        assert entry.follow_up is None
+        assert not (await user.ask(AwaitReading(entry.id))).observations
+    assert model.asked == []
+
+
+async def test_a_title_is_made_once_and_goes_with_its_words(user, model, clock):
+    async def on_repeat(material):
+        return f"{material}, on repeat"
+
+    model.drafts[Form.TITLE] = on_repeat
+    added = [await user.add(f"so *zonked {day}", clock.ago(day)) for day in range(4)]
+    assert "Zonked, on repeat" in await user.patterns()
+    model.drafts[Form.TITLE] = "Zonked again"
+    added.append(await user.add("*zonked"))
+    assert "Zonked, on repeat" in await user.patterns()
+    for entry in added:
+        await user.ask(Delete(entry.id))
+    for file in user.host.home.rglob("vestige.db*"):
+        assert b"onked" not in file.read_bytes()
+
+
+async def test_a_roast_keeps_its_counts_and_tells_a_joke_once(user, model, clock):
+    lines = (
+        {"text": f"Day {n}, just slumped.", "at": clock.ago(n), "label": "crashed"}
+        for n in range(12)
+    )
+    await user.bring_in(*lines)
+    framed = (await user.ask(GetRoast())).lines
+    model.drafts[Form.PUNCHLINE] = "What a slob."
+    assert (await user.ask(GetRoast())).lines == framed
+    model.drafts[Form.PUNCHLINE] = joke = "The sofa has been informed."
+    written = (await user.ask(GetRoast())).lines
+    assert [line.text.endswith(joke) for line in written].count(True) == 1
+    for old, new in zip(framed, written, strict=True):
+        assert new.entries == old.entries
+        assert re.findall(r"\d+|“.*?”", new.text) == re.findall(r"\d+|“.*?”", old.text)
