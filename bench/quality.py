@@ -1,6 +1,6 @@
-"""How well the compact profile reads labelled entries, through the shipped runtime and the vote.
+"""How well a profile reads labelled entries, through the shipped runtime and the vote.
 
-    python -m bench.quality [FILE.jsonl ...]
+    python -m bench.quality [--profile compact|gemma|MODEL.gguf] [--limit N] [FILE.jsonl ...]
 
 Each file is scored alone, and all of them together. A line needs `text` and `label`; a figure is
 printed if the file has its field. Lines may be shaped as in training/data/, or carry state words
@@ -18,14 +18,17 @@ from pathlib import Path
 
 import click
 import msgspec
+import trio
 from msgspec import Struct
 from msgspec.structs import replace
 from rich.console import Console
+from rich.progress import track
 from rich.table import Table
 
 from training.examples import Entry
 from training.splits import Split, lines
-from vestige.core.convergence import grounded, resolve
+from vestige.actors.lens_worker import read_together
+from vestige.core.convergence import grounded, overlap, resolve
 from vestige.core.corrections import standing_reading
 from vestige.core.entries import Entry as Kept
 from vestige.core.entries import Origin, Persona, Status
@@ -37,8 +40,9 @@ from vestige.core.settings import SmallHours
 from vestige.core.voice import Evidence, breaches
 from vestige.core.words import stem, words
 from vestige.device.host import this_computer
-from vestige.models.catalogue import LENSES
-from vestige.models.compact.reader import CompactReader
+from vestige.models.compact_profile import CompactProfile
+from vestige.models.profile import Profile
+from vestige.models.profiles import Profiles, needs
 from vestige.models.shelf import Shelf
 
 SHORT = 25  # words
@@ -67,17 +71,16 @@ class Case(Struct, frozen=True):
         return bool(len(labels) > 1 or self.vote.flags or self.vote.candidate_tags)
 
 
-def read(reader: CompactReader, written: list[bytes]) -> list[Case]:
+async def read(profile: Profile, written: list[bytes]) -> list[Case]:
     records = [msgspec.json.decode(line) for line in written if line.strip()]
     fields = frozenset(key for record in records for key in record)
     golds = msgspec.convert(records, list[Gold])
-    texts = [gold.text for gold in golds]
-    rows = zip(*(reader.read(lens, texts, threading.Event()) for lens in Lens), strict=True)
-    ballots = (dict(zip(Lens, row, strict=True)) for row in rows)
-    return [
-        Case(gold, fields, lenses, resolve(gold.text, lenses))
-        for gold, lenses in zip(golds, ballots, strict=True)
-    ]
+    cases = []
+    for gold in track(golds, "Reading", console=Console(stderr=True), transient=True):
+        results = await read_together(profile, gold.text)
+        lenses = {lens: result.reading or LensReading("failed") for lens, result in results.items()}
+        cases.append(Case(gold, fields, lenses, resolve(gold.text, lenses)))
+    return cases
 
 
 def share(hits: Iterable[object]) -> str:
@@ -105,11 +108,6 @@ def stems(tags: Iterable[str]) -> set[str]:
 
 def gold_stems(gold: Gold) -> set[str]:
     return stems((*gold.tags, *gold.state_tags, *gold.missed_tags))
-
-
-def overlap(text: str, one: str, other: str) -> bool:
-    a, b = text.find(one), text.find(other)
-    return a < b + len(other) and b < a + len(one)
 
 
 def having(cases: Sequence[Case], *fields: str) -> list[Case]:
@@ -260,14 +258,21 @@ def report(files: dict[str, list[Case]], show: Callable[[Table], None]) -> None:
 
 @click.command(help=__doc__)
 @click.argument("files", nargs=-1, type=click.Path(exists=True, dir_okay=False, path_type=Path))
-def main(files: tuple[Path, ...]) -> None:
+@click.option("--profile", "name", default="compact", help="Its models are fetched if need be.")
+@click.option("--limit", type=int, help="Score only so many entries of each file.")
+def main(files: tuple[Path, ...], name: str, limit: int | None) -> None:
     given = {file.stem: file.read_bytes().splitlines() for file in files}
-    shelf = Shelf(this_computer().models)
-    shelf.get(LENSES, lambda progress: None, threading.Event())
-    with closing(CompactReader(shelf.path)) as reader:
-        cases = {
-            name: read(reader, written) for name, written in (given or lines(Split.TEST)).items()
-        }
+    host = this_computer()
+    shelf = Shelf(host.models)
+    with closing(Profiles(host.home, shelf, CompactProfile(shelf))) as profiles:
+        choice = profiles.named(name)
+        shelf.get(needs(choice, speech=False, search=False), lambda _: None, threading.Event())
+
+        async def read_all() -> dict[str, list[Case]]:
+            wanted = (given or lines(Split.TEST)).items()
+            return {file: await read(profiles.of(choice), rows[:limit]) for file, rows in wanted}
+
+        cases = trio.run(read_all)
     console = Console()
     report(cases, (console if console.is_terminal else Console(width=200)).print)
 

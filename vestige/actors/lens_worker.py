@@ -1,6 +1,6 @@
 """A lens worker: reads each job through one lens, and always reports, even if only a failure."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import msgspec
 import trio
@@ -10,7 +10,7 @@ from vestige.actors.parts import Parts
 from vestige.api.events import LensFinished
 from vestige.core.convergence import grounded
 from vestige.core.entries import MAX_ATTEMPTS
-from vestige.core.errors import ModelTrouble
+from vestige.core.errors import ModelTrouble, ungrouped
 from vestige.core.jobs import Attempted, Job, LensResults, describe
 from vestige.core.reading import Known, Lens, LensReading
 from vestige.models.profile import Profile
@@ -40,6 +40,27 @@ async def read_batch(
             [again] = await _attempt(profile, lens, [text], known)
             error = again.error or last.error
             results[index] = replace(again, attempts=last.attempts + 1, error=error)
+    return results
+
+
+async def read_together(
+    profile: Profile,
+    text: str,
+    known: Sequence[Known] = (),
+    finished: Callable[[Lens], None] = lambda lens: None,
+) -> dict[Lens, Attempted]:
+    """One text through all three lenses, outside the queue."""
+    results: dict[Lens, Attempted] = {}
+
+    async def read(lens: Lens) -> None:
+        [results[lens]] = await read_batch(profile, lens, [text], known)
+        finished(lens)
+
+    await profile.load()
+    with ungrouped():
+        async with trio.open_nursery() as nursery:
+            for lens in Lens:
+                nursery.start_soon(read, lens)
     return results
 
 

@@ -1,9 +1,7 @@
 """Calls that look at entries, correct them or have them read again."""
 
-import trio
-
 from vestige.actors.dispatcher import known_patterns
-from vestige.actors.lens_worker import read_batch
+from vestige.actors.lens_worker import read_together
 from vestige.actors.parts import Parts
 from vestige.answers.registry import answer
 from vestige.api.entries import (
@@ -20,7 +18,7 @@ from vestige.core.corrections import Reeval
 from vestige.core.entries import Entry, Status, clean_text
 from vestige.core.errors import Refused
 from vestige.core.filters import parse_filter
-from vestige.core.jobs import Attempted, with_results
+from vestige.core.jobs import with_results
 from vestige.core.reading import Lens
 from vestige.store import entries, revisions
 
@@ -62,16 +60,11 @@ async def _reevaluate(call: Reevaluate, parts: Parts) -> Reeval:
     entry = await parts.store.read(revisions.read_entry, call.entry)
     profile = parts.profiles.of(parts.profiles.named(call.profile))
     known = await known_patterns(parts, profile)
-    results: dict[Lens, Attempted] = {}
 
-    async def read(lens: Lens) -> None:
-        [results[lens]] = await read_batch(profile, lens, [entry.text], known)
+    def finished(lens: Lens) -> None:
         parts.events.publish(LensFinished(lens, (entry.id,)))
 
-    await profile.load()
-    async with trio.open_nursery() as nursery:
-        for lens in Lens:
-            nursery.start_soon(read, lens)
+    results = await read_together(profile, entry.text, known, finished)
     again = with_results(entry, results)
     if again.status is Status.FAILED:
         raise Refused("errors.reeval_failed", error=again.last_error)

@@ -1,14 +1,14 @@
 """The call that finds entries."""
 
 from vestige.actors.indexer import index_some
-from vestige.actors.lens_worker import read_batch
+from vestige.actors.lens_worker import read_together
 from vestige.actors.parts import Parts
 from vestige.answers.registry import answer
 from vestige.api.search import Results, Search
 from vestige.core.convergence import vote
 from vestige.core.errors import ModelTrouble
 from vestige.core.filters import parse_filter
-from vestige.core.reading import Label, Lens
+from vestige.core.reading import Label
 from vestige.core.search import Meaning, clean_query, match_expression
 from vestige.models.profile import Profile
 from vestige.store import queue
@@ -32,6 +32,6 @@ async def _search(call: Search, parts: Parts) -> Results:
 
 async def _meaning(profile: Profile, query: str) -> Meaning | None:
     [vectors] = await profile.embed([query])
-    results = {lens: (await read_batch(profile, lens, [query]))[0].reading for lens in Lens}
-    label = vote({lens: read.label for lens, read in results.items() if read}).counted
+    results = await read_together(profile, query)
+    label = vote({lens: r.reading.label for lens, r in results.items() if r.reading}).counted
     return Meaning(vectors[0], None if label is Label.BRAIN_DUMP else label) if vectors else None

@@ -39,6 +39,12 @@ def grounded(reading: LensReading, text: str) -> bool:
     return all(quote and quote in text for quote in [*quotes, reading.cue or text])
 
 
+def overlap(text: str, one: str, other: str) -> bool:
+    """Whether two quotes of a text share any of it."""
+    a, b = text.find(one), text.find(other)
+    return a < b + len(other) and b < a + len(one)
+
+
 def vote(
     values: Mapping[Lens, T | None],
     *,
@@ -70,15 +76,14 @@ def resolve(text: str, lenses: Lenses) -> Reading:
     def each(pick: Callable[[LensReading], T]) -> dict[Lens, T]:
         return {lens: pick(reading) for lens, reading in lenses.items()}
 
-    def overlap(a: Commitment | Fact, b: Commitment | Fact) -> bool:
-        start_a, start_b = text.find(a.quote), text.find(b.quote)
-        return start_a < start_b + len(b.quote) and start_b < start_a + len(a.quote)
+    def overlapping(a: Commitment | Fact, b: Commitment | Fact) -> bool:
+        return overlap(text, a.quote, b.quote)
 
     flags = lenses[Lens.SKEPTICAL].flags if Lens.SKEPTICAL in lenses else ()
     kinds = {flag.kind for flag in flags}
     label = vote(each(lambda r: r.label), flagged=not kinds.isdisjoint(_AGAINST_LABEL))
     commitment = vote(
-        each(lambda r: r.commitment), flagged=FlagKind.VAGUE_COMMITMENT in kinds, agree=overlap
+        each(lambda r: r.commitment), flagged=FlagKind.VAGUE_COMMITMENT in kinds, agree=overlapping
     )
     if commitment.value is None:
         flags = tuple(flag for flag in flags if flag.kind is not FlagKind.VAGUE_COMMITMENT)
@@ -90,7 +95,7 @@ def resolve(text: str, lenses: Lenses) -> Reading:
         commitment=commitment,
         flags=flags,
         cue=_cue(lenses, label.value),
-        fact=vote(each(lambda r: r.fact), agree=overlap).value,
+        fact=vote(each(lambda r: r.fact), agree=overlapping).value,
         care=care,
     )
 
@@ -149,7 +154,8 @@ def _tags(lenses: Lenses, disputed: list[str]) -> Field[tuple[Tag, ...]]:
     keys = dict.fromkeys(key for lens in _PRECEDENCE for key in offered.get(lens, ()))
     kept = []
     for key in keys:
-        result = vote({lens: tags.get(key) for lens, tags in offered.items()}, agree=_always)
+        spellings = {lens: tags.get(key) for lens, tags in offered.items()}
+        result = vote(spellings, agree=lambda a, b: True)  # they have one stem
         if tag := result.value:
             doubted = tag.state and any(stem(tag.name) in stem(quote) for quote in disputed)
             conflict = doubted and result.verdict.counts
@@ -162,7 +168,3 @@ def _tags(lenses: Lenses, disputed: list[str]) -> Field[tuple[Tag, ...]]:
         return Field(note=say("verdicts.alone"))
     only_candidates = kept and not any(tag.verdict.counts for tag in kept)
     return Field(tuple(kept), Verdict.CANDIDATE if only_candidates else Verdict.CONSENSUS)
-
-
-def _always(a: object, b: object) -> bool:
-    return True
