@@ -62,7 +62,7 @@ class StagedProfile(ScriptedProfile):
         if (STAGE / "no-models").exists():
             raise ModelTrouble("errors.relayed", line="The models aren't here.")
 
-    async def read(self, lens, texts):
+    async def read(self, lens, texts, known=()):
         await held(lens)
         if (STAGE / "broken").exists():
             raise MemoryError("out of memory")
