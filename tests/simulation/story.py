@@ -1,0 +1,175 @@
+"""What the user does with one entry, and so what the store must hold of it."""
+
+import wave
+from contextlib import contextmanager, suppress
+
+import trio
+from msgspec import Struct
+from msgspec.structs import replace
+
+from tests.scripted import Clock
+from tests.simulation.unreliable import Glitch
+from vestige.api.captures import AddAudio, AddText, EndTake, Record
+from vestige.api.entries import AcceptReeval, Edit, GetEntry, Reevaluate
+from vestige.api.erasure import Delete, Undelete
+from vestige.core.audio import SAMPLE_RATE
+from vestige.core.corrections import Correction
+from vestige.core.errors import ModelTrouble, Refused
+from vestige.core.reading import Label, Lens, Verdict
+
+LABELS = [Label.CRASHED, Label.DEEP_SPACE, Label.BUSY_STALLING]
+TOPICS = ["after #standup", "over the #inbox", "*wiped by #standup", "so I'll ring @ana"]
+ACK_SECONDS = 5  # a slow lens takes 30 at least
+
+
+class Told(Struct, frozen=True):
+    """An entry as the user left it. None stands for no entry."""
+
+    text: str
+    label: str | None = None  # a correction
+
+
+def told(entry):
+    if entry is None:
+        return None
+    label = entry.reading.label
+    return Told(entry.text, label.value if label.verdict is Verdict.USER else None)
+
+
+class Story:
+    """A capture and a few later acts. It outlives restarts, which cut it short at any point."""
+
+    def __init__(self, world, number, starts):
+        self.world, self.starts = world, starts
+        self.dice = dice = world.machine.dice(f"story {number}")
+        self.mark = f"zq{number}x"  # in every version of this entry, and in no other
+        later = [self.edit, self.edit, self.correct, self.reevaluate, self.delete]
+        self._capture = dice.choice([self.type, self.type, self.type, self.speak, self.send_audio])
+        self.acts = [self._capture, *dice.choices(later, k=dice.choice([0, 0, 1, 2, 4]))]
+        self.possible = [None]  # two, while a call is unanswered
+        self.id = self.moment = None
+        self._versions = 0
+
+    async def go_on(self, nursery):
+        self._nursery = nursery
+        await trio.sleep_until(self.starts)
+        while self.acts:
+            act = self.acts.pop(0)
+            if act is self._capture or await self._look():
+                await act()
+            if self.acts:
+                await self.world.machine.a_while(self.dice, 100)
+
+    def check(self, entry, still_audio):
+        """Hold what the store has against what was acknowledged, and settle any doubt."""
+        if entry is None and still_audio:
+            return
+        assert told(entry) in self.possible, f"{self._wrong(entry)}: {entry}, not {self.possible}"
+        self.possible = [told(entry)]
+        if entry is None:
+            return
+        self.id, self.moment = self.id or entry.id, self.moment or entry.moment
+        assert (entry.id, entry.moment) == (self.id, self.moment), f"an entry moved: {entry}"
+        self.world.check_reading(entry)
+
+    async def type(self):
+        text = self._words()
+        with self._promptly():
+            entry = await self._change(Told(text), AddText(text, self._when()))
+        self.id, self.moment = entry.id, entry.moment
+
+    async def speak(self):
+        async def stop():
+            await trio.sleep(self.dice.uniform(0.5, 6))
+            await self.world.ask(EndTake())
+
+        async with self.world.turn_to_speak, trio.open_nursery() as nursery:
+            text = self._words()
+            self.world.host.microphone.words = _sound(text)
+            nursery.start_soon(stop)
+            with self._promptly(after=4):
+                take = await self._change(Told(text), Record(self._when()))
+            self.id, self.moment = take.recording.entry, take.recording.moment
+
+    async def send_audio(self):
+        text, path = self._words(), str(self.world.host.home.with_name(f"{self.mark}.wav"))
+        with wave.open(path, "wb") as file:
+            file.setparams((1, 2, SAMPLE_RATE, 0, "NONE", ""))
+            file.writeframes(_sound(text))
+        with self._promptly():
+            recording = await self._change(Told(text), AddAudio(path, self._when()))
+        self.id, self.moment = recording.entry, recording.moment
+
+    async def edit(self):
+        text = self._words()
+        await self._change(replace(self.possible[0], text=text), Edit(self.id, text))
+
+    async def correct(self):
+        label = self.dice.choice(LABELS)
+        call = Edit(self.id, correction=Correction(label))
+        await self._change(replace(self.possible[0], label=label), call)
+
+    async def reevaluate(self):
+        """In the background, so that the next edit or delete may land in the middle of it."""
+
+        async def read_again_and_accept():
+            with suppress(Refused, ModelTrouble, Glitch):
+                reeval = await self.world.ask(Reevaluate(self.id))
+                await self.world.machine.a_while(self.dice, 100)
+                await self.world.ask(AcceptReeval(reeval))
+
+        self._nursery.start_soon(read_again_and_accept)
+
+    async def delete(self):
+        [before] = self.possible
+        deleted = await self._change(None, Delete(self.id))
+        if self.dice.random() < 0.3:
+            await self.world.machine.a_while(self.dice, 5)
+            self.world.model.expect_again(before.text)
+            await self._change(before, Undelete(deleted))
+
+    async def _change(self, after, call):
+        self.possible.append(after)
+        answer = await self.world.ask(call)
+        self.possible = [after]
+        return answer
+
+    async def _look(self):
+        """The entry, if there is one to act on yet."""
+        if self.id is None:
+            return None
+        still_audio = self.id in await self.world.awaited_entries()
+        entry = None
+        with suppress(Refused):
+            entry = await self.world.ask(GetEntry(self.id))
+        self.check(entry, still_audio)
+        return entry
+
+    def _wrong(self, entry):
+        if entry is None:
+            return "an acknowledged entry was lost"
+        return "a deleted entry returned" if self.possible == [None] else "an edit was overwritten"
+
+    @contextmanager
+    def _promptly(self, after=0):
+        began = trio.current_time()
+        yield
+        took = trio.current_time() - began - after
+        assert took < ACK_SECONDS, f"a capture waited {took:.0f} s"
+
+    def _words(self):
+        dice = self.dice
+        self._versions += 1
+        # The tone names the version, so no reading of one passes for a reading of another.
+        text = f"{dice.choice(LABELS)} {dice.choice(TOPICS)} {self.mark} ~take{self._versions}"
+        if dice.random() < 0.08:
+            self.world.model.cursed[text] = dice.sample(list(Lens), dice.randint(1, 3))
+        return text
+
+    def _when(self):
+        past = Clock().ago(self.dice.randrange(20), f"{self.dice.randrange(24):02}:30")
+        return self.dice.choice([None, past, past])
+
+
+def _sound(text):
+    return text.encode().ljust(200, b"\0")

@@ -1,0 +1,289 @@
+"""One seed: a diary is kept through faults and restarts, and then compared with a calm one."""
+
+import shutil
+import sqlite3
+import tempfile
+from contextlib import asynccontextmanager, closing, contextmanager, suppress
+from functools import cache
+from pathlib import Path
+from traceback import format_exception
+
+import trio
+
+from tests.scripted import ScriptedProfile, marked
+from tests.simulation.machine import Machine, replacing
+from tests.simulation.story import Story
+from tests.simulation.unreliable import Glitch, JumpyClock, Microphone, UnreliableModel
+from vestige.actors import supervisor
+from vestige.actors.channels import Request
+from vestige.api.captures import AddText, DiscardRecording, RetryRecording
+from vestige.api.entries import Edit, History, RetryEntry
+from vestige.api.events import EntryChanged, Event, Stalled
+from vestige.api.patterns import ListPatterns
+from vestige.api.upkeep import SetSetting
+from vestige.api.waiting import AwaitReading, CatchUp, GetQueue
+from vestige.core.convergence import QUORUM
+from vestige.core.corrections import Correction
+from vestige.core.entries import MAX_ATTEMPTS, Status
+from vestige.core.errors import Refused, sole
+from vestige.core.jobs import MAX_INTERRUPTIONS
+from vestige.core.patterns.lifecycle import State
+from vestige.device.host import Host
+from vestige.engine import Duty, open_engine
+from vestige.store import admission
+from vestige.store.database import FILE_NAME, open_store
+
+MEMORY = "/dev/shm" if Path("/dev/shm").is_dir() else None
+BOUNDS = {Request: 16, Event: 256, object: 3}  # the most that a channel of each may hold
+SEEDS_IN_CI = 250
+SETTLING_SECONDS = 12 * 3600
+
+
+def simulate(seed, trace):
+    """Raises if an invariant breaks. All that happens is added to `trace`."""
+    with tempfile.TemporaryDirectory(prefix="vestige-simulation-", dir=MEMORY) as folder:
+        machine = Machine(seed)
+        world = World(machine, Path(folder), trace)
+        with world.watching():
+            machine.run(world.run)
+
+
+def failure(seed):
+    """What went wrong with a seed and how to see it again, or None."""
+    try:
+        simulate(seed, [])
+    except Exception as error:
+        why = sole(error)
+        return f"Seed {seed}: {why!r}\nReplay it: python -m tests.simulation --replay {seed}"
+    return None
+
+
+class World:
+    def __init__(self, machine, folder, trace):
+        self.machine, self._trace = machine, trace
+        self._dice = dice = machine.dice("world")
+        self.host = _new_host(folder / "home", JumpyClock())
+        self.model = UnreliableModel(machine.dice("model"), self.note)
+        self.turn_to_speak = trio.Lock()
+        bursts = [(dice.uniform(0, 400), dice.choice([1, 1, 1, 2, 3, 5])) for _ in range(4)]
+        bursts += [(dice.uniform(0, 400), 36)] * (dice.random() < 0.03)  # more than a job holds
+        starts = [start for start, size in bursts for _ in range(size)]
+        self._stories = [Story(self, number, start) for number, start in enumerate(starts)]
+        self._learning = dice.random() < 0.3
+        self._broken = []
+        self._stalled = False
+        self._deaths = 0
+
+    def note(self, what, *details):
+        self._trace.append((trio.current_time(), what, *details))
+
+    async def ask(self, call):
+        self.note(type(call).__name__, call)
+        answer = await self._engine.ask(call)
+        await trio.lowlevel.checkpoint_if_cancelled()  # nobody hears a dead process answer
+        self.note("answer", answer)
+        return answer
+
+    async def run(self):
+        for _ in range(self._dice.choice([0, 1, 2, 3, 8])):
+            await self._live_and_stop(abruptly=self._dice.random() < 0.7)
+        async with self._life():
+            async with trio.open_nursery() as nursery:
+                self._use(nursery)
+            self.host.now.set_right()
+            await self._settle()
+            self.model.recover()
+            await self._retry_failures()
+            entries = await self._settle()
+            assert all(e.status is Status.DONE for e in entries), "a retry left an entry unread"
+            ours = await _patterns(self.ask)
+        self._check_files()
+        calm = await self._calm_patterns()
+        for name, (state, evidence) in ours.items():  # a pattern outlives its threshold
+            assert name in calm or state is not State.ACTIVE, f"only faults made {name} {evidence}"
+        for name, (_, evidence) in calm.items():
+            assert name in ours, f"faults hid the pattern {name}"
+            assert ours[name][1] == evidence, f"faults changed the evidence of {name}"
+
+    @contextmanager
+    def watching(self):
+        """Breaches are kept for later: raised on the spot, a supervisor would swallow them."""
+        send = trio.MemorySendChannel.send_nowait
+
+        def send_within_bounds(channel, message):
+            bound = next(most for kind, most in BOUNDS.items() if isinstance(message, kind))
+            if channel.statistics().max_buffer_size > bound:
+                self._broken.append(f"a channel of {type(message).__name__} exceeds its bound")
+            send(channel, message)
+
+        def crashed(error):
+            self.note("crash", type(error).__name__)
+            if not isinstance(error, Glitch):
+                self._broken.append(f"a stage crashed: {''.join(format_exception(error))}")
+
+        try:
+            with replacing(
+                (trio.MemorySendChannel, "send_nowait", send_within_bounds),
+                (supervisor, "without_words", crashed),
+                (supervisor.log, "disabled", True),
+            ):
+                yield
+        finally:
+            assert not self._broken, self._broken[0]
+
+    def check_reading(self, entry):
+        stale = [each for each in entry.lenses.values() if each != marked(entry.text)]
+        assert not stale, f"a stale or rubbish reading was kept: {entry}"
+        assert entry.attempts <= MAX_ATTEMPTS, f"too many attempts: {entry}"
+        if entry.status is Status.FAILED:
+            set_aside = self._deaths >= MAX_INTERRUPTIONS and not entry.attempts
+            spent = self.model.spent(entry.text) >= QUORUM
+            assert spent or set_aside, f"an entry failed with attempts to spare: {entry}"
+
+    async def awaited_entries(self):
+        return {recording.entry for recording in (await self.ask(GetQueue())).recordings}
+
+    @asynccontextmanager
+    async def _life(self):
+        self.note("start")
+        self.model.start_over()
+        self._duty = self._dice.choice([Duty.EVERYTHING, *[Duty.CAPTURES] * 3])  # app, or command
+        async with open_engine(self.host, self._duty, self.model) as self._engine:
+            # The second follower never reads, and must hold nobody up.
+            with self._engine.events() as events, self._engine.events():
+                async with trio.open_nursery() as nursery:
+                    nursery.start_soon(self._follow, events)
+                    await self._audit()
+                    if self._learning:
+                        await self.ask(SetSetting("learning", "on"))
+                    yield nursery
+                    nursery.cancel_scope.cancel()
+
+    async def _live_and_stop(self, abruptly):
+        """A death leaves the files as they are at that instant, with no winding down."""
+        home = self.host.home
+        async with self._life() as nursery:
+            self._use(nursery)
+            await trio.sleep_until(self._dice.choice(self._stories).starts)
+            await self.machine.a_while(self._dice, 100)
+            self.note("death" if abruptly else "stop")
+            if abruptly:
+                self._deaths += 1
+                remains = shutil.copytree(home, home.with_name("remains"))
+        if abruptly:
+            shutil.rmtree(home)
+            remains.rename(home)
+
+    def _use(self, nursery):
+        async def jump_the_clock():
+            await trio.sleep(self._dice.uniform(0, 200))
+            self.host.now.jump(self._dice)
+            self.note("clock jump", self.host.now())
+
+        for story in self._stories:
+            nursery.start_soon(story.go_on, nursery)
+        for _ in range(self._dice.randrange(3)):
+            nursery.start_soon(jump_the_clock)
+
+    async def _follow(self, events):
+        async for event in events:
+            self.note(type(event).__name__, event)
+            if isinstance(event, EntryChanged):
+                self.check_reading(event.entry)
+            elif isinstance(event, Stalled):
+                self._stalled = True
+                self._check_tries()
+                self.model.start_over()
+
+    async def _audit(self):
+        """Every story against the whole store, while the user is doing nothing."""
+        audio = await self.awaited_entries()
+        entries = await self.ask(History())
+        for story in self._stories:
+            its = [entry for entry in entries if story.mark in entry.text]
+            assert len(its) <= 1, f"an entry was doubled: {its}"
+            story.check(next(iter(its), None), story.id in audio if story.id else bool(audio))
+        self._check_tries()
+        return entries
+
+    def _check_tries(self):
+        assert not self.model.overtried(), f"too many attempts: {self.model.overtried()}"
+
+    async def _settle(self):
+        """Wait for the queues to empty. The engine is roused only if it has said it is stalled."""
+        deadline = trio.current_time() + SETTLING_SECONDS
+        while True:
+            queue = await self.ask(GetQueue())
+            unindexed = queue.unindexed and self._duty is Duty.EVERYTHING
+            if not (queue.waiting or unindexed or any(r.pending for r in queue.recordings)):
+                return await self._audit()
+            assert trio.current_time() < deadline, f"work never ended: {queue}"
+            if self._stalled:
+                self._stalled = False
+                with trio.move_on_after(1), suppress(Refused):
+                    await self.ask(CatchUp())
+            await trio.sleep(60)
+
+    async def _retry_failures(self):
+        self.model.start_over()
+        for entry in await self.ask(History()):
+            if entry.status is Status.FAILED:
+                await self.ask(RetryEntry(entry.id))
+        for held in (await self.ask(GetQueue())).recordings:
+            await self.ask((DiscardRecording if held.unheard else RetryRecording)(held.id))
+
+    def _check_files(self):
+        home = self.host.home
+        assert not list(home.glob("audio/*")), "audio outlived its transcript"
+        held = b"".join(path.read_bytes() for path in home.rglob("*") if path.is_file())
+        for story in self._stories:
+            kept = story.possible != [None]
+            assert (story.mark.encode() in held) == kept, f"{story.mark} kept={kept}, in the files?"
+        with closing(sqlite3.connect(home / FILE_NAME)) as db:
+            assert db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+
+    async def _calm_patterns(self):
+        """The patterns of the diary that the user meant, typed into an engine with no faults."""
+        host = _new_host(self.host.home.with_name("calm"), self.host.now)
+
+        async def add(told, moment):
+            entry = await engine.ask(AddText(told.text, moment.isoformat()))
+            if told.label:
+                await engine.ask(Edit(entry.id, correction=Correction(told.label)))
+
+        async with open_engine(host, Duty.CAPTURES, ScriptedProfile()) as engine:
+            async with trio.open_nursery() as nursery:
+                for story in self._stories:
+                    if told := story.possible[0]:
+                        nursery.start_soon(add, told, story.moment)
+            for entry in await engine.ask(History()):
+                await engine.ask(AwaitReading(entry.id))
+            return await _patterns(engine.ask)
+
+
+async def _patterns(ask):
+    """Each pattern's state, and the texts of its evidence."""
+    texts = {entry.id: entry.text for entry in await ask(History())}
+    found = [each.pattern for each in await ask(ListPatterns(everything=True))]
+    return {p.signature: (p.life.state, sorted(texts[id_] for id_ in p.entries)) for p in found}
+
+
+def _new_host(home, clock):
+    home.mkdir()
+    (home / FILE_NAME).write_bytes(_empty_store())
+    admission.vouch(home)
+    admission.leave(home)  # as Vestige leaves a store, so that it isn't read through again
+    return Host(home, home.with_name("models"), Microphone(), clock)
+
+
+@cache
+def _empty_store():
+    """Migrated once, and copied for each seed."""
+
+    async def migrate():
+        async with open_store(Path(folder)):
+            pass
+
+    with tempfile.TemporaryDirectory(dir=MEMORY) as folder:
+        trio.run(migrate)
+        return Path(folder, FILE_NAME).read_bytes()
