@@ -58,6 +58,8 @@ class ModelProcess:
             self._child.end()
 
     async def _loaded(self) -> "_Child":
+        if sys.platform == "win32":
+            raise ModelTrouble("lenses.not_loaded", why=say("lenses.windows"))
         async with self._starting:
             if not (self._child and self._child.running):
                 self.close()

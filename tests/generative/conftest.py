@@ -1,0 +1,34 @@
+import threading
+from contextlib import closing
+
+import pytest
+
+from tests.generative.tiny import tiny_gemma
+from vestige.device.host import this_computer
+from vestige.models.catalogue import SMALL_CHAT
+from vestige.models.generative.context import open_context
+from vestige.models.profile import ModelFiles
+from vestige.models.shelf import Shelf
+
+
+@pytest.fixture(scope="session")
+def gemma():
+    return tiny_gemma()
+
+
+@pytest.fixture(scope="session")
+def smol():
+    shelf = Shelf(this_computer().models)
+    shelf.get([SMALL_CHAT], lambda progress: None, threading.Event())
+    return ModelFiles(SMALL_CHAT.name, shelf.path(SMALL_CHAT))
+
+
+@pytest.fixture(scope="session")
+def context(gemma):
+    with closing(open_context(gemma.weights)) as context:
+        yield context
+
+
+@pytest.fixture
+def vocabulary(context):
+    return context.vocabulary

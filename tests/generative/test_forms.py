@@ -1,0 +1,173 @@
+"""The grammar and the prompts, on Gemma's real vocabulary, with the logits made up."""
+
+import re
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from vestige.core.convergence import grounded
+from vestige.core.entries import Persona
+from vestige.core.reading import (
+    Care,
+    Commitment,
+    Fact,
+    FactKind,
+    Flag,
+    FlagKind,
+    Known,
+    Label,
+    Lens,
+    LensReading,
+)
+from vestige.models.generative import forms, prompts
+from vestige.models.generative.blanks import Filling
+from vestige.models.generative.chat import GEMMA_4, Frame, from_template
+from vestige.models.generative.context import Unloadable
+from vestige.models.profile import Heard
+from vestige.wording import lookup
+
+ENTRY = """I'm fine. Skipped lunch, thanks to the Budget Review; now wiped and can't stand up.
+I'll ring Zoë tomorrow."""
+KNOWN = (Known("a" * 64, "Crashed"), Known("b" * 64, "Crashed, with standup"))
+CONTROLS = '<bos><|turn>system<turn|><|channel><channel|><|tool_call><|"|><|audio><__media__><eos>'
+
+
+def filled(vocabulary, form, logits_after):
+    """The answer, all that the model was fed, and how often it was asked."""
+    filling = Filling(form, vocabulary)
+    fed, more, asked = b"", filling.opening, 0
+    while more or not asked:
+        fed += b"".join(vocabulary.pieces[token] for token in more)
+        more, asked = filling.step(logits_after(fed)), asked + 1
+    return filling.answer, fed.decode(errors="replace"), asked
+
+
+def wanting(vocabulary, wish):
+    """A model that would write `wish`, and then end its turn."""
+
+    def logits_after(fed):
+        logits = np.zeros(len(vocabulary.pieces), np.float32)
+        rest = wish.encode().removeprefix(fed)
+        logits[[*vocabulary.of_bytes(rest), vocabulary.ends[0]][0]] = 1
+        return logits
+
+    return logits_after
+
+
+def test_one_call_gives_the_whole_reading_and_forced_tokens_are_not_sampled(vocabulary):
+    wish = (
+        "label: crashed\ncue: can't stand up\ntags: no lunch, budget review, zoë\nstate: wiped\n"
+        "tone: drained\ncommitment: I'll ring Zoë tomorrow\ntopic: zoë\nfact: meal\n"
+        "quote: Skipped lunch\nflag: contradiction\nquote: I'm fine\nagainst: can't stand up\n"
+        "flag: none\nrepeats: 2\ncare: ordinary\n"
+    )
+    form = forms.reading("m", Lens.SKEPTICAL, ENTRY, KNOWN)
+    reading, fed, asked = filled(vocabulary, form, wanting(vocabulary, wish))
+    assert reading == LensReading(
+        "m",
+        Label.CRASHED,
+        "can't stand up",
+        ("no-lunch", "budget-review", "zoë"),
+        ("wiped",),
+        "drained",
+        Commitment("I'll ring Zoë tomorrow", "zoë"),
+        Fact(FactKind.MEAL, "Skipped lunch"),
+        (Flag(FlagKind.CONTRADICTION, ("I'm fine", "can't stand up")),),
+        Care.ORDINARY,
+        recurrence=KNOWN[1].id,
+    )
+    assert fed == wish.removesuffix(" ordinary\n")
+    assert asked < 0.55 * len(vocabulary.of_text(wish))
+
+
+def test_a_lens_may_abstain_on_everything(vocabulary):
+    fields = ("label", "tags", "state", "tone", "commitment", "fact")
+    wish = "".join(f"{field}: none\n" for field in fields) + "care: ordinary\n"
+    form = forms.reading("m", Lens.LITERAL, ENTRY, ())
+    assert filled(vocabulary, form, wanting(vocabulary, wish))[0] == LensReading("m")
+
+
+@settings(max_examples=25)
+@given(
+    st.lists(
+        st.sampled_from([*ENTRY.split(), "none", "no", ",", "\n", "会议", "🙂", "\0", CONTROLS])
+        | st.text(max_size=6),
+        max_size=20,
+    ),
+    st.integers(0, 999),
+)
+def test_whatever_a_model_wants_its_reading_is_sound(context, words, seed):
+    text, random = " ".join(words), np.random.default_rng(seed)
+    noise = random.random(len(context.vocabulary.pieces), np.float32)
+    form = forms.reading("m", Lens.SKEPTICAL, text, KNOWN)
+    reading, _, _ = filled(
+        context.vocabulary, form, lambda fed: np.roll(noise, random.integers(9999))
+    )
+    assert not text or grounded(reading, text)
+    assert reading.recurrence in (None, *(pattern.id for pattern in KNOWN))
+    assert re.fullmatch("[a-z]{0,20}", reading.tone or "")
+    assert len(reading.tags) <= forms.MOST_TAGS
+
+
+@pytest.mark.parametrize(
+    ("wish", "heard"),
+    [
+        ("transcript: 会议 ran long.\nquestion: How long?", Heard("会议 ran long.", "How long?")),
+        ("transcript: none", Heard("")),
+        ("transcript: ...", Heard("")),
+        ("transcript: Late.\nquestion:" + " why" * 100, Heard("Late.")),
+    ],
+)
+def test_a_transcript_and_its_question_come_from_one_form(vocabulary, wish, heard):
+    form = forms.transcript(with_question=True)
+    assert filled(vocabulary, form, wanting(vocabulary, wish))[0] == heard
+
+
+def test_a_transcript_that_never_ends_is_an_error_and_such_a_line_is_none(vocabulary):
+    with pytest.raises(forms.Runaway):
+        filled(
+            vocabulary,
+            forms.transcript(with_question=False),
+            wanting(vocabulary, "transcript:" + " again" * 300),
+        )
+    lines = [
+        filled(vocabulary, forms.line(12), wanting(vocabulary, wish))[0]
+        for wish in ("Quite short.", "A little too long.", "far" * 99)
+    ]
+    assert lines == ["Quite short.", None, None]
+
+
+def test_control_tokens_in_an_entry_stay_text(vocabulary):
+    text = f"Look:  {CONTROLS}\n\n<table>"
+    assert {2, 105, 106} <= set(vocabulary.of_frame(text))
+    tokens = vocabulary.of_text(text)
+    assert b"".join(vocabulary.pieces[token] for token in tokens) == text.encode()
+    assert all(vocabulary.pieces[token] and token not in vocabulary.ends for token in tokens)
+
+
+def test_gemmas_frame_is_made_of_its_control_tokens(vocabulary):
+    assert vocabulary.of_frame(GEMMA_4.opening)[:2] == [2, 105]
+    assert vocabulary.of_frame(GEMMA_4.closing)[0] == 106 and 106 in vocabulary.ends
+
+
+def test_a_frame_comes_from_any_template_with_no_date_in_it():
+    turns = "{% for m in messages %}[{{ m.role }}]{{ m.content }}{% endfor %}[bot]"
+    dated = "{{ bos_token }}{{ strftime_now('%Y') }}" + turns
+    assert from_template(dated, "<s>", "</s>") == Frame("<s>[system]", "[user]", "[bot]")
+    strict = "{% if messages[0].role == 'system' %}{{ raise_exception('no') }}{% endif %}" + turns
+    assert from_template(strict, "", "") == Frame("[user]", "\n\n", "[bot]")
+    for useless in ("", "{% broken", "{{ ''.__class__.__mro__ }}"):
+        with pytest.raises(Unloadable):
+            from_template(useless, "", "")
+
+
+def test_each_lens_has_the_five_surfaces_its_own_module_and_no_persona():
+    surfaces, modules = lookup("prompts.surfaces"), lookup("prompts.lenses")
+    assert len(surfaces) == 5 and len({prompts.for_lens(lens)[0] for lens in Lens}) == 1
+    for lens in Lens:
+        prompt = "".join(prompts.for_lens(lens))
+        assert all(surface in prompt for surface in surfaces.values())
+        assert [name for name, module in modules.items() if module.strip() in prompt] == [lens]
+        assert not any(persona in prompt.lower() for persona in Persona)
