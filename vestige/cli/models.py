@@ -1,6 +1,5 @@
 """The command for models."""
 
-import sys
 from collections.abc import Iterator
 
 import click
@@ -15,6 +14,7 @@ from vestige.api.models import (
     RemoveModels,
     UseProfile,
 )
+from vestige.cli.erasing import make_sure
 from vestige.cli.progress import Bar, reporting
 from vestige.cli.session import Session, engine_command
 from vestige.cli.terminal import dotted, grid, hint, text
@@ -81,7 +81,7 @@ async def _get(
         sizes = {"size": profile.download_bytes // MEGABYTE, "free": free // MEGABYTE}
         hint(say("models.cli.size", name=profile.title, folder=session.host.models, **sizes))
         if profile.choice.shipped is Shipped.GEMMA and not yes:
-            _make_sure()
+            make_sure(say("models.cli.ask"), page="models.cli")
     async with reporting(engine):
         await engine.ask(GetProfile(profile.choice.name, anyway))
 
@@ -91,14 +91,6 @@ async def _adopt(engine: Engine, profile: ProfileStatus, files: tuple[str, ...])
         raise Refused("models.not_ready_made")
     async with reporting(engine):
         await engine.ask(AdoptModels(files))
-
-
-def _make_sure() -> None:
-    if sys.stdin.isatty():
-        hint(say("models.cli.ask"), "bold")
-    answer = sys.stdin.readline()
-    if answer.strip().lower() not in ("y", "yes"):
-        raise Refused("models.cli.declined" if answer else "models.cli.needs_yes")
 
 
 def _json(session: Session, inventory: Inventory) -> dict[str, object]:

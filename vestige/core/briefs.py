@@ -10,7 +10,7 @@ from vestige.core.entries import Entry, Observation, ObservationKind, Persona
 from vestige.core.patterns.claims import TITLE_LENGTH
 from vestige.core.reading import Verdict
 from vestige.core.vetting import faults, shared_words, tidy
-from vestige.core.voice import Breach, Evidence, quotes_in
+from vestige.core.voice import Breach, Evidence, quotes_in, unquoted
 from vestige.core.words import words
 from vestige.wording import lookup, say
 
@@ -60,11 +60,12 @@ class Brief(Struct, frozen=True):
         match self.form:
             case Form.FOLLOW_UP:
                 asked = line.count("?") - "".join(quotes).count("?")
-                about_it = quotes or shared_words(line, self.material)
+                about_it = quotes or shared_words(line, self.evidence.sources[0])
                 return line.endswith("?") and asked == 1 and bool(about_it)
             case Form.OBSERVATION:
                 kept = (any(_overlap(old, new) for new in quotes) for old in self.keeps)
-                return all(kept) and line[-1] in ".?”"
+                remarks = any(map(str.isalpha, unquoted(line, self.evidence)))
+                return all(kept) and remarks and line[-1] in ".?”"
             case Form.TITLE:
                 in_order = tuple(word for word in words(line) if word in self.keeps) == self.keeps
                 return in_order and set(words(line)) <= set(self.evidence.names)
@@ -73,7 +74,8 @@ class Brief(Struct, frozen=True):
 
 
 def follow_up_brief(text: str, persona: Persona) -> Brief:
-    return Brief(Form.FOLLOW_UP, persona, text[:ENTRY_CHARACTERS], Evidence((text,)))
+    material = say("briefs.material.follow_up", text=text[:ENTRY_CHARACTERS])
+    return Brief(Form.FOLLOW_UP, persona, material, Evidence((text,)))
 
 
 def observation_brief(entry: Entry, framed: Observation) -> Brief | None:
@@ -104,7 +106,7 @@ def title_brief(framed: str) -> Brief | None:
 
 def punchline_brief(setup: str, persona: Persona) -> Brief:
     """With no evidence of its own, a punchline can hold no name, quote or count."""
-    return Brief(Form.PUNCHLINE, persona, setup)
+    return Brief(Form.PUNCHLINE, persona, say("briefs.material.punchline", setup=setup))
 
 
 def _overlap(old: str, new: str) -> bool:

@@ -19,6 +19,7 @@ from vestige.core.model_status import MEGABYTE, Inventory, ModelStatus, ProfileS
 from vestige.core.profiles import Shipped
 from vestige.ui import theme
 from vestige.ui.parts.models import ModelsCard, profile_name
+from vestige.ui.phrasing import trouble
 from vestige.ui.picking import Purpose
 from vestige.ui.screen import Page
 from vestige.ui.shell import Shell
@@ -64,7 +65,7 @@ class ModelsScreen(Page[Shown]):
                 Option(profile_name(profile), _about(profile), choose, chosen),
                 *map(_model, profile.own),
                 *(
-                    Text(n, theme.SMALL, theme.AMBER)
+                    Text(trouble(n), theme.SMALL, theme.AMBER)
                     for n in (profile.trouble, profile.shortage)
                     if n
                 ),
