@@ -38,7 +38,8 @@ class Batcher:
     async def call(self, work: Callable[[*Args], T], *args: *Args) -> T:
         """Use the context between two batches."""
         with trio.CancelScope(shield=True):
-            return await self._cores.run(lambda stop: work(*args))
+            result = await self._cores.run(lambda stop: work(*args))
+        return result
 
     async def run(
         self, sequence: int, tokens: list[int], step: Step | None, *, urgent: bool

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Generator, Iterable, Iterator
-from os.path import commonprefix
+from itertools import takewhile
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -26,7 +26,8 @@ class OneOf:
     def forced(self, written: bytes) -> bytes:
         """What must follow. Not a last space, which belongs to the token of the next word."""
         left = self._open(written)
-        shared = commonprefix([self._endings[left[0]], self._endings[left[-1]]])  # noqa: RUF071
+        pairs = zip(self._endings[left[0]], self._endings[left[-1]], strict=False)
+        shared = bytes(byte for byte, _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
         return shared[len(written) :].removesuffix(b" ")
 
     def filled_by(self, written: bytes) -> bool:

@@ -78,7 +78,7 @@ class Context:
 
     def describe(self, key: str) -> str | None:
         """A value from the file's metadata."""
-        size = llama.llama_model_meta_val_str(self.model, key.encode(), None, 0)  # type: ignore[arg-type]
+        size = llama.llama_model_meta_val_str(self.model, key.encode(), None, 0)
         if size < 0:
             return None
         value = ctypes.create_string_buffer(size + 1)
@@ -86,7 +86,7 @@ class Context:
         return value.value.decode()
 
     def length(self, sequence: int) -> int:
-        return llama.llama_memory_seq_pos_max(self._memory, sequence) + 1
+        return int(llama.llama_memory_seq_pos_max(self._memory, sequence)) + 1
 
     def decode(self, feeds: Sequence[Feed]) -> list[Logits | None]:
         """One batch, with one feed to a sequence. The logits last until the next call."""

@@ -37,7 +37,7 @@ class Ears:
         samples, context = samples_of(pcm), self._context
         with ExitStack() as undo:
             floats = samples.ctypes.data_as(ctypes.POINTER(ctypes.c_float))
-            clip: Any = mtmd.mtmd_bitmap_init_from_audio(len(samples), floats)  # type: ignore[arg-type]
+            clip: Any = mtmd.mtmd_bitmap_init_from_audio(len(samples), floats)
             undo.callback(mtmd.mtmd_bitmap_free, clip)
             chunks: Any = mtmd.mtmd_input_chunks_init()
             undo.callback(mtmd.mtmd_input_chunks_free, chunks)
