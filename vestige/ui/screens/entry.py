@@ -7,20 +7,22 @@ from typing import Any
 from kivy.uix.widget import Widget
 from msgspec import Struct
 
+from vestige.api.activity import ActivityChanged, GetStretchBefore
 from vestige.api.entries import Confirm, GetEntry, History, RetryEntry
 from vestige.api.events import EntryChanged, LensFinished
+from vestige.core.activity.context import Shown
 from vestige.core.entries import Entry, Status
 from vestige.core.errors import Refused
 from vestige.core.reading import Field, Lens, Reading, Verdict
 from vestige.ui import theme
-from vestige.ui.parts import learning, reading
+from vestige.ui.parts import learning, reading, stretches
 from vestige.ui.parts.deleting import delete
 from vestige.ui.parts.lenses import by_surface
 from vestige.ui.parts.personas import persona_name
 from vestige.ui.parts.values import plain, verdict_chip
 from vestige.ui.phrasing import dotted, when
 from vestige.ui.screen import Page
-from vestige.ui.screens import history, pattern
+from vestige.ui.screens import day, history, pattern
 from vestige.ui.screens.correct import Correct
 from vestige.ui.screens.edit import EditText
 from vestige.ui.screens.reeval import ReevalScreen
@@ -49,10 +51,11 @@ class Opened(Struct, frozen=True):
     finished: frozenset[Lens]
     limit: int
     with_lenses: bool
+    before: Shown | None
 
 
 class EntryScreen(Page[Opened | None]):
-    news = (EntryChanged, LensFinished)
+    news = (ActivityChanged, EntryChanged, LensFinished)
 
     def __init__(self, shell: Shell, entry: str) -> None:
         super().__init__(shell)
@@ -65,8 +68,9 @@ class EntryScreen(Page[Opened | None]):
         except Refused:
             return None
         finished = self.shell.activity.lenses_finished(entry.id)
-        done = entry.status is Status.DONE
-        return Opened(entry, frozenset() if done else finished, self._limit, self._with_lenses)
+        finished = frozenset() if entry.status is Status.DONE else finished
+        before = await self.ask(GetStretchBefore(entry.id))
+        return Opened(entry, finished, self._limit, self._with_lenses, before)
 
     def draw(self, state: Opened | None) -> Iterator[Widget | None]:
         if state is None:
@@ -84,6 +88,8 @@ class EntryScreen(Page[Opened | None]):
         if len(entry.text) > state.limit:
             yield Button(say("app.more"), self._show_more, wide=True)
         yield from reading.voice(entry, partial(self.opening, pattern.PatternScreen))
+        if state.before:
+            yield stretches.before(state.before, self.opening(day.DayScreen, entry.moment.date))
         if entry.status is Status.FAILED:
             yield reading.failure(entry, self.doing(self.ask, RetryEntry(entry.id)))
         elif entry.status is not Status.DONE:

@@ -13,6 +13,7 @@ from vestige.ui import theme
 from vestige.ui.parts import learning
 from vestige.ui.parts.personas import persona_options
 from vestige.ui.screen import Page
+from vestige.ui.screens.activity import activity_link
 from vestige.ui.screens.data import YourData
 from vestige.ui.screens.lock import lock_link
 from vestige.ui.screens.models import ModelsScreen
@@ -46,6 +47,7 @@ class SettingsScreen(Page[Settings]):
         to_data = Link(self.opening(YourData), Text(title, theme.HEADING), Text(about, theme.ASIDE))
         yield Column(to_data, rule(), gap=theme.GAP, pad=(0, 0, 0, 6))
         yield lock_link(self)
+        yield activity_link(self)
         yield _section(
             "persona", persona_options(settings.persona, partial(self._setting, "persona"))
         )
