@@ -4,7 +4,7 @@ import trio
 
 from vestige.actors.parts import Parts
 from vestige.api.events import Indexed, Stage
-from vestige.store import indexes, queue
+from vestige.store import counters, indexes, queue
 
 BATCH_ENTRIES = 128
 BATCH_CHARACTERS = 16_000
@@ -20,7 +20,8 @@ async def index_some(parts: Parts) -> bool:
     """Index one batch, latest first. False if there was nothing to do."""
     texts = await parts.store.read(indexes.unindexed, BATCH_ENTRIES, BATCH_CHARACTERS)
     if texts:
-        began, waiting = trio.current_time(), await parts.store.read(queue.unindexed)
+        began = trio.current_time()
+        waiting = await parts.store.read(counters.waiting, Stage.INDEXING)
         vectors = await parts.profile.embed(list(texts.values()))
         await parts.store.write(indexes.add_vectors, texts, vectors)
         parts.meter.note(Stage.INDEXING, began, waiting)

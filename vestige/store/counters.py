@@ -3,10 +3,25 @@
 from collections.abc import Iterable
 
 from aiosqlite import Connection
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
 from vestige.core.counters import Counters
 from vestige.store.sql import rows, scalar, transaction
+
+QUEUES = {
+    "transcribing": "recordings WHERE pending",
+    "reading": "entries WHERE status = 'waiting'",
+    "detecting": "entries INDEXED BY entries_unmatched WHERE NOT matched AND status = 'done'",
+    "indexing": "unindexed",
+}
+
+
+async def waiting(db: Connection, stage: str) -> int:
+    return await scalar(db, f"SELECT count(*) FROM {QUEUES[stage]}") if stage in QUEUES else 0
+
+
+async def note_depth(db: Connection, stage: str, retries: int = 0) -> None:
+    await add(db, Counters(stage, retries=retries, deepest=await waiting(db, stage)))
 
 
 async def add(db: Connection, more: Counters) -> None:
@@ -33,5 +48,10 @@ async def add_lightly(more: Iterable[Counters], db: Connection) -> None:
         await db.execute(f"PRAGMA synchronous = {usual}")
 
 
-async def every(db: Connection) -> dict[str, Counters]:
-    return {row[0]: Counters(*row) for row in await rows(db, "SELECT * FROM counters")}
+async def of(db: Connection, stages: Iterable[str]) -> list[Counters]:
+    kept = {row[0]: Counters(*row) for row in await rows(db, "SELECT * FROM counters")}
+    found = []
+    for stage in map(str, stages):
+        each, now = kept.get(stage) or Counters(stage), await waiting(db, stage)
+        found.append(replace(each, waiting=now, deepest=max(each.deepest, now)))
+    return found

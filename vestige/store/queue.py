@@ -72,10 +72,11 @@ async def commit(
         if job.texts.get(entry.id) == entry.text
     ]
     retries = sum(each.attempts - 1 for lens in results.values() for each in lens.values())
-    waiting = await scalar(db, "SELECT count(*) FROM entries WHERE status = 'waiting'")
-    await counters.add(db, Counters(STAGE, retries=retries, deepest=waiting))
+    await counters.note_depth(db, STAGE, retries)
     await release(db, owner, False)
-    return await readings.keep(db, read)
+    kept = await readings.keep(db, read)
+    await counters.note_depth(db, "detecting")
+    return kept
 
 
 async def release(db: Connection, owner: str, interrupted: bool) -> None:
@@ -113,13 +114,8 @@ async def census(db: Connection) -> Queue:
         waiting=by_status.get(Status.WAITING, 0),
         failed=by_status.get(Status.FAILED, 0),
         recordings=tuple(await recordings.every(db)),
-        unindexed=await unindexed(db),
+        unindexed=await counters.waiting(db, "indexing"),
     )
-
-
-async def unindexed(db: Connection) -> int:
-    count: int = await scalar(db, "SELECT count(*) FROM unindexed")
-    return count
 
 
 async def _set_aside(db: Connection, entry_id: str) -> None:

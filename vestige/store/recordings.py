@@ -90,9 +90,7 @@ async def claim(db: Connection, owner: str, with_backlog: bool) -> Recording | N
             await db.execute(
                 "UPDATE recordings SET claimed_by = ? WHERE id = ?", [owner, recording_id]
             )
-            waiting = await scalar(db, "SELECT count(*) FROM recordings WHERE pending")
-            retries = min(recording.attempts, 1)
-            await counters.add(db, Counters(STAGE, retries=retries, deepest=waiting))
+            await counters.note_depth(db, STAGE, retries=min(recording.attempts, 1))
             return recording
         why = say("verdicts.set_aside", times=interruptions)
         await put_back(db, replace(recording, attempts=MAX_ATTEMPTS, last_error=why))
