@@ -29,6 +29,7 @@ async def _undelete(call: Undelete, parts: Parts) -> Entry:
 
 @answer.register
 async def _erase(call: Erase, parts: Parts) -> int:
+    await parts.meter.save(parts.store)  # or what it holds would outlive the erasing
     count = await parts.store.write(erasure.erase)
     await leave_no_trace(parts, EntriesDeleted(None))
     return count
