@@ -17,8 +17,9 @@ from tests.simulation.unreliable import Glitch, JumpyClock, Microphone, Unreliab
 from vestige.actors import supervisor
 from vestige.actors.channels import Request
 from vestige.api.captures import AddText, DiscardRecording, RetryRecording
+from vestige.api.counters import GetCounters
 from vestige.api.entries import Edit, History, RetryEntry
-from vestige.api.events import EntryChanged, Event, Stalled
+from vestige.api.events import EntryChanged, Event, Stage, Stalled
 from vestige.api.patterns import ListPatterns
 from vestige.api.upkeep import SetSetting
 from vestige.api.waiting import AwaitReading, CatchUp, GetQueue
@@ -94,7 +95,7 @@ class World:
             await self._settle()
             self.model.recover()
             await self._retry_failures()
-            entries = await self._settle()
+            entries = await self._audit()
             assert all(e.status is Status.DONE for e in entries), "a retry left an entry unread"
             ours = await _patterns(self.ask)
         self._check_files()
@@ -213,11 +214,10 @@ class World:
         """Wait for the queues to empty. The engine is roused only if it has said it is stalled."""
         deadline = trio.current_time() + SETTLING_SECONDS
         while True:
-            queue = await self.ask(GetQueue())
-            unindexed = queue.unindexed and self._duty is Duty.EVERYTHING
-            if not (queue.waiting or unindexed or any(r.pending for r in queue.recordings)):
+            waiting = {each.stage for each in await self.ask(GetCounters()) if each.waiting}
+            if waiting <= ({Stage.INDEXING} if self._duty is Duty.CAPTURES else set()):
                 return await self._audit()
-            assert trio.current_time() < deadline, f"work never ended: {queue}"
+            assert trio.current_time() < deadline, f"work never ended: {waiting}"
             if self._stalled:
                 self._stalled = False
                 with trio.move_on_after(1), suppress(Refused):
@@ -230,7 +230,12 @@ class World:
             if entry.status is Status.FAILED:
                 await self.ask(RetryEntry(entry.id))
         for held in (await self.ask(GetQueue())).recordings:
-            await self.ask((DiscardRecording if held.unheard else RetryRecording)(held.id))
+            if held.failed:
+                await self.ask(RetryRecording(held.id))
+        await self._settle()
+        for held in (await self.ask(GetQueue())).recordings:
+            assert held.unheard, f"a retry left audio waiting: {held}"
+            await self.ask(DiscardRecording(held.id))  # a take that was cut off before a word
 
     def _check_files(self):
         home = self.host.home
@@ -238,7 +243,7 @@ class World:
         held = b"".join(path.read_bytes() for path in home.rglob("*") if path.is_file())
         for story in self._stories:
             kept = story.possible != [None]
-            assert (story.mark.encode() in held) == kept, f"{story.mark} kept={kept}, in the files?"
+            assert (story.mark.encode() in held) == kept, f"the files disagree on {story.mark}"
         with closing(sqlite3.connect(home / FILE_NAME)) as db:
             assert db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
 
