@@ -11,7 +11,7 @@ from vestige.api.captures import AddText
 from vestige.engine import open_engine
 
 _FORKS = multiprocessing.get_context("forkserver")
-_FORKS.set_forkserver_preload(["tests.faults.kills"])
+_FORKS.set_forkserver_preload(["tests.faults.trials"])
 
 
 @contextmanager

@@ -104,7 +104,7 @@ async def test_the_backup_comes_back_when_the_file_is(sign, diary, host, start):
     await refused_untouched(start, host.home, sign)
     recovery = await recover(host)
     assert (recovery.restored, recovery.lost) == (OLD, None)
-    assert "after the backup of" in " ".join(recovery.lines())
+    assert "after the backup was made" in " ".join(recovery.lines())
     assert await texts(start) == [text for text in texts_of(diary) if "old" in text]
     assert not holders(host.home, SECRET)
 

@@ -81,7 +81,7 @@ def doubt(home: Path) -> None:
 
 def swap_in_rebuilt(home: Path) -> None:
     """The last step of a recovery. If it is cut short, the next start goes on with it."""
-    for rebuilt in home.glob(f"*/{REBUILT}"):
+    for rebuilt in home.glob(f"*-{backups.ASIDE}/{REBUILT}"):
         for name in (f"{FILE_NAME}-journal", LOG_NAME, FILE_NAME):
             with suppress(FileNotFoundError):
                 (home / name).rename(rebuilt.with_name(name))

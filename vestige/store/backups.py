@@ -3,7 +3,7 @@
 backups/7-312.db           the seventh, of 312 entries
 backups/before-STEP.db     from before a migration; it isn't rotated out
 backups/draft              a backup, or a rebuilt store, on its way
-damaged-WHEN/              what a recovery set aside
+damaged-DAY-RANDOM/        what a recovery set aside
 """
 
 import datetime as dt
@@ -25,6 +25,7 @@ from vestige.store.files import (
     size,
 )
 
+ASIDE = "????-??-??-??????"  # a day and a random part: no folder of the user's own is named so
 KEPT = 2
 CLOSING_SECONDS = 2  # closing the store writes to its file, but changes nothing
 STALE_SECONDS = 3600
@@ -50,7 +51,7 @@ def made(backup: Path) -> dt.datetime:
 
 
 def set_aside(home: Path) -> list[Path]:
-    return sorted(home.glob("damaged-*"))
+    return sorted({file.parent for file in home.glob(f"damaged-{ASIDE}/*")})
 
 
 def is_due(home: Path, entries: int) -> bool:

@@ -158,11 +158,11 @@ def _drop_dangling(db: sqlite3.Connection) -> None:
     query = """SELECT child.name, "from", "table", coalesce("to", (
                    SELECT name FROM pragma_table_info("table") WHERE pk))
                FROM sqlite_master AS child, pragma_foreign_key_list(child.name)"""
-    while db.execute("PRAGMA foreign_key_check").fetchall():
-        for child, reference, parent, key in db.execute(query).fetchall():
-            db.execute(
-                f'DELETE FROM {child} WHERE "{reference}" NOT IN (SELECT {key} FROM {parent})'
-            )
+    changes = None
+    while changes != (changes := db.total_changes):
+        for child, column, parent, key in db.execute(query).fetchall():
+            dangling = f'"{column}" NOTNULL AND "{column}" NOT IN (SELECT {key} FROM {parent})'
+            db.execute(f"DELETE FROM {child} WHERE {dangling}")
 
 
 def _ids(db: sqlite3.Connection) -> set[str]:

@@ -97,6 +97,7 @@ async def _mend(
         await db.execute(
             "UPDATE entries SET batch = NULL WHERE batch NOT IN (SELECT seq FROM imports)"
         )
+        await db.execute("UPDATE entries SET claimed_by = NULL")
         await _match_tapes(db, home, now)
         keeping = await exports.keeping(db)
         if keeping is None or grafted.recovery.lost == 0 == grafted.recovery.reworded:

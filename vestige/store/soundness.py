@@ -51,10 +51,11 @@ def verify(copy: sqlite3.Connection, home: Path) -> None:
     copy.execute("INSERT INTO words (words) VALUES ('integrity-check')")
     kinds = RECORDS if done == len(MIGRATIONS) else {}  # a step may be about to rewrite them
     for table in tables(copy):
-        if "body" in columns(copy, table):
-            decode = msgspec.json.Decoder(kinds.get(table, Any)).decode
-            for (body,) in copy.execute(f"SELECT body FROM {table} WHERE body NOTNULL"):
-                decode(str(body))
+        decode, names = msgspec.json.Decoder(kinds.get(table, Any)).decode, columns(copy, table)
+        body = "body" if "body" in names else "NULL"
+        for record, *_ in copy.execute(f"SELECT {body}, * FROM {table}"):  # all text gets decoded
+            if record is not None:
+                decode(str(record))
 
 
 def verify_a_copy(db: sqlite3.Connection, home: Path) -> None:
