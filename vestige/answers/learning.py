@@ -106,7 +106,7 @@ async def _mine(parts: Parts) -> tuple[Study, int]:
     rules = await store.read(ledger.rules)
     lessons = await trio.to_thread.run_sync(list, study.lessons())
     found = await store.read(proposals.backgrounds, lessons)
-    best = islice(choose(study, found, rules, now.date()), room)
+    best = islice(choose(study, found, rules, now), room)
     chosen = await trio.to_thread.run_sync(list, best)
     return study, await store.write(proposals.propose, chosen, head, now) if chosen else 0
 

@@ -29,7 +29,7 @@ class Seen(Struct, frozen=True):
 class Evidence(Struct, frozen=True):
     supporting: dict[str, dt.date]  # entries, with their local days
     against: int
-    pool: int = 0  # entries given this label, among which a phrase might recur by chance
+    pool: int = 0  # those that it might have recurred among: with its label, and no other phrase
 
     @property
     def days(self) -> int:
@@ -51,13 +51,19 @@ class Study:
         given = self._upheld | self._labels
         self._passages = {id_: Passage(self.entries[id_].text) for id_ in given}
         self._roots = {note: roots(note.words) for note in self._notes.values()}
+        self._phrases = dict(self._recurring())
+        explained = {id_ for ids in self._phrases.values() for id_ in ids}
+        self._unexplained = {
+            label: {id_ for id_, own in self._labels.items() if own is label} - explained
+            for label in Label
+        }
 
     def lessons(self) -> Iterator[Lesson]:
         """All that recur on enough days."""
         swapped = {pair for id_ in self._swaps for pair in self._swapped(id_)}
         counts = Counter(self._notes.values())  # the commonest wording speaks for its cluster
         notes = sorted(counts, key=lambda note: (-counts[note], len(note.words)))
-        yield from self._phrases()
+        yield from self._phrases
         others: list[Lesson] = [*sorted(swapped, key=lambda pair: pair.words), *notes]
         yield from (lesson for lesson in others if self.evidence(lesson).days >= DAYS)
 
@@ -69,7 +75,8 @@ class Study:
                 ids = [id_ for id_ in having if self._labels.get(id_) is label]
                 given = (self._labels.get(id_) or self._upheld[id_] for id_ in having)
                 against = sum(other is not label for other in given)
-                return Evidence(self._dated(ids), against, [*self._labels.values()].count(label))
+                pool = self._unexplained[label].union(ids)
+                return Evidence(self._dated(ids), against, len(pool))
             case SameTags(tag):
                 having = [id_ for id_ in self._swaps if tag in (s.tag for s in self._swapped(id_))]
                 ids = [id_ for id_ in having if lesson in self._swapped(id_)]
@@ -106,7 +113,7 @@ class Study:
         pairs = (pair for seen in self._swaps[entry] for pair in product(seen.removed, seen.added))
         return [SameTags(a, b) for a, b in pairs if tag_key(a) not in tags and tag_key(b) in tags]
 
-    def _phrases(self) -> Iterator[Phrase]:
+    def _recurring(self) -> Iterator[tuple[Phrase, list[str]]]:
         having: dict[tuple[Label, Key], list[str]] = defaultdict(list)
         for id_, label in self._labels.items():
             for key in self._passages[id_].phrases:
@@ -123,7 +130,8 @@ class Study:
             longer = (n for (of, k), n in days.items() if of is label and k.stems > key.stems)
             if _stands_out(key, passages) and all(n < enough for n in longer):
                 quotes = Counter(passage.phrases[key].lower() for passage in passages)
-                yield Phrase(max(quotes, key=lambda quote: (quotes[quote], -len(quote))), label)
+                usual = max(quotes, key=lambda quote: (quotes[quote], -len(quote)))
+                yield Phrase(usual, label), having[label, key]
 
     def _dated(self, ids: Iterable[str]) -> dict[str, dt.date]:
         return {id_: self.entries[id_].moment.date for id_ in ids}

@@ -77,7 +77,7 @@ def convincing(lesson: Lesson, evidence: Evidence, background: Background) -> bo
 
 
 def choose(
-    study: Study, found: Mapping[Lesson, Background], rules: Sequence[Rule], today: dt.date
+    study: Study, found: Mapping[Lesson, Background], rules: Sequence[Rule], now: dt.datetime
 ) -> Iterator[Lesson | Rule]:
     """What to propose, best first: new lessons, and then ignored rules whose rest is over.
 
@@ -101,9 +101,10 @@ def choose(
         if len(fresh) >= DAYS and convincing(lesson, evidence, found[lesson]):
             used.update(evidence.supporting)
             if not tombstone(lesson, rules) and not any(_covers(rule, lesson) for rule in known):
+                known.append(Rule("", State.PROPOSED, now, 0, {"": lesson}))
                 yield lesson
     for rule in known:
-        rested = rule.rests_until and rule.rests_until <= today
+        rested = rule.rests_until and rule.rests_until <= now.date()
         if rested and not _moot(rule, study, rules):
             yield rule
 
@@ -132,9 +133,9 @@ def _moot(rule: Rule, study: Study, rules: Sequence[Rule]) -> bool:
 
 def _covers(rule: Rule, lesson: Lesson) -> bool:
     """A kept phrase isn't proposed again with another label: changing it is the user's to do."""
-    same_kind = type(rule.lesson) is type(lesson)
-    comparable = same_kind if rule.state is State.KEPT else _sort(rule.lesson) == _sort(lesson)
-    return comparable and rule.resembles(lesson, SAME_CLUSTER)
+    own = rule.lesson
+    rival = isinstance(own, Phrase) and _sort(own) != _sort(lesson) and rule.state is not State.KEPT
+    return type(own) is type(lesson) and not rival and rule.resembles(lesson, SAME_CLUSTER)
 
 
 def _sort(lesson: Lesson) -> object:
