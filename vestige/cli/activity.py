@@ -1,5 +1,195 @@
-"""The commands for activity."""
+"""The commands for computer activity: consent, its source, and the stretches and modes."""
+
+from functools import partial
 
 import click
+from rich.console import Group
 
-COMMANDS: list[click.Command] = []
+from vestige.api.activity import (
+    PORT,
+    Consent,
+    FollowActivity,
+    GetActivity,
+    GetTimeline,
+    GetTitleRules,
+    ImportActivity,
+    ListModes,
+    ListNoise,
+    ListStretches,
+    MarkNoise,
+    RenameMode,
+    SetTitleRules,
+    SyncActivity,
+    Taken,
+    UnmarkNoise,
+    Withdraw,
+)
+from vestige.cli import activity_views as views
+from vestige.cli.entry_shapes import entry_json
+from vestige.cli.entry_views import day
+from vestige.cli.erasing import make_sure, yes_option
+from vestige.cli.session import Session, engine_command
+from vestige.cli.terminal import hint, text
+from vestige.core.activity.modes import State
+from vestige.engine import Engine
+from vestige.wording import say
+
+
+@click.group()
+def activity() -> None:
+    """With your consent, see what went on before an entry, from ActivityWatch."""
+
+
+@activity.command()
+@engine_command()
+async def status(session: Session, engine: Engine) -> None:
+    """Say whether activity is on, how much is known, and the current mode."""
+    found = await engine.ask(GetActivity())
+    lacking = "off" if found.consented else "no_consent" if found.switched_on else "neither"
+    lines = [say("activity.cli.on" if found.on else f"activity.errors.{lacking}")]
+    if known := found.known:
+        first, last = (day(at.date(), session.today) for at in (known.start, known.end))
+        lines.append(say("activity.cli.extent", first=first, last=last))
+    if found.current:
+        lines.append(say("activity.cli.current", name=found.current))
+    session.give(lambda: found, lambda: text(" ".join(lines)))
+
+
+@activity.command()
+@yes_option
+@engine_command()
+async def consent(session: Session, engine: Engine, yes: bool) -> None:
+    """Consent to Vestige keeping your computer activity. The setting must be on too."""
+    if not yes:
+        terms = " ".join(say(f"activity.consent.{key}") for key in ("about", "kept"))
+        make_sure(say("activity.consent.ask"), about=terms, page="activity.consent")
+    given = await engine.ask(Consent())
+    session.give(dict, lambda: text(say(f"activity.consent.given{'' if given.on else '_off'}")))
+
+
+@activity.command()
+@yes_option
+@engine_command()
+async def withdraw(session: Session, engine: Engine, yes: bool) -> None:
+    """Withdraw consent, and erase all activity and all that was made from it."""
+    if not yes:
+        make_sure(say("activity.consent.ask_withdraw"))
+    await engine.ask(Withdraw())
+    session.give(dict, lambda: text(say("activity.consent.withdrawn")))
+
+
+@activity.command("import")
+@click.argument("path", metavar="FILE")
+@engine_command()
+async def import_(session: Session, engine: Engine, path: str) -> None:
+    """Take in an ActivityWatch export, or the activity in an export of Vestige's."""
+    _report(session, await engine.ask(ImportActivity(path)))
+
+
+@activity.command()
+@click.option("--port", type=click.IntRange(1, 65535), default=PORT, show_default=True)
+@click.option("--since", metavar="DATE", help="Fetch from this day, not from the last sync.")
+@click.option("--follow", is_flag=True, help="Go on syncing every minute.")
+@engine_command()
+async def sync(
+    session: Session, engine: Engine, port: int, since: str | None, follow: bool
+) -> None:
+    """Fetch what is new from ActivityWatch on this computer."""
+    _report(session, await engine.ask(SyncActivity(port, since)))
+    if follow:
+        hint(say("activity.cli.following"))
+        await engine.ask(FollowActivity(port))
+
+
+@activity.command()
+@click.option("--since", metavar="DATE", help="From this day on.")
+@click.option("--until", metavar="DATE", help="Up to this day.")
+@engine_command()
+async def stretches(session: Session, engine: Engine, since: str | None, until: str | None) -> None:
+    """List the stretches, oldest first."""
+    found = await engine.ask(ListStretches(since, until))
+    view = partial(views.stretches, found, session.today)
+    session.give(lambda: [views.stretch_json(stretch) for stretch in found], view)
+    if not found:
+        hint(say(f"activity.cli.{'none_then' if since or until else 'no_stretches'}"))
+
+
+@activity.command()
+@click.argument("date", required=False)
+@engine_command()
+async def timeline(session: Session, engine: Engine, date: str | None) -> None:
+    """Show a day's stretches with its entries; by default, the latest day that has any."""
+    found = await engine.ask(GetTimeline(date))
+    empty = text(say("activity.cli.empty_day", day=day(found.date, session.today)))
+    session.give(
+        lambda: {
+            "date": found.date,
+            "seconds": found.seconds,
+            "stretches": [views.stretch_json(stretch) for stretch in found.stretches],
+            "entries": [entry_json(entry) for entry in found.entries],
+        },
+        lambda: views.timeline(found, session.today) if found.stretches or found.entries else empty,
+    )
+
+
+@activity.command()
+@click.option("--learn", "--relearn", "learn", is_flag=True, help="Learn them now.")
+@click.option("--rename", nargs=2, metavar="MODE NAME", help='Name one; "" takes the name back.')
+@engine_command()
+async def modes(
+    session: Session, engine: Engine, learn: bool, rename: tuple[str, str] | None
+) -> None:
+    """List the modes, the commonest first."""
+    if rename:
+        mode = await engine.ask(RenameMode(*rename))
+        return session.give(
+            lambda: [mode], lambda: text(say("activity.cli.renamed", name=mode.name))
+        )
+    listed = await engine.ask(ListModes(learn))
+    session.give(lambda: listed, partial(views.modes, listed, session.today))
+    if listed[0].state is State.PRESET:
+        hint(say("activity.cli.presets"))
+    return None
+
+
+@activity.command()
+@click.argument("start", required=False)
+@click.argument("end", required=False)
+@click.option("--undo", is_flag=True, help="Unmark that time, or with none given, the last marked.")
+@engine_command()
+async def noise(
+    session: Session, engine: Engine, start: str | None, end: str | None, undo: bool
+) -> None:
+    """Leave a time out of the modes and patterns. A date alone is a whole day; none lists them."""
+    if undo:
+        periods, line = await engine.ask(UnmarkNoise(start, end or start)), "cli.unmarked"
+    elif start:
+        periods, line = [await engine.ask(MarkNoise(start, end or start))], "cli.marked"
+    else:
+        periods = await engine.ask(ListNoise())
+        line = "" if periods else "errors.no_noise"
+    session.give(lambda: periods, lambda: Group(*(views.period(p, session.today) for p in periods)))
+    if line:
+        hint(say(f"activity.{line}"))
+
+
+@activity.command()
+@click.argument("path", metavar="[FILE]", required=False)
+@click.option("--reset", is_flag=True, help="Go back to the built-in rules alone.")
+@engine_command()
+async def rules(session: Session, engine: Engine, path: str | None, reset: bool) -> None:
+    """Use your own title rules and parameters, from a TOML file. With no file, print them."""
+    if path or reset:
+        await engine.ask(SetTitleRules(None if reset else path))
+        return session.give(dict, lambda: text(say("activity.cli.rules_set")))
+    own = await engine.ask(GetTitleRules())
+    if own and not session.as_json:  # unwrapped, so that it can be saved and edited
+        return click.echo(own, nl=False)
+    return session.give(lambda: {"rules": own}, lambda: text(say("activity.cli.no_rules")))
+
+
+def _report(session: Session, taken: Taken) -> None:
+    session.give(lambda: taken, lambda: text(taken.line))
+
+
+COMMANDS = [activity]

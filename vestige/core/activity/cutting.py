@@ -15,11 +15,12 @@ from vestige.core.activity.joining import Run, join
 from vestige.core.activity.modes import CURRENT_SECONDS, Modes
 from vestige.core.activity.rules import Parameters, Rules
 from vestige.core.activity.seconds import NOTHING, Sitting, sittings
-from vestige.core.activity.stretches import DAY, Day, Segment, Stretch, Work, blend, longest
+from vestige.core.activity.stretches import DAY, Day, Segment, Stretch, blend, longest
 from vestige.core.activity.ticks import TICK, Ticks
 from vestige.core.activity.titles import TitleReader
 
 GLANCE = Parameters().shortest  # a shorter visit to the computer is too short for a segment
+AROUND = 600
 
 
 class Update(Struct, frozen=True):
@@ -50,9 +51,9 @@ class Cutter:
     def cut(self, number: int, inputs: Inputs) -> Day:
         found = sittings(number, inputs, self.rules, self._titles)
         sat = [sitting for sitting in found if len(sitting.window) >= GLANCE]
-        runs = [run for sitting in sat for run in self._segments(Ticks(sitting))]
-        stretches = tuple(_stretch(run, sat) for run in join(runs))
-        return Day(number, segments=tuple(run.segments[0] for run in runs), stretches=stretches)
+        runs = join(run for sitting in sat for run in self._segments(Ticks(sitting)))
+        segments = tuple(segment for run in runs for segment in _steadied(run))
+        return Day(number, segments=segments, stretches=tuple(_stretch(run, sat) for run in runs))
 
     def _segments(self, ticks: Ticks) -> Iterator[Run]:
         sitting = ticks.sitting
@@ -63,7 +64,8 @@ class Cutter:
         for span, seconds, own in zip(pairwise(times.tolist()), shares, traits, strict=True):
             strands = Counter({s: n for s, n in zip(ticks.strands, seconds, strict=True) if n})
             if strands:
-                yield Run((Segment(*span, _main(strands)[0], tuple(own)),), strands, sum(seconds))
+                [((work, _), _)] = strands.most_common(1)
+                yield Run((Segment(*span, work, tuple(own)),), strands, sum(seconds))
 
     def _parameters_at(self, ticks: Ticks, tick: int) -> Parameters:
         """Those of the window that a segment opens with, and of the mode that is current then."""
@@ -88,11 +90,16 @@ def _added(day: Day, name: str, inputs: Inputs, kept: Inputs) -> int:
     return sum(not (known and known.first <= start <= known.last) for start in starts)
 
 
-def _main(strands: Counter[tuple[Work, str]]) -> tuple[Work, str]:
-    works = Counter[Work]()
-    for (work, _), seconds in strands.items():
-        works[work] += seconds
-    return max(strands, key=lambda strand: (works[strand[0]], strands[strand]))
+def _steadied(run: Run) -> Iterator[Segment]:
+    """Each segment's traits, measured over the minutes around it in its stretch.
+
+    Two minutes alone say little, and every interruption would be a sample of another mode.
+    """
+    segments = run.segments
+    for n, segment in enumerate(segments):
+        start, end = segment.start - AROUND, segment.end + AROUND
+        near = segments[max(n - AROUND // GLANCE, 0) : n + AROUND // GLANCE + 1]
+        yield replace(segment, traits=blend([(s.traits, s.overlap(start, end)) for s in near]))
 
 
 def _stretch(run: Run, sat: Sequence[Sitting]) -> Stretch:
@@ -104,7 +111,7 @@ def _stretch(run: Run, sat: Sequence[Sitting]) -> Stretch:
         window = sat[0].windows[place]
         seconds[window.app, window.content] += int(times[place])
     traits = blend([(segment.traits, segment.length) for segment in run.segments])
-    return Stretch(start, end, run.seconds, *_main(run.strands), traits, longest(seconds))
+    return Stretch(start, end, run.seconds, *run.main, traits, longest(seconds))
 
 
 def _patched(old: Day, new: Day) -> Day:

@@ -2,15 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from itertools import pairwise
 from math import sqrt
 
 from msgspec import Struct
 
-from vestige.core.activity.stretches import PAUSE, Segment
+from vestige.core.activity.stretches import PAUSE, Segment, Work
 from vestige.core.activity.ticks import Strand
 
-ALIKE = 0.65
+ALIKE, APART = 0.62, -1.0
 BRIEF = 300  # anything shorter is an interruption, if there is something for it to interrupt
+ASIDE = 450  # and so is anything shorter than this, on the way back to the same thing
 
 
 class Run(Struct, frozen=True):
@@ -20,26 +22,23 @@ class Run(Struct, frozen=True):
     strands: Counter[Strand]
     seconds: int
 
+    @property
+    def main(self) -> Strand:
+        """Of its main work type, the main project."""
+        works = Counter[Work]()
+        for (work, _), seconds in self.strands.items():
+            works[work] += seconds
+        return max(self.strands, key=lambda strand: (works[strand[0]], self.strands[strand]))
+
     def __add__(self, after: "Run") -> "Run":
         strands = self.strands + after.strands
         return Run(self.segments + after.segments, strands, self.seconds + after.seconds)
 
 
 def join(segments: Iterable[Run]) -> list[Run]:
-    """The likest neighbours first. Then the briefest run goes to its liker neighbour, and so on."""
     runs = list(segments)
-    seams = [_likeness(*runs[n : n + 2]) for n in range(len(runs) - 1)]
-    while seams:
-        seam = seams.index(max(seams))
-        if seams[seam] < ALIKE:
-            brief = [
-                (shorter, -likeness, n)
-                for n, likeness in enumerate(seams)
-                if likeness >= 0 and (shorter := min(runs[n].seconds, runs[n + 1].seconds)) < BRIEF
-            ]
-            if not brief:
-                break
-            *_, seam = min(brief)
+    seams = [_likeness(before, after) for before, after in pairwise(runs)]
+    while (seam := _next_seam(runs, seams)) is not None:
         runs[seam : seam + 2] = [runs[seam] + runs[seam + 1]]
         del seams[seam]
         for n in range(max(seam - 1, 0), min(seam + 1, len(seams))):
@@ -47,9 +46,31 @@ def join(segments: Iterable[Run]) -> list[Run]:
     return runs
 
 
+def _next_seam(runs: list[Run], seams: list[float]) -> int | None:
+    """The likest neighbours first. Then the briefest interruption goes to its liker neighbour."""
+    if (likest := max(seams, default=APART)) >= ALIKE:
+        return seams.index(likest)
+    brief = [
+        (runs[n].seconds, -likeness, seam)
+        for seam, likeness in enumerate(seams)
+        for n in (seam, seam + 1)
+        if likeness != APART and (runs[n].seconds < BRIEF or _is_aside(runs, seams, n))
+    ]
+    return min(brief)[-1] if brief else None
+
+
+def _is_aside(runs: list[Run], seams: list[float], n: int) -> bool:
+    if runs[n].seconds >= ASIDE or not 0 < n < len(seams) or APART in seams[n - 1 : n + 1]:
+        return False
+    return _overlap(runs[n - 1], runs[n + 1]) >= ALIKE
+
+
 def _likeness(before: Run, after: Run) -> float:
-    """The Bhattacharyya coefficient of their strands, from 0 to 1; or -1 across a long gap."""
-    if after.segments[0].start - before.segments[-1].end > PAUSE:
-        return -1
-    shared = sum(sqrt(time * after.strands.get(s, 0)) for s, time in before.strands.items())
-    return shared / sqrt(before.seconds * after.seconds)
+    near = after.segments[0].start - before.segments[-1].end <= PAUSE
+    return _overlap(before, after) if near else APART
+
+
+def _overlap(one: Run, other: Run) -> float:
+    """The Bhattacharyya coefficient of their strands, from 0 to 1."""
+    shared = sum(sqrt(time * other.strands.get(s, 0)) for s, time in one.strands.items())
+    return shared / sqrt(one.seconds * other.seconds)

@@ -17,9 +17,8 @@ from vestige.wording import say
 WINDOW_DAYS = 60  # up to the latest activity
 MOST_MODES = 7
 FEWEST_SAMPLES = 50
-TWINS = 0.25  # centroids nearer than this are one mode
-NO_STRUCTURE = 0.45  # what one mode scores, since it has no silhouette
-AS_GOOD = 0.05  # among silhouettes this near to the best, the most modes win
+TWINS = 0.3  # centroids nearer than this are one mode
+STRUCTURE = 0.5  # a lower silhouette is no reason for more than one mode
 BRIEF_MISFIT = 3600
 LASTING_MISFIT = DAY
 MOST_POINTS, MOST_SCORED = 4000, 700
@@ -70,18 +69,20 @@ def learn(modes: Modes, segments: Sequence[Segment], now: float, *, anew: bool =
 
 
 def centroids(points: Floats) -> Floats:
-    """k by silhouette, among the clusterings that are left once twins and small ones have gone."""
+    """Of the clusterings with a good silhouette, the one that keeps most modes; then the best.
+
+    The best silhouette alone would lump coding with designing, as both are far from meetings.
+    """
     some = points[:: -(-len(points) // MOST_POINTS)]
     scored = points[:: -(-len(points) // MOST_SCORED)]
     apart = distances(scored, scored)
-    offers = [(NO_STRUCTURE, points.mean(axis=0, keepdims=True))]
+    offers = [(STRUCTURE, points.mean(axis=0, keepdims=True))]
     for k in range(2, MOST_MODES + 1):
         found = k_means(some, k)
         score = silhouette(apart, distances(scored, found).argmin(axis=1))
-        if score > NO_STRUCTURE:
+        if score > STRUCTURE:
             offers.append((score, _pruned(points, found)))
-    best = max(score for score, _ in offers)
-    return max((found for score, found in offers if score >= best - AS_GOOD), key=len)
+    return max(offers, key=lambda offer: (len(offer[1]), offer[0]))[1]
 
 
 def _pruned(points: Floats, found: Floats) -> Floats:

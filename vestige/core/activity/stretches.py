@@ -4,6 +4,7 @@ import datetime as dt
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
+from operator import mul
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -100,9 +101,11 @@ def span_of(first: str | None, last: str | None, zone: dt.tzinfo) -> Span:
 
 
 def blend(weighted: Sequence[tuple[Traits, float]]) -> Traits:
-    whole = sum(weight for _, weight in weighted)
-    a, b, c, d, e = (sum(t[n] * weight for t, weight in weighted) / whole for n in range(5))
-    return round(a, 3), round(b, 3), round(c, 3), round(d, 3), round(e, 3)
+    weights = [weight for _, weight in weighted]
+    whole = sum(weights)
+    columns = zip(*(traits for traits, _ in weighted), strict=True)
+    a, b, c, d, e = (round(sum(map(mul, column, weights)) / whole, 3) for column in columns)
+    return a, b, c, d, e
 
 
 def longest(seconds: Counter[tuple[str, str]]) -> tuple[Content, ...]:

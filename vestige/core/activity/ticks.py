@@ -8,7 +8,7 @@ from vestige.core.activity.titles import MESSAGING, Window
 
 TICK = 10
 STRANDS = 24  # in one sitting; rarer ones are told apart by their work type alone
-RATE_TICKS = 9  # either side of a tick, for its rates
+RATE_TICKS = 30  # either side of a tick, for its rates
 
 # Keys and clicks a minute.
 IDLE_KEYS, BUSY_KEYS, BUSY_CLICKS, MOST_KEYS = 12, 70, 10, 240

@@ -9,7 +9,6 @@ from vestige.core.activity.rules import Parameters
 from vestige.core.activity.seconds import Floats
 from vestige.core.activity.ticks import TICK, WORKS, Ticks
 
-WHOLLY_NEW = 0.7  # a context that differs by this much scores in full
 NEW_WORK, NEW_PROJECT, NEW_WINDOW = 1.0, 0.9, 0.3  # how important each event is
 
 Trigger = Callable[[Ticks, Callable[[int], Parameters]], list[int]]
@@ -47,7 +46,7 @@ def signals(ticks: Ticks, fast: float, slow: float) -> Floats:
     importance = np.select([each != 0 for each in events], [NEW_WORK, NEW_PROJECT, NEW_WINDOW])
 
     differs = np.abs(_ahead(ticks.shares, fast) - _behind(ticks.shares, fast)).sum(axis=1) / 2
-    return np.minimum(np.column_stack([density, importance, differs / TICK / WHOLLY_NEW]), 1)
+    return np.minimum(np.column_stack([density, importance, differs / TICK]), 1)
 
 
 def moving_average(values: Floats, alpha: float) -> Floats:

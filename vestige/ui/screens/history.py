@@ -5,6 +5,7 @@ from functools import partial
 from kivy.uix.widget import Widget
 from msgspec.structs import replace
 
+from vestige.api.activity import GetActivity
 from vestige.api.entries import History
 from vestige.api.events import EntriesDeleted, EntryChanged, PatternsChanged
 from vestige.api.waiting import GetQueue
@@ -13,6 +14,7 @@ from vestige.ui import theme
 from vestige.ui.parts.entry_row import EntryRow, row_height
 from vestige.ui.phrasing import dotted
 from vestige.ui.screen import Screen, content
+from vestige.ui.screens import day
 from vestige.ui.screens import entry as entry_screen
 from vestige.ui.screens.filters import Filters, filter_chips
 from vestige.ui.screens.importing import import_button
@@ -20,7 +22,7 @@ from vestige.ui.screens.search import SearchScreen
 from vestige.ui.shell import Shell
 from vestige.ui.theme import Glyph
 from vestige.ui.widgets.controls import Button, IconButton
-from vestige.ui.widgets.layout import Column
+from vestige.ui.widgets.layout import Column, Row, hugging
 from vestige.ui.widgets.notices import blank
 from vestige.ui.widgets.scroll import LongList, Scroll
 from vestige.ui.widgets.text import Text
@@ -47,7 +49,8 @@ class HistoryScreen(Screen):
         to_search = IconButton(Glyph.SEARCH, say("app_data.search.title"), self._open_search)
         self.shortcuts = {"ctrl+f": self._open_search}
         bar = self.tab_bar if wanted is EVERYTHING else self.back_bar
-        top = bar(say("app.history.title"), to_search, to_filters)
+        self._to_timeline = hugging(Row())
+        top = bar(say("app.history.title"), self._to_timeline, to_search, to_filters)
         self.hold([top, self._status, self._body])
 
     async def refresh(self) -> None:
@@ -67,6 +70,10 @@ class HistoryScreen(Screen):
         queue = await self.ask(GetQueue())
         counts = {"waiting": queue.waiting, "failed": queue.failed}
         self._summarise(dotted(*(say(f"app.history.{k}", count=n) for k, n in counts.items() if n)))
+        known = (await self.ask(GetActivity())).known
+        if bool(known) != bool(self._to_timeline.children):
+            name, action = say("activity.app.timeline"), self.opening(day.DayScreen)
+            self._to_timeline.hold([IconButton(Glyph.COMPUTER, name, action) if known else None])
 
     def forget(self, deleted: EntriesDeleted) -> None:
         self._entries = {}
