@@ -1,0 +1,210 @@
+"""The fixed workload that `python -m bench.phone` runs, on a phone or a computer.
+
+It reads the demo's made-up month and its clip into a store of its own, and writes only numbers.
+"""
+
+import os
+import resource
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from contextlib import suppress
+from enum import StrEnum
+from pathlib import Path
+
+import msgspec
+import trio
+from msgspec import Struct
+from msgspec.structs import replace
+
+from vestige import demo
+from vestige.api.captures import AddText
+from vestige.api.erasure import Erase
+from vestige.api.events import LensFinished
+from vestige.api.models import UseProfile
+from vestige.api.waiting import AwaitReading, AwaitTranscript, CatchUp
+from vestige.core.entries import Status
+from vestige.core.errors import ModelTrouble, VestigeError, ungrouped
+from vestige.device.host import Host, this_computer
+from vestige.engine import Engine, open_engine
+
+TAKES_A_ROUND = 3
+SAMPLES_A_PHASE = 60
+
+
+class Plan(Struct, frozen=True):
+    results: str  # the file to write
+    seconds: float  # that each phase lasts at least
+    profile: str
+    asked_at: float  # when this process was asked for, in seconds since the epoch
+
+
+class Phase(StrEnum):
+    IDLE = "idle"
+    TYPED = "typed"
+    SPOKEN = "spoken"
+
+
+class Gauges(Struct, frozen=True):
+    microamp_hours: int | None = None
+    plugged: bool = False
+    celsius: float | None = None
+
+
+class Sample(Struct, frozen=True):
+    seconds: float
+    cpu_seconds: float
+    gauges: Gauges
+
+
+class Results(Struct):
+    failure: str | None = None
+    cold: dict[str, float] = {}  # seconds since `asked_at`
+    latencies: dict[str, list[float]] = {}
+    samples: dict[Phase, list[Sample]] = {}
+    entries: dict[Phase, int] = {}
+    peak_bytes: int = 0
+
+
+def run(
+    argument: str, host: Host, gauges: Callable[[], Gauges], scratch: Path | None = None
+) -> None:
+    """Carry out a Plan, given as JSON. The host's own data folder is never opened."""
+    plan, results = msgspec.json.decode(argument, type=Plan), Results()
+    with tempfile.TemporaryDirectory(prefix="vestige-workload-", dir=scratch) as folder:
+        try:
+            trio.run(_measure, plan, replace(host, home=Path(folder, "home")), gauges, results)
+        except VestigeError as error:
+            results.failure = str(error)
+    whose = (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
+    peak = sum(resource.getrusage(who).ru_maxrss for who in whose)
+    results.peak_bytes = peak if sys.platform == "darwin" else peak * 1024
+    draft = Path(f"{plan.results}.draft")
+    draft.write_bytes(msgspec.json.encode(results))
+    draft.replace(plan.results)
+
+
+async def _measure(plan: Plan, host: Host, gauges: Callable[[], Gauges], results: Results) -> None:
+    async with open_engine(host) as engine:
+        results.cold["engine ready"] = time.time() - plan.asked_at
+        await engine.ask(UseProfile(plan.profile))
+        diarist = _Diarist(engine, host)
+        await diarist.type(diarist.month[0])
+        results.cold["first entry read"] = time.time() - plan.asked_at
+        await diarist.speak()
+        await diarist.start_afresh()
+        diarist.latencies.clear()
+        for phase in Phase:
+            samples = results.samples[phase] = []
+            with ungrouped():
+                async with trio.open_nursery() as nursery:
+                    await nursery.start(_keep_sampling, samples, gauges, plan)
+                    results.entries[phase] = await diarist.spend(phase, plan.seconds)
+                    nursery.cancel_scope.cancel()
+            samples.append(_sample(gauges, plan))
+        results.latencies = diarist.latencies
+
+
+class _Diarist:
+    """Makes one entry at a time, and waits for each as the app would."""
+
+    def __init__(self, engine: Engine, host: Host) -> None:
+        self._engine, self._today = engine, host.now().date()
+        self.month = demo.month(self._today)
+        self.latencies = defaultdict[str, list[float]](list)
+
+    async def spend(self, phase: Phase, seconds: float) -> int:
+        """Whole rounds until the time is up, so that every run has the same mix of entries."""
+        if phase is Phase.IDLE:
+            await trio.sleep(seconds)
+            return 0
+        made, deadline = 0, trio.current_time() + seconds
+        while not made or trio.current_time() < deadline:
+            if phase is Phase.TYPED:
+                for call in self.month:
+                    await self.type(call)
+            else:
+                for _ in range(TAKES_A_ROUND):
+                    await self.speak()
+            made += await self.start_afresh()
+        return made
+
+    async def type(self, call: AddText) -> None:
+        async def time_lenses() -> None:
+            async for event in events:
+                if isinstance(event, LensFinished):
+                    self._note(f"{event.lens} lens", began)
+
+        with self._engine.events() as events, ungrouped():
+            async with trio.open_nursery() as nursery:
+                began = time.perf_counter()
+                nursery.start_soon(time_lenses)
+                entry = await self._engine.ask(call)
+                self._note("saved", began)
+                await self._read(entry.id)
+                self._note("read", began)
+                nursery.cancel_scope.cancel()
+
+    async def speak(self) -> None:
+        began = time.perf_counter()
+        recording = await self._engine.ask(demo.spoken(self._today))
+        if not (entry := await self._engine.ask(AwaitTranscript(recording))):
+            raise ModelTrouble("workload.unheard")
+        self._note("foreground", began)
+        await self._read(entry.id)
+
+    async def start_afresh(self) -> int:
+        """Let the search vectors be made, since they are part of an entry's cost, then erase."""
+        await self._engine.ask(CatchUp())
+        return await self._engine.ask(Erase())
+
+    async def _read(self, entry: str) -> None:
+        read = await self._engine.ask(AwaitReading(entry))
+        if read.status is not Status.DONE:
+            raise ModelTrouble("workload.unread", error=read.last_error)
+
+    def _note(self, what: str, began: float) -> None:
+        self.latencies[what].append(time.perf_counter() - began)
+
+
+async def _keep_sampling(
+    samples: list[Sample],
+    gauges: Callable[[], Gauges],
+    plan: Plan,
+    task_status: trio.TaskStatus[None] = trio.TASK_STATUS_IGNORED,
+) -> None:
+    samples.append(_sample(gauges, plan))
+    task_status.started()
+    while True:
+        await trio.sleep(min(max(plan.seconds / SAMPLES_A_PHASE, 1), 60))
+        samples.append(_sample(gauges, plan))
+
+
+def _sample(gauges: Callable[[], Gauges], plan: Plan) -> Sample:
+    return Sample(time.time() - plan.asked_at, _cpu_seconds(), gauges())
+
+
+def _cpu_seconds() -> float:
+    """This process's and its children's. The system adds a child's only once it has ended."""
+    ticks = 0
+    for process in Path("/proc").glob("[0-9]*"):
+        with suppress(OSError):
+            _, parent, *fields = (process / "stat").read_bytes().rpartition(b")")[2].split()
+            if int(parent) == os.getpid():
+                ticks += int(fields[9]) + int(fields[10])  # user and system time
+    return sum(os.times()[:4]) + ticks / os.sysconf("SC_CLK_TCK")
+
+
+def _computer_gauges() -> Gauges:
+    """Its hottest sensor, where Linux shows any."""
+    readings = []
+    for sensor in Path("/sys/class/thermal").glob("thermal_zone*/temp"):
+        with suppress(OSError):
+            readings.append(int(sensor.read_text()) / 1000)
+    return Gauges(celsius=max(readings, default=None))
+
+
+if __name__ == "__main__":
+    run(sys.argv[1], this_computer(), _computer_gauges)
