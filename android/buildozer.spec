@@ -16,7 +16,7 @@ source.exclude_patterns = vestige/__main__.py, vestige/models/download.py
 # in a name that has no recipe, or python-for-android adds the newest release as well.
 requirements =
     python3==3.14.2, hostpython3==3.14.2, sqlite3==3.50.4,
-    kivy==2.3.1, pyjnius==1.7.0, msgspec==0.21.1, numpy==v2.3.0, markupsafe==3.0.4,
+    kivy==2.3.1, pyjnius==1.7.0, msgspec==0.21.1, numpy==v2.3.5, markupsafe==3.0.4,
     llama-cpp-python==0.3.38, pywhispercpp==1.5.1,
     aiosqlite==0.22.1, anyio==4.17.0, attrs==26.1.0, diskcache==5.6.4, filelock==4.7.0,
     filetype==1.2.0, idna==3.22, jinja2==3.1.6, outcome==1.3.0.post0, platformdirs==4.16.0,
@@ -57,6 +57,8 @@ p4a.branch = master
 p4a.commit = 58d21141f17c889bf8585f5665921d72028f8831
 p4a.local_recipes = recipes
 p4a.hook = hook.py
+# Or it would take any wheel on PyPI that shares a recipe's name.
+p4a.extra_args = --skip-prebuilt
 
 [buildozer]
 log_level = 2

@@ -6,7 +6,7 @@ import sh
 from pythonforandroid.logger import shprint
 from pythonforandroid.recipe import Recipe
 
-# vestige/device/processor.py refuses a phone without these. No SVE: the Snapdragon 8 Gen 3 hides it.
+# vestige/device/processor.py refuses a phone without these. The Snapdragon 8 Gen 3 hides its SVE.
 PROCESSOR = "armv8.2-a+dotprod+fp16+i8mm"
 
 

@@ -1,4 +1,4 @@
-"""llama-cpp-python imports it, through Jinja. Without a recipe, pip would bring the host's build."""
+"""llama-cpp-python imports it, through Jinja. With no recipe, pip would bring the host's build."""
 
 from pythonforandroid.recipe import PyProjectRecipe
 

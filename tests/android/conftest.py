@@ -1,0 +1,112 @@
+import configparser
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tarfile
+from importlib.util import find_spec
+from pathlib import Path
+
+import pytest
+
+from tests.sources import archive
+from tools import apk
+from vestige.models.catalogue import COMPACT
+from vestige.models.shelf import Shelf
+
+HERE = Path(__file__).parent
+
+
+@pytest.fixture(scope="session")
+def needs():
+    def needs(*tools):
+        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        if sys.platform != "linux":
+            give_up("the APK is built on Linux")
+        if missing := [tool for tool in tools if not (shutil.which(tool) or find_spec(tool))]:
+            give_up(f"this check needs {' and '.join(missing)}")
+
+    return needs
+
+
+@pytest.fixture(scope="session")
+def spec():
+    parser = configparser.ConfigParser()
+    parser.read(apk.ANDROID / "buildozer.spec")
+    return parser["app"]
+
+
+@pytest.fixture(scope="session")
+def pins(spec):
+    """The spec's requirements. numpy's version is a Git tag."""
+    pairs = (pin.strip().split("==") for pin in spec["requirements"].split(","))
+    return {name.replace("_", "-"): version.removeprefix("v") for name, version in pairs}
+
+
+@pytest.fixture(scope="session")
+def forge(needs, pins):
+    """The programs from conda-forge: actionlint, ShellCheck for it, and the phone's Python."""
+    needs("micromamba")
+    wanted = ["actionlint", "shellcheck", f"python={pins['python3'].rpartition('.')[0]}"]
+    create = ["micromamba", "create", "--yes", "--quiet", "--channel=conda-forge", *wanted]
+    made = apk.kept("forge", str(wanted), lambda to: subprocess.check_call([*create, "-p", to]))
+    return made / "bin"
+
+
+@pytest.fixture(scope="session")
+def rehearse(needs, tmp_path_factory):
+    """Stage the project, and take one step of rehearsal.py against a stand-in SDK and NDK."""
+
+    def rehearse(step, models=()):
+        needs("cmake", "c++", "make", "patch")
+        folder = tmp_path_factory.mktemp(step)
+        sdk = folder / "sdk"
+        files = {
+            "tools/bin/avdmanager": "#!/bin/sh\nseq -f 'API level: %g' 30 40\n",
+            "source.properties": "Pkg.Revision = 28.2.13676358\n",
+            "build-tools/34.0.0/aapt": "",
+            "build/cmake/android.toolchain.cmake": "set(CMAKE_PLATFORM_NO_VERSIONED_SONAME 1)\n",
+        }
+        for name, text in files.items():
+            (sdk / name).parent.mkdir(parents=True, exist_ok=True)
+            (sdk / name).write_text(text)
+            (sdk / name).chmod(0o755)
+        for recipe in ("llama-cpp-python", "pywhispercpp"):
+            source, downloads = archive(recipe), sdk / "downloads" / recipe
+            downloads.mkdir(parents=True)
+            (downloads / source.name).symlink_to(source)
+            (downloads / f".mark-{source.name}").touch()
+        tools, project = apk.toolchain(), apk.stage(folder, models)
+        done = subprocess.run(
+            [tools / "bin" / "python", HERE / "rehearsal.py", step, sdk],
+            cwd=project,
+            env=apk.activated(tools) | dict.fromkeys(apk.SIGNING, "-") | {"HOME": str(folder)},
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+        )
+        assert done.returncode == 0, done.stdout[-6000:]
+        return json.loads((project / "rehearsal.json").read_text())
+
+    return rehearse
+
+
+@pytest.fixture(scope="session")
+def create(rehearse):
+    return rehearse("recipes")
+
+
+@pytest.fixture(scope="session")
+def gradle(rehearse, real_models):
+    """The Gradle project of a signed release."""
+    return Path(rehearse("package", map(Shelf(real_models).path, COMPACT))["project"])
+
+
+@pytest.fixture(scope="session")
+def packed(gradle, tmp_path_factory):
+    """The app's own files, as the phone unpacks them, but not yet compiled."""
+    folder = tmp_path_factory.mktemp("packed")
+    with tarfile.open(gradle / "src/main/assets/private.tar") as private:
+        private.extractall(folder, filter="data")
+    return folder
