@@ -54,6 +54,11 @@ MUTATIONS = {
             "job.texts.get(entry.id) == entry.text": "entry.id in job.texts",
         },
     ),
+    "a re-eval is accepted though its entry was edited": (
+        "a stale or rubbish reading was kept",
+        "store/revisions.py",
+        {"entry.text != text or entry.status is not Status.DONE": "False"},
+    ),
 }
 
 
@@ -80,7 +85,7 @@ def main():
     for bug, (sign, *change) in MUTATIONS.items():
         why = verdict(*change)
         missed |= sign not in why
-        print("caught" if sign in why else "MISSED", f"{bug}. {why[:70]}", flush=True)
+        print("caught" if sign in why else "MISSED", f"{bug}. {why.partition(':')[0]}", flush=True)
     sys.exit(missed)
 
 

@@ -14,6 +14,7 @@ from vestige.api.entries import AcceptReeval, Edit, GetEntry, Reevaluate
 from vestige.api.erasure import Delete, Undelete
 from vestige.core.audio import SAMPLE_RATE
 from vestige.core.corrections import Correction
+from vestige.core.entries import Status
 from vestige.core.errors import ModelTrouble, Refused
 from vestige.core.reading import Label, Lens, Verdict
 
@@ -43,7 +44,7 @@ class Story:
         self.world, self.starts = world, starts
         self.dice = dice = world.machine.dice(f"story {number}")
         self.mark = f"zq{number}x"  # in every version of this entry, and in no other
-        later = [self.edit, self.edit, self.correct, self.reevaluate, self.delete]
+        later = [self.edit, self.edit, self.correct, self.reevaluate, self.reevaluate, self.delete]
         self._capture = dice.choice([self.type, self.type, self.type, self.speak, self.send_audio])
         self.acts = [self._capture, *dice.choices(later, k=dice.choice([0, 0, 1, 2, 4]))]
         self.possible = [None]  # two, while a call is unanswered
@@ -115,9 +116,13 @@ class Story:
         async def read_again_and_accept():
             with suppress(Refused, ModelTrouble, Glitch):
                 reeval = await self.world.ask(Reevaluate(self.id))
-                await self.world.machine.a_while(self.dice, 100)
+                await trio.sleep(self.dice.uniform(0, 30))
                 await self.world.ask(AcceptReeval(reeval))
 
+        for _ in range(self.dice.choice([0, 6, 6])):  # an unread entry's is refused
+            if (await self._look()).status is Status.DONE:
+                break
+            await trio.sleep(45)
         self._nursery.start_soon(read_again_and_accept)
 
     async def delete(self):

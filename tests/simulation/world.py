@@ -79,7 +79,7 @@ class World:
         self._trace.append((trio.current_time(), what, *details))
 
     async def ask(self, call):
-        self.note(type(call).__name__, call)
+        self.note(type(call).__name__, repr(call).replace(str(self.host.home.parent), ""))
         answer = await self._engine.ask(call)
         await trio.lowlevel.checkpoint_if_cancelled()  # nobody hears a dead process answer
         self.note("answer", answer)
