@@ -85,6 +85,7 @@ async def _adopt(call: AdoptModels, parts: Parts) -> None:
 async def _use(call: UseProfile, parts: Parts) -> None:
     choice = parts.profiles.named(call.profile, call.projector)
     if choice.shipped is not Shipped.COMPACT:
+        await trio.to_thread.run_sync(parts.profiles.locate, choice)  # it may be loaded, yet gone
         await _check_memory(parts, choice, call.anyway)
         await parts.profiles.of(choice).load()
     await trio.to_thread.run_sync(parts.profiles.choose, choice)

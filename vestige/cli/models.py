@@ -28,9 +28,8 @@ from vestige.wording import say
 @click.command()
 @click.argument("action", type=click.Choice(["get", "use", "remove"]), required=False)
 @click.argument("name", default=Shipped.COMPACT.value)
-@click.option(
-    "--from", "files", metavar="FILE", multiple=True, help="Copy in one of Gemma's files."
-)
+@click.argument("more_files", metavar="", nargs=-1)
+@click.option("--from", "files", metavar="FILE...", multiple=True, help="Copy in Gemma's files.")
 @click.option("--projector", metavar="FILE", help="The audio projector of your own GGUF.")
 @click.option("--yes", is_flag=True, help="Don't ask before downloading Gemma.")
 @click.option("--anyway", is_flag=True, help="Go on though there seems too little memory.")
@@ -41,6 +40,7 @@ async def models(
     action: str | None,
     name: str,
     files: tuple[str, ...],
+    more_files: tuple[str, ...],
     projector: str | None,
     yes: bool,
     anyway: bool,
@@ -49,9 +49,11 @@ async def models(
     for option, given, its_action in (("--from", files, "get"), ("--projector", projector, "use")):
         if given and action != its_action:
             raise click.UsageError(say("models.cli.not_for", option=option, action=its_action))
+    if more_files and not files:
+        raise click.UsageError(say("models.cli.one_name"))
     profile = await engine.ask(ExamineProfile(name)) if action else None
     if profile and files:
-        await _adopt(engine, profile, files)
+        await _adopt(engine, profile, files + more_files)
     elif profile and action == "get":
         await _get(session, engine, profile, yes, anyway)
     elif profile and action == "use":
@@ -108,7 +110,7 @@ def _listing(inventory: Inventory) -> Iterator[RenderableType]:
         in_use = say("models.cli.in_use") if profile.choice == inventory.chosen else ""
         yield dotted(text(profile.choice.name, "bold"), text(in_use, "fine"))
         notes = (profile.choice.projector, profile.trouble, profile.shortage)
-        rows = [grid(*map(_row, profile.own))] if profile.own else []
+        rows: list[RenderableType] = [grid(*map(_row, profile.own))] if profile.own else []
         for row in (*rows, *(text(note, "note") for note in notes if note)):
             yield Padding(row, (0, 2), expand=False)
 

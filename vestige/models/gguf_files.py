@@ -77,7 +77,7 @@ def _ggml() -> ctypes.CDLL:
     import llama_cpp
     from llama_cpp._ctypes_extensions import load_shared_library
 
-    ggml = load_shared_library("ggml-base", llama_cpp.llama_cpp._base_path)
+    ggml: ctypes.CDLL = load_shared_library("ggml-base", llama_cpp.llama_cpp._base_path)
     ggml.ggml_log_set(start_llama(), None)  # it may be a second copy, with a log of its own
     for name, result, *arguments in (
         ("init_from_file", c_void_p, c_char_p, _Options),

@@ -35,7 +35,7 @@ class Profiles:
     def chosen(self) -> Choice:
         try:
             return msgspec.json.decode(self._file.read_bytes(), type=Choice)
-        except (FileNotFoundError, msgspec.DecodeError):
+        except (OSError, UnicodeDecodeError, msgspec.DecodeError):
             return Choice()
 
     def choose(self, choice: Choice) -> None:

@@ -49,7 +49,7 @@ def q8_0(matrix: Tensor) -> NDArray[np.uint8]:
 
 def _widen(stored: NDArray[np.uint8], kind: str) -> Tensor:
     if kind == "BF16":  # the top half of an f32, which numpy has no type for
-        return np.left_shift(stored.view("<u2"), 16, dtype=np.uint32).view(np.float32)
+        return (stored.view("<u2").astype(np.uint32) << np.uint32(16)).view(np.float32)
     return np.asarray(stored.view(_FLOATS[kind]), np.float32)
 
 

@@ -97,8 +97,8 @@ class ModelsScreen(Page[Shown]):
         if any(model.disk_bytes for model in profile.own) and not built_in:
             name = profile_name(profile)
             remove = self.doing(self.ask, RemoveModels(shipped))
-            words = _say("remove_sure", name=name), _say(f"{shipped}.removed"), _say("keep")
-            confirm = partial(self.shell.confirm, *words, _say("remove_now"), remove)
+            asking = _say("remove_sure", name=name), _say(f"{shipped}.removed"), _say("keep")
+            confirm = partial(self.shell.confirm, *asking, _say("remove_now"), remove)
             yield Button(_say("remove", name=name), confirm)
 
     def _offer_download(self, profile: ProfileStatus, inventory: Inventory) -> None:
