@@ -1,6 +1,7 @@
 """Each count through the command line, and its algorithm beside the library that is its oracle.
 
-python -m bench.counts [ENTRIES ...]
+python -m bench.counts          3,000 and 30,000 entries, and the libraries
+python -m bench.counts 300000   other sizes
 
 The diary has 30 entries a day. Its words are the training entries, and once those run out, the same
 with a word in six replaced, so that hardly a sentence comes twice. In the repetitive one, every
@@ -155,7 +156,8 @@ def main() -> None:
     names = dict.fromkeys(name for column in columns for name in column)
     rows = [(n, *(f"{c[n] * 1000:,.0f}" if n in c else "" for c in columns)) for n in names]
     report(["ms", *(f"{count:,} entries" for count in counts)], rows)
-    report(["CPU seconds", "Vestige", "the library", "times as fast"], beside_the_libraries())
+    if not sys.argv[1:]:
+        report(["CPU seconds", "Vestige", "the library", "times as fast"], beside_the_libraries())
 
 
 if __name__ == "__main__":

@@ -76,7 +76,7 @@ class Counts(Counted[tuple[Count, Census]]):
             )
             scale = say("counts.app.scale", entries=amount(tallest, "entry"))
             compared = Text(remarks.compared(census, today()), theme.SMALL) if call.trend else None
-            yield Column(Line(Text(scale, theme.SMALL), growing, gap=theme.GAP), compared)
+            yield Column(Line(Text(scale, theme.SMALL), growing, gap=theme.GAP), compared, gap=6)
         elif call.kind == Kind.CORRECTIONS:
             review = self.opening(ReviewScreen, call.among)
             yield Button(say("counts.app.review"), review, Weight.PRIMARY, wide=True)

@@ -34,7 +34,7 @@ from vestige.wording import amount, say
 
 AT_A_TIME = 100  # a count reads the whole diary, so one serves many taps
 PASSAGE = 600
-CHOICE = theme.Style(theme.STRONG, 14, grows=False)
+CHOICE = theme.Style(theme.STRONG, 13)
 
 
 class Turn(Struct, frozen=True):
@@ -64,6 +64,7 @@ class ReviewScreen(Page[Progress]):
         self._queue: list[Doubt] = []
         self._beyond = 0  # how many more there are than the queue holds
         self._steps: list[Step] = []
+        self._take_back = self.shortcuts["ctrl+z"] = self.doing(self._undo)
         self.top_bar.hold([self.back_bar(say("counts.review.title"))])
 
     def forget(self, deleted: EntriesDeleted) -> None:
@@ -108,7 +109,7 @@ class ReviewScreen(Page[Progress]):
             )
             done = Button(say("app.done"), partial(self.shell.close, self))
             yield blank(say("counts.review.done"), about, done)
-        undo = Button(say("counts.review.undo"), self.doing(self._undo), Weight.QUIET)
+        undo = Button(say("counts.review.undo"), self._take_back, Weight.QUIET)
         bar = self.back_bar(say("counts.review.title"), *([undo] if steps else []))
         left = say("counts.review.left", count=state.left) if turn else None
         status = Text(dotted(left, steps[-1].said if steps else None), theme.SMALL)
@@ -172,6 +173,7 @@ class ReviewScreen(Page[Progress]):
             before = await self.ask(Review(turn.entry.id, label))
         finally:
             self._busy = False
+            self.stale()
         changed = label not in (None, before.label.value)
         said = say(
             f"counts.review.{'relabelled' if changed else 'kept'}", label=label and label.shown
