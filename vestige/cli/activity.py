@@ -29,7 +29,7 @@ from vestige.cli.entry_shapes import entry_json
 from vestige.cli.entry_views import day
 from vestige.cli.erasing import make_sure, yes_option
 from vestige.cli.session import Session, engine_command
-from vestige.cli.terminal import hint, text
+from vestige.cli.terminal import hint, inert, text
 from vestige.core.activity.modes import State
 from vestige.engine import Engine
 from vestige.wording import say
@@ -184,7 +184,7 @@ async def rules(session: Session, engine: Engine, path: str | None, reset: bool)
         return session.give(dict, lambda: text(say("activity.cli.rules_set")))
     own = await engine.ask(GetTitleRules())
     if own and not session.as_json:  # unwrapped, so that it can be saved and edited
-        return click.echo(own, nl=False)
+        return click.echo(inert(own.replace("\r\n", "\n")), nl=False)
     return session.give(lambda: {"rules": own}, lambda: text(say("activity.cli.no_rules")))
 
 

@@ -20,6 +20,7 @@ from vestige.core.entries import Entry
 from vestige.wording import say
 
 CONTENTS_SHOWN = 3
+MARGIN = len("  09:00–10:30")
 COLOURS = {
     Kind.DEEP_FOCUS: "blue",
     Kind.MEETINGS: "red",
@@ -91,16 +92,16 @@ def period(span: Period, today: dt.date) -> Text:
 
 def _stretch(stretch: Shown) -> Iterator[Text]:
     bar = text("┃ ", "faint" if stretch.noise else COLOURS[stretch.kind])
-    yield text(f"  {stretch.start:%H:%M} ") + bar + _title(stretch)
-    yield text(f"  {stretch.end:%H:%M} ", "faint") + bar + _contents(stretch)
+    yield Text.assemble("  ", _hours(stretch), " ", bar, _title(stretch))
+    yield Text.assemble(" " * MARGIN, " ", bar, _contents(stretch))
 
 
 def _entry(entry: Entry, today: dt.date) -> Iterator[Text]:
     clock = f"{entry.moment.at:%H:%M}" if entry.moment.at else ""
     label, *_, short_id = heading(entry, today).split(" · ")
     named = dotted(short_id) if entry.safety_message else dotted(label, short_id)
-    yield text(f"  {clock:5} ") + text("● ", "voice") + named
-    yield Text(" " * 10) + Text(f"“{one_line(entry.text[:200])}”", "quote")
+    words = Text(f"“{one_line(entry.text[:200])}”", "quote")
+    yield Text.assemble(clock.rjust(MARGIN), text(" ● ", "voice"), dotted(named, words))
 
 
 def _title(stretch: Shown) -> Text:

@@ -126,6 +126,6 @@ def duration(seconds: float) -> str:
 
 def heading(stretch: Shown) -> str:
     """Its mode, and its work type where that says more."""
-    if stretch.work is Work.OTHER or (stretch.mode, stretch.work) == (Kind.MEETINGS, Work.MEETING):
+    if stretch.work is Work.OTHER or stretch.work in stretch.mode_name.lower():
         return stretch.mode_name
     return say("activity.heading", mode=stretch.mode_name, work=stretch.work)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import count, product, takewhile
+from itertools import chain, count, product, takewhile
 from math import dist
 
 import numpy as np
@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from vestige.core.activity.clusters import distances, k_means, silhouette
 from vestige.core.activity.modes import FIT, PRESETS, Mode, Modes, State, nearest
 from vestige.core.activity.seconds import Floats
-from vestige.core.activity.stretches import DAY, PAUSE, Segment
+from vestige.core.activity.stretches import DAY, PAUSE, Segment, Work
 from vestige.wording import say
 
 WINDOW_DAYS = 60  # up to the latest activity
@@ -125,19 +125,21 @@ def _inherit(found: list[Mode], known: Sequence[Mode]) -> tuple[list[Mode], list
             left.remove(old)
     for new in found:
         if new not in heirs:
-            heirs[new] = _christened(new, [*known, *heirs.values()])
+            heirs[new] = _christened(new, [*known, *heirs.values()], found)
     return [heirs[new] for new in found], left
 
 
-def _christened(mode: Mode, others: Sequence[Mode]) -> Mode:
-    ids, names = {other.id for other in others}, {other.name for other in others}
-    if mode.kind not in ids:
-        return replace(mode, id=mode.kind.value, name="")
-    number = next(n for n in count(2) if f"{mode.kind}-{n}" not in ids)
+def _christened(mode: Mode, others: Sequence[Mode], found: Sequence[Mode]) -> Mode:
+    """The only one of its kind has its preset's name. Among several, each has its work type too."""
+    ids = chain([mode.kind.value], (f"{mode.kind}-{n}" for n in count(2)))
+    mode_id = next(each for each in ids if all(other.id != each for other in others))
+    if mode_id == mode.kind and sum(other.kind is mode.kind for other in found) == 1:
+        return replace(mode, id=mode_id, name="")
     kind = say(f"activity.kinds.{mode.kind}")
-    name = say("activity.second_of_kind", kind=kind, work=mode.name)
-    name = f"{kind} {number}" if name in names or mode.name in ("other", "meeting") else name
-    return replace(mode, id=f"{mode.kind}-{number}", name=name)
+    name = say("activity.one_of_kind", kind=kind, work=mode.name)
+    if mode.name in (Work.OTHER, Work.MEETING) or any(other.name == name for other in others):
+        name = kind + mode_id.removeprefix(mode.kind).replace("-", " ")
+    return replace(mode, id=mode_id, name=name)
 
 
 def _seen(mode: Mode, others: Sequence[Mode], samples: Sequence[Segment]) -> Mode:
