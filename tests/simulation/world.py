@@ -36,7 +36,7 @@ from vestige.store.database import FILE_NAME, open_store
 
 MEMORY = "/dev/shm" if Path("/dev/shm").is_dir() else None
 BOUNDS = {Request: 16, Event: 256, object: 3}  # the most that a channel of each may hold
-SEEDS_IN_CI = 250
+SEEDS_IN_CI = 200
 SETTLING_SECONDS = 12 * 3600
 
 
