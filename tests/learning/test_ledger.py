@@ -61,7 +61,8 @@ async def test_each_record_is_the_hash_of_its_canonical_json_and_holds_no_words(
 
 async def test_replaying_the_ledger_gives_the_same_rules(pupil):
     await a_history(pupil)
-    shown = [each.rule for each in reversed((await pupil.ask(GetLearned())).proposals)]
+    shown = [each.rule for each in (await pupil.ask(GetLearned())).proposals]
+    shown.sort(key=lambda rule: rule.place)
     assert replay(dict(enumerate(await pupil.ask(ReadLedger()), 1))) == shown
     assert [(rule.lesson.words, rule.lesson.label, rule.state) for rule in shown] == [
         ("wet cement", Label.CRASHED, State.FORGOTTEN),

@@ -39,7 +39,8 @@ async def _learned(call: GetLearned, parts: Parts) -> Learned:
     study, new = await _mine(parts) if on else (await _study(parts), 0)
     rules = await parts.store.read(ledger.rules)
     listed = [rule for rule in rules if not withdrawn(rule, study, rules)]
-    return Learned(on, await _shown(parts, study, sorted(listed, key=lambda r: -r.place)), new)
+    listed.sort(key=lambda rule: rule.since, reverse=True)  # those made together stay best first
+    return Learned(on, await _shown(parts, study, listed), new)
 
 
 @answer.register

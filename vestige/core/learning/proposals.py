@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec import Struct
 
-from vestige.core.excerpts import in_clause, opening
+from vestige.core.excerpts import in_clause, opening, telling
 from vestige.core.learning.evidence import DAYS, Evidence, Study
 from vestige.core.learning.lessons import Lesson, Note, Phrase, SameTags
 from vestige.core.learning.phrases import Passage, ordinary
@@ -164,5 +164,6 @@ def _witness(lesson: Lesson, study: Study, entry_id: str) -> Witness:
     entry = study.entries[entry_id]
     passage = Passage(entry.text)
     mark = passage.find(Passage(lesson.subject))
-    quote = in_clause(mark, passage.text) or opening(passage.text) or ""
+    text = passage.text
+    quote = telling(mark, text) or in_clause(mark, text) or opening(text) or ""
     return Witness(entry.id, entry.moment, quote, mark)

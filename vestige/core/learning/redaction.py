@@ -9,7 +9,7 @@ _SECRET = re.compile(
     (?P<name>\b(?:pass(?:word|code|phrase|wd)|pwd?|pin\ (?:code|number)|pin(?=\W*(?:is\W+)?\d)
                 |cv[cv]|(?:api|access|secret|private|licen[cs]e)[\ _-]?(?:key|token)
                 |(?:secret|token)(?=\s*[:=]))\b
-        (?:(?:[^\n.,:=]{0,30}?(?:\b(?:is|was|to)\b:?|[:=]))\s*(?P<told>)|\s+))
+        (?:(?:\ to\b|[^\n.,:=]{0,30}?(?:\b(?:is|was)\b:?|[:=]))\s*(?P<told>)|\s+))
         (?(told)(?:[^\n,;.]|[,;.](?=\S))+|(?=\S*\d)\S+)
     | -----BEGIN[A-Z\ ]*KEY-----(?s:.*?)(?:-----END[A-Z\ ]*KEY-----|\Z)
     | (?<=://)[^\s/:@]+:[^\s/@]+(?=@)

@@ -30,9 +30,11 @@ async def decide(
     db: Connection, prefix: str, decision: Kind, rewording: Rewording, now: dt.datetime
 ) -> Rule:
     rule = await find(db, prefix)
+    lesson = review.reworded(rule.lesson, rewording) if decision is Kind.EDIT else None
+    if lesson == rule.lesson:
+        decision, lesson = Kind.KEEP, None
     if (rule.state, decision) == (State.KEPT, Kind.KEEP):
         return rule
-    lesson = review.reworded(rule.lesson, rewording) if decision is Kind.EDIT else None
     review.check(rule, decision, lesson or rule.lesson, await ledger.rules(db))
     await ledger.note(db, decision, now, lesson, [rule.id])
     if rule.state is State.KEPT:

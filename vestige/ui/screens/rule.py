@@ -14,7 +14,7 @@ from vestige.core.learning.review import effect, question, score_parts, standing
 from vestige.core.learning.rules import TRANSITIONS, State
 from vestige.ui import theme
 from vestige.ui.parts.quoting import Quoting
-from vestige.ui.phrasing import dotted, quoted, today, when
+from vestige.ui.phrasing import dotted, today, when
 from vestige.ui.screen import Page, Screen
 from vestige.ui.screens import entry
 from vestige.ui.screens.reword import Reword
@@ -62,10 +62,10 @@ class RuleScreen(Page[tuple[Proposal, int] | None]):
             yield Button(say("app.more"), self._show_more, wide=True)
 
     def _to_old_entries(self, proposal: Proposal) -> Widget | None:
-        name, *asking = (
+        name, sure, about, no, yes = (
             say(f"learning.app.apply.{key}") for key in ("name", "sure", "about", "no", "yes")
         )
-        confirm = partial(self.shell.confirm, *asking, self.doing(self._apply))
+        confirm = partial(self.shell.confirm, sure, about, no, yes, self.doing(self._apply))
         return Button(name, confirm) if proposal.rule.state is State.KEPT else None
 
     async def _apply(self) -> None:
@@ -89,7 +89,7 @@ def summary(proposal: Proposal) -> str:
 
 
 def testimony(witness: Witness) -> Widget:
-    words = Text(quoted(witness.quote), theme.QUOTE, marks=[witness.mark] if witness.mark else [])
+    words = Text(witness.quote, theme.QUOTE, marks=[witness.mark] if witness.mark else [])
     return Column(words, Text(when(witness.moment), theme.SMALL), gap=theme.TIGHT)
 
 

@@ -1,11 +1,8 @@
-from tests.ui.conftest import display, stage
 from vestige.api.entries import Edit
 from vestige.api.learning import GetLearned
 from vestige.core.corrections import Correction
 from vestige.core.learning.lessons import Phrase
 from vestige.core.reading import Label
-
-__all__ = ["display", "stage"]
 
 
 def test_a_correction_leads_to_a_rule_whose_suggestion_takes_one_tap(stage):
