@@ -80,3 +80,25 @@ def test_in_proposals_rules_and_the_ledger(shows, tmp_path):
     assert SHOWN in shows("proposals")
     shows("proposals", "edit", first_id(shows, "proposals"), "--words", f"soup brain {CODES}")
     assert "soup brain" in shows("rules") and "soup brain" in shows("ledger")
+
+
+def test_in_activity(shows, tmp_path):
+    shows("settings", "activity", "true")
+    shows("activity", "consent", "--yes")
+    window = {"app": f"{CODES}editor", "title": f"{CODES} notes"}
+    seen = {"currentwindow": window, "afkstatus": {"status": "not-afk"}}
+    hour = {"timestamp": "2027-03-01T09:00:00+00:00", "duration": 3600}
+    buckets = {
+        kind: {"id": kind, "type": kind, "hostname": CODES, "events": [hour | {"data": data}]}
+        for kind, data in seen.items()
+    }
+    (path := tmp_path / "activity.json").write_text(json.dumps({"buckets": buckets}))
+    shows("activity", "import", str(path))
+    shows("import", lines_file(tmp_path, [CODES + "tea"], at="2027-03-01T10:30", label="crashed"))
+    assert SHOWN in shows("activity", "timeline")
+    assert SHOWN in shows("activity", "stretches")
+    for words in (("activity", "modes"), ("activity", "status"), ("show", "e0")):
+        shows(*words)
+    (path := tmp_path / "rules.toml").write_text("# \x9b2J \u202e\n")
+    shows("activity", "rules", str(path))
+    assert r"\x9b2J" in shows("activity", "rules")

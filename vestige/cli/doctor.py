@@ -1,8 +1,10 @@
 """The command for the check-up, backups and recovery."""
 
+from collections.abc import Iterator
+
 import click
 from msgspec import to_builtins
-from rich.console import Group
+from rich.console import Group, RenderableType
 
 from vestige.answers import doctor as first_aid
 from vestige.api.counters import GetCounters
@@ -12,6 +14,7 @@ from vestige.cli.session import Session, session_command
 from vestige.cli.terminal import grid, hint, text
 from vestige.core.counters import Counters
 from vestige.core.errors import Refused, StoreTrouble
+from vestige.core.recovery import Recovery
 from vestige.device.host import Host
 from vestige.engine import Duty, open_engine
 from vestige.wording import say
@@ -34,12 +37,10 @@ async def doctor(session: Session, recover: bool, back_up: bool) -> None:
         session.give(dict, lambda: text(say("doctor.backups.made")))
         return
     findings, stages = await _examine(session.host)
-    told = [*map(text, recovery.lines()), text("")] if recovery else []
     recovered = recovery and {"entries": recovery.entries, **to_builtins(recovery)}
-    rows = [(text(MARKS[f.health], f.health), text(f.part), text(f.detail)) for f in findings]
     session.give(
         lambda: {"findings": findings, "counters": stages, "recovered": recovered},
-        lambda: Group(*told, grid(*rows), *([text(""), counters_view(stages)] if stages else [])),
+        lambda: Group(*_view(recovery, findings, stages)),
     )
     for finding in findings:
         if finding.health is Health.BROKEN:
@@ -52,6 +53,16 @@ async def _examine(host: Host) -> tuple[list[Finding], list[Counters]]:
             return await engine.ask(Examine()), await engine.ask(GetCounters())
     except StoreTrouble as trouble:
         return await first_aid.examine_unopened(host, trouble), []
+
+
+def _view(
+    recovery: Recovery | None, findings: list[Finding], stages: list[Counters]
+) -> Iterator[RenderableType]:
+    if recovery:
+        yield from map(text, [*recovery.lines(), ""])
+    yield grid(*((text(MARKS[f.health], f.health), text(f.part), text(f.detail)) for f in findings))
+    if stages:
+        yield from (text(""), counters_view(stages))
 
 
 COMMANDS = [doctor]

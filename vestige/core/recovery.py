@@ -21,6 +21,10 @@ class Recovery(Struct, frozen=True):
     def entries(self) -> int:
         return self.salvaged + self.reworded + self.restored
 
+    @property
+    def complete(self) -> bool:
+        return (self.lost, self.reworded, self.restored, self.incomplete) == (0, 0, 0, ())
+
     def lines(self) -> list[str]:
         names = lookup("doctor.tables")
         parts = sorted({names.get(table, table.replace("_", " ")) for table in self.incomplete})

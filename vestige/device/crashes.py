@@ -21,7 +21,8 @@ def crash_without_words() -> None:
     with suppress(OSError):  # Linux ignores that limit when it hands dumps to a crash reporter
         Path("/proc/self/coredump_filter").write_text("0")
     sys.excepthook = lambda kind, error, place: _report(error)
-    threading.excepthook = sys.unraisablehook = lambda failure: _report(failure.exc_value)
+    threading.excepthook = lambda failure: _report(failure.exc_value)
+    sys.unraisablehook = lambda failure: _report(failure.exc_value)
 
 
 def _report(error: BaseException | None) -> None:

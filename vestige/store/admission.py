@@ -91,7 +91,7 @@ def swap_in_rebuilt(home: Path) -> None:
 
 def _mend_modes(home: Path) -> None:
     """A store that was copied here may be open to others, and SQLite's files take on its mode."""
-    for path in home.glob(f"{FILE_NAME}*"):
+    for path in (home / FILE_NAME, *home.glob(f"{FILE_NAME}-*")):
         with suppress(OSError):  # some file systems have no modes
             path.chmod(path.stat().st_mode & 0o600 if path.name == FILE_NAME else 0o600)
 

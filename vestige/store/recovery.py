@@ -100,7 +100,7 @@ async def _mend(
         await db.execute("UPDATE entries SET claimed_by = NULL")
         await _match_tapes(db, home, now)
         keeping = await exports.keeping(db)
-        if keeping is None or grafted.recovery.lost == 0 == grafted.recovery.reworded:
+        if keeping is None or grafted.recovery.complete:
             left_alone = None
         else:
             left_alone = str(Path(keeping.folder, keeping.name))
