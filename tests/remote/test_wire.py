@@ -184,7 +184,7 @@ async def test_slowed_lenses_take_a_phones_time_but_a_follow_up_does_not_wait(au
         yield b"crashed"
 
     slowed = Slowed(ScriptedProfile())
-    text = await slowed.transcribe(speech())
+    text = (await slowed.transcribe(speech())).text
     await slowed.read(Lens.INFERENTIAL, [text])
     assert trio.current_time() == 0
     await slowed.read(Lens.INFERENTIAL, [text])

@@ -6,6 +6,8 @@ import pytest
 from tests.ui.driver import MISSING, virtual_display
 from tests.ui.stage import set_stage
 
+ARRANGEMENTS = {"child": [], "service": ["--split"]}
+
 
 @pytest.fixture(scope="session")
 def display():
@@ -16,7 +18,14 @@ def display():
         yield name
 
 
+def pytest_generate_tests(metafunc):
+    """The engine is the app's child, or with --split a service. A mark can narrow that to one."""
+    if "arrangement" in metafunc.fixturenames:
+        mark = metafunc.definition.get_closest_marker("arrangements")
+        metafunc.parametrize("arrangement", mark.args if mark else ["child"])
+
+
 @pytest.fixture
-def stage(tmp_path, display):
-    with set_stage(tmp_path, display) as stage:
+def stage(tmp_path, display, arrangement):
+    with set_stage(tmp_path, display, *ARRANGEMENTS[arrangement]) as stage:
         yield stage

@@ -47,6 +47,7 @@ class App:
         paths = os.pathsep.join(filter(None, [str(ROOT), os.environ.get("PYTHONPATH")]))
         self.environment |= {"PYTHONPATH": paths, "LC_ALL": "C.UTF-8"}
         self.environment.pop("SDL_VIDEODRIVER", None)
+        self.last_engine = None
         with self.log.open("a") as log:
             self.process = subprocess.Popen(
                 [sys.executable, "-m", "tests.ui.probe", "app", *map(str, options)],
@@ -65,6 +66,7 @@ class App:
 
     def kill(self):
         if self.process.returncode is None:
+            self.last_engine = self.engine_pid
             self.process.kill()
             self.process.communicate()
 

@@ -11,6 +11,7 @@ import time
 
 import trio
 
+from tests.ui.handset import staged_handset
 from vestige.cli.main import main
 from vestige.remote import parent
 from vestige.ui import launch
@@ -119,6 +120,7 @@ async def answer_questions():
         "watch_for": watch.watch_for,
         "first_drawn": watch.first_drawn,
         "minimise": lambda: Window.dispatch("on_minimize"),
+        "restore": lambda: Window.dispatch("on_restore"),
         "raise_keyboard": raise_keyboard,
     }
     while True:
@@ -141,14 +143,14 @@ def raise_keyboard(height):
 async def probed(*arguments, launch=launch.launch):
     async with trio.open_nursery() as nursery:
         nursery.start_soon(answer_questions)
-        await launch(*arguments)
+        await launch(*arguments, handset=staged_handset())
         nursery.cancel_scope.cancel()
 
 
-def respawn(module, *arguments, spawn=parent.spawn):
-    return spawn(os.environ.get("PROBE_ENGINE") or module, *arguments)
+def command(module, *arguments, command=parent._command):
+    return command(os.environ.get("PROBE_ENGINE") or module, *arguments)
 
 
 if __name__ == "__main__":
-    launch.launch, parent.spawn = probed, respawn
+    launch.launch, parent._command = probed, command
     main()

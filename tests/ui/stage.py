@@ -1,6 +1,8 @@
 """A diary, a hub and scripted models for the app to run against. See staged.py."""
 
 import datetime as dt
+import os
+import signal
 import threading
 from contextlib import contextmanager
 
@@ -8,7 +10,7 @@ import trio
 
 from tests.scripted import ScriptedMicrophone, ScriptedProfile
 from tests.shelf.hub import TINY, Hub
-from tests.ui.driver import App
+from tests.ui.driver import App, has_ended
 from vestige.api.captures import AddText
 from vestige.api.entries import History
 from vestige.api.upkeep import SetSetting
@@ -18,8 +20,8 @@ from vestige.engine import Duty, open_engine
 
 
 class Stage:
-    def __init__(self, folder, display, hub):
-        self.folder, self.display, self.hub = folder, display, hub
+    def __init__(self, folder, display, hub, options):
+        self.folder, self.display, self.hub, self.options = folder, display, hub, options
         self.host = Host(folder / "home", folder / "models", ScriptedMicrophone(), local_now)
         self.apps = []
         (files := folder / "files").mkdir()
@@ -60,6 +62,7 @@ class Stage:
         app = App(
             self.display,
             self.host.home,
+            *self.options,
             *options,
             engine="tests.ui.staged",
             HOME=str(self.files),
@@ -80,13 +83,17 @@ class Stage:
 
 
 @contextmanager
-def set_stage(folder, display):
+def set_stage(folder, display, *options):
+    """`options` are for every app that is opened on it."""
     with Hub() as hub:
         threading.Thread(target=hub.serve_forever, args=[0.01], daemon=True).start()
-        stage = Stage(folder, display, hub)
+        stage = Stage(folder, display, hub, options)
         try:
             yield stage
         finally:
             for app in stage.apps:
                 app.kill()
+            for service in (app.last_engine for app in stage.apps if "--split" in options):
+                if service and not has_ended(service):
+                    os.kill(service, signal.SIGKILL)
             hub.shutdown()

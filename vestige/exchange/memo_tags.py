@@ -53,7 +53,7 @@ def _without_ffmpeg(stream: IO[bytes], kind: str | None) -> Tags | None:
         header = _box(stream, b"moov", b"mvhd")
         seconds = int.from_bytes(header[4:12] if header.startswith(b"\1") else header[4:8])
         with suppress(OverflowError):
-            tags["creation_time"] = (_MP4_EPOCH + dt.timedelta(seconds=seconds)).isoformat()
+            tags["creation_time"] = f"{_MP4_EPOCH + dt.timedelta(seconds=seconds):%FT%TZ}"
     elif kind == "wav":
         stream.seek(0)
         if made := _BROADCAST.search(stream.read(4096)):

@@ -47,6 +47,7 @@ class RemoteEngine:
         self._numbers = itertools.count()
         self._post, self._outbox = trio.open_memory_channel[frames.ToEngine](math.inf)
         self._waiting: dict[int, trio.MemorySendChannel[Reply]] = {}
+        self._in_hand: frames.ToEngine | None = None
         self._sent: set[int] = set()
         self._silent_seconds = 0
         self._given_up: str | None = None
@@ -98,7 +99,7 @@ class RemoteEngine:
                     if unable := await self._converse(Wire(stream, frames.ToApp)):
                         return unable.line
                     self._fail(self._sent, say("app.engine.restarted"))
-            except OSError:  # a service may not be listening yet
+            except OSError:  # it couldn't be started
                 await trio.sleep(1)
             now = trio.current_time()
             losses = [when for when in losses if when > now - RESTART_SECONDS] + [now]
@@ -115,6 +116,8 @@ class RemoteEngine:
                         greeted = True
                         nursery.start_soon(self._send_calls, wire)
                         self._events.publish(Connected())
+                    case frames.Pulse():
+                        self._post.send_nowait(frame)
                     case frames.Answered() | frames.Failed():
                         self._deliver(frame)
                     case frames.News(name, event):
@@ -126,12 +129,15 @@ class RemoteEngine:
         return unable
 
     async def _send_calls(self, wire: Wire[Any]) -> None:
-        async for frame in self._outbox:
-            if frame.number in self._waiting:
+        """A call that an engine never got, since it had ended, is kept for the next."""
+        while True:
+            frame = self._in_hand = self._in_hand or await self._outbox.receive()
+            withdrawn = isinstance(frame, frames.Ask) and frame.number not in self._waiting
+            if not withdrawn and not await wire.send(frame):
+                return
+            self._in_hand = None
+            if isinstance(frame, frames.Ask) and frame.number in self._waiting:
                 self._sent.add(frame.number)
-            elif isinstance(frame, frames.Ask):
-                continue
-            await wire.send(frame)
 
     async def _cancel_if_hung(self, conversation: trio.CancelScope) -> None:
         """Seconds are counted, not timed, so that a pause of the app isn't blamed on the engine."""

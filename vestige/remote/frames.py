@@ -48,7 +48,7 @@ class News(Frame, frozen=True):
 
 
 class Pulse(Frame, frozen=True):
-    """The engine's loop is turning."""
+    """The sender's loop is turning. An app's stands still while Android has it out of sight."""
 
 
 class Unable(Frame, frozen=True):
@@ -57,7 +57,7 @@ class Unable(Frame, frozen=True):
     line: str
 
 
-ToEngine = Ask | Withdraw
+ToEngine = Ask | Withdraw | Pulse
 ToApp = Answered | Failed | News | Pulse | Unable
 
 
@@ -75,12 +75,14 @@ class Wire(Generic[Incoming]):
         self._turn = trio.StrictFIFOLock()
         self._held = bytearray()
 
-    async def send(self, frame: Frame) -> None:
-        """A send that is cancelled half way spoils the wire. One to a closed wire is dropped."""
+    async def send(self, frame: Frame) -> bool:
+        """False if the other side has gone. A send that is cancelled half way spoils the wire."""
         body = msgspec.json.encode(frame)
         async with self._turn:
             with suppress(*_GONE):
                 await self._stream.send_all(len(body).to_bytes(LENGTH_BYTES) + body)
+                return True
+        return False
 
     def __aiter__(self) -> "Wire[Incoming]":
         return self

@@ -1,10 +1,11 @@
-"""Starting the engine as a child process, and making sure that it ends."""
+"""Starting the engine on a desktop: as a child that ends with the app, or as a service."""
 
 import socket
 import subprocess
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from pathlib import Path
 
 import trio
 
@@ -22,8 +23,7 @@ async def spawn(module: str, *arguments: str) -> AsyncIterator[trio.abc.Stream]:
     with ours:
         with theirs:
             child = await trio.lowlevel.open_process(
-                # -P: a file in the user's current folder must never be imported.
-                [sys.executable, "-P", "-m", module, *arguments, str(theirs.fileno())],
+                _command(module, *arguments, str(theirs.fileno())),
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 pass_fds=[theirs.fileno()],
@@ -38,3 +38,23 @@ async def spawn(module: str, *arguments: str) -> AsyncIterator[trio.abc.Stream]:
                     await child.wait()
                 child.kill()
                 await child.wait()
+
+
+class Detached:
+    """Starts a module that calls `serve_parent` as Android starts a service: once, to run on."""
+
+    def __init__(self, address: Path, module: str, *arguments: str) -> None:
+        self._command = _command(module, *arguments, str(address))
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def start(self) -> None:
+        if self._process is None or self._process.poll() is not None:
+            nowhere = subprocess.DEVNULL
+            self._process = subprocess.Popen(
+                self._command, stdin=nowhere, stdout=nowhere, start_new_session=True
+            )
+
+
+def _command(module: str, *arguments: str) -> list[str]:
+    """With -P, since a file in the user's current folder must never be imported."""
+    return [sys.executable, "-P", "-m", module, *arguments]

@@ -1,26 +1,37 @@
 """The engine's end of the wire."""
 
 import logging
-import traceback
-from typing import Any
+import signal
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from typing import Any, Protocol
 
 import msgspec
 import trio
 
-from vestige.api.call import Call
+from vestige.api.call import Answer, Call
 from vestige.api.events import Event
 from vestige.core.errors import Refused, VestigeError
-from vestige.engine import Engine
+from vestige.device.crashes import without_words
 from vestige.remote import frames
 from vestige.remote.frames import Wire, packed
 from vestige.remote.vocabulary import kinds, name_of
 
 PULSE_SECONDS = 1
+STUCK_SECONDS = 30
 
 log = logging.getLogger(__name__)
 
 
-async def serve(engine: Engine, stream: trio.abc.Stream) -> None:
+class Answering(Protocol):
+    async def ask(self, call: Call[Answer]) -> Answer: ...
+
+    def events(self) -> AbstractContextManager[trio.abc.ReceiveChannel[Event]]: ...
+
+
+async def serve(
+    engine: Answering, stream: trio.abc.Stream, heard: Callable[[], None] = lambda: None
+) -> None:
     """Answer calls side by side, and pass on every event, until the app hangs up."""
     wire = Wire[frames.ToEngine](stream, frames.ToEngine)
     running: dict[int, trio.CancelScope] = {}
@@ -37,25 +48,32 @@ async def serve(engine: Engine, stream: trio.abc.Stream) -> None:
             nursery.start_soon(_pulse, wire)
             nursery.start_soon(_relay, events, wire)
             async for frame in wire:
+                heard()
                 if isinstance(frame, frames.Ask):
                     running[frame.number] = trio.CancelScope()
                     nursery.start_soon(reply, frame)
                     await trio.lowlevel.checkpoint()  # calls start in the order they were made
-                elif frame.number in running:
+                elif isinstance(frame, frames.Withdraw) and frame.number in running:
                     running[frame.number].cancel()
             nursery.cancel_scope.cancel()
 
 
-async def _outcome(engine: Engine, ask: frames.Ask) -> frames.Frame:
+async def put_off_death() -> None:
+    """A process that is stuck in native code can't end itself. The alarm does, without Python."""
+    while True:
+        signal.alarm(STUCK_SECONDS)
+        await trio.sleep(1)
+
+
+async def _outcome(engine: Answering, ask: frames.Ask) -> frames.Frame:
     try:
         call: Call[Any] = msgspec.json.decode(ask.call, type=kinds(Call)[ask.name])
         return frames.Answered(ask.number, packed(await engine.ask(call)))
     except VestigeError as error:
         failure = error
-    except Exception as error:  # its message may quote an entry, so only its place is logged
-        kind, place = type(error).__name__, "".join(traceback.format_tb(error.__traceback__))
-        log.error("%s failed with %s at\n%s", ask.name, kind, place)
-        failure = Refused("app.engine.fault", error=kind)
+    except Exception as error:
+        log.error("%s failed at\n%s", ask.name, without_words(error))
+        failure = Refused("app.engine.fault", error=type(error).__name__)
     return frames.Failed(ask.number, name_of(type(failure)), str(failure))
 
 

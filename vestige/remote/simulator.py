@@ -13,12 +13,12 @@ from msgspec.structs import replace
 
 from vestige import demo
 from vestige.api.upkeep import GetSettings, SetSetting
-from vestige.core.reading import Lens, LensReading
+from vestige.core.reading import Known, Lens, LensReading
 from vestige.device.host import this_computer
 from vestige.device.microphone import FileMicrophone
 from vestige.engine import Engine, open_engine
 from vestige.models.compact_profile import CompactProfile
-from vestige.models.profile import Profile
+from vestige.models.profile import Heard, Profile
 from vestige.models.shelf import Shelf
 from vestige.remote.child import serve_parent
 
@@ -39,20 +39,35 @@ class Slowed:
         self._prompt = {(lens, text) for lens in Lens for text in spared}
         self.patience = profile.patience + max(SLOW_SECONDS)
 
+    @property
+    def writes(self) -> bool:
+        return self._profile.writes
+
     async def load(self) -> None:
         await self._profile.load()
 
-    async def read(self, lens: Lens, texts: Sequence[str]) -> list[LensReading]:
+    async def read(
+        self, lens: Lens, texts: Sequence[str], known: Sequence[Known] = ()
+    ) -> list[LensReading]:
         asked = {(lens, text) for text in texts}
         if not asked <= self._prompt:
             await trio.sleep(random.uniform(*SLOW_SECONDS))
         self._prompt -= asked
-        return await self._profile.read(lens, texts)
+        return await self._profile.read(lens, texts, known)
 
-    async def transcribe(self, audio: AsyncIterable[bytes], *, anyway: bool = False) -> str:
-        text = await self._profile.transcribe(audio, anyway=anyway)
-        self._prompt.add((Lens.INFERENTIAL, text))  # the foreground's glance, for the follow-up
-        return text
+    async def transcribe(
+        self, audio: AsyncIterable[bytes], *, anyway: bool = False, ask: str | None = None
+    ) -> Heard:
+        heard = await self._profile.transcribe(audio, anyway=anyway, ask=ask)
+        self._prompt.add((Lens.INFERENTIAL, heard.text))  # the glance, for the follow-up
+        return heard
+
+    async def write(
+        self, instructions: str, material: str, *, most_characters: int, urgent: bool = False
+    ) -> str | None:
+        return await self._profile.write(
+            instructions, material, most_characters=most_characters, urgent=urgent
+        )
 
     async def embed(self, texts: Sequence[str]) -> list[list[bytes]]:
         return await self._profile.embed(texts)

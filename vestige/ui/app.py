@@ -1,6 +1,7 @@
 """The app in its window."""
 
 import gc
+from functools import partial
 from typing import Any
 
 import trio
@@ -9,11 +10,14 @@ from kivy.clock import Clock
 from kivy.core.window import Window
 from kivy.utils import platform
 
+from vestige.api.lock import GetLock
 from vestige.api.upkeep import GetSettings
 from vestige.core.errors import VestigeError
+from vestige.core.lock import Lock
+from vestige.device.handset import Handset
 from vestige.remote.client import GaveUp, RemoteEngine
-from vestige.ui import keys, theme
-from vestige.ui.picking import Picker
+from vestige.ui import keys, on_phone, theme
+from vestige.ui.guard import Guard
 from vestige.ui.screens.browser import Browsing
 from vestige.ui.screens.capture import Capture
 from vestige.ui.screens.history import HistoryScreen
@@ -34,30 +38,40 @@ TABS = (
     Tab("settings", Glyph.SETTINGS, SettingsScreen),
 )
 LAYOUT_PASSES = 100  # heights settle from the inside out, one level of nesting in each pass
+SHORTCUT_SECONDS = 0.1
 
 
 class Vestige(App):
-    def __init__(self, engine: RemoteEngine, picker: Picker | None = None) -> None:
+    def __init__(self, engine: RemoteEngine, handset: Handset | None = None) -> None:
         super().__init__(title=say("app.name"), icon=str(theme.ASSETS / "icon.png"))
-        self._engine, self._picker = engine, picker or Browsing()
+        self._engine, self._handset = engine, handset
+        self._running = False
         self._held: int | None = None
 
     async def live(self) -> None:
         """Run until the window is closed."""
         Clock.max_iteration = LAYOUT_PASSES
         Window.clearcolor = theme.NIGHT
+        picker = partial(on_phone.pick, self._handset) if self._handset else Browsing()
         async with trio.open_nursery() as nursery:
-            self.root = self.shell = Shell(self._engine, nursery, TABS, self._picker)
+            self.root = self.shell = Shell(self._engine, nursery, TABS, picker, self._handset)
+            self._guard = Guard(self.shell, Shell(self._engine, nursery, (), picker, self._handset))
             Window.bind(on_key_down=self._key_down, on_key_up=self._key_up)
-            Window.bind(on_minimize=lambda _: self.shell.pause())
+            Window.bind(on_minimize=lambda _: self._guard.pause())
+            Window.bind(on_restore=lambda _: self._guard.resume())
             nursery.start_soon(self._follow_events)
+            if self._handset:
+                nursery.start_soon(self._follow_shortcut, self._handset)
             gc.freeze()  # or each full collection walks all of Kivy, which takes several frames
             await self.async_run("trio")
             nursery.cancel_scope.cancel()
 
     def on_pause(self) -> bool:
-        self.shell.pause()
+        self._guard.pause()
         return True
+
+    def on_resume(self) -> None:
+        self._guard.resume()
 
     def open_settings(self, *_: object) -> bool:
         """F1 and Android's menu key would open Kivy's own."""
@@ -66,10 +80,13 @@ class Vestige(App):
     async def _begin(self) -> None:
         try:
             settings = await self._engine.ask(GetSettings())
+            lock = await self._engine.ask(GetLock())
         except VestigeError as error:
             self._stop_for(str(error))
             return
         self.shell.set_text_size(settings.text_size)
+        self._guard.begin(lock)
+        self._running = True
         if settings.welcomed:
             self.shell.switch(TABS[0])
         else:
@@ -79,9 +96,15 @@ class Vestige(App):
         with self._engine.events() as events:
             self.shell.run(self._begin)
             async for event in events:
-                self.shell.notice(event)
+                self._guard.notice(event)
                 if isinstance(event, GaveUp):
                     self._stop_for(event.reason)
+
+    async def _follow_shortcut(self, handset: Handset) -> None:
+        while True:
+            await trio.sleep(SHORTCUT_SECONDS)
+            if self._running and handset.asked_to_record():
+                self._guard.to_capture().record()
 
     def _stop_for(self, reason: str) -> None:
         def try_again() -> None:
@@ -89,13 +112,15 @@ class Vestige(App):
             self.shell.take_over(Opening(self.shell))
             self.shell.run(self._begin)
 
+        self._running = False
         self.shell.take_over(Stopped(self.shell, reason, try_again))
+        self._guard.begin(Lock.OFF)  # nothing could check a PIN, and trying again locks again
 
     def _key_down(self, _: Any, code: int, scan: int, text: Any, modifiers: list[str]) -> bool:
         if code == self._held == ord(" "):  # a held bar would start and stop take after take
             return False
         self._held = code
-        used = keys.press(self.shell, code, modifiers)
+        used = keys.press(self._guard.front, code, modifiers)
         if code == ESCAPE and not used and platform == "android":
             self.pause()
         return used or code == ESCAPE

@@ -1,4 +1,4 @@
-"""Opening the app on a desktop. Kivy reads its settings as it is imported, so they come first."""
+"""Opening the app. Kivy reads its settings as it is imported, so they come first."""
 
 import logging
 import os
@@ -9,6 +9,7 @@ from importlib.util import find_spec
 import trio
 
 from vestige.core.errors import DeviceTrouble
+from vestige.device.handset import Handset
 from vestige.remote.client import Connect, open_remote
 from vestige.ui import theme
 
@@ -24,8 +25,8 @@ _ENVIRONMENT = {
 ENGINE_HEAD_START = 0.02
 
 
-async def launch(connect: Connect, zoom: float = 1) -> None:
-    """Show the app in a phone-shaped window, until that is closed."""
+async def launch(connect: Connect, zoom: float = 1, handset: Handset | None = None) -> None:
+    """Show the app until its window is closed. A desktop's is shaped like a phone."""
     if not find_spec("kivy"):
         raise DeviceTrouble("app.no_kivy")
     if sys.platform == "linux":
@@ -37,7 +38,7 @@ async def launch(connect: Connect, zoom: float = 1) -> None:
         _open_window(zoom)
         from vestige.ui.app import Vestige
 
-        await Vestige(engine).live()
+        await Vestige(engine, handset).live()
 
 
 def _open_window(zoom: float) -> None:
@@ -47,12 +48,14 @@ def _open_window(zoom: float) -> None:
     logging.getLogger("kivy").disabled = True  # its warnings can quote the text being drawn
     from kivy.config import Config
 
-    width, height = (round(side * zoom) for side in theme.PHONE)
-    Config.setall("graphics", {"width": width, "height": height, "multisamples": 0})
-    Config.setall("graphics", {"minimum_width": round(320 * zoom), "minimum_height": height // 2})
+    Config.set("graphics", "multisamples", 0)
     Config.setall("kivy", {"exit_on_escape": 0, "window_icon": theme.ASSETS / "icon.png"})
-    Config.remove_section("input")  # a touchpad would be read as a touch screen
-    Config.add_section("input")
-    Config.set("input", "mouse", "mouse,disable_multitouch")
+    if sys.platform != "android":
+        width, height = (round(side * zoom) for side in theme.PHONE)
+        least = {"minimum_width": round(320 * zoom), "minimum_height": height // 2}
+        Config.setall("graphics", {"width": width, "height": height, **least})
+        Config.remove_section("input")  # a touchpad would be read as a touch screen
+        Config.add_section("input")
+        Config.set("input", "mouse", "mouse,disable_multitouch")
     if import_module("kivy.core.window").Window is None:
         raise DeviceTrouble("app.no_window")

@@ -12,7 +12,9 @@ class Purpose(StrEnum):
     DIARY = "diary"  # a file or a folder, to read
     EXPORT = "export"  # a folder, to write one new file in
     KEPT = "kept"  # a folder, to write in from now on
+    MODEL = "model"  # a file, to read once
+    ACTIVITY = "activity"  # likewise
 
 
-# Gives a path that the engine's process can open, or None if the user backs out.
+# Gives a name that the engine's `Host.files` can open, or None if the user backs out.
 Picker = Callable[["Shell", Purpose], Awaitable[str | None]]

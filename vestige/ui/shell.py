@@ -16,6 +16,7 @@ from msgspec import Struct
 from vestige.api.events import EntriesDeleted, Event
 from vestige.core.errors import VestigeError
 from vestige.core.settings import TextSize
+from vestige.device.handset import Handset
 from vestige.remote.client import RemoteEngine
 from vestige.ui import theme
 from vestige.ui.activity import Activity
@@ -42,10 +43,15 @@ class Tab(Struct, frozen=True):
 
 class Shell(FloatLayout):
     def __init__(
-        self, engine: RemoteEngine, nursery: trio.Nursery, tabs: Sequence[Tab], picker: Picker
+        self,
+        engine: RemoteEngine,
+        nursery: trio.Nursery,
+        tabs: Sequence[Tab],
+        picker: Picker,
+        handset: Handset | None,
     ) -> None:
         super().__init__()
-        self.picker = picker
+        self.picker, self.handset = picker, handset
         self.engine, self.tabs, self.activity = engine, tabs, Activity()
         self.toast: Toast | None = None
         self.sheet: Sheet | None = None

@@ -42,6 +42,7 @@ class Browser(Screen):
         self.closed = trio.Event()
         self.chosen: str | None = None
         self._purpose, self._trail = purpose, [start]
+        self._takes_files = purpose not in (Purpose.EXPORT, Purpose.KEPT)
         self._items: list[Item] = []
         self._listing = trio.CancelScope()
         self._path, self._body = Field(), filling(Column())
@@ -71,7 +72,7 @@ class Browser(Screen):
         with self._listing:  # a drive that has gone away may never answer
             async with trio.open_nursery() as nursery:
                 nursery.start_soon(self._say_loading)
-                await self._list(self.folder, self._purpose is Purpose.DIARY)
+                await self._list(self.folder, self._takes_files)
                 nursery.cancel_scope.cancel()
 
     def back(self) -> bool:
@@ -98,7 +99,8 @@ class Browser(Screen):
             self._say(_aside(say(f"app_data.browser.{'empty' if files else 'no_folders'}")))
         self.footer.hold([])
         # Nobody's whole home is a diary, and every song in it would be taken for a voice memo.
-        if not files or (items and not Path.home().is_relative_to(folder)):
+        a_diary = self._purpose is Purpose.DIARY and not Path.home().is_relative_to(folder)
+        if not files or (items and a_diary):
             # Tapping a file is the usual way to import, so a whole folder is the lesser choice.
             words = say(f"app_data.browser.choose.{self._purpose}")
             weight = Weight.PLAIN if files else Weight.PRIMARY
@@ -140,7 +142,7 @@ class Browser(Screen):
     async def _go_typed(self) -> None:
         path = typed_path(self._path.text, self.folder)
         is_file = await trio.to_thread.run_sync(os.path.isfile, path, abandon_on_cancel=True)
-        if is_file and self._purpose is Purpose.DIARY:
+        if is_file and self._takes_files:
             self._choose(path)
         else:
             self._go(path)

@@ -17,8 +17,10 @@ from vestige.core.audio import TAKE_SECONDS
 from vestige.core.entries import Entry, Persona, Recording, Status
 from vestige.core.errors import Refused
 from vestige.core.reading import Lens
+from vestige.device.handset import Handset
 from vestige.ui import theme
-from vestige.ui.parts import reading
+from vestige.ui.on_phone import may_record
+from vestige.ui.parts import learning, reading
 from vestige.ui.parts.models import Models, ModelsCard
 from vestige.ui.parts.personas import persona_name, persona_options
 from vestige.ui.parts.take import TakeView
@@ -53,7 +55,7 @@ class Capture(Page[Captured]):
 
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
-        self._entry: str | None = None
+        self.entry: str | None = None
         self._capped: Recording | None = None  # a take that reached the cap, and can be gone on
         self._take: TakeView | None = None
         self._usual = Persona.WITNESS
@@ -63,7 +65,7 @@ class Capture(Page[Captured]):
         self._dial, self._left, self._right = Dial(self._toggle), Column(), Column()
         self.footer.hold([Row(self._left, self._dial, self._right, pad=(12, 10, 12, 18))])
         self.shortcuts = {"spacebar": self._toggle, "t": self._type, "g": self._go_on}
-        self.scroll.hold(content(_invitation()))
+        self.scroll.hold(content(self._greeting()))
         self._arrange()
 
     async def fetch(self) -> Captured:
@@ -72,20 +74,18 @@ class Capture(Page[Captured]):
             self._usual, self._has_draft = usual, has_draft
             self._arrange()
         recordings, entry = (await self.ask(GetQueue())).recordings, None
-        if self._entry:
+        if self.entry:
             with suppress(Refused):  # not transcribed yet, or deleted since
-                entry = await self.ask(GetEntry(self._entry))
+                entry = await self.ask(GetEntry(self.entry))
         activity = self.shell.activity
         stall = next(iter(activity.stalls.values()), None)
         models = await self._models.fetch(recheck=stall is not None)
-        finished = activity.lenses_finished(self._entry or "")
+        finished = activity.lenses_finished(self.entry or "")
         return Captured(entry, finished, recordings, self._capped, models, stall)
 
     def draw(self, state: Captured) -> Iterator[Widget | None]:
         yield state.entry and reading.safety(state.entry)
-        if state.capped:
-            go_on = Button(say("app.capture.go_on"), self._go_on, Weight.PRIMARY)
-            yield notice(Glyph.WAITING, say("app.capture.cap"), say("app.capture.cap_about"), go_on)
+        yield state.capped and self._cap_notice()
         flowing = state.models.ready and not state.stall
         if state.entry:
             yield from self._result(state.entry, state.finished, flowing)
@@ -98,7 +98,7 @@ class Capture(Page[Captured]):
             self._held(recording) for recording in state.recordings if not recording.pending
         )
         if not (state.entry or state.recordings or state.capped):
-            yield _invitation(roomy=flowing)
+            yield self._greeting(roomy=flowing)
         yield self._models.draw(state.models)
         if state.stall and state.models.ready and not state.models.downloading:
             again = Button(say("app.try_again"), partial(self.shell.run, self._catch_up))
@@ -111,15 +111,15 @@ class Capture(Page[Captured]):
                 self._dial.show(left / TAKE_SECONDS)
             case events.FetchingModel():
                 self._models.advance()
-            case events.EntryChanged(entry) if entry.id == self._entry:
+            case events.EntryChanged(entry) if entry.id == self.entry:
                 self.stale()
-            case events.LensFinished(entries=entries) if self._entry in entries:
+            case events.LensFinished(entries=entries) if self.entry in entries:
                 self.stale()
         super().notice(event)
 
     def forget(self, deleted: events.EntriesDeleted) -> None:
         """Its id is kept, so that an undo shows the entry here again."""
-        if self._entry in (deleted.entries or ()):
+        if self.entry in (deleted.entries or ()):
             self._capped = None
         super().forget(deleted)
 
@@ -132,13 +132,38 @@ class Capture(Page[Captured]):
         self._end_take()
 
     def paused(self) -> None:
-        self._follow(None)
+        self.follow(None)
 
-    def _result(self, entry: Entry, finished: frozenset[Lens], flowing: bool) -> Iterator[Widget]:
+    def record(self) -> None:
+        self._start(Record(persona=self._persona))
+
+    def follow(self, entry: str | None) -> None:
+        """Show another entry, and nothing more of the last."""
+        self.entry, self._capped, self._persona = entry, None, None
+        self.clear()
+        self._arrange()
+
+    def _greeting(self, roomy: bool = True) -> Widget:
+        return Column(
+            centred(mark(150, 0.8)) if roomy else None,
+            Text(say("app.capture.prompt"), theme.DISPLAY, align="center"),
+            Text(say("app.capture.hint"), theme.ASIDE, align="center"),
+            gap=10,
+            pad=(0, 84 if roomy else 44, 0, theme.APART),
+        )
+
+    def _cap_notice(self) -> Widget:
+        go_on = Button(say("app.capture.go_on"), self._go_on, Weight.PRIMARY)
+        return notice(Glyph.WAITING, say("app.capture.cap"), say("app.capture.cap_about"), go_on)
+
+    def _result(
+        self, entry: Entry, finished: frozenset[Lens], flowing: bool
+    ) -> Iterator[Widget | None]:
         to_entry = self.opening(EntryScreen, entry.id)
         details = Text(say("app.capture.open"), theme.CONTROL, theme.MIST, hug=True)
         onward = Icon(Glyph.ONWARD, theme.MIST, 20)
         yield Tap(to_entry, badge(*reading.standing(entry)), space(), details, onward, gap=0)
+        yield learning.suggestion(self, entry)
         yield from reading.passage(entry, SHOWN_CHARACTERS)
         yield from reading.voice(entry, partial(self.opening, PatternScreen))
         if entry.status is Status.FAILED:
@@ -171,9 +196,10 @@ class Capture(Page[Captured]):
         if self._take:
             self._left.hold([_aside(Glyph.CLOSE, "cancel", partial(self._end_take, keep=False))])
         else:
-            self._left.hold(
-                [_aside(Glyph.KEYBOARD, "draft" if self._has_draft else "type", self._type)]
-            )
+            self._left.hold([self._typing()])
+
+    def _typing(self) -> Widget | None:
+        return _aside(Glyph.KEYBOARD, "draft" if self._has_draft else "type", self._type)
 
     def _offer_personas(self) -> None:
         def choose(persona: Persona) -> None:
@@ -188,23 +214,34 @@ class Capture(Page[Captured]):
         if self._take:
             self._end_take()
         else:
-            self._start(Record(persona=self._persona))
+            self.record()
 
     def _go_on(self) -> None:
-        if self._capped and not self._take:
+        if self._capped:
             self._start(Record(after=self._capped))
 
     def _start(self, call: Record) -> None:
-        self._take = TakeView()
-        self.shell.dismiss_toast()
-        self._arrange()
-        self.shell.run(self._record, call)
+        async def if_allowed(handset: Handset) -> None:
+            if await may_record(handset, self.shell) and self.get_root_window():
+                self._begin_take(call)
+
+        if self.shell.handset:
+            self.shell.run(if_allowed, self.shell.handset)
+        else:
+            self._begin_take(call)
+
+    def _begin_take(self, call: Record) -> None:
+        if not self._take:
+            self._take = TakeView()
+            self.shell.dismiss_toast()
+            self._arrange()
+            self.shell.run(self._record, call)
 
     async def _record(self, call: Record) -> None:
         try:
             take = await self.ask(call)
             if take.ending is not Ending.CANCELLED:
-                self._follow(take.recording.entry)
+                self.follow(take.recording.entry)
                 self._capped = take.recording if take.ending is Ending.CAP else None
             if take.ending is Ending.INTERRUPTED:
                 self.shell.tell(say("app.capture.interrupted"))
@@ -219,31 +256,15 @@ class Capture(Page[Captured]):
 
     def _type(self) -> None:
         if not self._take:
-            self.shell.open(Write(self.shell, self._persona, self._follow))
-
-    def _follow(self, entry: str | None) -> None:
-        """Show another entry, and nothing more of the last."""
-        self._entry, self._capped, self._persona = entry, None, None
-        self.clear()
-        self._arrange()
+            self.shell.open(Write(self.shell, self._persona, self.follow))
 
     async def _retry(self, recording: Recording) -> None:
-        self._follow((await self.ask(RetryRecording(recording.id))).entry)
+        self.follow((await self.ask(RetryRecording(recording.id))).entry)
 
     async def _catch_up(self) -> None:
         self.shell.activity.stalls.clear()
         self.stale()
         await self.ask(CatchUp())
-
-
-def _invitation(roomy: bool = True) -> Widget:
-    return Column(
-        centred(mark(150, 0.8)) if roomy else None,
-        Text(say("app.capture.prompt"), theme.DISPLAY, align="center"),
-        Text(say("app.capture.hint"), theme.ASIDE, align="center"),
-        gap=10,
-        pad=(0, 84 if roomy else 44, 0, theme.APART),
-    )
 
 
 def _aside(glyph: Glyph, key: str, action: Action) -> Widget:

@@ -1,0 +1,74 @@
+from urllib.parse import quote
+
+import pytest
+
+from vestige.core.errors import Refused
+from vestige.device.android.handset import STORAGE
+from vestige.device.handset import Permission
+
+
+@pytest.mark.parametrize(
+    ("answer", "asks_again", "outcome"),
+    [("yes", False, "GRANTED"), ("no", True, "REFUSED"), ("no", False, "BARRED")],
+)
+async def test_the_microphone_is_asked_for(phone, handset, answer, asks_again, outcome):
+    assert await handset.ask_for_microphone() is Permission.GRANTED
+    assert list(phone.told) == []
+    phone.mayRecord, phone.answer, phone.asksAgain = False, answer, asks_again
+    assert await handset.ask_for_microphone() is Permission[outcome]
+    assert "RECORD_AUDIO android.permission.POST_NOTIFICATIONS" in phone.told[0]
+
+
+def test_the_way_past_a_refusal_is_the_apps_own_settings(phone, handset):
+    handset.open_settings()
+    assert phone.started.getAction() == "the app's settings"
+    assert phone.started.getDataString() == "package:org.vestige.app"
+
+
+async def test_the_phones_lock_is_passed_or_not(phone, handset):
+    assert handset.has_screen_lock()
+    assert await handset.unlock() is False
+    phone.answer = "yes"
+    assert await handset.unlock() is True
+
+
+def test_the_window_is_secure_and_ignores_what_another_app_launches_it_with(phone, handset):
+    phone.launch("org.vestige.MainActivity", "org.kivy.LAUNCH")
+    assert phone.windowFlags == 8192
+    assert handset._activity.mActivity.getIntent().getAction() == "main"
+    assert not handset.asked_to_record()
+
+
+def test_the_shortcut_asks_once_and_not_after_the_app_was_left(phone, handset):
+    phone.launch("org.vestige.RecordActivity", "main")
+    assert phone.started.getAction() == "org.vestige.MainActivity"
+    assert [handset.asked_to_record(), handset.asked_to_record()] == [True, False]
+    phone.launch("org.vestige.RecordActivity", "main")
+    handset._activity.onStop()
+    assert not handset.asked_to_record()
+
+
+def test_a_start_that_android_refuses_is_left_for_the_next(phone, handset):
+    for phone.inSight in (False, True):
+        handset.start_engine()
+    assert list(phone.told) == ["start the engine"]
+
+
+@pytest.mark.parametrize(
+    ("authority", "folder", "path"),
+    [
+        (STORAGE, "primary:Documents/日記: 2027", "/storage/emulated/10/Documents/日記: 2027"),
+        (STORAGE, "1A2B-3C4D:Download/kept", "/storage/1A2B-3C4D/Download/kept"),
+        (STORAGE, "primary:DCIM", None),
+        (STORAGE, "1A2B-3C4D:", None),
+        ("a.cloud.drive", "primary:Documents", None),
+    ],
+)
+async def test_an_export_goes_only_where_a_path_reaches(phone, handset, authority, folder, path):
+    assert await handset.pick_to_write() is None
+    phone.picked = f"content://{authority}/tree/{quote(folder, safe='')}"
+    if path:
+        assert await handset.pick_to_write() == path
+    else:
+        with pytest.raises(Refused, match="only in Documents and Download"):
+            await handset.pick_to_write()

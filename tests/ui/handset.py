@@ -1,0 +1,56 @@
+"""A phone around the app, directed through files in the stage. Without `phone`, there is none.
+
+permission   what Android answers about the microphone: granted, if absent; refused; or barred
+no-lock      the phone has no screen lock
+finger       the phone's own lock is passed
+shortcut     the launcher's shortcut has been used. The app takes the file away
+picked       what the system's picker gives. Absent, the user backs out
+opened       written by the app: the page of Android's that it opened last
+"""
+
+import os
+from pathlib import Path
+
+from vestige.device.handset import Permission
+
+
+def staged_handset():
+    stage = Path(os.environ.get("STAGE", os.devnull))
+    return StagedHandset(stage) if (stage / "phone").exists() else None
+
+
+class StagedHandset:
+    def __init__(self, stage):
+        self._stage = stage
+
+    def _cue(self, name):
+        return (self._stage / name).read_text() if (self._stage / name).exists() else None
+
+    def _open(self, page):
+        (self._stage / "opened").write_text(page)
+
+    async def ask_for_microphone(self):
+        return Permission[(self._cue("permission") or "granted").upper()]
+
+    def open_settings(self):
+        self._open("settings")
+
+    def has_screen_lock(self):
+        return self._cue("no-lock") is None
+
+    async def unlock(self):
+        passed = self._cue("finger") is not None
+        self._open("lock")
+        return passed
+
+    def asked_to_record(self):
+        if asked := self._cue("shortcut") is not None:
+            (self._stage / "shortcut").unlink()
+        return asked
+
+    async def pick_to_read(self, folder):
+        self._open("folders" if folder else "files")
+        return self._cue("picked")
+
+    async def pick_to_write(self):
+        return self._cue("picked")

@@ -1,0 +1,110 @@
+"""The lock, the service, and the app's side of a handset."""
+
+import json
+import os
+import signal
+
+import pytest
+
+from tests.ui.driver import has_ended
+from vestige.api.drafts import KeepDraft
+from vestige.api.lock import GetLock, SetLock
+from vestige.api.waiting import GetQueue
+from vestige.core.lock import Lock
+
+pytestmark = pytest.mark.arrangements("service")
+
+
+def test_a_pin_hides_every_word_but_not_the_microphone(stage):
+    stage.has_entries("crashed, an old marker")
+    stage.ask(KeepDraft("a draft's marker"))
+    stage.cue("heard", "1 crashed, a new marker")
+    app = stage.open()
+    app.tap("Settings", "Lock", "A PIN of its own")
+    app.press(*"2468", "Return", *"2469", "Return")
+    app.sees("The two PINs differ")
+    app.press(*"2468", "Return", *"2468", "Return")
+    app.sees("Tap to change it")
+    app.press("Escape", "2")
+    app.tap("old marker", "Delete")
+    app.sees("Undo")
+
+    app.probe("minimise")
+    app.sees("Locked")
+    app.press("ctrl+z", "2", "t", "Escape")
+    app.tap("Record", "Stop")
+    app.until(lambda: stage.ask(GetQueue()).done == 1, "read the take, and that alone")
+    app.sees("Unlock to read it")
+    assert not {"marker", "Crashed", "Undo", "draft", "History"} & {*" ".join(app.words()).split()}
+    app.tap("Unlock", "1", "OK")
+    app.sees("That isn't the PIN")
+    app.press(*"24689", "BackSpace", "Return")
+    app.sees("crashed, a new marker", "Your draft")
+
+    app.kill()
+    stage.open().sees("Locked")
+    stage.open("--remove-lock").sees("What just happened?")
+    assert stage.ask(GetLock()) is Lock.OFF
+
+
+def test_the_shortcut_records_behind_the_phones_own_lock(stage):
+    stage.ask(SetLock(Lock.PHONE))
+    stage.cue("heard", "1 (urgent) a private marker")
+    for cue in ("phone", "shortcut"):
+        stage.cue(cue)
+    app = stage.open()
+    app.tap("Stop")
+    app.sees("emergency services")
+    app.tap("Unlock")
+    app.until((stage.folder / "opened").exists, "asked the phone")
+    app.sees("Locked")
+    assert not app.find("marker")
+    stage.cue("finger")
+    app.tap("Unlock")
+    app.sees("marker")
+
+    app.tap("Record")
+    app.sees("seconds left")
+    app.probe("minimise")
+    app.probe("restore")
+    app.until(lambda: len(stage.entries()) == 2, "ended the take that the lock hid")
+    app.tap("Unlock", "Settings", "Lock", "No lock")
+    stage.cue("no-lock")
+    app.tap("The phone's own")
+    app.sees("has no screen lock")
+    assert stage.ask(GetLock()) is Lock.OFF
+
+
+def test_a_refused_microphone_and_the_systems_picker(stage):
+    stage.cue("phone")
+    stage.cue("permission", "refused")
+    app = stage.open()
+    app.tap("Record")
+    app.sees("isn't allowed to use the microphone")
+    stage.cue("permission", "barred")
+    app.tap("Record", "Open settings")
+    assert (stage.folder / "opened").read_text() == "settings"
+
+    diary = stage.files / "diary.jsonl"
+    diary.write_text(json.dumps({"text": "crashed", "at": "2025-01-02T12:00"}))
+    stage.cue("picked", str(diary))
+    app.tap("History", "Import a diary")
+    app.sees("What do you want to import?")
+    app.press("Escape")
+    app.tap("Import a diary", "A file or a zip")
+    app.sees("1 entry")
+    assert (stage.folder / "opened").read_text() == "files"
+
+
+def test_reading_resumes_after_a_kill_and_goes_on_without_the_app(stage):
+    stage.cue("hold-literal")
+    app = stage.open()
+    app.write("crashed")
+    app.sees("2 OF 3")
+    os.kill(killed := app.engine_pid, signal.SIGKILL)
+    app.until(lambda: app.engine_pid not in (killed, None), "started its service again")
+    app.write("deep-space")
+    app.kill()
+    stage.uncue("hold-literal")
+    app.until(lambda: has_ended(app.last_engine), "ended its service")
+    assert stage.ask(GetQueue()).done == 2

@@ -1,0 +1,169 @@
+"""What the system's picker gives: not a path, but a document that another app hands over.
+
+A picked document's name is its address, a slash, and what the user knows it as.
+"""
+
+import errno
+import os
+import shutil
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, closing, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, BinaryIO
+
+import trio
+from jnius import JavaException, autoclass
+from msgspec import Struct
+
+from vestige.core.errors import Refused
+from vestige.device.android.java import NULL, array, service
+from vestige.device.files import Files
+from vestige.wording import say
+
+if TYPE_CHECKING:
+    from android.content import Context
+    from android.net import Uri
+    from android.provider import DocumentsContract
+
+    Columns = DocumentsContract.Document
+else:
+    Uri = autoclass("android.net.Uri")
+    DocumentsContract = autoclass("android.provider.DocumentsContract")
+    Columns = autoclass("android.provider.DocumentsContract$Document")
+
+SCHEME = "content://"
+DEEPEST = 33  # one more than an import allows, so that it is the import that says so
+BLOCK_BYTES = 1 << 20
+
+
+class _Document(Struct, frozen=True):
+    id: str
+    name: str
+    is_folder: bool
+    size: int
+    modified: float
+
+
+def name_of(context: "Context", address: Uri) -> str:
+    try:
+        with _handed_over():
+            known_as = next((document.name for document in _query(context, address)), "_")
+    except OSError as error:
+        raise Refused(
+            "errors.unreadable", path=say("phone.files.it"), reason=error.strerror
+        ) from None
+    return f"{address.toString()}/{known_as}"
+
+
+class Documents(Files):
+    """`scratch` holds the copies that imports read. Any that a kill left there go at once."""
+
+    def __init__(self, scratch: Path) -> None:
+        self._scratch = scratch
+        shutil.rmtree(scratch, ignore_errors=True)
+
+    def open(self, name: str) -> BinaryIO:
+        return _open(_address(name)) if name.startswith(SCHEME) else super().open(name)
+
+    @asynccontextmanager
+    async def at_hand(self, name: str) -> AsyncIterator[Path]:
+        if not name.startswith(SCHEME):
+            yield Path(name)
+            return
+        self._scratch.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(dir=self._scratch) as folder:
+            copy = Path(folder, Path(name).name)
+            try:
+                await trio.to_thread.run_sync(_copy, _address(name), copy)
+            except OSError as error:
+                raise Refused("errors.unreadable", path=copy.name, reason=error.strerror) from None
+            try:
+                yield copy
+            except Refused as refusal:
+                line = str(refusal).replace(f"{folder}/", "")
+                raise Refused("errors.relayed", line=line) from None
+
+
+def _address(name: str) -> Uri:
+    return Uri.parse(name.rpartition("/")[0])
+
+
+def _open(address: Uri) -> BinaryIO:
+    with _handed_over():
+        if opened := service().getContentResolver().openFileDescriptor(address, "r"):
+            return os.fdopen(opened.detachFd(), "rb")
+    raise _withheld()
+
+
+def _copy(address: Uri, copy: Path) -> None:
+    with _handed_over():
+        tops = _query(service(), address)
+        files = [each for top in tops for each in _walk(address, top, copy, 0)]
+    needed = sum(document.size for _, document, _ in files)
+    if needed > shutil.disk_usage(copy.parent).free / 2:  # audio is copied again, into the store
+        raise Refused("phone.files.no_room", name=copy.name, needed=needed // 1_000_000)
+    for source, document, path in files:
+        with _open(source) as original, path.open("wb") as file:
+            while block := original.read(BLOCK_BYTES):
+                trio.from_thread.check_cancelled()
+                file.write(block)
+        if document.modified:  # it may be all that dates a memo
+            os.utime(path, (document.modified,) * 2)
+
+
+def _walk(
+    address: Uri, document: _Document, path: Path, depth: int
+) -> Iterator[tuple[Uri, _Document, Path]]:
+    """Make the folders, and give the files. A hidden folder, a vault's mark, stays empty."""
+    trio.from_thread.check_cancelled()
+    hidden = depth > 0 and path.name.startswith(".")
+    if not document.is_folder:
+        if not hidden:
+            path.touch()
+            yield address, document, path
+        return
+    path.mkdir()
+    if hidden or depth == DEEPEST:
+        return
+    listing = DocumentsContract.buildChildDocumentsUriUsingTree(address, document.id)
+    for child in _query(service(), listing):
+        place = path / child.name
+        while place.exists():  # unlike files, documents may share a name
+            place = place.with_stem(f"{place.stem} (2)")
+        inner = DocumentsContract.buildDocumentUriUsingTree(address, child.id)
+        yield from _walk(inner, child, place, depth + 1)
+
+
+def _query(context: "Context", address: Uri) -> list[_Document]:
+    columns = [
+        Columns.COLUMN_DOCUMENT_ID,
+        Columns.COLUMN_DISPLAY_NAME,
+        Columns.COLUMN_MIME_TYPE,
+        Columns.COLUMN_SIZE,
+        Columns.COLUMN_LAST_MODIFIED,
+    ]
+    rows = context.getContentResolver().query(address, array(columns), NULL, NULL)
+    if rows is None:
+        raise _withheld()
+    found = []
+    with closing(rows):
+        while rows.moveToNext():
+            name = (rows.getString(1) or "").replace("/", "_").replace("\0", "_")
+            is_folder = rows.getString(2) == Columns.MIME_TYPE_DIR
+            size, modified = rows.getLong(3), rows.getLong(4) / 1000
+            name = name if name.strip(".") else "_"
+            found.append(_Document(rows.getString(0), name, is_folder, size, modified))
+    return found
+
+
+@contextmanager
+def _handed_over() -> Iterator[None]:
+    try:
+        yield
+    except JavaException:
+        raise _withheld() from None
+
+
+def _withheld() -> OSError:
+    return OSError(errno.EIO, say("phone.files.withheld"))

@@ -1,0 +1,123 @@
+"""The app's window on the phone: permissions, the system's picker and lock, and the service."""
+
+from contextlib import suppress
+from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING, TypeVar
+
+import trio
+from jnius import JavaException, autoclass, cast
+
+from vestige.core.errors import Refused
+from vestige.device.android.documents import name_of
+from vestige.device.android.java import array, home, system
+from vestige.device.handset import Permission
+from vestige.wording import say
+
+if TYPE_CHECKING:
+    from android.app import Activity, KeyguardManager
+    from android.content import Intent
+    from android.content.pm import PackageManager
+    from android.net import Uri
+    from android.os import Bundle, Environment
+    from android.provider import DocumentsContract, Settings
+    from java.util.concurrent import Future
+
+    class MainActivity(Activity):
+        def takeShortcut(self) -> bool: ...
+        def ask(self, permissions: list[str]) -> Future[None]: ...
+        def pick(self, intent: Intent) -> Future[str | None]: ...
+        def unlock(self, title: str) -> Future[bool]: ...
+
+else:
+    KeyguardManager = autoclass("android.app.KeyguardManager")
+    Intent = autoclass("android.content.Intent")
+    PackageManager = autoclass("android.content.pm.PackageManager")
+    Uri = autoclass("android.net.Uri")
+    Bundle = autoclass("android.os.Bundle")
+    Environment = autoclass("android.os.Environment")
+    DocumentsContract = autoclass("android.provider.DocumentsContract")
+    Settings = autoclass("android.provider.Settings")
+
+T = TypeVar("T")
+
+MICROPHONE = "android.permission.RECORD_AUDIO"
+NOTIFICATIONS = "android.permission.POST_NOTIFICATIONS"
+STORAGE = "com.android.externalstorage.documents"
+WRITABLE = ("documents", "download")  # where an app may write by path, with no permission
+LOOK_SECONDS = 0.05
+
+
+class AndroidHandset:
+    def __init__(self) -> None:
+        activity = autoclass("org.kivy.android.PythonActivity").mActivity
+        self._activity: MainActivity = cast("org.vestige.MainActivity", activity)
+        self._engine = autoclass(f"{self._activity.getPackageName()}.ServiceEngine")
+        self.home = home(self._activity)
+
+    def start_engine(self) -> None:
+        with suppress(JavaException):  # the app has just left the screen
+            self._engine.start(self._activity, "")
+
+    async def ask_for_microphone(self) -> Permission:
+        if not self._may_record():
+            await _answer(self._activity.ask(array([MICROPHONE, NOTIFICATIONS])))
+        if self._may_record():
+            return Permission.GRANTED
+        asks_again = self._activity.shouldShowRequestPermissionRationale(MICROPHONE)
+        return Permission.REFUSED if asks_again else Permission.BARRED
+
+    def open_settings(self) -> None:
+        page = Intent(Settings.ACTION_APPLICATION_DETAILS_SETTINGS)
+        page.setData(Uri.parse(f"package:{self._activity.getPackageName()}"))
+        self._activity.startActivity(page)
+
+    def has_screen_lock(self) -> bool:
+        activity = self._activity
+        return system(activity, activity.KEYGUARD_SERVICE, KeyguardManager).isDeviceSecure()
+
+    async def unlock(self) -> bool:
+        return bool(await _answer(self._activity.unlock(say("lock.locked.prompt"))))
+
+    def asked_to_record(self) -> bool:
+        return self._activity.takeShortcut()
+
+    async def pick_to_read(self, folder: bool) -> str | None:
+        intent = Intent(Intent.ACTION_OPEN_DOCUMENT_TREE if folder else Intent.ACTION_OPEN_DOCUMENT)
+        if not folder:
+            intent.addCategory(Intent.CATEGORY_OPENABLE).setType("*/*")
+        if not (address := await self._pick(intent)):
+            return None
+        if folder:
+            top = DocumentsContract.getTreeDocumentId(address)
+            address = DocumentsContract.buildDocumentUriUsingTree(address, top)
+        return await trio.to_thread.run_sync(name_of, self._activity, address)
+
+    async def pick_to_write(self) -> str | None:
+        """By path, an export lands whole or not at all, and can be renewed with the app closed."""
+        start = Bundle()
+        documents = DocumentsContract.buildDocumentUri(STORAGE, "primary:Documents")
+        start.putParcelable(DocumentsContract.EXTRA_INITIAL_URI, documents)
+        intent = Intent(Intent.ACTION_OPEN_DOCUMENT_TREE).putExtras(start)
+        if not (address := await self._pick(intent)):
+            return None
+        volume, _, inner = DocumentsContract.getTreeDocumentId(address).partition(":")
+        top = "".join(PurePosixPath(inner).parts[:1])
+        if address.getAuthority() != STORAGE or top.lower() not in WRITABLE:
+            raise Refused("phone.files.elsewhere")
+        if volume == "primary":
+            return str(Path(Environment.getExternalStorageDirectory().getPath(), inner))
+        return str(Path("/storage", volume, inner))
+
+    def _may_record(self) -> bool:
+        return self._activity.checkSelfPermission(MICROPHONE) == PackageManager.PERMISSION_GRANTED
+
+    async def _pick(self, intent: Intent) -> Uri | None:
+        address = await _answer(self._activity.pick(intent))
+        return Uri.parse(address) if address else None
+
+
+async def _answer(future: "Future[T]") -> T:
+    """Looked for, not called back: it often comes while the app's loop is paused."""
+    while not future.isDone():  # noqa: ASYNC110
+        await trio.sleep(LOOK_SECONDS)
+    return future.get()

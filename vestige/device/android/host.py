@@ -1,0 +1,44 @@
+"""The phone, as the engine is told of it."""
+
+import datetime as dt
+import sys
+import zoneinfo
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from jnius import autoclass
+
+from vestige.device.android.documents import Documents
+from vestige.device.android.java import home, number, service
+from vestige.device.android.microphone import PhoneMicrophone
+from vestige.device.bundled import link_models
+from vestige.device.host import Host
+
+if TYPE_CHECKING:
+    from java.util import TimeZone
+else:
+    TimeZone = autoclass("java.util.TimeZone")
+
+
+def this_phone() -> Host:
+    context = service()
+    libraries = Path(context.getApplicationInfo().nativeLibraryDir)
+    sys.executable = str(libraries / "libpythonbin.so")  # the link to it dangles after an update
+    return Host(
+        home=home(context),
+        models=link_models(libraries, home(context).with_name("models")),
+        microphone=PhoneMicrophone(),
+        now=local_now,
+        online=False,
+        files=Documents(Path(context.getCacheDir().getPath(), f"picked-{number()}")),
+    )
+
+
+def local_now() -> dt.datetime:
+    """The zone is asked for each time: Android changes it under a running process."""
+    zone, now = TimeZone.getDefault(), dt.datetime.now(dt.UTC)
+    try:
+        return now.astimezone(zoneinfo.ZoneInfo(zone.getID()))
+    except (KeyError, ValueError):  # a bare offset, or a zone newer than our data
+        offset = zone.getOffset(int(now.timestamp() * 1000))
+        return now.astimezone(dt.timezone(dt.timedelta(milliseconds=offset)))

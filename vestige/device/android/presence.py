@@ -1,0 +1,75 @@
+"""A service in the foreground: its notification, its wake lock, and its claim on the microphone."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING
+
+from jnius import JavaException, autoclass
+
+from vestige.device.android.java import number, service, system
+from vestige.wording import say
+
+if TYPE_CHECKING:
+    from android.app import Notification, NotificationChannel, NotificationManager, PendingIntent
+    from android.content.pm import ServiceInfo
+    from android.os import PowerManager
+
+    Builder = Notification.Builder
+else:
+    Builder = autoclass("android.app.Notification$Builder")
+    NotificationChannel = autoclass("android.app.NotificationChannel")
+    NotificationManager = autoclass("android.app.NotificationManager")
+    PendingIntent = autoclass("android.app.PendingIntent")
+    ServiceInfo = autoclass("android.content.pm.ServiceInfo")
+    PowerManager = autoclass("android.os.PowerManager")
+
+CHANNEL = "work"
+AWAKE_MILLISECONDS = 10 * 60_000  # at most, after the last `show`
+
+
+class Presence:
+    def __init__(self) -> None:
+        context = self._service = service()
+        self._manager = system(context, context.NOTIFICATION_SERVICE, NotificationManager)
+        name, quiet = say("phone.notification.channel"), NotificationManager.IMPORTANCE_LOW
+        self._manager.createNotificationChannel(NotificationChannel(CHANNEL, name, quiet))
+        power = system(context, context.POWER_SERVICE, PowerManager)
+        self._wake_lock = power.newWakeLock(PowerManager.PARTIAL_WAKE_LOCK, "vestige:work")
+        self._wake_lock.setReferenceCounted(False)
+        self._line, self._types = "", 0
+
+    def show(self, line: str, *, awake: bool = False, recording: bool = False) -> None:
+        """The line can be read on a locked phone, so it must hold nothing of an entry."""
+        if awake:
+            self._wake_lock.acquire(AWAKE_MILLISECONDS)
+        elif self._wake_lock.isHeld():
+            self._wake_lock.release()
+        types = ServiceInfo.FOREGROUND_SERVICE_TYPE_SPECIAL_USE
+        types |= ServiceInfo.FOREGROUND_SERVICE_TYPE_MICROPHONE if recording else 0
+        if types != self._types:
+            # Android may refuse while the app is out of sight. Work goes on, and it is asked again.
+            with suppress(JavaException):
+                self._service.startForeground(number(), self._notification(line), types)
+                self._line, self._types = line, types
+        if self._types and line != self._line:
+            self._manager.notify(number(), self._notification(line))
+            self._line = line
+
+    def _notification(self, line: str) -> "Notification":
+        context, package = self._service, self._service.getPackageName()
+        to_app = context.getPackageManager().getLaunchIntentForPackage(package)
+        tap = PendingIntent.getActivity(context, 0, to_app, PendingIntent.FLAG_IMMUTABLE)
+        icon = context.getResources().getIdentifier("footprint", "drawable", package)
+        builder = Builder(context, CHANNEL).setSmallIcon(icon).setContentTitle(line)
+        return builder.setContentIntent(tap).build()
+
+
+@contextmanager
+def in_foreground() -> Iterator[Presence]:
+    """Leaving stops the service. A process that only exited would be started again."""
+    try:
+        presence = Presence()
+        presence.show(say("phone.notification.working"), awake=True)
+        yield presence
+    finally:
+        service().stopSelf()

@@ -1,0 +1,39 @@
+"""The engine as the phone's foreground service."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import partial
+
+import trio
+
+from vestige.device.android.host import this_phone
+from vestige.device.android.presence import Presence, in_foreground
+from vestige.device.crashes import crash_without_words
+from vestige.device.host import Host
+from vestige.device.processor import check_processor
+from vestige.engine import Engine, open_engine
+from vestige.remote.service import run_service
+from vestige.remote.summons import address_of
+from vestige.remote.vigil import Work
+from vestige.wording import amount, say
+
+
+def main() -> None:
+    crash_without_words()
+    with in_foreground() as presence:
+        host = this_phone()
+        trio.run(run_service, _opening(host), address_of(host.home), partial(_show, presence))
+
+
+@asynccontextmanager
+async def _opening(host: Host) -> AsyncIterator[Engine]:
+    check_processor()
+    async with open_engine(host) as engine:
+        yield engine
+
+
+def _show(presence: Presence, work: Work) -> None:
+    key = "working" if work.other else "ready"
+    key = "recording" if work.recording else "reading" if work.unread else key
+    line = say(f"phone.notification.{key}", entries=amount(work.unread, "entry"))
+    presence.show(line, awake=bool(work), recording=work.recording)

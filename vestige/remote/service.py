@@ -1,0 +1,60 @@
+"""The life of the engine as a service: it listens on a private socket, and outlives the app."""
+
+import socket
+from collections.abc import Callable, Iterator
+from contextlib import AbstractAsyncContextManager, contextmanager
+from functools import partial
+from pathlib import Path
+
+import trio
+
+from vestige.api.captures import EndTake
+from vestige.core.errors import VestigeError, ungrouped
+from vestige.engine import Engine
+from vestige.remote import frames
+from vestige.remote.server import put_off_death, serve
+from vestige.remote.vigil import LINGER_SECONDS, Vigil, Work
+
+
+async def run_service(
+    opening: AbstractAsyncContextManager[Engine],
+    address: Path,
+    show: Callable[[Work], None] = lambda _: None,
+) -> None:
+    """Serve whichever app connects, until there is no work left and none is in sight."""
+    with _listening(address) as listener:
+        try:
+            with ungrouped():
+                async with opening as engine, trio.open_nursery() as nursery:
+                    vigil = Vigil(engine)
+                    nursery.start_soon(put_off_death)
+                    nursery.start_soon(trio.serve_listeners, partial(_attend, vigil), [listener])
+                    await vigil.keep(show)
+                    nursery.cancel_scope.cancel()
+        except VestigeError as error:
+            show(Work())
+            with trio.move_on_after(LINGER_SECONDS):
+                async with await listener.accept() as stream:
+                    await frames.Wire(stream, frames.ToEngine).send(frames.Unable(str(error)))
+
+
+async def _attend(vigil: Vigil, stream: trio.abc.Stream) -> None:
+    with vigil.visit():
+        await serve(vigil, stream, vigil.linger)
+        await vigil.ask(EndTake())  # nobody is left to stop the microphone
+
+
+@contextmanager
+def _listening(address: Path) -> Iterator[trio.SocketListener]:
+    """A file, since an abstract socket or a port would be open to every app on the phone."""
+    address.parent.mkdir(parents=True, exist_ok=True)
+    address.unlink(missing_ok=True)
+    with socket.socket(socket.AF_UNIX) as bound:
+        bound.bind(str(address))
+        address.chmod(0o600)  # nobody can connect before `listen`
+        bound.listen()
+        try:
+            with trio.socket.from_stdlib_socket(bound) as listening:
+                yield trio.SocketListener(listening)
+        finally:
+            address.unlink(missing_ok=True)

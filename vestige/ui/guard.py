@@ -1,0 +1,86 @@
+"""The app lock. While it is locked, the window holds a second shell in place of the first.
+
+The first lives on out of sight, so unlocking finds everything as it was left, and no screen, toast
+or sheet needs to know of the lock.
+"""
+
+from typing import cast
+
+from kivy.core.window import Window
+
+from vestige.api.captures import EndTake
+from vestige.api.events import Event
+from vestige.api.lock import LockChanged
+from vestige.core.lock import Lock
+from vestige.ui.screens.capture import Capture
+from vestige.ui.screens.locked import Locked
+from vestige.ui.screens.opening import Opening
+from vestige.ui.screens.pin import EnterPin
+from vestige.ui.shell import Shell
+from vestige.ui.widgets.fields import focused_field
+
+
+class Guard:
+    def __init__(self, shell: Shell, cover: Shell) -> None:
+        self.front = self._shell = shell
+        self._cover = cover
+        self._lock = Lock.OFF
+        self._locked: Locked | None = None
+
+    def begin(self, lock: Lock) -> None:
+        self._lock = lock
+        self._turn(locked=lock is not Lock.OFF)
+
+    def notice(self, event: Event) -> None:
+        if isinstance(event, LockChanged):
+            self._lock = event.kind
+        self._shell.notice(event)
+        self._cover.notice(event)
+
+    def pause(self) -> None:
+        self._shell.pause()
+        self._cover.pause()
+        if self._lock is not Lock.OFF and not self._locked:
+            self._turn(locked=True)
+
+    def resume(self) -> None:
+        if self._locked:  # a take from before would be running unseen
+            self._cover.run(self._cover.engine.ask, EndTake())
+        self.front.screen.stale()
+
+    def to_capture(self) -> Capture:
+        """Whichever one may be shown just now."""
+        if self._locked:
+            self._cover.take_over(self._locked)
+            return self._locked
+        self._shell.switch(self._shell.tabs[0])
+        self._shell.dismiss_sheet()
+        return cast(Capture, self._shell.screen)
+
+    def _turn(self, locked: bool) -> None:
+        self._locked = Locked(self._cover, self._challenge) if locked else None
+        self._cover.take_over(self._locked or Opening(self._cover))
+        if (front := self._cover if locked else self._shell) is not self.front:
+            if field := focused_field():
+                field.focus = False
+            Window.remove_widget(self.front)
+            Window.add_widget(front)
+            self.front = front
+
+    def _challenge(self) -> None:
+        if self._lock is Lock.PIN:
+            self._cover.open(EnterPin(self._cover, self._unlock))
+        else:
+            self._cover.run(self._ask_the_phone)
+
+    async def _ask_the_phone(self) -> None:
+        """A screen lock can be removed only by passing it, so one that has gone bars nobody."""
+        handset = self._cover.handset
+        if not (handset and handset.has_screen_lock()) or await handset.unlock():
+            self._unlock()
+
+    def _unlock(self) -> None:
+        entry = self._locked and self._locked.entry
+        self._turn(locked=False)
+        if entry:
+            self.to_capture().follow(entry)

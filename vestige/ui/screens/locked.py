@@ -1,0 +1,43 @@
+"""Capture while the app is locked: it records, and shows nothing that was ever said or typed."""
+
+from collections.abc import Iterator
+
+from kivy.uix.widget import Widget
+
+from vestige.ui import theme
+from vestige.ui.parts import reading
+from vestige.ui.screens.capture import Capture, Captured
+from vestige.ui.shell import Shell
+from vestige.ui.theme import Glyph
+from vestige.ui.widgets.controls import Action, Button
+from vestige.ui.widgets.notices import blank, notice
+from vestige.wording import say
+
+
+class Locked(Capture):
+    def __init__(self, shell: Shell, unlock: Action) -> None:
+        self._unlock = unlock
+        super().__init__(shell)
+        self.shortcuts["u"] = unlock
+
+    def draw(self, state: Captured) -> Iterator[Widget | None]:
+        """The safety message is fixed text, and is for whoever has just spoken."""
+        ours = [recording for recording in state.recordings if recording.entry == self.entry]
+        yield state.entry and reading.safety(state.entry)
+        yield state.capped and self._cap_notice()
+        if state.entry or any(recording.pending for recording in ours):
+            saved = say("app.capture.saved"), say("lock.locked.saved_about")
+            yield notice(Glyph.DONE, *saved, colour=theme.MIST)
+        yield from (self._held(recording) for recording in ours if not recording.pending)
+        yield self._greeting(roomy=not (state.entry or ours))
+
+    def _greeting(self, roomy: bool = True) -> Widget:
+        unlock = Button(say("lock.locked.unlock"), self._unlock)
+        words = say("lock.locked.title"), say("lock.locked.about")
+        return blank(*words, unlock, above=88 if roomy else 0)
+
+    def _typing(self) -> Widget | None:
+        return None
+
+    def _type(self) -> None:
+        """Typing would show the draft."""

@@ -1,0 +1,106 @@
+"""The PIN pad. Its keys are the app's own, so no keyboard sees or learns a PIN."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+from kivy.uix.widget import Widget
+from msgspec.structs import replace
+
+from vestige.api.lock import CheckPin, SetLock
+from vestige.core.errors import Refused, VestigeError
+from vestige.core.lock import LONGEST_PIN, SHORTEST_PIN, Lock, vetted
+from vestige.ui import theme
+from vestige.ui.screen import Screen, footing
+from vestige.ui.shell import Shell
+from vestige.ui.theme import Glyph
+from vestige.ui.widgets.controls import Action, Tap
+from vestige.ui.widgets.layout import Column, Row, filling, paint, space
+from vestige.ui.widgets.text import Icon, Text
+from vestige.wording import say
+
+_DIGIT = replace(theme.DATE, size=26, grows=False)
+
+
+class _Pad(Screen):
+    def __init__(
+        self, shell: Shell, prompt: str, about: str, entered: Callable[[str], Awaitable[None]]
+    ) -> None:
+        super().__init__(shell)
+        self._digits, self._entered = "", entered
+        self._prompt = Text(prompt, theme.TITLE, align="center")
+        self._dots = Text(" ", _DIGIT, theme.MIST, align="center")
+        self._line = Text(about, theme.ASIDE, align="center")
+        submit = self.doing(self._submit)
+        digits = {digit: partial(self._press, digit) for digit in "1234567890"}
+        self.shortcuts = {"enter": submit, "backspace": self._rub_out, **digits}
+        self.shortcuts |= {f"numpad{digit}": press for digit, press in digits.items()}
+        keys = [_key(press, Text(digit, _DIGIT, hug=True)) for digit, press in digits.items()]
+        keys.insert(9, _key(self._rub_out, Icon(Glyph.RUB_OUT), say("lock.pad.rub_out")))
+        keys.append(_key(submit, Icon(Glyph.CHECK, theme.MIST, 28), say("lock.pad.go")))
+        self.footer.hold([footing(*(Row(*keys[n : n + 3], gap=12) for n in range(0, 12, 3)))])
+        words = self._prompt, self._dots, self._line
+        top = Column(*words, gap=theme.ROOM, pad=(theme.MARGIN, theme.APART))
+        self.hold([self.back_bar(""), top, filling(space()), self.footer])
+
+    def paused(self) -> None:
+        self._hold("")
+
+    def _press(self, digit: str) -> None:
+        self._hold((self._digits + digit)[:LONGEST_PIN])
+
+    def _rub_out(self) -> None:
+        self._hold(self._digits[:-1])
+
+    def _hold(self, digits: str) -> None:
+        self._digits = digits
+        self._dots.show(" ".join("•" * len(digits)) or " ")
+
+    async def _submit(self) -> None:
+        if pin := self._digits:
+            self._hold("")
+            try:
+                await self._entered(pin)
+            except VestigeError as error:
+                self._line.show(str(error))
+                self._line.color = theme.ALERT
+
+
+class EnterPin(_Pad):
+    def __init__(self, shell: Shell, passed: Action) -> None:
+        super().__init__(shell, say("lock.pad.enter"), " ", self._check)
+        self._passed = passed
+
+    def paused(self) -> None:
+        """A PIN that proves right after the app has left the screen opens nothing."""
+        self.shell.close(self)
+
+    async def _check(self, pin: str) -> None:
+        await self.ask(CheckPin(pin))
+        if self.shell.screen is self:
+            self._passed()
+
+
+class ChoosePin(_Pad):
+    def __init__(self, shell: Shell) -> None:
+        about = say("lock.pad.warning", shortest=SHORTEST_PIN, longest=LONGEST_PIN)
+        super().__init__(shell, say("lock.pad.choose"), about, self._choose)
+        self._first: str | None = None
+
+    async def _choose(self, pin: str) -> None:
+        first, self._first = self._first, None
+        if first is None:
+            self._first = vetted(pin)
+            self._prompt.show(say("lock.pad.repeat"))
+            self._line.show(" ")
+        elif first != pin:
+            self._prompt.show(say("lock.pad.choose"))
+            raise Refused("lock.pad.differ")
+        else:
+            await self.ask(SetLock(Lock.PIN, pin))
+            self.shell.close(self)
+
+
+def _key(action: Action, face: Widget, name: str = "") -> Widget:
+    key = Tap(action, space(64), face, space(64), gap=0, name=name)
+    paint(key, theme.SURFACE, theme.RADIUS)
+    return key
