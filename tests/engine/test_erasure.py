@@ -56,7 +56,7 @@ async def test_deleted_words_are_in_no_file_even_while_the_engine_runs(user, clo
 async def test_erasing_leaves_only_the_settings(user, clock, host, microphone, model):
     await live_a_little(user, clock)
     await user.ask(SetSetting("persona", "editor"))
-    model.speech_error = ModelTrouble("models.missing", name="whisper")
+    model.speech_error = ModelTrouble("models.missing", name="whisper", profile="compact")
     microphone.will_hear(SECRET, seconds=30)
     await user.ask(Record())
     assert await user.ask(Erase()) == 124

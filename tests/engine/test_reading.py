@@ -138,7 +138,7 @@ async def test_one_bad_entry_does_not_sink_its_batch(start, model):
 
 
 async def test_without_its_model_an_entry_waits_and_spends_no_attempt(user, model):
-    model.load_error = ModelTrouble("models.damaged", name="encoder")
+    model.load_error = ModelTrouble("models.damaged", name="encoder", profile="compact")
     entry = await user.ask(AddText("crashed"))
     with pytest.raises(Refused, match="vestige models get compact"):
         await user.ask(AwaitReading(entry.id))

@@ -69,7 +69,7 @@ async def test_an_edit_is_found_by_its_new_words_and_meaning_only(user):
 
 async def test_words_serve_until_the_vectors_are_built(start, model):
     lines = [{"text": f"crashed {n}", "at": "2027-03-01", "label": "crashed"} for n in range(300)]
-    model.load_error = ModelTrouble("models.missing", name="encoder")
+    model.load_error = ModelTrouble("models.missing", name="encoder", profile="compact")
     async with start(Duty.NONE) as user:
         await user.bring_in(*lines)
         results = await user.ask(Search("7"))

@@ -61,7 +61,7 @@ async def test_at_the_cap_the_device_signals_and_the_next_take_joins_the_entry(u
 
 
 async def test_a_take_holds_thirty_seconds_and_no_more(user, microphone, model, host):
-    model.speech_error = ModelTrouble("models.missing", name="whisper")
+    model.speech_error = ModelTrouble("models.missing", name="whisper", profile="compact")
     microphone.will_hear("talk", seconds=31)
     await user.ask(Record())
     assert audio_on_disk(host) == 30 * BYTES_PER_SECOND
@@ -113,7 +113,9 @@ async def test_a_file_that_is_not_audio_leaves_nothing(user, tmp_path):
     assert (await user.ask(GetQueue())).recordings == ()
 
 
-@pytest.mark.parametrize("error", [RuntimeError("oh"), ModelTrouble("models.missing", name="w")])
+@pytest.mark.parametrize(
+    "error", [RuntimeError("oh"), ModelTrouble("models.missing", name="w", profile="compact")]
+)
 async def test_audio_that_cannot_be_transcribed_stays_until_it_is(start, model, tmp_path, error):
     model.speech_error = error
     async with start() as user:

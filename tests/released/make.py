@@ -86,7 +86,7 @@ async def live(host, model, scratch):
         first, second, *_ = await engine.ask(ListPatterns(everything=True))
         await engine.ask(MovePattern(first.pattern.id, Move.DROP))
         await engine.ask(MovePattern(second.pattern.id, Move.SKIP))
-        model.speech_error = ModelTrouble("models.missing", name="whisper")
+        model.speech_error = ModelTrouble("models.missing", name="whisper", profile="compact")
         host.microphone.will_hear("audio that waits")
         await engine.ask(Record())
 

@@ -48,7 +48,7 @@ def test_every_icon_is_in_its_font():
 
 
 def test_advice_to_run_a_command_is_left_out_of_the_apps_errors():
-    line = say("models.download.offline", host="the hub", name="whisper")
+    line = say("models.download.offline", host="the hub", name="whisper", profile="compact")
     assert trouble(line) == "Can't reach the hub to download whisper."
 
 
