@@ -98,7 +98,7 @@ def test_a_refused_microphone_and_the_systems_picker(stage):
 
 def test_reading_resumes_after_a_kill_and_goes_on_without_the_app(stage):
     stage.cue("hold-literal")
-    app = stage.open()
+    app = stage.open_ready()
     app.write("crashed")
     app.sees("2 OF 3")
     os.kill(killed := app.engine_pid, signal.SIGKILL)

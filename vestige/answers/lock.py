@@ -32,7 +32,7 @@ async def _set(call: SetLock, parts: Parts) -> None:
 @answer.register
 async def _check(call: CheckPin, parts: Parts) -> None:
     tried = await parts.store.write(latch.spend_a_try, uptime())
-    if tried and await trio.to_thread.run_sync(fits, tried, call.pin):
+    if tried is not None and await trio.to_thread.run_sync(fits, tried, call.pin):
         await parts.store.write(latch.forgive)
     elif wait := seconds_to_wait(await parts.store.read(latch.load), uptime()):
         unit, count = ("minutes", wait / 60) if wait > 90 else ("seconds", wait)

@@ -108,7 +108,7 @@ class Shell(FloatLayout):
             pass
         elif len(self._stack) > 1:
             self.close(self.screen)
-        elif self._tab not in (None, self.tabs[0]):
+        elif self._tab and self._tab != self.tabs[0]:
             self.switch(self.tabs[0])
         else:
             return False

@@ -10,7 +10,7 @@ import numpy as np
 from jnius import JavaException, autoclass
 
 from vestige.core.errors import Refused
-from vestige.device.android.java import NULL, array
+from vestige.device.android.java import NULL, array, surely
 from vestige.device.resampling import Samples, resampled
 
 if TYPE_CHECKING:
@@ -76,7 +76,7 @@ def _decoded(extractor: MediaExtractor, codec: MediaCodec) -> Iterator[tuple[int
 def _feed(extractor: MediaExtractor, codec: MediaCodec) -> bool:
     """Give the codec all that it has room for. True once the file has ended."""
     while (slot := codec.dequeueInputBuffer(0)) >= 0:
-        if (size := extractor.readSampleData(codec.getInputBuffer(slot), 0)) < 0:
+        if (size := extractor.readSampleData(surely(codec.getInputBuffer(slot)), 0)) < 0:
             codec.queueInputBuffer(slot, 0, 0, 0, _END)
             return True
         codec.queueInputBuffer(slot, 0, size, extractor.getSampleTime(), 0)
@@ -85,8 +85,8 @@ def _feed(extractor: MediaExtractor, codec: MediaCodec) -> bool:
 
 
 def _sound(codec: MediaCodec, slot: int, size: int) -> tuple[int, Samples]:
-    form = codec.getOutputFormat(slot)
-    codec.getOutputBuffer(slot).get(array(sound := bytearray(size)))
+    form = surely(codec.getOutputFormat(slot))
+    surely(codec.getOutputBuffer(slot)).get(array(sound := bytearray(size)))
     encoding = form.getInteger(MediaFormat.KEY_PCM_ENCODING, AudioFormat.ENCODING_PCM_16BIT)
     kind, loudest = _ENCODINGS[encoding]
     frames = np.frombuffer(sound, kind).reshape(-1, form.getInteger(MediaFormat.KEY_CHANNEL_COUNT))

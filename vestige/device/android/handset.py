@@ -116,7 +116,7 @@ class AndroidHandset:
         return Uri.parse(address) if address else None
 
 
-async def _answer(future: "Future[T]") -> T:
+async def _answer(future: "Future[T]") -> T | None:
     """Looked for, not called back: it often comes while the app's loop is paused."""
     while not future.isDone():  # noqa: ASYNC110
         await trio.sleep(LOOK_SECONDS)

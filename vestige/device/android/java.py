@@ -8,6 +8,7 @@ from jnius import autoclass
 if TYPE_CHECKING:
     from android.app import Service
     from android.content import Context
+    from java.lang import CharSequence
 
 T = TypeVar("T")
 
@@ -29,6 +30,15 @@ def number() -> int:
 
 def system(context: "Context", name: str, kind: type[T]) -> T:
     return cast(T, context.getSystemService(name))
+
+
+def surely(value: T | None) -> T:
+    """For a result that the stubs allow to be null, where our arguments rule that out."""
+    return cast(T, value)
+
+
+def text(line: str) -> "CharSequence":
+    return cast("CharSequence", line)
 
 
 def array(values: bytearray | list[str]) -> Any:

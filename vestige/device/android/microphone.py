@@ -10,7 +10,8 @@ from jnius import JavaException, autoclass
 from vestige.core.audio import BYTES_PER_SECOND, SAMPLE_RATE
 from vestige.core.errors import DeviceTrouble
 from vestige.device.android.java import array, service, system
-from vestige.device.microphone import BLOCK_BYTES, BLOCK_SECONDS
+from vestige.device.microphone import BLOCK_BYTES
+from vestige.device.sound_card import BLOCK_SECONDS
 from vestige.wording import say
 
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from jnius import JavaException, autoclass
 
-from vestige.device.android.java import number, service, system
+from vestige.device.android.java import number, service, surely, system, text
 from vestige.wording import say
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ class Presence:
         context = self._service = service()
         self._manager = system(context, context.NOTIFICATION_SERVICE, NotificationManager)
         name, quiet = say("phone.notification.channel"), NotificationManager.IMPORTANCE_LOW
-        self._manager.createNotificationChannel(NotificationChannel(CHANNEL, name, quiet))
+        self._manager.createNotificationChannel(NotificationChannel(CHANNEL, text(name), quiet))
         power = system(context, context.POWER_SERVICE, PowerManager)
         self._wake_lock = power.newWakeLock(PowerManager.PARTIAL_WAKE_LOCK, "vestige:work")
         self._wake_lock.setReferenceCounted(False)
@@ -57,11 +57,11 @@ class Presence:
 
     def _notification(self, line: str) -> "Notification":
         context, package = self._service, self._service.getPackageName()
-        to_app = context.getPackageManager().getLaunchIntentForPackage(package)
+        to_app = surely(context.getPackageManager().getLaunchIntentForPackage(package))
         tap = PendingIntent.getActivity(context, 0, to_app, PendingIntent.FLAG_IMMUTABLE)
         icon = context.getResources().getIdentifier("footprint", "drawable", package)
-        builder = Builder(context, CHANNEL).setSmallIcon(icon).setContentTitle(line)
-        return builder.setContentIntent(tap).build()
+        builder = Builder(context, CHANNEL).setSmallIcon(icon).setContentTitle(text(line))
+        return builder.setContentIntent(surely(tap)).build()
 
 
 @contextmanager

@@ -1,0 +1,26 @@
+"""The lock and a handset's sheets, for `python -m bench.screenshots FOLDER`."""
+
+from bench.data_scenes import Scene
+from tests.ui.stage import Stage
+
+
+def on_a_phone(stage: Stage) -> Scene:
+    stage.cue("phone")
+    stage.cue("permission", "barred")
+    stage.cue("heard", "1 crashed")
+    app = stage.open()
+    yield from app.steps(
+        ("microphone-barred", ["Record"], "Open settings"),
+        ("file-or-folder", ["Not now", "History", "Import a diary"], "A folder"),
+        ("lock", ["A folder", "Settings", "Lock"], "No lock"),
+        ("pin-choose", ["A PIN of its own", *"2468"], "Choose a PIN"),
+    )
+    app.tap("OK", *"2468", "OK")
+    app.sees("Tap to change it")
+    stage.uncue("permission")
+    app.probe("minimise")
+    yield from app.steps(
+        ("locked", [], "Locked"),
+        ("locked-saved", ["Record", "Stop"], "Unlock to read it"),
+        ("pin-wrong", ["Unlock", "1", "OK"], "isn't the PIN"),
+    )
