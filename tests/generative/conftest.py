@@ -1,3 +1,4 @@
+import os
 import threading
 from contextlib import closing
 
@@ -9,6 +10,8 @@ from vestige.models.catalogue import SMALL_CHAT
 from vestige.models.generative.context import open_context
 from vestige.models.profile import ModelFiles
 from vestige.models.shelf import Shelf
+
+os.environ["GGML_NO_BACKTRACE"] = "1"  # an abort would start a debugger, which can hang
 
 
 @pytest.fixture(scope="session")

@@ -10,7 +10,8 @@ import numpy as np
 from tests.sources import member
 from vestige.models.profile import ModelFiles
 
-WIDTH, HEAD, WINDOW = 32, 16, 24
+WIDTH, WINDOW, PER_LAYER = 32, 24, 2
+HEADS = {True: 16, False: 32}  # as in E4B, a sliding layer's heads are half the size
 SLIDING = [True, False, True, False]  # the last two layers use the first two's cache, as in E4B
 
 
@@ -42,7 +43,7 @@ def _writing(path, architecture, keys):
         add[type(value)](f"{architecture}.{key}", value)
 
     def tensors(prefix, shapes):
-        for name, shape in shapes.items():
+        for name, shape in ((n, shape) for names, shape in shapes.items() for n in names.split()):
             spread = np.prod(shape[1:]) ** -0.5
             weights = random.normal(0, spread, shape) if shape[1:] else np.ones(shape)
             writer.add_tensor(f"{prefix}{name}.weight", weights.astype(np.float32))
@@ -64,13 +65,16 @@ def _write_model(path, vocabulary):
         "sliding_window_pattern": SLIDING,
         "shared_kv_layers": 2,
     }
-    attention |= {f"{kind}_length{swa}": HEAD for kind in ("key", "value") for swa in ("", "_swa")}
+    attention |= {f"{kind}_length": HEADS[False] for kind in ("key", "value")}
+    attention |= {f"{kind}_length_swa": HEADS[True] for kind in ("key", "value")}
     keys = {
         "block_count": len(SLIDING),
         "context_length": 8192,
         "embedding_length": WIDTH,
         "feed_forward_length": WIDTH,
-        "embedding_length_per_layer_input": 0,
+        "embedding_length_per_layer_input": PER_LAYER,
+        "rope.dimension_count": HEADS[False],
+        "rope.dimension_count_swa": HEADS[True],
     }
     keys |= {f"attention.{key}": value for key, value in attention.items()}
     with _writing(path, "gemma4", keys) as (writer, tensors):
@@ -81,26 +85,34 @@ def _write_model(path, vocabulary):
         }
         for name, field in found.items():
             writer.add_key_value(name, field.contents(), *field.types)
+        writer.add_chat_template("{{ raise_exception('Vestige has its own for gemma4') }}")
         tokens = found["tokenizer.ggml.tokens"].contents()
         tensors(
             "",
             {
                 "token_embd": (len(tokens), WIDTH),
                 "output_norm": (WIDTH,),
-                "rope_freqs": (HEAD // 2,),
+                "rope_freqs": (HEADS[False] // 2,),
+                "per_layer_token_embd": (len(tokens), PER_LAYER * len(SLIDING)),
+                "per_layer_model_proj": (PER_LAYER * len(SLIDING), WIDTH),
+                "per_layer_proj_norm": (PER_LAYER,),
             },
         )
         output = np.random.default_rng(5).normal(0, WIDTH**-0.5, (len(tokens), WIDTH))
         output[[tokens.index("\n"), tokens.index("<turn|>")]] *= 4  # so that its lines do end
         writer.add_tensor("output.weight", output.astype(np.float32))
-        for layer in range(len(SLIDING)):
-            norms = ("attn_norm", "post_attention_norm", "ffn_norm", "post_ffw_norm")
-            squares = ("attn_q", "attn_output", "ffn_gate", "ffn_up", "ffn_down")
-            shapes = dict.fromkeys(norms, (WIDTH,)) | dict.fromkeys(squares, (WIDTH, WIDTH))
-            shapes |= dict.fromkeys(("attn_k", "attn_v"), (HEAD, WIDTH))
-            tensors(
-                f"blk.{layer}.", shapes | dict.fromkeys(("attn_q_norm", "attn_k_norm"), (HEAD,))
-            )
+        for layer, head in enumerate(map(HEADS.get, SLIDING)):
+            shapes = {
+                "attn_norm post_attention_norm ffn_norm post_ffw_norm post_norm": (WIDTH,),
+                "ffn_gate ffn_up ffn_down": (WIDTH, WIDTH),
+                "attn_q": (2 * head, WIDTH),
+                "attn_k attn_v": (head, WIDTH),
+                "attn_output": (WIDTH, 2 * head),
+                "attn_q_norm attn_k_norm": (head,),
+                "inp_gate": (PER_LAYER, WIDTH),
+                "proj": (WIDTH, PER_LAYER),
+            }
+            tensors(f"blk.{layer}.", shapes)
 
 
 def write_projector(path, output_width=WIDTH):
@@ -125,18 +137,11 @@ def write_projector(path, output_width=WIDTH):
             },
         )
         tensors("mm.a.", {"input_projection": (output_width, WIDTH)})
-        norms = ("attn_pre_norm", "ffn_norm", "ffn_norm_1", "conv_norm")
-        squares = (
-            "attn_q",
-            "attn_k",
-            "attn_v",
-            "attn_out",
-            "attn_k_rel",
-            "ffn_up",
-            "ffn_down",
-            "ffn_up_1",
-            "ffn_down_1",
-            "conv_pw2",
-        )
-        shapes = dict.fromkeys(norms, (WIDTH,)) | dict.fromkeys(squares, (WIDTH, WIDTH))
-        tensors("a.blk.0.", shapes | {"conv_pw1": (2 * WIDTH, WIDTH), "conv_dw": (WIDTH, 5)})
+        shapes = {
+            "attn_pre_norm ffn_norm ffn_norm_1 conv_norm": (WIDTH,),
+            "attn_q attn_k attn_v attn_out attn_k_rel conv_pw2": (WIDTH, WIDTH),
+            "ffn_up ffn_down ffn_up_1 ffn_down_1": (WIDTH, WIDTH),
+            "conv_pw1": (2 * WIDTH, WIDTH),
+            "conv_dw": (WIDTH, 5),
+        }
+        tensors("a.blk.0.", shapes)

@@ -38,7 +38,7 @@ class Batcher:
     async def call(self, work: Callable[[*Args], T], *args: *Args) -> T:
         """Use the context between two batches."""
         with trio.CancelScope(shield=True):
-            result = await self._cores.run(lambda stop: work(*args))
+            result: T = await self._cores.run(lambda stop: work(*args))
         return result
 
     async def run(
