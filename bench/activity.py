@@ -180,7 +180,7 @@ def links(seed: int, diaries: int = 150) -> None:
 
 def large_export(path: Path, seed: int, hands: bool) -> None:
     """Half a million events that end yesterday: about 130 days with an input watcher."""
-    habits, days = (Habits(), 135) if hands else (Habits(hands=False, pace=4), 440)
+    habits, days = (Habits(), 135) if hands else (Habits(hands=False, pace=6), 440)
     today = int(dt.datetime.now(dt.UTC).timestamp()) // DAY * DAY
     lived = Workdays(habits, days, seed, today - days * DAY)
     streams = lived.windows, lived.presence, lived.counts

@@ -17,7 +17,7 @@ from vestige.api.events import EntryChanged, PatternsChanged, Stage
 from vestige.core.activity.inputs import BATCH_ROWS, BATCH_SECONDS, Inputs, rows
 from vestige.core.activity.rules import Rules
 from vestige.core.activity.stretches import DAY
-from vestige.store import activity, activity_days, matching, queue
+from vestige.store import activity, activity_days, matching, patterns, queue
 from vestige.store.activity_days import Stored
 from vestige.store.sql import pack
 
@@ -104,6 +104,7 @@ async def learn(parts: Parts, *, now: bool = False, anew: bool = False) -> None:
         )
         new = replace(old, modes=modes, unlearned=False)
         if await parts.store.write(activity_days.swap, old, new):
+            await parts.store.write(patterns.recount, parts.host.now())
             return announce(parts)
 
 

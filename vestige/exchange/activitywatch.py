@@ -76,11 +76,12 @@ class Harvest:
 
     def read(self, name: str, stream: Stream, events: bytes | Raw) -> Iterator[Input]:
         """One at a time, which takes a third of the memory, and lets a failure name its place."""
-        for number, raw in enumerate(decode(events, list[Raw] | None, name) or (), 1):
+        unread = decode(events, list[Raw], name)[::-1]
+        for number in range(1, len(unread) + 1):
             if number % CHECK_EVERY == 0:
                 self._check()
             try:
-                yield _input(stream, _decode_event(raw))
+                yield _input(stream, _decode_event(unread.pop()))
             except (msgspec.DecodeError, UnicodeDecodeError, Malformed) as error:
                 raise Malformed("bad_event", bucket=name, number=number, reason=error) from None
 

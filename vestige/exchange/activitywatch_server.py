@@ -7,6 +7,7 @@ import datetime as dt
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing
 from http.client import HTTPConnection, HTTPException
+from math import inf
 from urllib.parse import quote, urlencode
 
 from msgspec import Raw
@@ -17,6 +18,7 @@ from vestige.exchange.activitywatch import Bucket, Harvest, Malformed, decode
 
 LOOPBACK = "127.0.0.1"
 PAGE = 5000
+TICK = 0.002  # the Python server rounds a range to milliseconds
 PATIENCE = 30
 MOST_BYTES = 200_000_000
 
@@ -51,21 +53,23 @@ def _pages(
 
     So each page ends well inside the one before, and an event cut at the start is left out.
     """
-    query: dict[str, object] = {"start": _written(start)}
-    limit, seen = PAGE, set[tuple[float, str, str]]()
+    end, limit, seen = inf, PAGE, set[tuple[float, str, str]]()
     while True:
-        body = _get(port, f"{quote(name, safe='')}/events?{urlencode(query | {'limit': limit})}")
+        query = {"start": _written(start), "limit": limit}
+        query |= {"end": _written(end)} if end < inf else {}
+        body = _get(port, f"{quote(name, safe='')}/events?{urlencode(query)}")
         events = list(harvest.read(name, stream, body))
-        fresh = [
-            e for e in events if e.start > start + 0.001 and (e.start, e.app, e.title) not in seen
-        ]
+        uncut = (event for event in events if event.start > start + TICK)
+        fresh = [event for event in uncut if (event.start, event.app, event.title) not in seen]
+        if any(event.end > end - TICK for event in fresh):  # one overlaps so many that it was cut
+            end, limit = inf, 2 * limit
+            continue
         if fresh:
             yield fresh
         if len(events) != limit:
             return
         seen.update((event.start, event.app, event.title) for event in fresh)
-        query["end"] = _written(events[-limit // 10].start)
-        limit *= 1 if fresh else 2  # a whole page of events began in one instant
+        end, limit = events[-limit // 10].start, limit if fresh else 2 * limit
 
 
 def _get(port: int, path: str) -> bytes:

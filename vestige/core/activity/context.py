@@ -89,6 +89,11 @@ class Record:
         return [stretch for stretch in near if stretch.end >= start]
 
 
+def vagueness(tag: str | None) -> int:
+    """Of links on the same entries, a long time says the most, and a mode the least."""
+    return 0 if not tag or tag.startswith(_LONG) else 2 if tag.startswith(_MODE) else 1
+
+
 class Wording(Struct, frozen=True):
     """What a tag stands for."""
 

@@ -37,16 +37,16 @@ class Cutter:
     def update(self, day: Day, kept: Inputs, new: Inputs) -> Update | None:
         """None if nothing would change. A day is cut afresh if all its inputs are in hand."""
         inputs = merged(kept, new)
-        reaches = {name: reach(events, day.reaches.get(name)) for name, events in inputs.items()}
-        whole = {name: reach(events) for name, events in inputs.items()} == day.reaches | reaches
+        in_hand = {name: reach(events) for name, events in inputs.items()}
+        reaches = day.reaches | {n: each | day.reaches.get(n, each) for n, each in in_hand.items()}
         added = sum(_added(day, name, inputs, kept) for name in new)
-        grown = any(day.reaches.get(name) != each for name, each in reaches.items())
+        whole, grown = reaches == in_hand, reaches != day.reaches
         recut = whole and (day.rules != self.rules.version or (kept and inputs != kept))
         if not (added or grown or recut):
             return None
         cut = self.cut(day.number, inputs)
         cut = replace(cut, rules=self.rules.version) if whole else _patched(day, cut)
-        return Update(replace(cut, reaches=day.reaches | reaches), inputs, added)
+        return Update(replace(cut, reaches=reaches), inputs, added)
 
     def cut(self, number: int, inputs: Inputs) -> Day:
         found = sittings(number, inputs, self.rules, self._titles)

@@ -55,11 +55,9 @@ def merged(*groups: Inputs) -> Inputs:
     return {name: [found[name][key] for key in sorted(found[name])] for name in sorted(found)}
 
 
-def reach(events: list[Input], known: Reach | None = None) -> Reach:
-    """Of some events in order, together with what was known."""
-    new = Reach(events[0].start, events[-1].start, max(event.end for event in events))
-    old = known or new
-    return Reach(min(old.first, new.first), max(old.last, new.last), max(old.end, new.end))
+def reach(events: list[Input]) -> Reach:
+    """Of some events in order."""
+    return Reach(events[0].start, events[-1].start, max([event.end for event in events]))
 
 
 def rows(inputs: Inputs) -> int:

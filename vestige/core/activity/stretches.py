@@ -78,6 +78,10 @@ class Reach(Struct, frozen=True):
     last: float  # the start of the last one
     end: float
 
+    def __or__(self, other: "Reach") -> "Reach":
+        first, last = min(self.first, other.first), max(self.last, other.last)
+        return Reach(first, last, max(self.end, other.end))
+
 
 class Day(Struct, frozen=True):
     """One day in UTC. It is cut from its own inputs alone, so the order of imports is no matter."""

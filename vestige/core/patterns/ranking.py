@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
+from vestige.core.activity.context import vagueness
 from vestige.core.patterns.families import family_of
 from vestige.core.patterns.identity import Kind
 from vestige.core.patterns.lifecycle import State
@@ -72,7 +73,8 @@ def _strength(pattern: Pattern) -> tuple[object, ...]:
     # However sure, a pair is wordier than its one tag, and a bare weekday says less than a label.
     lesser = link is not None and (signature.kind is Kind.TAG_PAIR or not signature.key.label)
     chance = link.chance if link else 1.0
-    return place, dull, signature.kind is not Kind.LABEL, lesser, chance, fitness(pattern)
+    not_label, vague = signature.kind is not Kind.LABEL, vagueness(signature.activity)
+    return place, dull, not_label, lesser, chance, vague, fitness(pattern)
 
 
 def _dull(pattern: Pattern) -> bool:

@@ -1,0 +1,89 @@
+import pytest
+
+from vestige.core.activity.rules import Category, Parameters, Rules
+from vestige.core.activity.titles import TitleReader
+from vestige.core.errors import Refused
+
+
+@pytest.mark.parametrize(
+    ("app", "title", "category", "content"),
+    [
+        ("Code.exe", "● main.rs - atlas - Visual Studio Code", "editor", "main.rs"),
+        ("Code", "main.rs — atlas", "editor", "main.rs"),
+        ("jetbrains-pycharm", "atlas – views.py", "editor", "views.py"),
+        ("gnome-terminal-server", "me@desk: ~/atlas", "terminal", "~/atlas"),
+        (
+            "Google Chrome",
+            "(3) Sorting - Stack Overflow - Google Chrome",
+            "browser",
+            "Stack Overflow",
+        ),
+        ("firefox", "Budget - Google Docs — Mozilla Firefox", "documents", "Budget"),
+        ("chrome.exe", "Meet - abc-defg-hij - Google Chrome", "meeting", "Meet - abc-defg-hij"),
+        ("firefox", "Inbox (4) - me@example.org - Gmail — Mozilla Firefox", "mail", "Gmail"),
+        ("Slack", "! releases (Channel) - Studio - 2 new items - Slack", "chat", "releases"),
+        ("Slack", "Huddle: #design - Studio - Slack", "meeting", "Huddle: #design - Studio"),
+        ("Discord", "#art | Makers - Discord", "chat", "#art"),
+        ("ms-teams.exe", "Chat | Support | Microsoft Teams", "chat", "Support"),
+        ("ms-teams.exe", "Weekly review | Microsoft Teams", "meeting", "Weekly review"),
+        ("Figma", "Logo – Figma", "design", "Logo"),
+        ("Photoshop.exe", "cover.psd @ 50% (RGB/8)", "design", "cover.psd"),
+        ("VirtualBoxVM", "Debian [Running] - Oracle VM VirtualBox", "container", "Debian"),
+        ("Calculator", "", "other", "Calculator"),
+    ],
+)
+def test_a_title_gives_its_document_site_or_channel(app, title, category, content):
+    window = TitleReader(Rules()).read(app, title)
+    assert (window.category, window.content) == (category, content)
+
+
+def test_the_users_rules_come_before_those_built_in():
+    reader = TitleReader(
+        Rules("""
+            [apps]
+            design = ["kicad"]
+            [[Titles]]
+            app = "firefox"
+            pattern = 'Claim (?P<content>\\d+)'
+            work = "Forms"
+        """)
+    )
+    assert reader.read("KiCad", "board").work == "designing"
+    window = reader.read("firefox", "Claim 12 - Portal — Mozilla Firefox")
+    assert (window.content, window.work) == ("12", "forms")
+
+
+def test_parameters_cascade_and_only_what_is_set_overrides():
+    rules = Rules("""
+        [parameters]
+        low = 0.1
+        [mode."Deep focus"]
+        high = 0.9
+        longest = 500
+        fast = 0.2
+        [category.editor]
+        longest = 400
+        fast = 0.3
+        [app."Code.exe"]
+        fast = 0.4
+    """)
+    assert rules.parameters((), Category.CHAT, "slack") == Parameters(low=0.1)
+    found = rules.parameters(("Deep Focus",), Category.EDITOR, "code")
+    assert found == Parameters(low=0.1, high=0.9, longest=400, fast=0.4)
+
+
+@pytest.mark.parametrize(
+    ("text", "place"),
+    [
+        ("[apps]\neditor = [", "end of document"),
+        ("\n[[titles]\n", "line 2"),
+        ("[[titles]]\n[[titles]]\npattern = '('", r"titles\[1\].pattern"),
+        ("[[titles]]\nwork = 'napping'", r"napping.*titles\[0\].work"),
+        ("[title]\napp = 'x'", "unknown field `title`"),
+        ("[app.code]\nlongest = 5", r"app.code.*longest"),
+        ("[mode.meetings]\nlow = 0.9", "mode.meetings"),
+    ],
+)
+def test_malformed_rules_are_refused_with_the_place(text, place):
+    with pytest.raises(Refused, match=place):
+        Rules(text)
