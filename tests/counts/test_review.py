@@ -1,6 +1,7 @@
 """Doubtful readings, and the loop that settles them."""
 
 import pytest
+import trio
 from msgspec.structs import replace
 
 from tests.engine.test_erasure import traces
@@ -10,11 +11,13 @@ from vestige.api.captures import Record
 from vestige.api.counts import Annotate, Count, GetContext, Review, UndoReview
 from vestige.api.entries import Edit, GetEntry, History, Reevaluate
 from vestige.api.erasure import Delete, Undelete
+from vestige.api.events import Listening
 from vestige.api.exchange import Export, Import
 from vestige.api.learning import RejectReeval
-from vestige.api.waiting import AwaitReading, AwaitTranscript
+from vestige.api.waiting import AwaitReading, AwaitTranscript, CatchUp
 from vestige.core.errors import Refused
 from vestige.core.reading import Label, Lens, Verdict
+from vestige.engine import Duty
 
 
 async def doubts(user, *among, **options):
@@ -79,6 +82,18 @@ async def test_a_take_is_cut_off_until_the_user_ends_one_or_mends_the_text(user,
     entry = await heard(user, await user.ask(Record()))
     assert entry.cut_off
     assert not (await user.ask(Edit(entry.id, "the cable came out"))).cut_off
+
+
+async def test_a_take_that_its_engine_did_not_outlive_was_cut_off(start, microphone):
+    microphone.will_hear("halfway through a")
+    async with start(Duty.NONE) as user, trio.open_nursery() as nursery:
+        with user.engine.events() as events:
+            nursery.start_soon(user.ask, Record())
+            await user.until(Listening, events)
+        nursery.cancel_scope.cancel()
+    async with start() as user:
+        await user.ask(CatchUp())
+        assert [reasons for _, _, *reasons in await doubts(user)] == [["cut_off"]]
 
 
 async def test_an_annotation_replaces_its_kind_and_takes_an_entry_off_the_pending_list(user):

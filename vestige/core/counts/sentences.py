@@ -10,9 +10,8 @@ VERSION = 1
 NUMBER = "0"
 
 # Thai, Lao, Burmese, Khmer, kana and Han put no spaces between words, so each character is one.
-_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
-_CHARACTER = re.compile(f"[{_UNSPACED}]")
-_NEEDLESS_SPACE = re.compile(f"(?<=[{_UNSPACED}]) (?=[{_UNSPACED}])")
+# Compiling so wide a class takes milliseconds, which no start of the engine should pay.
+_UNSPACED = "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]"
 _END = re.compile(
     r"""[.!?…。！？؟।](?:(?<=[。！？])|(?=["”')]?(?:\s|$))"""
     r"(?<!\b[MmDd]r\.)(?<!\b[Mm]rs\.)(?<!\b[ap]\.m\.))"
@@ -39,12 +38,12 @@ def vocabulary(text: str) -> set[str]:
 
 
 def joined(words: list[str]) -> str:
-    return _NEEDLESS_SPACE.sub("", " ".join(words))
+    return re.sub(f"(?<={_UNSPACED}) (?={_UNSPACED})", "", " ".join(words))
 
 
 def _lines(text: str) -> str:
     lines = _MARK.sub(" ", _END.sub("\n", text.replace("’", "'")))
-    return lines if lines.isascii() else _CHARACTER.sub(r" \g<0> ", lines)
+    return lines if lines.isascii() else re.sub(_UNSPACED, r" \g<0> ", lines)
 
 
 def _split(lines: str) -> list[list[str]]:
