@@ -22,7 +22,12 @@ def test_the_java_compiles_and_the_device_code_runs_through_pyjnius(tmp_path):
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("it needs a JDK")
     options = "-o", "python_files=check_*.py", "-p", "no:faulthandler", "-p", "no:cacheprovider"
     ran = python(
-        "pytest", "-q", *options, "tests/phone/on_jvm", DOUBLES=str(compile_java(tmp_path))
+        "pytest",
+        "-q",
+        *options,
+        "tests/phone/on_jvm",
+        DOUBLES=str(compile_java(tmp_path)),
+        LC_ALL="C.UTF-8",
     )
     assert ran.returncode == 0, ran.stdout + ran.stderr
 

@@ -19,10 +19,11 @@ def display():
 
 
 def pytest_generate_tests(metafunc):
-    """The engine is the app's child, or with --split a service. A mark can narrow that to one."""
+    """The engine is the app's child or a service. A mark says which, or else $ARRANGEMENTS does."""
     if "arrangement" in metafunc.fixturenames:
+        usual = os.environ.get("ARRANGEMENTS", "child").split()
         mark = metafunc.definition.get_closest_marker("arrangements")
-        metafunc.parametrize("arrangement", mark.args if mark else ["child"])
+        metafunc.parametrize("arrangement", mark.args if mark else usual)
 
 
 @pytest.fixture

@@ -1,0 +1,1 @@
+collect_ignore = ["on_jvm"]  # test_java.py runs those
