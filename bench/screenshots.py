@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 
 from PIL import Image, ImageDraw
 
-from bench import data_scenes
+from bench import data_scenes, phone_scenes
 from bench.setting import throwaway_host
 from tests.ui.driver import ROOT, App, virtual_display
 from tests.ui.stage import Stage, set_stage
@@ -145,7 +145,8 @@ def capturing(stage: Stage) -> Iterator[tuple[str, App]]:
 
 def every_state(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    diaries = (first_run, capturing), (data_scenes.bringing_in,), (data_scenes.without_models,)
+    diaries = [(first_run, capturing), (data_scenes.bringing_in,), (data_scenes.without_models,)]
+    diaries.append((phone_scenes.on_a_phone,))
     for size, (diary, scenes) in product(("normal", "largest"), enumerate(diaries)):
         with (
             TemporaryDirectory() as scratch,

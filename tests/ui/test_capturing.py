@@ -1,10 +1,14 @@
 import os
 import signal
 
+import pytest
+
 from tests.ui.driver import has_ended
 from vestige.api.drafts import GetDraft
 from vestige.api.upkeep import GetSettings
 from vestige.api.waiting import GetQueue
+
+pytestmark = pytest.mark.arrangements("child", "service")
 
 
 def test_the_first_run_sets_the_persona_and_retries_a_download_and_then_never_returns(stage):
