@@ -22,9 +22,10 @@ from msgspec.structs import replace
 from bench.setting import command, diary_file, examples, report, seconds, throwaway_host
 from training.splits import Split, lines
 from vestige.api.captures import AddText
+from vestige.api.counts import Annotate
 from vestige.api.entries import Edit, History
 from vestige.api.exchange import Import
-from vestige.api.learning import AfterCorrection, Decide, Decision, GetLearned, VerifyLedger
+from vestige.api.learning import Decide, Decision, GetLearned, VerifyLedger
 from vestige.api.upkeep import SetSetting
 from vestige.api.waiting import AwaitReading
 from vestige.core.corrections import Correction, standing_reading
@@ -117,7 +118,7 @@ async def helps(development: bool) -> None:
     rows = [json.loads(line) for writer in written for line in writer]
     rows = [row for row in rows if not any(map(row.get, ("foreign", "quiet", "urgent")))]
     tally = Counter()
-    for seed, phrases in enumerate(words["users"]):
+    for seed, phrases in enumerate(words["users"], 0 if development else 100):
         with throwaway_host() as host:
             await live(host, Writer(phrases, words, rows, seed), tally)
 
@@ -135,17 +136,17 @@ async def helps(development: bool) -> None:
 
 
 async def timings(size: int) -> list[object]:
-    """One entry in a hundred has been corrected."""
+    """One entry in a hundred has been annotated with a label."""
     with throwaway_host() as host:
         async with open_engine(host, Duty.NONE) as engine:
             await engine.ask(Import(diary_file(host, examples(), size, labelled=True)))
             await engine.ask(SetSetting("learning", "true"))
             for entry in await engine.ask(History(limit=size // 100, offset=size // 2)):
-                await engine.ask(Edit(entry.id, correction=Correction(entry.reading.label.value)))
-            first, again = [await seconds(engine.ask, GetLearned()) for _ in range(2)]
-            times = [await seconds(engine.ask, c) for c in (AfterCorrection(), VerifyLedger())]
+                await engine.ask(Annotate(entry.id, "correction", entry.reading.label.value or ""))
+            calls = GetLearned(), GetLearned(), VerifyLedger()
+            times = [await seconds(engine.ask, call) for call in calls]
         whole, _ = command(host, "proposals")
-    return [f"{size:,}", *(f"{time:.2f} s" for time in (first, again, *times, whole))]
+    return [f"{size:,}", *(f"{time:.2f} s" for time in (*times, whole))]
 
 
 @click.command(help=__doc__)
@@ -155,7 +156,7 @@ def main(development: bool, timed: bool) -> None:
     trio.run(helps, development)
     if timed:
         report(
-            ("Entries", "First mining", "Again", "After a correction", "Verify", "`proposals`"),
+            ("Entries", "First mining", "Again", "Verify", "`proposals`"),
             [trio.run(timings, size) for size in (3_000, 30_000)],
         )
 

@@ -99,14 +99,28 @@ async def test_a_phrase_is_found_though_other_entries_with_it_went_uncorrected(p
     assert await pupil.proposed() == sorted(phrases)
 
 
-async def test_corrections_that_disagree_or_were_taken_back_or_are_quiet_teach_nothing(pupil):
+async def test_corrections_that_disagree_or_were_taken_back_teach_nothing(pupil):
     [first, *_] = await pupil.teaches()
     others = [await pupil.corrects("soup brain", n, "deep-space") for n in (7, 8)]
     assert await pupil.proposed() == []
-    await pupil.ask(Edit(others[0].id, correction=Correction(quiet=True)))
+    await pupil.ask(Edit(others[0].id, correction=Correction("")))
     assert await pupil.proposed() == ["soup brain"]
     await pupil.ask(Edit(first.id, correction=Correction("")))
     assert await pupil.proposed() == []
+
+
+async def test_a_quiet_entry_counts_unquoted_and_nothing_is_proposed_mostly_from_such(pupil):
+    await pupil.teaches("lead boots", frames=("(quiet) {}", "(quiet) {}", "{}"))
+    await pupil.teaches("soup brain", frames=("(quiet) {}", "{}", "{}"))
+    [proposal] = await pupil.having(State.PROPOSED)
+    assert [witness.quote for witness in proposal.witnesses] == [None, "soup brain", "soup brain"]
+
+
+async def test_an_everyday_word_alone_takes_five_days(pupil):
+    await pupil.teaches("toast", frames=["I'm {}"] * 4)
+    assert await pupil.proposed() == []
+    await pupil.corrects("Totally toast", 9, "crashed")
+    assert await pupil.proposed() == ["toast"]
 
 
 async def test_labels_that_were_imported_or_confirmed_are_not_corrections(pupil, clock):

@@ -88,7 +88,8 @@ def _argued(proposal: Proposal, today: dt.date) -> RenderableType:
 
 
 def _quote(witness: Witness, today: dt.date) -> tuple[Text, ...]:
-    words = Text(f"“{one_line(witness.quote)}”", "quote")
+    quote = witness.quote and Text(f"“{one_line(witness.quote)}”", "quote")
+    words = quote or text(say("cli.quiet_quote"), "faint")
     words.highlight_words([witness.mark or "\0"], "underline")
     return short_id(witness.entry), text(when(witness.moment, today), "faint"), words
 

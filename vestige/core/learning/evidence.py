@@ -17,6 +17,7 @@ from vestige.core.reading import Label, Verdict
 from vestige.core.words import jaccard, kebab, tag_key
 
 DAYS = 3
+EVERYDAY_DAYS = 5
 MOST_SWAPPED = 3  # a correction that changes more tags than this doesn't say which became which
 
 
@@ -37,7 +38,10 @@ class Evidence(Struct, frozen=True):
 
 
 class Study:
-    """The observations that still stand, oldest first. A quiet entry is evidence of nothing."""
+    """The observations that still stand, oldest first.
+
+    A quiet entry counts, as it does for a pattern, but nothing is proposed mostly in its words.
+    """
 
     def __init__(self, seen: Iterable[Seen]) -> None:
         self.entries: dict[str, Entry] = {}
@@ -46,13 +50,13 @@ class Study:
         self._swaps: dict[str, list[Observation]] = defaultdict(list)
         self._notes: dict[tuple[str, str], Note] = {}
         for each in seen:
-            if not each.entry.reading.quiet:
-                self._take(each.kind, each.observation, each.entry)
+            self._take(each.kind, each.observation, each.entry)
         given = self._upheld | self._labels
         self._passages = {id_: Passage(self.entries[id_].text) for id_ in given}
         self._roots = {note: roots(note.words) for note in self._notes.values()}
         self._phrases = dict(self._recurring())
-        explained = {id_ for ids in self._phrases.values() for id_ in ids}
+        longer = (ids for found, ids in self._phrases.items() if len(roots(found.words)) > 1)
+        explained = {id_ for ids in longer for id_ in ids}
         self._unexplained = {
             label: {id_ for id_, own in self._labels.items() if own is label} - explained
             for label in Label
@@ -63,9 +67,12 @@ class Study:
         swapped = {pair for id_ in self._swaps for pair in self._swapped(id_)}
         counts = Counter(self._notes.values())  # the commonest wording speaks for its cluster
         notes = sorted(counts, key=lambda note: (-counts[note], len(note.words)))
-        yield from self._phrases
-        others: list[Lesson] = [*sorted(swapped, key=lambda pair: pair.words), *notes]
-        yield from (lesson for lesson in others if self.evidence(lesson).days >= DAYS)
+        every: list[Lesson] = [*self._phrases, *sorted(swapped, key=lambda s: s.words), *notes]
+        for lesson in every:
+            evidence = self.evidence(lesson)
+            quiet = sum(self.entries[id_].reading.quiet for id_ in evidence.supporting)
+            if evidence.days >= DAYS and quiet < len(evidence.supporting) / 2:
+                yield lesson
 
     def evidence(self, lesson: Lesson) -> Evidence:
         match lesson:
@@ -128,7 +135,7 @@ class Study:
             # "soup" gives way to "soup brain" more readily than that does to "thick soup brain".
             enough = count if len(key.stems) > 1 else count / 2
             longer = (n for (of, k), n in days.items() if of is label and k.stems > key.stems)
-            if _stands_out(key, passages) and all(n < enough for n in longer):
+            if _stands_out(key, passages, count) and all(n < enough for n in longer):
                 quotes = Counter(passage.phrases[key].lower() for passage in passages)
                 usual = max(quotes, key=lambda quote: (quotes[quote], -len(quote)))
                 yield Phrase(usual, label), having[label, key]
@@ -154,9 +161,9 @@ def _annotated_labels(entry: Entry) -> list[str]:
     return [kebab(label) for label in entry.annotations.values()]
 
 
-def _stands_out(key: Key, passages: Sequence[Passage]) -> bool:
-    """Neither an everyday word alone, nor someone's name."""
-    everyday = len(key.stems) == 1 and key.stems <= ordinary()
+def _stands_out(key: Key, passages: Sequence[Passage], days: int) -> bool:
+    """Neither someone's name, nor an everyday word alone that hasn't been borne out for long."""
+    everyday = len(key.stems) == 1 and key.stems <= ordinary() and days < EVERYDAY_DAYS
     return not everyday and not all(
         any(stem in passage.names for passage in passages) for stem in key.stems
     )

@@ -20,6 +20,7 @@ DISTINCTNESS = 0.9
 # The share of anyone's entries that have a phrase. It weighs as much as this many of the diary's.
 PRIOR_ENTRIES = 200
 RARE_WORD, EVERYDAY_WORDS, RARE_WORDS = 0.004, 0.001, 0.0002
+EVERYDAY_WORD = 0.03  # at least, whatever the diary says
 HABITUAL = 0.08  # a phrase in more of the diary than this is how the user writes, whatever happens
 LOOKS = 5  # how many phrases of any one rarity an entry has
 
@@ -47,7 +48,7 @@ class Score(Struct, frozen=True):
 class Witness(Struct, frozen=True):
     entry: str
     moment: Moment
-    quote: str
+    quote: str | None  # a quiet entry is never quoted
     mark: str | None  # the phrase, within the quote
 
 
@@ -154,6 +155,8 @@ def _chance(phrase: Phrase, evidence: Evidence, background: Background) -> float
     prior = RARE_WORD if len(stems) == 1 else EVERYDAY_WORDS if stems <= ordinary() else RARE_WORDS
     elsewhere = max(0, background.having - support) + prior * PRIOR_ENTRIES
     rate = elsewhere / (max(0, background.entries - support) + PRIOR_ENTRIES)
+    if len(stems) == 1 and stems <= ordinary():
+        rate = max(rate, EVERYDAY_WORD)
     if rate > HABITUAL or not support:
         return 1
     ways = math.log(LOOKS * math.comb(evidence.pool, support))
@@ -162,8 +165,10 @@ def _chance(phrase: Phrase, evidence: Evidence, background: Background) -> float
 
 def _witness(lesson: Lesson, study: Study, entry_id: str) -> Witness:
     entry = study.entries[entry_id]
+    if entry.reading.quiet:
+        return Witness(entry.id, entry.moment, None, None)
     passage = Passage(entry.text)
     mark = passage.find(Passage(lesson.subject))
     text = passage.text
-    quote = telling(mark, text) or in_clause(mark, text) or opening(text) or ""
+    quote = telling(mark, text) or in_clause(mark, text) or opening(text)
     return Witness(entry.id, entry.moment, quote, mark)

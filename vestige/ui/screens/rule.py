@@ -89,7 +89,10 @@ def summary(proposal: Proposal) -> str:
 
 
 def testimony(witness: Witness) -> Widget:
-    words = Text(witness.quote, theme.QUOTE, marks=[witness.mark] if witness.mark else [])
+    if witness.quote:
+        words = Text(witness.quote, theme.QUOTE, marks=[witness.mark] if witness.mark else [])
+    else:
+        words = Text(say("app.pattern.quiet"), theme.ASIDE)
     return Column(words, Text(when(witness.moment), theme.SMALL), gap=theme.TIGHT)
 
 
