@@ -34,18 +34,18 @@ def diary(lived: Workdays) -> Iterator[dict]:
 def from_consent_to_withdrawal(stage: Stage) -> Iterator[tuple[str, App]]:
     first = (int(time.time()) // DAY - DAYS) * DAY
     lived = Workdays(Habits(("meeting", *TASKS), minutes=45, hands=False), DAYS, 5, first)
-    (stage.files / "aw-buckets-export.json").write_text(json.dumps(lived.export()))
+    (stage.files / "buckets.json").write_text(json.dumps(lived.export()))
     (path := stage.folder / "diary.jsonl").write_text("\n".join(map(json.dumps, diary(lived))))
     stage.ask(Import(str(path)))
     yield from stage.open().steps(
         ("consent", ["Settings", "Activity"], "WHAT IS KEPT"),
         ("presets", ["I consent"], "No stretches yet"),
-        ("imported", ["Import an export", "aw-buckets-export.json"], "Timeline"),
+        ("imported", ["Import an export", "buckets.json"], "Timeline"),
         ("rename", ["Meetings"], "Name this mode"),
         ("noise", ["Back", "Mark a time"], "FROM"),
         ("day", ["Back", "Timeline"], "at the computer"),
         ("earlier", ["Earlier day"], "at the computer"),
-        ("stretch", ["Deep focus ("], "TIME BY CONTENT"),
+        ("stretch", ["README.md"], "TIME BY CONTENT"),
         ("history", ["Back", "Back", "Back", "History"], "Timeline"),
         ("patterns", ["Patterns"], "long meetings"),
         ("pattern", ["long meetings"], "IN YOUR WORDS"),

@@ -9,6 +9,7 @@ from vestige.api.events import Event
 from vestige.core.activity.context import Shown
 from vestige.core.activity.modes import Kind, State
 from vestige.core.entries import Entry
+from vestige.core.moments import short_date
 from vestige.wording import say
 
 PORT = 5600  # ActivityWatch's own default
@@ -21,6 +22,12 @@ class ActivityChanged(Event, frozen=True):
 class Period(Struct, frozen=True):
     start: dt.datetime
     end: dt.datetime
+
+    def said(self, today: dt.date) -> str:
+        first, last = (
+            f"{short_date(at.date(), today)} {at:%H:%M}" for at in (self.start, self.end)
+        )
+        return say("patterns.span", first=first, last=last)
 
 
 class ActivityStatus(Struct, frozen=True):

@@ -47,9 +47,8 @@ async def status(session: Session, engine: Engine) -> None:
     found = await engine.ask(GetActivity())
     lacking = "off" if found.consented else "no_consent" if found.switched_on else "neither"
     lines = [say("activity.cli.on" if found.on else f"activity.errors.{lacking}")]
-    if known := found.known:
-        first, last = (day(at.date(), session.today) for at in (known.start, known.end))
-        lines.append(say("activity.cli.extent", first=first, last=last))
+    if found.known:
+        lines.append(say("activity.cli.extent", span=found.known.said(session.today)))
     if found.current:
         lines.append(say("activity.cli.current", name=found.current))
     session.give(lambda: found, lambda: text(" ".join(lines)))
@@ -168,7 +167,7 @@ async def noise(
     else:
         periods = await engine.ask(ListNoise())
         line = "" if periods else "errors.no_noise"
-    session.give(lambda: periods, lambda: Group(*(views.period(p, session.today) for p in periods)))
+    session.give(lambda: periods, lambda: Group(*(text(p.said(session.today)) for p in periods)))
     if line:
         hint(say(f"activity.{line}"))
 

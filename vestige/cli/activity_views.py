@@ -10,7 +10,7 @@ from rich.console import Group, RenderableType
 from rich.padding import Padding
 from rich.text import Text
 
-from vestige.api.activity import ListedMode, Period, Timeline
+from vestige.api.activity import ListedMode, Timeline
 from vestige.cli.entry_views import day, heading
 from vestige.cli.terminal import console, dotted, grid, one_line, text
 from vestige.core.activity import context
@@ -83,11 +83,6 @@ def modes(listed: Sequence[ListedMode], today: dt.date) -> RenderableType:
         return name, text(mode.id, "faint"), dotted(state, seen, now)
 
     return grid(*map(row, listed))
-
-
-def period(span: Period, today: dt.date) -> Text:
-    first, last = (f"{day(at.date(), today)} {at:%H:%M}" for at in (span.start, span.end))
-    return text(say("patterns.span", first=first, last=last))
 
 
 def _stretch(stretch: Shown) -> Iterator[Text]:

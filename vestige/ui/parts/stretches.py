@@ -30,12 +30,18 @@ COLOURS = {
     Kind.BROWSING: theme.MIST,
     Kind.SWITCHING: theme.ALERT,
 }
+SHADES = {"": 1, "-2": 0.65, "-3": 0.4}
 BAND = 26
 PARTS = 4  # the band's hours are written at the start of each
 
 
+def mode_colour(kind: Kind, mode: str) -> Colour:
+    """Later modes of one kind, whose ids are numbered, are darker."""
+    return theme.faded(COLOURS[kind], SHADES.get(mode.removeprefix(kind), 0.8))
+
+
 def colour_of(stretch: Shown) -> Colour:
-    return theme.faded(theme.FAINT, 0.4) if stretch.noise else COLOURS[stretch.kind]
+    return theme.LINE if stretch.noise else mode_colour(stretch.kind, stretch.mode)
 
 
 def hours(stretch: Shown) -> str:

@@ -12,9 +12,10 @@ from vestige.api import activity as api
 from vestige.api.call import Call
 from vestige.api.upkeep import SetSetting
 from vestige.core.activity.modes import State
+from vestige.core.moments import short_date
 from vestige.ui import theme
-from vestige.ui.parts.stretches import COLOURS, stripe
-from vestige.ui.phrasing import at, day, dotted
+from vestige.ui.parts.stretches import mode_colour, stripe
+from vestige.ui.phrasing import dotted, today
 from vestige.ui.picking import Purpose
 from vestige.ui.screen import Page, Screen, content, footing, if_slow
 from vestige.ui.screens.day import DayScreen
@@ -75,7 +76,7 @@ class ActivityScreen(Page[Standing]):
         else:
             switch_on = Button(_say("switch_on"), self.doing(self._switch, True))
             yield notice(Glyph.WAITING, _say("paused"), _say("paused_about"), switch_on)
-        yield Text(_say("consented", day=f"{status.consented:%Y-%m-%d}"), theme.SMALL)
+        yield Text(_say("consented", day=short_date(status.consented.date(), today())), theme.SMALL)
         yield _buttons(
             Button(_say("switch_off"), self.doing(self._switch, False)) if status.on else None,
             Button(_say("withdraw"), self._ask_to_withdraw, Weight.GRAVE),
@@ -91,9 +92,8 @@ class ActivityScreen(Page[Standing]):
         self.footer.hold([footing(agree)])
 
     def _source(self, state: Standing) -> Iterator[Widget | None]:
-        status, known = state.status, state.status.known
-        span = known and say("patterns.span", first=day(known.start.date()), last=at(known.end))
-        yield Text(span or _say("nothing_yet"), theme.ASIDE)
+        status = state.status
+        yield Text(status.known.said(today()) if status.known else _say("nothing_yet"), theme.ASIDE)
         sync = Button(_say("sync"), self.doing(self._take, api.SyncActivity()), Weight.PRIMARY)
         bring_in = Button(_say("import"), self.doing(self._import))
         yield _buttons(sync if status.can_sync else None, bring_in)
@@ -109,7 +109,7 @@ class ActivityScreen(Page[Standing]):
         yield _buttons(Button(_say("learn"), self.doing(self._learn)))
 
     def _mode(self, mode: api.ListedMode) -> Widget:
-        last = mode.last_seen and day(mode.last_seen.date())
+        last = mode.last_seen and short_date(mode.last_seen.date(), today())
         facts = dotted(
             say("activity.cli.now") if mode.current else None,
             None if mode.state is State.ACTIVE else mode.state,
@@ -118,13 +118,13 @@ class ActivityScreen(Page[Standing]):
         words = Column(Text(mode.name, theme.HEADING), Text(facts, theme.SMALL), gap=2)
         fields, call = {"name": (mode.name, "")}, partial(api.RenameMode, mode.id)
         rename = self.opening(Form, "rename", "rename_about", fields, call)
-        return Link(rename, Row(stripe(COLOURS[mode.kind]), words, gap=12))
+        return Link(rename, Row(stripe(mode_colour(mode.kind, mode.id)), words, gap=12))
 
     def _noise(self, marked: list[api.Period]) -> Iterator[Widget]:
         yield Text(_say("noise_about"), theme.ASIDE)
         for period in marked:
             unmark = api.UnmarkNoise(period.start.isoformat(), period.end.isoformat())
-            span = Text(say("patterns.span", first=at(period.start), last=at(period.end)))
+            span = Text(period.said(today()))
             yield Row(span, Button(_say("unmark"), self.doing(self.ask, unmark), Weight.QUIET))
         fields = {"start": ("", "2027-01-05 14:00"), "end": ("", "2027-01-05 15:30")}
         mark = self.opening(Form, "mark", "noise_about", fields, api.MarkNoise)
