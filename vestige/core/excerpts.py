@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from itertools import pairwise
 
 from vestige.wording import lookup
 
@@ -26,6 +27,12 @@ def telling(quote: str | None, text: str) -> str | None:
     if not clause or _says_enough(clause):
         return clause
     return trim(_widened(text, *_place(clause, text), "sentence") or "")
+
+
+def sentences(text: str) -> list[str]:
+    """Each with its last mark, and with the space before it, so that together they are the text."""
+    cuts = [0, *(found.end() for found in _ends("sentence").finditer(text)), len(text)]
+    return [text[start:end] for start, end in pairwise(cuts)]
 
 
 def opening(text: str) -> str | None:
