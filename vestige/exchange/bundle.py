@@ -24,6 +24,8 @@ MAX_TEXT_MB = 512
 MAX_SWELL = 100
 HEAD_BYTES = 16_384
 
+# Never opened: closing any handle on these drops the store's locks, and later commits can be lost.
+_STORE_FILES = ("vestige.db", "vestige.db-shm")
 _MAX_TEXT = MAX_TEXT_MB * 1_000_000
 # Phones cut emoji in half, and one half (the group) would make a whole journal unreadable.
 _ESCAPE = re.compile(rb"\\(?:\\|ud[89ab]\w\w\\ud[c-f]\w\w|(ud[89a-f]\w\w))", re.IGNORECASE)
@@ -162,6 +164,8 @@ class Bundle(ExitStack):
                 return self._list_folder()
             if self.path.exists() and not self.path.is_file():  # a pipe would wait for ever
                 raise self._refusal("not_a_file")
+            if self.path.name in _STORE_FILES:
+                raise self._refusal("a_store")
             with self.path.open("rb") as file:
                 zipped = file.read(4) in (b"PK\3\4", b"PK\5\6")
             if zipped:
@@ -220,7 +224,7 @@ class Bundle(ExitStack):
 
 
 def _is_hidden(name: str) -> bool:
-    return name.startswith(".") or name == "__MACOSX"
+    return name.startswith(".") or name in ("__MACOSX", *_STORE_FILES)
 
 
 def _legible(name: str) -> str:
