@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from vestige.actors.channels import Broadcast
 from vestige.api.captures import EndTake, Record
-from vestige.api.drafts import GetDraft, KeepDraft
+from vestige.api.drafts import GetDraft
 from vestige.api.events import LensFinished, Stage, Stalled
 from vestige.api.exchange import RenewKeptExport
 from vestige.api.waiting import GetQueue
@@ -94,19 +94,6 @@ async def test_an_app_that_android_has_paused_is_waited_for_a_while(system, auto
         assert (bool(system.life), system.work) == (True, Work())
         await trio.sleep(4)
         assert system.life is None
-
-
-async def test_a_call_that_meets_a_service_that_has_just_ended_goes_to_the_next(
-    system, autojump_clock
-):
-    """As on coming back to the app: its loop hasn't yet seen the socket close."""
-    async with system.app() as engine:
-        await engine.ask(GetDraft())
-        system.life.cancel()
-        while system.address.exists():
-            await trio.lowlevel.checkpoint()
-        await engine.ask(KeepDraft("once"))
-    assert (system.starts, system.asked.count(KeepDraft("once"))) == (2, 1)
 
 
 async def test_what_waits_for_a_stalled_stage_or_an_idle_indexer_is_not_work(

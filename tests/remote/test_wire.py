@@ -179,6 +179,22 @@ async def test_restarts_have_a_limit_until_the_user_asks_for_more(service, autoj
     assert service.asked == []
 
 
+async def test_a_call_that_an_ended_engine_never_got_goes_to_the_next(
+    service, engine, nursery, autojump_clock
+):
+    """As on coming back to the phone's app, whose loop hasn't yet seen the socket close."""
+
+    async def seen_to_close(stream):
+        await trio.sleep(1)
+        await stream.aclose()
+
+    await engine.ask(GetDraft())
+    service.stream.receive_stream.close()
+    nursery.start_soon(seen_to_close, service.stream)
+    await engine.ask(KeepDraft("once"))
+    assert (service.starts, service.asked) == (2, [GetDraft(), KeepDraft("once")])
+
+
 async def test_slowed_lenses_take_a_phones_time_but_a_follow_up_does_not_wait(autojump_clock):
     async def speech():
         yield b"crashed"

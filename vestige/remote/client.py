@@ -54,7 +54,7 @@ class RemoteEngine:
         self._revived = trio.Event()
 
     async def ask(self, call: Call[Answer]) -> Answer:
-        """As `Engine.ask`. A call waits for an engine that is starting, and is never sent twice."""
+        """As `Engine.ask`. A call waits for an engine that is starting, and never reaches two."""
         if self._given_up:
             raise EngineLost("errors.relayed", line=self._given_up)
         try:
