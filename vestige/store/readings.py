@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from vestige.core.corrections import standing_reading, without_flag
 from vestige.core.entries import Entry, Status
-from vestige.core.observations import observe
+from vestige.core.observations import observe_again
 from vestige.core.reading import FlagKind, Label, Reading
 from vestige.core.spelling import keys_in, respell
 from vestige.core.words import tag_key
@@ -37,13 +37,15 @@ async def keep(db: Connection, batch: Sequence[Entry]) -> list[Entry]:
     ids = {entry.id for entry in batch}
     recent = (entry for entry in await entries.recently_read(db) if entry.id not in ids)
     earlier = deque(recent, maxlen=entries.RECENT)
-    kept = []
+    seen = await entries.by_ids(db, [entry.id for entry in batch if entry.observations])
+    before, kept = {entry.id: entry for entry in seen}, []
     for entry, reading in zip(batch, await conclude(db, batch), strict=True):
         entry = replace(entry, reading=reading, observations=())
         if reading.quiet:
             entry = replace(entry, follow_up=None, callout=None)
         if entry.status is Status.DONE:
-            entry = replace(entry, observations=observe(entry, list(earlier)))
+            lines = observe_again(before.get(entry.id, entry), entry, list(earlier))
+            entry = replace(entry, observations=lines)
             earlier.appendleft(entry)
         kept.append(entry)
     await entries.save(db, kept)

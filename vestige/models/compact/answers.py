@@ -145,6 +145,7 @@ def combine(model: str, parts: Sequence[LensReading]) -> LensReading:
         fact=_first(part.fact for part in parts),
         flags=tuple(flags)[:_MOST_FLAGS],
         care=care,
+        recurrence=_first(part.recurrence for part in parts),
     )
 
 
