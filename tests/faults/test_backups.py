@@ -1,6 +1,7 @@
 """Backups come by themselves, stay few, are never made of damage, and honour deletion."""
 
 import os
+import shutil
 import time
 
 import pytest
@@ -13,7 +14,6 @@ from vestige.api.captures import AddText
 from vestige.api.doctor import BackUp, IsBackupDue
 from vestige.api.erasure import Delete, Erase
 from vestige.api.exchange import UndoImport
-from vestige.cli.keeping import QUICK_ENTRIES
 from vestige.core.errors import StoreTrouble
 from vestige.engine import Duty
 from vestige.store import backups, locks, soundness
@@ -70,13 +70,20 @@ async def test_a_running_engine_makes_one_and_capture_does_not_wait_for_it(
     assert counts(host.home) == [OLD + NEW + 5, OLD]
 
 
-@pytest.mark.parametrize("size", [1, QUICK_ENTRIES + 1])
-def test_commands_make_one_too_however_large_the_diary(size, modelless):
-    modelless.bring_in([{"text": f"{n}", "at": "2027-01-01"} for n in range(size)], "--no-read")
-    deadline = time.monotonic() + 60
-    while counts(modelless.home) != [size]:
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
+def test_a_command_has_made_one_when_it_ends_and_a_large_diary_waits_longer_for_the_next(modelless):
+    modelless.bring_in([{"text": f"{n}", "at": "2027-01-01"} for n in range(2000)], "--no-read")
+    assert counts(modelless.home) == [2000]
+    age(backups.newest_first(modelless.home)[0], 1.5 * backups.HOUR)
+    assert not backups.is_due(modelless.home, 2100)
+    age(backups.newest_first(modelless.home)[0], 2.5 * backups.HOUR)
+    assert backups.is_due(modelless.home, 2100)
+
+
+def test_none_is_due_when_it_would_take_the_last_of_the_room(diary, host, monkeypatch):
+    assert backups.is_due(host.home, OLD + NEW)
+    tight = shutil.disk_usage(host.home)._replace(free=(host.home / FILE_NAME).stat().st_size)
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: tight)
+    assert not backups.is_due(host.home, OLD + NEW)
 
 
 @pytest.mark.parametrize("rot", ["page", "record"])

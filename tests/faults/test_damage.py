@@ -35,6 +35,7 @@ from vestige.store import batches, erasure, soundness, wal
 from vestige.store.database import open_store
 from vestige.store.files import FILE_NAME, LOG_NAME
 from vestige.store.salvage import Wreck
+from vestige.store.sql import scalar
 
 
 def another_programs(home):
@@ -231,6 +232,16 @@ async def test_another_programs_file_is_never_deleted(diary, host, start):
     async with start(Duty.NONE) as user:
         await user.ask(Erase())
     assert (host.home / recovery.set_aside / FILE_NAME).read_bytes() == theirs
+
+
+async def test_a_start_after_a_kill_does_not_read_the_whole_store(diary, host, start, monkeypatch):
+    async with open_store(host.home) as store:
+        await store.write(scalar, "DELETE FROM counters")
+        await store.maintain(lambda db: scalar(db, "PRAGMA wal_checkpoint"))
+        shutil.copytree(host.home, as_killed := host.home.with_name("killed"))
+    monkeypatch.setattr(soundness, "verify", lambda *_: pytest.fail("it was read through"))
+    async with open_store(as_killed):
+        pass
 
 
 async def test_a_sound_store_is_left_as_it_is(diary, host):

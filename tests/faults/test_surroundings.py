@@ -15,8 +15,9 @@ from tests.faults.diary import contents, lines_file
 from tests.ui.driver import ROOT
 from vestige.api.captures import AddText
 from vestige.api.entries import History
+from vestige.api.exchange import Import
 from vestige.api.waiting import CatchUp
-from vestige.core.errors import StoreTrouble
+from vestige.core.errors import Refused, StoreTrouble
 from vestige.engine import Duty
 from vestige.remote.client import open_remote
 from vestige.remote.parent import spawn
@@ -111,3 +112,13 @@ async def test_the_apps_engine_and_several_commands_all_write_at_once(
     earlier = [entry["text"] for id_, entry in diary["entries"].items() if id_ != "e3"]
     assert sorted(entry.text for entry in entries) == sorted(earlier + imported + typed)
     assert {(entry.status, entry.attempts) for entry in entries} == {("done", 1)}
+
+
+@pytest.mark.parametrize("given", [".", FILE_NAME], ids=["folder", "file"])
+async def test_importing_the_data_folder_costs_no_later_entry(given, diary, host, start, modelless):
+    async with start(Duty.NONE) as user:
+        with pytest.raises(Refused):
+            await user.ask(Import(str(host.home / given)))
+        modelless.shows("settings")  # had our locks been dropped, it would delete the log
+        saved = await user.ask(AddText("afterwards"))
+        assert modelless.json("show", saved.id)["text"] == "afterwards"

@@ -14,7 +14,7 @@ from vestige.core.errors import StoreTrouble, VestigeError
 from vestige.engine import Engine
 from vestige.wording import say
 
-QUICK_ENTRIES = 500  # a larger diary is copied by a process that outlives the command
+QUICK_ENTRIES = 500  # a larger diary is exported by a process that outlives the command
 
 
 @asynccontextmanager
@@ -30,26 +30,20 @@ async def keeping_current(engine: Engine) -> AsyncIterator[None]:
 async def _renew(engine: Engine) -> None:
     with suppress(StoreTrouble, OSError):
         if await engine.ask(IsBackupDue()):
-            if await _is_quick(engine):
-                await engine.ask(BackUp())
-            else:
-                _run_apart("doctor", "--back-up")
+            await engine.ask(BackUp())
     with suppress(StoreTrouble, OSError):
         kept = await engine.ask(GetKeptExport())
         if not kept or not kept.stale:
             return
-        if await _is_quick(engine):
+        if (await engine.ask(GetQueue())).entries <= QUICK_ENTRIES:
             kept = await engine.ask(RenewKeptExport())
         elif Path(kept.path).parent.is_dir():
-            _run_apart("export", "--renew")
+            _renew_apart()
         if kept and kept.trouble and kept.holds_deleted:
             hint(say("exports.doctor.holds_deleted", why=kept.trouble), "note")
 
 
-async def _is_quick(engine: Engine) -> bool:
-    return (await engine.ask(GetQueue())).entries <= QUICK_ENTRIES
-
-
-def _run_apart(*words: str) -> None:
-    command, nothing = [sys.executable, "-P", "-m", "vestige", *words], subprocess.DEVNULL
+def _renew_apart() -> None:
+    command = [sys.executable, "-P", "-m", "vestige", "export", "--renew"]
+    nothing = subprocess.DEVNULL
     subprocess.Popen(command, stdin=nothing, stdout=nothing, stderr=nothing, start_new_session=True)

@@ -1,7 +1,7 @@
 """What is looked at before a store is opened, since opening it may write to it. It all blocks.
 
 Reading every page would slow each start. So an empty file, `checked`, bears the time at which
-Vestige last left the store, and the store is read through only if that is gone or doesn't match.
+Vestige last wrote to the store, which is read through only if that is gone or doesn't match.
 """
 
 import os
@@ -66,12 +66,14 @@ def find_damage(home: Path) -> Damaged | None:
 def vouch(home: Path) -> None:
     with suppress(OSError):
         create_private(home / _CHECKED)
+    keep_up(home)
 
 
-def leave(home: Path) -> None:
+def keep_up(home: Path) -> None:
     """If the store is still trusted, it is trusted as it is now."""
     with suppress(OSError):
-        os.utime(home / _CHECKED, ns=(_stamp(home / FILE_NAME),) * 2)
+        if (written := _stamp(home / FILE_NAME)) != _stamp(home / _CHECKED):
+            os.utime(home / _CHECKED, ns=(written, written))
 
 
 def doubt(home: Path) -> None:
@@ -98,3 +100,6 @@ def _mend_modes(home: Path) -> None:
 
 def _stamp(path: Path) -> int:
     return path.stat().st_mtime_ns
+
+
+leave = keep_up

@@ -28,8 +28,8 @@ from vestige.store.files import (
 ASIDE = "????-??-??-??????"  # a day and a random part: no folder of the user's own is named so
 KEPT = 2
 CLOSING_SECONDS = 2  # closing the store writes to its file, but changes nothing
-STALE_SECONDS = 3600
-STALE_ENTRIES = 20  # or a tenth of a small diary, which takes no time to copy
+HOUR = 3600
+ENTRIES_AN_HOUR = 1000  # a larger diary takes longer to copy, so it is copied less often
 
 
 def newest_first(home: Path) -> list[Path]:
@@ -55,14 +55,16 @@ def set_aside(home: Path) -> list[Path]:
 
 
 def is_due(home: Path, entries: int) -> bool:
+    if shutil.disk_usage(home).free < 2 * size(home / FILE_NAME):
+        return False  # the last of the room is for entries
     for _, then, path in _rotating(home)[:1]:
         copied = path.stat().st_mtime
         written = (
             file.stat().st_mtime for file in (home / FILE_NAME, home / LOG_NAME) if size(file)
         )
         changed = max(written) > copied + CLOSING_SECONDS
-        grown = entries - then >= min(STALE_ENTRIES, then // 10 + 1)
-        return grown or (changed and time.time() - copied > STALE_SECONDS) or copied > time.time()
+        hours, age = min(max(entries / ENTRIES_AN_HOUR, 1), 24), time.time() - copied
+        return entries > then + then // 10 or (changed and age > hours * HOUR) or age < 0
     return entries > 0
 
 
@@ -108,7 +110,7 @@ def _back_up(home: Path, name: str | None = None) -> Path:
         draft = new_draft(home)
         try:
             with soundness.reading(home / FILE_NAME) as store:
-                store.execute("VACUUM INTO ?", [str(draft)])
+                store.execute("VACUUM INTO ?", [draft.absolute().as_uri()])
             with closing(sqlite3.connect(draft, isolation_level=None)) as copy:
                 soundness.verify(copy, home)
                 [(entries,)] = copy.execute("SELECT count(*) FROM entries")

@@ -47,7 +47,15 @@ class Store:
 
     async def maintain(self, step: Callable[[Connection], Awaitable[T]]) -> T:
         """Run a step that SQLite refuses inside a transaction, such as a VACUUM."""
-        return await self.beside(self._portal.call, step, self._db, limiter=self._turn)
+
+        def run() -> T:
+            result = self._portal.call(step, self._db)
+            admission.keep_up(
+                self.folder
+            )  # not only at the close: a phone ends an app by killing it
+            return result
+
+        return await self.beside(run, limiter=self._turn)
 
     async def beside(
         self, work: Callable[[*Args], T], *args: *Args, limiter: trio.CapacityLimiter | None = None
@@ -81,7 +89,7 @@ async def open_store(folder: Path) -> AsyncIterator[Store]:
                 owner = stack.enter_context(locks.new_owner(folder))
                 if 0 < done < len(MIGRATIONS):
                     backups.before_migration(folder, list(MIGRATIONS)[done])
-                stack.callback(admission.leave, folder)
+                stack.callback(admission.keep_up, folder)
                 db = portal.call(_connect, folder / FILE_NAME)
                 stack.callback(portal.call, db.close)
                 admission.vouch(folder)

@@ -39,7 +39,12 @@ class Damaged(StoreTrouble):
     """The store can't be trusted. `sign` names what gave it away, in the wording files."""
 
     def __init__(self, folder: Path, sign: str) -> None:
-        super().__init__("errors.store.damaged", folder=folder, sign=say(f"doctor.signs.{sign}"))
+        if sign == "missing":  # which the user may have meant
+            super().__init__("errors.store.missing", folder=folder)
+        else:
+            super().__init__(
+                "errors.store.damaged", folder=folder, sign=say(f"doctor.signs.{sign}")
+            )
         self.sign = sign
 
 
