@@ -88,10 +88,10 @@ def test_a_refused_microphone_and_the_systems_picker(stage):
     diary = stage.files / "diary.jsonl"
     diary.write_text(json.dumps({"text": "crashed", "at": "2025-01-02T12:00"}))
     stage.cue("picked", str(diary))
-    app.tap("History", "Import a diary")
+    app.tap("Settings", "Your data", "Choose a file")
     app.sees("What do you want to import?")
     app.press("Escape")
-    app.tap("Import a diary", "A file or a zip")
+    app.tap("Choose a file", "A file or a zip")
     app.sees("1 entry")
     assert (stage.folder / "opened").read_text() == "files"
 
