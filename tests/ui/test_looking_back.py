@@ -23,6 +23,7 @@ def test_an_entry_is_re_evaluated_corrected_and_edited(stage):
     app.sees("A tone is one word")
     app.tap("flat out")
     app.press("End", *["BackSpace"] * 4, "ctrl+Return")
+    app.tap("No thanks")
     app.sees("Yours")
     kept = stage.entries()[0].reading
     assert (kept.label.value, kept.label.verdict) == ("busy-stalling", "user")
