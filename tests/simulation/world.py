@@ -276,8 +276,7 @@ async def _patterns(ask):
 def _new_host(home, clock):
     home.mkdir()
     (home / FILE_NAME).write_bytes(_empty_store())
-    admission.vouch(home)
-    admission.leave(home)  # as Vestige leaves a store, so that it isn't read through again
+    admission.vouch(home)  # as Vestige leaves a store, so that it isn't read through again
     return Host(home, home.with_name("models"), Microphone(), clock)
 
 
