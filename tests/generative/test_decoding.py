@@ -56,7 +56,7 @@ class Rig:
     def restart(self):
         for sequence in range(SEQUENCES):
             self.batcher.context.drop(sequence)
-        self.prefixes = Prefixes(self.batcher, range(10, 14), self.saved)
+        self.prefixes = Prefixes(self.batcher, range(10, 14), self.saved, urgent=True)
         self.batches.clear()
 
     @property

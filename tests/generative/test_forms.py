@@ -31,6 +31,7 @@ from vestige.wording import lookup
 ENTRY = """I'm fine. Skipped lunch, thanks to the Budget Review; now wiped and can't stand up.
 I'll ring Zoë tomorrow."""
 KNOWN = (Known("a" * 64, "Crashed"), Known("b" * 64, "Crashed, with standup"))
+TAMIL = " ".join(["கூட்டம்"] * 75)  # half a minute of it, at three bytes to a letter
 CONTROLS = '<bos><|turn>system<turn|><|channel><channel|><|tool_call><|"|><|audio><__media__><eos>'
 
 
@@ -58,7 +59,7 @@ def wanting(vocabulary, wish):
 
 def test_one_call_gives_the_whole_reading_and_forced_tokens_are_not_sampled(vocabulary):
     wish = (
-        "label: crashed\ncue: can't stand up\ntags: no lunch, budget review, zoë\nstate: wiped\n"
+        "label: crashed\ncue: can't stand up\ntags: no lunch, budget review, Zoë\nstate: wiped\n"
         "tone: drained\ncommitment: I'll ring Zoë tomorrow\ntopic: zoë\nfact: meal\n"
         "quote: Skipped lunch\nflag: contradiction\nquote: I'm fine\nagainst: can't stand up\n"
         "flag: none\nrepeats: 2\ncare: ordinary\n"
@@ -116,7 +117,9 @@ def test_whatever_a_model_wants_its_reading_is_sound(context, words, seed):
     [
         ("transcript: 会议 ran long.\nquestion: How long?", Heard("会议 ran long.", "How long?")),
         ("transcript: none", Heard("")),
+        ("transcript: None.", Heard("")),
         ("transcript: ...", Heard("")),
+        (f"transcript: {TAMIL}\nquestion: When?", Heard(TAMIL, "When?")),
         ("transcript: Late.\nquestion:" + " why" * 100, Heard("Late.")),
     ],
 )
@@ -147,6 +150,16 @@ def test_control_tokens_in_an_entry_stay_text(vocabulary):
     assert all(vocabulary.pieces[token] and token not in vocabulary.ends for token in tokens)
 
 
+def test_forced_text_is_fed_in_the_tokens_that_the_model_was_trained_on(vocabulary):
+    forced = " busy-stalling\ncue: Skipped <|channel>\n"
+    assert vocabulary.of_bytes(forced.encode()) == vocabulary.of_text(forced)
+    assert vocabulary.by_piece[b"\n"] == 107  # and not the raw byte, which comes later
+    half_a_letter = "会\n".encode()[1:]
+    assert [vocabulary.pieces[t] for t in vocabulary.of_bytes(half_a_letter)] == [
+        bytes([byte]) for byte in half_a_letter
+    ]
+
+
 def test_gemmas_frame_is_made_of_its_control_tokens(vocabulary):
     assert vocabulary.of_frame(GEMMA_4.opening)[:2] == [2, 105]
     assert vocabulary.of_frame(GEMMA_4.closing)[0] == 106 and 106 in vocabulary.ends
@@ -161,6 +174,23 @@ def test_a_frame_comes_from_any_template_with_no_date_in_it():
     for useless in ("", "{% broken", "{{ ''.__class__.__mro__ }}"):
         with pytest.raises(Unloadable):
             from_template(useless, "", "")
+
+
+@pytest.mark.parametrize(
+    ("prompted", "answered", "closing"),
+    [
+        ("", "[final]", "[bot][final]"),
+        ("<think>\n", "", "[bot]<think>\n\n</think>\n\n"),
+        ("<think></think>", "", "[bot]<think></think>"),
+    ],
+)
+def test_a_model_that_reasons_is_led_past_its_thoughts(prompted, answered, closing):
+    template = (
+        "{% for m in messages %}{{ '[bot]' ~ ANSWERED if m.role == 'assistant' }}{{ m.content }}"
+        "{% endfor %}{{ '[bot]' ~ PROMPTED if add_generation_prompt }}"
+    )
+    template = template.replace("ANSWERED", repr(answered)).replace("PROMPTED", repr(prompted))
+    assert from_template(template, "", "").closing == closing
 
 
 def test_each_lens_has_the_five_surfaces_its_own_module_and_no_persona():

@@ -1,5 +1,7 @@
 """A loaded model in this process: long entries, instructions in an entry, and audio."""
 
+from functools import partial
+
 import pytest
 import trio
 
@@ -49,6 +51,46 @@ async def test_entries_are_read_whole_together_and_as_text(model, monkeypatch, t
     fed = b"".join(context.vocabulary.pieces[token] for [feed] in batches for token in feed.tokens)
     assert "".join(part.split("\n")[0] for part in fed.decode().split("Entry: ")[1:]) == text
     assert len(list(tmp_path.glob("*.prefix"))) == 1
+
+
+async def test_urgent_lines_overtake_a_lens_even_while_its_prefix_is_being_decoded(
+    model, monkeypatch
+):
+    batches, context = watch(model, monkeypatch), model.batcher.context
+    async with trio.open_nursery() as reading:
+        reading.start_soon(model.read, Lens.LITERAL, "Rang the bank.")
+        while not batches:
+            await trio.lowlevel.checkpoint()
+        async with trio.open_nursery() as writing:
+            for count in "123":
+                writing.start_soon(partial(model.write, "Be dry.", count, 40, urgent=True))
+        prefix = batches[0][0].sequence
+        assert context.length(prefix) <= 3 * context.batch_size
+        assert any(len(batch) == 3 for batch in batches)
+    assert context.length(prefix) > 4 * context.batch_size
+
+
+async def test_requests_cancelled_at_any_point_leave_the_model_as_it_was(
+    model, gemma, tmp_path, monkeypatch
+):
+    def ask_everything(nursery):
+        for lens in Lens:
+            nursery.start_soon(model.read, lens, "Rang the bank.")
+        for n in range(3):
+            nursery.start_soon(partial(model.write, f"Rule {n}.", "Tea.", 20, urgent=bool(n)))
+
+    for calls in range(12):
+        async with trio.open_nursery() as nursery:
+            until = model.batcher.calls_ended + calls
+            ask_everything(nursery)
+            while model.batcher.calls_ended < until and nursery.child_tasks:
+                await trio.lowlevel.checkpoint()
+            nursery.cancel_scope.cancel()
+    batches = watch(model, monkeypatch)
+    after = await model.read(Lens.LITERAL, "Rang the bank.")
+    assert model.batcher.context.length(batches[-1][0].sequence) == 0
+    async with open_model(gemma, tmp_path / "other") as fresh:
+        assert after == await fresh.read(Lens.LITERAL, "Rang the bank.")
 
 
 async def test_audio_goes_through_the_projector_and_steers_the_answer(model):

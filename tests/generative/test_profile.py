@@ -114,6 +114,21 @@ async def test_the_model_goes_when_idle_or_hung_and_comes_back(profile_of, gemma
         assert profile.process.pid is None
 
 
+async def test_a_model_that_makes_progress_is_never_taken_for_hung(profile_of, gemma):
+    async def keep_busy():
+        while True:
+            await profile.write("Be dry.", "Tea.", most_characters=20, urgent=True)
+
+    with profile_of(gemma) as profile:
+        await profile.load()
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(keep_busy)
+            with trio.move_on_after(3):
+                await profile.process.ask(Hold(), 2)  # which is never answered
+            nursery.cancel_scope.cancel()
+        assert profile.process.pid
+
+
 async def test_a_take_is_one_call_and_longer_audio_is_cut(profile_of, gemma, monkeypatch):
     take = (SPEECH * 9)[: 30 * 32_000]
     with profile_of(gemma) as profile:

@@ -30,6 +30,7 @@ class Batcher:
 
     def __init__(self, context: Context, cores: Cores) -> None:
         self.context = context
+        self.calls_ended = 0
         self._cores = cores
         self._runs: list[_Run] = []
         self._holds = 0
@@ -39,6 +40,7 @@ class Batcher:
         """Use the context between two batches."""
         with trio.CancelScope(shield=True):
             result: T = await self._cores.run(lambda stop: work(*args))
+        self.calls_ended += 1
         return result
 
     async def run(

@@ -48,7 +48,7 @@ class OneOf:
 
 
 class Prose:
-    """Whatever the model likes that matches `start`, up to a line end or to `most` bytes."""
+    """Whatever the model likes that matches `start`, up to a line end or past `most` characters."""
 
     def __init__(self, most: int, start: bytes = rb"[^\n]+") -> None:
         self._most, self._start = most, re.compile(rb"(?:%s)\n*" % start)
@@ -60,7 +60,7 @@ class Prose:
         return b""
 
     def filled_by(self, written: bytes) -> bool:
-        return written.endswith(LINE_END) or len(written) > self._most
+        return written.endswith(LINE_END) or len(written.decode(errors="replace")) > self._most
 
     def candidates(self, written: bytes, vocabulary: Vocabulary, logits: Logits) -> Iterator[int]:
         for count in (min(256, len(logits)), len(logits)):  # sorting them all is a last resort
@@ -92,9 +92,7 @@ class Filling(Generic[T]):
             )
         piece = self._vocabulary.pieces[token]
         self._written += piece
-        if (
-            token in self._vocabulary.ends
-        ):  # it would end its turn, with blanks perhaps still to come
+        if token in self._vocabulary.ends:  # it is fed a line end, since blanks may be to come
             return self._with_forced([], piece)
         return self._with_forced([token], b"")
 

@@ -1,12 +1,17 @@
 """The turns that a model expects around its instructions and the user's words."""
 
+import re
+from contextlib import suppress
+
 from jinja2 import TemplateError
 from llama_cpp.llama_chat_format import Jinja2ChatFormatter
 from msgspec import Struct
 
 from vestige.models.generative.context import Context, Unloadable
 
-_INSTRUCTIONS, _MATERIAL = "INSTRUCTIONS-GO-HERE", "MATERIAL-GOES-HERE"
+_INSTRUCTIONS, _MATERIAL, _ANSWER = "INSTRUCTIONS-GO-HERE", "MATERIAL-GOES-HERE", "ANSWER-GOES-HERE"
+_OPEN_THOUGHT = re.compile(r"<([\w|]*think)>\s*\Z")
+_REFUSALS = TemplateError, TypeError, ValueError
 
 
 class Frame(Struct, frozen=True):
@@ -31,17 +36,24 @@ def frame_of(context: Context) -> Frame:
 
 def from_template(template: str, first: str, last: str) -> Frame:
     """Rendered once, around placeholders, so that no entry ever meets a template."""
+
+    def render(*turns: tuple[str, str]) -> str:
+        formatter = _Timeless(template, last, first, add_generation_prompt=turns[-1][0] == "user")
+        messages = [{"role": role, "content": content} for role, content in turns]
+        return formatter(messages=messages, enable_thinking=False).prompt  # type: ignore[arg-type]
+
     system, user = ("system", _INSTRUCTIONS), ("user", _MATERIAL)
     without_a_system = ("user", f"{_INSTRUCTIONS}\n\n{_MATERIAL}")
     for turns in ([system, user], [without_a_system]):
-        try:
-            formatter = _Timeless(template, eos_token=last, bos_token=first)
-            messages = [{"role": role, "content": content} for role, content in turns]
-            prompt = formatter(messages=messages, enable_thinking=False).prompt  # type: ignore[arg-type]
-            opening, rest = prompt.split(_INSTRUCTIONS)
-            return Frame(opening, *rest.split(_MATERIAL))
-        except (TemplateError, TypeError, ValueError):
-            continue
+        with suppress(*_REFUSALS):
+            opening, rest = render(*turns).split(_INSTRUCTIONS)
+            between, closing = rest.split(_MATERIAL)
+            # A model that reasons starts with its thoughts. A finished turn shows the way past.
+            with suppress(*_REFUSALS):
+                answered, _ = render(*turns, ("assistant", _ANSWER)).split(_ANSWER)
+                if (further := answered.partition(_MATERIAL)[2]).startswith(closing):
+                    closing = further
+            return Frame(opening, between, _OPEN_THOUGHT.sub(r"<\1>\n\n</\1>\n\n", closing))
     raise Unloadable
 
 

@@ -47,14 +47,26 @@ async def _attend(model: Model, stream: trio.SocketStream) -> None:
             await stream.receive_some()
         nursery.cancel_scope.cancel()
 
+    async def pulse() -> None:
+        """Tell a slow model from a hung one."""
+        while True:
+            before = model.batcher.calls_ended
+            await trio.sleep(requests.PULSE_SECONDS)
+            if model.batcher.calls_ended > before:
+                with suppress(trio.BrokenResourceError):
+                    await stream.send_all(requests.PULSE)
+
     async with trio.open_nursery() as nursery:
         with suppress(trio.BrokenResourceError):
             request = msgspec.json.decode(await requests.receive(stream), type=Request)
             nursery.start_soon(until_hung_up)
-            try:
-                reply = Reply(await _answer(model, request))
-            except Exception as error:
-                reply = Reply(error=describe(error))
+            async with trio.open_nursery() as working:
+                working.start_soon(pulse)
+                try:
+                    reply = Reply(await _answer(model, request))
+                except Exception as error:
+                    reply = Reply(error=describe(error))
+                working.cancel_scope.cancel()
             await requests.send(stream, reply)
 
 
@@ -64,11 +76,11 @@ async def _answer(model: Model, request: Request) -> object:
             with model.batcher.holding():
                 await trio.sleep_forever()
         case Read(lens, text, known):
-            return await model.read(lens, text, known, urgent=request.urgent)
-        case Write(instructions, material, most):
-            return await model.write(instructions, material, most, urgent=request.urgent)
-        case Hear(pcm, ask):
-            return await model.hear(pcm, ask, urgent=request.urgent)
+            return await model.read(lens, text, known)
+        case Write(instructions, material, most, urgent):
+            return await model.write(instructions, material, most, urgent=urgent)
+        case Hear(pcm, ask, urgent):
+            return await model.hear(pcm, ask, urgent=urgent)
     return None
 
 

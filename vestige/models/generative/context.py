@@ -56,7 +56,10 @@ class Context:
             undo.callback(llama.llama_model_free, self.model)
 
             options = llama.llama_context_default_params()
-            options.n_ctx, options.n_seq_max = CELLS, SEQUENCES
+            options.n_ctx = CELLS
+            options.n_seq_max = options.n_outputs_max = (
+                SEQUENCES  # a row of Gemma's logits is 1 MiB
+            )
             options.n_batch = options.n_ubatch = self.batch_size
             options.n_threads = options.n_threads_batch = thread_count(large_model=True)
             options.kv_unified = options.swa_full = True  # so that copies share their cells

@@ -28,8 +28,8 @@ from vestige.wording import say
 T = TypeVar("T")
 
 MOST_TAGS, MOST_STATE_TAGS, MOST_FLAGS = 6, 3, 2
-LONGEST_TONE = 20  # bytes, as are the next two
-_LONGEST_TRANSCRIPT = 1500  # three times what a quick speaker says in a take
+LONGEST_TONE = 20  # characters, as are the next two
+_LONGEST_TRANSCRIPT = 1200  # twice what a quick speaker says in a take
 _LONGEST_QUESTION = 300
 
 _NONE = "none"
@@ -75,19 +75,16 @@ def transcript(*, with_question: bool) -> Form[Heard]:
     text = yield from _write("transcript", Prose(_LONGEST_TRANSCRIPT))
     if text is None:
         raise Runaway(say("lenses.runaway"))
-    if text == _NONE or not any(map(str.isalnum, text)):
+    if "".join(filter(str.isalnum, text)).lower() in ("", _NONE):
         return Heard("")
     question = (yield from _write("question", Prose(_LONGEST_QUESTION))) if with_question else None
     return Heard(text, question)
 
 
 def line(most_characters: int) -> Form[str | None]:
-    written = yield "", Prose(4 * most_characters)
-    return (
-        written.strip()
-        if written.endswith("\n") and len(written.strip()) <= most_characters
-        else None
-    )
+    written = yield "", Prose(most_characters + 1)  # it may begin with a space
+    fits = written.endswith("\n") and len(written.strip()) <= most_characters
+    return written.strip() if fits else None
 
 
 def _flags(quotes: Mapping[str, str], commitment: Commitment | None) -> Form[tuple[Flag, ...]]:
@@ -155,13 +152,17 @@ def _quotes(passage: Passage) -> dict[str, str]:
 
 
 def _names(passage: Passage) -> dict[str, str]:
-    """The tag for each word, and for each two together, that could name something."""
+    """The tag for each word, and for each two together, that could name something.
+
+    A model may copy a name's capitals, or drop them as the example does.
+    """
     words = passage.words
     singles = [(at, at + 1) for at, word in enumerate(words) if is_word(word)]
     pairs = [(start, end) for (start, gap), (next_, end) in pairwise(singles) if gap == next_]
-    written = (" ".join(passage.quote(span).lower().split()) for span in (*singles, *pairs))
+    written = (" ".join(passage.quote(span).split()) for span in (*singles, *pairs))
     return {
         option: tag
-        for option in written
-        if "," not in option and (tag := name(option)) and tag != _NONE
+        for phrase in written
+        if "," not in phrase and (tag := name(phrase.lower())) and tag != _NONE
+        for option in (phrase, phrase.lower())
     }

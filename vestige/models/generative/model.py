@@ -24,8 +24,6 @@ from vestige.models.profile import Heard, ModelFiles
 T = TypeVar("T")
 
 MOST_MATERIAL = 512  # tokens; a longer entry is read in portions
-# Each sequence has one use. With the limit above, that keeps them within the context's cells.
-_URGENT, _BACKGROUND, _PREFIXES = range(1), range(1, 5), range(5, SEQUENCES - 3)
 
 
 class Model:
@@ -33,33 +31,34 @@ class Model:
         self.batcher = batcher
         self._name, self._ears = name, ears
         self._vocabulary, self._frame = batcher.context.vocabulary, frame_of(batcher.context)
-        self._prefixes = Prefixes(batcher, _PREFIXES, saved)
-        self._places = {True: _Places(_URGENT), False: _Places(_BACKGROUND)}
+        # Each sequence has one use, so that urgent work never waits for the rest to give one up.
+        self._urgent = _Lane(batcher, saved, range(3), range(3, 5), urgent=True)
+        self._background = _Lane(batcher, saved, range(5, 9), range(9, SEQUENCES), urgent=False)
 
-    async def read(
-        self, lens: Lens, text: str, known: Sequence[Known] = (), *, urgent: bool = False
-    ) -> LensReading:
+    async def read(self, lens: Lens, text: str, known: Sequence[Known] = ()) -> LensReading:
         prefix = self._prefix(*prompts.for_lens(lens))
         readings = []
         for portion in self._portions(text):
             material = self._vocabulary.of_text(prompts.about_entry(portion, known))
             form = forms.reading(self._name, lens, portion, known)
-            async with self._begun(prefix, urgent) as sequence:
-                readings.append(await self._fill(sequence, material, form, urgent))
+            async with self._background.begun(prefix) as sequence:
+                readings.append(await self._fill(sequence, material, form, urgent=False))
         return combine(self._name, readings)
 
     async def write(
         self, instructions: str, material: str, most_characters: int, *, urgent: bool = False
     ) -> str | None:
         tokens = self._vocabulary.of_text(material.strip())[:MOST_MATERIAL]
-        async with self._begun(self._prefix(instructions.strip()), urgent) as sequence:
+        lane = self._urgent if urgent else self._background
+        async with lane.begun(self._prefix(instructions.strip())) as sequence:
             return await self._fill(sequence, tokens, forms.line(most_characters), urgent)
 
     async def hear(self, pcm: bytes, ask: str | None, *, urgent: bool = False) -> Heard:
         """The instructions come before the audio, as Gemma wants."""
         if not self._ears:
             raise ValueError("this model has no projector")
-        async with self._begun(self._prefix(prompts.for_hearing(ask)), urgent) as sequence:
+        lane = self._urgent if urgent else self._background
+        async with lane.begun(self._prefix(prompts.for_hearing(ask))) as sequence:
             await self.batcher.call(self._ears.listen, sequence, pcm)
             return await self._fill(sequence, [], forms.transcript(with_question=bool(ask)), urgent)
 
@@ -69,16 +68,6 @@ class Model:
         first, *rest = map(self._vocabulary.of_frame, texts)
         start = self._vocabulary.start
         return tuple(first if first[: len(start)] == start else start + first), *map(tuple, rest)
-
-    @asynccontextmanager
-    async def _begun(self, prefix: Prefix, urgent: bool) -> AsyncIterator[int]:
-        with self.batcher.holding() if urgent else nullcontext():
-            async with self._places[urgent].take() as sequence:
-                try:
-                    await self._prefixes.start(sequence, prefix)
-                    yield sequence
-                finally:
-                    await self.batcher.call(self.batcher.context.drop, sequence)
 
     async def _fill(self, sequence: int, material: list[int], form: Form[T], urgent: bool) -> T:
         filling = Filling(form, self._vocabulary)
@@ -100,20 +89,27 @@ class Model:
         return self._portions(text[:cut]) + self._portions(text[cut:])
 
 
-class _Places:
-    """Sequences to be borrowed, in the order of asking."""
+class _Lane:
+    """Sequences to be borrowed, in the order of asking, and others that keep their prefixes."""
 
-    def __init__(self, sequences: Sequence[int]) -> None:
-        self._free, self._limit = list(sequences), trio.Semaphore(len(sequences))
+    def __init__(
+        self, batcher: Batcher, saved: Saved, lent: range, kept: range, *, urgent: bool
+    ) -> None:
+        self._batcher, self._urgent = batcher, urgent
+        self._free, self._limit = list(lent), trio.Semaphore(len(lent))
+        self._prefixes = Prefixes(batcher, kept, saved, urgent=urgent)
 
     @asynccontextmanager
-    async def take(self) -> AsyncIterator[int]:
-        async with self._limit:
-            sequence = self._free.pop()
-            try:
-                yield sequence
-            finally:
-                self._free.append(sequence)
+    async def begun(self, prefix: Prefix) -> AsyncIterator[int]:
+        with self._batcher.holding() if self._urgent else nullcontext():
+            async with self._limit:
+                sequence = self._free.pop()
+                try:
+                    await self._prefixes.start(sequence, prefix)
+                    yield sequence
+                finally:
+                    await self._batcher.call(self._batcher.context.drop, sequence)
+                    self._free.append(sequence)
 
 
 @asynccontextmanager
@@ -121,11 +117,9 @@ async def open_model(files: ModelFiles, cache: Path) -> AsyncIterator[Model]:
     """Raises Unloadable. Loading blocks the event loop, which has nothing else to do until then."""
     with ExitStack() as opened, ungrouped():
         context = opened.enter_context(closing(open_context(files.weights)))
-        ears = (
-            opened.enter_context(closing(Ears(files.projector, context)))
-            if files.projector
-            else None
-        )
+        ears = None
+        if files.projector:
+            ears = opened.enter_context(closing(Ears(files.projector, context)))
         batcher = Batcher(context, Cores())
         model = Model(files.name, batcher, Saved(cache, context, files.weights), ears)
         async with trio.open_nursery() as nursery:

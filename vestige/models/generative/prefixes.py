@@ -20,9 +20,13 @@ Prefix = tuple[tuple[int, ...], ...]
 
 
 class Prefixes:
-    def __init__(self, batcher: Batcher, sequences: Sequence[int], saved: "Saved") -> None:
+    """One is made at a time, so urgent requests need a set of their own."""
+
+    def __init__(
+        self, batcher: Batcher, sequences: Sequence[int], saved: "Saved", *, urgent: bool
+    ) -> None:
         self._batcher, self._context, self._saved = batcher, batcher.context, saved
-        self._free = list(sequences)
+        self._free, self._urgent = list(sequences), urgent
         self._kept: dict[Prefix, int] = {}  # the longest unused first
         self._turn = trio.Lock()
 
@@ -52,8 +56,7 @@ class Prefixes:
         return sequence
 
     async def _decode(self, sequence: int, tokens: Sequence[int]) -> None:
-        """Urgently, since an urgent request may be waiting for its turn behind this one."""
-        await self._batcher.run(sequence, list(tokens), None, urgent=True)
+        await self._batcher.run(sequence, list(tokens), None, urgent=self._urgent)
 
 
 class Saved:

@@ -19,7 +19,7 @@ from vestige.models.profile import ModelFiles
 from vestige.wording import say
 
 IDLE_SECONDS = 180.0
-PATIENCE = 600.0  # seconds, for a request of the usual size
+PATIENCE = 600.0  # seconds without progress, after which the model counts as hung
 
 
 class ModelFailed(Exception):
@@ -99,13 +99,16 @@ class _Child:
         return self.process.poll() is None
 
     async def ask(self, request: Request, patience: float) -> object:
+        def wait_on() -> None:
+            waiting.deadline = trio.current_time() + patience
+
         ours, theirs = socket.socketpair()
         async with trio.SocketStream(trio.socket.from_stdlib_socket(ours)) as stream:
             with theirs, suppress(OSError):  # if it has ended, that shows below
                 socket.send_fds(self._door, [b"?"], [theirs.fileno()])
             with trio.move_on_after(patience) as waiting, suppress(trio.BrokenResourceError):
                 await requests.send(stream, request)
-                reply = msgspec.json.decode(await requests.receive(stream), type=Reply)
+                reply = msgspec.json.decode(await requests.receive(stream, wait_on), type=Reply)
                 if reply.error:
                     raise ModelFailed(reply.error)
                 return reply.answer

@@ -11,18 +11,17 @@ import trio
 from vestige.core.audio import TAKE_SECONDS
 from vestige.core.errors import ModelTrouble, ungrouped
 from vestige.core.reading import Known, Lens, LensReading
-from vestige.models.generative.process import IDLE_SECONDS, PATIENCE, ModelFailed, ModelProcess
+from vestige.models.generative.process import IDLE_SECONDS, ModelFailed, ModelProcess
 from vestige.models.generative.requests import Hear, Hold, Read, Write
 from vestige.models.profile import Heard, ModelFiles, Profile
 
-_USUAL_CHARACTERS = 1500
 _LONGEST_HOLD = 2 * TAKE_SECONDS  # a long file shares the cores instead
 
 
 class GenerativeProfile:
     """`compact` makes the vectors for search, and hears for a model that has no projector."""
 
-    patience = math.inf  # each request has its own, which grows with the entry
+    patience = math.inf  # the process has its own, which lasts as long as it makes progress
     writes = True
 
     def __init__(
@@ -41,12 +40,8 @@ class GenerativeProfile:
     async def read(
         self, lens: Lens, texts: Sequence[str], known: Sequence[Known] = ()
     ) -> list[LensReading]:
-        readings = []
-        for text in texts:
-            patience = PATIENCE * (1 + len(text) // _USUAL_CHARACTERS)
-            answer = await self.process.ask(Read(lens, text, tuple(known)), patience)
-            readings.append(msgspec.convert(answer, LensReading))
-        return readings
+        answers = [await self.process.ask(Read(lens, text, tuple(known))) for text in texts]
+        return msgspec.convert(answers, list[LensReading])
 
     async def transcribe(
         self, audio: AsyncIterable[bytes], *, anyway: bool = False, ask: str | None = None
@@ -68,9 +63,7 @@ class GenerativeProfile:
         self, instructions: str, material: str, *, most_characters: int, urgent: bool = False
     ) -> str | None:
         with suppress(ModelFailed):
-            line = await self.process.ask(
-                Write(instructions, material, most_characters, urgent=urgent)
-            )
+            line = await self.process.ask(Write(instructions, material, most_characters, urgent))
             return line if isinstance(line, str) else None
         return None
 
@@ -85,11 +78,8 @@ class GenerativeProfile:
         from vestige.models.speech.phrases import Pace, PhraseCutter
         from vestige.models.speech.transcript import Transcript
 
-        cutter, transcript, question = (
-            PhraseCutter(keep_all=anyway, seconds=TAKE_SECONDS),
-            Transcript(),
-            None,
-        )
+        cutter = PhraseCutter(keep_all=anyway, seconds=TAKE_SECONDS)
+        transcript, question = Transcript(), None
 
         async def hear(pace: Pace) -> None:
             nonlocal transcript, question

@@ -1,5 +1,7 @@
 """What passes between the engine and the model's process: one line each way, on a new socket."""
 
+from collections.abc import Callable
+
 import msgspec
 import trio
 from msgspec import Struct
@@ -7,6 +9,7 @@ from msgspec import Struct
 from vestige.core.reading import Known, Lens
 
 UNLOADABLE = 3  # the process's exit status
+PULSE, PULSE_SECONDS = b" ", 0.5  # sent ahead of a reply, for as long as the model makes progress
 
 
 class Setup(Struct, frozen=True):
@@ -17,10 +20,8 @@ class Setup(Struct, frozen=True):
     idle_seconds: float
 
 
-class _Request(Struct, frozen=True, tag=True, kw_only=True):
+class _Request(Struct, frozen=True, tag=True):
     """Hanging up cancels it."""
-
-    urgent: bool = False
 
 
 class Load(_Request, frozen=True):
@@ -41,11 +42,13 @@ class Write(_Request, frozen=True):
     instructions: str
     material: str
     most_characters: int
+    urgent: bool
 
 
 class Hear(_Request, frozen=True):
     pcm: bytes
     ask: str | None
+    urgent: bool
 
 
 Request = Load | Hold | Read | Write | Hear
@@ -60,10 +63,11 @@ async def send(stream: trio.abc.Stream, message: Request | Reply) -> None:
     await stream.send_all(msgspec.json.encode(message) + b"\n")
 
 
-async def receive(stream: trio.abc.Stream) -> bytes:
+async def receive(stream: trio.abc.Stream, stirred: Callable[[], None] = lambda: None) -> bytes:
     """Raises BrokenResourceError if the other end has gone."""
     line = bytearray()
     async for data in stream:
+        stirred()
         line += data
         if line.endswith(b"\n"):
             return bytes(line)

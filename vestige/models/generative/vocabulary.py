@@ -14,6 +14,7 @@ _SPECIAL = (
     | llama.LLAMA_TOKEN_ATTR_UNUSED
 )
 _LONGEST_PIECE = 32  # bytes; longer ones are rules of dashes and the like
+_LEAD = "\x01"  # it joins no word, and takes the space that SentencePiece puts before any text
 
 
 class Vocabulary:
@@ -28,16 +29,18 @@ class Vocabulary:
         self.ends: list[int] = []
         for token in range(llama.llama_vocab_n_tokens(self._vocabulary)):
             piece = self._spelling(token)
+            kind = llama.llama_vocab_get_attr(self._vocabulary, token)
             # Runs of spaces are "user-defined" in some vocabularies, and are no less text for it.
-            if llama.llama_vocab_get_attr(self._vocabulary, token) & _SPECIAL and piece.strip():
+            if kind & _SPECIAL and piece.strip():
                 self._control.add(token)
                 piece = b""
-            elif piece:
-                self.by_piece[piece] = token  # the later one, which isn't the raw byte's
+            elif piece and not (kind & llama.LLAMA_TOKEN_ATTR_BYTE and piece in self.by_piece):
+                self.by_piece[piece] = token  # a raw byte only stands in for a missing token
             if llama.llama_vocab_is_eog(self._vocabulary, token):
                 self.ends.append(token)
                 piece = LINE_END
             self.pieces.append(piece)
+        self._lead = len(self.of_text(_LEAD))
 
     @property
     def start(self) -> list[int]:
@@ -64,24 +67,27 @@ class Vocabulary:
         return [
             part
             for token in self._tokenize(text, special=False)
-            for part in (
-                self.of_bytes(self._spelling(token)) if token in self._control else [token]
-            )
+            for part in (self._spelt(self._spelling(token)) if token in self._control else [token])
         ]
 
     def of_bytes(self, raw: bytes) -> list[int]:
-        """Part of a line, to the byte. The tokenizer may add a space, and needs whole letters."""
+        """Part of a line, to the byte, in the tokens that the model is used to, if it has them."""
+        usual = self.of_text(_LEAD + raw.decode(errors="ignore"))[self._lead :]
+        return usual if b"".join(self.pieces[t] for t in usual) == raw else self._spelt(raw)
+
+    def starts_of(self, raw: bytes) -> list[bytes]:
+        """The pieces that `raw` begins with."""
+        starts = (raw[:end] for end in range(1, min(len(raw), _LONGEST_PIECE) + 1))
+        return [start for start in starts if start in self.by_piece]
+
+    def _spelt(self, raw: bytes) -> list[int]:
+        """By the longest pieces, which needs no whole letters."""
         tokens = []
         while raw:
             piece = max(self.starts_of(raw), key=len, default=raw[:1])
             tokens += [self.by_piece[piece]] if piece in self.by_piece else []
             raw = raw[len(piece) :]
         return tokens
-
-    def starts_of(self, raw: bytes) -> list[bytes]:
-        """The pieces that `raw` begins with."""
-        starts = (raw[:end] for end in range(1, min(len(raw), _LONGEST_PIECE) + 1))
-        return [start for start in starts if start in self.by_piece]
 
     def _tokenize(self, text: str, *, special: bool) -> list[int]:
         raw = text.encode(errors="replace")
