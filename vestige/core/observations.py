@@ -33,6 +33,29 @@ def observe(entry: Entry, earlier: Sequence[Entry]) -> tuple[Observation, ...]:
     return tuple(made)
 
 
+def observe_again(before: Entry, entry: Entry, earlier: Sequence[Entry]) -> tuple[Observation, ...]:
+    """After a correction. A line stays as it was seen, unless what it rests on has changed."""
+    standing = {
+        seen.kind: seen
+        for seen in before.observations
+        if _grounds(before, seen.kind) == _grounds(entry, seen.kind)
+    }
+    fresh = observe(entry, earlier)
+    lines = tuple(standing.get(seen.kind, seen) for seen in fresh)
+    quotes = [quote for seen in lines for quote in set(seen.quotes)]
+    return lines if len(set(quotes)) == len(quotes) else fresh
+
+
+def _grounds(entry: Entry, kind: ObservationKind) -> object:
+    reading = entry.reading
+    return {
+        ObservationKind.CONTRADICTION: reading.flags,
+        ObservationKind.COMMITMENT: (reading.commitment, reading.flags),
+        ObservationKind.FACT: reading.fact or reading.tags,
+        ObservationKind.THEME: (reading.label, reading.cue, reading.tags, entry.moment),
+    }[kind]
+
+
 def _due(kinds: list[ObservationKind], earlier: Sequence[Entry]) -> list[ObservationKind]:
     """The kinds that aren't resting; if all are, the one that has rested longest."""
     fired = [{seen.kind for seen in other.observations} for other in earlier[:REST]]

@@ -65,11 +65,12 @@ async def match(
 
 
 async def _match(db: Connection, now: dt.datetime) -> tuple[list[Entry] | None, list[Pattern]]:
-    """New patterns are sought after every entry, or the list would find them first, untitled."""
+    """What the step gives, and the patterns that it found."""
     known = set(await column(db, "SELECT id FROM patterns"))
     if (changed := await matching.match(db, now)) is None:
         return None, []
-    return changed, [p for p in await patterns.recount(db, now) if p.id not in known]
+    counted = await patterns.recount(db, now, discover=False)
+    return changed, [pattern for pattern in counted if pattern.id not in known]
 
 
 @asynccontextmanager
