@@ -11,7 +11,7 @@ from tests.exchange.files import holders
 from tests.faults.diary import NEW, OLD, contents, overwrite, page_of, zero_pages
 from vestige.actors import archivist
 from vestige.api.captures import AddText
-from vestige.api.doctor import BackUp, IsBackupDue
+from vestige.api.doctor import BackUp, Examine, IsBackupDue
 from vestige.api.erasure import Delete, Erase
 from vestige.api.exchange import UndoImport
 from vestige.core.errors import StoreTrouble
@@ -84,6 +84,16 @@ def test_none_is_due_when_it_would_take_the_last_of_the_room(diary, host, monkey
     tight = shutil.disk_usage(host.home)._replace(free=(host.home / FILE_NAME).stat().st_size)
     monkeypatch.setattr(shutil, "disk_usage", lambda _: tight)
     assert not backups.is_due(host.home, OLD + NEW)
+
+
+async def test_the_doctor_does_not_read_backups_that_are_being_replaced(
+    diary, host, start, monkeypatch
+):
+    monkeypatch.setattr(locks, "BUSY_SECONDS", 0.05)
+    async with start(Duty.NONE) as user:
+        with locks.turn(host.home, "backups"):
+            found = {finding.part: finding for finding in await user.ask(Examine())}
+    assert found["store"].health == "fine" and "Not checked" in found["backups"].detail
 
 
 @pytest.mark.parametrize("rot", ["page", "record"])

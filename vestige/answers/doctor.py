@@ -17,7 +17,7 @@ from vestige.core.errors import DeviceTrouble, StoreTrouble
 from vestige.core.model_status import ModelState
 from vestige.core.recovery import Recovery
 from vestige.device.host import Host
-from vestige.store import admission, backups, queue
+from vestige.store import admission, backups, locks, queue
 from vestige.store.files import named_troubles
 from vestige.wording import amount, say
 
@@ -89,12 +89,15 @@ def _examine_backups(home: Path) -> list[Finding]:
     def finding(health: Health, key: str, **slots: object) -> Finding:
         return Finding(say("doctor.backups.part"), health, say(f"doctor.backups.{key}", **slots))
 
-    with named_troubles(home):
-        if (newest := backups.newest_sound(home)) is None:
-            found = finding(Health.NOTE, "unsound" if backups.newest_first(home) else "none")
-        else:
-            when = f"{backups.made(newest).astimezone():%Y-%m-%d %H:%M}"
-            found = finding(Health.FINE, "newest", when=when, folder=newest.parent)
+    try:
+        with named_troubles(home), locks.turn(home, "backups"):  # or one may go as it is read
+            if (newest := backups.newest_sound(home)) is None:
+                found = finding(Health.NOTE, "unsound" if backups.newest_first(home) else "none")
+            else:
+                when = f"{backups.made(newest).astimezone():%Y-%m-%d %H:%M}"
+                found = finding(Health.FINE, "newest", when=when, folder=newest.parent)
+    except StoreTrouble as trouble:
+        found = finding(Health.NOTE, "unchecked", why=trouble)
     return [found, *(finding(Health.NOTE, "set_aside", folder=f) for f in backups.set_aside(home))]
 
 

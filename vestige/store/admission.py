@@ -100,6 +100,3 @@ def _mend_modes(home: Path) -> None:
 
 def _stamp(path: Path) -> int:
     return path.stat().st_mtime_ns
-
-
-leave = keep_up
