@@ -119,6 +119,7 @@ async def test_an_entry_in_no_backup_is_rebuilt_from_the_indexes(diary, host, st
         now = (await seen(user))["entries"]
     for id_, entry in diary["entries"].items():
         assert all(now[id_][key] == entry[key] for key in ("text", "at", "status", "label"))
+    assert sum(entry["origin"] == "unknown" for entry in now.values()) == recovery.reworded
 
 
 async def test_what_cannot_be_brought_back_is_counted_and_named(diary, host, start):

@@ -27,7 +27,10 @@ class Origin(StrEnum):
     TYPED = "typed"
     SPOKEN = "spoken"
     IMPORTED = "imported"
-    UNKNOWN = "unknown"  # for a record that says so; nothing is guessed from its text
+    UNKNOWN = "unknown"  # only its words outlived a damaged store
+
+
+CAPTURED = (Origin.TYPED, Origin.SPOKEN)  # as it happened
 
 
 class Status(StrEnum):
@@ -88,7 +91,7 @@ class Entry(Struct, frozen=True):
     @property
     def safety_message(self) -> str | None:
         """Shown in place of every persona line. An imported entry isn't happening now."""
-        urgent = self.reading.care.value is Care.URGENT and self.origin is not Origin.IMPORTED
+        urgent = self.reading.care.value is Care.URGENT and self.origin in CAPTURED
         return say("care.safety") if urgent else None
 
 

@@ -11,7 +11,7 @@ from vestige.wording import lookup
 YEARS = range(1900, 2200)
 
 
-class Moment(Struct, frozen=True):
+class Moment(Struct, frozen=True, gc=False):
     """A local date and, if known, the instant with the offset in force there and then.
 
     The offset is kept, so neither travel nor a change to the zone's rules moves an old entry.

@@ -111,7 +111,7 @@ class Verdict(StrEnum):
         return self not in (Verdict.CANDIDATE, Verdict.AMBIGUOUS)
 
 
-class Field(Struct, Generic[T], frozen=True, omit_defaults=True):
+class Field(Struct, Generic[T], frozen=True, omit_defaults=True, gc=False):
     value: T | None = None
     verdict: Verdict = Verdict.AMBIGUOUS
     note: str | None = None
@@ -121,13 +121,13 @@ class Field(Struct, Generic[T], frozen=True, omit_defaults=True):
         return self.value if self.verdict.counts else None
 
 
-class Tag(Struct, frozen=True, omit_defaults=True):
+class Tag(Struct, frozen=True, omit_defaults=True, gc=False):
     name: str
     verdict: Verdict
     state: bool = False
 
 
-class Reading(Struct, frozen=True):
+class Reading(Struct, frozen=True, gc=False):
     """What is kept after the vote, and after the user's corrections."""
 
     label: Field[Label] = Field()

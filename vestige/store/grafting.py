@@ -136,7 +136,7 @@ def _from_indexes(trees: dict[str, Tree], zone: dt.tzinfo | None) -> Iterable[di
                     if (dated := Moment(moment.date, None, moment.zone)).instant == instant:
                         moment = dated
                     text = text.replace(GAP, "")
-                    body = pack(Entry(id_, text, moment, Origin.IMPORTED, Persona.WITNESS))
+                    body = pack(Entry(id_, text, moment, Origin.UNKNOWN, Persona.WITNESS))
                     row = {"seq": seq, "id": id_, "source": sources.get(seq), "body": body}
                     yield row | {"instant": instant, "day": "", "status": "", "backlog": 1}
 

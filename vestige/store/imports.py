@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from aiosqlite import Connection
 from msgspec import json, structs
 
-from vestige.core.entries import Entry, Origin, Recording, Status
+from vestige.core.entries import CAPTURED, Entry, Recording, Status
 from vestige.core.imports import Fate, Imported, Place, source_of
 from vestige.store import entries, readings, recordings
 from vestige.store.erasure import mark
@@ -115,6 +115,6 @@ async def _insert(db: Connection, batch: int, new: Sequence[Imported], merging: 
 
 def _merged(entry: Entry) -> Place:
     """Another store's captures go before all of this one's: no callout, and no part in a rest."""
-    if entry.origin is Origin.IMPORTED:
+    if entry.origin not in CAPTURED:
         return Place()
     return Place(turn=0, read_order=0 if entry.status is Status.DONE else None)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from aiosqlite import Connection
 from msgspec.structs import replace
 
-from vestige.core.entries import Entry, Origin
+from vestige.core.entries import CAPTURED, Entry
 from vestige.core.patterns.callouts import REST, call_out, link, matches_by_entry
 from vestige.core.patterns.detection import DETECT_EVERY
 from vestige.core.patterns.pattern import Pattern
@@ -28,9 +28,9 @@ async def match(db: Connection, now: dt.datetime) -> list[Entry] | None:
 
     Returns the entries that this may have changed, or None if none was waiting.
     """
-    query = f"""SELECT id, turn IS NULL AND json_extract(body, '$.origin') != ?, {_MAY_LINK}
+    query = f"""SELECT id, turn IS NULL AND json_extract(body, '$.origin') IN (?, ?), {_MAY_LINK}
                 FROM entries INDEXED BY entries_unmatched WHERE {_UNMATCHED} ORDER BY seq"""
-    unmatched = await rows(db, query, Origin.IMPORTED)
+    unmatched = await rows(db, query, *CAPTURED)
     if not unmatched:
         return await release(db, now) or None
     last_turn = await scalar(db, "SELECT max(turn) FROM entries WHERE turn IS NOT NULL") or 0
