@@ -67,6 +67,15 @@ async def test_an_observation_is_the_models_from_the_first_time_it_is_seen(user,
     assert first.observations == entry.observations
 
 
+async def test_a_correction_takes_away_only_the_lines_that_rested_on_it(user, model):
+    model.drafts[Form.OBSERVATION] = line = f"You wrote “{PROMISE}”. Pick an hour."
+    entry = await user.add(f"Tea. {PROMISE}")
+    relabelled = await user.ask(Edit(entry.id, correction=Correction("crashed", tone="dry")))
+    assert said(relabelled)[0] == line and "Crashed" in said(relabelled)[1]
+    cleared = await user.ask(Edit(entry.id, correction=Correction(commitment="")))
+    assert line not in said(cleared)
+
+
 async def fail(material):
     raise ModelTrouble("errors.relayed", line="It crashed.")
 
@@ -136,7 +145,9 @@ async def test_a_title_is_made_once_and_goes_with_its_words(user, model, clock):
         return f"{material}, on repeat"
 
     model.drafts[Form.TITLE] = on_repeat
-    added = [await user.add(f"so *zonked {day}", clock.ago(day)) for day in range(4)]
+    added = [await user.add(f"so *zonked {day}", clock.ago(day)) for day in range(5)]
+    assert not any(form is Form.TITLE for form, _ in model.asked)  # it waits for the third count
+    added.append(await user.add("*zonked too"))
     assert "Zonked, on repeat" in await user.patterns()
     model.drafts[Form.TITLE] = "Zonked again"
     added.append(await user.add("*zonked"))
