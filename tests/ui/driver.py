@@ -115,7 +115,8 @@ class App:
         def at_rest():
             thing = self.find(words, nth)
             if thing and thing["beyond"]:
-                self.wheel(2 * thing["beyond"])
+                if thing == self.find(words, nth):  # a new sheet has no place for one frame
+                    self.wheel(2 * thing["beyond"])
                 return None
             time.sleep(0.1)  # long enough for a redraw that was under way
             return thing == self.find(words, nth) and thing

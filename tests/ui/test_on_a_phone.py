@@ -83,6 +83,7 @@ def test_a_refused_microphone_and_the_systems_picker(stage):
     app.sees("isn't allowed to use the microphone")
     stage.cue("permission", "barred")
     app.tap("Record", "Open settings")
+    app.stops_seeing("Open settings")
     assert (stage.folder / "opened").read_text() == "settings"
 
     diary = stage.files / "diary.jsonl"
