@@ -50,6 +50,7 @@ KINDS_OF_DAY = {
 PLANTED_MODES = {
     "three": ("coding", "meeting", "messages"),
     "four": ("writing", "meeting", "messages", "reading"),
+    "three, two of them close": ("coding", "writing", "meeting"),
     "five": ("coding", "designing", "meeting", "messages", "reading"),
 }
 LONG_MEETINGS = Signature(Kind.CONTEXT, Key(Label.CRASHED, (f"{PREFIX}long-meeting",)))
@@ -209,7 +210,7 @@ def speed(seed: int) -> None:
             large_export(path := host.home.with_name("export.json"), seed, hands)
             command(host, "activity", "consent", "--yes")
             command(host, "settings", "activity", "true")
-            for words in (f"import {path}", f"import {path}", "stretches", "timeline", "modes"):
+            for words in (f"import {path}", "stretches", "timeline", "modes"):
                 took, memory = command(host, "activity", *words.split())
                 rows.append((name, words.split()[0], f"{took:.2f}", f"{memory:.0f}"))
             if hands:

@@ -6,6 +6,7 @@ It works on a thread, a day at a time, and holds the store only to load and save
 import time
 from collections import deque
 from collections.abc import Mapping
+from contextlib import suppress
 
 import msgspec
 import trio
@@ -17,6 +18,7 @@ from vestige.api.events import EntryChanged, PatternsChanged, Stage
 from vestige.core.activity.inputs import BATCH_ROWS, BATCH_SECONDS, Inputs, rows
 from vestige.core.activity.rules import Rules
 from vestige.core.activity.stretches import DAY
+from vestige.core.errors import Refused
 from vestige.store import activity, activity_days, matching, patterns, queue
 from vestige.store.activity_days import Stored
 from vestige.store.sql import pack
@@ -31,7 +33,8 @@ async def segmenter(parts: Parts, with_learning: bool) -> None:
         if consented:
             await tidy(parts)
             if with_learning and not await parts.store.read(queue.has_work, False):
-                await settle(parts)
+                with suppress(Refused):  # it was switched off, or withdrawn, meanwhile
+                    await settle(parts)
         with trio.move_on_after(LOOK_SECONDS if consented else float("inf")):
             await parts.bells[Stage.SEGMENTING].wait()
 
@@ -89,22 +92,23 @@ async def take_in(parts: Parts, new: Mapping[int, Inputs]) -> Taken:
     return Taken(added, 0, max(stretches, 0), days)
 
 
-async def learn(parts: Parts, *, now: bool = False, anew: bool = False) -> None:
-    """Daily, or `now`. Between those, new activity only shows which modes have been seen."""
+async def learn(parts: Parts, *, asked: bool = False, anew: bool = False) -> None:
+    """Daily, or when `asked`. Between those, new activity only shows which modes have been seen."""
     from vestige.core.activity import learning
 
     instant = parts.host.now().timestamp()
     while True:
         old = await parts.store.read(activity.required)
-        _, end = await parts.store.read(activity_days.extent) or (0, 0)
+        known = await parts.store.read(activity_days.extent)
+        end = known.end if known else 0
         start = min(end, instant) - learning.WINDOW_DAYS * DAY
         segments = await parts.store.read(activity.segments, old, start, end)
         modes = await trio.to_thread.run_sync(
-            learning.keep_up, old.modes, segments, instant, now, anew, abandon_on_cancel=True
+            learning.keep_up, old.modes, segments, instant, asked, anew, abandon_on_cancel=True
         )
         new = replace(old, modes=modes, unlearned=False)
         if await parts.store.write(activity_days.swap, old, new):
-            await parts.store.write(patterns.recount, parts.host.now())
+            await parts.store.write(patterns.retitle_activity, parts.host.now())
             return announce(parts)
 
 

@@ -64,7 +64,7 @@ async def _status(call: GetActivity, parts: Parts) -> ActivityStatus:
     )
     return replace(
         status,
-        known=_period(Span(*known), parts) if known else None,
+        known=_period(known, parts) if known else None,
         current=kept.modes.name(mode.id) if mode else None,
     )
 
@@ -168,7 +168,7 @@ async def _before(call: GetStretchBefore, parts: Parts) -> Shown | None:
 @answer.register
 async def _modes(call: ListModes, parts: Parts) -> list[ListedMode]:
     if call.relearn:
-        await segmenter.learn(parts, now=True)
+        await segmenter.learn(parts, asked=True)
     kept = await _catch_up(parts)
     return await _listed(kept.modes.listed(), kept, parts)
 
@@ -219,6 +219,7 @@ async def _set_rules(call: SetTitleRules, parts: Parts) -> None:
 async def _catch_up(parts: Parts) -> Kept:
     await segmenter.tidy(parts)
     await segmenter.settle(parts)
+    parts.bells[Stage.SEGMENTING].ring()  # another process may have recorded the consent
     return await parts.store.read(activity.required)
 
 

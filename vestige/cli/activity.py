@@ -29,7 +29,7 @@ from vestige.cli.entry_shapes import entry_json
 from vestige.cli.entry_views import day
 from vestige.cli.erasing import make_sure, yes_option
 from vestige.cli.session import Session, engine_command
-from vestige.cli.terminal import hint, inert, text
+from vestige.cli.terminal import hint, inert, show_json, text
 from vestige.core.activity.modes import State
 from vestige.engine import Engine
 from vestige.wording import say
@@ -107,8 +107,10 @@ async def sync(
 async def stretches(session: Session, engine: Engine, since: str | None, until: str | None) -> None:
     """List the stretches, oldest first."""
     found = await engine.ask(ListStretches(since, until))
-    view = partial(views.stretches, found, session.today)
-    session.give(lambda: [views.stretch_json(stretch) for stretch in found], view)
+    if session.as_json:
+        show_json([views.stretch_json(stretch) for stretch in found])
+    else:
+        views.print_stretches(found, session.today)
     if not found:
         hint(say(f"activity.cli.{'none_then' if since or until else 'no_stretches'}"))
 

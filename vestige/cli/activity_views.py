@@ -50,17 +50,15 @@ def before(stretch: Shown | None) -> Iterator[RenderableType]:
         yield Padding(grid((text(say("activity.cli.before"), "faint"), lines)), (1, 0, 0, 2))
 
 
-def stretches(found: Sequence[Shown], today: dt.date) -> RenderableType:
-    """A line for each, under its day."""
-    lines = []
+def print_stretches(found: Sequence[Shown], today: dt.date) -> None:
+    """A line for each, under its day. There may be thousands, so none is laid out."""
     for date, same_day in groupby(found, lambda stretch: stretch.start.date()):
-        lines.append(text(day(date, today), "bold"))
+        lines = [text(day(date, today), "bold")]
         for stretch in same_day:
             main = Text(one_line(stretch.contents[0].name) if stretch.contents else "", "faint")
-            lines.append(
-                _fitted(Text("  ") + _hours(stretch) + "  " + dotted(_title(stretch), main))
-            )
-    return Group(*lines)
+            line = Text.assemble("  ", _hours(stretch), "  ", _title(stretch), "  ", main)
+            lines.append(_fitted(line))
+        console().print(*lines, sep="\n", soft_wrap=True)
 
 
 def timeline(shown: Timeline, today: dt.date) -> RenderableType:

@@ -27,7 +27,7 @@ def fetch(
     port: int, starts: Mapping[str, float], default: float, check: Callable[[], None]
 ) -> tuple[Harvest, dict[str, float]]:
     """Each bucket's events from after its start, and the start of the last one in each."""
-    harvest, latest = Harvest(check), {}
+    harvest, latest = Harvest(check), dict[str, float]()
     try:
         listed = decode(_get(port, ""), dict[str, Raw], "buckets")
         buckets = {name: decode(raw, Bucket, name) for name, raw in listed.items()}

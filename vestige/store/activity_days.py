@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from vestige.core.activity.inputs import KEPT_DAYS, KEPT_ROWS
 from vestige.core.activity.keeping import FORMAT, Kept
 from vestige.core.activity.modes import Mode
-from vestige.core.activity.stretches import DAY, Day
+from vestige.core.activity.stretches import DAY, Day, Span
 from vestige.store import activity, patterns
 from vestige.store.sql import column, pack, rows, scalar
 
@@ -134,12 +134,12 @@ async def use_rules(db: Connection, version: str, text: str) -> None:
     )
 
 
-async def extent(db: Connection) -> tuple[int, int] | None:
+async def extent(db: Connection) -> Span | None:
     """When the first stretch starts, and the last one ends."""
     query = """SELECT json_extract(stretches, ?) FROM activity_days WHERE stretches != '[]'
                ORDER BY number {} LIMIT 1"""
     start = await scalar(db, query.format("ASC"), "$[0].start")
-    return (start, await scalar(db, query.format("DESC"), "$[#-1].end")) if start else None
+    return Span(start, await scalar(db, query.format("DESC"), "$[#-1].end")) if start else None
 
 
 async def around(db: Connection, start: float, end: float) -> tuple[int | None, int | None]:

@@ -93,7 +93,7 @@ async def forget_activity(db: Connection, now: dt.datetime) -> None:
 
 
 async def retitle_activity(db: Connection, now: dt.datetime) -> None:
-    """A title is made once, unless the mode in it is given another name."""
+    """A title is made once, unless its mode has come to have another name."""
     await save(db, [replace(p, title="") for p in await _stored(db) if p.signature.activity])
     await recount(db, now)
 

@@ -54,13 +54,13 @@ def learn(modes: Modes, segments: Sequence[Segment], now: float, *, anew: bool =
     names = dict(modes.names)
     for old in left:
         twins = [mode for mode in learned if dist(mode.centroid, old.centroid) < TWINS]
-        if twins and not anew:
-            if name := names.pop(old.id, None):
-                names.setdefault(twins[0].id, name)
-        else:
-            # One whose time is all before the samples wasn't asked about, and keeps its stretches.
-            asked = anew and (not samples or old.last_seen > samples[0].start)
-            learned.append(replace(_seen(old, learned, samples), shelved=old.shelved or asked))
+        if anew and (not samples or old.last_seen > samples[0].start):
+            # Only a name is worth keeping of it, in case it is found again.
+            learned += [replace(old, shelved=True)] if old.id in names else []
+        elif not twins:
+            learned.append(_seen(old, learned, samples))
+        elif name := names.pop(old.id, None):
+            names.setdefault(twins[0].id, name)
     active = [mode for mode in learned if mode.state(now) is State.ACTIVE]
     beyond = sorted(active, key=lambda mode: -mode.last_seen)[MOST_MODES:]
     learned = [replace(mode, shelved=True) if mode in beyond else mode for mode in learned]
@@ -95,7 +95,7 @@ def _pruned(points: Floats, found: Floats) -> Floats:
         found[one] = np.average(found[[one, other]], axis=0, weights=sizes[[one, other]] + 1e-9)
         sizes[one] += sizes[other]
         found, sizes = np.delete(found, other, axis=0), np.delete(sizes, other)
-    return found[sizes >= FEWEST_SAMPLES]
+    return found.compress(sizes >= FEWEST_SAMPLES, axis=0)
 
 
 def _found(samples: Sequence[Segment]) -> Iterator[Mode]:
@@ -109,7 +109,7 @@ def _found(samples: Sequence[Segment]) -> Iterator[Mode]:
     labels = np.where(apart.min(axis=1) <= FIT, apart.argmin(axis=1), -1)
     for label, size in Counter(labels.tolist()).most_common():
         if label >= 0 and size >= FEWEST_SAMPLES:
-            own = [samples[n] for n in np.flatnonzero(labels == label)]
+            own = [samples[n] for n in np.flatnonzero(labels == label).tolist()]
             centroid = tuple(found[label].round(3).tolist())
             [(work, _)] = Counter(sample.work for sample in own).most_common(1)
             yield Mode("", nearest(PRESETS, centroid).kind, centroid, work, size, own[-1].end)

@@ -1,6 +1,7 @@
 """A sitting in ticks of ten seconds: what kind of work each holds, and how busy it is."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from vestige.core.activity.seconds import NOTHING, Floats, Ints, Sitting
 from vestige.core.activity.stretches import Work
@@ -56,9 +57,10 @@ class Ticks:
         switches, seconds, typed, *shares = (self._totals[ends] - self._totals[starts]).T
         seconds = np.maximum(seconds, 1)
         rates = np.abs([typed / MOST_KEYS, switches * 60 / MOST_SWITCHES]) / seconds
-        return np.clip(np.vstack([np.sqrt(rates), np.array(shares) / seconds]), 0, 1).T.round(3)
+        columns: Floats = np.vstack([np.sqrt(rates), np.array(shares) / seconds])
+        return columns.T.clip(0, 1).round(3)
 
-    def _sum(self, values: Floats | np.typing.NDArray[np.bool_]) -> Floats:
+    def _sum(self, values: Floats | NDArray[np.bool_]) -> Floats:
         return np.bincount(self._tick, values, self.count).astype(float)
 
     def _table(self, column: Ints, width: int, values: Floats | None = None) -> Floats:

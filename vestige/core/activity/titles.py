@@ -46,6 +46,7 @@ class TitleReader:
 
     def _read(self, app: str, title: str) -> Window:
         category, rules = self._for_app(app)
+        title = " ".join(title.split())
         content, project, work = _TRIMMINGS.sub("", title).strip(), "", None
         for pattern, rule in rules:
             if found := pattern.search(content) or pattern.search(title):

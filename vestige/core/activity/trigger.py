@@ -46,7 +46,7 @@ def signals(ticks: Ticks, fast: float, slow: float) -> Floats:
     importance = np.select([each != 0 for each in events], [NEW_WORK, NEW_PROJECT, NEW_WINDOW])
 
     differs = np.abs(_ahead(ticks.shares, fast) - _behind(ticks.shares, fast)).sum(axis=1) / 2
-    return np.minimum(np.column_stack([density, importance, differs / TICK]), 1)
+    return np.column_stack([density, importance, differs / TICK]).clip(0, 1)
 
 
 def moving_average(values: Floats, alpha: float) -> Floats:
@@ -56,7 +56,8 @@ def moving_average(values: Floats, alpha: float) -> Floats:
         sums[step:] += kept * sums[:-step]
         step *= 2
     weights = (1 - (1 - alpha) ** np.arange(1, len(values) + 1)) / alpha
-    return (sums.T / weights).T
+    means: Floats = sums.T / weights
+    return means.T
 
 
 def _ahead(values: Floats, alpha: float) -> Floats:

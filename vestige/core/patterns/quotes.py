@@ -1,19 +1,18 @@
 """The user's own words behind a pattern. They are cut from the entries when asked for."""
 
-import re
 from collections.abc import Iterable
+from itertools import accumulate, takewhile
 
 from msgspec import Struct
 
 from vestige.core.entries import Entry
+from vestige.core.excerpts import LONGEST, sentences, trim
 from vestige.core.moments import Moment
 from vestige.core.patterns.families import family_of
 from vestige.core.patterns.identity import Kind, Signature
 from vestige.core.words import stem, words
 
-SHORTEST, LONGEST = 30, 110
-
-_SENTENCE = re.compile(r"[^\s.!?](?:[^\n.!?]|[.!?](?=\w))*[.!?]*")
+SHORTEST = 30
 
 
 class Quote(Struct, frozen=True):
@@ -40,13 +39,12 @@ def telling_words(entry: Entry, names: Iterable[str] = ()) -> str:
     """The sentence that best shows these tags or words, or else the entry's label."""
     reading = entry.reading
     sought = {stem(word) for name in names for word in words(name)}
-    sentences = _SENTENCE.findall(entry.text) or [entry.text]
 
     def fit(sentence: str) -> tuple[int, bool]:
         mentions = len(sought.intersection(map(stem, words(sentence)))) if sought else 0
         return mentions, bool(reading.cue and (reading.cue in sentence or sentence in reading.cue))
 
-    best: str = max(sentences, key=fit).strip()
+    best = max(filter(None, map(str.strip, sentences(entry.text))), key=fit, default="")
     if not fit(best)[0]:
         if not reading.cue:
             return _opening(entry.text)
@@ -60,10 +58,9 @@ def telling_words(entry: Entry, names: Iterable[str] = ()) -> str:
 def _opening(text: str) -> str:
     """As many whole sentences of the first line as fit."""
     line = text.partition("\n")[0]
-    ends = [found.end() for found in _SENTENCE.finditer(line) if found.end() <= LONGEST]
-    return line[: ends[-1]].strip() if ends else _shorten(line)
+    starts = takewhile(lambda start: len(start) <= LONGEST, accumulate(sentences(line)))
+    return max(starts, key=len, default="").strip() or _shorten(line)
 
 
 def _shorten(text: str) -> str:
-    """Cut at a space, with no mark added, so that a quote is always exact."""
-    return text if len(text) <= LONGEST else text[: LONGEST + 1].rsplit(maxsplit=1)[0]
+    return text if len(text) <= LONGEST else trim(text) or text[:LONGEST]

@@ -120,9 +120,9 @@ class _Band(Drawing):
             block(self._x(self._first + hour), floor - dp(2) - tall, dp(1), tall, theme.FAINT)
         for start, end, colour in self._spans:
             block(self._x(start), floor, self._x(end) - self._x(start) - dp(1), dp(BAND), colour)
-        for hour, colour in self._dots:
-            block(self._x(hour), floor, dp(1), dp(BAND + 10), theme.INK)
-            dot(self._x(hour) + dp(0.5), self.top - dp(5), colour)
+        for at, colour in self._dots:
+            block(self._x(at), floor, dp(1), dp(BAND + 10), theme.INK)
+            dot(self._x(at) + dp(0.5), self.top - dp(5), colour)
 
     def _x(self, hour: float) -> float:
         return float(self.x + self.width * (hour - self._first) / self._length)

@@ -109,7 +109,7 @@ class ActivityScreen(Page[Standing]):
         yield _buttons(Button(_say("learn"), self.doing(self._learn)))
 
     def _mode(self, mode: api.ListedMode) -> Widget:
-        last = mode.last_seen and short_date(mode.last_seen.date(), today())
+        last = short_date(mode.last_seen.date(), today()) if mode.last_seen else None
         facts = dotted(
             say("activity.cli.now") if mode.current else None,
             None if mode.state is State.ACTIVE else mode.state,

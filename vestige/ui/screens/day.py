@@ -42,7 +42,7 @@ class DayScreen(Page[Timeline]):
         self.top_bar.hold([self.back_bar(say("activity.app.timeline"))])
 
     async def fetch(self) -> Timeline:
-        return await self.ask(GetTimeline(self._date and self._date.isoformat()))
+        return await self.ask(GetTimeline(self._date.isoformat() if self._date else None))
 
     def draw(self, state: Timeline) -> Iterator[Widget]:
         turns = (
