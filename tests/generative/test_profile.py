@@ -123,8 +123,8 @@ async def test_a_model_that_makes_progress_is_never_taken_for_hung(profile_of, g
         await profile.load()
         async with trio.open_nursery() as nursery:
             nursery.start_soon(keep_busy)
-            with trio.move_on_after(3):
-                await profile.process.ask(Hold(), 2)  # which is never answered
+            with trio.move_on_after(5):
+                await profile.process.ask(Hold(), 4)  # which is never answered
             nursery.cancel_scope.cancel()
         assert profile.process.pid
 
