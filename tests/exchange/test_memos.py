@@ -86,10 +86,10 @@ async def test_day_one_speech_joins_its_entry_and_is_not_heard_twice(user, tmp_p
 async def test_a_capture_does_not_wait_for_imported_audio(user, tmp_path, model):
     hear, released = model.transcribe, trio.Event()
 
-    async def slowly(audio, *, anyway):
-        if "memo" in (words := await hear(audio)):
+    async def slowly(audio, **options):
+        if "memo" in (heard := await hear(audio)).text:
             await released.wait()
-        return words
+        return heard
 
     model.transcribe = slowly
     await take(user, folder(tmp_path / "m", {f"{n}.wav": speech(f"memo {n}") for n in range(3)}))
