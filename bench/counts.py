@@ -27,6 +27,7 @@ from vestige.api.entries import History
 from vestige.core.convergence import resolve
 from vestige.core.counts.census import MIN_SUPPORT, Kind
 from vestige.core.counts.drain import drain
+from vestige.core.counts.phrases import SIMILARITY
 from vestige.core.counts.prefixspan import frequent
 from vestige.core.counts.sentences import normalised
 from vestige.core.entries import Entry, Origin, Persona, Status
@@ -131,14 +132,14 @@ def cpu_seconds(work: Callable[[], object]) -> float:
 
 
 def beside_the_libraries() -> list[tuple[str, str, str, str]]:
-    said = (tuple(s) for _, text in islice(texts(), COMPARED_ENTRIES) for s in normalised(text))
+    said = (s for _, text in islice(texts(), COMPARED_ENTRIES) for s in normalised(text))
     sentences, days = list(dict.fromkeys(said)), list(islice(repetitive_days(), COMPARED_DAYS))
-    miner = Drain(depth=4, sim_th=0.4, max_children=10**9, parametrize_numeric_tokens=False)
+    miner = Drain(depth=4, sim_th=SIMILARITY, max_children=10**9, parametrize_numeric_tokens=False)
     lines, spanner = list(map(" ".join, sentences)), PrefixSpan(days)
     spanner.maxlen = 6
     rivals = {
         f"drain3, {len(sentences):,} sentences": (
-            lambda: list(drain(sentences)),
+            lambda: list(drain(sentences, SIMILARITY)),
             lambda: list(map(miner.add_log_message, lines)),
         ),
         f"prefixspan, {COMPARED_DAYS} repetitive days": (

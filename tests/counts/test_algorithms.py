@@ -9,25 +9,26 @@ from prefixspan import PrefixSpan
 from bench.setting import examples
 from vestige.core.counts.doubts import corrects
 from vestige.core.counts.drain import drain
+from vestige.core.counts.phrases import CLOSE, SIMILARITY
 from vestige.core.counts.prefixspan import frequent
 from vestige.core.counts.sentences import as_written, normalised
 
 seeded = settings(derandomize=True, deadline=None, database=None)
 
 
-def agrees_with_drain3(sentences):
-    miner = Drain(depth=4, sim_th=0.4, max_children=10**9, parametrize_numeric_tokens=False)
+def agrees_with_drain3(sentences, similarity=SIMILARITY):
+    miner = Drain(depth=4, sim_th=similarity, max_children=10**9, parametrize_numeric_tokens=False)
     members = {}
     for sentence in sentences:
         members.setdefault(miner.add_log_message(" ".join(sentence))[0], []).append(sentence)
     theirs = [(list(cluster.log_template_tokens), said) for cluster, said in members.items()]
-    ours = [(cluster.template, cluster.sentences) for cluster in drain(sentences)]
+    ours = [(cluster.template, cluster.sentences) for cluster in drain(sentences, similarity)]
     assert sorted(ours) == sorted(theirs)
     return ours
 
 
 def test_drain_agrees_with_drain3_on_entries():
-    said = (tuple(words) for row in examples()[:5000] for words in normalised(row["text"]))
+    said = (words for row in examples()[:5000] for words in normalised(row["text"]))
     clusters = agrees_with_drain3([words for words in dict.fromkeys(said) if len(words) > 2])
     assert sum(len(sentences) > 2 for _, sentences in clusters) > 50
 
@@ -36,15 +37,16 @@ def test_drain_agrees_with_drain3_on_entries():
 @given(
     st.sampled_from([3, 5, 8, 15]),
     st.sampled_from(["ab", "abcd", "abcdefgh"]),
+    st.sampled_from([SIMILARITY, CLOSE]),
     st.randoms(use_true_random=True),
 )
-def test_drain_agrees_with_drain3_where_templates_tie(length, words, chance):
+def test_drain_agrees_with_drain3_where_templates_tie(length, words, similarity, chance):
     said = (tuple(chance.choices(words, k=length)) for _ in range(80))
-    agrees_with_drain3(list(dict.fromkeys(said)))
+    agrees_with_drain3(list(dict.fromkeys(said)), similarity)
 
 
 def test_two_words_are_not_alike_for_sharing_the_first():
-    assert len(list(drain([("so", "tired"), ("so", "good")]))) == 2
+    assert len(list(drain([("so", "tired"), ("so", "good")], SIMILARITY))) == 2
 
 
 @seeded
@@ -89,6 +91,13 @@ def test_each_plain_word_has_its_written_one(text):
         "Actually, that wasn’t a crash",
         "I meant to say Priya",
         "Please ignore my last entry",
+        "Okay so scratch that, it was two hours",
+        "Actually, it was Tuesday, not Monday.",
+        "Oh wait, that was yesterday",
+        "No, I meant to put 3 hours",
+        "When I said fine I meant numb",
+        "Earlier I said I ate lunch but I didn't",
+        "*dentist, not doctor",
     ],
 )
 def test_a_text_can_take_back_an_earlier_one(text):
@@ -104,6 +113,14 @@ def test_a_text_can_take_back_an_earlier_one(text):
         "Actually got the report done.",
         "Edited the thesis, with corrections from Ana.",
         "I meant to write the report.",
+        "I meant to say goodbye",
+        "I meant every word of that email",
+        "Update: finished the report",
+        "Correction fluid all over my desk",
+        "No, it's not fair that I do everything",
+        "To clarify the brief I rang Sam",
+        "I mistyped my password six times",
+        "I said I'd ring her but I didn't",
         "Sorry state of the kitchen.",
     ],
 )

@@ -48,6 +48,7 @@ def test_a_script_can_run_the_review_loop(vestige):
     made = vestige.json("annotate", "od", "--kind", "Review", "--label", "fine")
     assert made == [{"id": "odd", "kind": "review", "label": "fine"}]
     assert "review: fine" in vestige.shows("context", "odd")
+    assert "review: fine" in vestige.shows("count", "corrections")
     status, out, err = vestige.run("count", "corrections", "--pending", "--json")
     assert (status, out) == (0, "[]\n") and "No reading is in doubt." in err
     assert "More than one id" in vestige.refuses("annotate", "e1", "--kind", "k", "--label", "l")

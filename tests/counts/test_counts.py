@@ -104,15 +104,29 @@ async def test_a_shape_has_slots_and_its_support_is_in_entries(idle):
     assert [row.shape for row in rows[1:]] == ["Not again"]
 
 
+async def test_a_close_shape_is_found_within_a_loose_one_and_goes_before_it(idle):
+    texts = ["I'll ring her back tomorrow", "10:30", "11", "12"]
+    texts += [f"I'll do the {chore} tomorrow" for chore in ("bins", "tax", "map")]
+    await idle.bring_in(*(line(f"e{n}", "03-01", text=text) for n, text in enumerate(texts)))
+    for trend in (False, True):
+        rows = (await idle.ask(Count("phrases", trend=trend))).rows
+        assert [(row.shape, len(row.tally.entries), row.loose) for row in rows] == [
+            ("I'll do the <*> tomorrow", 3, False),
+            ("I'll <*> <*> <*> tomorrow", 4, True),
+            ("<*>", 3, True),
+        ]
+
+
 @pytest.mark.parametrize(
     ("frame", "words", "shape"),
     [
         ("Завтра сделаю {} точно", ("отчёт", "уборку", "звонок"), "Завтра сделаю <*> точно"),
         ("我明天再{}吧。", "写做看", "我明天再 <*> 吧"),
         ("{} hours on the map", ("3", "1.5", "12"), "<*> hours on the map"),
+        ("Up at {}am", ("3", "4:30", "5"), "Up at <*>am"),
         ("go " * 30_000 + "{}", "abc", "go " * 30_000 + "<*>"),
     ],
-    ids=["cyrillic", "han", "numbers", "endless"],
+    ids=["cyrillic", "han", "numbers", "times", "endless"],
 )
 async def test_any_script_and_any_length_has_shapes(idle, frame, words, shape):
     await idle.bring_in(*(line(f"e{word}", "03-01", text=frame.format(word)) for word in words))

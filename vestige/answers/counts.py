@@ -1,9 +1,6 @@
 """Calls that count the entries, and those of the review loop."""
 
-import gc
-import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import trio
@@ -24,10 +21,7 @@ from vestige.core.filters import Filter, parse_filter
 from vestige.core.reading import Label
 from vestige.core.settings import parse_choice
 from vestige.store import annotations, counts
-from vestige.store.database import Store
 from vestige.store.learning import observations
-
-SWITCH_SECONDS = 0.0002
 
 _COUNTS: dict[Kind, Callable[[Sequence[Seen], Asked], Census]] = {
     Kind.ACTIVITIES: activities,
@@ -39,14 +33,10 @@ _COUNTS: dict[Kind, Callable[[Sequence[Seen], Asked], Census]] = {
 
 @answer.register
 async def _count(call: Count, parts: Parts) -> Census:
-    kind, among = parse_choice(Kind, call.kind), call.among
-    only = parse_filter(among.label, among.tag, among.since, among.until, parts.host.zone)
-    with _giving_way():
-        return await _census(parts.store, kind, only, _asked(call))
-
-
-async def _census(store: Store, kind: Kind, only: Filter, asked: Asked) -> Census:
     """The counting is done on a thread, and in no transaction."""
+    kind, among, store = parse_choice(Kind, call.kind), call.among, parts.store
+    only = parse_filter(among.label, among.tag, among.since, among.until, parts.host.zone)
+    asked = _asked(call)
     if kind is Kind.CORRECTIONS:
         diary = await counts.seen(store, Filter(), Examined)
         chosen = diary if only == Filter() else await counts.seen(store, only, Seen)
@@ -55,22 +45,6 @@ async def _census(store: Store, kind: Kind, only: Filter, asked: Asked) -> Censu
     else:
         counting = partial(_COUNTS[kind], await counts.seen(store, only, Seen))
     return await trio.to_thread.run_sync(counting, asked, abandon_on_cancel=True)
-
-
-@contextmanager
-def _giving_way() -> Iterator[None]:
-    """Keeps Python from holding up a capture on a count's behalf.
-
-    A capture changes threads dozens of times, and would wait 5 ms for a busy one at each. And a
-    count makes a million objects with no cycle among them, which the collector would walk again and
-    again with every thread stopped.
-    """
-    sys.setswitchinterval(SWITCH_SECONDS)
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()
 
 
 def _asked(call: Count) -> Asked:

@@ -36,8 +36,8 @@ def _row(row: Row, census: Census) -> dict[str, Any]:
             coverage = dict([("entries", census.entries), *census.left_out.items()])
             return {"label": row.label, "tag": row.tag, **_tally(row.tally), "coverage": coverage}
         case Phrase():
-            words = {"shape": row.shape, "example": row.example, "normaliser": row.normaliser}
-            return words | _tally(row.tally)
+            words = {"shape": row.shape, "example": row.example, "loose": row.loose}
+            return {**words, "normaliser": row.normaliser, **_tally(row.tally)}
         case Doubt():
             return {
                 "id": row.id,

@@ -1,7 +1,7 @@
 """How counts look in the terminal."""
 
 import datetime as dt
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from rich.console import Group, RenderableType
 from rich.padding import Padding
@@ -33,10 +33,7 @@ def census(found: Census, today: dt.date) -> RenderableType:
 def surroundings(found: Surroundings, today: dt.date) -> RenderableType:
     blocks: list[RenderableType] = []
     for entry in (*found.before, found.entry, *found.after):
-        notes = (
-            text(f"{kind}: {one_line(label)}", "note") for kind, label in entry.annotations.items()
-        )
-        heading = dotted(entry_views.heading(entry, today), *notes)
+        heading = dotted(entry_views.heading(entry, today), *_notes(entry.annotations))
         if entry is found.entry:
             blocks += [Text("› ", "voice") + heading, Padding(text(entry.text), (0, 0, 1, 2))]
         else:
@@ -61,7 +58,9 @@ def _row(row: Row, weeks: Sequence[dt.date], today: dt.date) -> tuple[Text, Text
             why = ", ".join(say(f"counts.reasons.{reason}") for reason in row.reasons)
             earlier = row.earlier and say("counts.cli.earlier", id=short_id(row.earlier).plain)
             label = _label(row.label) if row.label else Text()
-            heading = dotted(short_id(row.id), label, text(when(row.moment, today)))
+            heading = dotted(
+                short_id(row.id), label, text(when(row.moment, today)), *_notes(row.annotations)
+            )
             doubt = dotted(text(f"{row.confidence}: {why}", "note"), text(earlier or "", "faint"))
             return heading, Text("\n").join((_excerpt(row.text), doubt))
 
@@ -81,6 +80,10 @@ def _ids(ids: Sequence[str], most: int) -> Text:
         [text(say("counts.cli.more_entries", count=len(ids) - most), "faint")] if ids[most:] else []
     )
     return Text(" ").join([*map(short_id, ids[:most]), *rest])
+
+
+def _notes(annotations: Mapping[str, str]) -> list[Text]:
+    return [text(f"{kind}: {one_line(label)}", "note") for kind, label in annotations.items()]
 
 
 def _label(label: Label) -> Text:

@@ -41,7 +41,7 @@ def _one_of(choices: type[Kind | Origin]) -> click.Choice[str]:
 
 
 @click.command()
-@click.argument("kind", type=_one_of(Kind))
+@click.argument("kind", type=_one_of(Kind), metavar="KIND")
 @filter_options
 @click.option("--offset", type=HOW_MANY, default=0, metavar="N", help="Skip this many rows.")
 @click.option("--trend", is_flag=True, help="Activities, trouble: by week, and what grows first.")
@@ -73,8 +73,8 @@ async def count(
     among["limit"] = among["limit"] if robot else most(session, among["limit"])
     order = () if labels is None else tuple(labels.split(","))
     call = Count(kind, History(**among), labels=order, **options)
+    gc.disable()  # a count makes a million objects and no cycle, and then this process ends
     census = await engine.ask(call)
-    gc.disable()  # the rows may be tens of thousands, and then this process ends
     if robot:
         click.echo("".join(robot_lines(census_json(census))), nl=False)
     elif census.rows or session.as_json:

@@ -80,6 +80,7 @@ class Pair(Struct, frozen=True, tag=True, gc=False):
 class Phrase(Struct, frozen=True, tag=True, gc=False):
     shape: str
     example: str
+    loose: bool  # so much of it is slots that it says little
     normaliser: int
     tally: Tally
 

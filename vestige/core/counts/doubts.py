@@ -69,10 +69,13 @@ def corrects(text: str) -> bool:
 
 @cache
 def _wording() -> tuple[re.Pattern[str], ...]:
-    opening, clues, anywhere = (
-        "|".join(lookup(f"counts.corrects.{key}")) for key in ("opening", "clues", "anywhere")
+    rules = lookup("counts.corrects")
+    hesitation, opening, clue, anywhere = (
+        "|".join(rules[key]).replace("UNLESS", rules["unless"])
+        for key in ("hesitations", "opening", "clues", "anywhere")
     )
-    return re.compile(rf"\W*(?:{opening})"), re.compile(clues), re.compile(rf"\b(?:{anywhere})")
+    opening = rf"\W{{0,9}}?(?:(?:{hesitation})\W++){{0,5}}(?:{opening})"
+    return re.compile(opening), re.compile(clue), re.compile(rf"\b(?:{anywhere})")
 
 
 def _repeated(

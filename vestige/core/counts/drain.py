@@ -12,7 +12,6 @@ from math import ceil
 from msgspec import Struct
 
 SLOT = "<*>"
-SIMILARITY = 0.4
 FEWEST_ALIKE = 2  # or any two-word sentence would be like all that start as it does
 
 Sentence = tuple[str, ...]
@@ -23,18 +22,18 @@ class Cluster(Struct, gc=False):
     sentences: list[Sentence]
 
 
-def drain(sentences: Iterable[Sentence]) -> Iterator[Cluster]:
+def drain(sentences: Iterable[Sentence], similarity: float) -> Iterator[Cluster]:
     """The clusters of some sentences, no two of which are the same."""
     leaves = defaultdict(list)
     for sentence in sentences:
         leaves[len(sentence), sentence[0]].append(sentence)
     for leaf in leaves.values():
-        yield from _clusters(leaf) if leaf[1:] else [Cluster(list(leaf[0]), leaf)]
+        yield from _clusters(leaf, similarity) if leaf[1:] else [Cluster(list(leaf[0]), leaf)]
 
 
-def _clusters(leaf: list[Sentence]) -> list[Cluster]:
+def _clusters(leaf: list[Sentence], similarity: float) -> list[Cluster]:
     length = len(leaf[0])
-    needed = max(ceil(round(SIMILARITY * length, 6)), FEWEST_ALIKE)
+    needed = max(ceil(round(similarity * length, 6)), FEWEST_ALIKE)
     clusters: list[Cluster] = []
     places: list[dict[str, int]] = [{} for _ in range(length)]  # who has each word there
     for sentence in leaf:
@@ -46,7 +45,9 @@ def _clusters(leaf: list[Sentence]) -> list[Cluster]:
             for place, word in zip(places, sentence, strict=True):
                 place[word] = place.get(word, 0) | bit
             continue
-        number = max(_bits(likest), key=lambda each: clusters[each].template.count(SLOT))
+        number = likest.bit_length() - 1
+        if likest.bit_count() > 1:
+            number = max(_bits(likest), key=lambda each: clusters[each].template.count(SLOT))
         clusters[number].sentences.append(sentence)
         template = clusters[number].template
         for at, word in enumerate(template):

@@ -1,43 +1,67 @@
 """Sentence shapes that recur. A shape is a quote, so a quiet entry has no part in one."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from vestige.core.counts import sentences
 from vestige.core.counts.census import Asked, Census, Gap, Phrase, Row, Seen
-from vestige.core.counts.drain import SLOT, Cluster, drain
+from vestige.core.counts.drain import SLOT, Cluster, Sentence, drain
 from vestige.core.counts.trends import Weeks, ranked
+
+SIMILARITY = 0.4
+CLOSE = 0.7  # a shape that keeps a smaller share of its words is loose
 
 
 def phrases(entries: Sequence[Seen], asked: Asked) -> Census:
     quotable = [entry for entry in entries if not entry.reading.quiet]
-    said_in = defaultdict(list)
-    for number, entry in enumerate(quotable):
-        for words in sentences.normalised(entry.text):
-            said_in[tuple(words)].append(number)
-    groups = []
-    for cluster in drain(said_in):
-        numbers = {number for sentence in cluster.sentences for number in said_in[sentence]}
+    said = [sentences.normalised(entry.text) for entry in quotable]
+    said_in: dict[Sentence, list[int]] = {}
+    for number, each in enumerate(said):
+        for sentence in each:
+            said_in.setdefault(sentence, []).append(number)
+    shapes, groups = _shapes(said_in, asked.min_support), []
+    for shape in sorted(shapes):
+        numbers = sorted({n for each in shapes[shape] for n in said_in[each]}, reverse=True)
         if len(numbers) >= asked.min_support:
-            newest_first = [quotable[number] for number in sorted(numbers, reverse=True)]
-            groups.append(((cluster, newest_first[0]), newest_first))
-    groups.sort(key=lambda group: group[0][0].template)
+            groups.append(((shape, numbers[0]), [quotable[number] for number in numbers]))
     weeks = Weeks(entries)
-    rows: list[Row] = [
-        Phrase(*_worded(*key), sentences.VERSION, tally)
-        for key, tally in ranked(groups, weeks, asked)
-    ]
+    rows: list[Row] = []
+    for (shape, latest), tally in ranked(groups, weeks, asked, lambda key: _loose(key[0])):
+        at = next(at for at, sentence in enumerate(said[latest]) if sentence in shapes[shape])
+        example = sentences.as_written(quotable[latest].text)[at]
+        rows.append(Phrase(*_worded(shape, example), _loose(shape), sentences.VERSION, tally))
     left_out = {Gap.QUIET: len(entries) - len(quotable)}
     return Census(rows, len(groups), len(entries), left_out, weeks.shown)
 
 
-def _worded(cluster: Cluster, latest: Seen) -> tuple[str, str]:
-    """The shape and an example of it, as its latest entry spells them."""
-    members = set(cluster.sentences)
-    both = zip(sentences.normalised(latest.text), sentences.as_written(latest.text), strict=True)
-    written = next(written for plain, written in both if tuple(plain) in members)
-    shape = [
-        SLOT if fixed is SLOT or sentences.NUMBER in fixed else word
-        for fixed, word in zip(cluster.template, written, strict=True)
-    ]
-    return sentences.joined(shape), sentences.joined(written)
+def _shapes(said_in: Mapping[Sentence, list[int]], least: int) -> dict[Sentence, list[Sentence]]:
+    """The sentences of each of Drain's shapes, and of the close ones within its loose ones.
+
+    One "I'll ring her back tomorrow" wears "I'll do the <*> tomorrow" down to two words. So the
+    sentences of the loose shapes are drained again, more strictly.
+    """
+
+    def recurring(among: Iterable[Sentence], similarity: float) -> list[Cluster]:
+        return [
+            cluster
+            for cluster in drain(among, similarity)
+            if sum(map(len, map(said_in.__getitem__, cluster.sentences))) >= least
+        ]
+
+    found = recurring(said_in, SIMILARITY)
+    worn = {each for cluster in found if _loose(cluster.template) for each in cluster.sentences}
+    shapes = defaultdict[Sentence, list[Sentence]](list)
+    for cluster in found + recurring(filter(worn.__contains__, said_in), CLOSE):
+        shapes[tuple(cluster.template)] += cluster.sentences
+    return shapes
+
+
+def _loose(shape: Sequence[str]) -> bool:
+    kept = len(shape) - shape.count(SLOT)
+    return kept / len(shape) < CLOSE or kept == shape.count(sentences.NUMBER)
+
+
+def _worded(shape: Sentence, example: Sentence) -> tuple[str, str]:
+    """The shape as its example spells it, and that example."""
+    spelled = [SLOT if kept == SLOT else word for kept, word in zip(shape, example, strict=True)]
+    return sentences.NUMBERS.sub(SLOT, sentences.joined(spelled)), sentences.joined(example)

@@ -6,15 +6,16 @@ projected database is the bits that follow a prefix, and one subtraction project
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from typing import TypeVar
 
-T = TypeVar("T", bound=Hashable)
+T = TypeVar("T", bound=str)
 
 Frequent = tuple[tuple[T, ...], int, int]  # a subsequence, its support, and its last sequence
 
 
 def frequent(sequences: Sequence[Sequence[T]], support: int, longest: int) -> list[Frequent[T]]:
+    """Those of one length come in the order of their items."""
     places: dict[T, list[int]] = defaultdict(list)
     stopping: dict[int, int] = {}
     size = 0
@@ -41,7 +42,7 @@ def frequent(sequences: Sequence[Sequence[T]], support: int, longest: int) -> li
             for item, _, borrowed, hits in children:
                 grow((*prefix, item), borrowed ^ hits, still_frequent)
 
-    grow((), (1 << size) - 1, [(item, _mask(at, size)) for item, at in places.items()])
+    grow((), (1 << size) - 1, [(item, _mask(at, size)) for item, at in sorted(places.items())])
     return found
 
 

@@ -5,6 +5,9 @@ one version throughout; the number lets whoever keeps counts tell which can be c
 """
 
 import re
+from collections.abc import Sequence
+
+from vestige.core.counts.drain import Sentence
 
 VERSION = 1
 NUMBER = "0"
@@ -20,25 +23,26 @@ _MARK = re.compile(
     r"""[-'.!?…,;:"“”‘„«»()\[\]{}<>*_|/\\—–，、；：「」（）¿¡،]"""
     r"(?!(?<=\w[-'])\w|(?<=\d[.,:])\d)"  # but for those inside a word or a number
 )
-_NUMBER = re.compile("[0-9][0-9.,:]*")
+NUMBERS = re.compile("[0-9][0-9.,:]*")
 
 
-def as_written(text: str) -> list[list[str]]:
+def as_written(text: str) -> list[Sentence]:
     """Each sentence's words, without punctuation."""
     return _split(_lines(text))
 
 
-def normalised(text: str) -> list[list[str]]:
+def normalised(text: str) -> list[Sentence]:
     """The same words in lower case, without apostrophes, and with every number alike."""
-    return _split(_NUMBER.sub(NUMBER, _lines(text).lower().replace("'", "")))
+    return _split(NUMBERS.sub(NUMBER, _lines(text).lower().replace("'", "")))
 
 
 def vocabulary(text: str) -> set[str]:
     return set(_lines(text).lower().replace("'", "").split())
 
 
-def joined(words: list[str]) -> str:
-    return re.sub(f"(?<={_UNSPACED}) (?={_UNSPACED})", "", " ".join(words))
+def joined(words: Sequence[str]) -> str:
+    line = " ".join(words)
+    return line if line.isascii() else re.sub(f"(?<={_UNSPACED}) (?={_UNSPACED})", "", line)
 
 
 def _lines(text: str) -> str:
@@ -46,5 +50,5 @@ def _lines(text: str) -> str:
     return lines if lines.isascii() else re.sub(_UNSPACED, r" \g<0> ", lines)
 
 
-def _split(lines: str) -> list[list[str]]:
-    return list(filter(None, map(str.split, lines.splitlines())))
+def _split(lines: str) -> list[Sentence]:
+    return [tuple(words) for line in lines.splitlines() if (words := line.split())]

@@ -50,7 +50,7 @@ def sequences(entries: Sequence[Seen], asked: Asked) -> Census:
 
 def _every(days: Sequence[_Day], asked: Asked) -> tuple[list[Row], int]:
     found = frequent([day.labels for day in days], asked.min_support, LENGTHS[-1])
-    found = sorted(each for each in found if len(each[0]) in LENGTHS)
+    found = [each for each in found if len(each[0]) in LENGTHS]
     found.sort(key=lambda each: (-each[1], -len(each[0])))
     rows: list[Row] = [
         Order(labels, support, days[latest].showing(labels))

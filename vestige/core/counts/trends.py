@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import TypeVar
 
@@ -35,12 +35,17 @@ class Weeks:
 
 
 def ranked(
-    groups: Iterable[tuple[K, list[Seen]]], weeks: Weeks, asked: Asked
+    groups: Iterable[tuple[K, list[Seen]]],
+    weeks: Weeks,
+    asked: Asked,
+    last: Callable[[K], bool] | None = None,
 ) -> Iterator[tuple[K, Tally]]:
     """A page of them: the largest first, or those that grow. Equals stay in their order."""
     order = sorted(groups, key=lambda group: -len(group[1]))
     if asked.trend:
         order.sort(key=lambda group: -weeks.growth(group[1]))
+    if last:
+        order.sort(key=lambda group: last(group[0]))
     for key, entries in order[asked.page]:
         days = len({entry.moment.date for entry in entries})
         trend = weeks.trend(entries) if asked.trend or asked.weekly else None
