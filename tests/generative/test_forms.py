@@ -116,6 +116,7 @@ def test_whatever_a_model_wants_its_reading_is_sound(context, words, seed):
     ("wish", "heard"),
     [
         ("transcript: 会议 ran long.\nquestion: How long?", Heard("会议 ran long.", "How long?")),
+        ("transcript: Eggs.\n\nAnd milk.\nQuestion: When?", Heard("Eggs. And milk.", "When?")),
         ("transcript: none", Heard("")),
         ("transcript: None.", Heard("")),
         ("transcript: ...", Heard("")),

@@ -17,6 +17,8 @@ T = TypeVar("T")
 class OneOf:
     """One of a closed set of endings. None may be the start of another."""
 
+    ending = LINE_END  # what it counts as when the model would end its turn
+
     def __init__(self, endings: Iterable[str]) -> None:
         self._endings = sorted({ending.encode() for ending in endings})
 
@@ -48,9 +50,10 @@ class OneOf:
 
 
 class Prose:
-    """Whatever the model likes that matches `start`, up to a line end or past `most` characters."""
+    """Whatever the model likes that matches `start`, up to `ending` or past `most` characters."""
 
-    def __init__(self, most: int, start: bytes = rb"[^\n]+") -> None:
+    def __init__(self, most: int, start: bytes = rb"[^\n]+", ending: bytes = LINE_END) -> None:
+        self.ending = ending
         self._most, self._start = most, re.compile(rb"(?:%s)\n*" % start)
 
     def allows(self, written: bytes) -> bool:
@@ -60,7 +63,7 @@ class Prose:
         return b""
 
     def filled_by(self, written: bytes) -> bool:
-        return written.endswith(LINE_END) or len(written.decode(errors="replace")) > self._most
+        return self.ending in written.lower() or len(written.decode(errors="replace")) > self._most
 
     def candidates(self, written: bytes, vocabulary: Vocabulary, logits: Logits) -> Iterator[int]:
         for count in (min(256, len(logits)), len(logits)):  # sorting them all is a last resort
@@ -90,14 +93,17 @@ class Filling(Generic[T]):
             token = next(
                 filter(self._fits, self._blank.candidates(self._written, self._vocabulary, logits))
             )
-        piece = self._vocabulary.pieces[token]
-        self._written += piece
-        if token in self._vocabulary.ends:  # it is fed a line end, since blanks may be to come
-            return self._with_forced([], piece)
+        self._written += self._piece(token)
+        if token in self._vocabulary.ends:  # it is fed the ending, since blanks may be to come
+            return self._with_forced([], self._blank.ending)
         return self._with_forced([token], b"")
 
+    def _piece(self, token: int) -> bytes:
+        vocabulary = self._vocabulary
+        return self._blank.ending if token in vocabulary.ends else vocabulary.pieces[token]
+
     def _fits(self, token: int) -> bool:
-        piece = self._vocabulary.pieces[token]
+        piece = self._piece(token)
         return bool(piece) and self._blank.allows(self._written + piece)
 
     def _with_forced(self, tokens: list[int], forced: bytes) -> list[int]:

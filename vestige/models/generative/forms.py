@@ -3,6 +3,7 @@
 Quotes and tags are chosen among the entry's own words, so they can't be invented.
 """
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from typing import TypeVar
@@ -33,6 +34,7 @@ _LONGEST_TRANSCRIPT = 1200  # twice what a quick speaker says in a take
 _LONGEST_QUESTION = 300
 
 _NONE = "none"
+_THEN_ASKS = "\nquestion:"
 _TWO_QUOTES = (FlagKind.CONTRADICTION, FlagKind.TIME_MISMATCH)
 
 
@@ -47,7 +49,7 @@ def reading(model: str, lens: Lens, text: str, known: Sequence[Known]) -> Form[L
     cue = label and (yield from _choose("cue", quotes))
     tags = yield from _list("tags", names | _missed(names), MOST_TAGS)
     state_tags = yield from _list("state", names, MOST_STATE_TAGS)
-    tone = yield from _write("tone", Prose(LONGEST_TONE, rb" [a-z]+"))
+    tone = yield from _write("tone:", Prose(LONGEST_TONE, rb" [a-z]+"))
     promise = yield from _choose("commitment", quotes)
     commitment = Commitment(promise, (yield from _choose("topic", names))) if promise else None
     kind = yield from _choose("fact", _members(FactKind))
@@ -72,12 +74,15 @@ def reading(model: str, lens: Lens, text: str, known: Sequence[Known]) -> Form[L
 
 
 def transcript(*, with_question: bool) -> Form[Heard]:
-    text = yield from _write("transcript", Prose(_LONGEST_TRANSCRIPT))
-    if text is None:
+    """A line end doesn't end a transcript, or the rest of what was said would be lost."""
+    written = yield "transcript:", Prose(_LONGEST_TRANSCRIPT, rb"(?s:.+)", _THEN_ASKS.encode())
+    said, *ended = re.split(_THEN_ASKS, written, flags=re.IGNORECASE)
+    if not ended:
         raise Runaway(say("lenses.runaway"))
+    text = " ".join(said.split())
     if "".join(filter(str.isalnum, text)).lower() in ("", _NONE):
         return Heard("")
-    question = (yield from _write("question", Prose(_LONGEST_QUESTION))) if with_question else None
+    question = (yield from _write("", Prose(_LONGEST_QUESTION))) if with_question else None
     return Heard(text, question)
 
 
@@ -123,9 +128,9 @@ def _list(field: str, options: Mapping[str, str], most: int) -> Form[tuple[str, 
             return tuple(chosen)
 
 
-def _write(field: str, blank: Prose) -> Form[str | None]:
+def _write(lead: str, blank: Prose) -> Form[str | None]:
     """None if the model hadn't finished when its room ran out."""
-    written = yield f"{field}:", blank
+    written = yield lead, blank
     return written.strip() if written.endswith("\n") else None
 
 
