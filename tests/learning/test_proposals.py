@@ -72,6 +72,20 @@ async def test_filler_everyday_words_and_names_are_never_the_phrase(pupil, share
     assert await pupil.proposed() == []
 
 
+@pytest.mark.parametrize(
+    ("sentence", "phrase"),
+    [
+        ("Got soup brain at the office", "soup brain"),
+        ("Bees in my head again", "bees in my head"),
+        ("Flat tyre day, I think", "flat tyre day"),
+        ("I have no spoons", "no spoons"),
+    ],
+)
+async def test_of_a_repeated_sentence_only_its_phrase_is_proposed(pupil, sentence, phrase):
+    await pupil.teaches(sentence, frames=["{}"] * 3)
+    assert await pupil.proposed() == [phrase]
+
+
 async def test_the_phrase_is_the_one_that_the_rest_of_the_diary_lacks(pupil, clock):
     await pupil.user.bring_in(
         *(

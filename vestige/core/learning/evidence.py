@@ -37,6 +37,28 @@ class Evidence(Struct, frozen=True):
         return len(set(self.supporting.values()))
 
 
+class _Recurring(Struct, frozen=True):
+    stems: frozenset[str]
+    words: str
+    solid: bool
+    entries: list[str]
+    days: int
+
+    def stands_out(self, passages: Sequence[Passage]) -> bool:
+        """Neither someone's name, nor an everyday word alone that is borne out only briefly."""
+        everyday = len(self.stems) == 1 and self.stems <= ordinary()
+        named = all(any(stem in passage.names for passage in passages) for stem in self.stems)
+        return not named and (self.days >= EVERYDAY_DAYS or not everyday)
+
+    def gives_way_to(self, other: "_Recurring") -> bool:
+        """Both "soup" and "soup brain at the office" give way to "soup brain"."""
+        if self.stems > other.stems:
+            return other.solid and not self.solid
+        if self.stems < other.stems and (other.solid or not self.solid):
+            return other.days >= (self.days if len(self.stems) > 1 else self.days / 2)
+        return False
+
+
 class Study:
     """The observations that still stand, oldest first.
 
@@ -97,6 +119,11 @@ class Study:
                 rivals = {i for (i, _), n in self._notes.items() if n.subject == lesson.subject}
                 return Evidence(self._dated(ids), len(rivals.difference(ids)))
 
+    def with_all(self, words: str) -> set[str]:
+        """The labelled entries that have each of these words, in whatever order or form."""
+        sought = roots(words)
+        return {id_ for id_, passage in self._passages.items() if sought <= roots(passage)}
+
     def _take(self, kind: Kind, seen: Observation, entry: Entry) -> None:
         self.entries[entry.id], label = entry, entry.reading.label
         if seen.annotation:
@@ -125,20 +152,17 @@ class Study:
         for id_, label in self._labels.items():
             for key in self._passages[id_].phrases:
                 having[label, key].append(id_)
-        days = {
-            found: count
-            for found, ids in having.items()
-            if len(ids) >= DAYS and (count := Evidence(self._dated(ids), 0).days) >= DAYS
-        }
-        for (label, key), count in days.items():
-            passages = [self._passages[id_] for id_ in having[label, key]]
-            # "soup" gives way to "soup brain" more readily than that does to "thick soup brain".
-            enough = count if len(key.stems) > 1 else count / 2
-            longer = (n for (of, k), n in days.items() if of is label and k.stems > key.stems)
-            if _stands_out(key, passages, count) and all(n < enough for n in longer):
-                quotes = Counter(passage.phrases[key].lower() for passage in passages)
+        found: dict[Label, list[_Recurring]] = defaultdict(list)
+        for (label, key), ids in having.items():
+            if len(ids) >= DAYS and (days := len({*self._dated(ids).values()})) >= DAYS:
+                quotes = Counter(self._passages[id_].phrases[key].lower() for id_ in ids)
                 usual = max(quotes, key=lambda quote: (quotes[quote], -len(quote)))
-                yield Phrase(usual, label), having[label, key]
+                found[label].append(_Recurring(key.stems, usual, Passage(usual).solid, ids, days))
+        for label, rivals in found.items():
+            for each in rivals:
+                passages = [self._passages[id_] for id_ in each.entries]
+                if each.stands_out(passages) and not any(map(each.gives_way_to, rivals)):
+                    yield Phrase(each.words, label), each.entries
 
     def _dated(self, ids: Iterable[str]) -> dict[str, dt.date]:
         return {id_: self.entries[id_].moment.date for id_ in ids}
@@ -159,11 +183,3 @@ def says(entry: Entry, seen: Observation | None, lesson: Lesson) -> bool:
 
 def _annotated_labels(entry: Entry) -> list[str]:
     return [kebab(label) for label in entry.annotations.values()]
-
-
-def _stands_out(key: Key, passages: Sequence[Passage], days: int) -> bool:
-    """Neither someone's name, nor an everyday word alone that hasn't been borne out for long."""
-    everyday = len(key.stems) == 1 and key.stems <= ordinary() and days < EVERYDAY_DAYS
-    return not everyday and not all(
-        any(stem in passage.names for passage in passages) for stem in key.stems
-    )

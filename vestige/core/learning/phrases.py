@@ -85,6 +85,12 @@ class Passage:
         whole = self.words and self.text[self.words[0].start : self.words[-1].end]
         return next((key for key, quote in self.phrases.items() if quote == whole), None)
 
+    @property
+    def solid(self) -> bool:
+        """Whether it has several telling words, with no filler between them."""
+        places = [place for place, word in enumerate(self.words) if word.stem]
+        return len(places) > 1 and places[-1] - places[0] < len(places)
+
     def find(self, phrase: "Passage") -> str | None:
         """The phrase as this text has it. One with no key must be there word for word."""
         if phrase.key:

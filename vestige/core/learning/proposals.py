@@ -82,13 +82,17 @@ def choose(
 ) -> Iterator[Lesson | Rule]:
     """What to propose, best first: new lessons, and then ignored rules whose rest is over.
 
-    An entry bears out one lesson of each sort, so that nothing returns in its other words.
+    An entry bears out one lesson of each sort, and no phrase if it has a forgotten one's words:
+    or a rule would return in its entries' other words.
     """
     spent: dict[object, set[str]] = {}
+    barred: set[str] = set()
     known = [rule for rule in rules if not withdrawn(rule, study, rules)]
     for rule in known:
         for wording in rule.wordings.values():
             spent.setdefault(_sort(wording), set()).update(study.evidence(wording).supporting)
+            if rule.state is State.FORGOTTEN and isinstance(wording, Phrase):
+                barred |= study.with_all(wording.words)
     weighed = {lesson: study.evidence(lesson) for lesson in found}
 
     def rank(lesson: Lesson) -> tuple[bool, float, int]:
@@ -98,7 +102,8 @@ def choose(
 
     for lesson in sorted(found, key=rank):
         evidence, used = weighed[lesson], spent.setdefault(_sort(lesson), set())
-        fresh = {day for entry, day in evidence.supporting.items() if entry not in used}
+        taken = used | barred if isinstance(lesson, Phrase) else used
+        fresh = {day for entry, day in evidence.supporting.items() if entry not in taken}
         if len(fresh) >= DAYS and convincing(lesson, evidence, found[lesson]):
             used.update(evidence.supporting)
             if not tombstone(lesson, rules) and not any(_covers(rule, lesson) for rule in known):

@@ -40,7 +40,7 @@ def check(rule: Rule, decision: Kind, lesson: Lesson, rules: Sequence[Rule]) -> 
 
 
 def reworded(lesson: Lesson, rewording: Rewording) -> Lesson:
-    words = lesson.words if rewording.words is None else checked_words(rewording.words)
+    words = lesson.words if rewording.words is None else _checked_words(rewording.words)
     if rewording.label is not None and not isinstance(lesson, Phrase):
         raise Refused("learning.refused.no_label")
     match lesson:
@@ -56,7 +56,7 @@ def reworded(lesson: Lesson, rewording: Rewording) -> Lesson:
             return Note(words)
 
 
-def checked_words(typed: str) -> str:
+def _checked_words(typed: str) -> str:
     if len(typed) > LONGEST:
         raise Refused("learning.refused.long", limit=LONGEST)
     if not Passage(typed).words:
@@ -70,8 +70,6 @@ def checked_line(line: Line) -> Line:
     """From an export, which anyone may have edited."""
     if own_flaw(line) or line.record.at.year not in YEARS:
         raise Refused("learning.flaws.imported")
-    if isinstance(line.said, Lesson):
-        checked_words(line.said.words)
     return line
 
 

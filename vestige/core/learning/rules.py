@@ -90,9 +90,10 @@ def likeness(one: Lesson, other: Lesson) -> float:
     return jaccard(roots(one.words), roots(other.words))
 
 
-def roots(words: str) -> frozenset[str]:
+def roots(words: str | Passage) -> frozenset[str]:
     """Stems, cut a little further: "foggy" is "fog"."""
-    return frozenset(_ADJECTIVE.sub("", stem) for stem in Passage(words).stems)
+    passage = Passage(words) if isinstance(words, str) else words
+    return frozenset(_ADJECTIVE.sub("", stem) for stem in passage.stems)
 
 
 def tombstone(lesson: Lesson, rules: Iterable[Rule]) -> Rule | None:
