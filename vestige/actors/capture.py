@@ -71,7 +71,7 @@ async def _add_texts(parts: Parts, requests: list[Request], waiting: int) -> Non
 
 async def _add_audio(parts: Parts, call: AddAudio) -> Recording:
     recording = Recording(new_id(), new_id(), *await _occasion(parts, call), live=False)
-    blocks = decode(Path(call.path))
+    blocks = decode(Path(call.path), parts.host.decoder)
     try:
         async with _taping(parts, recording) as append:
             while block := await trio.to_thread.run_sync(next, blocks, b""):

@@ -55,7 +55,7 @@ async def _hear(parts: Parts, recording: Recording) -> None:
     ask = Form.FOLLOW_UP.instructions(recording.persona) if asks else None
     try:
         original = parts.tapes.original(recording.id)
-        audio = _decoded(original) if recording.source else parts.tapes.follow(recording.id)
+        audio = _decoded(original, parts) if recording.source else parts.tapes.follow(recording.id)
         heard = await profile.transcribe(audio, anyway=recording.anyway, ask=ask)
     except Exception as failure:
         if isinstance(error := sole(failure), VestigeError) and not isinstance(error, Refused):
@@ -81,8 +81,8 @@ async def _hear(parts: Parts, recording: Recording) -> None:
         await discard(parts, recording.id)
 
 
-async def _decoded(path: Path) -> AsyncIterator[bytes]:
-    blocks = decode(path)
+async def _decoded(path: Path, parts: Parts) -> AsyncIterator[bytes]:
+    blocks = decode(path, parts.host.decoder)
     while block := await trio.to_thread.run_sync(b"".join, islice(blocks, BLOCKS_AT_ONCE)):
         yield block
 

@@ -18,7 +18,6 @@ from vestige.exchange.bundle import Bundle, File
 from vestige.exchange.records import Importer
 from vestige.exchange.survey import survey
 from vestige.store import batches, imports, recordings, settings
-from vestige.store.tapes import Tapes
 from vestige.wording import say
 
 CHUNK = 500
@@ -63,7 +62,8 @@ class _Tally:
 
 async def bring_in(parts: Parts, path: Path, bring_back: bool) -> ImportReport:
     store, host = parts.store, parts.host
-    importer = Importer(host.zone, (await store.read(settings.load)).persona)
+    persona = (await store.read(settings.load)).persona
+    importer = Importer(host.zone, persona, has_ffmpeg=host.decoder is None)
     with await trio.to_thread.run_sync(Bundle, path) as bundle:
         check = trio.from_thread.check_cancelled
         surveyed = await trio.to_thread.run_sync(survey, bundle, importer, check)
@@ -116,7 +116,7 @@ async def _queue_audio(parts: Parts, bundle: Bundle, batch: int, record: Importe
             audio.append(recording)
             await parts.store.write(recordings.begin, recording, parts.owner)
             try:
-                await trio.to_thread.run_sync(_copy, bundle.files[clip], parts.tapes, recording)
+                await trio.to_thread.run_sync(_copy, bundle.files[clip], parts, recording)
             except Refused:
                 await discard(parts, audio.pop().id)
         await parts.store.write(imports.add_with_audio, batch, record, audio)
@@ -128,8 +128,8 @@ async def _queue_audio(parts: Parts, bundle: Bundle, batch: int, record: Importe
     return len(audio)
 
 
-def _copy(clip: File, tapes: Tapes, recording: Recording) -> None:
+def _copy(clip: File, parts: Parts, recording: Recording) -> None:
     """As it is, since decoding would take long and much room. Its first block proves it."""
     with clip.open() as stream:
-        tapes.keep_original(recording.id, stream)
-    next(decode(tapes.original(recording.id)))
+        parts.tapes.keep_original(recording.id, stream)
+    next(decode(parts.tapes.original(recording.id), parts.host.decoder))

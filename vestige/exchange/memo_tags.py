@@ -3,7 +3,6 @@
 import datetime as dt
 import re
 from contextlib import suppress
-from importlib.util import find_spec
 from typing import IO, BinaryIO, cast
 
 from vestige.core.errors import Refused
@@ -15,9 +14,9 @@ _LONGEST_BOX = 1 << 25
 _BROADCAST = re.compile(rb"bext.{324}(\d{4}.\d\d.\d\d)(\d\d.\d\d.\d\d)", re.DOTALL)
 
 
-def tags_of(stream: IO[bytes], kind: str | None) -> Tags | None:
+def tags_of(stream: IO[bytes], kind: str | None, has_ffmpeg: bool) -> Tags | None:
     """`kind` names the FFmpeg demuxer. A phone has no FFmpeg, and must find the same."""
-    tags = (_by_ffmpeg if find_spec("av") else _without_ffmpeg)(stream, kind)
+    tags = (_by_ffmpeg if has_ffmpeg else _without_ffmpeg)(stream, kind)
     if tags is not None and kind == "mov":  # FFmpeg doesn't show the box with Apple's start time
         tags["apple_date"] = _box(stream, b"moov", b"udta", b"date")[:64].decode(errors="ignore")
     if tags is not None and kind == "wav":  # a broadcast WAV has the two apart

@@ -28,6 +28,7 @@ class Importer(Struct, frozen=True):
 
     zone: dt.tzinfo
     persona: Persona
+    has_ffmpeg: bool = True
 
     def record(
         self, source: str, text: str, moment: Moment, clips: tuple[str, ...] = ()

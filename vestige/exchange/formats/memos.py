@@ -39,7 +39,7 @@ def read(file: File, importer: Importer) -> Iterator[Found]:
 def _record(file: File, importer: Importer) -> Iterator[Found]:
     zone, magic = importer.zone, _MAGIC.match(file.head)
     with file.open() as stream:
-        tags = tags_of(stream, magic and magic.lastgroup)
+        tags = tags_of(stream, magic and magic.lastgroup, importer.has_ffmpeg)
     if tags is None:
         yield Note.OTHER_FILES
         return

@@ -42,6 +42,7 @@ class HistoryScreen(Screen):
         self._count, self._first = 0, 0
         self._summary: tuple[History, str] | None = None
         self._wanted = wanted
+        self._nothing_for: History | None = None
         self.scroll: LongList = LongList(row_height(), self._row)
         self.scroll.fbind("offset", self._moved)
         self._status, self._body = Column(pad=(theme.MARGIN, 0)), self.scroll
@@ -66,7 +67,9 @@ class HistoryScreen(Screen):
             return any(before.get(i) != self._entries.get(i) for i in (index - 1, index))
 
         self.scroll.redraw(self._count, changed)
-        self._set_body(self.scroll if self._count else self._nothing())
+        if self._count or wanted != self._nothing_for:  # a button made anew would lose a tap
+            self._set_body(self.scroll if self._count else self._nothing())
+        self._nothing_for = None if self._count else wanted
         queue = await self.ask(GetQueue())
         counts = {"waiting": queue.waiting, "failed": queue.failed}
         self._summarise(dotted(*(say(f"app.history.{k}", count=n) for k, n in counts.items() if n)))
