@@ -50,9 +50,7 @@ class Store:
 
         def run() -> T:
             result = self._portal.call(step, self._db)
-            admission.keep_up(
-                self.folder
-            )  # not only at the close: a phone ends an app by killing it
+            admission.keep_up(self.folder)  # a phone kills its apps, so there may be no close
             return result
 
         return await self.beside(run, limiter=self._turn)
