@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 
 from vestige.core.counts import sentences
 from vestige.core.counts.census import Asked, Census, Gap, Phrase, Row, Seen
@@ -24,17 +25,17 @@ def phrases(entries: Sequence[Seen], asked: Asked) -> Census:
         numbers = sorted({n for each in shapes[shape] for n in said_in[each]}, reverse=True)
         if len(numbers) >= asked.min_support:
             groups.append(((shape, numbers[0]), [quotable[number] for number in numbers]))
-    weeks = Weeks(entries)
+    weeks, as_written = Weeks(entries), cache(sentences.as_written)
     rows: list[Row] = []
     for (shape, latest), tally in ranked(groups, weeks, asked, lambda key: _loose(key[0])):
         at = next(at for at, sentence in enumerate(said[latest]) if sentence in shapes[shape])
-        example = sentences.as_written(quotable[latest].text)[at]
+        example = as_written(quotable[latest].text)[at]
         rows.append(Phrase(*_worded(shape, example), _loose(shape), sentences.VERSION, tally))
     left_out = {Gap.QUIET: len(entries) - len(quotable)}
     return Census(rows, len(groups), len(entries), left_out, weeks.shown)
 
 
-def _shapes(said_in: Mapping[Sentence, list[int]], least: int) -> dict[Sentence, list[Sentence]]:
+def _shapes(said_in: Mapping[Sentence, list[int]], least: int) -> dict[Sentence, set[Sentence]]:
     """The sentences of each of Drain's shapes, and of the close ones within its loose ones.
 
     One "I'll ring her back tomorrow" wears "I'll do the <*> tomorrow" down to two words. So the
@@ -50,9 +51,9 @@ def _shapes(said_in: Mapping[Sentence, list[int]], least: int) -> dict[Sentence,
 
     found = recurring(said_in, SIMILARITY)
     worn = {each for cluster in found if _loose(cluster.template) for each in cluster.sentences}
-    shapes = defaultdict[Sentence, list[Sentence]](list)
+    shapes = defaultdict[Sentence, set[Sentence]](set)
     for cluster in found + recurring(filter(worn.__contains__, said_in), CLOSE):
-        shapes[tuple(cluster.template)] += cluster.sentences
+        shapes[tuple(cluster.template)].update(cluster.sentences)
     return shapes
 
 
