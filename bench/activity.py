@@ -49,9 +49,10 @@ KINDS_OF_DAY = {
 }
 PLANTED_MODES = {
     "three": ("coding", "meeting", "messages"),
-    "four": ("writing", "meeting", "messages", "reading"),
-    "three, two of them close": ("coding", "writing", "meeting"),
+    "four": ("coding", "writing", "meeting", "reading"),
+    "three, two of them close": ("coding", "designing", "meeting"),
     "five": ("coding", "designing", "meeting", "messages", "reading"),
+    "seven": Habits().tasks,
 }
 LONG_MEETINGS = Signature(Kind.CONTEXT, Key(Label.CRASHED, (f"{PREFIX}long-meeting",)))
 
@@ -125,7 +126,7 @@ def modes(seed: int) -> None:
     rows = []
     for name, tasks in PLANTED_MODES.items():
         for hands in (True, False):
-            runs = [learned(Workdays(Habits(tasks, hands=hands), 12, seed + n)) for n in range(4)]
+            runs = [learned(Workdays(Habits(tasks, hands=hands), 12, seed + n)) for n in range(3)]
             counts, scores = [len(m.learned) for m, _ in runs], [score for _, score in runs]
             rows.append((name, hands, counts, f"{fmean(scores):.2f} (lowest {min(scores):.2f})"))
     for task in Habits().tasks:
@@ -227,7 +228,7 @@ PARTS = {"boundaries": boundaries, "modes": modes, "links": links, "speed": spee
 
 @click.command()
 @click.argument("parts", nargs=-1, type=click.Choice(PARTS))
-@click.option("--seed", default=10_000, help="The first simulation's.")
+@click.option("--seed", default=30_000, help="The first simulation's.")
 def main(parts: tuple[str, ...], seed: int) -> None:
     for part in parts or PARTS:
         PARTS[part](seed)

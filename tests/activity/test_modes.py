@@ -8,7 +8,7 @@ from vestige.core.activity.learning import keep_up, learn
 from vestige.core.activity.modes import PRESETS, Modes, State
 from vestige.core.activity.stretches import DAY, Segment, Work
 
-FOCUS, CALLS, CHAT, BROWSING, _ = (preset.centroid for preset in PRESETS)
+FOCUS, CALLS, CHAT, *_ = (preset.centroid for preset in PRESETS)
 
 
 def spell(traits, count, day=0.0):
@@ -43,7 +43,7 @@ def test_k_means_and_the_silhouette_agree_with_scikit_learn(k):
 def test_a_mode_needs_fifty_samples_and_presets_serve_until_then():
     assert ids(first(spell(FOCUS, 60) + spell(CALLS, 49, 1))) == {"deep-focus"}
     assert ids(first(spell(FOCUS, 60) + spell(CALLS, 50, 1))) == {"deep-focus", "meetings"}
-    assert first(spell(FOCUS, 49)).listed() == list(PRESETS)
+    assert first(spell(FOCUS, 49)).listed() == list(PRESETS[:5])
     assert first(spell(FOCUS, 60)).of(CALLS, 0).state(0) is State.PRESET
 
 

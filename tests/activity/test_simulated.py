@@ -5,7 +5,7 @@ from bench.workdays import Habits, Workdays
 
 
 def test_boundaries_are_found_with_under_half_the_errors_of_fixed_windows():
-    lived = Workdays(Habits(), 8, 7)
+    lived = Workdays(Habits(), 20, 7)
     ours, theirs = (
         boundary_errors(lived, cut(lived)),
         boundary_errors(lived, cut(lived, by_the_clock)),

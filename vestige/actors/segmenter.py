@@ -65,7 +65,7 @@ async def take_in(parts: Parts, new: Mapping[int, Inputs]) -> Taken:
 
     store, added, stretches, days = parts.store, 0, 0, 0
     kept, rules = await store.read(activity.required), Rules(await store.read(activity_days.rules))
-    await store.write(activity_days.use_rules, rules.version, rules.text)
+    await store.write(activity_days.note_rules, rules.version, rules.text)
     cutter, first_kept = Cutter(rules, kept.modes), activity_days.first_kept(parts.host.now())
 
     def cut(old: Stored) -> tuple[Stored, int, int] | None:

@@ -246,7 +246,7 @@ async def _listed(modes: list[Mode], kept: Kept, parts: Parts) -> list[ListedMod
             mode.state(now.timestamp()),
             mode.samples,
             dt.datetime.fromtimestamp(mode.last_seen, now.tzinfo) if mode.samples else None,
-            mode == current,
+            current is not None and mode.id == current.id,
             dict(zip(TRAITS, mode.centroid, strict=True)),
         )
         for mode in modes

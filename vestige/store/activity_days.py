@@ -128,10 +128,14 @@ async def rules(db: Connection) -> str:
 
 
 async def use_rules(db: Connection, version: str, text: str) -> None:
+    await db.execute("DELETE FROM activity_rules WHERE version = ?", [version])
+    await note_rules(db, version, text)
+
+
+async def note_rules(db: Connection, version: str, text: str) -> None:
     await activity.required(db)
-    await db.execute(
-        "INSERT OR REPLACE INTO activity_rules (version, text) VALUES (?, ?)", [version, text]
-    )
+    query = "INSERT OR IGNORE INTO activity_rules (version, text) VALUES (?, ?)"
+    await db.execute(query, [version, text])
 
 
 async def extent(db: Connection) -> Span | None:

@@ -20,7 +20,7 @@ from vestige.core.activity.ticks import TICK, Ticks
 from vestige.core.activity.titles import TitleReader
 
 GLANCE = Parameters().shortest  # a shorter visit to the computer is too short for a segment
-AROUND = 600
+AROUND = 1200
 
 
 class Update(Struct, frozen=True):

@@ -17,8 +17,9 @@ from vestige.wording import say
 WINDOW_DAYS = 60  # up to the latest activity
 MOST_MODES = 7
 FEWEST_SAMPLES = 50
-TWINS = 0.3  # centroids nearer than this are one mode
+TWINS = 0.33  # centroids nearer than this are one mode
 STRUCTURE = 0.5  # a lower silhouette is no reason for more than one mode
+LARGE_IMPORT = 100  # segments
 BRIEF_MISFIT = 3600
 LASTING_MISFIT = DAY
 MOST_POINTS, MOST_SCORED = 4000, 700
@@ -28,13 +29,9 @@ def keep_up(
     modes: Modes, segments: Sequence[Segment], now: float, asked: bool, anew: bool
 ) -> Modes:
     """Learning is daily, or when asked for. A large import doesn't wait for it either."""
+    large = len(segments) - modes.segments >= LARGE_IMPORT
     anew = anew or not modes.learned or _misfit_has_lasted(modes, segments)
-    if (
-        anew
-        or asked
-        or modes.is_due(now)
-        or abs(len(segments) - modes.segments) >= 2 * FEWEST_SAMPLES
-    ):
+    if anew or asked or large or modes.is_due(now):
         return learn(modes, segments, now, anew=anew)
     seen = (_seen(mode, modes.learned, segments) for mode in modes.learned)
     return replace(modes, learned=tuple(seen))

@@ -58,13 +58,14 @@ class Mode(Struct, frozen=True):
 
 PRESETS = tuple(
     Mode(kind.value, kind, centroid)
-    for kind, centroid in {
-        Kind.DEEP_FOCUS: (0.6, 0.25, 0.9, 0.0, 0.05),
-        Kind.MEETINGS: (0.15, 0.2, 0.05, 0.9, 0.05),
-        Kind.MESSAGES: (0.5, 0.45, 0.05, 0.0, 0.85),
-        Kind.BROWSING: (0.15, 0.35, 0.1, 0.0, 0.05),
-        Kind.SWITCHING: (0.45, 0.85, 0.4, 0.0, 0.35),
-    }.items()
+    for kind, centroid in (
+        (Kind.DEEP_FOCUS, (0.55, 0.25, 0.85, 0.1, 0.05)),
+        (Kind.MEETINGS, (0.2, 0.2, 0.0, 0.1, 0.9)),
+        (Kind.MESSAGES, (0.6, 0.45, 0.0, 0.9, 0.9)),
+        (Kind.BROWSING, (0.2, 0.35, 0.05, 0.4, 0.05)),
+        (Kind.SWITCHING, (0.55, 0.85, 0.35, 0.5, 0.35)),
+        (Kind.DEEP_FOCUS, (0.85, 0.25, 0.0, 0.9, 0.05)),  # in words, as the first is in building
+    )
 )
 
 
@@ -105,7 +106,7 @@ class Modes(Struct, frozen=True):
 
     def listed(self) -> list[Mode]:
         """The commonest first. Until some are learned, the presets."""
-        return sorted(self.learned, key=lambda mode: -mode.samples) or list(PRESETS)
+        return sorted(self.learned, key=lambda mode: -mode.samples) or list(PRESETS[: len(Kind)])
 
     def find(self, text: str) -> Mode:
         """By id or by name."""

@@ -21,7 +21,7 @@ Instant = Annotated[int, Meta(ge=0, le=END_OF_TIME)]
 Seconds = Annotated[int, Meta(ge=1, le=DAY)]
 Share = Annotated[float, Meta(ge=0, le=1)]
 Traits = tuple[Share, Share, Share, Share, Share]
-TRAITS = "typing", "switching", "making", "meeting", "messaging"
+TRAITS = "typing", "switching", "building", "words", "people"
 
 
 class Work(StrEnum):

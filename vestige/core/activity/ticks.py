@@ -12,15 +12,27 @@ STRANDS = 24  # in one sitting; rarer ones are told apart by their work type alo
 RATE_TICKS = 30  # either side of a tick, for its rates
 
 # Keys and clicks a minute.
-IDLE_KEYS, BUSY_KEYS, BUSY_CLICKS, MOST_KEYS = 12, 70, 10, 240
+IDLE_KEYS, BUSY_KEYS, BUSY_CLICKS, MOST_KEYS = 12, 70, 10, 160
 MOST_SWITCHES = 6
 
 WORKS = list(Work)
 _NUMBER = {work: number for number, work in enumerate(Work)}
-_MAKING = {Work.CODING: 1, Work.WRITING: 1, Work.DESIGNING: 1, Work.FORMS: 0.6, Work.REVIEWING: 0.5}
-# Stands in for the keyboard where nothing counts it, so that such days make no modes of their own.
-_USUAL_KEYS = {Work.CODING: 70, Work.WRITING: 190, Work.FORMS: 45, Work.DESIGNING: 8}
-_MESSAGING_KEYS = 70
+_MESSAGES = len(Work)  # they have no work type, and are numbered after those
+# How much each is about building, about words and about people; and then its usual keys a minute.
+# Those stand in where nothing counts the keys, so that such days make no modes of their own.
+_NATURES = np.array(
+    [
+        (1.0, 0.0, 0, 70),  # coding
+        (0.6, 0.25, 0, 10),  # reviewing
+        (0.0, 1.0, 0, 150),  # writing
+        (0.0, 0.5, 0, 3),  # reading
+        (1.0, 0.0, 0, 5),  # designing
+        (0.5, 0.5, 0, 45),  # forms
+        (0.0, 0.0, 1, 3),  # meeting
+        (0.0, 0.0, 0, 3),  # other
+        (0.0, 1.0, 1, 70),  # messages
+    ]
+)
 
 Strand = tuple[Work, str]  # a work type and a project: what "one thing" means
 
@@ -37,18 +49,16 @@ class Ticks:
         keys, clicks = sitting.keys[active], sitting.clicks[active]
 
         titled = np.array([_NUMBER[each.work] for each in windows])[window]
-        alike = np.where(messaging, len(Work), titled)
+        alike = np.where(messaging, _MESSAGES, titled)
         rates = self._around(keys, alike), self._around(clicks, alike)
         work = np.where(messaging, titled, _work(titled, *rates))
         self.strands, strand = _strands(work, window, windows)
         self.shares = self._table(strand, len(self.strands))  # seconds of each, in each tick
 
-        usual = np.array([_USUAL_KEYS.get(each, 3) for each in Work])[work]
-        typed = np.where(np.isnan(keys), np.where(messaging, _MESSAGING_KEYS, usual), keys)
+        *nature, usual = _NATURES.T.take(np.where(messaging, _MESSAGES, work), axis=1)
         self.switches = self._sum(np.diff(window, prepend=window[0]) != 0)
         self.events = self.switches + self._sum(np.nan_to_num(keys + clicks)) / 60 / TICK
-        making = np.array([_MAKING.get(each, 0) for each in Work])[work]
-        columns = np.ones(len(work)), typed, making, work == _NUMBER[Work.MEETING], messaging
+        columns = np.ones(len(work)), np.where(np.isnan(keys), usual, keys), *nature
         totals = np.column_stack([self.switches, *map(self._sum, columns)])
         self._totals = np.vstack([np.zeros(6), totals.cumsum(axis=0)])
 
@@ -82,7 +92,7 @@ class Ticks:
         )
         sums = []
         for values in (np.where(known, rate, 0), known.astype(float)):
-            running = np.pad(self._table(group, len(Work) + 1, values), ((1, 0), (0, 0))).cumsum(0)
+            running = np.pad(self._table(group, len(_NATURES), values), ((1, 0), (0, 0))).cumsum(0)
             sums.append(running[last] - running[first])
         means: Floats = sums[0] / np.where(sums[1] > 0, sums[1], np.nan)
         return means[self._tick, group]

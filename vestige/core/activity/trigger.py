@@ -9,6 +9,8 @@ from vestige.core.activity.rules import Parameters
 from vestige.core.activity.seconds import Floats
 from vestige.core.activity.ticks import TICK, WORKS, Ticks
 
+MARKED = 0.25  # a rate of events that differs from the usual by this share scores in full
+QUIET = 0.1  # events in a tick, under which a difference means little
 NEW_WORK, NEW_PROJECT, NEW_WINDOW = 1.0, 0.9, 0.3  # how important each event is
 
 Trigger = Callable[[Ticks, Callable[[int], Parameters]], list[int]]
@@ -38,7 +40,7 @@ def signals(ticks: Ticks, fast: float, slow: float) -> Floats:
     context then peaks where it happened, and an interruption that ends again scores little.
     """
     coming, usual = _ahead(ticks.events, fast), _behind(ticks.events, slow)
-    density = np.abs(coming - usual) / (np.minimum(coming, usual) + 0.1)
+    density = np.abs(coming - usual) / (np.minimum(coming, usual) + QUIET) / MARKED
 
     strand = ticks.shares.argmax(axis=1)
     work = np.array([WORKS.index(work) for work, _ in ticks.strands])[strand]
