@@ -12,16 +12,18 @@ from msgspec.structs import replace
 from vestige.actors.channels import Broadcast
 from vestige.api.captures import EndTake, Record
 from vestige.api.drafts import GetDraft
-from vestige.api.events import LensFinished, Stage, Stalled
+from vestige.api.events import LensFinished, Listening, Stage, Stalled
 from vestige.api.exchange import RenewKeptExport
 from vestige.api.waiting import GetQueue
 from vestige.core.entries import Queue
 from vestige.core.errors import Refused, StoreTrouble
 from vestige.core.reading import Lens
+from vestige.remote import frames
 from vestige.remote.client import EngineLost, open_remote
 from vestige.remote.service import run_service
 from vestige.remote.summons import address_of, summon
 from vestige.remote.vigil import INDEXING_SECONDS, LINGER_SECONDS, Work
+from vestige.remote.vocabulary import name_of
 
 
 class System:
@@ -94,6 +96,32 @@ async def test_an_app_that_android_has_paused_is_waited_for_a_while(system, auto
         assert (bool(system.life), system.work) == (True, Work())
         await trio.sleep(4)
         assert system.life is None
+
+
+async def test_a_paused_app_finds_its_answer_however_much_news_there_was(system, autojump_clock):
+    async def long_take(call, ask=system.ask):
+        for _ in range(3000 if isinstance(call, GetDraft) else 0):
+            system.broadcast.publish(Listening(0, 0))
+            await trio.sleep(0.1)
+        return await ask(call)
+
+    system.ask = long_take
+    async with summon(system.address, system.start) as stream:
+        wire = frames.Wire(stream, frames.ToApp)
+        await wire.send(frames.Ask(0, name_of(GetDraft), frames.packed(GetDraft())))
+        await trio.sleep(4 * LINGER_SECONDS)
+        assert system.life is None
+        assert frames.Answered(0, frames.packed("kept")) in [frame async for frame in wire]
+
+
+async def test_news_that_was_held_for_a_paused_app_comes_when_it_stirs(system, autojump_clock):
+    async with summon(system.address, system.start) as stream:
+        wire = frames.Wire(stream, frames.ToApp)
+        await trio.sleep(LINGER_SECONDS / 2)
+        system.broadcast.publish(Listening(0, 0))
+        await trio.sleep(1)
+        await wire.send(frames.Pulse())
+        assert frames.News in [type(frame) async for frame in wire]
 
 
 async def test_what_waits_for_a_stalled_stage_or_an_idle_indexer_is_not_work(

@@ -18,6 +18,7 @@ from vestige.remote.frames import Wire, packed
 from vestige.remote.vocabulary import kinds, name_of
 
 PULSE_SECONDS = 1
+UNANSWERED_PULSES = 4  # after which the app is taken to be paused
 STUCK_SECONDS = 30
 
 log = logging.getLogger(__name__)
@@ -35,6 +36,7 @@ async def serve(
     """Answer calls side by side, and pass on every event, until the app hangs up."""
     wire = Wire[frames.ToEngine](stream, frames.ToEngine)
     running: dict[int, trio.CancelScope] = {}
+    news = _News(wire)
 
     async def reply(ask: frames.Ask) -> None:
         with running[ask.number] as scope:
@@ -45,10 +47,11 @@ async def serve(
 
     with engine.events() as events:
         async with trio.open_nursery() as nursery:
-            nursery.start_soon(_pulse, wire)
-            nursery.start_soon(_relay, events, wire)
+            nursery.start_soon(news.pulse)
+            nursery.start_soon(news.relay, events)
             async for frame in wire:
                 heard()
+                news.resume()
                 if isinstance(frame, frames.Ask):
                     running[frame.number] = trio.CancelScope()
                     nursery.start_soon(reply, frame)
@@ -77,12 +80,32 @@ async def _outcome(engine: Answering, ask: frames.Ask) -> frames.Frame:
     return frames.Failed(ask.number, name_of(type(failure)), str(failure))
 
 
-async def _relay(events: trio.abc.ReceiveChannel[Event], wire: Wire[Any]) -> None:
-    async for event in events:
-        await wire.send(frames.News(name_of(type(event)), packed(event)))
+class _News:
+    """What the app is sent unasked. It is held back from an app that Android has paused.
 
+    Otherwise 14 s of a take would fill the socket, and leave no room for the take's own answer.
+    """
 
-async def _pulse(wire: Wire[Any]) -> None:
-    while True:
-        await wire.send(frames.Pulse())
-        await trio.sleep(PULSE_SECONDS)
+    def __init__(self, wire: Wire[Any]) -> None:
+        self._wire = wire
+        self._unanswered = 0
+        self._paused = trio.lowlevel.ParkingLot()
+
+    async def relay(self, events: trio.abc.ReceiveChannel[Event]) -> None:
+        async for event in events:
+            await self._send(frames.News(name_of(type(event)), packed(event)))
+
+    async def pulse(self) -> None:
+        while True:
+            await self._send(frames.Pulse())
+            self._unanswered += 1
+            await trio.sleep(PULSE_SECONDS)
+
+    def resume(self) -> None:
+        self._unanswered = 0
+        self._paused.unpark_all()
+
+    async def _send(self, frame: frames.Frame) -> None:
+        if self._unanswered >= UNANSWERED_PULSES:
+            await self._paused.park()
+        await self._wire.send(frame)
