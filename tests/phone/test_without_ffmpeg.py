@@ -90,13 +90,14 @@ def from_a_field_recorder():
     ],
 )
 def test_a_memo_gets_the_same_time_and_identity(tmp_path, monkeypatch, make, when):
-    def read():
+    def read(has_ffmpeg):
+        importer = Importer(Clock()().tzinfo, "witness", has_ffmpeg)
         with Bundle(path) as bundle:
-            [found] = memos.read(*bundle.files.values(), Importer(Clock()().tzinfo, "witness"))
+            [found] = memos.read(*bundle.files.values(), importer)
         return (found.source, found.entry.moment.isoformat()) if when else found
 
     path = saved(tmp_path / "2020-01-01.memo", make())
-    by_ffmpeg = read()
+    by_ffmpeg = read(has_ffmpeg=True)
     monkeypatch.setitem(sys.modules, "av", None)
-    assert read() == by_ffmpeg
+    assert read(has_ffmpeg=False) == by_ffmpeg
     assert by_ffmpeg[1].startswith(when) if when else by_ffmpeg is Note.OTHER_FILES

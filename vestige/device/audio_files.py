@@ -1,8 +1,7 @@
 """Audio files of any length, rate and channel count, as a stream of Vestige's PCM."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from importlib.util import find_spec
 from itertools import chain, groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
@@ -13,21 +12,24 @@ from vestige.core.errors import Refused
 if TYPE_CHECKING:
     from av import AudioFrame
 
+Decoder = Callable[[Path], Iterator[bytes]]
+
 # FFmpeg also knows playlists, which name other files and addresses. These formats name nothing.
 _SELF_CONTAINED = {"format_whitelist": "wav,flac,ogg,mp3,mov,aac", "protocol_whitelist": "none"}
 
 
-def decode(path: Path) -> Iterator[bytes]:
+def decode(path: Path, decoder: Decoder | None = None) -> Iterator[bytes]:
     """The sound in a local file, block by block. A damaged file gives what is left of it.
 
+    It is FFmpeg that decodes it, unless the `Host` has a decoder of its own.
     Refused comes with the first block, since nothing is opened before then.
     """
     try:
         if path.exists() and not path.is_file():  # opening a pipe would wait for ever
             raise Refused("speech.file.not_a_file", path=path)
         with path.open("rb") as file:
-            blocks = _blocks(file, path) if file.peek(1) else iter(())
-            if (first := next(blocks, None)) is None:
+            blocks = decoder(path) if decoder else to_pcm(_frames(file, path))
+            if not file.peek(1) or (first := next(blocks, None)) is None:
                 raise Refused("speech.file.empty", path=path)
             yield first
             yield from blocks
@@ -44,14 +46,6 @@ def to_pcm(frames: Iterable["AudioFrame"]) -> Iterator[bytes]:
         for frame in chain(alike, [None]):  # None flushes it
             for block in resampler.resample(frame):
                 yield bytes(block.planes[0])[: 2 * block.samples]
-
-
-def _blocks(file: BinaryIO, path: Path) -> Iterator[bytes]:
-    if find_spec("av"):
-        return to_pcm(_frames(file, path))
-    from vestige.device.android import decoding  # a phone has its own codecs, and no FFmpeg
-
-    return decoding.decode(path)
 
 
 def _frames(file: BinaryIO, path: Path) -> Iterator["AudioFrame"]:

@@ -10,6 +10,7 @@ import platformdirs
 import tzlocal
 from msgspec import Struct
 
+from vestige.device.audio_files import Decoder
 from vestige.device.files import Files
 from vestige.device.microphone import Microphone, SystemMicrophone
 
@@ -21,6 +22,7 @@ class Host(Struct, frozen=True):
     now: Callable[[], dt.datetime]  # in the local zone
     online: bool = True  # whether it may download models
     files: Files = Files()
+    decoder: Decoder | None = None  # of audio files, on a machine that has no FFmpeg
 
     @property
     def zone(self) -> dt.tzinfo:

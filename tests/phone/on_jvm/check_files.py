@@ -94,10 +94,11 @@ def test_stereo_at_any_rate_is_decoded_to_vestiges_own_format(tmp_path, rate, ki
         sound.setparams((2, int(kind[-1]), rate, 0, "NONE", ""))
         sound.writeframes(stereo.astype(kind).tobytes())
     struct.pack_into("<h", file.getbuffer(), 20, 1 if kind == "<i2" else 3)
-    heard = np.frombuffer(b"".join(decode(saved(tmp_path / "a.wav", file.getvalue()))), "<i2")
+    blocks = decode(saved(tmp_path / "a.wav", file.getvalue()), this_phone().decoder)
+    heard = np.frombuffer(b"".join(blocks), "<i2")
     assert np.abs(heard - tone(16_000) * 16384)[50:-50].max() < 8
 
 
 def test_what_is_not_audio_is_refused(tmp_path):
     with pytest.raises(Refused, match="isn't audio"):
-        next(decode(saved(tmp_path / "a.m4a", "words")))
+        next(decode(saved(tmp_path / "a.m4a", "words"), this_phone().decoder))

@@ -3,6 +3,7 @@
 import datetime as dt
 import sys
 import zoneinfo
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -31,7 +32,14 @@ def this_phone() -> Host:
         now=local_now,
         online=False,
         files=Documents(Path(context.getCacheDir().getPath(), f"picked-{number()}")),
+        decoder=_decode,
     )
+
+
+def _decode(path: Path) -> Iterator[bytes]:
+    from vestige.device.android import decoding  # it brings numpy, which a start can do without
+
+    return decoding.decode(path)
 
 
 def local_now() -> dt.datetime:
