@@ -4,6 +4,7 @@ permission   what Android answers about the microphone: granted, if absent; refu
 no-lock      the phone has no screen lock
 finger       the phone's own lock is passed
 shortcut     the launcher's shortcut has been used. The app takes the file away
+keyboard     how many pixels of the window the soft keyboard covers
 picked       what the system's picker gives. Absent, the user backs out
 opened       written by the app: the page of Android's that it opened last
 """
@@ -47,6 +48,9 @@ class StagedHandset:
         if asked := self._cue("shortcut") is not None:
             (self._stage / "shortcut").unlink()
         return asked
+
+    def under_keyboard(self):
+        return int(self._cue("keyboard") or 0)
 
     async def pick_to_read(self, folder):
         self._open("folders" if folder else "files")

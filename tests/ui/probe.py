@@ -121,7 +121,7 @@ async def answer_questions():
         "first_drawn": watch.first_drawn,
         "minimise": lambda: Window.dispatch("on_minimize"),
         "restore": lambda: Window.dispatch("on_restore"),
-        "raise_keyboard": raise_keyboard,
+        "may_sleep": lambda: Window.allow_screensaver,
     }
     while True:
         await trio.lowlevel.wait_readable(0)
@@ -130,14 +130,6 @@ async def answer_questions():
         await next_frame()
         question, *values = json.loads(line)
         print(json.dumps(answers[question](*values)), flush=True)
-
-
-def raise_keyboard(height):
-    """A desktop has no soft keyboard, so the window is told what Android would tell it."""
-    from kivy.core.window import Window
-
-    Window._get_kivy_vkheight = lambda: height
-    Window._upd_kbd_height()
 
 
 async def probed(*arguments, launch=launch.launch):

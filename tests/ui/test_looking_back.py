@@ -92,6 +92,7 @@ def test_history_scrolls_by_finger_filters_and_retries_a_failed_entry(stage):
 
 def test_large_text_keeps_targets_whole_and_fields_clear_of_the_soft_keyboard(stage):
     stage.has_entries("crashed 会议 🫠 [u]é #standup")
+    stage.cue("phone")
     app = stage.open()
     app.tap("Settings", "From: an hour earlier")
     app.sees("23:00")
@@ -108,5 +109,5 @@ def test_large_text_keeps_targets_whole_and_fields_clear_of_the_soft_keyboard(st
         assert max(tap["x"] + tap["size"][0] / 2 for tap in taps) <= 391
 
     app.tap("Correct", "12:00")
-    app.probe("raise_keyboard", 300)
+    stage.cue("keyboard", "300")
     app.until(lambda: app.find("12:00")["y"] < 780 - 300, "cleared the keyboard")

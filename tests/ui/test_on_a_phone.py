@@ -12,8 +12,6 @@ from vestige.api.lock import GetLock, SetLock
 from vestige.api.waiting import GetQueue
 from vestige.core.lock import Lock
 
-pytestmark = pytest.mark.arrangements("service")
-
 
 def test_a_pin_hides_every_word_but_not_the_microphone(stage):
     stage.has_entries("crashed, an old marker")
@@ -65,9 +63,11 @@ def test_the_shortcut_records_behind_the_phones_own_lock(stage):
 
     app.tap("Record")
     app.sees("seconds left")
+    assert not app.probe("may_sleep")
     app.probe("minimise")
     app.probe("restore")
     app.until(lambda: len(stage.entries()) == 2, "ended the take that the lock hid")
+    app.until(lambda: app.probe("may_sleep"), "let the screen go off")
     app.tap("Unlock", "Settings", "Lock", "No lock")
     stage.cue("no-lock")
     app.tap("The phone's own")
@@ -97,6 +97,7 @@ def test_a_refused_microphone_and_the_systems_picker(stage):
     assert (stage.folder / "opened").read_text() == "files"
 
 
+@pytest.mark.arrangements("service")
 def test_reading_resumes_after_a_kill_and_goes_on_without_the_app(stage):
     stage.cue("hold-literal")
     app = stage.open_ready()

@@ -25,6 +25,9 @@ class Handset(Protocol):
     def asked_to_record(self) -> bool:
         """True once for each use of the launcher's shortcut."""
 
+    def under_keyboard(self) -> int:
+        """How many pixels of the window lie under the soft keyboard."""
+
     async def pick_to_read(self, folder: bool) -> str | None:
         """A name for `Host.files`, or None if the user backs out."""
 

@@ -38,7 +38,7 @@ TABS = (
     Tab("settings", Glyph.SETTINGS, SettingsScreen),
 )
 LAYOUT_PASSES = 100  # heights settle from the inside out, one level of nesting in each pass
-SHORTCUT_SECONDS = 0.1
+LOOK_SECONDS = 0.1
 
 
 class Vestige(App):
@@ -61,7 +61,7 @@ class Vestige(App):
             Window.bind(on_restore=lambda _: self._guard.resume())
             nursery.start_soon(self._follow_events)
             if self._handset:
-                nursery.start_soon(self._follow_shortcut, self._handset)
+                nursery.start_soon(self._follow_handset, self._handset)
             gc.freeze()  # or each full collection walks all of Kivy, which takes several frames
             await self.async_run("trio")
             nursery.cancel_scope.cancel()
@@ -100,9 +100,10 @@ class Vestige(App):
                 if isinstance(event, GaveUp):
                     self._stop_for(event.reason)
 
-    async def _follow_shortcut(self, handset: Handset) -> None:
+    async def _follow_handset(self, handset: Handset) -> None:
         while True:
-            await trio.sleep(SHORTCUT_SECONDS)
+            await trio.sleep(LOOK_SECONDS)
+            self.shell.clear_the_keyboard(handset.under_keyboard())
             if self._running and handset.asked_to_record():
                 self._guard.to_capture().record()
 

@@ -6,7 +6,6 @@ from functools import partial
 
 import trio
 from kivy.clock import Clock
-from kivy.core.window import Window
 from kivy.metrics import Metrics, dp
 from kivy.uix.anchorlayout import AnchorLayout
 from kivy.uix.floatlayout import FloatLayout
@@ -66,7 +65,6 @@ class Shell(FloatLayout):
         self._column = centred(filling(Column(self._stage, self._tab_bar)))
         self._column.size_hint_max_x = dp(theme.WIDEST)
         self.add_widget(self._column)
-        Window.bind(keyboard_height=self._clear_the_keyboard)
         self.take_over(Opening(self))
 
     @property
@@ -141,6 +139,17 @@ class Shell(FloatLayout):
             self._roots.clear()
             if self._tab:
                 self.switch(self._tab)
+
+    def clear_the_keyboard(self, height: int) -> None:
+        """Android's soft keyboard lies over the window, so the screens shrink to above it."""
+
+        def reveal(_: float) -> None:
+            if (field := focused_field()) and self.screen.scroll:
+                self.screen.scroll.reveal(field)
+
+        if height != self._column.padding[3]:
+            self._column.padding = (0, 0, 0, height)
+            Clock.schedule_once(reveal, 0.05)
 
     def run(self, work: Callable[..., Awaitable[object]], *values: object) -> None:
         """Start work that goes on whichever screen is shown. A failure becomes a toast."""
@@ -236,13 +245,3 @@ class Shell(FloatLayout):
         name = Text(say(f"app.{tab.name}.title"), theme.TAB, theme.INK if here else None, hug=True)
         face = Column(centred(pill), centred(name), gap=theme.TIGHT, pad=(0, 10))
         return Tap(partial(self.switch, tab), face)
-
-    def _clear_the_keyboard(self, _: object, height: float) -> None:
-        """Android's soft keyboard lies over the window, so the screens shrink to above it."""
-
-        def reveal(_: float) -> None:
-            if (field := focused_field()) and self.screen.scroll:
-                self.screen.scroll.reveal(field)
-
-        self._column.padding = (0, 0, 0, height)
-        Clock.schedule_once(reveal, 0.05)

@@ -48,6 +48,12 @@ def test_the_shortcut_asks_once_and_not_after_the_app_was_left(phone, handset):
     assert not handset.asked_to_record()
 
 
+def test_the_keyboard_covers_what_of_it_is_above_the_navigation_bar(phone, handset):
+    assert handset.under_keyboard() == 0
+    phone.keyboard = 1000
+    assert handset.under_keyboard() == 1000 - (2340 - 100 - 2100)
+
+
 def test_a_start_that_android_refuses_is_left_for_the_next(phone, handset):
     for phone.inSight in (False, True):
         handset.start_engine()

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
     class MainActivity(Activity):
         def takeShortcut(self) -> bool: ...
+        def underKeyboard(self) -> int: ...
         def ask(self, permissions: list[str]) -> Future[None]: ...
         def pick(self, intent: Intent) -> Future[str | None]: ...
         def unlock(self, title: str) -> Future[bool]: ...
@@ -80,6 +81,9 @@ class AndroidHandset:
 
     def asked_to_record(self) -> bool:
         return self._activity.takeShortcut()
+
+    def under_keyboard(self) -> int:
+        return self._activity.underKeyboard()
 
     async def pick_to_read(self, folder: bool) -> str | None:
         intent = Intent(Intent.ACTION_OPEN_DOCUMENT_TREE if folder else Intent.ACTION_OPEN_DOCUMENT)

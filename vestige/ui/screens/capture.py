@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
+from kivy.core.window import Window
 from kivy.uix.widget import Widget
 from msgspec import Struct
 
@@ -238,6 +239,7 @@ class Capture(Page[Captured]):
             self.shell.run(self._record, call)
 
     async def _record(self, call: Record) -> None:
+        Window.allow_screensaver = False  # many a phone's screen goes off in less than a take
         try:
             take = await self.ask(call)
             if take.ending is not Ending.CANCELLED:
@@ -246,6 +248,7 @@ class Capture(Page[Captured]):
             if take.ending is Ending.INTERRUPTED:
                 self.shell.tell(say("app.capture.interrupted"))
         finally:
+            Window.allow_screensaver = True
             self._take = None
             self._arrange()
             self.stale()

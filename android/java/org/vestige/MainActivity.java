@@ -7,6 +7,8 @@ import android.content.Intent;
 import android.hardware.biometrics.BiometricPrompt;
 import android.os.Bundle;
 import android.os.CancellationSignal;
+import android.view.View;
+import android.view.WindowInsets;
 import android.view.WindowManager;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
@@ -39,6 +41,19 @@ public class MainActivity extends PythonActivity {
 
     public boolean takeShortcut() {
         return shortcut.getAndSet(false);
+    }
+
+    /** How many pixels of the app lie under the soft keyboard. Kivy always says none. */
+    public int underKeyboard() {
+        View window = getWindow().getDecorView();
+        WindowInsets insets = window.getRootWindowInsets();
+        if (insets == null) {
+            return 0;
+        }
+        int keyboardTop = window.getHeight() - insets.getInsets(WindowInsets.Type.ime()).bottom;
+        int[] corner = new int[2];
+        getSurface().getLocationInWindow(corner);
+        return Math.max(corner[1] + getSurface().getHeight() - keyboardTop, 0);
     }
 
     public Future<Void> ask(String[] permissions) {
