@@ -1,8 +1,6 @@
 import shutil
 import zipfile
 
-import pytest
-
 from tests.ui.diaries import write_diary
 from vestige.api.exchange import GetKeptExport
 from vestige.core.entries import Entry, Origin, Persona
@@ -11,8 +9,6 @@ from vestige.ui.folders import listing, shown
 from vestige.ui.phrasing import trouble
 from vestige.ui.snippets import snippet
 from vestige.wording import say
-
-pytestmark = pytest.mark.arrangements("child", "service")
 
 
 def texts(stage):

@@ -2,12 +2,8 @@
 
 import resource
 
-import pytest
-
 from tests.faults.diary import root_page, zero_pages
 from vestige.api.upkeep import SetSetting
-
-pytestmark = pytest.mark.arrangements("child", "service")
 
 
 def test_an_entry_that_the_disk_refuses_stays_on_screen_until_there_is_room(stage):
