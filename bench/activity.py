@@ -12,7 +12,6 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
-from random import Random
 from statistics import fmean, median
 
 import click
@@ -150,19 +149,19 @@ class Person:
         tags = self.record.tags
         return clear(count([replace(t, activity=tags(t.moment.instant)) for t in diary.traces()]))
 
-    def plant(self, diary: Simulation) -> int:
+    def plant(self, diary: Simulation) -> None:
         """An entry soon after each meeting of over 95 minutes, and 80% of those are Crashed."""
         long = [t for t in self.lived.tasks if t.name == "meeting" and t.end - t.start > 95 * 60]
-        diary.events += [_after(task, diary, diary.random) for task in long]
-        return len(long)
+        diary.events += [_after(task, diary) for task in long]
 
 
-def _after(task: Task, diary: Simulation, random: Random) -> Event:
+def _after(task: Task, diary: Simulation) -> Event:
+    random = diary.random
     event = diary.event(dt.datetime.fromtimestamp(task.end + random.uniform(0, 1200), dt.UTC))
     return replace(event, label=Label.CRASHED) if random.random() < 0.8 else event
 
 
-def links(seed: int, diaries: int = 150) -> None:
+def links(seed: int, diaries: int = 500) -> None:
     people, rows = [Person(seed + n) for n in range(3)], []
     for name in ("steady", "bursty, with gaps", "retells events", "runs of labels and topics"):
         false, found = [], []

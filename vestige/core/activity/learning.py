@@ -79,7 +79,8 @@ def centroids(points: Floats) -> Floats:
         score = silhouette(apart, distances(scored, found).argmin(axis=1))
         if score > STRUCTURE:
             offers.append((score, _pruned(points, found)))
-    return max(offers, key=lambda offer: (len(offer[1]), offer[0]))[1]
+    best: Floats = max(offers, key=lambda offer: (len(offer[1]), offer[0]))[1]
+    return best
 
 
 def _pruned(points: Floats, found: Floats) -> Floats:
