@@ -13,17 +13,37 @@ from pathlib import Path
 import msgspec
 import trio
 
+from tests.activity.conftest import bring_in, switch_on
+from tests.activity.desk import CALL, CODE, Desk
+from tests.engine.conftest import User
+from tests.learning.pupil import Pupil
 from tests.scripted import Clock, ScriptedMicrophone, ScriptedProfile
+from vestige.api.activity import (
+    GetActivity,
+    GetTitleRules,
+    ListModes,
+    ListNoise,
+    ListStretches,
+    MarkNoise,
+    RenameMode,
+    SetTitleRules,
+)
 from vestige.api.captures import AddText, Record
+from vestige.api.counts import Annotate
 from vestige.api.entries import Edit, History
 from vestige.api.erasure import Delete
 from vestige.api.exchange import Export, Import
+from vestige.api.learning import Decision, GetLearned, ReadLedger
+from vestige.api.lock import SetLock
 from vestige.api.patterns import ListPatterns, MovePattern
 from vestige.api.upkeep import GetSettings, SetSetting
 from vestige.api.waiting import AwaitReading, AwaitTranscript, CatchUp
+from vestige.cli.activity_views import stretch_json
 from vestige.cli.entry_shapes import entry_json
+from vestige.cli.learning_views import line_json
 from vestige.core.corrections import Correction
 from vestige.core.errors import ModelTrouble
+from vestige.core.lock import Lock
 from vestige.core.patterns.lifecycle import Move, State
 from vestige.core.settings import written
 from vestige.device.host import Host
@@ -31,6 +51,7 @@ from vestige.engine import Duty, open_engine
 from vestige.store.migrations import MIGRATIONS
 
 HERE = Path(__file__).parent
+PIN = "2468"
 IMPORTED = [
     {"text": "An old note, 今天 café", "at": "2019-05-04", "id": "old"},
     {"text": "Labelled", "at": "2027-03-01T23:30", "zone": "Asia/Tokyo", "label": "deep-space"},
@@ -51,12 +72,40 @@ async def seen(engine):
     """All that the user made or chose, in the shapes that are promised to scripts."""
     patterns = [found.pattern for found in await engine.ask(ListPatterns(everything=True))]
     moved = [p for p in patterns if p.life.state in (State.SKIPPED, State.DROPPED)]
+    learned = await engine.ask(GetLearned())
     view = {
         "entries": {entry.id: entry_json(entry) for entry in await engine.ask(History())},
         "patterns": {p.id: [p.life.state, p.life.skipped_until, p.entries] for p in moved},
         "settings": written(await engine.ask(GetSettings())),
+        "rules": {p.rule.id: [p.rule.state, p.rule.lesson.words] for p in learned.proposals},
+        "ledger": list(map(line_json, await engine.ask(ReadLedger()))),
     }
+    if (await engine.ask(GetActivity())).on:
+        view["activity"] = {
+            "stretches": list(map(stretch_json, await engine.ask(ListStretches()))),
+            "modes": {mode.id: mode.name for mode in await engine.ask(ListModes())},
+            "noise": await engine.ask(ListNoise()),
+            "rules": await engine.ask(GetTitleRules()),
+        }
     return msgspec.json.decode(msgspec.json.encode(view))
+
+
+async def teach(user):
+    pupil = await Pupil(user, user.host.now).with_learning()
+    await pupil.keeps("soup brain", "crashed")
+    await user.ask(Annotate((await user.add("More soup brain")).id, "cause", "late night"))
+    await pupil.decides(await pupil.keeps("moth mode", "deep-space"), Decision.FORGET)
+
+
+async def work_at_a_desk(user, scratch):
+    await switch_on(user)
+    (rules := scratch / "rules.toml").write_text('[apps]\ndesign = ["kicad"]\n')
+    await user.ask(SetTitleRules(str(rules)))
+    await bring_in(
+        user, Desk().use(CODE, 40, keys=90).use(CALL, 30).leave(20).use(CODE, 20).export()
+    )
+    await user.ask(RenameMode("meetings", "Calls"))
+    await user.ask(MarkNoise("2027-03-13T11:30", "2027-03-13T12:00"))
 
 
 async def live(host, model, scratch):
@@ -82,6 +131,9 @@ async def live(host, model, scratch):
         await engine.ask(Delete("gone"))
         host.microphone.will_hear("spoken, and deep-space")
         await engine.ask(AwaitTranscript((await engine.ask(Record())).recording))
+        await teach(User(engine, host))
+        await work_at_a_desk(User(engine, host), scratch)
+        await engine.ask(SetLock(Lock.PIN, PIN))
         await engine.ask(CatchUp())
         first, second, *_ = await engine.ask(ListPatterns(everything=True))
         await engine.ask(MovePattern(first.pattern.id, Move.DROP))

@@ -5,13 +5,17 @@ import shutil
 
 import pytest
 
-from tests.released.make import HERE, host_at, seen, write_import
+from tests.released.make import HERE, PIN, host_at, seen, write_import
 from tests.scripted import ScriptedProfile
+from vestige.api.activity import Consent, ImportActivity
 from vestige.api.entries import History
 from vestige.api.exchange import Import
+from vestige.api.learning import VerifyLedger
+from vestige.api.lock import CheckPin, GetLock
 from vestige.api.patterns import Undo
 from vestige.api.search import Search
 from vestige.api.waiting import CatchUp
+from vestige.core.lock import Lock
 from vestige.engine import Duty, open_engine
 from vestige.store.migrations import MIGRATIONS
 
@@ -40,6 +44,13 @@ async def test_a_released_diary_opens_whole_and_goes_on(release, kept_as, tmp_pa
     async with open_engine(host, Duty.NONE, ScriptedProfile()) as engine:
         if kept_as == "export":
             await engine.ask(Import(str(release / "export.zip")))
+        if kept_as == "export" and "activity" in then:
+            await engine.ask(Consent())
+            await engine.ask(ImportActivity(str(release / "export.zip")))
+        if kept_as == "store" and release.name != "format-1":
+            assert await engine.ask(GetLock()) is Lock.PIN
+            await engine.ask(CheckPin(PIN))
+        assert await engine.ask(VerifyLedger()) == len(then.get("ledger", ()))
         assert as_far_as(then, await seen(engine)) == then
         assert [found.entry.id for found in (await engine.ask(Search("cafe"))).found] == ["old"]
         assert (await engine.ask(write_import(tmp_path / "again.jsonl"))).added == 0
