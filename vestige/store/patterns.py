@@ -7,6 +7,7 @@ import msgspec
 from aiosqlite import Connection
 from msgspec.structs import replace
 
+from vestige.core.activity.context import OF_A_MODE
 from vestige.core.activity.keeping import Kept
 from vestige.core.activity.modes import Modes
 from vestige.core.errors import Refused
@@ -94,7 +95,8 @@ async def forget_activity(db: Connection, now: dt.datetime) -> None:
 
 async def retitle_activity(db: Connection, now: dt.datetime) -> None:
     """A title is made once, unless its mode has come to have another name."""
-    await save(db, [replace(p, title="") for p in await _stored(db) if p.signature.activity])
+    named = (p for p in await _stored(db) if (p.signature.activity or "").startswith(OF_A_MODE))
+    await save(db, [replace(pattern, title="") for pattern in named])
     await recount(db, now)
 
 

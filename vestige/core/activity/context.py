@@ -19,7 +19,7 @@ LOOK_BACK = 3 * 3600
 
 # No entry's own tag has a colon in it.
 PREFIX = "activity:"
-_LONG, _MODE = f"{PREFIX}long-", f"{PREFIX}mode-"
+_LONG, OF_A_MODE = f"{PREFIX}long-", f"{PREFIX}mode-"
 
 
 class Shown(Struct, frozen=True):
@@ -66,7 +66,7 @@ class Record:
         tags += [PREFIX + stretch.work] if stretch.work is not Work.OTHER else []
         mode = self.modes.of(stretch.traits, stretch.start)
         if (mode.id, stretch.work) != (Kind.MEETINGS, Work.MEETING):  # which would say it twice
-            tags.append(_MODE + mode.id)
+            tags.append(OF_A_MODE + mode.id)
         return tuple(tags)
 
     def shown(self, stretch: Stretch, zone: dt.tzinfo) -> Shown:
@@ -91,7 +91,7 @@ class Record:
 
 def vagueness(tag: str | None) -> int:
     """Of links on the same entries, a long time says the most, and a mode the least."""
-    return 0 if not tag or tag.startswith(_LONG) else 2 if tag.startswith(_MODE) else 1
+    return 0 if not tag or tag.startswith(_LONG) else 2 if tag.startswith(OF_A_MODE) else 1
 
 
 class Wording(Struct, frozen=True):
@@ -102,8 +102,8 @@ class Wording(Struct, frozen=True):
 
 
 def wording(tag: str, modes: Modes) -> Wording:
-    if tag.startswith(_MODE):
-        name = modes.name(tag.removeprefix(_MODE))
+    if tag.startswith(OF_A_MODE):
+        name = modes.name(tag.removeprefix(OF_A_MODE))
         return Wording(name, say("activity.context.mode", name=name))
     work = tag.removeprefix(_LONG).removeprefix(PREFIX)
     doing = say(f"activity.doing.{work}") if work in set(Work) else work
@@ -133,4 +133,8 @@ def heading(stretch: Shown) -> str:
     """Its mode, and its work type where that says more."""
     if stretch.work is Work.OTHER or stretch.work in stretch.mode_name.lower():
         return stretch.mode_name
-    return say("activity.heading", mode=stretch.mode_name, work=stretch.work)
+    kind = say(f"activity.kinds.{stretch.kind}")
+    # "Deep focus (reviewing)" may hold a stretch of coding, which needn't be called both.
+    given = (say("activity.one_of_kind", kind=kind, work=work) for work in Work)
+    mode = kind if stretch.mode_name in given else stretch.mode_name
+    return say("activity.heading", mode=mode, work=stretch.work)
