@@ -1,7 +1,7 @@
 """The stored patterns: counting them again, and the user's moves on them."""
 
 import datetime as dt
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import msgspec
 from aiosqlite import Connection
@@ -83,7 +83,7 @@ async def forget(db: Connection, entry_ids: Iterable[str], now: dt.datetime) -> 
         return patterns
     await _remove(db, [p.id for p in doubtful if p.signature not in carried])
     await save(db, [forgetting.reworded(p, carried) for p in doubtful if p.signature in carried])
-    await _unlink(db, "callout", [p.id for p in doubtful if p.signature in carried])
+    await _unlink(db, ["callout"], [p.id for p in doubtful if p.signature in carried])
     return await recount(db, now)
 
 
@@ -177,16 +177,22 @@ async def _remove(db: Connection, pattern_ids: list[str]) -> None:
     if not pattern_ids:
         return
     await db.execute(f"DELETE FROM patterns WHERE id {IN_LIST}", [pack(pattern_ids)])
-    paths = "callout", "recurrence_link", *(f"lenses.{lens}.recurrence" for lens in Lens)
-    for path in paths:
-        await _unlink(db, path, pattern_ids)
+    fields = "callout", "recurrence_link", *(f"lenses.{lens}.recurrence" for lens in Lens)
+    await _unlink(db, fields, pattern_ids)
 
 
-async def _unlink(db: Connection, field: str, pattern_ids: list[str]) -> None:
-    path = "callout.pattern" if field == "callout" else field
-    if pattern_ids:
+async def _unlink(db: Connection, fields: Sequence[str], pattern_ids: list[str]) -> None:
+    """The diary is read once, however many fields there are."""
+    if not pattern_ids:
+        return
+    paths = {field: "callout.pattern" if field == "callout" else field for field in fields}
+    links = {field: f"json_extract(body, '$.{path}') {IN_LIST}" for field, path in paths.items()}
+    listed = pack(pattern_ids)
+    query = f"SELECT seq FROM entries WHERE {' OR '.join(links.values())}"
+    linked = pack(await column(db, query, *[listed] * len(links)))
+    for field, link in links.items():
         await db.execute(
             f"""UPDATE entries SET body = json_set(body, '$.{field}', NULL)
-                WHERE json_extract(body, '$.{path}') {IN_LIST}""",
-            [pack(pattern_ids)],
+                WHERE seq {IN_LIST} AND {link}""",
+            [linked, listed],
         )
