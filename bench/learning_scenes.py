@@ -32,12 +32,11 @@ def learning(stage: Stage) -> Iterator[tuple[str, App]]:
         ("offer", ["Back", "History", "Walked", "Correct", "Crashed", "Save"], "own words?"),
         ("prompt", ["Turn on"], "A rule to propose"),
         ("proposals", ["See it"], "from 3 days"),
-        ("note-ignored", ["Ignore"], "Ignored for 90 days"),
         ("proposal", ["Evidence and score"], "Recurrence"),
         ("reword", ["Edit"], "Your wording"),
         ("kept", ["Keep"], "Forget"),
         ("apply", ["Apply to old entries"], "old entries?"),
-        ("rules", ["Apply", "Back"], "Nothing to propose"),
+        ("rules", ["Apply", "Back", "Ignore"], "Nothing to propose"),
         ("suggestion", ["Back", "Back", "on the bus"], "Your rule suggests"),
     )
 

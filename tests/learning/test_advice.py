@@ -54,6 +54,16 @@ async def test_a_label_that_lost_is_suggested_and_the_reading_names_its_rule(pup
     assert (taken.reading.label.value, taken.suggested_label) == (Label.CRASHED, None)
 
 
+async def test_a_rule_advises_alike_when_a_model_writes_the_lines(pupil, model):
+    abstaining(model)
+    model.writes = True
+    rule = await pupil.keeps()
+    entry = await pupil.add("Soup brain on the bus")
+    assert entry.advice == (Advice(rule.id, rule.lesson, "Soup brain"),)
+    label = entry.reading.label
+    assert (label.value, label.verdict) == (Label.CRASHED, Verdict.CANDIDATE)
+
+
 async def test_a_proposal_advises_nothing_and_a_quiet_entry_gets_no_advice(pupil):
     await pupil.teaches()
     [proposal] = await pupil.having(State.PROPOSED)
@@ -111,6 +121,9 @@ async def test_advice_goes_with_the_words_and_with_the_rule(pupil, model):
         ("on the moon", "I'm On the moon again", "On the moon"),
         ("on the moon", "not on the moon", None),
         ("on the moon", "a full moon", None),
+        ("code 9", "a code 9 situation", "code 9"),
+        ("code 9", "code 4, 9 times", None),
+        ("took naps", "took 3 naps", "took 3 naps"),
     ],
 )
 def test_a_phrase_is_found_as_it_is_meant(phrase, text, quote):

@@ -2,7 +2,14 @@ import pytest
 
 from vestige.api.counts import Annotate
 from vestige.api.entries import AcceptReeval, Confirm, Edit, History, Reevaluate
-from vestige.api.learning import AfterCorrection, Decision, Prompt, ReadLedger, RejectReeval
+from vestige.api.learning import (
+    AfterCorrection,
+    Decision,
+    GetLearned,
+    Prompt,
+    ReadLedger,
+    RejectReeval,
+)
 from vestige.api.upkeep import SetSetting
 from vestige.core.corrections import Correction
 from vestige.core.errors import Refused
@@ -65,7 +72,8 @@ async def test_proposals_are_off_until_turned_on_and_the_first_correction_offers
 
 
 @pytest.mark.parametrize(
-    "shared", ["I was just really so", "again today at 3pm", "in the meeting", "with Ingrid"]
+    "shared",
+    ["I was just really so", "at 3pm, 4, 10:15 or 2027", "in the meeting", "with Ingrid Holm"],
 )
 async def test_filler_everyday_words_and_names_are_never_the_phrase(pupil, shared):
     await pupil.teaches(shared, frames=("Ferns, {}.", "Oboe, {}.", "Kayak, {}."))
@@ -77,13 +85,28 @@ async def test_filler_everyday_words_and_names_are_never_the_phrase(pupil, share
     [
         ("Got soup brain at the office", "soup brain"),
         ("Bees in my head again", "bees in my head"),
-        ("Flat tyre day, I think", "flat tyre day"),
+        ("Washing machine head, I think", "washing machine head"),
+        ("A real soup brain situation", "soup brain"),
+        ("I watered the plants and got soup brain", "soup brain"),
+        ("Got Soup Brain again", "Soup Brain"),
+        ("I'm on Pluto again", "Pluto"),
+        ("Stuck in Gary Mode", "Gary Mode"),
+        ("It's a code 9 today", "code 9"),
+        ("Brain 404 at 3:30", "brain 404"),
         ("I have no spoons", "no spoons"),
     ],
 )
 async def test_of_a_repeated_sentence_only_its_phrase_is_proposed(pupil, sentence, phrase):
     await pupil.teaches(sentence, frames=["{}"] * 3)
     assert await pupil.proposed() == [phrase]
+
+
+async def test_a_rule_that_took_in_a_word_too_many_does_not_bar_the_phrase_itself(pupil, clock):
+    await pupil.keeps("soup brain commute")
+    clock.advance(days=3)
+    await pupil.teaches()
+    assert await pupil.proposed() == ["soup brain"]
+    assert await pupil.kept() == ["soup brain commute"]
 
 
 async def test_the_phrase_is_the_one_that_the_rest_of_the_diary_lacks(pupil, clock):
@@ -156,8 +179,10 @@ async def test_at_most_two_are_made_a_day_and_they_wait_for_a_deep_focus(pupil, 
         patch.setattr(activity, "in_deep_focus", focused)
         assert await pupil.proposed() == []
     assert len(await pupil.proposed()) == len(await pupil.proposed()) == 2
+    assert (await pupil.ask(GetLearned())).paused
     clock.advance(days=1)
     assert await pupil.proposed() == ["lead boots", "soup brain", "wet cement"]
+    assert not (await pupil.ask(GetLearned())).paused
 
 
 async def test_corrections_from_before_the_ledger_are_extracted_once(pupil):

@@ -40,7 +40,8 @@ async def _learned(call: GetLearned, parts: Parts) -> Learned:
     rules = await parts.store.read(ledger.rules)
     listed = [rule for rule in rules if not withdrawn(rule, study, rules)]
     listed.sort(key=lambda rule: rule.since, reverse=True)  # those made together stay best first
-    return Learned(on, await _shown(parts, study, listed), new)
+    paused = on and not await parts.store.read(proposals.room, parts.host.now())
+    return Learned(on, await _shown(parts, study, listed), new, paused)
 
 
 @answer.register

@@ -27,6 +27,7 @@ class Learned(Struct, frozen=True):
     on: bool
     proposals: list[Proposal]
     new: int
+    paused: bool = False  # by the limit for a day, or by a deep focus
 
 
 class Prompt(StrEnum):

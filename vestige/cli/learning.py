@@ -55,8 +55,10 @@ async def proposals(session: Session, engine: Engine, everything: bool) -> None:
     learned = await engine.ask(GetLearned())
     if _list(session, learned, [State.PROPOSED, State.IGNORED][: 1 + everything]):
         hint(say("learning.cli.how"))
+    elif not learned.on:
+        hint(say("learning.cli.off"))
     else:
-        hint(say("learning.cli.no_proposals" if learned.on else "learning.cli.off"))
+        hint(say("learning.paused" if learned.paused else "learning.cli.no_proposals"))
 
 
 @click.group(invoke_without_command=True)

@@ -11,10 +11,10 @@ from vestige.core.entries import Entry, Status
 from vestige.core.learning.ledger import Kind, Observation
 from vestige.core.learning.lessons import Lesson, Note, Phrase, SameTags
 from vestige.core.learning.observations import introductions, note_in
-from vestige.core.learning.phrases import Key, Passage, ordinary
+from vestige.core.learning.phrases import Key, Passage, listed, ordinary
 from vestige.core.learning.rules import SAME_CLUSTER, roots
 from vestige.core.reading import Label, Verdict
-from vestige.core.words import jaccard, kebab, tag_key
+from vestige.core.words import jaccard, kebab, stem, tag_key
 
 DAYS = 3
 EVERYDAY_DAYS = 5
@@ -45,13 +45,29 @@ class _Recurring(Struct, frozen=True):
     days: int
 
     def stands_out(self, passages: Sequence[Passage]) -> bool:
-        """Neither someone's name, nor an everyday word alone that is borne out only briefly."""
-        everyday = len(self.stems) == 1 and self.stems <= ordinary()
-        named = all(any(stem in passage.names for passage in passages) for stem in self.stems)
-        return not named and (self.days >= EVERYDAY_DAYS or not everyday)
+        """Neither just a name, nor an everyday word alone that is borne out only briefly."""
+        if len(self.stems) == 1 and self.stems <= ordinary() and self.days < EVERYDAY_DAYS:
+            return False
+        names = {name for passage in passages for name in passage.names}
+        if len(self.stems) > 1 and self.stems & ordinary():
+            return True  # "Soup Brain"
+        as_figure = sum(not self.stems.isdisjoint(passage.figures) for passage in passages)
+        return not self.stems <= names or as_figure >= len(passages) / 2
+
+    @property
+    def trails(self) -> bool:
+        last = self.words.split()[-1]
+        return last in listed("tails") or last.isdigit()
+
+    def spelt(self, passages: Sequence[Passage]) -> str:
+        """A word keeps its capital if it is a name in every entry."""
+        names = set.intersection(*(passage.names for passage in passages))
+        return " ".join(w.capitalize() if stem(w) in names else w for w in self.words.split())
 
     def gives_way_to(self, other: "_Recurring") -> bool:
-        """Both "soup" and "soup brain at the office" give way to "soup brain"."""
+        """To "soup brain" give way "soup", "soup brain at the office" and "soup brain day"."""
+        if self.solid and other.solid and self.trails != other.trails:
+            return self.trails and bool(self.stems & other.stems) and other.days >= self.days
         if self.stems > other.stems:
             return other.solid and not self.solid
         if self.stems < other.stems and (other.solid or not self.solid):
@@ -162,7 +178,7 @@ class Study:
             for each in rivals:
                 passages = [self._passages[id_] for id_ in each.entries]
                 if each.stands_out(passages) and not any(map(each.gives_way_to, rivals)):
-                    yield Phrase(each.words, label), each.entries
+                    yield Phrase(each.spelt(passages), label), each.entries
 
     def _dated(self, ids: Iterable[str]) -> dict[str, dt.date]:
         return {id_: self.entries[id_].moment.date for id_ in ids}

@@ -1,12 +1,14 @@
 """Finding phrases in an entry.
 
 A phrase is known by the stems of its telling words and by whether it is denied. So "soup brain" and
-"my brain is soup" are one phrase, and "no soup brain" is another.
+"my brain is soup" are one phrase, and "no soup brain" is another. A small number is mostly a count,
+so it tells only at the end of a phrase: "code 9".
 """
 
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from vestige.core.learning.redaction import redact
@@ -17,7 +19,8 @@ MOST_WORDS = 4  # telling ones
 WIDEST_GAP = 2  # of filler between two of them
 REACH = 4  # of a negation, over filler
 
-_WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
+_WORD = re.compile(r"[^\W_]+(?:(?:['’]|(?<=\d)[:.,](?=\d))[^\W_]+)*")
+_MEASURE = re.compile(r"\d+\D.*|\d{4,}|\d00")  # a time, a year, an amount or someone's number
 _WITHIN_CLAUSE = re.compile(r"""-|[ \t"“”'‘’*_#]+""")
 
 
@@ -31,6 +34,11 @@ class Word(NamedTuple):
     stem: str | None  # None for filler
     start: int
     end: int
+
+    @property
+    def telling(self) -> bool:
+        """Wherever it stands."""
+        return bool(self.stem) and not (self.plain.isdigit() and len(self.plain) < 3)
 
 
 @cache
@@ -67,7 +75,8 @@ class Passage:
         found: dict[Key, str] = {}
         for clause in self._clauses:
             for first, last in _runs(clause):
-                stems = frozenset(word.stem for word in clause[first : last + 1] if word.stem)
+                told = [*(word for word in clause[first:last] if word.telling), clause[last]]
+                stems = frozenset(word.stem for word in told if word.stem)
                 first, last, denied = _with_denial(clause, first, last)
                 quote = self.text[clause[first].start : clause[last].end]
                 found.setdefault(Key(stems, denied), quote)
@@ -80,6 +89,12 @@ class Passage:
         return {word.stem for word in inner if self.text[word.start : word.end].istitle()}
 
     @cached_property
+    def figures(self) -> set[str | None]:
+        """The stems that are spoken of as a state to be in: "on Mars", "a Kevin"."""
+        pairs = (pair for clause in self._clauses for pair in pairwise(clause))
+        return {word.stem for before, word in pairs if before.plain in listed("figures")}
+
+    @cached_property
     def key(self) -> Key | None:
         """What it is as one phrase. The user may write one that isn't: "on the moon"."""
         whole = self.words and self.text[self.words[0].start : self.words[-1].end]
@@ -88,13 +103,18 @@ class Passage:
     @property
     def solid(self) -> bool:
         """Whether it has several telling words, with no filler between them."""
+        return len(self.stems) > 1 and not self.loose
+
+    @property
+    def loose(self) -> bool:
+        """Whether it has filler between its telling words."""
         places = [place for place, word in enumerate(self.words) if word.stem]
-        return len(places) > 1 and places[-1] - places[0] < len(places)
+        return bool(places) and places[-1] - places[0] >= len(places)
 
     def find(self, phrase: "Passage") -> str | None:
         """The phrase as this text has it. One with no key must be there word for word."""
         if phrase.key:
-            return self.phrases.get(phrase.key) if phrase.stems <= self.stems else None
+            return self.phrases.get(phrase.key) if phrase.key.stems <= self.stems else None
         sought, own = ([word.stem or word.plain for word in p.words] for p in (phrase, self))
         for first in range(len(own) if sought else 0):
             if own[first : first + len(sought)] == sought:
@@ -120,19 +140,21 @@ class Passage:
 
 def _word(found: re.Match[str]) -> Word:
     plain = found[0].lower().replace("'", "").replace("’", "")
-    filler = plain in _filler() or plain[0].isdigit()
+    filler = plain in _filler() or _MEASURE.fullmatch(plain)
     return Word(plain, None if filler else stem(found[0]), *found.span())
 
 
 def _runs(clause: Sequence[Word]) -> Iterator[tuple[int, int]]:
     """The first and last place of each few telling words that stand together."""
-    places = [place for place, word in enumerate(clause) if word.stem]
+    places = [place for place, word in enumerate(clause) if word.telling]
     for n, first in enumerate(places):
         previous = first
         for last in places[n : n + MOST_WORDS]:
             if last - previous > WIDEST_GAP + 1:
                 break
             yield first, (previous := last)
+            if any(word.stem and not word.telling for word in clause[last + 1 : last + 2]):
+                yield first, last + 1
 
 
 def _with_denial(clause: Sequence[Word], first: int, last: int) -> tuple[int, int, bool]:
@@ -142,9 +164,9 @@ def _with_denial(clause: Sequence[Word], first: int, last: int) -> tuple[int, in
     if any(word.plain in listed("negations") for word in clause[first:last]):
         return first, last, True
     for place, word in enumerate(clause[last + 1 : last + REACH], last + 1):
-        if word.plain in listed("endings") and not any(w.stem for w in clause[place + 1 :]):
+        if word.plain in listed("endings") and not any(w.telling for w in clause[place + 1 :]):
             return first, place, True
-        if word.stem or word.plain in listed("negations"):
+        if word.telling or word.plain in listed("negations"):
             break
     return first, last, False
 
@@ -153,6 +175,6 @@ def _negation_before(clause: Sequence[Word], first: int) -> int | None:
     for place in reversed(range(max(0, first - REACH), first)):
         if clause[place].plain in listed("negations"):
             return place
-        if clause[place].stem:
+        if clause[place].telling:
             break
     return None

@@ -10,7 +10,7 @@ from vestige.core.excerpts import in_clause, opening, telling
 from vestige.core.learning.evidence import DAYS, Evidence, Study
 from vestige.core.learning.lessons import Lesson, Note, Phrase, SameTags
 from vestige.core.learning.phrases import Passage, ordinary
-from vestige.core.learning.rules import SAME_CLUSTER, Rule, State, tombstone
+from vestige.core.learning.rules import SAME_CLUSTER, Rule, State, roots, tombstone
 from vestige.core.moments import Moment
 
 A_DAY = 2
@@ -95,10 +95,11 @@ def choose(
                 barred |= study.with_all(wording.words)
     weighed = {lesson: study.evidence(lesson) for lesson in found}
 
-    def rank(lesson: Lesson) -> tuple[bool, float, int]:
+    def rank(lesson: Lesson) -> tuple[bool, int, bool, float]:
+        """Where entries share both, "soup brain" comes before "watered the plants"."""
         evidence = weighed[lesson]
         chance = _chance(lesson, evidence, found[lesson]) if isinstance(lesson, Phrase) else 1
-        return isinstance(lesson, Note), chance, -evidence.days
+        return isinstance(lesson, Note), -evidence.days, Passage(lesson.words).loose, chance
 
     for lesson in sorted(found, key=rank):
         evidence, used = weighed[lesson], spent.setdefault(_sort(lesson), set())
@@ -138,8 +139,14 @@ def _moot(rule: Rule, study: Study, rules: Sequence[Rule]) -> bool:
 
 
 def _covers(rule: Rule, lesson: Lesson) -> bool:
-    """A kept phrase isn't proposed again with another label: changing it is the user's to do."""
+    """A kept phrase isn't proposed again with another label: changing it is the user's to do.
+
+    A part of it may be, with its label, since the rule doesn't read entries that have only that.
+    """
     own = rule.lesson
+    narrower = all(roots(lesson.words) < roots(each.words) for each in rule.wordings.values())
+    if isinstance(own, Phrase) and rule.state is State.KEPT and narrower:
+        return _sort(own) != _sort(lesson)
     rival = isinstance(own, Phrase) and _sort(own) != _sort(lesson) and rule.state is not State.KEPT
     return type(own) is type(lesson) and not rival and rule.resembles(lesson, SAME_CLUSTER)
 

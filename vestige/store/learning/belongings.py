@@ -1,8 +1,7 @@
 """The ledger's part in deleting entries, and in restoring an export."""
 
 import datetime as dt
-from collections.abc import Collection, Sequence
-from itertools import islice
+from collections.abc import Callable, Collection, Sequence
 
 from aiosqlite import Connection
 
@@ -13,6 +12,8 @@ from vestige.core.learning.rules import REVIEW, Rule, welcome
 from vestige.store.learning import ledger, observations
 from vestige.store.learning.review import mentioning, take_back_advice
 from vestige.store.sql import IN_LIST, column, pack
+
+FEW = 20
 
 
 async def forget(db: Connection, gone: Collection[str], now: dt.datetime) -> tuple[Line, ...]:
@@ -71,15 +72,21 @@ async def _unfounded(db: Connection, rule: Rule, seen: Sequence[Seen], gone: set
     """A wording of the user's own, which no entry ever had, lasts as long as the proposal's."""
     lost, founded = [], False
     for record, lesson in rule.wordings.items():
-        sources = {each.entry.id for each in seen if says(each.entry, each.observation, lesson)}
-        if sources <= gone:
-            near = await mentioning(db, lesson)
-            sources |= {e.id for e in near if e.id in gone and says(e, None, lesson)}
-            staying = (e.id for e in near if e.id not in gone and says(e, None, lesson))
-            sources |= set(islice(staying, 1))
-        if not sources <= gone:
+        if await _had(db, lesson, seen, lambda entry: entry not in gone):
             founded = True
-        elif sources or record == rule.id:
+        elif record == rule.id or await _had(db, lesson, seen, gone.__contains__):
             lost.append(record)
     whole = not founded or next(reversed(rule.wordings)) in lost
     return list(rule.wordings) if whole else lost
+
+
+async def _had(
+    db: Connection, lesson: Lesson, seen: Sequence[Seen], among: Callable[[str], bool]
+) -> bool:
+    """Whether one of some entries has a lesson's words. The latest few usually settle it."""
+    if any(among(each.entry.id) and says(each.entry, each.observation, lesson) for each in seen):
+        return True
+    for most in (FEW, -1):
+        if any(among(e.id) and says(e, None, lesson) for e in await mentioning(db, lesson, most)):
+            return True
+    return False

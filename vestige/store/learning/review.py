@@ -71,7 +71,8 @@ async def take_back_advice(db: Connection) -> None:
     await readings.keep(db, moved)
 
 
-async def mentioning(db: Connection, lesson: Lesson) -> list[Entry]:
+async def mentioning(db: Connection, lesson: Lesson, most: int = -1) -> list[Entry]:
     """Every entry that has a lesson's subject, and some that only have its words."""
-    clauses = "WHERE seq IN (SELECT rowid FROM words WHERE words MATCH ?) ORDER BY instant DESC"
-    return await entries.select(db, clauses, near(lesson))
+    latest = "SELECT rowid FROM words WHERE words MATCH ? ORDER BY rowid DESC LIMIT ?"
+    clauses = f"WHERE seq IN ({latest}) ORDER BY instant DESC"
+    return await entries.select(db, clauses, near(lesson), most)

@@ -57,7 +57,8 @@ class LearnedScreen(Page[tuple[Learned, frozenset[State]]]):
         button = None if learned.on else Button(say("learning.offer.yes"), turn_on, Weight.PRIMARY)
         title = say("learning.app.nothing" if learned.on else "learning.app.off")
         above = theme.GAP if learned.proposals else 88
-        empty = blank(title, say("learning.offer.about"), button, above)
+        about = say("learning.paused" if learned.paused else "learning.offer.about")
+        empty = blank(title, about, button, above)
         return Column(empty, pad=(0, 0, 0, theme.ROOM))
 
     def _card(self, proposal: Proposal) -> Widget:
