@@ -1,9 +1,10 @@
 """The generative lenses on SmolLM2-360M, beside the two usual ways to ask llama.cpp for JSON.
 
-    python -m bench.generative [--server PATH] [--entries N] [--memory N]
+    python -m bench.generative [--server PATH ...] [--entries N] [--memory N]
 
 All are given the same entries and instructions, the same limits and the same threads, and take the
-likeliest token. PATH is llama.cpp's `llama-server`, such as conda-forge's.
+likeliest token. PATH is llama.cpp's `llama-server`, such as conda-forge's. A package may be
+built for the oldest processors, so it is fair to name one built for this machine too.
 """
 
 import json
@@ -184,22 +185,22 @@ async def whole_engine(host: Host, weights: Path, texts: list[str]) -> None:
 
 
 @click.command(help=__doc__)
-@click.option("--server", default=lambda: shutil.which("llama-server"))
+@click.option("--server", "servers", multiple=True, default=["llama-server"])
 @click.option("--entries", default=10)
 @click.option("--memory", default=0, help="Instead, watch the memory over this many entries.")
-def main(server: str | None, entries: int, memory: int) -> None:
+def main(servers: list[str], entries: int, memory: int) -> None:
     texts = [row["text"] for row in examples(*WRITERS)][: memory or entries]
     with throwaway_host() as host:
         (shelf := Shelf(host.models)).get([SMALL_CHAT], lambda progress: None, threading.Event())
         weights = shelf.path(SMALL_CHAT)
         if memory:
             return trio.run(whole_engine, host, weights, texts)
-        if not server:
-            raise click.UsageError("llama-server isn't on the PATH. Name it with --server.")
+        if not all(map(shutil.which, servers)):
+            raise click.UsageError("llama-server wasn't found. Name it with --server.")
         warm, cold = trio.run(ours, host, weights, texts)
         ways = {
             "Vestige": (warm, ""),
-            "llama-server, three slots, prompt cache": served(server, weights, texts),
+            **{server: served(server, weights, texts) for server in servers},
             "three create_chat_completion calls": plain_calls(weights, texts, shared_first=False),
             "the same, ordered to reuse a prefix": plain_calls(weights, texts, shared_first=True),
         }
