@@ -36,7 +36,8 @@ def learning(stage: Stage) -> Iterator[tuple[str, App]]:
         ("reword", ["Edit"], "Your wording"),
         ("kept", ["Keep"], "Forget"),
         ("apply", ["Apply to old entries"], "old entries?"),
-        ("rules", ["Apply", "Back", "Ignore"], "Nothing to propose"),
+        ("rules", ["Apply", "Back"], "Keep it as a note?"),
+        ("ignored", ["Ignore"], "Nothing to propose"),
         ("suggestion", ["Back", "Back", "on the bus"], "Your rule suggests"),
     )
 
