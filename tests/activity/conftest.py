@@ -1,15 +1,21 @@
 import json
+import subprocess
+import sys
 import threading
+import venv
 
 import pytest
 
 from tests.activity.server import Server
 from tests.engine.conftest import clock, host, microphone, model, start, user
 from tests.exchange.conftest import elsewhere
+from tools.apk import kept
 from vestige.api.activity import Consent, ImportActivity
 from vestige.api.upkeep import SetSetting
 
 __all__ = ["clock", "elsewhere", "host", "microphone", "model", "start", "user"]
+
+AW_SERVER = "aw-server==0.12.0", "aw-core==0.5.18", "aw-client==0.5.15", "peewee==3.17.0"
 
 
 async def switch_on(user):
@@ -34,3 +40,16 @@ def server():
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
         server.shutdown()
+
+
+@pytest.fixture(scope="session")
+def aw_server():
+    """ActivityWatch's own server, installed once in an environment of its own."""
+    if sys.platform != "linux":
+        pytest.skip("only on Linux can the server be kept from the user's own data")
+
+    def make(folder):
+        venv.create(folder, with_pip=True, symlinks=True)
+        subprocess.check_call([folder / "bin/pip", "install", "--quiet", *AW_SERVER])
+
+    return kept("aw-server", f"{sys.version} {AW_SERVER}", make) / "bin/aw-server"

@@ -1,7 +1,6 @@
 import codecs
 import json
 import os
-import shutil
 import socket
 import subprocess
 from contextlib import closing, suppress
@@ -229,8 +228,9 @@ async def test_the_phone_has_no_sync(willing, server, monkeypatch):
     assert not server.asked
 
 
-@pytest.mark.skipif(not shutil.which("aw-server"), reason="ActivityWatch's server isn't installed")
-async def test_sync_with_the_real_server_gives_what_its_export_does(start, tmp_path, monkeypatch):
+async def test_sync_with_the_real_server_gives_what_its_export_does(
+    aw_server, start, tmp_path, monkeypatch
+):
     def call(method, path, body=None):
         with closing(HTTPConnection("127.0.0.1", port)) as connection:
             headers = {"Content-Type": "application/json"}
@@ -239,7 +239,7 @@ async def test_sync_with_the_real_server_gives_what_its_export_does(start, tmp_p
 
     monkeypatch.setattr(activitywatch_server, "PAGE", 40)
     port, folders = free_port(), ("HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME")
-    command = ["aw-server", "--host", "127.0.0.1", "--port", str(port)]
+    command = [aw_server, "--host", "127.0.0.1", "--port", str(port)]
     environment = os.environ | dict.fromkeys(folders, str(tmp_path))
     process = await trio.lowlevel.open_process(command, env=environment, stderr=subprocess.DEVNULL)
     try:

@@ -34,6 +34,34 @@ def test_another_project_is_another_stretch_and_a_terminal_is_not():
     ]
 
 
+def test_a_terminal_in_another_projects_folder_begins_that_project():
+    other, shell = ("Code", "map.py - atlas - Visual Studio Code"), ("kitty", "me@desk: ~/atlas")
+    desk = Desk().use(CODE, 20).use(shell, 15).use(other, 25)
+    assert outline(desk.export()) == [("coding", 20), ("coding", 40)]
+
+
+def test_a_short_pause_does_not_part_a_terminal_from_its_project():
+    desk = Desk().use(CODE, 20).leave(4).use(("kitty", "zsh"), 15)
+    assert outline(desk.export()) == [("coding", 35)]
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "work"),
+    [
+        (NEWS, ("firefox", "Sorting - Stack Overflow — Mozilla Firefox"), "reading"),
+        (("WINWORD.EXE", "Plan.docx - Word"), ("WINWORD.EXE", "Thesis.docx - Word"), "writing"),
+        (CHAT, ("thunderbird", "Inbox - Mozilla Thunderbird"), "other"),
+    ],
+)
+def test_a_long_time_on_each_of_two_things_is_two_stretches_and_to_and_fro_is_one(one, other, work):
+    desk = Desk().use(one, 12).use(other, 1).use(one, 12).use(other, 40)
+    assert outline(desk.export()) == [(work, 25), (work, 40)]
+    desk = Desk()
+    for _ in range(4):
+        desk.use(one, 9).use(other, 6)
+    assert outline(desk.export()) == [(work, 60)]
+
+
 @settings(max_examples=30)
 @given(
     st.lists(st.tuples(st.sampled_from([CODE, CALL, CHAT, NEWS]), st.integers(3, 900)), max_size=25)
@@ -83,6 +111,7 @@ def test_each_computer_has_its_own_time_away():
 
 def test_a_stretch_runs_on_through_midnight():
     assert outline(Desk(MIDNIGHT - 3000).use(CODE, 120).export()) == [("coding", 120)]
+    assert outline(Desk(MIDNIGHT - 3000).use(NEWS, 60).export()) == [("reading", 60)]
 
 
 @pytest.mark.parametrize(

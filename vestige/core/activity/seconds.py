@@ -8,6 +8,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from vestige.core.activity.inputs import Input, Inputs, Stream, source
+from vestige.core.activity.projects import projects, unbroken
 from vestige.core.activity.rules import Category, Rules
 from vestige.core.activity.stretches import DAY
 from vestige.core.activity.titles import TitleReader, Window
@@ -26,6 +27,8 @@ class Sitting(Struct, frozen=True):
     start: int
     windows: Sequence[Window]
     window: Ints  # NOTHING in a short gap
+    projects: Sequence[str]
+    project: Ints
     keys: Floats  # NaN where no watcher counted them
     clicks: Floats
 
@@ -58,12 +61,14 @@ def sittings(number: int, inputs: Inputs, rules: Rules, titles: TitleReader) -> 
         window[ours], since[ours] = place[front[ours]], began[ours]
         np.copyto(hands, _rates(counts, zero), where=ours)
 
-    active = np.flatnonzero(window != NOTHING)
-    windows = list(places)
-    for run in np.split(active, np.flatnonzero(np.diff(active) > BREAK + 1) + 1) if places else ():
-        if len(run):
-            span = slice(run[0], run[-1] + 1)
-            yield Sitting(zero + int(run[0]), windows, window[span], *hands[:, span])
+    if not len(active := np.flatnonzero(window != NOTHING)):
+        return
+    windows, project = list(places), np.zeros(DAY, int)
+    names, project[active] = projects(active, window[active], windows)
+    for run in unbroken(active, active, BREAK + 1):
+        span = slice(run[0], run[-1] + 1)
+        start = zero + int(run[0])
+        yield Sitting(start, windows, window[span], names, project[span], *hands[:, span])
 
 
 def _paint(events: Sequence[Input], zero: int) -> Ints:

@@ -132,7 +132,9 @@ def seamed(stretches: Iterable[Stretch]) -> Iterator[Stretch]:
 
 def _runs_on(before: Stretch, after: Stretch) -> bool:
     at_midnight = (before.end - 1) // DAY < after.start // DAY
-    alike = (before.work, before.project) == (after.work, after.project)
+    # A few minutes on one side may be too few to have made their document a project.
+    main = [[content.name for content in each.contents[:1]] for each in (before, after)]
+    alike = before.work == after.work and (before.project == after.project or main[0] == main[1])
     return at_midnight and alike and after.start - before.end <= PAUSE
 
 

@@ -1,11 +1,13 @@
 """A sitting in ticks of ten seconds: what kind of work each holds, and how busy it is."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
 from vestige.core.activity.seconds import NOTHING, Floats, Ints, Sitting
 from vestige.core.activity.stretches import Work
-from vestige.core.activity.titles import MESSAGING, Window
+from vestige.core.activity.titles import MESSAGING
 
 TICK = 10
 STRANDS = 24  # in one sitting; rarer ones are told apart by their work type alone
@@ -52,7 +54,7 @@ class Ticks:
         alike = np.where(messaging, _MESSAGES, titled)
         rates = self._around(keys, alike), self._around(clicks, alike)
         work = np.where(messaging, titled, _work(titled, *rates))
-        self.strands, strand = _strands(work, window, windows)
+        self.strands, strand = _strands(work, sitting.project[active], sitting.projects)
         self.shares = self._table(strand, len(self.strands))  # seconds of each, in each tick
 
         *nature, usual = _NATURES.T.take(np.where(messaging, _MESSAGES, work), axis=1)
@@ -113,20 +115,12 @@ def _work(titled: Ints, keys: Floats, clicks: Floats) -> Ints:
     return np.select(conditions, [_NUMBER[new] for _, _, new in changes], titled)
 
 
-def _strands(work: Ints, window: Ints, windows: list[Window]) -> tuple[list[Strand], Ints]:
-    """Code in a window that names no project, such as a terminal, is of the last one named."""
-    names = {"": 0}
-    project = np.array([names.setdefault(each.project, len(names)) for each in windows])[window]
-    code = (work == _NUMBER[Work.CODING]) | (work == _NUMBER[Work.REVIEWING])
-    if (named := code & (project > 0)).any():
-        latest = np.maximum.accumulate(np.where(named, np.arange(len(work)), named.argmax()))
-        project = np.where(code, project[latest], project)
+def _strands(work: Ints, project: Ints, projects: Sequence[str]) -> tuple[list[Strand], Ints]:
     codes = project * len(Work) + work
     seconds = np.bincount(codes)
     common = np.zeros(len(seconds), bool)
     common[np.argsort(-seconds, kind="stable")[:STRANDS]] = True
     found, strand = _renumbered(np.where(common[codes], codes, work))
-    projects = list(names)
     return [(WORKS[n % len(Work)], projects[n // len(Work)]) for n in found], strand
 
 

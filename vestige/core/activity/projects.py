@@ -1,0 +1,77 @@
+"""What sets one thing apart from other work of its type: a project, a site or a document."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vestige.core.activity.rules import Category
+from vestige.core.activity.stretches import Work
+from vestige.core.activity.titles import MESSAGING, Window
+
+Ints = NDArray[np.int_]
+
+BOUT = 600  # a longer gap in a kind of work, and what went before says nothing of what comes
+STAY, STRAY, MOSTLY = 900, 180, 0.8  # a stay: so long on one subject, and never longer off it
+
+_OWN, _CODE, _MESSAGES, _FIRST_BY_CONTENT = range(4)
+_BY_CONTENT = Work.WRITING, Work.READING, Work.DESIGNING, Work.FORMS
+
+
+def projects(times: Ints, window: Ints, windows: Sequence[Window]) -> tuple[list[str], Ints]:
+    """The projects' names, and one of them for each second of activity.
+
+    Code is of the project last named. Other work is of the site or document last stayed on, so
+    going to and fro among several is one thing, and a long time on each of two is two.
+    """
+    names = {"": 0}
+    known = {each.project for each in windows if _kind(each) == _CODE}
+    own = [names.setdefault(each.project, len(names)) for each in windows]
+    subjects = [names.setdefault(_subject(each, known), len(names)) for each in windows]
+    project, subject = np.array(own)[window], np.array(subjects)[window]
+    kinds = [_kind(each) for each in windows]
+    kind = np.array(kinds)[window]
+    for number in set(kinds) - {_OWN}:
+        seconds = np.flatnonzero(kind == number)
+        for bout in unbroken(seconds, times[seconds], BOUT):
+            named = subject[bout] if number == _CODE else _stays(subject[bout])
+            if named.any():
+                latest = np.where(named, np.arange(len(bout)), named.astype(bool).argmax())
+                project[bout] = named[np.maximum.accumulate(latest)]
+    return list(names), project
+
+
+def _kind(window: Window) -> int:
+    if window.category in MESSAGING:
+        return _MESSAGES
+    if window.work in (Work.CODING, Work.REVIEWING):
+        return _CODE
+    if window.work in _BY_CONTENT and not window.project:
+        return _FIRST_BY_CONTENT + _BY_CONTENT.index(window.work)
+    return _OWN
+
+
+def _subject(window: Window, known: set[str]) -> str:
+    """A terminal's title may hold the folder of a project that an editor has named."""
+    if window.category in MESSAGING:
+        return window.category.value
+    if window.category is Category.TERMINAL and not window.project:
+        return next((w for w in re.findall(r"[\w.-]+", window.content) if w in known), "")
+    return window.project if _kind(window) == _CODE else window.content
+
+
+def _stays(subject: Ints) -> Ints:
+    """The subject of each second that is part of a stay, and 0 for the rest."""
+    stays = np.zeros_like(subject)
+    for each in np.flatnonzero(np.bincount(subject) >= STAY):
+        seconds = np.flatnonzero(subject == each)
+        for spell in unbroken(seconds, seconds, STRAY):
+            if len(spell) >= max(STAY, MOSTLY * (spell[-1] - spell[0])):
+                stays[spell] = each
+    return stays
+
+
+def unbroken(values: Ints, times: Ints, gap: int) -> list[Ints]:
+    """The values, split wherever their times are further apart than `gap`."""
+    return np.split(values, np.flatnonzero(np.diff(times) > gap) + 1)
