@@ -113,6 +113,20 @@ async def test_buckets_that_are_exported_one_by_one_give_the_same(willing):
     assert await outline(willing) == [("coding", 30)]
 
 
+async def test_old_time_away_is_refused_alone_and_taken_in_a_folder_with_its_windows(
+    willing, tmp_path
+):
+    desk = Desk().on_day(-90).use(CODE, 30).leave(30)
+    await bring_in(willing, desk.export("afk"))
+    with pytest.raises(Refused, match="import the folder"):
+        await bring_in(willing, desk.export("window"))
+    (folder := tmp_path / "buckets").mkdir()
+    for name, bucket in desk.export()["buckets"].items():
+        (folder / f"{name}.json").write_text(json.dumps(bucket))
+    await willing.ask(ImportActivity(str(folder)))
+    assert await outline(willing) == [("coding", 30)]
+
+
 async def test_imports_at_the_same_time_both_count(willing, tmp_path):
     async with trio.open_nursery() as nursery:
         for desk in (morning(), Desk(NINE + 7200, "laptop").use(CHAT, 20)):
@@ -155,6 +169,7 @@ async def test_a_malformed_event_is_named_and_nothing_changes(willing, field, va
         ('{"entries": []}', "isn't an ActivityWatch export"),
         ('{"buckets": {"a": {}}}', "bucket 'a'.*`type`"),
         ('{"buckets": {"a": {"type": "currentwindow", "events": []}}}', "no window"),
+        ('{"buckets": {"aw-watcher-window_a": {"type": "window"}}}', "its type is 'window'"),
     ],
 )
 async def test_what_is_no_export_is_never_an_empty_result(willing, tmp_path, content, why):

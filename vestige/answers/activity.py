@@ -35,6 +35,7 @@ from vestige.api.activity import (
 )
 from vestige.api.events import EntriesDeleted, Stage
 from vestige.core.activity.context import Shown
+from vestige.core.activity.inputs import KEPT_DAYS
 from vestige.core.activity.keeping import Carried, Kept
 from vestige.core.activity.modes import Mode
 from vestige.core.activity.rules import Rules
@@ -95,6 +96,8 @@ async def _import(call: ImportActivity, parts: Parts) -> Taken:
         found = await trio.to_thread.run_sync(activitywatch.read, path, segmenter.give_way)
     if isinstance(found, Carried):
         return await _restore(found, parts)
+    if not found.has_windows and max(found.days) < activity_days.first_kept(parts.host.now()):
+        raise Refused("activity.errors.old_without_windows", file=call.path, days=KEPT_DAYS)
     taken = await segmenter.take_in(parts, found.days)
     events = found.events
     del found  # learning needs the memory

@@ -71,7 +71,7 @@ class Harvest:
 
     def __init__(self, check: Callable[[], None]) -> None:
         self.days: dict[int, Inputs] = defaultdict(lambda: defaultdict(list))
-        self.events = 0
+        self.events, self.has_windows = 0, False
         self._check, self._room = check, MOST_EVENTS
 
     def read(self, name: str, stream: Stream, events: bytes | Raw) -> Iterator[Input]:
@@ -89,6 +89,7 @@ class Harvest:
         name = source(stream, (bucket.hostname or "").strip().lower())
         for event in events:
             self.events += 1
+            self.has_windows |= stream is Stream.WINDOW
             for number in days_of(event):
                 self.days[number][name].append(event)
                 self._room -= 1
@@ -126,12 +127,19 @@ def decode(json: bytes | Raw, kind: type[T], bucket: str) -> T:
 
 
 def _read_buckets(file: File, harvest: Harvest) -> None:
-    if (buckets := file.json_object().get("buckets")) is None:
+    whole = file.json_object()
+    if "buckets" in whole:
+        buckets = decode(whole["buckets"], dict[str, Raw], "buckets")
+    elif whole.keys() >= {"type", "events"}:  # one bucket, taken out of an export
+        buckets = {file.name: Raw(msgspec.json.encode(whole))}
+    else:
         raise Malformed("not_export")
-    for name, raw in decode(buckets, dict[str, Raw], "buckets").items():
+    for name, raw in buckets.items():
         bucket = decode(raw, Bucket, name)
         if stream := bucket.stream:
             harvest.add(bucket, stream, harvest.read(name, stream, bucket.events))
+        elif name.startswith("aw-watcher-window_"):
+            raise Malformed("bad_type", bucket=name, type=bucket.type)
 
 
 def _input(stream: Stream, event: _Event) -> Input:
