@@ -23,7 +23,7 @@ from vestige.models.compact_profile import CompactProfile
 from vestige.models.shelf import Shelf
 
 CAPTURES = 1000
-DELAY = 1.0  # seconds added to every read by every lens, while the burst lasts
+DELAY = 1.0  # seconds added to every read by every lens
 
 
 class Slowed(CompactProfile):
@@ -58,7 +58,7 @@ async def burst(engine: Engine, texts: Sequence[str], gap: float | None) -> list
     return waits
 
 
-async def load(count: int, gap: float | None, drain: bool) -> list[str]:
+async def load(count: int, gap: float | None, with_counters: bool) -> list[str]:
     texts = [row["text"] for row in examples()[: count + 32]]
     with throwaway_host() as host:
         profile = Slowed(Shelf(host.models))
@@ -68,11 +68,8 @@ async def load(count: int, gap: float | None, drain: bool) -> list[str]:
             profile.delay, before = DELAY, megabytes()
             waits = await burst(engine, texts[:count], gap)
             after = megabytes()
-            if drain:
-                profile.delay = 0
-                await engine.ask(CatchUp())
+            if with_counters:
                 show(counters_view(await engine.ask(GetCounters())))
-                print(f"Memory once all are read: {megabytes():.0f} MB")
             assert (await engine.ask(GetQueue())).entries == len(texts)
     times = median(waits), quantiles(waits, n=100)[-1], max(waits)
     return [*(f"{1000 * each:.1f}" for each in times), f"{before:.0f}", f"{after:.0f}"]
@@ -89,7 +86,7 @@ def main() -> None:
         "each as soon as the last is answered": (CAPTURES, None, False),
         "200 a second, answered or not": (CAPTURES, 1 / 200, True),
         "all in the same instant": (CAPTURES, 0, False),
-        "ten times as many, one after another": (10 * CAPTURES, None, False),
+        "ten times as many, 1,000 a second": (10 * CAPTURES, 1 / 1000, False),
     }
     with get_context("spawn").Pool(1, maxtasksperchild=1) as apart:
         rows = [(name, *apart.apply(trio.run, (load, *how))) for name, how in bursts.items()]
