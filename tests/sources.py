@@ -2,12 +2,12 @@
 
 import ast
 import hashlib
+import subprocess
 import tarfile
 from pathlib import Path
 
-import requests
-
 from tools.apk import ANDROID, kept
+from tools.environment import PIP
 
 
 def archive(recipe: str) -> Path:
@@ -17,17 +17,14 @@ def archive(recipe: str) -> Path:
         for node in nodes
         if isinstance(node, ast.Assign) and isinstance(node.value, ast.Constant)
     }
-    url = pins["url"].format(version=pins["version"])
-    name = url.rpartition("/")[2]
+    name = pins["url"].format(version=pins["version"])
 
     def fetch(folder):
-        response = requests.get(url, timeout=180)
-        response.raise_for_status()
-        assert hashlib.sha256(response.content).hexdigest() == pins["sha256sum"]
-        folder.mkdir()
-        (folder / name).write_bytes(response.content)
+        wanted = f"--no-binary={recipe}", f"{recipe}=={pins['version']}", f"--dest={folder}"
+        subprocess.run([*PIP, "download", "--quiet", "--no-deps", *wanted], check=True)
+        assert hashlib.sha256((folder / name).read_bytes()).hexdigest() == pins["sha256sum"]
 
-    return kept(recipe, url + pins["sha256sum"], fetch) / name
+    return kept(recipe, name + pins["sha256sum"], fetch) / name
 
 
 def member(recipe: str, path: str) -> Path:

@@ -1,5 +1,6 @@
 """What the llama.cpp and whisper.cpp recipes share: one CMake build for the phone's processor."""
 
+import sys
 from pathlib import Path
 
 import sh
@@ -17,6 +18,11 @@ class GgmlRecipe(Recipe):
     cmake_source = "."
     cmake_targets = ()
     licences = ()
+
+    def download_file(self, url, target, cwd=None):
+        """`url` is only the source archive's name, which pip finds in the user's own index."""
+        wanted = f"--no-binary={self.name}", f"{self.name}=={self.version}"
+        shprint(sh.Command(sys.executable), "-m", "pip", "download", "--no-deps", *wanted)
 
     def cmake_options(self, arch):
         return {

@@ -10,11 +10,7 @@ ggml = load_source("ggml", Path(__file__).parents[1] / "ggml.py")
 
 class LlamaCppPythonRecipe(ggml.GgmlRecipe):
     version = "0.3.38"
-    url = (
-        "https://files.pythonhosted.org/packages/6c/50/"
-        "e3eba8a25c3927659da15d80bdc3f5ce8692f4f7cda16eeabde5185e1164/"
-        "llama_cpp_python-{version}.tar.gz"
-    )
+    url = "llama_cpp_python-{version}.tar.gz"
     sha256sum = "0570c9736b5e2a239b651da18687238eeba7fc2369dcdfd8cbb009dc1321e23f"
     patches = ("load-by-name.patch",)
     licences = ("LICENSE.md", "vendor/llama.cpp/LICENSE")

@@ -10,11 +10,7 @@ ggml = load_source("ggml", Path(__file__).parents[1] / "ggml.py")
 
 class PywhispercppRecipe(ggml.GgmlRecipe):
     version = "1.5.1"
-    url = (
-        "https://files.pythonhosted.org/packages/9f/35/"
-        "610787a277e177e6b7983277a35a2969c0876b46c0d889bc6a0c4b4ac4a7/"
-        "pywhispercpp-{version}.tar.gz"
-    )
+    url = "pywhispercpp-{version}.tar.gz"
     sha256sum = "5df897e5dd9d9f16804fc937bd85b9f5880a0b29a55f8843585e0e03d76195e5"
     patches = ("target-python.patch",)
     licences = ("LICENSE", "whisper.cpp/LICENSE", "pybind11/LICENSE")
