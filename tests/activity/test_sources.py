@@ -167,6 +167,7 @@ async def test_a_malformed_event_is_named_and_nothing_changes(willing, field, va
         ("", "truncated"),
         ('{"buckets": {"a": }}', "byte 18"),
         ('{"entries": []}', "isn't an ActivityWatch export"),
+        ("[]", "isn't shaped as an export"),
         ('{"buckets": {"a": {}}}', "bucket 'a'.*`type`"),
         ('{"buckets": {"a": {"type": "currentwindow", "events": []}}}', "no window"),
         ('{"buckets": {"aw-watcher-window_a": {"type": "window"}}}', "its type is 'window'"),

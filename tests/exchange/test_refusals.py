@@ -36,7 +36,7 @@ CASES = {
     "export a CSV": lambda path: zipped(path, {"backup.daylio": "e30="}),
     "Save it as UTF-8": lambda path: saved(path, "[2025-01-01 10:00] café".encode("cp1252")),
     "save it as UTF-8": lambda path: saved(path, "[2025-01-01 10:00] tea".encode("utf-16")),
-    "Upgrade": lambda path: saved(path, {"format": "vestige.export", "version": 2}),
+    "Upgrade": lambda path: saved(path, {"format": "vestige.export", "version": 999}),
     "neither a file": os.mkfifo,
 }
 

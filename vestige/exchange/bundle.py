@@ -95,6 +95,8 @@ class File:
             whole = _ESCAPE.sub(lambda found: rb"\ufffd" if found[1] else found[0], whole)
         try:
             return msgspec.json.decode(whole, type=dict[str, Raw])
+        except msgspec.ValidationError as error:
+            raise Unreadable("imports.why.other_json", reason=error) from None
         except (msgspec.DecodeError, UnicodeDecodeError) as error:
             raise Unreadable("imports.why.broken_json", reason=error) from None
         except RecursionError:
