@@ -23,7 +23,7 @@ import requests
 import trio
 
 from bench.engine import WRITERS, add
-from bench.setting import examples, report, seconds, throwaway_host
+from bench.setting import examples, megabytes, report, seconds, throwaway_host
 from vestige.actors.lens_worker import read_together
 from vestige.core.reading import Care, FactKind, FlagKind, Label, Lens
 from vestige.device.host import Host
@@ -163,10 +163,6 @@ async def ours(host: Host, weights: Path, texts: list[str]) -> tuple[float, list
     return sum(elapsed) / len(texts), cold
 
 
-def resident(pid: int | str | None) -> int:
-    return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * 4096 // 1_000_000
-
-
 async def whole_engine(host: Host, weights: Path, texts: list[str]) -> None:
     profile, rows, elapsed = profile_of(host, weights), [], 0.0
     async with open_engine(host, Duty.CAPTURES, profile) as engine:
@@ -177,8 +173,8 @@ async def whole_engine(host: Host, weights: Path, texts: list[str]) -> None:
                     (
                         count,
                         f"{elapsed / count:.1f}",
-                        resident("self"),
-                        resident(profile.process.pid),
+                        int(megabytes()),
+                        int(megabytes(profile.process.pid)),
                     )
                 )
     report(("Entries, with their lines written", "Seconds each", "Engine, MB", "Model, MB"), rows)

@@ -3,15 +3,13 @@
 python -m bench.load
 """
 
-import os
 from collections.abc import Sequence
 from multiprocessing import get_context
-from pathlib import Path
 from statistics import median, quantiles
 
 import trio
 
-from bench.setting import examples, report, throwaway_host
+from bench.setting import examples, megabytes, report, throwaway_host
 from vestige.api.captures import AddText
 from vestige.api.counters import GetCounters
 from vestige.api.waiting import CatchUp, GetQueue
@@ -73,12 +71,6 @@ async def load(count: int, gap: float | None, with_counters: bool) -> list[str]:
             assert (await engine.ask(GetQueue())).entries == len(texts)
     times = median(waits), quantiles(waits, n=100)[-1], max(waits)
     return [*(f"{1000 * each:.1f}" for each in times), f"{before:.0f}", f"{after:.0f}"]
-
-
-def megabytes() -> float:
-    """Resident now. A peak would only show the models loading."""
-    pages = int(Path("/proc/self/statm").read_text().split()[1])
-    return pages * os.sysconf("SC_PAGE_SIZE") / 1e6
 
 
 def main() -> None:

@@ -75,6 +75,12 @@ def command(host: Host, *words: str) -> tuple[float, float]:
     return float(elapsed), int(kibibytes) * 1024 / 1e6
 
 
+def megabytes(pid: int | str = "self") -> float:
+    """Resident now. A peak would only show the models loading."""
+    pages = int(Path(f"/proc/{pid}/statm").read_text().split()[1])
+    return pages * os.sysconf("SC_PAGE_SIZE") / 1e6
+
+
 def report(columns: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
     table = Table(*columns, box=box.MARKDOWN)
     for row in rows:
