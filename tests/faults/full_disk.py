@@ -1,6 +1,7 @@
 """Vestige on a disk that really fills up. It is given a small one, and a folder on another."""
 
 import errno
+import os
 import sys
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from tests.released.make import host_at
 from vestige.answers.doctor import diagnose, recover
 from vestige.api.captures import AddText
 from vestige.api.doctor import BackUp
-from vestige.api.erasure import Delete
+from vestige.api.erasure import Delete, IsScrubDue
 from vestige.api.exchange import Export
 from vestige.core.errors import Refused, StoreTrouble
 from vestige.store import backups
@@ -68,6 +69,25 @@ async def main(disk, elsewhere):
         await recover(host)
     free(disk)
     assert (await recover(host)).entries == 2
+    await delete_with_little_room(disk)
+
+
+async def delete_with_little_room(disk):
+    """There is room for the deletion, and none for a new backup."""
+    home = disk / "home"
+    async with engine_in(disk) as engine:
+        for n in range(8):
+            await engine.ask(AddText(f"{n} " + "tea " * 20_000))
+        secret = await engine.ask(AddText(SECRET))
+        await engine.ask(BackUp())
+    async with engine_in(disk) as engine:
+        fill(disk)
+        os.truncate(disk / "filler", (disk / "filler").stat().st_size - 500_000)
+        assert (await engine.ask(Delete(secret.id))).entry.text == SECRET
+        assert await engine.ask(IsScrubDue()) and backups.newest_sound(home)
+    free(disk)
+    async with engine_in(disk) as engine:
+        assert not await engine.ask(IsScrubDue()) and not holders(home, SECRET)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,7 @@
 import os
 import signal
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -96,6 +98,21 @@ def test_a_draft_outlives_the_app_and_the_app_outlives_its_engine(stage):
     app.sees("Details")
     assert [entry.text for entry in stage.entries()] == ["half a thought, finished"]
     assert stage.ask(GetDraft()) == ""
+
+
+def test_words_typed_during_a_save_stay_as_the_next_draft(stage):
+    app = stage.open()
+    app.tap("Type")
+    app.type("first")
+    app.until(lambda: stage.ask(GetDraft()) == "first", "kept the draft")
+    with closing(sqlite3.connect(stage.host.home / "vestige.db")) as holding_up_the_save:
+        holding_up_the_save.execute("BEGIN IMMEDIATE")
+        app.tap("Save")
+        app.type(" second")
+        app.sees("first second")
+    app.sees("still a draft")
+    app.until(lambda: stage.ask(GetDraft()) == "second", "kept the later words")
+    assert [entry.text for entry in stage.entries()] == ["first"]
 
 
 def test_a_plea_for_help_gets_the_safety_message_first_and_no_persona_line(stage):

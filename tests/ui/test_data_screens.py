@@ -112,14 +112,17 @@ def test_the_diary_is_exported_kept_and_erased_only_after_the_word_is_typed(stag
     app.sees("Up to date")
 
     app.tap("Erase everything")
-    app.sees("The kept export is emptied too")
+    app.sees("It will no longer be renewed")
+    app.tap("Delete the export too")
+    app.sees("The kept export is deleted too")
     app.tap("Erase everything")
     assert texts(stage) == ["a walrus"]
     app.type("Erase")
     app.tap("Erase everything")
     app.sees("Erased 1 entry", "What just happened?")
     assert not app.find("Undo")
-    assert "walrus" not in app.probe("held") + exported(kept)
+    assert "walrus" not in app.probe("held")
+    assert not list(card.iterdir())
     assert not on_disk(stage.host.home, "walrus")
     assert "walrus" in exported(made)
 

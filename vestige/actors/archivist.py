@@ -6,7 +6,7 @@ import trio
 
 from vestige.actors.parts import Parts
 from vestige.core.errors import StoreTrouble
-from vestige.store import admission, backups
+from vestige.store import admission, backups, erasure
 from vestige.store.database import Store
 from vestige.store.sql import scalar
 
@@ -24,8 +24,10 @@ async def archivist(parts: Parts) -> None:
             if store.doubted.is_set():
                 store.doubted = trio.Event()
                 damage = await store.beside(admission.diagnose, store.folder)
-            elif await is_due(store):
-                await store.beside(backups.rotate, store.folder)
+            else:
+                await erasure.scrub(store)  # one that the disk had no room for
+                if await is_due(store):
+                    await store.beside(backups.rotate, store.folder)
         if damage:
             raise damage
 

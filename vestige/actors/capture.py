@@ -9,6 +9,7 @@ from typing import cast
 
 import outcome
 import trio
+from aiosqlite import Connection
 
 from vestige.actors.channels import Request, already_waiting, failing
 from vestige.actors.meter import CAPTURING
@@ -16,12 +17,12 @@ from vestige.actors.parts import Parts
 from vestige.api.captures import AddAudio, AddText, Ending, EndTake, Record, Take
 from vestige.api.events import EntryChanged, Listening, Stage
 from vestige.core.audio import BYTES_PER_SECOND, TAKE_SECONDS, level
-from vestige.core.entries import Persona, Recording, clean_text, new_id
+from vestige.core.entries import Entry, Persona, Recording, clean_text, new_id
 from vestige.core.errors import DeviceTrouble, Refused
 from vestige.core.moments import Moment, parse_moment
 from vestige.core.settings import parse_choice
 from vestige.device.audio_files import decode
-from vestige.store import queue, recordings, settings
+from vestige.store import drafts, queue, recordings, settings
 
 MOST_TOGETHER = 256
 TAKE_BYTES = TAKE_SECONDS * BYTES_PER_SECOND
@@ -61,12 +62,19 @@ async def _add_texts(parts: Parts, requests: list[Request], waiting: int) -> Non
             typed.append((clean_text(call.text), *_stated(call, now)))
             sound.append(request)
     with failing(*sound):
-        saved = await parts.store.write(queue.add, typed) if typed else []
+        from_draft = any(cast(AddText, request.call).from_draft for request in sound)
+        saved = await parts.store.write(_save_typed, typed, from_draft) if typed else []
         for request, entry in zip(sound, saved, strict=True):
             request.reply.send_nowait(outcome.Value(entry))
             parts.meter.note(CAPTURING, request.made, waiting)
             parts.events.publish(EntryChanged(entry))
             parts.bells[Stage.READING].ring()
+
+
+async def _save_typed(db: Connection, typed: list[queue.Typed], from_draft: bool) -> list[Entry]:
+    if from_draft:
+        await drafts.save(db, "")
+    return await queue.add(db, typed)
 
 
 async def _add_audio(parts: Parts, call: AddAudio) -> Recording:

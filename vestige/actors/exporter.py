@@ -11,7 +11,7 @@ from vestige.actors.parts import Parts
 from vestige.api.events import Stage
 from vestige.api.exchange import Exchanging, KeptExportChanged, Step
 from vestige.core.errors import Refused, StoreTrouble
-from vestige.core.exports import ExportReport, KeptExport
+from vestige.core.exports import ExportReport, KeptExport, Snapshot
 from vestige.store import exports
 from vestige.store.exports import KEPT_NAME, Keeping
 from vestige.store.files import named_troubles
@@ -23,11 +23,15 @@ RETRY_SECONDS = 120
 
 async def exporter(parts: Parts) -> None:
     """Renew at the start, and then whenever the diary has changed and been left alone a while."""
-    seen = await parts.store.read(exports.keeping)
+    seen, first = None, True
     while True:
-        unchanged = seen == (seen := await parts.store.read(exports.keeping))
-        kept = await renew(parts) if unchanged else None
-        await trio.sleep(RETRY_SECONDS if kept and kept.trouble else LULL_SECONDS)
+        pause = LULL_SECONDS
+        with suppress(StoreTrouble):  # the renewal stays due, and the next round tries again
+            before, seen = seen, await parts.store.read(exports.keeping)
+            if (first or seen == before) and (kept := await renew(parts)) and kept.trouble:
+                pause = RETRY_SECONDS
+        first = False
+        await trio.sleep(pause)
 
 
 async def renew(parts: Parts) -> KeptExport | None:
@@ -45,29 +49,72 @@ async def renew(parts: Parts) -> KeptExport | None:
 
 async def renew_or_refuse(parts: Parts) -> None:
     async with _turn(parts.host.home):
-        keeping = await parts.store.read(exports.keeping)
-        if keeping and (await trio.to_thread.run_sync(_look, keeping)).stale:
-            path = Path(keeping.folder, keeping.name)
-            # Always the same draft, so that what a kill left behind goes with the next renewal.
+        await _avoid_others_file(parts)
+        kept = await kept_export(parts)
+        if kept and kept.stale and (due := await parts.store.read(exports.kept_snapshot)):
+            keeping, snapshot = due
             with parts.meter.timing(Stage.EXPORTING):
-                await export(parts, path, path.with_name(f".{path.name}.part"), kept=True)
-            stamp = await trio.to_thread.run_sync(_stamp, path)
-            await parts.store.write(exports.note_renewal, keeping.changes, stamp, parts.host.now())
+                await export(parts, snapshot, keeping.path, _draft(keeping.path), kept=True)
+            stamp = await trio.to_thread.run_sync(_stamp, keeping.path)
+            await parts.store.write(exports.note_renewal, keeping, stamp, parts.host.now())
+
+
+@asynccontextmanager
+async def deleting_kept_export(parts: Parts) -> AsyncIterator[None]:
+    """Delete this store's kept export, or refuse. No renewal brings it back inside the block."""
+
+    def delete(path: Path) -> None:
+        if not path.parent.is_dir():
+            raise Refused("exports.undeletable", path=path, reason=say("exports.folder_away"))
+        try:
+            _draft(path).unlink(missing_ok=True)
+            path.unlink(missing_ok=True)
+        except OSError as error:
+            raise Refused("exports.undeletable", path=path, reason=error.strerror) from None
+
+    async with _turn(parts.host.home):
+        await _avoid_others_file(parts)
+        if keeping := await parts.store.read(exports.keeping):
+            await trio.to_thread.run_sync(delete, keeping.path)
+        yield
 
 
 async def kept_export(parts: Parts) -> KeptExport | None:
     keeping = await parts.store.read(exports.keeping)
     if keeping is None:
         return None
-    return await trio.to_thread.run_sync(_look, keeping, abandon_on_cancel=True)
+    return await trio.to_thread.run_sync(_look, keeping, parts.host.home, abandon_on_cancel=True)
+
+
+async def _avoid_others_file(parts: Parts) -> None:
+    """Take a new name if the file is another data folder's, or has entries unknown to this one.
+
+    The first is so in a copy of a data folder, and the second in one put back from an old copy.
+    """
+    from vestige.exchange import archive
+
+    store, home = parts.store, _identity(parts.host.home)
+    keeping = await store.read(exports.keeping)
+    if keeping and keeping.home != home:
+        await store.write(exports.claim, home)
+        keeping = await store.read(exports.keeping)
+    if keeping and await trio.to_thread.run_sync(_stamp, keeping.path) not in (None, keeping.stamp):
+        ids = await trio.to_thread.run_sync(archive.entry_ids, keeping.path)
+        if not await store.read(exports.accounts_for, ids):
+            await store.write(exports.start_new_file)
 
 
 async def export(
-    parts: Parts, path: Path, draft: Path, *, overwrite: bool = True, kept: bool = False
+    parts: Parts,
+    snapshot: Snapshot,
+    path: Path,
+    draft: Path,
+    *,
+    overwrite: bool = True,
+    kept: bool = False,
 ) -> ExportReport:
     from vestige.exchange import archive
 
-    snapshot = await parts.store.read(exports.snapshot)
     total = len(snapshot.entries)
 
     def report(done: int) -> None:
@@ -83,10 +130,10 @@ async def export(
     return ExportReport(str(path), total, snapshot.recordings)
 
 
-def _look(keeping: Keeping) -> KeptExport:
+def _look(keeping: Keeping, home: Path) -> KeptExport:
     """A file that isn't the one last written is stale too: its disk may have been swapped."""
     folder, others = Path(keeping.folder), list[str]()
-    path, trouble = folder / keeping.name, keeping.trouble
+    path, trouble = keeping.path, keeping.trouble
     try:
         kin = (each for each in folder.iterdir() if each.match(KEPT_NAME.format("*")))
         others = sorted(str(each) for each in kin if each != path)
@@ -94,10 +141,22 @@ def _look(keeping: Keeping) -> KeptExport:
         trouble = say("exports.no_folder", path=folder)
     stamp = _stamp(path)
     stale = keeping.changes > keeping.exported or stamp is None or stamp != keeping.stamp
+    stale |= keeping.home != _identity(home)
     holds_deleted = keeping.deleted > keeping.exported
     return KeptExport(
         str(path), keeping.renewed, stale, holds_deleted, trouble if stale else None, tuple(others)
     )
+
+
+def _identity(home: Path) -> str:
+    """What tells a data folder from its copy, even one at the same path on another computer."""
+    with named_troubles(home):
+        return f"{home.stat().st_ino} {str(home.resolve())!a}"
+
+
+def _draft(path: Path) -> Path:
+    """Always the same, so that what a kill left behind goes with the next renewal."""
+    return path.with_name(f".{path.name}.part")
 
 
 def _stamp(path: Path) -> str | None:

@@ -1,7 +1,6 @@
 """The importer: stores what a survey found, in steps short enough for a capture to slip between."""
 
 from collections import Counter
-from collections.abc import Iterable
 from pathlib import Path
 
 import trio
@@ -16,7 +15,7 @@ from vestige.core.imports import Fate, Imported, ImportReport, Memo, Note, Skipp
 from vestige.device.audio_files import decode
 from vestige.exchange.bundle import Bundle, File
 from vestige.exchange.records import Importer
-from vestige.exchange.survey import survey
+from vestige.exchange.survey import Survey, survey
 from vestige.store import batches, imports, recordings, settings
 from vestige.wording import say
 
@@ -24,17 +23,12 @@ CHUNK = 500
 
 
 class _Tally:
-    def __init__(self, found: Iterable[object]) -> None:
-        self.skipped: list[Skipped] = []
-        self.notes = Counter[Note]()
+    def __init__(self, surveyed: Survey) -> None:
+        self.skipped = surveyed.skipped
+        self.notes = Counter(each for each in surveyed.found if isinstance(each, Note))
         self.fates = Counter[Fate]()
         self.memos: list[Memo] = []
         self.unread = self.recordings = 0
-        for each in found:
-            if isinstance(each, Skipped):
-                self.skipped.append(each)
-            elif isinstance(each, Note):
-                self.notes[each] += 1
 
     def count(self, record: Imported, fate: Fate) -> None:
         if fate is Fate.NEW and not record.entry.text:
@@ -44,13 +38,14 @@ class _Tally:
         self.unread += fate is Fate.NEW and record.entry.status is Status.WAITING
         self.notes[Note.DIFFERS] += fate is Fate.DIFFERS
         if fate in (Fate.DELETED, Fate.SILENT):
-            self.skipped.append(Skipped(record.where, say(f"imports.why.{fate}")))
+            self.skipped.add(Skipped(record.where, say(f"imports.why.{fate}")))
 
     def report(self, formats: tuple[str, ...]) -> ImportReport:
         return ImportReport(
             added=self.fates[Fate.NEW],
             duplicates=self.fates[Fate.HAD] + self.fates[Fate.DIFFERS],
-            skipped=tuple(self.skipped),
+            skipped=tuple(self.skipped.listed),
+            more_skipped=self.skipped.unlisted,
             unread=self.unread,
             formats=formats,
             deleted=self.fates[Fate.DELETED],
@@ -67,7 +62,7 @@ async def bring_in(parts: Parts, path: Path, bring_back: bool) -> ImportReport:
     with await trio.to_thread.run_sync(Bundle, path) as bundle:
         check = trio.from_thread.check_cancelled
         surveyed = await trio.to_thread.run_sync(survey, bundle, importer, check)
-        found, tally = surveyed.found, _Tally(surveyed.found)
+        found, tally = surveyed.found, _Tally(surveyed)
         brought = [each for each in found if isinstance(each, Belongings)]
         begun = await store.write(
             batches.begin, brought[0].settings if brought else None, host.now()
@@ -89,13 +84,14 @@ async def bring_in(parts: Parts, path: Path, bring_back: bool) -> ImportReport:
                 queued = await _queue_audio(parts, bundle, begun.number, record)
                 tally.recordings += queued
                 if not queued and not record.entry.text:
-                    tally.skipped.append(Skipped(record.where, say("imports.why.not_audio")))
+                    tally.skipped.add(Skipped(record.where, say("imports.why.not_audio")))
                     continue
                 tally.notes[Note.AUDIO_MISSING] += len(record.clips) - queued
             tally.count(record, fate)
 
     stances = [each for each in found if isinstance(each, Stance)]
-    await store.write(batches.finish, begun, brought, stances, bool(tally.skipped), host.now())
+    left_out = bool(tally.skipped.listed)
+    await store.write(batches.finish, begun, brought, stances, left_out, host.now())
     return tally.report(surveyed.formats)
 
 

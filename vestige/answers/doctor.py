@@ -17,7 +17,7 @@ from vestige.core.errors import DeviceTrouble, StoreTrouble
 from vestige.core.model_status import ModelState
 from vestige.core.recovery import Recovery
 from vestige.device.host import Host
-from vestige.store import admission, backups, locks, queue
+from vestige.store import admission, backups, erasure, locks, queue
 from vestige.store.files import named_troubles
 from vestige.wording import amount, say
 
@@ -78,6 +78,8 @@ async def _examine_store(parts: Parts) -> list[Finding]:
     for key, count in (("waiting", census.waiting), ("failed", census.failed)):
         if count:
             findings.append(finding(Health.NOTE, key, entries=amount(count, "entry")))
+    if await parts.store.read(erasure.scrub_owed):
+        findings.append(Finding(say("doctor.store"), Health.NOTE, say("erasure.words_remain")))
     for held in census.recordings:
         key = "unheard" if held.unheard else "failed" if held.failed else "waiting"
         slots = {"id": held.id[:8], "when": held.moment.isoformat(), "error": held.last_error}

@@ -1,12 +1,16 @@
 """Calls that delete an entry, or everything."""
 
-from vestige.actors.exporter import renew
+from contextlib import nullcontext, suppress
+
+from vestige.actors.exporter import deleting_kept_export, renew
 from vestige.actors.parts import Parts
 from vestige.answers.entries import announce
 from vestige.answers.registry import answer
-from vestige.api.erasure import Delete, Erase, Undelete
+from vestige.api.erasure import Delete, Erase, IsScrubDue, Undelete
 from vestige.api.events import EntriesDeleted, PatternsChanged
+from vestige.api.exchange import KeptExportChanged
 from vestige.core.entries import Deleted, Entry
+from vestige.core.errors import StoreTrouble
 from vestige.store import erasure
 from vestige.store.owners import clear_up
 
@@ -30,14 +34,25 @@ async def _undelete(call: Undelete, parts: Parts) -> Entry:
 @answer.register
 async def _erase(call: Erase, parts: Parts) -> int:
     await parts.meter.save(parts.store)  # or what it holds would outlive the erasing
-    count = await parts.store.write(erasure.erase)
+    if not call.delete_export:
+        await renew(parts)
+    async with deleting_kept_export(parts) if call.delete_export else nullcontext():
+        count = await parts.store.write(erasure.erase)
+    parts.events.publish(KeptExportChanged(None))
     await leave_no_trace(parts, EntriesDeleted(None))
     return count
 
 
+@answer.register
+async def _is_scrub_due(call: IsScrubDue, parts: Parts) -> bool:
+    return await parts.store.read(erasure.scrub_owed) is not None
+
+
 async def leave_no_trace(parts: Parts, news: EntriesDeleted) -> None:
+    """Follow up a deletion. It is committed, so a full disk here mustn't pass for its failure."""
     parts.events.publish(news)
     parts.events.publish(PatternsChanged())
-    await clear_up(parts.store, parts.tapes)
+    with suppress(StoreTrouble):
+        await clear_up(parts.store, parts.tapes)
     await erasure.scrub(parts.store)
     await renew(parts)

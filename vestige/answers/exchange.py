@@ -1,14 +1,18 @@
 """Calls that bring entries in from files, and take an import back."""
 
+import datetime as dt
+
+from aiosqlite import Connection
 from msgspec.structs import replace
 
+from vestige.actors.exporter import renew
 from vestige.actors.parts import Parts
 from vestige.answers.erasure import leave_no_trace
 from vestige.answers.registry import answer
 from vestige.api.events import EntriesDeleted, PatternsChanged, Stage
 from vestige.api.exchange import GetLastImport, Import, ReviewImport, UndoImport
-from vestige.core.imports import Fate, ImportReport, PastImport, Skipped
-from vestige.store import batches, erasure, imports
+from vestige.core.imports import Fate, ImportReport, PastImport, Skipped, SkippedList
+from vestige.store import batches, erasure, exports, imports
 from vestige.wording import say
 
 
@@ -32,10 +36,14 @@ async def _review(call: ReviewImport, parts: Parts) -> ImportReport:
     report = call.report
     fates = await parts.store.read(imports.memo_fates, [memo.source for memo in report.memos])
     silent = [memo for memo in report.memos if fates.get(memo.source) is Fate.SILENT]
+    skipped = SkippedList(report.skipped, report.more_skipped)
+    for memo in silent:
+        skipped.add(Skipped(memo.where, say("imports.why.silent")))
     return replace(
         report,
         added=report.added + len(fates) - len(silent),
-        skipped=(*report.skipped, *(Skipped(m.where, say("imports.why.silent")) for m in silent)),
+        skipped=tuple(skipped.listed),
+        more_skipped=skipped.unlisted,
         memos=tuple(memo for memo in report.memos if memo.source not in fates),
     )
 
@@ -47,6 +55,12 @@ async def _last(call: GetLastImport, parts: Parts) -> PastImport | None:
 
 @answer.register
 async def _undo(call: UndoImport, parts: Parts) -> PastImport:
-    past, ids = await parts.store.write(batches.undo, parts.host.now())
+    await renew(parts)  # so that it is whole, should it be left
+    past, ids = await parts.store.write(_undo_last, parts.host.now())
     await leave_no_trace(parts, EntriesDeleted(tuple(ids)))
     return past
+
+
+async def _undo_last(db: Connection, now: dt.datetime) -> tuple[PastImport, list[str]]:
+    past, ids = await batches.undo(db, now)
+    return replace(past, export_left=await exports.note_undone(db, len(ids))), ids

@@ -26,8 +26,9 @@ async def _export(call: Export, parts: Parts) -> ExportReport:
     path, is_folder = await trio.to_thread.run_sync(_destination, call.path, parts.host.home)
     if is_folder:
         path /= f"vestige-{parts.host.now():%Y-%m-%d-%H%M%S}.zip"
+    snapshot = await parts.store.read(exports.snapshot)
     with locks.draft_in(path.parent, parts.host.home, parts.owner) as draft:
-        return await export(parts, path, draft, overwrite=call.overwrite)
+        return await export(parts, snapshot, path, draft, overwrite=call.overwrite)
 
 
 @answer.register

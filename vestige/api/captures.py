@@ -12,6 +12,7 @@ class AddText(Call[Entry], frozen=True):
     text: str
     at: str | None = None
     persona: str | None = None
+    from_draft: bool = False  # the draft is cleared in the same transaction
 
 
 class AddAudio(Call[Recording], frozen=True):

@@ -1,4 +1,7 @@
-"""Calls that delete. Each is answered once the words are in no file of the data folder."""
+"""Calls that delete. Each is answered once the words are in no file of the data folder.
+
+If the disk has no room for that, the deletion stands all the same, and `IsScrubDue` says so.
+"""
 
 from vestige.api.call import Call
 from vestige.core.entries import Deleted, Entry
@@ -15,4 +18,13 @@ class Undelete(Call[Entry], frozen=True):
 
 
 class Erase(Call[int], frozen=True):
-    """Everything but the settings and the models. Answered with how many entries there were."""
+    """Everything but the settings and the models. Answered with how many entries there were.
+
+    The kept export is brought up to date and then left, unless `delete_export`.
+    """
+
+    delete_export: bool = False
+
+
+class IsScrubDue(Call[bool], frozen=True):
+    """Whether deleted words are still in the data folder. Removing them is tried by itself."""

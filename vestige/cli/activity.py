@@ -27,8 +27,8 @@ from vestige.api.activity import (
 from vestige.cli import activity_views as views
 from vestige.cli.entry_shapes import entry_json
 from vestige.cli.entry_views import day
-from vestige.cli.erasing import make_sure, yes_option
-from vestige.cli.session import Session, engine_command
+from vestige.cli.erasing import make_sure, mention_unscrubbed, yes_option
+from vestige.cli.session import Session, engine_command, if_stopped
 from vestige.cli.terminal import hint, inert, show_json, text
 from vestige.core.activity.modes import State
 from vestige.engine import Engine
@@ -75,6 +75,7 @@ async def withdraw(session: Session, engine: Engine, yes: bool) -> None:
         make_sure(say("activity.consent.ask_withdraw"))
     await engine.ask(Withdraw())
     session.give(dict, lambda: text(say("activity.consent.withdrawn")))
+    await mention_unscrubbed(engine)
 
 
 @activity.command("import")
@@ -82,7 +83,8 @@ async def withdraw(session: Session, engine: Engine, yes: bool) -> None:
 @engine_command()
 async def import_(session: Session, engine: Engine, path: str) -> None:
     """Take in an ActivityWatch export, or the activity in an export of Vestige's."""
-    _report(session, await engine.ask(ImportActivity(path)))
+    with if_stopped("imports.cli.stopped"):
+        _report(session, await engine.ask(ImportActivity(path)))
 
 
 @activity.command()

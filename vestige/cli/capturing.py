@@ -13,6 +13,7 @@ from vestige.cli.session import (
     engine_command,
     fetch_models,
     have_read,
+    if_stopped,
 )
 from vestige.cli.terminal import text
 from vestige.core.entries import MAX_CHARACTERS, Persona
@@ -73,7 +74,8 @@ async def discard(session: Session, engine: Engine, recording: str) -> None:
 @engine_command(Duty.EVERYTHING)
 async def catch_up(session: Session, engine: Engine) -> None:
     """Finish whatever is waiting or was interrupted."""
-    result = await read_all_waiting(engine)
+    with if_stopped("cli.stopped_waiting"):
+        result = await read_all_waiting(engine)
     line = "cli.caught_up" if result.read or result.failed else "cli.nothing_waits"
     summary = say(line, entries=amount(result.read, "entry"), failed=result.failed)
     session.give(lambda: result, lambda: text(summary))

@@ -5,7 +5,8 @@ import sys
 import click
 
 from vestige.api.entries import GetEntry
-from vestige.api.erasure import Delete, Erase
+from vestige.api.erasure import Delete, Erase, IsScrubDue
+from vestige.api.exchange import RenewKeptExport
 from vestige.api.waiting import GetQueue
 from vestige.cli.session import Session, engine_command
 from vestige.cli.terminal import hint, text
@@ -27,18 +28,32 @@ async def delete(session: Session, engine: Engine, entry: str, yes: bool) -> Non
         make_sure(say("erasure.ask_entry"), about=f"{doomed.moment.date}  {doomed.text[:200]}")
     await engine.ask(Delete(doomed.id))
     session.give(dict, lambda: text(say("erasure.deleted")))
+    await mention_unscrubbed(engine)
 
 
 @click.command()
+@click.option("--delete-export", is_flag=True, help="Delete the kept export too.")
 @yes_option
 @engine_command()
-async def erase(session: Session, engine: Engine, yes: bool) -> None:
-    """Erase every entry, pattern and recording."""
+async def erase(session: Session, engine: Engine, delete_export: bool, yes: bool) -> None:
+    """Erase every entry, pattern and recording. The kept export is left whole."""
+    kept = await engine.ask(RenewKeptExport())
+    fate = "deleted" if delete_export else "behind" if kept and kept.stale else "left"
     if not yes:
         count = (await engine.ask(GetQueue())).entries
-        make_sure(say("erasure.ask_all", entries=amount(count, "entry")))
-    erased = amount(await engine.ask(Erase()), "entry")
-    session.give(dict, lambda: text(say("erasure.erased", entries=erased)))
+        about = say(f"erasure.export.before.{fate}", path=kept.path) if kept else ""
+        make_sure(f"{about} {say('erasure.ask_all', entries=amount(count, 'entry'))}".strip())
+    lines = [say("erasure.erased", entries=amount(await engine.ask(Erase(delete_export)), "entry"))]
+    if kept:
+        lines.append(say(f"erasure.export.after.{fate}", path=kept.path))
+    left = {"export_left": kept.path} if kept and not delete_export else {}
+    session.give(lambda: left, lambda: text("\n".join(lines)))
+    await mention_unscrubbed(engine)
+
+
+async def mention_unscrubbed(engine: Engine) -> None:
+    if await engine.ask(IsScrubDue()):
+        hint(say("erasure.words_remain"), "note")
 
 
 def make_sure(question: str, about: str = "", page: str = "erasure") -> None:

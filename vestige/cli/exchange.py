@@ -19,12 +19,13 @@ from vestige.api.exchange import (
 )
 from vestige.api.waiting import GetQueue
 from vestige.cli.capturing import read_all_waiting
+from vestige.cli.erasing import make_sure, mention_unscrubbed, yes_option
 from vestige.cli.keeping import keeping_current
 from vestige.cli.progress import Bar
-from vestige.cli.session import Session, kept, session_command
+from vestige.cli.session import Session, if_stopped, kept, session_command
 from vestige.cli.terminal import hint, text
 from vestige.core.errors import Refused, ungrouped
-from vestige.core.imports import ImportReport
+from vestige.core.imports import MAX_SKIPPED, ImportReport, PastImport
 from vestige.engine import Duty, Engine, open_engine
 from vestige.wording import amount, say
 
@@ -38,10 +39,11 @@ ALIKE_LISTED = 3
 @click.argument("path", required=False)
 @click.option("--no-read", is_flag=True, help="Store the entries, and leave the reading for later.")
 @click.option("--bring-back", is_flag=True, help="Also import entries that you have deleted.")
-@click.option("--undo", is_flag=True, help="Take the last import back.")
+@click.option("--undo", is_flag=True, help="Take the last import back. Asks first.")
+@yes_option
 @session_command
 async def import_(
-    session: Session, path: str | None, no_read: bool, bring_back: bool, undo: bool
+    session: Session, path: str | None, no_read: bool, bring_back: bool, undo: bool, yes: bool
 ) -> None:
     """Bring in a diary, or restore an export.
 
@@ -52,8 +54,9 @@ async def import_(
         raise click.UsageError(say("imports.cli.path_or_undo"))
     async with open_engine(session.host, Duty.NONE) as engine, keeping_current(engine):
         if not path:
-            return await _undo(session, engine)
-        report = await _with_progress(engine, Import(path, bring_back))
+            return await _undo(session, engine, yes)
+        with if_stopped("imports.cli.stopped"):
+            report = await _with_progress(engine, Import(path, bring_back))
         try:
             if (report.unread or report.recordings) and not no_read:
                 with kept("cli.import_waits", entries=amount(report.added, "entry")):
@@ -62,7 +65,7 @@ async def import_(
                 report = await engine.ask(ReviewImport(report))
         finally:
             _explain(report)
-        added, skipped = amount(report.added, "entry"), len(report.skipped)
+        added, skipped = amount(report.added, "entry"), report.skipped_count
         summary = say("cli.imported", added=added, had=report.duplicates, skipped=skipped)
         session.give(lambda: report, lambda: text(f"{', '.join(report.formats)}: {summary}"))
         queue = await engine.ask(GetQueue())
@@ -84,25 +87,37 @@ def _explain(report: ImportReport) -> None:
         else:
             line = say("cli.skipped", where="; ".join(alike), why=why)
         hint(line, "note")
-    if len(places) > REASONS_LISTED:
-        hint(say("imports.cli.more_skipped"))
+    if len(places) > REASONS_LISTED or report.more_skipped:
+        hint(say("imports.cli.more_skipped", limit=MAX_SKIPPED))
     if report.deleted:
         hint(say("imports.cli.bring_back"))
     for note in report.notes:
         hint(note)
 
 
-async def _undo(session: Session, engine: Engine) -> None:
+async def _undo(session: Session, engine: Engine, yes: bool) -> None:
+    last = await engine.ask(GetLastImport())
+    if last and not yes:
+        total = amount((await engine.ask(GetQueue())).entries, "entry")
+        hint(_describe("would_undo", last, count=last.entries, total=total), "")
+        make_sure(say("imports.cli.ask_undo"))
     undone = await engine.ask(UndoImport())
-    summary = say(
-        "imports.cli.undone",
-        when=f"{undone.at:%Y-%m-%d %H:%M}",
-        entries=amount(undone.entries, "entry"),
-        recordings=amount(undone.recordings, "recording"),
-    )
-    session.give(lambda: undone, lambda: text(summary))
+    session.give(lambda: undone, lambda: text(_describe("undone", undone)))
+    if undone.export_left:
+        hint(say("imports.cli.export_left", path=undone.export_left), "note")
+    await mention_unscrubbed(engine)
     if not undone.entries and (earlier := await engine.ask(GetLastImport())):
         hint(say("imports.cli.earlier", entries=amount(earlier.entries, "entry")))
+
+
+def _describe(key: str, past: PastImport, **slots: object) -> str:
+    return say(
+        f"imports.cli.{key}",
+        when=f"{past.at:%Y-%m-%d %H:%M}",
+        entries=amount(past.entries, "entry"),
+        recordings=amount(past.recordings, "recording"),
+        **slots,
+    )
 
 
 @click.command()
@@ -119,7 +134,8 @@ async def export(
         raise click.UsageError(say("exports.cli.one_thing"))
     async with open_engine(session.host, Duty.NONE) as engine:
         if path:
-            report = await _with_progress(engine, Export(path, force))
+            with if_stopped("exports.cli.stopped"):
+                report = await _with_progress(engine, Export(path, force))
             entries = amount(report.entries, "entry")
             summary = say("exports.cli.exported", entries=entries, path=report.path)
             session.give(dict, lambda: text(summary))
@@ -127,7 +143,8 @@ async def export(
                 hint(say("exports.cli.no_audio", recordings=amount(report.recordings, "recording")))
             return
         call = RenewKeptExport() if renew else KeepExport(None if keep == "off" else keep)
-        now = await engine.ask(call)
+        with if_stopped("exports.cli.stopped"):
+            now = await engine.ask(call)
     if now and now.trouble:
         raise Refused("errors.relayed", line=now.trouble)
     summary = say("exports.cli.keeping", path=now.path) if now else say("exports.cli.not_keeping")

@@ -25,6 +25,8 @@ from vestige.wording import amount, say
 
 Command = Callable[..., Awaitable[None]]
 
+_STOPPED = "vestige.stopped"
+
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
 
 
@@ -56,11 +58,12 @@ def session_command(work: Command) -> Callable[..., None]:
     @wraps(work)
     def run(as_json: bool, **options: Any) -> None:
         as_json |= click.get_current_context().find_root().params["as_json"]
+        meta = click.get_current_context().meta
         try:
             with ungrouped():
                 trio.run(partial(work, Session(this_computer(), as_json), **options))
         except (VestigeError, KeyboardInterrupt) as error:
-            terminal.hint(str(error) or say("cli.stopped"), "")
+            terminal.hint(str(error) or say(meta.get(_STOPPED, "cli.stopped")), "")
             raise click.exceptions.Exit(1) from None
 
     return run
@@ -107,10 +110,20 @@ async def mention_waiting(engine: Engine) -> None:
 
 
 @contextmanager
+def if_stopped(key: str) -> Iterator[None]:
+    """Names the line for a Ctrl-C inside the block. It may land in any task, so none catches it."""
+    meta = click.get_current_context().meta
+    meta[_STOPPED] = key
+    yield
+    meta.pop(_STOPPED, None)
+
+
+@contextmanager
 def kept(key: str, **slots: object) -> Iterator[None]:
     """Adds, to whatever goes wrong, that what the user gave is safe."""
     try:
-        yield
+        with if_stopped("cli.stopped_waiting"):
+            yield
     except VestigeError as error:
         raise Refused(key, why=error, **slots) from None
 

@@ -152,6 +152,11 @@ def clean_text(text: str) -> str:
     """The text as it is stored: composed, with plain line ends and no blank margins."""
     if len(text) > 2 * MAX_CHARACTERS or len(text := _tidy(text)) > MAX_CHARACTERS:
         raise Refused("errors.long_text", limit=MAX_CHARACTERS)
+    return storable_text(text)
+
+
+def storable_text(text: str) -> str:
+    """The text unchanged, if an entry can hold it. Speech may take one past `MAX_CHARACTERS`."""
     if not any(character.isprintable() and not character.isspace() for character in text):
         raise Refused("errors.empty_text")
     try:

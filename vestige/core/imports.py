@@ -2,6 +2,7 @@
 
 import datetime as dt
 import hashlib
+from collections.abc import Iterable
 from enum import StrEnum
 
 import msgspec
@@ -13,6 +14,8 @@ from vestige.core.patterns.identity import Kind
 from vestige.core.patterns.lifecycle import State
 
 MAX_ID = 200
+MAX_SKIPPED = 1000  # listed; the rest are only counted
+MAX_SKIPPED_CHARACTERS = 500  # a reason or a place may quote the file, at any length
 
 
 class Place(Struct, frozen=True):
@@ -54,6 +57,26 @@ class Skipped(Struct, frozen=True):
     why: str
 
 
+class SkippedList:
+    """Counts every skipped record, and lists the first `MAX_SKIPPED` of them."""
+
+    def __init__(self, listed: Iterable[Skipped] = (), unlisted: int = 0) -> None:
+        self.listed = list(listed)
+        self.unlisted = unlisted
+
+    def add(self, skipped: Skipped) -> None:
+        if len(self.listed) < MAX_SKIPPED:
+            most = MAX_SKIPPED_CHARACTERS
+            self.listed.append(Skipped(skipped.where[:most], skipped.why[:most]))
+        else:
+            self.unlisted += 1
+
+    def extend(self, other: "SkippedList") -> None:
+        for skipped in other.listed:
+            self.add(skipped)
+        self.unlisted += other.unlisted
+
+
 class Note(StrEnum):
     """What the user should know of an import, though no entry was skipped for it."""
 
@@ -91,6 +114,11 @@ class ImportReport(Struct, frozen=True):
     recordings: int = 0  # audio files queued for transcription
     memos: tuple[Memo, ...] = ()  # neither added nor skipped yet
     notes: tuple[str, ...] = ()
+    more_skipped: int = 0  # beyond those that `skipped` lists
+
+    @property
+    def skipped_count(self) -> int:
+        return len(self.skipped) + self.more_skipped
 
 
 class PastImport(Struct, frozen=True):
@@ -99,6 +127,7 @@ class PastImport(Struct, frozen=True):
     at: dt.datetime
     entries: int
     recordings: int
+    export_left: str | None = None  # after an undo of most of the diary: the export from before
 
 
 def source_of(*identity: str | int) -> str:

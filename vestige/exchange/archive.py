@@ -3,6 +3,7 @@
 import datetime as dt
 import os
 import zipfile
+import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -10,7 +11,7 @@ from pathlib import Path
 from typing import IO
 
 import msgspec
-from msgspec import Raw, structs
+from msgspec import Raw, Struct, structs
 
 from vestige.core.activity import keeping
 from vestige.core.entries import Entry
@@ -63,6 +64,30 @@ def _json(snapshot: Snapshot, now: dt.datetime) -> bytes:
     head = msgspec.json.encode({"format": FORMAT, "version": VERSION, "exported_at": now, **rest})
     opening = msgspec.json.format(head).removesuffix(b"\n}")
     return b'%s,\n  "entries": [\n%s\n]}\n' % (opening, lines)
+
+
+class _Identified(Struct):
+    id: str
+
+
+class _Record(Struct):
+    entry: _Identified
+
+
+class _Contents(Struct):
+    entries: list[_Record]
+
+
+def entry_ids(path: Path) -> list[str]:
+    """The ids of an export's entries. A file that is too damaged to restore has none."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            contents = msgspec.json.decode(archive.read(JSON_NAME), type=_Contents)
+    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, msgspec.DecodeError):
+        return []
+    except OSError as error:
+        raise Refused("errors.unreadable", path=path, reason=error.strerror) from None
+    return [record.entry.id for record in contents.entries]
 
 
 @contextmanager

@@ -1,12 +1,12 @@
 """Going through all of a bundle before anything is stored, so that a refusal changes nothing."""
 
 import codecs
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from msgspec import Struct
 
 from vestige.core.errors import Refused
-from vestige.core.imports import Note, Skipped
+from vestige.core.imports import Note, Skipped, SkippedList
 from vestige.exchange.bundle import Bundle, File, Unreadable
 from vestige.exchange.formats import FORMATS
 from vestige.exchange.records import Found, Importer
@@ -19,6 +19,7 @@ _PROMISING = {".json", ".jsonl", ".csv", ".txt", ".zip", ".daylio", ".m4a", ".wa
 class Survey(Struct, frozen=True):
     formats: tuple[str, ...]
     found: list[Found]
+    skipped: SkippedList
 
 
 def survey(bundle: Bundle, importer: Importer, check_cancelled: Callable[[], None]) -> Survey:
@@ -26,6 +27,7 @@ def survey(bundle: Bundle, importer: Importer, check_cancelled: Callable[[], Non
         raise Refused("imports.refused", path=bundle.path, why=say("imports.why.daylio_backup"))
     formats: dict[str, None] = {}
     found: list[Found] = []
+    skipped = SkippedList()
     failed: list[Skipped] = []
     for key, format_ in FORMATS.items():
         for name, file in list(bundle.unclaimed.items()):
@@ -33,7 +35,9 @@ def survey(bundle: Bundle, importer: Importer, check_cancelled: Callable[[], Non
             try:
                 if name not in bundle.unclaimed or not format_.recognises(file):
                     continue
-                found += list(format_.read(file, importer))
+                usable, unusable = _sort(format_.read(file, importer), check_cancelled)
+                found += usable
+                skipped.extend(unusable)
                 formats[say(f"imports.formats.{key}")] = None
             except Unreadable as error:
                 failed.append(Skipped(name, str(error)))
@@ -44,11 +48,25 @@ def survey(bundle: Bundle, importer: Importer, check_cancelled: Callable[[], Non
         else:
             found.append(Note.OTHER_FILES)
     if formats:
-        return Survey(tuple(formats), [*found, *failed])
+        skipped.extend(SkippedList(failed))
+        return Survey(tuple(formats), found, skipped)
     if failed:
         path = bundle.path if bundle.lone else bundle.path / failed[0].where
         raise Refused("imports.refused", path=path, why=failed[0].why)
     raise Refused("imports.unknown", path=bundle.path, known=say("imports.known"))
+
+
+def _sort(
+    read: Iterable[Found], check_cancelled: Callable[[], None]
+) -> tuple[list[Found], SkippedList]:
+    usable, skipped = list[Found](), SkippedList()
+    for each in read:
+        check_cancelled()
+        if isinstance(each, Skipped):
+            skipped.add(each)
+        else:
+            usable.append(each)
+    return usable, skipped
 
 
 def _diagnose(file: File) -> str:

@@ -83,14 +83,19 @@ def before_migration(home: Path, step: str) -> None:
 
 
 def replace_all(home: Path) -> None:
-    """After a deletion: one new backup, and no older copy of anything."""
+    """After a deletion: one new backup, and no older copy of anything.
+
+    The last backup goes only once the new one is there, however full the disk is.
+    """
     with locks.turn(home, "backups"):
         try:
             fresh = _back_up(home)
         except Damaged:  # then the backups are the way back, and a recovery leaves the words out
             raise
-        except StoreTrouble:  # no room for both: the words must go, and the next backup is due
-            fresh = None
+        except StoreTrouble:  # no room
+            for path in newest_first(home)[1:]:
+                path.unlink()
+            fresh = _back_up(home)
         for path in {*newest_first(home)} - {fresh}:
             path.unlink()
         for folder in set_aside(home):

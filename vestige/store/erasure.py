@@ -13,11 +13,12 @@ from vestige.core.errors import StoreTrouble
 from vestige.core.learning.ledger import Line
 from vestige.store import backups, entries, matching, patterns, readings
 from vestige.store.database import Store
+from vestige.store.files import Damaged
 from vestige.store.learning import belongings as learning
 from vestige.store.sql import IN_LIST, column, pack, rows, scalar
 
 # What is left after everything is erased: choices, and no words. Any table added later is emptied.
-_OUTLIVES_ERASING = ("settings", "latch", "kept_export", "unscrubbed")
+_OUTLIVES_ERASING = ("settings", "latch", "unscrubbed")
 
 
 def mark(name: str) -> str:
@@ -78,18 +79,37 @@ async def erase(db: Connection) -> int:
     return count
 
 
+async def scrub_owed(db: Connection) -> int | None:
+    """The number of the latest deletion whose words may still be in the data folder."""
+    owed: int | None = await scalar(db, "SELECT max(seq) FROM unscrubbed")
+    return owed
+
+
 async def scrub(store: Store) -> None:
-    """If anything was deleted, rewrite the store and its backups without it, and empty the log."""
+    """If anything was deleted, rewrite the store and its backups without it, and empty the log.
+
+    While the disk is full or the store is locked it stays owed, and that is no error.
+    """
     with trio.CancelScope(shield=True):
-        if (owed := await store.read(scalar, "SELECT max(seq) FROM unscrubbed")) is not None:
-            # FTS5 only marks words as deleted.
-            await store.write(scalar, "INSERT INTO words (words) VALUES ('rebuild')")
-            await store.beside(backups.replace_all, store.folder)
-            await store.maintain(partial(_rewrite, owed))
+        try:
+            if (owed := await store.read(scrub_owed)) is not None:
+                # FTS5 only marks words as deleted.
+                await store.write(scalar, "INSERT INTO words (words) VALUES ('rebuild')")
+                await store.maintain(_empty_log)  # which makes room for the backup
+                await store.beside(backups.replace_all, store.folder)
+                await store.maintain(partial(_rewrite, owed))
+        except Damaged:
+            raise
+        except StoreTrouble:
+            return
+
+
+async def _empty_log(db: Connection) -> None:
+    if await scalar(db, "PRAGMA wal_checkpoint(TRUNCATE)"):
+        raise StoreTrouble("errors.store.locked")
 
 
 async def _rewrite(owed: int, db: Connection) -> None:
     await db.execute("VACUUM")  # secure_delete misses cells that a page split has moved
-    if await scalar(db, "PRAGMA wal_checkpoint(TRUNCATE)"):
-        raise StoreTrouble("errors.store.locked")
+    await _empty_log(db)
     await db.execute("DELETE FROM unscrubbed WHERE seq <= ?", [owed])

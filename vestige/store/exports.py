@@ -2,6 +2,8 @@
 
 import datetime as dt
 import secrets
+from collections.abc import Sequence
+from pathlib import Path
 
 from aiosqlite import Connection
 from msgspec import Struct, convert
@@ -11,6 +13,7 @@ from vestige.core.imports import Place
 from vestige.core.patterns.pattern import Pattern
 from vestige.store import activity_days, settings
 from vestige.store.batches import living_marks
+from vestige.store.erasure import mark
 from vestige.store.learning import ledger
 from vestige.store.sql import column, records, rows, scalar
 
@@ -26,6 +29,11 @@ class Keeping(Struct, frozen=True, array_like=True):
     renewed: dt.datetime | None
     stamp: str | None  # of the file as it was written
     trouble: str | None
+    home: str | None  # identifies the data folder that `name` belongs to
+
+    @property
+    def path(self) -> Path:
+        return Path(self.folder, self.name)
 
 
 async def snapshot(db: Connection) -> Snapshot:
@@ -57,16 +65,65 @@ async def keep_in(db: Connection, folder: str | None) -> None:
     await db.execute(
         """INSERT INTO kept_export (only, name, folder) VALUES (1, ?, ?)
            ON CONFLICT (only) DO UPDATE SET folder = excluded.folder, trouble = NULL""",
-        [KEPT_NAME.format(secrets.token_hex(4)), folder],
+        [_new_name(), folder],
     )
 
 
-async def note_renewal(db: Connection, changes: int, stamp: str | None, now: dt.datetime) -> None:
+async def kept_snapshot(db: Connection) -> tuple[Keeping, Snapshot] | None:
+    """The diary and the file for it at one instant, so that no erasure can fall between them."""
+    state = await keeping(db)
+    return (state, await snapshot(db)) if state else None
+
+
+async def claim(db: Connection, home: str) -> None:
+    """Tie the file's name to this data folder. A copy of another folder takes a new name."""
+    if await scalar(db, "SELECT 1 FROM kept_export WHERE home != ?", home):
+        await start_new_file(db)
+    await db.execute("UPDATE kept_export SET home = ?", [home])
+
+
+async def start_new_file(db: Connection) -> None:
+    """Renew under a new name from now on, which leaves the present file as it is."""
     await db.execute(
-        "UPDATE kept_export SET exported = ?, stamp = ?, renewed = ?, trouble = NULL",
-        [changes, stamp, now.isoformat(timespec="seconds")],
+        """UPDATE kept_export SET name = ?, exported = changes, undone = 0,
+           stamp = NULL, renewed = NULL, trouble = NULL""",
+        [_new_name()],
+    )
+
+
+async def accounts_for(db: Connection, ids: Sequence[str]) -> bool:
+    """Whether each of these entries is either in this store or was deleted from it."""
+    absent = set(ids).difference(await column(db, "SELECT id FROM entries"))
+    return set(map(mark, absent)) <= set(await column(db, "SELECT mark FROM tombstones"))
+
+
+async def note_undone(db: Connection, count: int) -> str | None:
+    """Count entries that an undo has just removed, and return the file if it is now to be left.
+
+    It is left once undone imports have together removed more of the diary than remains.
+    """
+    await db.execute("UPDATE kept_export SET undone = undone + ?", [count])
+    query = "SELECT 1 FROM kept_export WHERE undone > (SELECT count(*) FROM entries)"
+    if not count or not await scalar(db, query):
+        return None
+    state = await keeping(db)
+    await start_new_file(db)
+    return str(state.path) if state and state.stamp else None
+
+
+async def note_renewal(
+    db: Connection, written: Keeping, stamp: str | None, now: dt.datetime
+) -> None:
+    await db.execute(
+        """UPDATE kept_export SET exported = ?, stamp = ?, renewed = ?, trouble = NULL
+           WHERE name = ?""",
+        [written.changes, stamp, now.isoformat(timespec="seconds"), written.name],
     )
 
 
 async def note_trouble(db: Connection, trouble: str) -> None:
     await db.execute("UPDATE kept_export SET trouble = ?", [trouble])
+
+
+def _new_name() -> str:
+    return KEPT_NAME.format(secrets.token_hex(4))

@@ -103,7 +103,7 @@ async def _mend(
         if keeping is None or grafted.recovery.complete:
             left_alone = None
         else:
-            left_alone = str(Path(keeping.folder, keeping.name))
+            left_alone = str(keeping.path)
             await db.execute("DELETE FROM kept_export")
             await exports.keep_in(db, keeping.folder)
     await db.execute("VACUUM")

@@ -1,6 +1,7 @@
 """Entries as JSON Lines: one object a line, with `text` and `at`."""
 
 import codecs
+import io
 import re
 from collections.abc import Iterator
 
@@ -41,17 +42,26 @@ def recognises(file: File) -> bool:
 
 
 def read(file: File, importer: Importer) -> Iterator[Found]:
-    lines = [file.content] if file.fields else file.content.splitlines()
-    found = [
-        each
-        for number, raw in enumerate(lines, 1)
-        if (line := raw.removeprefix(codecs.BOM_UTF8).strip())  # joined files keep their marks
-        for each in attempt(place(file, "line", number), _record, line, importer)
-    ]
-    skipped = [each for each in found if isinstance(each, Skipped)]
-    if skipped == found:
-        raise Unreadable("imports.why.nothing_usable", where=skipped[0].where, why=skipped[0].why)
-    return iter(found)
+    first_skipped, any_usable = None, False
+    for number, raw in enumerate(_lines(file), 1):
+        if line := raw.removeprefix(codecs.BOM_UTF8).strip():  # joined files keep their marks
+            for each in attempt(place(file, "line", number), _record, line, importer):
+                if isinstance(each, Skipped):
+                    first_skipped = first_skipped or each
+                else:
+                    any_usable = True
+                yield each
+    if first_skipped and not any_usable:
+        where, why = first_skipped.where, first_skipped.why
+        raise Unreadable("imports.why.nothing_usable", where=where, why=why)
+
+
+def _lines(file: File) -> Iterator[bytes]:
+    if file.fields:
+        yield file.content
+    else:
+        for ended in io.BytesIO(file.content):
+            yield from ended.splitlines()
 
 
 def _record(raw: bytes, importer: Importer) -> Iterator[Found]:

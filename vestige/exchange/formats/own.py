@@ -6,7 +6,7 @@ from typing import Annotated
 from msgspec import Meta, Struct, structs
 
 from vestige.core.activity import keeping
-from vestige.core.entries import Entry, Status, clean_text
+from vestige.core.entries import Entry, Status, storable_text
 from vestige.core.errors import Refused
 from vestige.core.exports import Belongings, Undo
 from vestige.core.imports import Imported, Note, Place, checked_id
@@ -87,7 +87,7 @@ def _record(record: Record) -> Iterator[Found]:
     source = None if record.source is None else checked_id(record.source)
     if not _agrees(entry.moment):
         raise Refused("imports.why.bad_moment")
-    entry = structs.replace(entry, text=clean_text(entry.text))
+    storable_text(entry.text)
     done = entry.status is Status.DONE
     place = Place(record.turn, record.read_order if done else None, record.matched and done)
     if not all(quote in entry.text for quote in _quotes(entry)):  # its text was edited in the file

@@ -1,8 +1,9 @@
 """Deleting an entry. Its undo holds the only copy, in memory, and goes with the toast."""
 
+from contextlib import suppress
 from functools import partial
 
-from vestige.api.erasure import Delete, Undelete
+from vestige.api.erasure import Delete, IsScrubDue, Undelete
 from vestige.core.entries import Deleted
 from vestige.core.errors import VestigeError
 from vestige.ui.phrasing import trouble
@@ -14,7 +15,15 @@ from vestige.wording import say
 async def delete(shell: Shell, entry: str) -> None:
     with if_slow(partial(shell.tell, say("app_data.delete.under_way"))):
         deleted = await shell.engine.ask(Delete(entry))
-    _offer_undo(shell, say("app_data.delete.done"), deleted)
+    _offer_undo(shell, await with_caveat(shell, say("app_data.delete.done")), deleted)
+
+
+async def with_caveat(shell: Shell, done: str) -> str:
+    """The line for a deletion, with a word more if the disk had no room to finish it."""
+    with suppress(VestigeError):  # the deletion stands, and its undo must still be offered
+        if await shell.engine.ask(IsScrubDue()):
+            return f"{done} {say('app_data.delete.words_remain')}"
+    return done
 
 
 def _offer_undo(shell: Shell, line: str, deleted: Deleted) -> None:

@@ -30,5 +30,8 @@ class EditText(Screen):
         return bool(changed)
 
     async def _save(self) -> None:
-        await self.ask(Edit(self._entry.id, self._field.text))
+        saved = None
+        while saved != self._field.text:  # more may be typed during a save
+            saved = self._field.text
+            await self.ask(Edit(self._entry.id, saved))
         self.shell.close(self)

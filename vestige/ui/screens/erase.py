@@ -1,14 +1,18 @@
 """Erasing everything, which takes a typed word and not only a tap."""
 
 from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
 
 from kivy.uix.widget import Widget
 
 from vestige.api.erasure import Erase
-from vestige.api.exchange import GetKeptExport
+from vestige.api.exchange import RenewKeptExport
 from vestige.api.waiting import GetQueue
 from vestige.core.exports import KeptExport
 from vestige.ui import theme
+from vestige.ui.folders import shown
+from vestige.ui.parts.deleting import with_caveat
 from vestige.ui.screen import Page, footing
 from vestige.ui.screens.exporting import Exporting
 from vestige.ui.shell import Shell
@@ -19,32 +23,44 @@ from vestige.ui.widgets.text import Text, overline
 from vestige.wording import amount, say
 
 
-class EraseScreen(Page[tuple[int, KeptExport | None]]):
+class EraseScreen(Page[tuple[int, KeptExport | None, bool]]):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self._field, self._button = Field(), Column()
+        self._delete_export = False
         self._field.fbind("text", lambda *_: self._arm())
         prompt = say("app_data.erase.prompt", word=f"“{say('app_data.erase.word')}”")
         self.top_bar.hold([self.back_bar(say("app_data.erase.title"))])
         self.footer.hold([footing(boxed(self._field, prompt), self._button)])
         self._arm()
 
-    async def fetch(self) -> tuple[int, KeptExport | None]:
-        return (await self.ask(GetQueue())).entries, await self.ask(GetKeptExport())
+    async def fetch(self) -> tuple[int, KeptExport | None, bool]:
+        entries = (await self.ask(GetQueue())).entries
+        return entries, await self.ask(RenewKeptExport()), self._delete_export
 
-    def draw(self, state: tuple[int, KeptExport | None]) -> Iterator[Widget]:
-        entries, kept = state
+    def draw(self, state: tuple[int, KeptExport | None, bool]) -> Iterator[Widget]:
+        entries, kept, delete_export = state
         final = Text(say("app_data.erase.final"), colour=theme.ALERT)
         yield Column(Text(say("app_data.erase.sure"), theme.DISPLAY), final, gap=theme.TIGHT)
-        its_fate = say(f"app_data.erase.{'kept_away' if kept and kept.trouble else 'goes_kept'}")
-        yield _part(
-            "goes",
-            Text(say("app_data.erase.goes_about", entries=amount(entries, "entry"))),
-            Text(its_fate, theme.URGENT) if kept else None,
-        )
-        yield _part("stays", Text(say("app_data.erase.stays_about")))
+        goes = Text(say("app_data.erase.goes_about", entries=amount(entries, "entry")))
+        export = list(self._export(kept, delete_export)) if kept else []
+        yield _part("goes", goes, *(export if delete_export else ()))
+        stays = Text(say("app_data.erase.stays_about"))
+        yield _part("stays", stays, *(() if delete_export else export))
         if entries:
             yield Flow(Button(say("app_data.erase.first"), self.doing(Exporting.pick, self.shell)))
+
+    def _export(self, kept: KeptExport, delete: bool) -> Iterator[Widget]:
+        fate = "deleted" if delete else "behind" if kept.stale else "left"
+        path = Path(kept.path)
+        line = say(f"app_data.erase.export.{fate}", name=path.name, folder=shown(path.parent))
+        yield Text(line) if fate == "left" else Text(line, theme.URGENT)
+        name = say(f"app_data.erase.export.{'leave' if delete else 'delete'}")
+        yield Flow(Button(name, partial(self._choose, not delete)))
+
+    def _choose(self, delete_export: bool) -> None:
+        self._delete_export = delete_export
+        self.stale()
 
     def _arm(self) -> None:
         name = say("app_data.erase.name")
@@ -59,9 +75,11 @@ class EraseScreen(Page[tuple[int, KeptExport | None]]):
 
     async def _erase(self) -> None:
         self.shell.tell(say("app_data.erase.under_way"))
-        count = await self.ask(Erase())
+        count = await self.ask(Erase(self._delete_export))
+        done = say("app_data.erase.done", entries=amount(count, "entry"))
+        done = await with_caveat(self.shell, done)
         self.shell.start_afresh()
-        self.shell.tell(say("app_data.erase.done", entries=amount(count, "entry")))
+        self.shell.tell(done)
 
 
 def _part(key: str, *lines: Widget | None) -> Widget:

@@ -14,6 +14,7 @@ from vestige.api.waiting import GetQueue
 from vestige.core.imports import ImportReport, Skipped
 from vestige.ui import theme
 from vestige.ui.parts.backlog import Backlog, BacklogCard, counted
+from vestige.ui.parts.deleting import with_caveat
 from vestige.ui.phrasing import trouble
 from vestige.ui.picking import Purpose
 from vestige.ui.screen import Screen, if_slow
@@ -28,7 +29,6 @@ from vestige.wording import amount, say
 
 REASONS_AT_A_TIME = 10
 PLACES_NAMED = 3
-LONGEST_LINE = 400  # a reason or a place may quote the file, at any length
 
 
 class Reviewed(Struct, frozen=True):
@@ -104,7 +104,9 @@ async def offer_undo(screen: Screen, then: Action) -> None:
     async def undo() -> None:
         with if_slow(partial(shell.tell, say("app_data.delete.under_way"))):
             gone = await screen.ask(UndoImport())
-        shell.tell(say("app_data.undo.done", what=counted(gone.entries, gone.recordings)))
+        key = "done_export_left" if gone.export_left else "done"
+        done = say(f"app_data.undo.{key}", what=counted(gone.entries, gone.recordings))
+        shell.tell(await with_caveat(shell, done))
         then()
         await _follow_settings(shell)
 
@@ -130,7 +132,7 @@ def _headline(report: ImportReport) -> str:
 
 
 def _figures(report: ImportReport) -> Iterator[Widget]:
-    counts = {"added": report.added, "had": report.duplicates, "skipped": len(report.skipped)}
+    counts = {"added": report.added, "had": report.duplicates, "skipped": report.skipped_count}
     if report.memos:
         counts["memos"] = len(report.memos)
     for name, count in counts.items():
@@ -150,8 +152,8 @@ def _by_reason(skipped: Sequence[Skipped]) -> dict[str, list[str]]:
 
 
 def _reason(why: str, places: list[str]) -> Widget:
-    where = "; ".join(place[:LONGEST_LINE] for place in places[:PLACES_NAMED])
+    where = "; ".join(places[:PLACES_NAMED])
     if len(places) > PLACES_NAMED:
         where = say("app_data.import.alike", where=where, more=len(places) - PLACES_NAMED)
-    why = trouble(why)[:LONGEST_LINE]
+    why = trouble(why)
     return Column(Text(why[:1].upper() + why[1:]), Text(where, theme.SMALL), gap=2)

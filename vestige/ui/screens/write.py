@@ -7,6 +7,7 @@ import trio
 from vestige.api.captures import AddText
 from vestige.api.drafts import GetDraft, KeepDraft
 from vestige.core.entries import Persona
+from vestige.core.errors import VestigeError
 from vestige.ui.screen import Screen
 from vestige.ui.shell import Shell
 from vestige.ui.widgets.controls import Button, Weight
@@ -40,8 +41,20 @@ class Write(Screen):
                 self._kept = text
 
     async def _save(self) -> None:
-        entry = await self.ask(AddText(self._field.text, persona=self._persona))
-        self._field.text = ""
-        await self._keep()
-        self._saved(entry.id)
-        self.shell.close(self)
+        """Save the words as an entry. Any that are typed meanwhile stay, as the next draft."""
+        async with self._turn:
+            text, loaded = self._field.text, self._kept is not None
+            try:
+                entry = await self.ask(AddText(text, persona=self._persona, from_draft=loaded))
+                self._saved(entry.id)
+            except VestigeError:
+                # An engine that died before it answered has saved it if the draft is gone.
+                if not self._kept or await self.ask(GetDraft()) != "":
+                    raise
+            if loaded:
+                self._kept = ""
+            self._field.text = self._field.text.removeprefix(text).lstrip()
+        if self._field.text:
+            self.shell.tell(say("app.write.saved_so_far"))
+        else:
+            self.shell.close(self)
