@@ -48,6 +48,8 @@ async def erase(session: Session, engine: Engine, delete_export: bool, yes: bool
         lines.append(say(f"erasure.export.after.{fate}", path=kept.path))
     left = {"export_left": kept.path} if kept and not delete_export else {}
     session.give(lambda: left, lambda: text("\n".join(lines)))
+    for other in kept.others if kept else ():
+        hint(say("exports.cli.other", path=other), "note")
     await mention_unscrubbed(engine)
 
 

@@ -88,7 +88,7 @@ def _explain(report: ImportReport) -> None:
             line = say("cli.skipped", where="; ".join(alike), why=why)
         hint(line, "note")
     if len(places) > REASONS_LISTED or report.more_skipped:
-        hint(say("imports.cli.more_skipped", limit=MAX_SKIPPED))
+        hint(say("imports.cli.more_skipped", count=report.skipped_count, limit=MAX_SKIPPED))
     if report.deleted:
         hint(say("imports.cli.bring_back"))
     for note in report.notes:

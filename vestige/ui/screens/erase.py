@@ -46,7 +46,8 @@ class EraseScreen(Page[tuple[int, KeptExport | None, bool]]):
         export = list(self._export(kept, delete_export)) if kept else []
         yield _part("goes", goes, *(export if delete_export else ()))
         stays = Text(say("app_data.erase.stays_about"))
-        yield _part("stays", stays, *(() if delete_export else export))
+        others = Text(say("app_data.erase.export.others")) if kept and kept.others else None
+        yield _part("stays", stays, *(() if delete_export else export), others)
         if entries:
             yield Flow(Button(say("app_data.erase.first"), self.doing(Exporting.pick, self.shell)))
 
