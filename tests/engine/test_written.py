@@ -12,7 +12,7 @@ from vestige.api.erasure import Delete
 from vestige.api.events import EntryChanged
 from vestige.api.patterns import GetRoast
 from vestige.api.waiting import AwaitReading, AwaitTranscript
-from vestige.core.briefs import Form
+from vestige.core.briefs import Form, title_brief
 from vestige.core.corrections import Correction
 from vestige.core.entries import Persona
 from vestige.core.errors import ModelTrouble
@@ -173,3 +173,13 @@ async def test_a_roast_keeps_its_counts_and_tells_a_joke_once(user, model, clock
     for old, new in zip(framed, written, strict=True):
         assert new.entries == old.entries
         assert re.findall(r"\d+|“.*?”", new.text) == re.findall(r"\d+|“.*?”", old.text)
+
+
+async def test_a_crash_in_writing_is_logged_without_its_words(caplog):
+    class Crashing:
+        async def write(self, instructions, material, **options):
+            raise ValueError(material)
+
+    assert await writer.write_all(Crashing(), {"line": title_brief("Qzxvkw")}) == {}
+    assert "ValueError" in caplog.text
+    assert "zxvkw" not in caplog.text

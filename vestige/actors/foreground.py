@@ -1,5 +1,6 @@
 """The foreground: a recording becomes an entry, with its transcript and one question."""
 
+import logging
 import math
 from collections.abc import AsyncIterator
 from contextlib import suppress
@@ -21,11 +22,14 @@ from vestige.core.errors import ModelTrouble, Refused, VestigeError, sole
 from vestige.core.jobs import describe
 from vestige.core.reading import Care, Lens, LensReading
 from vestige.device.audio_files import decode
+from vestige.device.crashes import without_words
 from vestige.models.profile import Profile
 from vestige.store import imports, recordings, revisions
 
 AT_ONCE = 2  # so that a long file never holds up a take
 BLOCKS_AT_ONCE = 50
+
+log = logging.getLogger(__name__)
 
 
 async def foreground(parts: Parts, with_backlog: bool) -> None:
@@ -90,8 +94,12 @@ async def _decoded(path: Path, parts: Parts) -> AsyncIterator[bytes]:
 async def _warm_lenses(parts: Parts) -> None:
     """Load them while the user speaks. If they can't be, it is the reading stage that says so."""
     for profile in dict.fromkeys((parts.profiles.compact, parts.profile)):
-        with suppress(Exception):
+        try:
             await profile.load()
+        except VestigeError:
+            continue
+        except Exception as error:
+            log.error("loading the lenses crashed with this:\n%s", without_words(error))
 
 
 async def _glance(parts: Parts, profile: Profile, text: str) -> LensReading | None:

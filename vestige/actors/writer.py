@@ -4,8 +4,8 @@ A line is never changed once it could have been seen. So a transaction is first 
 what it would say; the model writes; and then the transaction is made, with the lines that passed.
 """
 
+import logging
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import TypeVar
 
 import trio
@@ -14,9 +14,11 @@ from msgspec.structs import replace
 from vestige.actors.parts import Parts
 from vestige.core.briefs import Brief, observation_brief, punchline_brief, title_brief
 from vestige.core.entries import Entry
+from vestige.core.errors import VestigeError
 from vestige.core.jobs import Attempted, Job
 from vestige.core.reading import Lens
 from vestige.core.roast.lines import Roast
+from vestige.device.crashes import without_words
 from vestige.models.profile import Profile
 from vestige.store import matching, queue, written
 
@@ -24,6 +26,8 @@ K = TypeVar("K")
 
 URGENT_SECONDS = 30  # someone is waiting, and a frame would do
 BACKGROUND_SECONDS = 120
+
+log = logging.getLogger(__name__)
 
 
 async def write_all(
@@ -34,12 +38,16 @@ async def write_all(
 
     async def write(key: K, brief: Brief) -> None:
         most = brief.form.most_characters
-        with suppress(Exception):  # if the model is in trouble, it is the reading that says so
+        try:
             draft = await profile.write(
                 brief.instructions, brief.material, most_characters=most, urgent=urgent
             )
             if line := brief.accept(draft):
                 lines[key] = line
+        except VestigeError as error:  # the reading tells the user what is wrong with the model
+            log.warning("writing a line failed with %s", type(error).__name__)
+        except Exception as error:
+            log.error("writing a line crashed with this:\n%s", without_words(error))
 
     with trio.move_on_after(URGENT_SECONDS if urgent else BACKGROUND_SECONDS):
         async with trio.open_nursery() as nursery:
