@@ -42,6 +42,8 @@ def _fitting(entry: Entry, lessons: Mapping[str, Lesson]) -> Iterator[Advice]:
     passage, read = Passage(entry.text), entry.lenses.get(Lens.INFERENTIAL)
     tags = {tag_key(tag): tag for tag in read.tags} if read else {}
     for rule, lesson in lessons.items():
+        if isinstance(lesson, SameTags) and lesson.opposed:  # an earlier release proposed these
+            continue
         tagged = tags.get(tag_key(lesson.tag)) if isinstance(lesson, SameTags) else None
         if quote := passage.find(Passage(lesson.subject)) or tagged:
             yield Advice(rule, lesson, quote)

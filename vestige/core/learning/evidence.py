@@ -161,7 +161,8 @@ class Study:
     def _swapped(self, entry: str) -> list[SameTags]:
         tags = {tag_key(tag.name) for tag in self.entries[entry].reading.counted_tags}
         pairs = (pair for seen in self._swaps[entry] for pair in product(seen.removed, seen.added))
-        return [SameTags(a, b) for a, b in pairs if tag_key(a) not in tags and tag_key(b) in tags]
+        stand = (SameTags(a, b) for a, b in pairs if tag_key(a) not in tags and tag_key(b) in tags)
+        return [swap for swap in stand if not swap.opposed]  # that corrects a misreading
 
     def _recurring(self) -> Iterator[tuple[Phrase, list[str]]]:
         having: dict[tuple[Label, Key], list[str]] = defaultdict(list)

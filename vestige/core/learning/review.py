@@ -51,7 +51,9 @@ def reworded(lesson: Lesson, rewording: Rewording) -> Lesson:
             tags = [kebab(tag) for tag in words.split(",")]
             if len(tags) != 2 or not all(tags) or tag_key(tags[0]) == tag_key(tags[1]):
                 raise Refused("learning.refused.two_tags")
-            return SameTags(*tags)
+            if (merged := SameTags(*tags)).opposed:
+                raise Refused("learning.refused.opposed")
+            return merged
         case Note():
             return Note(words)
 
