@@ -83,6 +83,8 @@ async def test_setting_the_clock_back_loses_nothing_and_does_not_end_a_skip(user
     skipped = await user.ask(MovePattern((await user.patterns())["Crashed"].id, Move.SKIP))
     clock.advance(days=-1)
     await user.add("crashed")
+    assert (await user.patterns(True))["Crashed"].life == skipped.life
+    clock.advance(days=1)
     pattern = (await user.patterns(True))["Crashed"]
     assert (len(pattern.entries), pattern.life) == (4, skipped.life)
 
@@ -94,6 +96,9 @@ async def test_a_skip_made_by_a_clock_years_ahead_does_not_last_for_years(user, 
     clock.advance(days=-3000)
     assert await state(user) is State.SKIPPED
     clock.advance(days=8)
+    assert await state(user) is State.CLOSED  # its entries are all still to come
+    clock.advance(days=3)
+    await crash(user, clock, 2, 1, 0)
     assert await state(user) is State.ACTIVE
 
 

@@ -1,6 +1,8 @@
 """An entry keeps the clock on which it was made."""
 
 from tests.exchange.files import diary, exported
+from vestige.api.counts import Count
+from vestige.api.patterns import GetRoast
 
 
 async def test_an_evening_in_los_angeles_is_that_day_in_exports_and_patterns(user, clock, tmp_path):
@@ -22,3 +24,16 @@ async def test_the_hour_that_happens_twice_holds_two_entries_in_order(user, cloc
     await user.add("tea", "2026-11-01T01:30-05:00")
     await user.add("tea", "2026-11-01T01:30-04:00")
     assert await diary(user) == [(f"2026-11-01T01:30:00-0{hours}:00", "tea") for hours in (4, 5)]
+
+
+async def test_entries_dated_ahead_count_only_from_their_date_on(user, clock):
+    lines = [{"text": f"tea {n}", "at": clock.ago(-n), "label": "crashed"} for n in range(1, 13)]
+    far = {"text": "tea", "at": "2199-01-01", "label": "crashed"}
+    [note] = (await user.bring_in(*lines, far)).notes
+    assert "future" in note and "13" in note
+    assert await user.patterns(everything=True) == {}
+    assert not (await user.ask(GetRoast())).lines
+    assert (await user.ask(Count("trouble", trend=True))).entries == 0
+    clock.advance(days=4)
+    assert len((await user.patterns())["Crashed"].entries) == 4
+    assert (await user.ask(Count("trouble", trend=True))).entries == 4

@@ -1,5 +1,6 @@
 """The importer: stores what a survey found, in steps short enough for a capture to slip between."""
 
+import datetime as dt
 from collections import Counter
 from pathlib import Path
 
@@ -23,7 +24,8 @@ CHUNK = 500
 
 
 class _Tally:
-    def __init__(self, surveyed: Survey) -> None:
+    def __init__(self, surveyed: Survey, today: dt.date) -> None:
+        self._today = today
         self.skipped = surveyed.skipped
         self.notes = Counter(each for each in surveyed.found if isinstance(each, Note))
         self.fates = Counter[Fate]()
@@ -31,6 +33,7 @@ class _Tally:
         self.unread = self.recordings = 0
 
     def count(self, record: Imported, fate: Fate) -> None:
+        self.notes[Note.FUTURE] += fate is Fate.NEW and record.entry.moment.date > self._today
         if fate is Fate.NEW and not record.entry.text:
             self.memos.append(Memo(record.where, record.name))
             return
@@ -62,7 +65,7 @@ async def bring_in(parts: Parts, path: Path, bring_back: bool) -> ImportReport:
     with await trio.to_thread.run_sync(Bundle, path) as bundle:
         check = trio.from_thread.check_cancelled
         surveyed = await trio.to_thread.run_sync(survey, bundle, importer, check)
-        found, tally = surveyed.found, _Tally(surveyed)
+        found, tally = surveyed.found, _Tally(surveyed, host.now().date())
         brought = [each for each in found if isinstance(each, Belongings)]
         begun = await store.write(
             batches.begin, brought[0].settings if brought else None, host.now()

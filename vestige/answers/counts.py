@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 import trio
+from msgspec.structs import replace
 
 from vestige.actors.parts import Parts
 from vestige.answers.entries import announce
@@ -36,10 +37,11 @@ async def _count(call: Count, parts: Parts) -> Census:
     """The counting is done on a thread, and in no transaction."""
     kind, among, store = parse_choice(Kind, call.kind), call.among, parts.store
     only = parse_filter(among.label, among.tag, among.since, among.until, parts.host.zone)
+    only = replace(only, until=only.until or parts.host.now().date())  # nothing counts early
     asked = _asked(call)
     if kind is Kind.CORRECTIONS:
         diary = await counts.seen(store, Filter(), Examined)
-        chosen = diary if only == Filter() else await counts.seen(store, only, Seen)
+        chosen = await counts.seen(store, only, Seen)
         rejected = await store.read(observations.rejected)
         counting = partial(doubts, diary, {entry.id for entry in chosen}, rejected)
     else:

@@ -44,7 +44,7 @@ async def _list(call: ListPatterns, parts: Parts) -> list[Sourced]:
 
 @answer.register
 async def _survey(call: SurveyPatterns, parts: Parts) -> Survey:
-    day, until = _days(call.as_of, parts)
+    day = _day(call.as_of, parts)
     ranked = await _ranked(call.as_of, parts)
     folded: dict[str, list[str]] = {}
     for pattern in ranked:
@@ -56,7 +56,7 @@ async def _survey(call: SurveyPatterns, parts: Parts) -> Survey:
         day=day,
         crowded_out=sum(pattern.crowded_out for pattern in ranked),
         folded=folded,
-        offer=await parts.store.read(patterns.offer, day, until),
+        offer=await parts.store.read(patterns.offer, day),
     )
 
 
@@ -85,16 +85,16 @@ async def _undo(call: Undo, parts: Parts) -> Pattern:
 
 @answer.register
 async def _week_map(call: GetWeekMap, parts: Parts) -> WeekMap:
-    day, until = _days(call.as_of, parts)
+    day = _day(call.as_of, parts)
     since = window_start(day)
-    return week_map(await parts.store.read(patterns.traces, since, until), since, day)
+    return week_map(await parts.store.read(patterns.traces, since, day), since, day)
 
 
 @answer.register
 async def _drift(call: GetDrift, parts: Parts) -> list[Drift]:
-    day, until = _days(call.as_of, parts)
+    day = _day(call.as_of, parts)
     active = [p for p in await _ranked(call.as_of, parts) if p.life.state is State.ACTIVE]
-    found = drifts(active, await parts.store.read(patterns.traces, window_start(day), until))
+    found = drifts(active, await parts.store.read(patterns.traces, window_start(day), day))
     quoted = await _by_id(parts, (use.entry for drift in found for use in drift.uses))
     return [
         replace(
@@ -111,10 +111,10 @@ async def _drift(call: GetDrift, parts: Parts) -> list[Drift]:
 
 @answer.register
 async def _roast(call: GetRoast, parts: Parts) -> Roast:
-    day, until = _days(call.as_of, parts)
+    day = _day(call.as_of, parts)
     ranked, chosen = await _ranked(call.as_of, parts), await parts.store.read(settings.load)
     since = window_start(day, RECENT_DAYS)
-    recent = await parts.store.read(entries.select, patterns.IN_WINDOW, f"{since}", f"{until}")
+    recent = await parts.store.read(entries.select, patterns.IN_WINDOW, f"{since}", f"{day}")
     turn = day.toordinal() + len(recent) if call.turn is None else call.turn
     framed = await trio.to_thread.run_sync(
         lambda: roast(
@@ -124,18 +124,15 @@ async def _roast(call: GetRoast, parts: Parts) -> Roast:
     return await sharpen(parts.profile, framed)
 
 
-def _days(as_of: str | None, parts: Parts) -> tuple[dt.date, dt.date]:
-    """The day that a call looks back from, and the last day whose entries it sees."""
-    if as_of is None:
-        return parts.host.now().date(), dt.date.max
-    day = parse_moment(as_of, parts.host.zone).date
-    return day, day
+def _day(as_of: str | None, parts: Parts) -> dt.date:
+    """The day that a call looks back from, which is the last whose entries it sees."""
+    return parts.host.now().date() if as_of is None else parse_moment(as_of, parts.host.zone).date
 
 
 async def _ranked(as_of: str | None, parts: Parts) -> list[Pattern]:
     if as_of is None:
         return await parts.store.write(patterns.recount, parts.host.now())
-    return await parts.store.read(patterns.look_back, _days(as_of, parts)[0])
+    return await parts.store.read(patterns.look_back, _day(as_of, parts))
 
 
 def _among(ranked: Sequence[Pattern], prefix: str) -> Pattern:

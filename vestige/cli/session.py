@@ -47,6 +47,8 @@ class Session(Struct, frozen=True):
 
     def give_entry(self, entry: Entry) -> None:
         self.give(partial(entry_json, entry), partial(entry_views.reading, entry, self.today))
+        if (date := entry.moment.date) > self.today:
+            terminal.hint(say("cli.dated_ahead", date=date, id=_short(entry)), "note")
         if entry.status is Status.FAILED:
             raise Refused("cli.read_failed", error=entry.last_error, id=_short(entry))
 

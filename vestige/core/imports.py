@@ -85,6 +85,7 @@ class Note(StrEnum):
     GUESSED_TIME = "guessed_time"
     UNKNOWN_ZONE = "unknown_zone"
     DIFFERS = "differs"
+    FUTURE = "future"
     OTHER_FILES = "other_files"
     ACTIVITY = "activity"
 

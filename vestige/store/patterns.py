@@ -46,17 +46,17 @@ async def known(db: Connection) -> tuple[Known, ...]:
 async def look_back(db: Connection, day: dt.date) -> list[Pattern]:
     """The patterns of the window that ends with `day`. Nothing is written."""
     end = dt.datetime.combine(day, dt.time.max, dt.UTC)
-    return looking_back.look_back(await _diary(db, end, day), await _stored(db))
+    return looking_back.look_back(await _diary(db, end), await _stored(db))
 
 
-async def traces(db: Connection, since: dt.date, until: dt.date = dt.date.max) -> list[Trace]:
+async def traces(db: Connection, since: dt.date, until: dt.date) -> list[Trace]:
     return await records(db, Trace, f"SELECT body FROM entries {IN_WINDOW}", f"{since}", f"{until}")
 
 
-async def offer(db: Connection, today: dt.date, until: dt.date = dt.date.max) -> Offer | None:
+async def offer(db: Connection, today: dt.date) -> Offer | None:
     """An earlier window to look at, if this one is thin."""
     query = f"SELECT count(*) FROM (SELECT 1 FROM entries {IN_WINDOW} LIMIT {THIN})"
-    if (present := await scalar(db, query, f"{window_start(today)}", f"{until}")) == THIN:
+    if (present := await scalar(db, query, f"{window_start(today)}", f"{today}")) == THIN:
         return None
     query = "SELECT day, count(*) FROM entries WHERE status = 'done' AND day < ? GROUP BY day"
     days = [(dt.date.fromisoformat(day), n) for day, n in await rows(db, query, f"{today}")]
@@ -147,12 +147,14 @@ async def _one(db: Connection, prefix: str) -> Pattern:
     return (await records(db, Pattern, query, await whole_id(db, "patterns", prefix)))[0]
 
 
-async def _diary(db: Connection, now: dt.datetime, until: dt.date = dt.date.max) -> Diary:
+async def _diary(db: Connection, now: dt.datetime) -> Diary:
+    """An entry dated after today is left out until its day comes."""
+    today = now.date()
     newest = "SELECT instant FROM entries WHERE +day <= ? ORDER BY instant DESC LIMIT ?"
     kept = await activity.allowed(db)
     return Diary(
-        traces=await _with_activity(db, kept, await traces(db, window_start(now.date()), until)),
-        newest=await column(db, newest, f"{until}", ENTRIES_TO_CLOSE),
+        traces=await _with_activity(db, kept, await traces(db, window_start(today), today)),
+        newest=await column(db, newest, f"{today}", ENTRIES_TO_CLOSE),
         now=now,
         hours=(await settings.load(db)).small_hours,
         modes=kept.modes if kept else Modes(),

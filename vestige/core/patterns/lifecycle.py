@@ -100,6 +100,9 @@ def age(life: Life, support: Support, now: dt.datetime) -> Life:
         life = replace(life, skipped_until=now.astimezone(dt.UTC) + SKIP)
     while how := _due(life, support, now):
         life = _move(life, how, now, support.last_seen)
+    if life.closed_after > (now + 2 * SKIP).timestamp():
+        # It closed after an entry dated far ahead, and no new entry could bring it back for years.
+        life = replace(life, closed_after=now.timestamp())
     return life
 
 

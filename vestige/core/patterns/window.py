@@ -90,7 +90,7 @@ class Window:
 
 
 def window_start(today: dt.date, days: int = WINDOW_DAYS) -> dt.date:
-    """The window has no end: an entry dated after a clock that was set back still counts."""
+    """The first day of the window that ends with today."""
     return today - dt.timedelta(days - 1)
 
 
