@@ -1,6 +1,5 @@
 """`vestige`: the entry point."""
 
-import io
 import re
 import sys
 
@@ -22,7 +21,10 @@ from vestige.cli import (
     patterns,
     settings,
 )
+from vestige.cli.output import guard_stdout
 from vestige.cli.session import json_option
+from vestige.cli.terminal import hint
+from vestige.core.errors import VestigeError
 from vestige.device.crashes import crash_without_words
 
 AREAS = (
@@ -66,7 +68,11 @@ def cli(context: click.Context, as_json: bool) -> None:
 
 def main() -> None:
     crash_without_words()
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a terminal that lacks a glyph shows "?"
+    guard_stdout()
     # "- rang the bank" is an entry, though it starts as an option does.
-    cli([f" {word}" if re.match(r"-[^=\s]*\s", word) else word for word in sys.argv[1:]])
+    words = [f" {word}" if re.match(r"-[^=\s]*\s", word) else word for word in sys.argv[1:]]
+    try:
+        cli(words)
+    except VestigeError as error:  # outside any command, as when --help can't be written
+        hint(str(error), "")
+        sys.exit(1)

@@ -1,0 +1,16 @@
+from pathlib import Path
+
+import pytest
+
+FULL = Path("/dev/full")
+
+
+@pytest.mark.skipif(not FULL.exists(), reason="there is no device that is always full")
+@pytest.mark.parametrize("command", ["history", "history --json", "--help"])
+def test_output_that_cannot_be_written_is_one_line(modelless, command):
+    modelless.bring_in([{"text": "tea", "at": "2026-01-01", "label": "crashed"}], "--no-read")
+    with FULL.open("w") as full:
+        process = modelless.start(*command.split(), stdout=full)
+        _, err = process.communicate()
+    assert (process.returncode, err.count(b"\n")) == (1, 1), err
+    assert b"No space left" in err
