@@ -82,7 +82,7 @@ def before_migration(home: Path, step: str) -> None:
         _back_up(home, f"before-{step}")
 
 
-def replace_all(home: Path) -> None:
+def replace_all(home: Path, and_set_aside: bool = True) -> None:
     """After a deletion: one new backup, and no older copy of anything.
 
     The last backup goes only once the new one is there, however full the disk is.
@@ -98,7 +98,7 @@ def replace_all(home: Path) -> None:
             fresh = _back_up(home)
         for path in {*newest_first(home)} - {fresh}:
             path.unlink()
-        for folder in set_aside(home):
+        for folder in set_aside(home) if and_set_aside else ():
             shutil.rmtree(folder)
 
 

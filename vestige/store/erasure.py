@@ -66,6 +66,19 @@ async def forget(
     return learned
 
 
+async def forget_old_words(db: Connection, entry_id: str, now: dt.datetime) -> None:
+    """After an edit: drop the patterns and rules that only the old text held."""
+    await learning.forget(db, (), now)
+    await patterns.forget(db, [entry_id], now)
+    await owe_scrub_for_change(db)
+
+
+async def owe_scrub_for_change(db: Connection) -> None:
+    """Note that words were taken out of something that stays. `scrub` must follow."""
+    await db.execute("INSERT INTO unscrubbed_changes DEFAULT VALUES")
+    await db.execute("UPDATE kept_export SET changes = changes + 1, deleted = changes + 1")
+
+
 async def erase(db: Connection) -> int:
     """Empty the store, tombstones included, and say how many entries it had."""
     count: int = await scalar(db, "SELECT count(*) FROM entries")
@@ -86,18 +99,21 @@ async def scrub_owed(db: Connection) -> int | None:
 
 
 async def scrub(store: Store) -> None:
-    """If anything was deleted, rewrite the store and its backups without it, and empty the log.
+    """If words were taken out, rewrite the store and its backups without them, and empty the log.
 
     While the disk is full or the store is locked it stays owed, and that is no error.
     """
     with trio.CancelScope(shield=True):
         try:
-            if (owed := await store.read(scrub_owed)) is not None:
+            owed = await store.read(scrub_owed)
+            changed = await store.read(scalar, "SELECT max(seq) FROM unscrubbed_changes")
+            if owed or changed:
                 # FTS5 only marks words as deleted.
                 await store.write(scalar, "INSERT INTO words (words) VALUES ('rebuild')")
                 await store.maintain(_empty_log)  # which makes room for the backup
-                await store.beside(backups.replace_all, store.folder)
-                await store.maintain(partial(_rewrite, owed))
+                # Mending a typo mustn't cost the entries that a recovery couldn't reach.
+                await store.beside(backups.replace_all, store.folder, bool(owed))
+                await store.maintain(partial(_rewrite, owed, changed))
         except Damaged:
             raise
         except StoreTrouble:
@@ -109,7 +125,8 @@ async def _empty_log(db: Connection) -> None:
         raise StoreTrouble("errors.store.locked")
 
 
-async def _rewrite(owed: int, db: Connection) -> None:
+async def _rewrite(owed: int | None, changed: int | None, db: Connection) -> None:
     await db.execute("VACUUM")  # secure_delete misses cells that a page split has moved
     await _empty_log(db)
     await db.execute("DELETE FROM unscrubbed WHERE seq <= ?", [owed])
+    await db.execute("DELETE FROM unscrubbed_changes WHERE seq <= ?", [changed])

@@ -13,7 +13,7 @@ from vestige.core.follow_ups import follow_up
 from vestige.core.moments import move_moment
 from vestige.core.reading import LensReading
 from vestige.core.settings import Settings, change_setting
-from vestige.store import entries, imports, matching, queue, readings, recordings, settings
+from vestige.store import entries, erasure, imports, matching, queue, readings, recordings, settings
 from vestige.store.learning import observations
 
 
@@ -55,6 +55,8 @@ async def edit(
     await observations.corrected(db, old, entry, correction, now)
     if entry.text != old.text:  # the follow-up may quote words that are gone
         await queue.enqueue(db, [replace(entry, follow_up=None, cut_off=False)])
+        if old.text not in entry.text:
+            await erasure.forget_old_words(db, entry.id, now)
         return await entries.find(db, entry.id)
     return await _keep(db, entry, now)
 
