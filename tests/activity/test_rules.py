@@ -1,5 +1,6 @@
 import pytest
 
+from vestige.core.activity.backtracking import BoundedPattern
 from vestige.core.activity.rules import Category, Parameters, Rules
 from vestige.core.activity.titles import TitleReader
 from vestige.core.errors import Refused
@@ -90,3 +91,27 @@ def test_parameters_cascade_and_only_what_is_set_overrides():
 def test_malformed_rules_are_refused_with_the_place(text, place):
     with pytest.raises(Refused, match=place):
         Rules(text)
+
+
+SLOW = r"^(\w+\s?)+ - Jira$"
+
+
+@pytest.mark.parametrize("pattern", [SLOW, "(a|a)*b", "(x+x+)+y", ".*.*.*.*.*!", r"(?=(\d+)+!)"])
+def test_a_slow_pattern_is_known_and_is_passed_over_where_it_would_hang(pattern):
+    rules = Rules(
+        f"[apps]\nchat = ['{pattern}']\n[[titles]]\npattern = '{pattern}'\nwork = 'forms'"
+    )
+    assert rules.slow_place() == "apps.chat[0]"
+    for text in ("a" * 200 + "?", "x" * 200 + "?", "1" * 200 + "?"):
+        assert TitleReader(rules).read(text, text).work == "other"
+
+
+def test_a_slow_pattern_still_reads_the_titles_on_which_it_is_quick():
+    reader = TitleReader(Rules(f"[[titles]]\npattern = '{SLOW}'\nwork = 'designing'"))
+    assert reader.read("firefox", "My board - Jira").work == "designing"
+
+
+def test_ordinary_patterns_are_not_taken_for_slow():
+    built_in = [rule.pattern for rule in Rules().layers[1].titles]
+    for pattern in (*built_in, r".*foo.*bar.*", r"(\w+ )+- (?<!x)(a)?(?(2)b)\1", r"(?s:.)(?>\d+)"):
+        assert not BoundedPattern(pattern).is_slow(), pattern

@@ -215,6 +215,8 @@ async def _rules(call: GetTitleRules, parts: Parts) -> str:
 @answer.register
 async def _set_rules(call: SetTitleRules, parts: Parts) -> None:
     rules = Rules(await trio.to_thread.run_sync(_read_rules, parts, call.path) if call.path else "")
+    if place := await trio.to_thread.run_sync(rules.slow_place, abandon_on_cancel=True):
+        raise Refused("activity.errors.slow_rule", place=place)
     await parts.store.write(activity_days.use_rules, rules.version, rules.text)
     await _catch_up(parts)
 

@@ -31,6 +31,7 @@ from vestige.cli.erasing import make_sure, mention_unscrubbed, yes_option
 from vestige.cli.session import Session, engine_command, if_stopped
 from vestige.cli.terminal import hint, inert, show_json, text
 from vestige.core.activity.modes import State
+from vestige.core.activity.rules import Rules
 from vestige.engine import Engine
 from vestige.wording import say
 
@@ -186,6 +187,8 @@ async def rules(session: Session, engine: Engine, path: str | None, reset: bool)
         await engine.ask(SetTitleRules(None if reset else path))
         return session.give(dict, lambda: text(say("activity.cli.rules_set")))
     own = await engine.ask(GetTitleRules())
+    if place := Rules(own).slow_place():  # an earlier release saved it
+        hint(say("activity.cli.slow_rule", place=place), "note")
     if own and not session.as_json:  # unwrapped, so that it can be saved and edited
         return click.echo(inert(own.replace("\r\n", "\n")), nl=False)
     return session.give(lambda: {"rules": own}, lambda: text(say("activity.cli.no_rules")))

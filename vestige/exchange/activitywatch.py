@@ -13,6 +13,7 @@ from msgspec import Meta, Raw, Struct
 
 from vestige.core.activity.inputs import Input, Inputs, Stream, days_of, source
 from vestige.core.activity.keeping import FILE_NAME, Carried
+from vestige.core.activity.secrets import without_secrets
 from vestige.core.activity.stretches import DAY
 from vestige.core.errors import Refused
 from vestige.exchange.bundle import Bundle, File, Unreadable
@@ -22,6 +23,7 @@ T = TypeVar("T")
 
 MOST_EVENTS = 3_000_000
 LONGEST_TITLE = 300
+LONGEST_READ = 5000  # a longer title would take too long to search for secrets
 CHECK_EVERY = 200
 
 _STREAMS = {"currentwindow": Stream.WINDOW, "afkstatus": Stream.AWAY, "os.hid.input": Stream.HANDS}
@@ -52,6 +54,7 @@ class Bucket(Struct, frozen=True):
 class _Data(Struct, frozen=True, gc=False):
     app: str | None = None
     title: str | None = None
+    incognito: bool | None = None  # a private browser window
     status: str = ""
     presses: Count = 0
     clicks: Count = 0
@@ -158,6 +161,9 @@ def _input(stream: Stream, event: _Event) -> Input:
     if stream is Stream.WINDOW and data.app is None and data.title is None:
         raise Malformed("no_window")
     app, title = (data.app or "").strip()[:LONGEST_TITLE], (data.title or "").strip()
+    if data.incognito or len(title) > LONGEST_READ:
+        title = ""
+    title = without_secrets(title)  # before it is cut, which could part a secret from its name
     if len(title) > LONGEST_TITLE:  # both ends of a title tell something
         title = f"{title[: LONGEST_TITLE // 2]}…{title[-LONGEST_TITLE // 2 :]}"
     return Input(start, end, intern(app), intern(title))

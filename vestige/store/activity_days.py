@@ -8,11 +8,12 @@ from aiosqlite import Connection
 from msgspec import Raw, Struct
 from msgspec.structs import replace
 
-from vestige.core.activity.inputs import KEPT_DAYS, KEPT_ROWS
+from vestige.core.activity.inputs import KEPT_DAYS, KEPT_ROWS, Inputs
 from vestige.core.activity.keeping import FORMAT, Kept
 from vestige.core.activity.modes import Mode
+from vestige.core.activity.secrets import clean_inputs, clean_stretches
 from vestige.core.activity.stretches import DAY, Day, Span
-from vestige.store import activity, patterns
+from vestige.store import activity, erasure, patterns
 from vestige.store.sql import column, pack, rows, scalar
 
 _TABLES = "activity", "activity_rules", "activity_days", "activity_inputs", "held_callouts"
@@ -31,7 +32,7 @@ class Stored(Struct, frozen=True):
 
 async def consent(db: Connection, now: dt.datetime) -> None:
     if not await activity.consented(db):
-        await activity.save(db, Kept(now))
+        await activity.save(db, Kept(now, titles_cleaned=True))
 
 
 async def withdraw(db: Connection, now: dt.datetime) -> None:
@@ -94,8 +95,34 @@ async def save(db: Connection, batch: Sequence[Stored]) -> list[int]:
 
 async def restore(db: Connection, days: Sequence[Day]) -> list[Day]:
     """Save those that aren't here yet. None has the rules' word, since its inputs stayed behind."""
-    here = await save(db, [Stored(replace(day, rules="")) for day in days])
+    cleaned = (replace(day, rules="", stretches=clean_stretches(day.stretches)) for day in days)
+    here = await save(db, [Stored(day) for day in cleaned])
     return [day for day in days if day.number not in here]
+
+
+async def clean_titles(db: Connection) -> None:
+    """Take the secrets out of what an earlier release stored, once. `scrub` must follow."""
+    if not (kept := await activity.consented(db)) or kept.titles_cleaned:
+        return
+    found = False
+    for number in await column(db, "SELECT number FROM activity_days"):
+        old = await load(db, number)
+        inputs = msgspec.json.decode(old.inputs or "{}", type=Inputs)
+        cleaned, stretches = clean_inputs(inputs), clean_stretches(old.day.stretches)
+        if (cleaned, stretches) != (inputs, old.day.stretches):
+            found = True
+            await db.execute(
+                "UPDATE activity_inputs SET body = ? WHERE number = ?", [pack(cleaned), number]
+            )
+            # A day that no rules claim is cut again, if it still has all its inputs.
+            await db.execute(
+                """UPDATE activity_days SET stretches = ?, revision = revision + 1,
+                   rules = iif(rules = '', '', 'outdated') WHERE number = ?""",
+                [pack(stretches), number],
+            )
+    await activity.save(db, replace(kept, titles_cleaned=True))
+    if found:
+        await erasure.owe_scrub_for_change(db)
 
 
 def first_kept(now: dt.datetime) -> int:

@@ -19,6 +19,7 @@ class Kept(Struct, frozen=True):
     noise: tuple[Span, ...] = ()  # in the order of their marking
     synced: dict[str, float] = {}  # by bucket, the start of the last event fetched
     unlearned: bool = False  # there are segments that the modes haven't been checked against
+    titles_cleaned: bool = False  # releases before 0.3.0 stored titles with their secrets
 
     def with_noise(self, span: Span) -> "Kept":
         if span.length <= 0:

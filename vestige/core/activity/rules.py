@@ -10,6 +10,7 @@ from typing import Annotated, Any, TypeVar
 import msgspec
 from msgspec import Meta, Struct
 
+from vestige.core.activity.backtracking import BoundedPattern
 from vestige.core.activity.stretches import Share, Work
 from vestige.core.errors import Refused
 from vestige.core.words import kebab
@@ -83,6 +84,12 @@ class Rules:
         self.layers = _parse(text), msgspec.convert(lookup("windows.rules"), Layer)
         self.version = hashlib.sha256(msgspec.json.encode(self.layers)).hexdigest()[:16]
         self.by_mode = any(layer.mode for layer in self.layers)
+        self.own_patterns = dict(_patterns(self.layers[0]))  # by their places in the file
+
+    def slow_place(self) -> str | None:
+        """Where the user's first pattern is that would be too slow on an ordinary title."""
+        patterns = self.own_patterns.items()
+        return next((place for place, each in patterns if BoundedPattern(each).is_slow()), None)
 
     def parameters(self, mode: tuple[str, ...], category: Category, app: str) -> Parameters:
         """Defaults, then the mode (by any of its names), then the category, then the app."""

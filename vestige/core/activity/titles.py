@@ -5,6 +5,7 @@ from functools import cache, lru_cache
 
 from msgspec import Struct
 
+from vestige.core.activity.backtracking import BoundedPattern
 from vestige.core.activity.rules import Category, Rules, TitleRule, app_key
 from vestige.core.activity.stretches import Work
 from vestige.wording import lookup
@@ -25,6 +26,8 @@ _WORK = {
 _TRIMMINGS = re.compile("|".join(lookup("windows.trimmings")), re.IGNORECASE)
 _LAST_PART = re.compile(r".* [-—–|] ")
 
+_Pattern = re.Pattern[str] | BoundedPattern
+
 
 class Window(Struct, frozen=True, gc=False):
     app: str
@@ -37,6 +40,7 @@ class Window(Struct, frozen=True, gc=False):
 class TitleReader:
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
+        self._own = {pattern: BoundedPattern(pattern) for pattern in rules.own_patterns.values()}
         self._for_app = cache(self._find_rules)
         self.read = lru_cache(20_000)(self._read)
 
@@ -62,9 +66,12 @@ class TitleReader:
         app = re.sub(r"(?i)\.exe$", "", app)
         return Window(app, category, work, content.strip()[:LONGEST_CONTENT] or app, project)
 
-    def _find_rules(self, app: str) -> tuple[Category, list[tuple[re.Pattern[str], TitleRule]]]:
+    def _compile(self, pattern: str) -> _Pattern:
+        return self._own.get(pattern) or re.compile(pattern, re.IGNORECASE)
+
+    def _find_rules(self, app: str) -> tuple[Category, list[tuple[_Pattern, TitleRule]]]:
         def names_it(pattern: str) -> bool:
-            return any(re.fullmatch(pattern, name, re.IGNORECASE) for name in (app_key(app), app))
+            return any(map(self._compile(pattern).fullmatch, (app_key(app), app)))
 
         layers = self._rules.layers
         found = (
@@ -72,7 +79,7 @@ class TitleReader:
         )
         category = next(found, Category.OTHER)
         return category, [
-            (re.compile(rule.pattern, re.IGNORECASE), rule)
+            (self._compile(rule.pattern), rule)
             for layer in layers
             for rule in layer.titles
             if rule.category in (None, category) and (rule.app is None or names_it(rule.app))
