@@ -23,6 +23,7 @@ from vestige.actors.parts import Parts
 from vestige.actors.resolver import resolver
 from vestige.actors.segmenter import segmenter
 from vestige.actors.supervisor import supervise
+from vestige.actors.watcher import watcher
 from vestige.answers import answer
 from vestige.api.call import Answer, Call
 from vestige.api.events import Event, Stage
@@ -34,6 +35,7 @@ from vestige.models.compact_profile import CompactProfile
 from vestige.models.profile import Profile
 from vestige.models.profiles import Profiles
 from vestige.models.shelf import Shelf
+from vestige.store import activity, activity_days
 from vestige.store.database import open_store
 from vestige.store.erasure import scrub
 from vestige.store.owners import clear_up
@@ -67,11 +69,12 @@ class Engine:
 
 @asynccontextmanager
 async def open_engine(
-    host: Host, duty: Duty = Duty.EVERYTHING, profile: Profile | None = None
+    host: Host, duty: Duty = Duty.EVERYTHING, profile: Profile | None = None, *, watch: bool = False
 ) -> AsyncIterator[Engine]:
     """An engine that has resumed whatever was unfinished. Leaving it at any point loses nothing.
 
-    `profile` takes the place of the compact one.
+    `profile` takes the place of the compact one. With `watch`, its events also tell of what other
+    processes do to the diary.
     """
     shelf, tapes = Shelf(host.models), Tapes(host.home)
     profiles = Profiles(host.home, shelf, profile or CompactProfile(shelf))
@@ -81,6 +84,8 @@ async def open_engine(
         with closing(profiles), ungrouped():
             await clear_up(store, tapes)
             with suppress(StoreTrouble):  # it stays owed, and a full disk mustn't lock the user out
+                if (kept := await store.read(activity.consented)) and not kept.titles_cleaned:
+                    await store.write(activity_days.clean_titles)
                 await scrub(store)
             parts = Parts(
                 host, store, tapes, shelf, profiles, store.owner, Broadcast(), bells, captures
@@ -99,6 +104,8 @@ async def open_engine(
                 nursery.start_soon(parts.meter.keep_saving, store)
                 if duty is Duty.EVERYTHING:
                     nursery.start_soon(archivist, parts)
+                if watch:
+                    nursery.start_soon(watcher, parts)
                 for stage, actors in stages.items() if duty is not Duty.NONE else ():
                     nursery.start_soon(supervise, stage, actors, parts)
                 yield Engine(parts)

@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 from vestige.api.patterns import ListPatterns
 from vestige.api.upkeep import GetSettings
 
@@ -111,3 +115,20 @@ def test_large_text_keeps_targets_whole_and_fields_clear_of_the_soft_keyboard(st
     app.tap("Correct", "12:00")
     stage.cue("keyboard", "300")
     app.until(lambda: app.find("12:00")["y"] < 780 - 300, "cleared the keyboard")
+
+
+def test_the_open_app_follows_what_the_command_line_edits_and_deletes(stage):
+    stage.has_entries("crashed near the otters", "tea and toast")
+    ids = {entry.text: entry.id for entry in stage.entries()}
+    app = stage.open()
+    app.tap("History")
+    app.sees("near the otters", "tea and toast")
+
+    def run(*words):
+        environment = os.environ | {"VESTIGE_HOME": str(stage.host.home)}
+        subprocess.run([sys.executable, "-m", "vestige", *words], env=environment, check=True)
+
+    run("delete", ids["crashed near the otters"], "--yes")
+    app.stops_seeing("otters")
+    run("edit", ids["tea and toast"], "--label", "deep-space")
+    app.sees("Deep Space")

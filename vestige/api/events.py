@@ -36,6 +36,10 @@ class EntriesDeleted(Event, frozen=True):
     entries: tuple[str, ...] | None
 
 
+class ChangedElsewhere(Event, frozen=True):
+    """Another process has written to the store, so anything that is shown may be out of date."""
+
+
 class LensFinished(Event, frozen=True):
     lens: Lens
     entries: tuple[str, ...]

@@ -88,7 +88,7 @@ async def simulate(simulation: Simulation, profile: Profile | None = None) -> As
     if simulation.slow:
         profile = profile or CompactProfile(Shelf(host.models))
         profile = Slowed(profile, spared=[call.text for call in month])
-    async with open_engine(host, profile=profile) as engine:
+    async with open_engine(host, profile=profile, watch=True) as engine:
         if month and not (await engine.ask(GetSettings())).welcomed:
             await engine.ask(SetSetting("welcomed", "true"))
             for call in month:

@@ -12,7 +12,7 @@ from kivy.clock import Clock
 from kivy.metrics import dp
 from kivy.uix.widget import Widget
 
-from vestige.api.events import EntriesDeleted, Event
+from vestige.api.events import ChangedElsewhere, EntriesDeleted, Event
 from vestige.core.errors import VestigeError
 from vestige.remote.client import Connected
 from vestige.ui import theme
@@ -54,7 +54,7 @@ class Screen(Column):
 
     def notice(self, event: Event) -> None:
         """Told of every event while it is in sight."""
-        if isinstance(event, (Connected, *self.news)):
+        if isinstance(event, (Connected, ChangedElsewhere, *self.news)):
             self.stale()
 
     def forget(self, deleted: EntriesDeleted) -> None:

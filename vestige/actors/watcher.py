@@ -1,0 +1,24 @@
+"""The watcher: announces what another process, such as the command line, does to the diary."""
+
+from contextlib import suppress
+
+import trio
+
+from vestige.actors.parts import Parts
+from vestige.api.events import ChangedElsewhere, EntriesDeleted
+from vestige.core.errors import StoreTrouble
+from vestige.store import watching
+
+LOOK_SECONDS = 1
+
+
+async def watcher(parts: Parts) -> None:
+    seen = None
+    while True:
+        with suppress(StoreTrouble):  # the next look sees all that this one would have
+            before, seen = seen, await parts.store.read(watching.snapshot, seen)
+            if before and before.version != seen.version:
+                if before.deletions != seen.deletions:
+                    parts.events.publish(EntriesDeleted(tuple(before.ids - seen.ids)))
+                parts.events.publish(ChangedElsewhere())
+        await trio.sleep(LOOK_SECONDS)
