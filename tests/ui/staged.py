@@ -79,4 +79,4 @@ if __name__ == "__main__":
     catalogue.TEXT, catalogue.SPEECH = (TINY,), ()  # what the test's own hub publishes
     Store.write = write
     host = replace(this_computer(), microphone=StagedMicrophone())
-    serve_parent(open_engine(host, profile=StagedProfile()))
+    serve_parent(open_engine(host, profile=StagedProfile(), watch=True))

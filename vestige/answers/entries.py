@@ -1,7 +1,5 @@
 """Calls that look at entries, correct them or have them read again."""
 
-from contextlib import suppress
-
 from vestige.actors.dispatcher import known_patterns
 from vestige.actors.exporter import renew
 from vestige.actors.lens_worker import read_together
@@ -19,7 +17,7 @@ from vestige.api.entries import (
 from vestige.api.events import EntryChanged, LensFinished, PatternsChanged, Stage
 from vestige.core.corrections import Reeval
 from vestige.core.entries import Entry, Status, clean_text
-from vestige.core.errors import Refused, StoreTrouble
+from vestige.core.errors import Refused
 from vestige.core.filters import parse_filter
 from vestige.core.jobs import with_results
 from vestige.core.reading import Lens
@@ -45,8 +43,7 @@ async def _edit(call: Edit, parts: Parts) -> Entry:
     )
     announce(parts, edited)
     if text is not None:
-        with suppress(StoreTrouble):  # the edit is saved, and the scrub stays owed
-            await erasure.scrub(parts.store)
+        await erasure.scrub(parts.store)
         await renew(parts)
     return edited
 
