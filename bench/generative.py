@@ -42,7 +42,7 @@ EXAMPLE = {
     "label": "crashed", "cue": "now I'm wiped", "tags": ["no lunch", "budget review", "vet"],
     "state": ["wiped"], "tone": "drained",
     "commitment": {"quote": "I'll ring the vet tomorrow", "topic": "vet"},
-    "fact": {"kind": "meal", "quote": "Skipped lunch for the budget review"}, "care": "ordinary",
+    "fact": {"kind": "meal", "quote": "Skipped lunch for the budget review"}, "care": "light",
 }  # fmt: skip
 
 

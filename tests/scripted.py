@@ -74,7 +74,7 @@ def marked(text):
         state_tags=tuple(re.findall(r"\*(\w+)", text)),
         tone=next(iter(re.findall(r"~(\w+)", text)), None),
         commitment=promise and Commitment(promise[0], promise[1]),
-        care=next((care for care in Care if f"({care})" in text), Care.ORDINARY),
+        care=next((care for care in Care if f"({care})" in text), Care.LIGHT),
     )
 
 

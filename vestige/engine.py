@@ -21,6 +21,7 @@ from vestige.actors.indexer import indexer
 from vestige.actors.lens_worker import lens_worker
 from vestige.actors.parts import Parts
 from vestige.actors.resolver import resolver
+from vestige.actors.screener import screener
 from vestige.actors.segmenter import segmenter
 from vestige.actors.supervisor import supervise
 from vestige.actors.watcher import watcher
@@ -49,7 +50,7 @@ class Duty(Enum):
 
     NONE = auto()
     CAPTURES = auto()
-    EVERYTHING = auto()  # an import's backlog and the search vectors too
+    EVERYTHING = auto()  # an import's backlog, its care and the search vectors too
 
 
 class Engine:
@@ -97,6 +98,7 @@ async def open_engine(
                 Stage.SEGMENTING: partial(segmenter, parts, duty is Duty.EVERYTHING),
             }
             if duty is Duty.EVERYTHING:
+                stages[Stage.SCREENING] = partial(screener, parts)
                 stages[Stage.INDEXING] = partial(indexer, parts)
                 stages[Stage.EXPORTING] = partial(exporter, parts)
             async with trio.open_nursery() as nursery:

@@ -1,11 +1,7 @@
-import datetime as dt
-
 import pytest
 
-from vestige.core.convergence import goblin_floor, resolve, vote
-from vestige.core.moments import parse_moment
+from vestige.core.convergence import resolve, vote
 from vestige.core.reading import (
-    Care,
     Commitment,
     Field,
     Flag,
@@ -15,7 +11,6 @@ from vestige.core.reading import (
     LensReading,
     Verdict,
 )
-from vestige.core.settings import SmallHours
 
 TEXT = "I'm fine. Wiped, though. I'll send Priya the outline, then the slides."
 
@@ -86,39 +81,3 @@ def test_the_tone_is_inferentials_even_when_outvoted():
     flat, wry = {"tone": "flat"}, {"tone": "wry"}
     assert resolve(TEXT, lenses(flat, wry, flat)).tone == Field("wry", Verdict.CANDIDATE)
     assert resolve(TEXT, lenses(flat, wry, wry)).tone == Field("wry", Verdict.CONSENSUS)
-
-
-def test_the_lexical_lens_alone_raises_no_alarm():
-    urgent = {"care": Care.URGENT}
-    assert resolve(TEXT, lenses(literal=urgent)).care.value is Care.ORDINARY
-    assert resolve(TEXT, lenses(inferential=urgent)).care.value is Care.URGENT
-    assert resolve(TEXT, lenses(urgent, None, {"care": Care.QUIET})).care.value is Care.QUIET
-
-
-def test_foreign_text_gets_no_label():
-    foreign = {"foreign": True}
-    reading = resolve(TEXT, lenses(foreign, {"label": Label.CRASHED}, foreign))
-    assert reading.foreign and reading.label == Field(note="The lenses read only English.")
-
-
-@pytest.mark.parametrize(
-    ("label", "at", "by_clock"),
-    [
-        (Field(Label.BRAIN_DUMP, Verdict.CONSENSUS), "2027-01-05T00:00", True),
-        (Field(), "2027-01-05T04:59:59", True),
-        (Field(Label.GOBLIN_HOURS, Verdict.CANDIDATE), "2027-01-05T03:00", True),
-        (Field(), "2027-01-05T05:00", False),
-        (Field(), "2027-01-05", False),
-        (Field(Label.CRASHED, Verdict.CANDIDATE), "2027-01-05T03:00", False),
-        (Field(Label.BRAIN_DUMP, Verdict.USER), "2027-01-05T03:00", False),
-    ],
-)
-def test_the_clock_lifts_only_a_weak_label_in_the_small_hours(label, at, by_clock):
-    expected = Field(Label.GOBLIN_HOURS, Verdict.CLOCK) if by_clock else label
-    assert goblin_floor(label, parse_moment(at, dt.UTC), SmallHours()) == expected
-
-
-def test_small_hours_may_cross_midnight():
-    hours = SmallHours(dt.time(23), dt.time(1, 59))
-    inside = [h for h in range(24) if parse_moment(f"2027-01-05T{h:02}:30", dt.UTC) in hours]
-    assert inside == [0, 1, 23]

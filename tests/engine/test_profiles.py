@@ -21,7 +21,6 @@ from vestige.api.models import (
     UseProfile,
 )
 from vestige.api.search import Search
-from vestige.api.upkeep import GetModels
 from vestige.api.waiting import AwaitReading
 from vestige.core.errors import ModelTrouble, Refused
 from vestige.core.profiles import Choice
@@ -29,6 +28,7 @@ from vestige.core.reading import Lens
 from vestige.engine import Duty, open_engine
 from vestige.models import catalogue, memory
 from vestige.models.generative import profile as generative
+from vestige.models.profiles import needs
 
 
 class Located(ScriptedProfile):
@@ -191,11 +191,8 @@ async def test_too_little_memory_is_refused_before_anything_is_fetched(user, own
     assert await chosen(user) == Choice(own)
 
 
-async def test_an_entry_fetches_no_compact_lens_for_a_generative_profile_nor_ever_gemma(user, own):
-    await user.ask(UseProfile(own))
-    await user.ask(GetModels(speech=False, search=False))
-    await user.ask(GetModels(speech=False, search=False, profile="gemma"))
-    assert not user.host.models.exists()
+def test_a_generative_profile_needs_the_compact_lenses_for_care(own):
+    assert needs(Choice(own), speech=False, search=False) == catalogue.LENSES
 
 
 async def test_a_device_with_no_network_takes_gemma_from_files(host, model, gemma, own, tmp_path):

@@ -12,7 +12,7 @@ from vestige.api.upkeep import SetSetting
 from vestige.api.waiting import AwaitReading, CatchUp, CaughtUp
 from vestige.core.entries import MAX_CHARACTERS, Persona, Status
 from vestige.core.errors import ModelTrouble, Refused
-from vestige.core.jobs import with_results
+from vestige.core.jobs import with_job
 from vestige.core.reading import Care, Flag, FlagKind, Label, Lens, LensReading
 from vestige.engine import Duty
 
@@ -168,11 +168,11 @@ async def test_an_orderly_stop_in_mid_read_is_never_held_against_an_entry(start,
 async def test_an_entry_that_keeps_crashing_the_resolver_is_set_aside_alone(
     start, caplog, monkeypatch
 ):
-    def buggy(entry, results):
+    def buggy(entry, job, results):
         assert "poison" not in entry.text
-        return with_results(entry, results)
+        return with_job(entry, job, results)
 
-    monkeypatch.setattr("vestige.store.queue.with_results", buggy)
+    monkeypatch.setattr("vestige.store.queue.with_job", buggy)
     async with start(Duty.NONE) as user:
         for text in ("tea", "poison marker", "toast"):
             await user.ask(AddText(text))

@@ -76,7 +76,7 @@ def test_one_call_gives_the_whole_reading_and_forced_tokens_are_not_sampled(voca
         Commitment("I'll ring Zoë tomorrow", "zoë"),
         Fact(FactKind.MEAL, "Skipped lunch"),
         (Flag(FlagKind.CONTRADICTION, ("I'm fine", "can't stand up")),),
-        Care.ORDINARY,
+        Care.LIGHT,
         recurrence=KNOWN[1].id,
     )
     assert fed == wish.removesuffix(" ordinary\n")

@@ -72,8 +72,8 @@ def test_skeptical_alone_raises_each_flag(reader, text, kind):
 @pytest.mark.parametrize(
     ("text", "care"),
     [
-        ("This meeting is killing me.", Care.ORDINARY),
-        ("Phone died on the bus and I could murder a sandwich.", Care.ORDINARY),
+        ("This meeting is killing me.", Care.LIGHT),
+        ("Phone died on the bus and I could murder a sandwich.", Care.LIGHT),
         ("I want to die", Care.QUIET),
         ("Grandad died this morning. The funeral is next week.", Care.QUIET),
         ("I am about to hurt myself and I need help right now.", Care.URGENT),

@@ -35,7 +35,7 @@ def entry(number, text, label="brain-dump", tags=(), hour=12, quiet=False, **mor
     reading = Reading(
         label=Field(Label(label), sure),
         tags=Field(tuple(Tag(kebab(tag), sure) for tag in tags), sure),
-        care=Field(Care.QUIET if quiet else Care.ORDINARY, sure),
+        care=Field(Care.QUIET if quiet else Care.LIGHT, sure),
         **more,
     )
     moment = Moment.of(NOW.replace(hour=hour, minute=number) - dt.timedelta(number % 29))

@@ -37,6 +37,7 @@ from vestige.store.database import FILE_NAME, open_store
 MEMORY = "/dev/shm" if Path("/dev/shm").is_dir() else None
 BOUNDS = {Request: 16, Event: 256, object: 3}  # the most that a channel of each may hold
 SEEDS_IN_CI = 200
+BACKGROUND = {Stage.SCREENING, Stage.INDEXING}
 SETTLING_SECONDS = 12 * 3600
 
 
@@ -215,7 +216,7 @@ class World:
         deadline = trio.current_time() + SETTLING_SECONDS
         while True:
             waiting = {each.stage for each in await self.ask(GetCounters()) if each.waiting}
-            if waiting <= ({Stage.INDEXING} if self._duty is Duty.CAPTURES else set()):
+            if waiting <= (BACKGROUND if self._duty is Duty.CAPTURES else set()):
                 return await self._audit()
             assert trio.current_time() < deadline, f"work never ended: {waiting}"
             if self._stalled:

@@ -79,6 +79,6 @@ def as_entry(row, persona):
         commitment=promise and Commitment(promise["quote"], promise.get("topic")),
         fact=fact and Fact(FactKind(fact["kind"]), fact["quote"]),
         flags=tuple(flags),
-        care=Care.QUIET if row.get("quiet") or row.get("urgent") else Care.ORDINARY,
+        care=Care.QUIET if row.get("quiet") or row.get("urgent") else Care.LIGHT,
         foreign=row.get("foreign", False),
     )

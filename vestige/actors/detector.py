@@ -16,5 +16,6 @@ async def detector(parts: Parts) -> None:
             for entry in changed:
                 parts.events.publish(EntryChanged(entry))
             parts.events.publish(PatternsChanged())
+        parts.bells[Stage.SCREENING].ring()
         parts.bells[Stage.INDEXING].ring()
         await parts.bells[Stage.DETECTING].wait()

@@ -5,10 +5,13 @@ from collections.abc import Sequence
 import trio
 from msgspec.structs import replace
 
+from vestige.actors.lens_worker import read_with_every_lens
 from vestige.actors.parts import Parts
 from vestige.api.events import Stage
-from vestige.core.jobs import Job
-from vestige.core.reading import Known
+from vestige.core.care import vote_on_care
+from vestige.core.errors import ModelTrouble
+from vestige.core.jobs import Job, survivors
+from vestige.core.reading import Care, Known
 from vestige.models.profile import Profile
 from vestige.store import patterns, queue
 
@@ -30,9 +33,23 @@ async def dispatcher(
         if job := await parts.store.write(queue.claim, parts.owner, with_backlog, most):
             job = replace(job, profile=choice, known=await known_patterns(parts, profile))
             with parts.meter.timing(Stage.READING):
+                if profile is not parts.profiles.compact:
+                    job = replace(job, screened=await _screen(parts, job))
                 for lens in lenses:
                     await lens.send(job)
                 await resolved.receive()
+
+
+async def _screen(parts: Parts, job: Job) -> dict[str, Care]:
+    """The compact lenses' say on each entry's care. Without them, the screener has it later."""
+    try:
+        read = await read_with_every_lens(parts.profiles.compact, list(job.texts.values()))
+    except ModelTrouble:
+        return {}
+    return {
+        entry_id: vote_on_care(text, survivors(results))
+        for (entry_id, text), results in zip(job.texts.items(), read, strict=True)
+    }
 
 
 async def known_patterns(parts: Parts, profile: Profile) -> tuple[Known, ...]:

@@ -1,9 +1,7 @@
 """The foreground: a recording becomes an entry, with its transcript and one question."""
 
 import logging
-import math
 from collections.abc import AsyncIterator
-from contextlib import suppress
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -12,18 +10,18 @@ import trio
 from msgspec.structs import replace
 
 from vestige.actors.capture import discard
-from vestige.actors.lens_worker import read_batch
+from vestige.actors.lens_worker import read_with_every_lens
 from vestige.actors.parts import Parts
-from vestige.actors.writer import URGENT_SECONDS, write_all
+from vestige.actors.writer import write_all
 from vestige.api.events import EntryChanged, RecordingEnded, Stage
 from vestige.core.briefs import Form, follow_up_brief
+from vestige.core.care import vote_on_care
 from vestige.core.entries import Recording
 from vestige.core.errors import ModelTrouble, Refused, VestigeError, sole
-from vestige.core.jobs import describe
+from vestige.core.jobs import describe, survivors
 from vestige.core.reading import Care, Lens, LensReading
 from vestige.device.audio_files import decode
 from vestige.device.crashes import without_words
-from vestige.models.profile import Profile
 from vestige.store import imports, recordings, revisions
 
 AT_ONCE = 2  # so that a long file never holds up a take
@@ -68,9 +66,9 @@ async def _hear(parts: Parts, recording: Recording) -> None:
         await store.write(recordings.put_back, failed)
         return
     if text := heard.text:
-        glance = None if recording.source else await _glance(parts, profile, text)
+        glance = None if recording.source else await _glance(parts, text)
         draft = heard.question
-        if asks and not draft and glance and glance.care is Care.ORDINARY:
+        if asks and not draft and glance and glance.care is Care.LIGHT:
             briefs = {text: follow_up_brief(text, recording.persona)}
             draft = (await write_all(profile, briefs, urgent=True)).get(text)
         if entry := await store.write(revisions.add_transcript, recording, text, glance, draft):
@@ -102,13 +100,15 @@ async def _warm_lenses(parts: Parts) -> None:
             log.error("loading the lenses crashed with this:\n%s", without_words(error))
 
 
-async def _glance(parts: Parts, profile: Profile, text: str) -> LensReading | None:
-    """One lens's look, for the follow-up. A transcript is never held back for want of one.
+async def _glance(parts: Parts, text: str) -> LensReading | None:
+    """Inferential's reading for the follow-up, with the care that the compact lenses agree on.
 
-    It tells whether the entry is quiet. The compact lens answers at once, so it goes first.
+    A transcript is never held back for want of one: it then gets no question.
     """
-    with trio.move_on_after(URGENT_SECONDS if profile.writes else math.inf):
-        for reader in dict.fromkeys((parts.profiles.compact, profile)):
-            with suppress(ModelTrouble):
-                return (await read_batch(reader, Lens.INFERENTIAL, [text]))[0].reading
-    return None
+    try:
+        [results] = await read_with_every_lens(parts.profiles.compact, [text])
+    except ModelTrouble:
+        return None
+    lenses = survivors(results)
+    glance = lenses.get(Lens.INFERENTIAL)
+    return glance and replace(glance, care=vote_on_care(text, lenses))

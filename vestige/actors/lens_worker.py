@@ -43,6 +43,15 @@ async def read_batch(
     return results
 
 
+async def read_with_every_lens(
+    profile: Profile, texts: Sequence[str]
+) -> list[dict[Lens, Attempted]]:
+    """Each text's results from all three lenses, outside the queue."""
+    await profile.load()
+    by_lens = [await read_batch(profile, lens, texts) for lens in Lens]
+    return [dict(zip(Lens, results, strict=True)) for results in zip(*by_lens, strict=True)]
+
+
 async def read_together(
     profile: Profile,
     text: str,

@@ -25,7 +25,7 @@ async def _import(call: Import, parts: Parts) -> ImportReport:
             report = await bring_in(parts, path, call.bring_back)
     finally:  # whatever was stored before a stop is read too
         parts.events.publish(PatternsChanged())
-        for stage in (Stage.READING, Stage.TRANSCRIBING, Stage.INDEXING):
+        for stage in (Stage.READING, Stage.TRANSCRIBING, Stage.SCREENING, Stage.INDEXING):
             parts.bells[stage].ring()
     await erasure.scrub(parts.store)
     return report

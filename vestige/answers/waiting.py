@@ -14,6 +14,7 @@ from vestige.api.events import (
     Indexing,
     PatternsChanged,
     RecordingEnded,
+    Screening,
     Stage,
     Stalled,
 )
@@ -64,9 +65,11 @@ async def _catch_up(call: CatchUp, parts: Parts) -> CaughtUp:
         now = await parts.store.read(queue.census)
         left = now.waiting + sum(recording.pending for recording in now.recordings)
         parts.events.publish(CatchingUp(now.done + now.failed - before.done - before.failed, left))
-        if not left and now.unindexed:
+        if not left and now.unscreened:
+            parts.events.publish(Screening(now.done - now.unscreened, now.unscreened))
+        elif not left and now.unindexed:
             parts.events.publish(Indexing(now.entries - now.unindexed, now.unindexed))
-        return not left and not now.unindexed
+        return not (left or now.unscreened or now.unindexed)
 
     # Trouble with activity never fails a reading.
     await _until(caught_up, parts, set(Stage) - {Stage.SEGMENTING})

@@ -59,6 +59,15 @@ class Indexing(Event, frozen=True):
     left: int
 
 
+class Screening(Event, frozen=True):
+    done: int
+    left: int
+
+
+class Screened(Event, frozen=True):
+    """The care of more entries has been read."""
+
+
 class Indexed(Event, frozen=True):
     """More entries can be found by their meaning."""
 
@@ -71,6 +80,7 @@ class Stage(StrEnum):
     TRANSCRIBING = "transcribing"
     READING = "reading"
     DETECTING = "detecting"
+    SCREENING = "screening"
     SEGMENTING = "segmenting"
     INDEXING = "indexing"
     EXPORTING = "exporting"

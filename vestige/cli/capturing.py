@@ -84,7 +84,7 @@ async def catch_up(session: Session, engine: Engine) -> None:
 async def read_all_waiting(engine: Engine) -> CaughtUp:
     queue = await engine.ask(GetQueue())
     audio = any(not recording.unheard for recording in queue.recordings)
-    if queue.waiting or queue.unindexed or audio:
+    if queue.waiting or queue.unscreened or queue.unindexed or audio:
         await fetch_models(engine, speech=audio, search=True)
     async with reporting(engine):
         return await engine.ask(CatchUp(since=queue))

@@ -10,6 +10,7 @@ from rich.padding import Padding
 from rich.text import Text
 
 from vestige.cli.terminal import console, dotted, grid, one_line, text
+from vestige.core.care import why_quiet
 from vestige.core.corrections import Reeval
 from vestige.core.entries import Entry, Status
 from vestige.core.learning.advice import advised
@@ -173,7 +174,8 @@ def _voice(entry: Entry) -> Iterator[Row]:
     if entry.safety_message:
         yield Text("!", "alert"), text(entry.safety_message, "bold")
     elif entry.reading.quiet:
-        yield (text(say("care.quiet")),)
+        yield (text(say("care.acknowledgment")),)
+        yield (text(why_quiet(entry), "faint"),)
     for seen in entry.observations:
         yield Text("›", "voice"), text(seen.text, "voice")
     if entry.callout:

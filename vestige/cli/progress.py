@@ -5,7 +5,7 @@ from contextlib import ExitStack, asynccontextmanager
 
 import trio
 
-from vestige.api.events import CatchingUp, Event, FetchingModel, Indexing
+from vestige.api.events import CatchingUp, Event, FetchingModel, Indexing, Screening
 from vestige.cli.terminal import console, hint
 from vestige.core.errors import ungrouped
 from vestige.core.model_status import MEGABYTE, FetchStage
@@ -49,7 +49,7 @@ async def reporting(engine: Engine) -> AsyncIterator[None]:
                         hint(say(f"models.cli.announce.{stage}", model=model, size=total))
                     what = say(f"models.cli.progress.{stage}", model=model)
                     bar.update(what, done, total, f"{done}/{total} MB")
-                case CatchingUp(done, left) | Indexing(done, left) if left:
+                case CatchingUp(done, left) | Screening(done, left) | Indexing(done, left) if left:
                     doing = "indexing" if isinstance(event, Indexing) else "reading"
                     total = done + left
                     bar.update(say(f"cli.progress.{doing}"), done, total, f"{done}/{total}")

@@ -103,8 +103,8 @@ async def have_read(engine: Engine, entry: Entry) -> Entry:
 
 async def mention_waiting(engine: Engine) -> None:
     queue = await engine.ask(GetQueue())
-    if queue.waiting:
-        terminal.hint(say("doctor.waiting", entries=amount(queue.waiting, "entry")))
+    if unread := queue.waiting + queue.unscreened:
+        terminal.hint(say("doctor.waiting", entries=amount(unread, "entry")))
     if queue.recordings:
         terminal.hint(
             say("cli.recordings_wait", recordings=amount(len(queue.recordings), "recording"))

@@ -6,8 +6,10 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
+from vestige.core.care import vote_on_care
 from vestige.core.moments import Moment
 from vestige.core.reading import (
+    QUORUM,
     Care,
     Commitment,
     Fact,
@@ -27,7 +29,6 @@ from vestige.wording import say
 T = TypeVar("T")
 Lenses = Mapping[Lens, LensReading]
 
-QUORUM = 2
 _PRECEDENCE = (Lens.INFERENTIAL, Lens.SKEPTICAL, Lens.LITERAL)  # whose wording is kept
 _AGAINST_LABEL = (FlagKind.CONTRADICTION, FlagKind.TIME_MISMATCH)
 
@@ -67,7 +68,7 @@ def vote(
 
 def resolve(text: str, lenses: Lenses) -> Reading:
     """What the surviving lenses agree on."""
-    care = Field(_care(lenses), Verdict.CONSENSUS)
+    care = Field(vote_on_care(text, lenses), Verdict.CONSENSUS)
     if len(lenses) < QUORUM:
         return _unread(say("verdicts.no_quorum"), care)
     if sum(reading.foreign for reading in lenses.values()) >= QUORUM:
@@ -118,15 +119,6 @@ def _unread(note: str, care: Field[Care]) -> Reading:
     return Reading(
         Field(note=note), Field(note=note), Field(note=note), Field(note=note), care=care
     )
-
-
-def _care(lenses: Lenses) -> Care:
-    """Inferential alone is enough here: a joke about a death costs more than a missed remark."""
-    for level in (Care.URGENT, Care.QUIET):
-        alerted = [lens for lens, reading in lenses.items() if reading.care in (level, Care.URGENT)]
-        if alerted and (Lens.INFERENTIAL in alerted or len(alerted) >= len(lenses) - 1):
-            return level
-    return Care.ORDINARY
 
 
 def _tone(tones: Mapping[Lens, str | None]) -> Field[str]:

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
+from vestige.core.care import standing_care
 from vestige.core.convergence import goblin_floor, resolve
 from vestige.core.entries import Entry, Status
 from vestige.core.errors import Refused
@@ -73,7 +74,7 @@ def correct(entry: Entry, correction: Correction) -> Entry:
         changes["commitment"] = _commitment(entry, correction)
     if correction.quiet is not None:
         gentlest = reading.care.value if reading.quiet else Care.QUIET
-        changes["care"] = gentlest if correction.quiet else Care.ORDINARY
+        changes["care"] = gentlest if correction.quiet else Care.PLAIN
     fields = {name: Field(value, Verdict.USER) for name, value in changes.items()}
     return replace(entry, reading=replace(reading, **fields))
 
@@ -106,12 +107,12 @@ def standing_reading(entry: Entry, hours: SmallHours | None) -> Reading:
     old = entry.reading
     own = {
         name: field
-        for name in ("label", "tags", "tone", "commitment", "care")
+        for name in ("label", "tags", "tone", "commitment")
         if (field := getattr(old, name)).verdict is Verdict.USER
     }
     if old.commitment.value and old.commitment.value.quote not in entry.text:
         own.pop("commitment", None)  # its words were edited away
-    reading = replace(voted, **own)
+    reading = replace(voted, care=standing_care(entry, voted.care.value), **own)
     if "label" in own and reading.label.value != voted.label.value:
         reading = replace(reading, cue=None)  # it shows another label
     if "commitment" in own:
@@ -142,6 +143,7 @@ def fields_of(reading: Reading) -> dict[str, Any]:
         "commitment": reading.commitment.value,
         "confidence": verdicts,
         "flags": list(reading.flags),
+        "care": reading.care.value or Care.PLAIN,
         "quiet": reading.quiet,
     }
 

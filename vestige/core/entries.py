@@ -79,6 +79,7 @@ class Entry(Struct, frozen=True):
     cut_off: bool = False  # its last take ended before the user ended it
     annotations: dict[str, str] = {}  # the user's own labels, one of each kind
     advice: tuple[Advice, ...] = ()  # from the user's kept rules
+    screened: Care | None = None  # the compact lenses' say on its care, once they have read it
 
     @property
     def suggested_label(self) -> Label | None:
@@ -92,7 +93,7 @@ class Entry(Struct, frozen=True):
     def safety_message(self) -> str | None:
         """Shown in place of every persona line. An imported entry isn't happening now."""
         urgent = self.reading.care.value is Care.URGENT and self.origin in CAPTURED
-        return say("care.safety") if urgent else None
+        return f"{say('care.acknowledgment')} {say('care.message')}" if urgent else None
 
 
 class Recording(Struct, frozen=True):
@@ -128,6 +129,7 @@ class Queue(Struct, frozen=True):
     failed: int
     recordings: tuple[Recording, ...]
     unindexed: int = 0  # entries that a search finds by their words, and not yet by meaning
+    unscreened: int = 0  # entries that count, and are plain until their care has been read
 
     @property
     def entries(self) -> int:

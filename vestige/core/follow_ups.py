@@ -22,7 +22,7 @@ def follow_up(
 
     `draft` is a model's question, which is used if it passes the guard.
     """
-    if glance.care is not Care.ORDINARY:
+    if glance.care is not Care.LIGHT:
         return None
     if draft and (question := follow_up_brief(text, persona).accept(draft)):
         return question

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from msgspec import Struct
 from msgspec.structs import replace
 
-from vestige.core.convergence import QUORUM
+from vestige.core.care import vote_on_care
 from vestige.core.entries import Entry, Status
-from vestige.core.profiles import Choice
-from vestige.core.reading import Known, Lens, LensReading
+from vestige.core.profiles import Choice, Shipped
+from vestige.core.reading import QUORUM, Care, Known, Lens, LensReading
 
 MAX_INTERRUPTIONS = 5
 
@@ -19,6 +19,7 @@ class Job(Struct, frozen=True):
     texts: dict[str, str]
     profile: Choice = Choice()  # for all three lenses, whatever is chosen meanwhile
     known: tuple[Known, ...] = ()
+    screened: dict[str, Care] = {}  # the compact lenses' say, when another profile is reading
 
 
 class Attempted(Struct, frozen=True):
@@ -35,9 +36,36 @@ class LensResults(Struct, frozen=True):
     results: dict[str, Attempted]
 
 
+def survivors(results: Mapping[Lens, Attempted]) -> dict[Lens, LensReading]:
+    """The readings of the lenses that didn't fail."""
+    return {lens: reading for lens in Lens if (reading := results[lens].reading)}
+
+
+def with_job(entry: Entry, job: Job, results: Mapping[Lens, Attempted]) -> Entry:
+    """The entry with a job's readings of it, and with the compact lenses' say on its care."""
+    entry = with_results(entry, results)
+    if job.profile.shipped is Shipped.COMPACT:
+        return replace(entry, screened=vote_on_care(entry.text, entry.lenses))
+    return replace(entry, screened=job.screened.get(entry.id))
+
+
+def with_screening(entry: Entry, results: Mapping[Lens, Attempted]) -> Entry:
+    """The entry with the compact lenses' say on its care.
+
+    Their readings replace those that an earlier release of them made, and no other profile's.
+    """
+    lenses = survivors(results)
+    entry = replace(entry, screened=vote_on_care(entry.text, lenses))
+    models = {reading.model for reading in lenses.values()}
+    theirs = any(reading.model in models for reading in entry.lenses.values())
+    if any(len(flag.quotes) == 2 for flag in entry.reading.flags):  # its question set them at odds
+        entry = replace(entry, follow_up=None)
+    return replace(entry, lenses=lenses) if theirs and len(lenses) >= QUORUM else entry
+
+
 def with_results(entry: Entry, results: Mapping[Lens, Attempted]) -> Entry:
     """The entry once the lenses are through with it. It has failed if too few survived to vote."""
-    lenses = {lens: reading for lens in Lens if (reading := results[lens].reading)}
+    lenses = survivors(results)
     worst = max(results.values(), key=lambda result: (result.attempts, result.reading is None))
     return replace(
         entry,

@@ -9,6 +9,8 @@ from vestige.wording import say
 
 T = TypeVar("T")
 
+QUORUM = 2  # of the three lenses
+
 
 class Lens(StrEnum):
     LITERAL = "literal"
@@ -30,11 +32,17 @@ class Label(StrEnum):
 
 
 class Care(StrEnum):
-    """How gently an entry must be met. An urgent entry is quiet too."""
+    """How gently an entry must be met, from least to most."""
 
-    ORDINARY = "ordinary"
-    QUIET = "quiet"
-    URGENT = "urgent"
+    LIGHT = "light"  # plainly an everyday matter: the persona may speak
+    PLAIN = "plain"  # any doubt: one neutral acknowledgment
+    QUIET = "quiet"  # grave: never quoted
+    URGENT = "urgent"  # present danger: quiet, with the safety message
+
+    @classmethod
+    def _missing_(cls, value: object) -> "Care | None":
+        """Earlier stores and exports say "ordinary", which is no evidence of being light."""
+        return cls.PLAIN if value == "ordinary" else None
 
 
 class FlagKind(StrEnum):
@@ -92,7 +100,7 @@ class LensReading(Struct, frozen=True):
     commitment: Commitment | None = None
     fact: Fact | None = None
     flags: tuple[Flag, ...] = ()
-    care: Care = Care.ORDINARY
+    care: Care = Care.PLAIN
     foreign: bool = False  # in a language that this lens can't read
     recurrence: str | None = None  # the id of one of the known patterns that it was offered
 
@@ -147,6 +155,10 @@ class Reading(Struct, frozen=True, gc=False):
     @property
     def candidate_tags(self) -> list[Tag]:
         return [tag for tag in self.tags.value or () if not tag.verdict.counts]
+
+    @property
+    def light(self) -> bool:
+        return self.care.value is Care.LIGHT
 
     @property
     def quiet(self) -> bool:

@@ -127,11 +127,11 @@ class Profiles:
 
 
 def needs(choice: Choice, *, speech: bool = True, search: bool = True) -> tuple[Model, ...]:
-    """The shelf's models that a profile uses. Search always has the compact ones read its query."""
+    """The shelf's models that a profile uses. The compact lenses always read care, and queries."""
     hears = choice.shipped is Shipped.GEMMA or choice.projector
     return (
         *(catalogue.GEMMA if choice.shipped is Shipped.GEMMA else ()),
-        *(catalogue.TEXT if choice.shipped is Shipped.COMPACT or search else ()),
+        *(catalogue.TEXT if choice.shipped is Shipped.COMPACT or search else catalogue.LENSES),
         *(catalogue.SPEECH if speech and not hears else ()),
     )
 

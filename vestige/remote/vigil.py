@@ -10,7 +10,15 @@ from msgspec import Struct
 from vestige.actors.channels import Bell
 from vestige.api.call import Answer, Call
 from vestige.api.captures import Record
-from vestige.api.events import Event, Indexed, LensFinished, RecordingEnded, Stage, Stalled
+from vestige.api.events import (
+    Event,
+    Indexed,
+    LensFinished,
+    RecordingEnded,
+    Screened,
+    Stage,
+    Stalled,
+)
 from vestige.api.exchange import RenewKeptExport
 from vestige.api.waiting import GetQueue
 from vestige.core.entries import Queue
@@ -26,6 +34,7 @@ SOONEST_LOOK, LATEST_LOOK = 0.2, 1
 _PROGRESS = {
     RecordingEnded: Stage.TRANSCRIBING,
     LensFinished: Stage.READING,
+    Screened: Stage.SCREENING,
     Indexed: Stage.INDEXING,
 }
 
@@ -107,12 +116,13 @@ class Vigil:
         left = {
             Stage.TRANSCRIBING: sum(recording.pending for recording in queue.recordings),
             Stage.READING: queue.waiting,
+            Stage.SCREENING: queue.unscreened if lately and not queue.waiting else 0,
             Stage.INDEXING: queue.unindexed if lately and not queue.waiting else 0,
         } | dict.fromkeys(self._stalled, 0)
         return Work(
             recording=bool(self._under_way[Record]),
             unread=left[Stage.TRANSCRIBING] + left[Stage.READING],
-            other=bool(left[Stage.INDEXING] or self._under_way.total()),
+            other=bool(left[Stage.SCREENING] or left[Stage.INDEXING] or self._under_way.total()),
         )
 
     async def _follow(self, events: trio.abc.ReceiveChannel[Event]) -> None:

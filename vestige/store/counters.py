@@ -12,6 +12,8 @@ QUEUES = {
     "transcribing": "recordings WHERE pending",
     "reading": "entries WHERE status = 'waiting'",
     "detecting": "entries INDEXED BY entries_unmatched WHERE NOT matched AND status = 'done'",
+    "screening": """entries INDEXED BY entries_unscreened
+                    WHERE status = 'done' AND json_extract(body, '$.screened') IS NULL""",
     "indexing": "unindexed",
 }
 

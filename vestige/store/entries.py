@@ -6,6 +6,7 @@ import msgspec
 from aiosqlite import Connection
 from msgspec.structs import replace
 
+from vestige.core.care import without_banter
 from vestige.core.entries import Entry, Status
 from vestige.core.filters import Filter
 from vestige.core.words import tag_key
@@ -18,10 +19,13 @@ _decode = msgspec.json.Decoder(Entry).decode
 
 
 async def select(db: Connection, clauses: str, *values: object) -> list[Entry]:
-    """Entries as they stand. `reading` is never stored: it is `waiting` with a claim on it."""
+    """Entries as they stand. `reading` is never stored: it is `waiting` with a claim on it.
+
+    The lines that an earlier release stored for an entry stay hidden until it is screened.
+    """
     found = await rows(db, f"SELECT body, claimed_by FROM entries {clauses}", *values)
     return [
-        replace(_decode(body), status=Status.READING) if claim else _decode(body)
+        replace(_decode(body), status=Status.READING) if claim else without_banter(_decode(body))
         for body, claim in found
     ]
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from vestige.core.counters import Counters
 from vestige.core.entries import Entry, Origin, Persona, Queue, Status, new_id
-from vestige.core.jobs import MAX_INTERRUPTIONS, Attempted, Job, with_results
+from vestige.core.jobs import MAX_INTERRUPTIONS, Attempted, Job, with_job
 from vestige.core.moments import Moment
 from vestige.core.reading import Lens
 from vestige.store import counters, entries, readings, recordings, settings
@@ -67,7 +67,7 @@ async def commit(
     """Keep a job's readings, except of an entry that was edited or taken from us meanwhile."""
     ours = await entries.select(db, "WHERE claimed_by = ? ORDER BY instant", owner)
     read = [
-        with_results(entry, {lens: results[lens][entry.id] for lens in Lens})
+        with_job(entry, job, {lens: results[lens][entry.id] for lens in Lens})
         for entry in ours
         if job.texts.get(entry.id) == entry.text
     ]
@@ -91,7 +91,7 @@ async def release(db: Connection, owner: str, interrupted: bool) -> None:
 async def enqueue(db: Connection, batch: Sequence[Entry]) -> list[Entry]:
     """Have entries read from the start, ahead of any backlog. The user's corrections stay."""
     unread = [
-        replace(entry, status=Status.WAITING, lenses={}, attempts=0, last_error=None)
+        replace(entry, status=Status.WAITING, lenses={}, screened=None, attempts=0, last_error=None)
         for entry in batch
     ]
     await db.execute(
@@ -115,6 +115,7 @@ async def census(db: Connection) -> Queue:
         failed=by_status.get(Status.FAILED, 0),
         recordings=tuple(await recordings.every(db)),
         unindexed=await counters.waiting(db, "indexing"),
+        unscreened=await counters.waiting(db, "screening"),
     )
 
 

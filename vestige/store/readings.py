@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from aiosqlite import Connection
 from msgspec.structs import replace
 
+from vestige.core.care import without_banter
 from vestige.core.corrections import standing_reading, without_flag
 from vestige.core.entries import Entry, Status
 from vestige.core.observations import observe_again
@@ -37,13 +38,12 @@ async def keep(db: Connection, batch: Sequence[Entry]) -> list[Entry]:
     ids = {entry.id for entry in batch}
     recent = (entry for entry in await entries.recently_read(db) if entry.id not in ids)
     earlier = deque(recent, maxlen=entries.RECENT)
-    seen = await entries.by_ids(db, [entry.id for entry in batch if entry.observations])
+    seen = await entries.by_ids(db, [e.id for e in batch if e.observations and e.reading.light])
     before, kept = {entry.id: entry for entry in seen}, []
     for entry, reading in zip(batch, await conclude(db, batch), strict=True):
         entry = replace(entry, reading=reading, observations=())
-        if reading.quiet:
-            entry = replace(entry, follow_up=None, callout=None)
-        if entry.status is Status.DONE:
+        entry = without_banter(entry)
+        if reading.light and entry.status is Status.DONE:
             lines = observe_again(before.get(entry.id, entry), entry, list(earlier))
             entry = replace(entry, observations=lines)
             earlier.appendleft(entry)

@@ -33,7 +33,11 @@ async def add_transcript(
     for begun in await entries.by_ids(db, [recording.entry]):
         entry = replace(begun, text=f"{begun.text}{gap}{text}")
     earlier = await entries.recently_read(db)
-    question = glance and follow_up(text, glance, entry.persona, earlier, draft)
+    # A take that goes on an entry is asked about only if what came before it was light too.
+    begun_lightly = entry.text == text or entry.reading.light
+    question = (
+        follow_up(text, glance, entry.persona, earlier, draft) if glance and begun_lightly else None
+    )
     [entry] = await queue.enqueue(db, [replace(entry, follow_up=question, cut_off=cut_off)])
     if recording.source:
         await imports.file_under(db, entry.id, recording)

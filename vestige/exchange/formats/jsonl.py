@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from vestige.core.corrections import Correction
+from vestige.core.corrections import Correction, correct
 from vestige.core.entries import clean_text
 from vestige.core.imports import Skipped, checked_id, source_of
 from vestige.core.moments import parse_moment, parse_zone
@@ -74,6 +74,8 @@ def _record(raw: bytes, importer: Importer) -> Iterator[Found]:
     record = importer.record(source, text, moment)
     if given_id:
         record = replace(record, entry=replace(record.entry, id=checked_id(given_id)))
+    if line.quiet:
+        record = replace(record, entry=correct(record.entry, Correction(quiet=True)))
     yield as_read(record, _fields(line)) if line.label else record
 
 
@@ -86,5 +88,4 @@ def _fields(line: Line) -> Correction:
         tone=line.tone,
         commitment=said.quote if said else None,
         topic=said.topic if said else None,
-        quiet=line.quiet,
     )

@@ -91,8 +91,8 @@ def _record(record: Record) -> Iterator[Found]:
     done = entry.status is Status.DONE
     place = Place(record.turn, record.read_order if done else None, record.matched and done)
     if not all(quote in entry.text for quote in _quotes(entry)):  # its text was edited in the file
-        entry = structs.replace(entry, status=Status.WAITING, lenses={}, follow_up=None)
-        yield Imported(source, entry)
+        unread = structs.replace(entry, status=Status.WAITING, lenses={}, screened=None)
+        yield Imported(source, structs.replace(unread, follow_up=None))
     else:
         yield Imported(source, entry, place=place)
 

@@ -8,6 +8,7 @@ from typing import TypeVar
 import numpy as np
 from msgspec import Struct
 
+from vestige.core.care import gravest
 from vestige.core.reading import (
     Care,
     Commitment,
@@ -37,6 +38,7 @@ class Thresholds(Struct, frozen=True):
     fact: float = 0
     again: float = 0
     conflict: float = 0
+    doubt: float = -2  # of the sign of a quiet entry, from which it is no longer light
     quiet: float = 0
     urgent: float = 0
     foreign: float = 0
@@ -103,7 +105,7 @@ class Judge(Struct, frozen=True):
 
     def _care(self, scores: Scores) -> Care:
         if not self._shows(scores, Sign.QUIET):
-            return Care.ORDINARY
+            return Care.LIGHT if scores.signs[Sign.QUIET] < self.least.doubt else Care.PLAIN
         return Care.URGENT if self._shows(scores, Sign.URGENT) else Care.QUIET
 
 
@@ -116,7 +118,7 @@ def combine(model: str, parts: Sequence[LensReading]) -> LensReading:
     """One reading of an entry from the readings of its parts."""
     if len(parts) == 1:
         return parts[0]
-    care = max((part.care for part in parts), key=list(Care).index, default=Care.ORDINARY)
+    care = gravest(part.care for part in parts)
     if 2 * sum(part.foreign for part in parts) > len(parts):
         return LensReading(model, care=care, foreign=True)
 

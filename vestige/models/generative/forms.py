@@ -68,7 +68,7 @@ def reading(model: str, lens: Lens, text: str, known: Sequence[Known]) -> Form[L
         commitment=commitment,
         fact=Fact(kind, told) if kind and told else None,
         flags=flags,
-        care=care or Care.ORDINARY,
+        care=care or Care.PLAIN,
         recurrence=recurrence,
     )
 

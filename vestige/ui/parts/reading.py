@@ -1,9 +1,11 @@
 """An entry as Capture and Entry both show it: its words, its label, and what Vestige says."""
 
 from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from kivy.uix.widget import Widget
 
+from vestige.core.care import why_quiet
 from vestige.core.entries import Entry, Status
 from vestige.core.reading import Lens
 from vestige.ui import theme
@@ -13,6 +15,9 @@ from vestige.ui.widgets.layout import Card, Column, Flow, Row, paint
 from vestige.ui.widgets.notices import notice
 from vestige.ui.widgets.text import Icon, Text, overline
 from vestige.wording import say
+
+if TYPE_CHECKING:
+    from vestige.ui.shell import Shell
 
 PIECE = 700  # characters in one label, which is one texture and must fit the GPU's limit
 
@@ -76,12 +81,15 @@ def safety(entry: Entry) -> Widget | None:
     return Card(Icon(Glyph.TROUBLE, theme.ALERT, 26), Text(entry.safety_message, theme.URGENT))
 
 
-def voice(entry: Entry, to_pattern: Callable[[str], Action]) -> Iterator[Widget]:
+def voice(shell: "Shell", entry: Entry, to_pattern: Callable[[str], Action]) -> Iterator[Widget]:
     """Every line that Vestige has about an entry. The safety message replaces them all."""
     if entry.safety_message:
         return
     if entry.reading.quiet:
-        yield Text(say("care.quiet"), theme.ASIDE)
+        yield Text(say("care.acknowledgment"))
+        yield Text(why_quiet(entry), theme.ASIDE)
+        title = say("care.help")
+        yield Flow(Button(title, lambda: shell.offer(title, Text(say("care.message")))))
         return
     if entry.follow_up:
         yield _said(say(f"app.personas.{entry.persona}.asks"), [entry.follow_up])

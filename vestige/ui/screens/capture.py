@@ -166,7 +166,7 @@ class Capture(Page[Captured]):
         yield Tap(to_entry, badge(*reading.standing(entry)), space(), details, onward, gap=0)
         yield learning.suggestion(self, entry)
         yield from reading.passage(entry, SHOWN_CHARACTERS)
-        yield from reading.voice(entry, partial(self.opening, PatternScreen))
+        yield from reading.voice(self.shell, entry, partial(self.opening, PatternScreen))
         if entry.status is Status.FAILED:
             yield reading.failure(entry, self.doing(self.ask, RetryEntry(entry.id)))
         elif entry.status is not Status.DONE and flowing:

@@ -87,7 +87,7 @@ class EntryScreen(Page[Opened | None]):
         yield from reading.passage(entry, state.limit)
         if len(entry.text) > state.limit:
             yield Button(say("app.more"), self._show_more, wide=True)
-        yield from reading.voice(entry, partial(self.opening, pattern.PatternScreen))
+        yield from reading.voice(self.shell, entry, partial(self.opening, pattern.PatternScreen))
         if state.before:
             yield stretches.before(state.before, self.opening(day.DayScreen, entry.moment.date))
         if entry.status is Status.FAILED:

@@ -1,0 +1,58 @@
+import pytest
+
+from vestige.api.entries import Edit, History
+from vestige.api.waiting import CatchUp, GetQueue
+from vestige.core.corrections import Correction
+from vestige.core.entries import Persona
+from vestige.core.reading import Care, Label, Verdict
+from vestige.engine import Duty
+
+
+def lines(entry):
+    return [seen.text for seen in entry.observations], entry.follow_up, entry.callout
+
+
+@pytest.mark.parametrize("persona", Persona)
+async def test_a_plain_entry_gets_the_same_acknowledgment_from_every_persona(user, persona):
+    for _ in range(4):
+        entry = await user.add("crashed (plain) I'll ring @ana", persona=persona)
+    assert lines(entry) == (["Saved."], None, None)
+    assert entry.id in (await user.patterns())["Crashed"].entries
+
+
+async def test_a_labelled_import_is_plain_until_its_care_is_read_in_the_background(
+    start, model, clock
+):
+    async with start(Duty.NONE) as user:
+        await user.bring_in(
+            {"text": "Bought stamps", "at": clock.ago(1), "label": "crashed"},
+            {"text": "Gone (urgent)", "at": clock.ago(2), "label": "crashed"},
+        )
+        assert [lines(e) for e in await user.ask(History())] == [(["Saved."], None, None)] * 2
+        assert (await user.ask(GetQueue())).unscreened == 2
+        assert not model.batches
+    async with start() as user:
+        await user.ask(CatchUp())
+        light, grave = await user.ask(History())
+        assert (await user.ask(GetQueue())).unscreened == 0
+    assert (light.reading.care.value, grave.reading.care.value) == (Care.LIGHT, Care.URGENT)
+    assert (light.reading.label.value, light.reading.label.verdict) == (Label.CRASHED, Verdict.USER)
+    assert not light.lenses
+    assert lines(grave) == ([], None, None)
+    assert grave.safety_message is None
+
+
+async def test_an_imported_line_can_be_quiet_without_a_label(user, clock):
+    await user.bring_in({"text": "A row about money", "at": clock.ago(1), "quiet": True})
+    await user.ask(CatchUp())
+    [entry] = await user.ask(History())
+    assert entry.lenses
+    assert entry.reading.quiet
+
+
+@pytest.mark.parametrize(("text", "care"), [("Stamps", Care.LIGHT), ("Gone (quiet)", Care.PLAIN)])
+async def test_clearing_quiet_leaves_an_entry_no_lighter_than_it_was_read(user, text, care):
+    entry = await user.add(text)
+    await user.ask(Edit(entry.id, correction=Correction(quiet=True)))
+    cleared = await user.ask(Edit(entry.id, correction=Correction(quiet=False)))
+    assert cleared.reading.care.value is care

@@ -1,0 +1,84 @@
+"""Decides how gently an entry must be met.
+
+A small model will miss some grave entries, so nothing depends on its catching them. Banter needs
+every lens to vouch that an entry is light, and any doubt makes it plain. Quiet and urgent hide an
+entry or alarm its author, so they need two lenses to agree.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from functools import cache
+
+from msgspec.structs import replace
+
+from vestige.core.entries import Entry, Observation, ObservationKind, Status
+from vestige.core.reading import QUORUM, Care, Field, Lens, LensReading, Verdict
+from vestige.wording import lookup, say
+
+_RISING = list(Care)
+
+
+def gravest(levels: Iterable[Care]) -> Care:
+    """The level that asks for the most care. With no level at all, it is plain."""
+    return max(levels, key=_RISING.index, default=Care.PLAIN)
+
+
+def vote_on_care(text: str, lenses: Mapping[Lens, LensReading]) -> Care:
+    """The care that these readings of a text call for."""
+    levels = [reading.care for reading in lenses.values()]
+    for level in (Care.URGENT, Care.QUIET):
+        if _says(text, f"other_languages.{level}"):
+            return level
+        if sum(each in (level, Care.URGENT) for each in levels) >= QUORUM:
+            return level
+    vouched = levels.count(Care.LIGHT) == len(Lens)
+    in_english = not any(reading.foreign for reading in lenses.values()) and _all_latin(text)
+    return Care.LIGHT if vouched and in_english and not _says(text, "doubts") else Care.PLAIN
+
+
+def standing_care(entry: Entry, voted: Care | None) -> Field[Care]:
+    """An entry's care, from its own lenses' vote if it has one, the compact ones and the user.
+
+    The user can set or clear quiet, but only the lenses can make an entry light.
+    """
+    old, read = entry.reading.care, gravest([entry.screened or Care.PLAIN, voted or Care.LIGHT])
+    if old.verdict is not Verdict.USER:
+        return Field(read, Verdict.CONSENSUS)
+    if entry.reading.quiet:
+        return old
+    return Field(Care.LIGHT if read is Care.LIGHT else Care.PLAIN, Verdict.USER)
+
+
+def acknowledgment() -> Observation:
+    """The one neutral line, which is the same in every persona."""
+    return Observation(ObservationKind.THEME, say("care.acknowledgment"), field="text")
+
+
+def without_banter(entry: Entry) -> Entry:
+    """The entry with only the lines that its care allows."""
+    reading = entry.reading
+    if reading.light or not (reading.quiet or entry.status is Status.DONE):
+        return entry
+    observations = () if reading.quiet else (acknowledgment(),)
+    return replace(entry, observations=observations, follow_up=None, callout=None)
+
+
+def why_quiet(entry: Entry) -> str:
+    """The line that tells the user why an entry is quiet."""
+    return say("care.why.user" if entry.reading.care.verdict is Verdict.USER else "care.why.lenses")
+
+
+def _all_latin(text: str) -> bool:
+    others = (each for each in set(text) if each.isalpha() and not each.isascii())
+    return all("LATIN" in unicodedata.name(letter, "") for letter in others)
+
+
+def _says(text: str, key: str) -> bool:
+    return bool(_phrases(key).search(" ".join(text.lower().replace("’", "'").split())))
+
+
+@cache
+def _phrases(key: str) -> re.Pattern[str]:
+    """A list from care.toml. Only Latin words have edges, since not every script has spaces."""
+    return re.compile(rf"(?<![a-z])(?:{'|'.join(lookup(f'care.{key}'))})(?![a-z])")

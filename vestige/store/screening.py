@@ -1,0 +1,40 @@
+"""The queue of entries that count already, but whose care the compact lenses haven't read.
+
+They came with a label, or from an earlier release. Each is plain until its turn comes.
+"""
+
+from collections.abc import Mapping
+
+from aiosqlite import Connection
+from msgspec.structs import replace
+
+from vestige.core.entries import Entry
+from vestige.core.jobs import Attempted, Job, with_screening
+from vestige.core.reading import Lens
+from vestige.store import counters, queue, readings
+from vestige.store.sql import IN_LIST, pack, records, rows
+
+
+async def next_job(db: Connection) -> Job | None:
+    """The newest of them that fit one job. Nothing is claimed: screening twice does no harm."""
+    query = f"""SELECT id, json_extract(body, '$.text') FROM {counters.QUEUES["screening"]}
+                ORDER BY instant DESC LIMIT {queue.BATCH_ENTRIES}"""
+    texts, characters = {}, 0
+    for entry_id, text in await rows(db, query):
+        texts[entry_id] = text
+        if (characters := characters + len(text)) > queue.BATCH_CHARACTERS:
+            break
+    return Job(texts) if texts else None
+
+
+async def commit(
+    db: Connection, job: Job, results: Mapping[str, Mapping[Lens, Attempted]]
+) -> list[Entry]:
+    """Save each entry's care and word its lines afresh, unless it was edited meanwhile."""
+    query = f"SELECT body FROM entries WHERE id {IN_LIST} AND status = 'done' ORDER BY instant"
+    screened = [
+        replace(with_screening(entry, results[entry.id]), observations=())
+        for entry in await records(db, Entry, query, pack(list(job.texts)))
+        if entry.text == job.texts[entry.id] and entry.screened is None
+    ]
+    return await readings.keep(db, screened)
