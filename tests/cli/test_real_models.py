@@ -17,7 +17,7 @@ def test_the_demo_hears_its_clip_reads_every_entry_and_sources_its_patterns(vest
     demo = vestige.json("demo")
     entries = {entry["id"]: entry for entry in demo["entries"]}
     [spoken] = [entry for entry in entries.values() if entry["origin"] == "spoken"]
-    assert "outline" in spoken["text"] and spoken["follow_up"].endswith("?")
+    assert "outline" in spoken["text"] and spoken["follow_up"] is None  # it leaves nothing out
     for entry in entries.values():
         assert entry.keys() >= set(ENTRY_KEYS.split()) and entry["status"] == "done"
         assert len({lens["model"] for lens in entry["lenses"].values()}) == 3

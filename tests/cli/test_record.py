@@ -30,7 +30,7 @@ def test_at_the_cap_one_key_goes_on_into_the_same_entry(vestige, tmp_path):
     os.close(keyboard)
     os.close(terminal)
     [entry] = vestige.json("history")
-    assert entry["text"].count("outline") == 2 and entry["follow_up"]
+    assert entry["text"].count("outline") == 2
 
 
 def test_silence_is_nothing_heard_and_leaves_nothing(vestige, tmp_path):

@@ -24,7 +24,7 @@ DAYS_AGO = [0, 1, 4, 5, 7, 14, 18, 19, 25, 29, 30, 31, 59, 89, 90]
 ZONES = ["Asia/Tokyo", "America/New_York", "Europe/Berlin"]
 NAMED = ["crashed", "goblin-hours"]
 BEHAVIOURAL = ["a-very-long-name-for-a-tag", "gym"]
-TAGS = ["a-very-long-name-for-a-tag", "drained", "gym"]
+TAGS = ["a-very-long-name-for-a-tag", "drained", "gym", "wiped"]
 STEMS = {"drained": "drain", "draining": "drain", "wiped": "wipe", "wired": "wire"}
 HOURS = {"morning": range(5, 12), "afternoon": range(12, 17), "evening": range(17, 22)}
 HOURS["night"] = [22, 23, 0, 1, 2, 3, 4]
@@ -49,15 +49,16 @@ def readings(draw):
     label = draw(st.sampled_from([None, Label.BRAIN_DUMP, *map(Label, NAMED * 2)]))
     return Reading(
         label=Field(label, draw(verdicts)),
-        tags=Field(tuple(Tag(name, draw(verdicts), name == "drained") for name in sorted(names))),
+        tags=Field(tuple(Tag(name, draw(verdicts), name in STEMS) for name in sorted(names))),
         tone=Field(draw(st.sampled_from([None, "just", *STEMS])), draw(verdicts)),
         commitment=Field(Commitment("q", draw(st.sampled_from([None, "ana"]))), draw(verdicts)),
     )
 
 
-diaries = st.lists(st.tuples(moments(), readings()), min_size=25, max_size=60).map(
-    lambda rows: [Trace(f"e{n}", *row) for n, row in enumerate(rows)]
-)
+texts = st.sampled_from(["so drained", "drained and wiped", "wiped", "undrained"])
+diaries = st.lists(
+    st.tuples(moments(), readings(), st.none(), texts), min_size=25, max_size=60
+).map(lambda rows: [Trace(f"e{n}", *row) for n, row in enumerate(rows)])
 
 
 def age(t):
@@ -89,7 +90,7 @@ def tags(t):
 
 
 def words(t):
-    return {*tags(t), t.reading.tone.value} & STEMS.keys()
+    return tags(t) & STEMS.keys() & set(t.text.split())
 
 
 def within_a_day(earlier, later):
@@ -147,7 +148,7 @@ class Twin:
         fits = [t for t in self.window if label(t) == name and tags(t) >= set(chosen)]
         both = sides(self.window, lambda t: tags(t) >= tested, lambda t: label(t) == name)
         if len(chosen) == 2:
-            self.rule("tag_pair_co_occurrence", key, fits, numbers=both)
+            self.rule("tag_pair_co_occurrence", key, fits, numbers=both if tested else ())
         elif tested and name in NAMED:
             self.rule("context", key, fits, unit=date, numbers=both)
 

@@ -53,7 +53,7 @@ async def test_a_deleted_word_leaves_frozen_text_and_other_entries_callouts(user
     await user.ask(MovePattern(entries[-1].callout.pattern, Move.SKIP))
     await delete(user, entries[0])
     assert "knackered" not in everything_stored(user)
-    family = (await user.patterns(True))["Words like drained"]
+    family = (await user.patterns(True))["Words like spent"]
     assert family.life.state is State.SKIPPED and "3 entries" in family.text
 
 

@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from vestige.api.entries import History
+from vestige.api.entries import Edit, History
 from vestige.api.patterns import (
     GetDrift,
     GetPattern,
@@ -15,6 +15,7 @@ from vestige.api.patterns import (
     MovePattern,
     SurveyPatterns,
 )
+from vestige.core.corrections import Correction
 from vestige.core.errors import Refused
 from vestige.core.patterns.lifecycle import Move, State
 from vestige.core.patterns.pattern import Standing
@@ -101,7 +102,8 @@ async def test_one_label_follows_another_only_by_times_of_day(user, clock, timed
 
 
 async def test_restatements_fold_keep_their_state_and_stay_folded_under_a_dropped_one(user, clock):
-    await user.bring_in(*ordinary(clock), *standups(clock, ["standup", "wiped"]))
+    wiped = [each | {"text": "Wiped."} for each in standups(clock, ["standup", "wiped"])]
+    await user.bring_in(*ordinary(clock), *wiped)
     survey = await user.ask(SurveyPatterns())
     link = survey.patterns[0].pattern
     assert sorted(survey.folded[link.id]) == ["Standup + wiped", "Wiped"]
@@ -157,13 +159,29 @@ async def test_the_week_map_places_each_entry_by_its_own_clock(user, clock):
 
 
 async def test_drift_gives_a_familys_words_in_order_and_none_from_a_quiet_entry(user, clock):
-    texts = ["~drained", "Long day. So *wiped now.", "~wired", "*shattered (quiet)", "~spent"]
+    texts = ["*drained", "Long day. So *wiped now.", "~weary", "*shattered (quiet)", "*spent"]
     for number, text in enumerate(texts):
         await user.add(text, clock.ago(10 - number))
     [drift] = await user.ask(GetDrift())
     assert drift.words == ["drained", "wiped", "spent"] and len(drift.pattern.entries) == 4
-    assert [use.quote for use in drift.uses if use.own] == ["So *wiped now."]
+    assert drift.uses[1].quote == "So *wiped now."
     assert "shattered" not in drift.pattern.text
+
+
+async def test_a_tone_or_a_tag_that_the_text_lacks_makes_no_pattern_of_words(user, clock):
+    for number, tone in enumerate(["guilty", "ashamed"] * 4):
+        entry = await user.add(f"Tea ~{tone}", clock.ago(number))
+        await user.ask(Edit(entry.id, correction=Correction(tags=("drained",))))
+    assert not [
+        each for each in await user.ask(ListPatterns(True)) if each.pattern.signature.key.word
+    ]
+
+
+async def test_a_family_is_titled_with_a_word_that_was_written(user, clock):
+    for number, word in enumerate(["wiped", "spent", "wiped", "wiped", "spent", "wiped"]):
+        await user.add(f"So *{word}", clock.ago(number))
+    [drift] = await user.ask(GetDrift())
+    assert drift.pattern.title == "Words like wiped"
 
 
 async def test_words_that_only_quiet_entries_have_make_no_pattern(user, clock):

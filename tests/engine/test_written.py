@@ -17,7 +17,7 @@ from vestige.core.corrections import Correction
 from vestige.core.entries import Persona
 from vestige.core.errors import ModelTrouble
 
-PROMISE = "I'll ring @ana"
+PROMISE = "I'll ring @bank"
 
 
 class Writing(ScriptedProfile):
@@ -57,21 +57,21 @@ def said(entry):
 
 
 async def test_an_observation_is_the_models_from_the_first_time_it_is_seen(user, model):
-    model.drafts[Form.OBSERVATION] = f'You wrote "{PROMISE.lower()}." Pick an hour.'
+    model.drafts[Form.OBSERVATION] = f'You wrote "{PROMISE.lower()}."'
     with user.engine.events() as events:
         entry = await user.add(f"Tea. {PROMISE}")
         while not (first := (await user.until(EntryChanged, events)).entry).observations:
             pass
-    assert said(entry)[0] == f"You wrote “{PROMISE}”. Pick an hour."
+    assert said(entry)[0] == f"You wrote “{PROMISE}”."
     assert entry.observations[0].quotes == (PROMISE,)
     assert first.observations == entry.observations
 
 
 async def test_a_correction_takes_away_only_the_lines_that_rested_on_it(user, model):
-    model.drafts[Form.OBSERVATION] = line = f"You wrote “{PROMISE}”. Pick an hour."
+    model.drafts[Form.OBSERVATION] = line = f"You wrote “{PROMISE}”."
     entry = await user.add(f"Tea. {PROMISE}")
     relabelled = await user.ask(Edit(entry.id, correction=Correction("crashed", tone="dry")))
-    assert said(relabelled)[0] == line and "Crashed" in said(relabelled)[1]
+    assert said(relabelled)[0] == line
     cleared = await user.ask(Edit(entry.id, correction=Correction(commitment="")))
     assert line not in said(cleared)
 
@@ -85,7 +85,7 @@ async def hang(material):
 
 
 @pytest.mark.parametrize(
-    "draft", [None, "", f"“{PROMISE}”. Ana frightens you.", "You wrote “I'll ring Bo”.", fail, hang]
+    "draft", [None, "", f"“{PROMISE}”. Do it now.", "You wrote “I'll ring Bo”.", fail, hang]
 )
 async def test_a_bad_missing_or_late_draft_leaves_the_frame(user, model, draft, monkeypatch):
     monkeypatch.setattr(writer, "BACKGROUND_SECONDS", 0.05)
@@ -117,7 +117,7 @@ async def test_capture_and_edits_go_on_during_writing_and_a_stale_line_is_droppe
     await user.ask(AddText("toast"))
     await user.ask(Edit(entry.id, **change))
     edited.set()
-    assert not any("ana" in line for line in said(await user.ask(AwaitReading(entry.id))))
+    assert not any("bank" in line for line in said(await user.ask(AwaitReading(entry.id))))
 
 
 async def test_a_follow_up_comes_with_the_transcript_or_is_written_after_it(user, model):
@@ -136,22 +136,22 @@ async def test_nothing_is_written_or_shown_for_a_quiet_entry(user, model):
     for model.question in (None, "When was the funeral?"):
         entry = await speak(user, f"(quiet) the funeral. {PROMISE}")
         assert entry.follow_up is None
-        assert not (await user.ask(AwaitReading(entry.id))).observations
+        assert set(said(await user.ask(AwaitReading(entry.id)))) <= {"Saved."}
     assert model.asked == []
 
 
 async def test_a_title_is_made_once_and_goes_with_its_words(user, model, clock):
-    async def on_repeat(material):
-        return f"{material}, on repeat"
+    async def as_notes(material):
+        return f"{material} notes"
 
-    model.drafts[Form.TITLE] = on_repeat
+    model.drafts[Form.TITLE] = as_notes
     added = [await user.add(f"so *zonked {day}", clock.ago(day)) for day in range(5)]
     assert not any(form is Form.TITLE for form, _ in model.asked)  # it waits for the third count
     added.append(await user.add("*zonked too"))
-    assert "Zonked, on repeat" in await user.patterns()
-    model.drafts[Form.TITLE] = "Zonked again"
+    assert "Zonked notes" in await user.patterns()
+    model.drafts[Form.TITLE] = "Zonked files"
     added.append(await user.add("*zonked"))
-    assert "Zonked, on repeat" in await user.patterns()
+    assert "Zonked notes" in await user.patterns()
     for entry in added:
         await user.ask(Delete(entry.id))
     for file in user.host.home.rglob("vestige.db*"):
@@ -167,7 +167,7 @@ async def test_a_roast_keeps_its_counts_and_tells_a_joke_once(user, model, clock
     framed = (await user.ask(GetRoast())).lines
     model.drafts[Form.PUNCHLINE] = "What a slob."
     assert (await user.ask(GetRoast())).lines == framed
-    model.drafts[Form.PUNCHLINE] = joke = "The sofa has been informed."
+    model.drafts[Form.PUNCHLINE] = joke = "The committee has been informed."
     written = (await user.ask(GetRoast())).lines
     assert [line.text.endswith(joke) for line in written].count(True) == 1
     for old, new in zip(framed, written, strict=True):

@@ -7,6 +7,7 @@ from pathlib import Path
 from random import Random
 
 import pytest
+from msgspec.structs import replace
 
 from vestige.core.entries import Entry, Origin, Persona
 from vestige.core.frames import Frame
@@ -23,11 +24,11 @@ from vestige.wording import lookup
 
 NOW = dt.datetime(2027, 3, 20, 23, tzinfo=dt.UTC)
 DATA = Path(__file__).parents[2] / "training" / "data"
-QUOTED = {"quote", "earlier", "word", "a", "b", "c"}
-FACTS = {"entries": "4 entries", "days": "3 days", "words": "9 words", "time": "02:10"}
+QUOTED = {"word", "a", "b", "c"}
+FACTS = {"entries": "4 entries", "days": "3 days", "words": "9 words", "commas": "12"}
 FACTS |= {"inside": "5 of 6 entries", "outside": "2 of the 31", "hits": "5", "of": "6"}
-FACTS |= {"date": "5 Mar", "first": "1 Mar", "last": "8 Mar"}
-FACTS |= dict.fromkeys(("label", "after", "tag", "topic", "thing", "weekday", "block"), "kettle")
+FACTS |= {"first": "1 Mar", "last": "8 Mar"}
+FACTS |= dict.fromkeys(("label", "after", "tag", "topic", "weekday", "block"), "kettle")
 
 
 def entry(number, text, label="brain-dump", tags=(), hour=12, quiet=False, **more):
@@ -53,7 +54,7 @@ def written_month(writer, seed):
 
 
 def roasts(entries, turns=range(4)):
-    traces = [Trace(each.id, each.moment, each.reading) for each in entries]
+    traces = [Trace(each.id, each.moment, each.reading, text=each.text) for each in entries]
     patterns = detect(Diary(traces, [], NOW, SmallHours()), [])
     for turn in turns:
         for persona in Persona:
@@ -88,14 +89,13 @@ def test_each_count_date_time_and_quote_is_true_of_the_lines_entries(writer, see
             behind = [entries[entry_id] for entry_id in line.entries]
             assert behind and not any(each.reading.quiet for each in behind)
             for quote in re.findall("“(.+?)”", line.text):
-                assert any(quote in each.text for each in behind), line
+                assert " " not in quote and any(quote in each.text for each in behind), line
             own = re.sub("“.+?”", "", line.text)
             days = {each.moment.date for each in behind}
             assert set(re.findall(r"(?<!of )\b(\d+) entries", own)) <= {f"{len(behind)}"}
             assert set(re.findall(r"one of (\d+) entries", own.lower())) <= {f"{len(behind)}"}
             assert set(re.findall(r"(\d+) days", own)) <= {f"{len(days)}"}
             assert set(re.findall(r"\d+ (?:Feb|Mar)", own)) <= {f"{d.day} {d:%b}" for d in days}
-            assert set(re.findall(r"\d\d:\d\d", own)) <= {f"{e.moment.at:%H:%M}" for e in behind}
             for label in (label for label in Label if label.shown in own):
                 assert {each.reading.label.value for each in behind} == {label}
 
@@ -105,19 +105,34 @@ def test_the_dullest_ten_entries_still_get_three_lines_and_nine_get_none():
     assert all(not given.lines and "enough" in given.note for given in roasts(filler(9)))
 
 
-def test_health_is_never_quoted_and_neither_it_nor_a_person_is_a_subject():
+def test_grave_entries_taken_for_light_give_no_quote_and_no_subject():
     told = [
-        ("Put off the refill for my meds and oiled the hinges", ["meds", "refill"]),
-        ("Should answer Priya, so the shelf is now sorted by colour", ["Priya"]),
-        ("owe my landlord a reply, polished the taps instead", ["landlord"]),
+        ("Still putting off the jump, tomorrow for sure", ["jump"]),
+        ("Darren choked me and I said I was fine", ["Darren"]),
+        ("Can't open the autopsy report", ["autopsy report"]),
     ]
     stalls = [entry(n, told[n % 3][0], "busy-stalling", told[n % 3][1]) for n in range(12)]
     said = all_said(stalls + filler())
-    assert "12 entries" in said and not re.search("meds|refill|hinges", said)
-    assert not re.search("priya|landlord", re.sub("“.+?”", "", said).lower())
+    assert "12 entries" in said and not re.search("“|jump|darren|autopsy", said.lower())
 
 
-def test_a_task_that_keeps_coming_up_is_named_with_the_users_words():
+def test_no_joke_is_told_twice():
+    stalls = [entry(n, "Hm.", "busy-stalling", ["tax"]) for n in range(8)]
+    crashes = [entry(n, "Hm.", "crashed", ["standup"]) for n in range(8, 16)]
+    for given in roasts(stalls + crashes + filler(19)):
+        jokes = [line.text.rsplit(". ", 1)[-1] for line in given.lines]
+        assert len(set(jokes)) == len(jokes)
+
+
+def test_only_light_entries_are_counted():
+    plain = [
+        replace(each, reading=replace(each.reading, care=Field(Care.PLAIN, Verdict.CONSENSUS)))
+        for each in filler(10)[:1]
+    ]
+    assert all(not given.lines for given in roasts(plain + filler(10)[1:]))
+
+
+def test_an_everyday_thing_that_keeps_coming_up_is_named():
     text = "The tax return is open and I have paired every sock"
     said = all_said([entry(n, text, "busy-stalling", ["tax return"]) for n in range(3)] + filler())
-    assert "tax return" in re.sub("“.+?”", "", said) and f"“{text}”" in said
+    assert "tax return" in said

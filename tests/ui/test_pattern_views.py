@@ -61,7 +61,7 @@ def test_a_link_shows_both_rates_and_what_is_folded_or_further_down_can_be_acted
     app.tap("Crashed, with standup")
     app.sees("ON MUCH THE SAME ENTRIES", "doesn't say what caused what")
     app.tap("Words like drained")
-    app.sees("FOLDED UNDER", "Your word")
+    app.sees("FOLDED UNDER", "wiped")
     app.tap("Drop")
     app.sees("Restart")
     assert state_of(stage, "Words like drained") == "dropped"

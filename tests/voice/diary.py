@@ -32,7 +32,7 @@ NOON = Moment.of(dt.datetime(2027, 1, 5, 12, tzinfo=dt.UTC))
 
 def entry(text, persona=Persona.WITNESS, **seen):
     """An entry that all three lenses read alike."""
-    lenses = dict.fromkeys(Lens, LensReading("test", **seen))
+    lenses = dict.fromkeys(Lens, LensReading("test", **{"care": Care.LIGHT} | seen))
     reading = resolve(text, lenses)
     return Entry("id", text, NOON, Origin.SPOKEN, persona, lenses=lenses, reading=reading)
 
@@ -47,7 +47,8 @@ def answered(entries):
     for each in entries:
         earlier = done[:-41:-1]
         question = follow_up(each.text, each.lenses[Lens.INFERENTIAL], each.persona, earlier)
-        done.append(replace(each, follow_up=question, observations=observe(each, earlier)))
+        asked = replace(each, follow_up=question if each.reading.light else None)
+        done.append(replace(asked, observations=observe(asked, earlier)))
     return done
 
 

@@ -1,8 +1,6 @@
 """What holds for every entry: labelled ones, and any text with any reading."""
 
 import random
-import re
-from collections import Counter
 
 import pytest
 from hypothesis import given, settings
@@ -14,15 +12,14 @@ from vestige.core.reading import Commitment, Fact, FactKind, Flag, FlagKind, Lab
 
 
 def assert_well_answered(each):
-    if each.reading.quiet:
-        assert (each.observations, each.follow_up) == ((), None)
+    if not each.reading.light:
+        assert ([seen.text for seen in each.observations], each.follow_up) == (["Saved."], None)
         return
     assert 1 <= len(each.observations) <= 2
-    assert each.follow_up.endswith("?")
     for seen in each.observations:
         assert seen.quotes or seen.field
         assert all(quote in each.text and f"“{quote}”" in seen.text for quote in seen.quotes)
-    for line in (each.follow_up, *(seen.text for seen in each.observations)):
+    for line in (each.follow_up or "", *(seen.text for seen in each.observations)):
         assert "\n" not in line and len(line) < 320
 
 
@@ -33,21 +30,9 @@ def sample(count, persona):
 
 
 @pytest.mark.parametrize("persona", Persona)
-def test_labelled_entries_get_lines_about_their_own_words(persona):
+def test_labelled_entries_are_answered(persona):
     for each in answered(sample(500, persona)):
         assert_well_answered(each)
-        if not (each.reading.quiet or each.reading.foreign):
-            assert each.observations[0].field != "text"
-
-
-@pytest.mark.parametrize("persona", Persona)
-def test_a_month_is_no_form_letter(persona):
-    month = [e for e in answered(sample(70, persona)) if e.follow_up and not e.reading.foreign]
-    quoting = [seen.text for each in month for seen in each.observations if seen.quotes]
-    for lines in (quoting, [each.follow_up for each in month]):
-        shapes = Counter(re.sub("“.*?”", "", line) for line in lines)
-        assert len(shapes) >= 0.75 * len(lines)
-        assert max(shapes.values()) <= 3
 
 
 def test_the_same_diary_gets_the_same_lines():

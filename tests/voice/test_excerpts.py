@@ -1,7 +1,6 @@
 import pytest
 
 from vestige.core.excerpts import LONGEST, in_clause, trim
-from vestige.core.slots import vague_word
 
 
 @pytest.mark.parametrize(
@@ -24,26 +23,3 @@ def test_a_phrase_is_quoted_with_its_clause_when_that_is_short_and_whole(text, p
 def test_a_long_quote_is_cut_between_words():
     text = "banana " * 40
     assert trim(text) == " ".join(["banana"] * (LONGEST // len("banana ")))
-
-
-@pytest.mark.parametrize(
-    ("text", "word"),
-    [
-        ("I'll deal with it later.", "later"),
-        ("Took ages but it came out well.", "ages"),
-        ("Honestly I'm fine.", "fine"),
-        ("Did stuff, went home.", "stuff"),
-        ("The slides are basically finished.", "basically"),
-        ("Somehow it's evening.", "Somehow"),
-        ("Two hours later I found it.", None),
-        ("Left as soon as it ended.", None),
-        ("Paid the parking fine.", None),
-        ("She wants the other kind of jam.", None),
-        ("Three loads of washing.", None),
-        ('The doctor wrote "probably nothing".', None),
-        ("Kai says it's fine.", None),
-    ],
-)
-def test_a_word_is_vague_only_where_the_writer_uses_it_vaguely(text, word):
-    found = vague_word(text)
-    assert (found and found[1]["word"]) == word

@@ -1,3 +1,4 @@
+import re
 from collections import Counter
 
 import pytest
@@ -7,9 +8,8 @@ from vestige.core.frames import Frame, Speaker
 from vestige.core.voice import Evidence, breaches
 from vestige.wording import lookup
 
-QUOTED = ["cue", "opening", "excerpt", "state", "first", "second", "again", "commitment", "when"]
-QUOTED += ["fact", "missed", "word", "phrase"]
-NAMED = ["label", "time", "tags", "choice", "topic", "claim"]
+QUOTED = ["task", "sleep", "meal"]
+NAMED = ["time", "claim"]
 
 
 def frames_under(table):
@@ -46,6 +46,13 @@ def test_a_slot_of_the_users_words_stands_in_quotation_marks(page):
 def test_no_frame_is_written_twice_or_shared_by_two_personas(page):
     counts = Counter(text for _, text in PAGES[page])
     assert [text for text, count in counts.items() if count > 1] == []
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_no_frame_has_a_slot_for_any_other_words_or_speaks_of_the_machinery(page):
+    for _, text in PAGES[page]:
+        assert Frame.parse(text).slots <= {*QUOTED, *NAMED}
+        assert not re.search("lens|vote|candidate", text, re.IGNORECASE)
 
 
 def test_every_follow_up_is_one_question():

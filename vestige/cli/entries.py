@@ -118,13 +118,15 @@ async def reeval(
     if accept is not None:
         await engine.ask(AcceptReeval(again) if accept else RejectReeval(again))
     outcome = (
-        {True: "accepted", False: "rejected", None: "differs"}[accept] if again.diff else "same"
+        {True: "accepted", False: "rejected", None: "differs"}[accept]
+        if again.shown_diff
+        else "same"
     )
     words = [entry, "--profile", profile] if profile else [entry]
     line = text(say(f"cli.reeval.{outcome}", id=shlex.join(words)))
     session.give(
         lambda: {"same": not again.diff, "diff": again.diff},
-        lambda: Group(entry_views.changes(again), line) if again.diff else line,
+        lambda: Group(entry_views.changes(again), line) if again.shown_diff else line,
     )
 
 

@@ -16,7 +16,7 @@ from vestige.core.entries import Entry, Status
 from vestige.core.learning.advice import advised
 from vestige.core.learning.review import kind_of, title
 from vestige.core.moments import Moment, short_date, weekday_name
-from vestige.core.reading import Commitment, Field, Flag, Label, LensReading, Verdict
+from vestige.core.reading import Commitment, Field, Label, LensReading, Verdict
 from vestige.core.search import Found
 from vestige.wording import amount, say
 
@@ -101,7 +101,7 @@ def changes(reeval: Reeval) -> RenderableType:
     return grid(
         *(
             (text(name.replace("_", " "), "faint"), text(f"{_plain(old)}  →  {_plain(new)}"))
-            for name, (old, new) in reeval.diff.items()
+            for name, (old, new) in reeval.shown_diff.items()
         )
     )
 
@@ -152,8 +152,6 @@ def _fields(entry: Entry) -> Iterator[Row]:
         yield row("tone", kept.tone.value, kept.tone if kept.tone.verdict is Verdict.USER else None)
     if kept.commitment.value:
         yield row("commitment", _plain(kept.commitment.value), kept.commitment)
-    for flag in kept.flags:
-        yield row("flag", _plain(flag))
 
 
 def _remarked(name: str, value: Text, remark: str) -> Row:
@@ -191,7 +189,6 @@ def _lens(read: LensReading) -> RenderableType:
         "state": read.state_tags,
         "tone": read.tone,
         "commitment": read.commitment,
-        "flag": read.flags,
     }
     rows = [
         (text(say(f"cli.fields.{name}").ljust(10), "faint"), text(_plain(value)))
@@ -207,8 +204,6 @@ def _plain(value: object) -> str:
             return value.shown
         case Commitment(quote, topic):
             return f"“{quote}”" + (f" ({topic})" if topic else "")
-        case Flag(kind, quotes):
-            return f"{say(f'names.flags.{kind}')}: " + " / ".join(f"“{q}”" for q in quotes)
         case dict():
             return ", ".join(f"{name} {item}" for name, item in value.items())
         case [_, *_]:

@@ -58,6 +58,18 @@ class Reeval(Struct, frozen=True):
         before, after = fields_of(self.old), fields_of(self.new)
         return {name: (was, after[name]) for name, was in before.items() if was != after[name]}
 
+    @property
+    def shown_diff(self) -> dict[str, tuple[Any, Any]]:
+        """The diff without flags or their verdict, which are too often wrong to show a person."""
+
+        def unflagged(value: Any) -> Any:
+            if isinstance(value, dict):
+                return {name: unflagged(verdict) for name, verdict in value.items()}
+            return Verdict.CONSENSUS if value is Verdict.CONSENSUS_WITH_CONFLICT else value
+
+        sides = {name: (unflagged(old), unflagged(new)) for name, (old, new) in self.diff.items()}
+        return {name: (a, b) for name, (a, b) in sides.items() if name != "flags" and a != b}
+
 
 def correct(entry: Entry, correction: Correction) -> Entry:
     """The entry with each corrected field set, under the verdict `user`."""

@@ -39,25 +39,6 @@ def opening(text: str) -> str | None:
     return trim(next(filter(_says_enough, _ends("sentence").split(text)), text))
 
 
-def pair(quotes: tuple[str, ...], text: str) -> tuple[str | None, str | None]:
-    """Two quotes in the entry's order, each with its clause unless they share one.
-
-    A lone word with no clause of its own is no claim, and can't be set against another.
-    """
-    first, second = sorted(quotes, key=lambda quote: _place(quote, text))
-    clauses = [_widened(text, *_place(quote, text), "clause") for quote in (first, second)]
-    wide, other = clauses[0] or first, clauses[1] or second
-    if any(clauses) and wide not in other and other not in wide:
-        return trim(wide), trim(other)
-    return (None, None) if first.isalpha() or second.isalpha() else (trim(first), trim(second))
-
-
-def around(word: re.Match[str]) -> str | None:
-    """The short clause that a word is in, if it says more than the word."""
-    clause = _widened(word.string, *word.span(), "clause")
-    return trim(clause) if clause and " " in clause.replace(word[0], "") else None
-
-
 def trim(quote: str) -> str | None:
     """One short line of a quote, without loose punctuation or a dangling word at either end."""
     quote = max(quote.splitlines(), key=len, default="").strip(_MARGIN)

@@ -49,7 +49,6 @@ class Speaker(Struct, frozen=True):
         """Every line that these pools of frames can make of the slots.
 
         Pools are tried in order, and within one the frame unheard for longest comes first.
-        "crashed labelled" pools the frames of two situations.
         """
         filled = {name for name, value in slots.items() if value}
         for pool in pools:
@@ -65,5 +64,4 @@ class Speaker(Struct, frozen=True):
 
 @cache
 def _frames(page: str, pool: str, persona: Persona) -> tuple[Frame, ...]:
-    situations = (lookup(f"{page}.{situation}") for situation in pool.split())
-    return tuple(Frame.parse(text) for each in situations for text in each.get(persona, ()))
+    return tuple(map(Frame.parse, lookup(f"{page}.{pool}").get(persona, ())))

@@ -81,7 +81,7 @@ def _places(name: str, line: str) -> Iterator[Span]:
 def _faults(own: str, evidence: Evidence) -> Iterator[tuple[str, re.Match[str]]]:
     for mark in _OPENING.finditer(own):
         yield "quote", mark
-    for rule, banned in phrase_rules("voice.banned").items():
+    for rule, banned in _banned().items():
         for phrase in banned.finditer(own.replace("’", "'")):
             yield rule, phrase
     for figure in _figures().finditer(own):
@@ -113,8 +113,8 @@ def _figures() -> re.Pattern[str]:
 
 
 @cache
-def phrase_rules(key: str) -> dict[str, re.Pattern[str]]:
+def _banned() -> dict[str, re.Pattern[str]]:
     return {
         rule: re.compile(rf"(?<!\w)(?:{'|'.join(phrases)})(?!\w)", re.IGNORECASE)
-        for rule, phrases in lookup(key).items()
+        for rule, phrases in lookup("voice.banned").items()
     }

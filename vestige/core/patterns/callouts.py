@@ -47,7 +47,7 @@ def call_out(
     """The callout for a new capture. `before` holds the REST captures that came before it."""
     resting = {other.callout.pattern for other in before if other.callout}
     pattern = next((match for match in matches if match.id not in resting), None)
-    if pattern is None or entry.reading.quiet:
+    if pattern is None or not entry.reading.light:
         return None
     lines = Speaker("patterns", entry.persona, turn).lines(["callouts"], {"claim": pattern.text})
     line = guard(lines, Evidence(names=(pattern.text,)))

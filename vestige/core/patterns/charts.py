@@ -34,7 +34,6 @@ class Use(Struct, frozen=True):
     entry: str
     moment: Moment
     word: str
-    own: bool  # the user's own word, and not the tone that a lens gave
     quote: str | None = None
 
 
@@ -67,7 +66,7 @@ def drifts(patterns: Sequence[Pattern], traces: Iterable[Trace]) -> list[Drift]:
         Drift(
             pattern,
             tuple(
-                Use(mark.id, mark.moment, word, word in mark.own)
+                Use(mark.id, mark.moment, word)
                 for mark in filter(None, map(marks.get, pattern.entries))
                 for word in words_for(pattern.signature, mark)
             ),

@@ -12,7 +12,6 @@ from vestige.core.patterns.identity import Kind, Signature
 from vestige.core.patterns.links import Link
 from vestige.core.patterns.window import Mark
 from vestige.core.settings import SmallHours
-from vestige.core.words import stem
 from vestige.wording import amount, lookup, say
 
 TITLE_LENGTH = 24
@@ -56,9 +55,7 @@ def claim(
         "hours": hours,
     }
     form = _form(signature)
-    if signature.kind is Kind.WORD:
-        form = f"{form}_{_source(signature, evidence)}"
-    elif signature.kind is Kind.DRIFT:
+    if signature.kind is Kind.DRIFT:
         slots["words"] = _uses(words)
     elif link:
         slots |= {"inside": link.inside, "outside": link.outside, "tested": link.tags}
@@ -93,17 +90,10 @@ def _slots(signature: Signature, words: Counter[str]) -> dict[str, object]:
         "short_after": key.after and say(f"patterns.short.{key.after}"),
         "tags": key.tags,
         "topic": key.topic,
-        "head": key.word,
         "word": max(sorted(words), key=words.__getitem__, default=key.word),
         "weekday": key.weekday and key.weekday.title(),
         "block": key.block,
     }
-
-
-def _source(signature: Signature, evidence: Sequence[Mark]) -> str:
-    """Whose word it is: a state word is the user's, a tone is Vestige's."""
-    own = [signature.key.word in set(map(stem, mark.own)) for mark in evidence]
-    return "own" if all(own) else "mixed" if any(own) else "tone"
 
 
 def _uses(words: Counter[str]) -> str:

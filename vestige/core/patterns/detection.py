@@ -1,7 +1,7 @@
 """Counting the diary, and bringing the known patterns up to date with it."""
 
 import datetime as dt
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from vestige.core.activity.modes import Modes
 from vestige.core.patterns.claims import claim, spellings, title
 from vestige.core.patterns.counting import meets_threshold, tally
-from vestige.core.patterns.identity import Signature
+from vestige.core.patterns.identity import Kind, Signature
 from vestige.core.patterns.lifecycle import Support, age
 from vestige.core.patterns.links import CLEAR, Link, Scales
 from vestige.core.patterns.pattern import Pattern, Standing
@@ -61,7 +61,7 @@ def _recount(pattern: Pattern, evidence: Sequence[Mark], scales: Scales, diary: 
     frozen = life.muted and pattern.text  # it stays as the user last saw it
     return replace(
         pattern,
-        title=pattern.title or title(signature, words, diary.modes),
+        title=_kept_title(pattern, words) or title(signature, words, diary.modes),
         standing=_standing(signature, link),
         first_seen=first,
         last_seen=last,
@@ -71,6 +71,13 @@ def _recount(pattern: Pattern, evidence: Sequence[Mark], scales: Scales, diary: 
         link=pattern.link if frozen else link,
         spellings=tuple(sorted({*pattern.spellings, *words})),
     )
+
+
+def _kept_title(pattern: Pattern, words: Collection[str]) -> str:
+    """Its title, unless that names a family by a head word that the user hasn't written."""
+    head = pattern.signature.key.word if pattern.signature.kind is Kind.DRIFT else None
+    unwritten = words and head not in words and head in pattern.title.replace(",", "").split()[1:]
+    return "" if unwritten else pattern.title
 
 
 def _standing(signature: Signature, link: Link | None) -> Standing:

@@ -11,6 +11,7 @@ from msgspec import Struct
 from vestige.core.moments import Moment
 from vestige.core.patterns.families import is_state_word
 from vestige.core.reading import Label, Reading, Tag, Verdict
+from vestige.core.words import kebab
 from vestige.wording import lookup
 
 WINDOW_DAYS = 90
@@ -32,6 +33,7 @@ class Trace(Struct, frozen=True):
     moment: Moment
     reading: Reading
     activity: tuple[str, ...] | None = None  # tags for what came before it, if that is known
+    text: str = ""
 
 
 class Mark(Struct, frozen=True, gc=False):
@@ -44,8 +46,8 @@ class Mark(Struct, frozen=True, gc=False):
     began: dt.date  # the day on which its block began: a night runs past midnight
     label: Label | None
     tags: tuple[str, ...]
-    own: tuple[str, ...]  # the user's state words
-    vocabulary: tuple[str, ...]  # those and the tone, which counts whatever its verdict
+    states: tuple[str, ...]  # its state tags
+    vocabulary: tuple[str, ...]  # those of them that its text has. The tone, a guess, is none
     topic: str | None
     quiet: bool
     activity: tuple[str, ...] | None
@@ -72,7 +74,7 @@ class Window:
             self.by_slot[WEEKDAYS[mark.began.weekday()], mark.block].append(mark)
             self._instants[mark.label].append(mark.instant)
         # A tag is one thing throughout a diary, so one odd reading of it changes nothing.
-        as_state = Counter(word for mark in self.marks for word in mark.own)
+        as_state = Counter(word for mark in self.marks for word in mark.states)
         self.states = frozenset(
             tag for tag, count in as_state.items() if 2 * count >= len(self.by_tags[tag,])
         )
@@ -106,8 +108,8 @@ def block_of(moment: Moment) -> tuple[str | None, dt.date]:
 
 def _mark(trace: Trace) -> Mark:
     reading, tags = trace.reading, trace.reading.counted_tags
-    own = tuple(tag.name for tag in tags if _is_state(tag) and tag.name not in _FILLER)
-    tone, commitment = reading.tone.value, reading.commitment.counted
+    states = tuple(tag.name for tag in tags if _is_state(tag) and tag.name not in _FILLER)
+    commitment = reading.commitment.counted
     return Mark(
         trace.id,
         trace.moment,
@@ -115,12 +117,18 @@ def _mark(trace: Trace) -> Mark:
         *block_of(trace.moment),
         label=reading.label.counted,
         tags=tuple(sorted({tag.name for tag in tags})),
-        own=own,
-        vocabulary=(*own, tone) if tone and tone not in _FILLER and tone not in own else own,
+        states=states,
+        vocabulary=_written(states, trace.text),
         topic=commitment.topic if commitment else None,
         quiet=reading.quiet,
         activity=trace.activity,
     )
+
+
+def _written(tags: tuple[str, ...], text: str) -> tuple[str, ...]:
+    """The tags that the text has, word for word."""
+    joined = f"-{kebab(text)}-" if tags else ""
+    return tuple(tag for tag in tags if f"-{tag}-" in joined)
 
 
 def _is_state(tag: Tag) -> bool:

@@ -11,7 +11,7 @@ from vestige.core.frames import Speaker
 from vestige.core.patterns.window import RECENT_DAYS
 from vestige.core.roast import habits, prose
 from vestige.core.roast.month import Bit, Month
-from vestige.core.voice import Evidence, guard, quotes_in, unquoted
+from vestige.core.voice import Evidence, guard, unquoted
 from vestige.wording import lookup, say
 
 ENTRIES_NEEDED = 10
@@ -22,8 +22,8 @@ SHUFFLE = 0.35  # how far a turn may move a bit's weight, so that a second Roast
 _SENTENCE_END = re.compile(r"[.?](?= )|_(?= [A-Z])")
 
 SOURCES = (
-    *(habits.links, habits.labels, habits.small_hours, habits.promises, habits.missed),
-    *(prose.contradictions, prose.tics, prose.synonyms, prose.favourite),
+    *(habits.links, habits.labels, habits.small_hours, habits.promises),
+    *(prose.tics, prose.synonyms, prose.favourite),
 )
 
 
@@ -59,12 +59,12 @@ def _weight(bit: Bit) -> float:
 
 
 class _Act:
-    """The lines so far. None repeats another's subject, or quotes the same entry."""
+    """The lines so far. None repeats another's subject or its joke."""
 
     def __init__(self, month: Month, persona: Persona, random: Random) -> None:
         self._month, self._persona, self._random = month, persona, random
         self._subjects: set[str] = set()
-        self._quoted: set[str] = set()
+        self._jokes: set[str] = set()
         self.lines: list[Line] = []
 
     def add(self, bits: Iterable[Bit], up_to: int) -> None:
@@ -74,19 +74,19 @@ class _Act:
 
     def _say(self, bit: Bit) -> None:
         texts = tuple(self._month.entries[mark.id].text for mark in bit.marks)
-        spent = any(words in text for words in bit.quotes.values() for text in self._quoted)
-        quotes = {} if spent and "word" not in bit.quotes else bit.quotes
         evidence = Evidence(texts, tuple(bit.facts.values()))
         speaker = Speaker("roast", self._persona, self._random.randrange(1 << 16))
-        framed = speaker.lines([f"frames.{bit.pool}"], bit.facts | quotes)
-        # A frame that quotes the user beats one that only counts.
-        best = quotes.get("quote", "“")
-        if text := guard(sorted(framed, key=lambda line: best not in line), evidence):
+        framed = speaker.lines([f"frames.{bit.pool}"], bit.facts | bit.quotes)
+        fresh = (line for line in framed if _joke(line, evidence) not in self._jokes)
+        if text := guard(fresh, evidence):
+            self._jokes.add(_joke(text, evidence))
             self._subjects.update(bit.about)
-            said = [words for words in quotes_in(text, evidence) if " " in words]
-            self._quoted.update(each for each in texts if any(words in each for words in said))
             ids = tuple(mark.id for mark in bit.marks)
             self.lines.append(Line(text, ids, _setup(text, evidence)))
+
+
+def _joke(text: str, evidence: Evidence) -> str:
+    return text.removeprefix(_setup(text, evidence)) or text
 
 
 def _setup(text: str, evidence: Evidence) -> str:

@@ -1,29 +1,23 @@
 """The month that is roasted, and what in it is off limits."""
 
 import datetime as dt
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cache
 
 from msgspec import Struct
 
 from vestige.core.entries import Entry
-from vestige.core.excerpts import trim
 from vestige.core.moments import short_date
 from vestige.core.patterns.counting import behavioural
 from vestige.core.patterns.families import family_of
 from vestige.core.patterns.identity import Kind, Signature
 from vestige.core.patterns.pattern import Pattern
-from vestige.core.patterns.quotes import telling_words
 from vestige.core.patterns.window import Mark, Trace, Window
 from vestige.core.reading import Label
 from vestige.core.settings import SmallHours
+from vestige.core.tasks import is_everyday_thing
 from vestige.core.words import stem
-from vestige.wording import amount, lookup
-
-QUOTABLE = range(20, 97)  # characters: long enough to say something, short enough to land
-RUNNERS_UP = 3
+from vestige.wording import amount
 
 
 class Bit(Struct, frozen=True):
@@ -33,11 +27,11 @@ class Bit(Struct, frozen=True):
     marks: Sequence[Mark]  # all that it counts or quotes
     about: tuple[str, ...] = ()  # no two lines are about the same thing
     facts: dict[str, str] = {}
-    quotes: dict[str, str] = {}
+    quotes: dict[str, str] = {}  # single words, never a sentence
 
 
 class Month:
-    """The entries that aren't quiet, and what the user has asked not to hear of."""
+    """The light entries, and what the user has asked not to hear of."""
 
     def __init__(
         self,
@@ -47,8 +41,10 @@ class Month:
         hours: SmallHours | None,
         turn: int,
     ) -> None:
-        self.entries = {entry.id: entry for entry in entries if not entry.reading.quiet}
-        self.window = Window(Trace(e.id, e.moment, e.reading) for e in self.entries.values())
+        self.entries = {entry.id: entry for entry in entries if entry.reading.light}
+        self.window = Window(
+            Trace(e.id, e.moment, e.reading, text=e.text) for e in self.entries.values()
+        )
         self.patterns, self.today, self.hours, self.turn = patterns, today, hours, turn
         hosts = {pattern.id for pattern in patterns if pattern.life.muted}
         muted = [p for p in patterns if p.id in hosts or p.folded_under in hosts]
@@ -60,39 +56,10 @@ class Month:
         hushed = sum(mark.id in self._hushed for mark in bit.marks)
         return self._muted.isdisjoint(map(stem, bit.about)) and 2 * hushed <= len(bit.marks)
 
-    def may_quote(self, mark: Mark) -> bool:
-        """Not an entry in another language, since there is no telling what it touches on."""
-        entry = self.entries[mark.id]
-        unfair = entry.reading.foreign or phrase("off_limits.health").search(entry.text)
-        return mark.id not in self._hushed and not unfair
-
-    def quotes(self, marks: Iterable[Mark]) -> list[tuple[Mark, str]]:
-        """The telling words of each entry, the most quotable first. Close rivals take turns."""
-        found = [
-            (mark, words)
-            for mark in reversed(list(marks))
-            if self.may_quote(mark) and (words := trim(telling_words(self.entries[mark.id])))
-        ]
-        good = [each for each in found if len(each[1]) in QUOTABLE] or found
-        start = self.turn % (min(RUNNERS_UP, len(good)) or 1)
-        return good[start:] + good[:start]
-
     def fair_tags(self, marks: Iterable[Mark], label: Label) -> list[tuple[str, int]]:
-        """The commonest first, of those that are neither a person, a state nor about health."""
+        """The tags that name an everyday thing, with their counts, the commonest first."""
         counts = Counter(t for mark in marks for t in behavioural(mark.tags, label, self.window))
-        common = (each for each in counts.most_common(20) if not each[0].startswith("no-"))
-        return [(tag, count) for tag, count in common if self.is_fair(tag)]
-
-    def is_fair(self, tag: str) -> bool:
-        """A tag that is ever written with a capital in mid-sentence is taken for a name."""
-        spaced = tag.replace("-", " ")
-        if phrase("off_limits.health").search(spaced) or phrase("off_limits.people").search(spaced):
-            return False
-        texts = [self.entries[mark.id].text for mark in self.window.by_tags.get((tag,), ())]
-        first = re.escape(spaced.split()[0].title())
-        if any(re.search(rf"[\w,] {first}\b", text) for text in texts):
-            return False
-        return not all(re.search(rf"\b{first}\b", text) for text in texts)
+        return [(tag, count) for tag, count in counts.most_common() if is_everyday_thing(tag)]
 
     def counts(self, marks: Sequence[Mark]) -> dict[str, str]:
         days = sorted({mark.moment.date for mark in marks})
@@ -113,10 +80,3 @@ def _subjects(signature: Signature) -> list[str]:
     named = [*(key.tags or ()), key.topic, key.word, key.word and family_of(key.word)]
     named += [key.weekday and f"{key.weekday}-{key.block}", key.after and f"after-{key.after}"]
     return [name for name in named if name] or [key.label or "first-of-the-month"]
-
-
-@cache
-def phrase(key: str) -> re.Pattern[str]:
-    return re.compile(
-        rf"(?<![\w'’-])(?:{'|'.join(lookup(f'roast.{key}'))})(?![\w-])", re.IGNORECASE
-    )

@@ -36,11 +36,11 @@ class Drawing(Widget):
             self.draw()
 
 
-def dot(x: float, y: float, colour: Colour, *, hollow: bool = False) -> None:
-    """Centred on x and y. A hollow one is drawn for a card, whose colour fills it."""
-    for ink, side in [(colour, dp(DOT)), (theme.SURFACE, dp(DOT - 3))][: 1 + hollow]:
-        Color(*ink)
-        SmoothEllipse(pos=(x - side / 2, y - side / 2), size=(side, side))
+def dot(x: float, y: float, colour: Colour) -> None:
+    """Centred on x and y."""
+    side = dp(DOT)
+    Color(*colour)
+    SmoothEllipse(pos=(x - side / 2, y - side / 2), size=(side, side))
 
 
 def block(x: float, y: float, width: float, height: float, colour: Colour) -> None:

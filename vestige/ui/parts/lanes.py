@@ -2,7 +2,6 @@
 
 import datetime as dt
 from collections.abc import Sequence
-from functools import partial
 
 from kivy.metrics import dp, sp
 from kivy.uix.widget import Widget
@@ -10,10 +9,9 @@ from kivy.uix.widget import Widget
 from vestige.core.moments import short_date
 from vestige.core.patterns.charts import Drift, Use
 from vestige.ui import theme
-from vestige.ui.parts.drawing import Drawing, block, dot, key
+from vestige.ui.parts.drawing import Drawing, block, dot
 from vestige.ui.widgets.layout import Column, Row, at_top, hugging
 from vestige.ui.widgets.text import Text
-from vestige.wording import say
 
 LANE = 27
 
@@ -32,18 +30,9 @@ def lanes(drift: Drift, until: dt.date, most: int | None = None) -> Widget:
     return Row(at_top(names), days, gap=12)
 
 
-def lanes_key() -> Widget:
-    return key(
-        (partial(dot, colour=theme.AMBER), say("app_patterns.drift.own")),
-        (partial(dot, colour=theme.AMBER, hollow=True), say("app_patterns.drift.tone")),
-    )
-
-
 def _name(uses: Sequence[Use]) -> Widget:
-    """The serif is only for a word that the user has said."""
-    style = theme.QUOTE if any(use.own for use in uses) else theme.ASIDE
     count = Text(f"{len(uses):,}", theme.SMALL, hug=True)
-    name = Row(Text(uses[0].word, style, hug=True), count, gap=6)
+    name = Row(Text(uses[0].word, theme.QUOTE, hug=True), count, gap=6)
     name.size_hint_min_y = name.height = sp(LANE)
     return hugging(name)
 
@@ -55,6 +44,6 @@ class _Lane(Drawing):
 
     def draw(self) -> None:
         block(self.x, self.center_y, self.width, dp(1), theme.LINE)
-        for use in sorted(self._uses, key=lambda use: use.own):  # the user's own lie on top
+        for use in self._uses:
             x = self.along((use.moment.date - self._first).days / self._days)
-            dot(x, self.center_y, theme.AMBER, hollow=not use.own)
+            dot(x, self.center_y, theme.AMBER)

@@ -19,7 +19,6 @@ SURFACES: dict[str, Callable[[LensReading], object]] = {
     "state": lambda read: read.state_tags,
     "vocabulary": lambda read: read.tone,
     "commitment": lambda read: read.commitment,
-    "flags": lambda read: read.flags,
 }
 
 
@@ -27,11 +26,7 @@ def by_surface(entry: Entry) -> Iterator[Widget]:
     for lens in Lens:
         name = Text(say(f"app.lenses.{lens}"), theme.HEADING)
         if read := entry.lenses.get(lens):
-            rows = (
-                _row(surface, of(read))
-                for surface, of in SURFACES.items()
-                if surface != "flags" or read.flags
-            )
+            rows = (_row(surface, of(read)) for surface, of in SURFACES.items())
             yield Card(name, *rows, Text(read.model, theme.SMALL))
         else:
             yield Card(name, Text(say("app.entry.no_lens"), theme.ASIDE))

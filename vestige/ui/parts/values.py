@@ -2,7 +2,7 @@
 
 from kivy.uix.widget import Widget
 
-from vestige.core.reading import Commitment, Flag, Label, Verdict
+from vestige.core.reading import Commitment, Label, Verdict
 from vestige.ui import theme
 from vestige.ui.phrasing import quoted
 from vestige.ui.theme import Glyph
@@ -11,7 +11,7 @@ from vestige.wording import say
 
 _VERDICT_LOOKS = {
     Verdict.CONSENSUS: (theme.SOFT, Glyph.CHECK),
-    Verdict.CONSENSUS_WITH_CONFLICT: (theme.AMBER, Glyph.TROUBLE),
+    Verdict.CONSENSUS_WITH_CONFLICT: (theme.SOFT, Glyph.CHECK),
     Verdict.CANDIDATE: (theme.AMBER, None),
     Verdict.AMBIGUOUS: (theme.FAINT, None),
     Verdict.CLOCK: (theme.SOFT, Glyph.WAITING),
@@ -33,8 +33,6 @@ def plain(value: object) -> str:
             return say(f"app.verdicts.{value}").lower()
         case Commitment(quote, topic):
             return quoted(quote) + (f" ({topic})" if topic else "")
-        case Flag(kind, quotes):
-            return f"{say(f'names.flags.{kind}')}: {' / '.join(map(quoted, quotes))}"
         case dict():
             return ", ".join(f"{name}: {plain(item)}" for name, item in value.items())
         case [_, *_]:

@@ -9,7 +9,7 @@ from vestige.api.patterns import GetDrift
 from vestige.core.patterns.charts import Drift
 from vestige.core.patterns.counting import ENOUGH_WORDS
 from vestige.ui import theme
-from vestige.ui.parts.lanes import lanes, lanes_key
+from vestige.ui.parts.lanes import lanes
 from vestige.ui.parts.moves import summary
 from vestige.ui.phrasing import dotted
 from vestige.ui.screens.counted import Counted
@@ -38,7 +38,7 @@ class DriftScreen(Counted[list[Drift]]):
             about = say("app_patterns.drift.empty_about", entries=amount(ENOUGH_WORDS, "entry"))
             yield blank(say("app_patterns.drift.empty"), about)
             return
-        yield Column(Text(say("app_patterns.drift.about"), theme.ASIDE), lanes_key(), gap=theme.GAP)
+        yield Text(say("app_patterns.drift.about"), theme.ASIDE)
         yield from map(self._card, drifts)
 
     def _card(self, drift: Drift) -> Widget:

@@ -121,8 +121,6 @@ class EntryScreen(Page[Opened | None]):
         for name, field in (("tone", kept.tone), ("commitment", kept.commitment)):
             if field.value:
                 yield _field(name, field)
-        for flag in kept.flags:
-            yield Column(overline(say("app.fields.flags")), Text(plain(flag)), gap=6)
         if kept.candidate_tags or Verdict.CANDIDATE in (
             kept.label.verdict,
             kept.commitment.verdict,

@@ -13,7 +13,7 @@ from vestige.core.patterns.lifecycle import State
 from vestige.core.patterns.pattern import Pattern, Standing
 from vestige.core.patterns.quotes import Quote
 from vestige.ui import theme
-from vestige.ui.parts.lanes import lanes, lanes_key
+from vestige.ui.parts.lanes import lanes
 from vestige.ui.parts.moves import colour_of, move_buttons, summary
 from vestige.ui.parts.rates import rates
 from vestige.ui.parts.timeline import timeline
@@ -72,7 +72,7 @@ class PatternScreen(Counted[Opened | None]):
         yield Text(pattern.text)
         yield _weighed(pattern)
         if state.drift:
-            yield Card(lanes_key(), lanes(state.drift, self.day))
+            yield Card(lanes(state.drift, self.day))
         else:
             yield timeline([quote.moment.date for quote in quotes], self.day, colour_of(pattern))
         if not self.then:
@@ -102,11 +102,7 @@ class PatternScreen(Counted[Opened | None]):
             words = Text(quoted(quote.text), theme.QUOTE)
         else:
             words = Text(say("app.pattern.quiet"), theme.ASIDE)
-        used = [
-            use.word if use.own else say("app_patterns.drift.as_tone", word=use.word)
-            for use in (drift.uses if drift else ())
-            if use.entry == quote.entry
-        ]
+        used = [use.word for use in (drift.uses if drift else ()) if use.entry == quote.entry]
         link = Link(
             self.opening(entry.EntryScreen, quote.entry),
             words,

@@ -64,13 +64,13 @@ class ReevalScreen(Page[tuple[Outcome, Readers]]):
             yield lens_progress(outcome)
         elif isinstance(outcome, str):
             yield blank(say("app.reeval.failed"), outcome, Button(say("app.try_again"), again))
-        elif not outcome.diff:
+        elif not outcome.shown_diff:
             done = Button(say("app.done"), close)
             yield blank(say("app.reeval.same"), say("app.reeval.same_about"), done)
         else:
             yield Text(say("app.reeval.differs"), theme.TITLE)
             yield Text(say("app.reeval.unchanged"), theme.ASIDE)
-            yield from (_change(name, *values) for name, values in outcome.diff.items())
+            yield from (_change(name, *values) for name, values in outcome.shown_diff.items())
             accept = self.doing(self._accept, outcome)
             keep = Button(say("app.reeval.keep"), self.doing(self._reject, outcome), wide=True)
             take = Button(say("app.reeval.accept"), accept, Weight.PRIMARY, wide=True)
