@@ -20,14 +20,15 @@ from vestige.ui import keys, on_phone, theme
 from vestige.ui.guard import Guard
 from vestige.ui.screens.browser import Browsing
 from vestige.ui.screens.capture import Capture
+from vestige.ui.screens.entry import EntryScreen
 from vestige.ui.screens.history import HistoryScreen
-from vestige.ui.screens.opening import Opening
 from vestige.ui.screens.patterns import Patterns
 from vestige.ui.screens.settings import SettingsScreen
 from vestige.ui.screens.stopped import Stopped
 from vestige.ui.screens.welcome import Welcome
 from vestige.ui.shell import Shell, Tab
 from vestige.ui.theme import Glyph
+from vestige.ui.view import Splash
 from vestige.ui.widgets.fields import ESCAPE
 from vestige.wording import say
 
@@ -54,8 +55,12 @@ class Vestige(App):
         Window.clearcolor = theme.NIGHT
         picker = partial(on_phone.pick, self._handset) if self._handset else Browsing()
         async with trio.open_nursery() as nursery:
-            self.root = self.shell = Shell(self._engine, nursery, TABS, picker, self._handset)
-            self._guard = Guard(self.shell, Shell(self._engine, nursery, (), picker, self._handset))
+            shell, cover = (
+                Shell(self._engine, nursery, tabs, EntryScreen, picker, self._handset)
+                for tabs in (TABS, ())
+            )
+            self.root = self.shell = shell
+            self._guard = Guard(shell, cover)
             Window.bind(on_key_down=self._key_down, on_key_up=self._key_up)
             Window.bind(on_minimize=lambda _: self._guard.pause())
             Window.bind(on_restore=lambda _: self._guard.resume())
@@ -110,7 +115,7 @@ class Vestige(App):
     def _stop_for(self, reason: str) -> None:
         def try_again() -> None:
             self._engine.revive()
-            self.shell.take_over(Opening(self.shell))
+            self.shell.take_over(Splash())
             self.shell.run(self._begin)
 
         self._running = False

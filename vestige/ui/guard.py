@@ -14,9 +14,9 @@ from vestige.api.lock import LockChanged
 from vestige.core.lock import Lock
 from vestige.ui.screens.capture import Capture
 from vestige.ui.screens.locked import Locked
-from vestige.ui.screens.opening import Opening
 from vestige.ui.screens.pin import EnterPin
 from vestige.ui.shell import Shell
+from vestige.ui.view import Splash
 from vestige.ui.widgets.fields import focused_field
 
 
@@ -59,7 +59,7 @@ class Guard:
 
     def _turn(self, locked: bool) -> None:
         self._locked = Locked(self._cover, self._challenge) if locked else None
-        self._cover.take_over(self._locked or Opening(self._cover))
+        self._cover.take_over(self._locked or Splash())
         if (front := self._cover if locked else self._shell) is not self.front:
             if field := focused_field():
                 field.focus = False

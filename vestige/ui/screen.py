@@ -4,7 +4,7 @@ import time
 from collections.abc import Awaitable, Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import trio
 from kivy.base import EventLoop
@@ -12,21 +12,19 @@ from kivy.clock import Clock
 from kivy.metrics import dp
 from kivy.uix.widget import Widget
 
-from vestige.api.events import ChangedElsewhere, EntriesDeleted, Event
+from vestige.api.events import EntriesDeleted
 from vestige.core.errors import VestigeError
-from vestige.remote.client import Connected
 from vestige.ui import theme
 from vestige.ui.phrasing import trouble
+from vestige.ui.shell import Shell
 from vestige.ui.theme import Glyph
+from vestige.ui.view import View
 from vestige.ui.widgets.controls import Action, Button, IconButton
-from vestige.ui.widgets.layout import Column, Row, filling, space
+from vestige.ui.widgets.layout import Column, Row, space
 from vestige.ui.widgets.notices import blank
 from vestige.ui.widgets.scroll import Scroll
 from vestige.ui.widgets.text import Text
 from vestige.wording import say
-
-if TYPE_CHECKING:
-    from vestige.ui.shell import Shell
 
 State = TypeVar("State")
 
@@ -35,51 +33,12 @@ TAP_SECONDS = 0.5
 SLOW_SECONDS = 0.4  # a shorter wait passes without a word
 
 
-class Screen(Column):
-    """Fills the shell. `refresh` runs when it comes into sight, and after any of its `news`."""
+class Screen(View):
+    """A view that can call the engine, open other screens and show toasts, through its shell."""
 
-    news: tuple[type[Event], ...] = ()
-
-    def __init__(self, shell: "Shell") -> None:
+    def __init__(self, shell: Shell) -> None:
         super().__init__()
-        filling(self)
         self.shell, self.ask = shell, shell.engine.ask
-        self.scroll: Scroll | None = None
-        self.footer = Column()  # what must stay in reach, so that a toast sits above it
-        self.shortcuts: dict[str, Action] = {}
-        self._stale = trio.Event()
-
-    async def refresh(self) -> None:
-        """Ask the engine again for whatever is shown."""
-
-    def notice(self, event: Event) -> None:
-        """Told of every event while it is in sight."""
-        if isinstance(event, (Connected, ChangedElsewhere, *self.news)):
-            self.stale()
-
-    def forget(self, deleted: EntriesDeleted) -> None:
-        """Drop every word of these entries now. Every screen is told, in sight or not."""
-
-    def back(self) -> bool:
-        """Whether it has a use of its own for the back button."""
-        return False
-
-    def left(self) -> None:
-        """Another screen has taken its place."""
-
-    def paused(self) -> None:
-        """The whole app has gone out of sight."""
-
-    def stale(self) -> None:
-        """Ask for a refresh. Any number of these during one refresh make one more."""
-        self._stale.set()
-
-    async def keep_fresh(self) -> None:
-        while True:
-            self._stale = trio.Event()
-            with self.shell.reporting():
-                await self.refresh()
-            await self._stale.wait()
 
     def doing(self, work: Callable[..., Awaitable[object]], *values: object) -> Action:
         """An action: do `work`, then refresh. A second tap on it meanwhile is ignored."""
@@ -100,6 +59,10 @@ class Screen(Column):
     def opening(self, screen: Callable[..., "Screen"], *values: Any) -> Action:
         return lambda: self.shell.open(screen(self.shell, *values))
 
+    def opening_entry(self, entry: str) -> Action:
+        """Return an action that opens the entry with this id."""
+        return partial(self.shell.open_entry, entry)
+
     def tab_bar(self, title: str, *actions: Widget) -> Widget:
         """The top of one of the four main screens."""
         return _bar(Text(title, theme.DISPLAY), *actions, left=theme.MARGIN)
@@ -113,7 +76,7 @@ class Screen(Column):
 class Page(Screen, Generic[State]):
     """A bar over a scrolling column. `fetch` gathers a state, and `draw` shows it if it is new."""
 
-    def __init__(self, shell: "Shell") -> None:
+    def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self.top_bar = Column()
         self.scroll: Scroll = Scroll()

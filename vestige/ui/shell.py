@@ -21,10 +21,9 @@ from vestige.ui import theme
 from vestige.ui.activity import Activity
 from vestige.ui.overlays import Sheet, Toast
 from vestige.ui.phrasing import trouble
-from vestige.ui.picking import Picker
-from vestige.ui.screen import Screen
-from vestige.ui.screens.opening import Opening
+from vestige.ui.picking import Purpose
 from vestige.ui.theme import Glyph
+from vestige.ui.view import Splash, View
 from vestige.ui.widgets.controls import PILL, Action, Button, Tap, Weight
 from vestige.ui.widgets.fields import focused_field
 from vestige.ui.widgets.layout import Column, Row, centred, filling, hugging, paint, rule, space
@@ -33,11 +32,14 @@ from vestige.wording import say
 
 TOAST_SECONDS = 10  # which is also how long a deleted entry can be brought back
 
+# Asks the user for a path that the engine's `Host.files` can open. None if they back out.
+Picker = Callable[["Shell", Purpose], Awaitable[str | None]]
+
 
 class Tab(Struct, frozen=True):
     name: str
     glyph: Glyph
-    screen: Callable[["Shell"], Screen]
+    screen: Callable[["Shell"], View]
 
 
 class Shell(FloatLayout):
@@ -46,6 +48,7 @@ class Shell(FloatLayout):
         engine: RemoteEngine,
         nursery: trio.Nursery,
         tabs: Sequence[Tab],
+        entry_screen: Callable[["Shell", str], View],
         picker: Picker,
         handset: Handset | None,
     ) -> None:
@@ -54,21 +57,21 @@ class Shell(FloatLayout):
         self.engine, self.tabs, self.activity = engine, tabs, Activity()
         self.toast: Toast | None = None
         self.sheet: Sheet | None = None
-        self._nursery = nursery
+        self._nursery, self._entry_screen = nursery, entry_screen
         self._system_scale = Metrics.fontscale
-        self._roots: dict[Tab, Screen] = {}
+        self._roots: dict[Tab, View] = {}
         self._tab: Tab | None = None
-        self._stack: list[Screen] = []
+        self._stack: list[View] = []
         self._in_sight = trio.CancelScope()
         self._end_toast = Clock.create_trigger(lambda _: self.dismiss_toast(), TOAST_SECONDS)
         self._stage, self._tab_bar = AnchorLayout(anchor_y="bottom", width=0), Column()
         self._column = centred(filling(Column(self._stage, self._tab_bar)))
         self._column.size_hint_max_x = dp(theme.WIDEST)
         self.add_widget(self._column)
-        self.take_over(Opening(self))
+        self.take_over(Splash())
 
     @property
-    def screen(self) -> Screen:
+    def screen(self) -> View:
         return self._stack[-1]
 
     @property
@@ -76,7 +79,7 @@ class Shell(FloatLayout):
         return self._tab is not None and len(self._stack) == 1
 
     @property
-    def _screens(self) -> set[Screen]:
+    def _screens(self) -> set[View]:
         return {*self._roots.values(), *self._stack}
 
     def switch(self, tab: Tab) -> None:
@@ -85,15 +88,23 @@ class Shell(FloatLayout):
         self._tab = tab
         self._show([self._roots[tab]])
 
-    def open(self, screen: Screen) -> None:
+    def open(self, screen: View) -> None:
         self._show([*self._stack, screen])
 
-    def take_over(self, screen: Screen) -> None:
+    def open_entry(self, entry: str) -> None:
+        """Show the entry with this id.
+
+        Most screens lead to an entry, and its screen leads back to several of them. The app hands
+        that screen to the shell, so that they needn't import each other.
+        """
+        self.open(self._entry_screen(self, entry))
+
+    def take_over(self, screen: View) -> None:
         """Show a screen with no tabs and no way back."""
         self._tab = None
         self._show([screen])
 
-    def close(self, screen: Screen) -> None:
+    def close(self, screen: View) -> None:
         """Leave a screen whose work is done, unless the user has left it already."""
         if screen in self._stack[1:]:
             self._show(self._stack[: self._stack.index(screen)])
@@ -208,7 +219,7 @@ class Shell(FloatLayout):
             self.remove_widget(self.sheet)
         self.sheet = None
 
-    def _show(self, stack: list[Screen]) -> None:
+    def _show(self, stack: list[View]) -> None:
         if stack == self._stack:
             return
         if field := focused_field():
@@ -233,9 +244,9 @@ class Shell(FloatLayout):
         self._in_sight = trio.CancelScope()
         self._nursery.start_soon(self._keep_fresh, self.screen, self._in_sight)
 
-    async def _keep_fresh(self, screen: Screen, in_sight: trio.CancelScope) -> None:
+    async def _keep_fresh(self, screen: View, in_sight: trio.CancelScope) -> None:
         with in_sight:
-            await screen.keep_fresh()
+            await screen.keep_fresh(self.reporting)
 
     def _button(self, tab: Tab) -> Widget:
         here = tab is self._tab

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 import trio
 from kivy.uix.widget import Widget
@@ -15,15 +14,13 @@ from vestige.core.errors import VestigeError
 from vestige.core.model_status import MEGABYTE, ModelState, ModelStatus, ProfileStatus
 from vestige.ui import theme
 from vestige.ui.phrasing import trouble
+from vestige.ui.shell import Shell
 from vestige.ui.theme import Glyph
 from vestige.ui.widgets.controls import Button, Weight
 from vestige.ui.widgets.layout import Card, Row
 from vestige.ui.widgets.notices import Bar, notice
 from vestige.ui.widgets.text import Text
 from vestige.wording import say
-
-if TYPE_CHECKING:
-    from vestige.ui.shell import Shell
 
 
 class Models(Struct, frozen=True):
@@ -39,7 +36,7 @@ class Models(Struct, frozen=True):
 class ModelsCard:
     """Says what stands between the user and a reading. Its progress moves without a redraw."""
 
-    def __init__(self, shell: "Shell") -> None:
+    def __init__(self, shell: Shell) -> None:
         self._shell, self._activity = shell, shell.activity
         self._bar, self._line = Bar(), Text("")
         self._known: Sequence[ModelStatus] = ()

@@ -16,7 +16,6 @@ from vestige.ui.parts.quoting import Quoting
 from vestige.ui.parts.reading import standing
 from vestige.ui.phrasing import when
 from vestige.ui.screens.counted import Counted
-from vestige.ui.screens.entry import EntryScreen
 from vestige.ui.shell import Shell
 from vestige.ui.widgets.controls import Button, Link
 from vestige.ui.widgets.layout import Column, Flow, rule
@@ -69,7 +68,7 @@ class Behind(Counted[Found]):
         words, colour, _ = standing(entry)
         moment = Text(when(entry.moment), theme.SMALL, hug=True)
         link = Link(
-            self.opening(EntryScreen, entry.id),
+            self.opening_entry(entry.id),
             Flow(Text(words, theme.BADGE, colour, hug=True), moment, gap=theme.GAP),
             Excerpt(entry.text, theme.QUOTE, lines=3),
         )

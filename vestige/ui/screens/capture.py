@@ -27,7 +27,6 @@ from vestige.ui.parts.personas import persona_name, persona_options
 from vestige.ui.parts.take import TakeView
 from vestige.ui.phrasing import trouble, when
 from vestige.ui.screen import Page, content
-from vestige.ui.screens.entry import EntryScreen
 from vestige.ui.screens.pattern import PatternScreen
 from vestige.ui.screens.write import Write
 from vestige.ui.shell import Shell
@@ -160,7 +159,7 @@ class Capture(Page[Captured]):
     def _result(
         self, entry: Entry, finished: frozenset[Lens], flowing: bool
     ) -> Iterator[Widget | None]:
-        to_entry = self.opening(EntryScreen, entry.id)
+        to_entry = self.opening_entry(entry.id)
         details = Text(say("app.capture.open"), theme.CONTROL, theme.MIST, hug=True)
         onward = Icon(Glyph.ONWARD, theme.MIST, 20)
         yield Tap(to_entry, badge(*reading.standing(entry)), space(), details, onward, gap=0)

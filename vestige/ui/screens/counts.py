@@ -15,7 +15,6 @@ from vestige.ui.parts.count_cards import claim, lines_of
 from vestige.ui.phrasing import today
 from vestige.ui.screens.behind import Behind
 from vestige.ui.screens.counted import Counted
-from vestige.ui.screens.entry import EntryScreen
 from vestige.ui.screens.filters import Filters, filter_chips
 from vestige.ui.screens.review import ReviewScreen
 from vestige.ui.shell import Shell
@@ -83,7 +82,7 @@ class Counts(Counted[tuple[Count, Census]]):
 
     async def _open(self, row: Row) -> None:
         if isinstance(row, Doubt):
-            self.shell.open(EntryScreen(self.shell, row.id))
+            self.shell.open_entry(row.id)
             return
         if isinstance(row, Order):  # it comes with only its latest day
             named = await self.ask(Count(Kind.SEQUENCES, self._call.among, labels=row.labels))

@@ -23,7 +23,6 @@ from vestige.ui.parts import stretches
 from vestige.ui.parts.entry_row import entry_heading
 from vestige.ui.phrasing import clock, day, dotted
 from vestige.ui.screen import Page
-from vestige.ui.screens import entry as entry_screen
 from vestige.ui.shell import Shell
 from vestige.ui.theme import Glyph
 from vestige.ui.widgets.controls import Button, IconButton, Tap
@@ -80,7 +79,7 @@ class DayScreen(Page[Timeline]):
         card = Column(entry_heading(entry, ""), words, gap=6, pad=(theme.ROOM, 12))
         paint(card, theme.SURFACE, 12)
         margin = _margin(clock(entry.moment), above=12)
-        return Tap(self.opening(entry_screen.EntryScreen, entry.id), margin, card, gap=12)
+        return Tap(self.opening_entry(entry.id), margin, card, gap=12)
 
 
 class StretchScreen(Page[Shown | None]):

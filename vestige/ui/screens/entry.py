@@ -22,9 +22,11 @@ from vestige.ui.parts.personas import persona_name
 from vestige.ui.parts.values import plain, verdict_chip
 from vestige.ui.phrasing import dotted, when
 from vestige.ui.screen import Page
-from vestige.ui.screens import day, history, pattern
+from vestige.ui.screens import day
 from vestige.ui.screens.correct import Correct
 from vestige.ui.screens.edit import EditText
+from vestige.ui.screens.history import HistoryScreen
+from vestige.ui.screens.pattern import PatternScreen
 from vestige.ui.screens.reeval import ReevalScreen
 from vestige.ui.shell import Shell
 from vestige.ui.theme import Glyph
@@ -87,7 +89,7 @@ class EntryScreen(Page[Opened | None]):
         yield from reading.passage(entry, state.limit)
         if len(entry.text) > state.limit:
             yield Button(say("app.more"), self._show_more, wide=True)
-        yield from reading.voice(self.shell, entry, partial(self.opening, pattern.PatternScreen))
+        yield from reading.voice(self.shell, entry, partial(self.opening, PatternScreen))
         if state.before:
             yield stretches.before(state.before, self.opening(day.DayScreen, entry.moment.date))
         if entry.status is Status.FAILED:
@@ -134,7 +136,7 @@ class EntryScreen(Page[Opened | None]):
         self.shell.run(delete, self.shell, self._id)
 
     def _tagged(self, tag: str) -> Action:
-        return self.opening(history.HistoryScreen, History(tag=tag))
+        return self.opening(HistoryScreen, History(tag=tag))
 
     def _toggle_lenses(self) -> None:
         self._with_lenses = not self._with_lenses

@@ -21,6 +21,7 @@ from vestige.ui.widgets.scroll import Scroll
 from vestige.ui.widgets.text import overline
 from vestige.wording import say
 
+EVERYTHING = History()
 SPANS = (7, 30, 90)
 
 

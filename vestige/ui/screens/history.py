@@ -15,8 +15,7 @@ from vestige.ui.parts.entry_row import EntryRow, row_height
 from vestige.ui.phrasing import dotted
 from vestige.ui.screen import Screen, content
 from vestige.ui.screens import day
-from vestige.ui.screens import entry as entry_screen
-from vestige.ui.screens.filters import Filters, filter_chips
+from vestige.ui.screens.filters import EVERYTHING, Filters, filter_chips
 from vestige.ui.screens.importing import import_button
 from vestige.ui.screens.search import SearchScreen
 from vestige.ui.shell import Shell
@@ -29,7 +28,6 @@ from vestige.ui.widgets.text import Text
 from vestige.wording import say
 
 PAGE = 30
-EVERYTHING = History()
 
 
 class HistoryScreen(Screen):
@@ -96,7 +94,7 @@ class HistoryScreen(Screen):
             return None
         above = self._entries.get(index - 1)
         starts_day = above is None or above.moment.date != entry.moment.date
-        to_entry = self.opening(entry_screen.EntryScreen, entry.id)
+        to_entry = self.opening_entry(entry.id)
         row = self.scroll.spare.pop() if self.scroll.spare else EntryRow()
         row.show(entry, to_entry, starts_day=starts_day)
         return row

@@ -18,7 +18,6 @@ from vestige.ui.parts.moves import colour_of, move_buttons, summary
 from vestige.ui.parts.rates import rates
 from vestige.ui.parts.timeline import timeline
 from vestige.ui.phrasing import dotted, quoted, when
-from vestige.ui.screens import entry
 from vestige.ui.screens.counted import Counted
 from vestige.ui.shell import Shell
 from vestige.ui.widgets.controls import Button, Link, Weight
@@ -104,7 +103,7 @@ class PatternScreen(Counted[Opened | None]):
             words = Text(say("app.pattern.quiet"), theme.ASIDE)
         used = [use.word for use in (drift.uses if drift else ()) if use.entry == quote.entry]
         link = Link(
-            self.opening(entry.EntryScreen, quote.entry),
+            self.opening_entry(quote.entry),
             words,
             Text(dotted(when(quote.moment), *used), theme.SMALL),
         )

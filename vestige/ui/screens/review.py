@@ -22,8 +22,7 @@ from vestige.ui.parts.learning import after_correction
 from vestige.ui.parts.reading import passage, standing
 from vestige.ui.phrasing import dotted, when
 from vestige.ui.screen import Page, footing
-from vestige.ui.screens.entry import EntryScreen
-from vestige.ui.screens.history import EVERYTHING
+from vestige.ui.screens.filters import EVERYTHING
 from vestige.ui.shell import Shell
 from vestige.ui.theme import Glyph
 from vestige.ui.widgets.controls import Action, Button, Link, Tap, Weight, badge
@@ -137,7 +136,7 @@ class ReviewScreen(Page[Progress]):
             yield Column(rule(), Link(self._opening(earlier), Text(heading, theme.SMALL), quote))
 
     def _opening(self, entry: Entry) -> Action:
-        return self.opening(EntryScreen, entry.id)
+        return self.opening_entry(entry.id)
 
     def _answers(self, turn: Turn) -> Widget:
         """Every label keeps its place from one entry to the next."""

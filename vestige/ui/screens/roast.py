@@ -14,7 +14,6 @@ from vestige.ui.parts.personas import persona_name
 from vestige.ui.parts.quoting import Quoting
 from vestige.ui.screens.behind import Behind
 from vestige.ui.screens.counted import Counted
-from vestige.ui.screens.entry import EntryScreen
 from vestige.ui.shell import Shell
 from vestige.ui.theme import Glyph, Style
 from vestige.ui.widgets.controls import Button, Chip, Chips, Tap, Weight
@@ -52,7 +51,7 @@ class RoastScreen(Counted[Roast]):
 
     def _line(self, line: Line) -> Widget:
         if len(line.entries) == 1:
-            to_entries = self.opening(EntryScreen, line.entries[0])
+            to_entries = self.opening_entry(line.entries[0])
         else:
             to_entries = self.opening(Behind, self.then, line.text, line.entries[::-1])
         count = Text(amount(len(line.entries), "entry"), theme.BADGE, theme.MIST, hug=True)

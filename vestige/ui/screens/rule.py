@@ -16,7 +16,6 @@ from vestige.ui import theme
 from vestige.ui.parts.quoting import Quoting
 from vestige.ui.phrasing import dotted, today, when
 from vestige.ui.screen import Page, Screen
-from vestige.ui.screens import entry
 from vestige.ui.screens.reword import Reword
 from vestige.ui.shell import Shell
 from vestige.ui.widgets.controls import Button, Link, Weight
@@ -55,7 +54,7 @@ class RuleScreen(Page[tuple[Proposal, int] | None]):
             yield Card(*(_part(*part) for part in score_parts(proposal)), gap=theme.ROOM)
             yield Column(space(theme.ROOM), overline(say("app.pattern.words")))
         for witness in proposal.witnesses[:shown]:
-            link = Link(self.opening(entry.EntryScreen, witness.entry), testimony(witness))
+            link = Link(self.opening_entry(witness.entry), testimony(witness))
             link.padding = (0,)
             yield Column(link, rule(), gap=14)
         if len(proposal.witnesses) > shown:

@@ -12,7 +12,6 @@ from vestige.api.search import Results, Search
 from vestige.ui import theme
 from vestige.ui.parts.found import found_row
 from vestige.ui.screen import Page, if_slow
-from vestige.ui.screens import entry
 from vestige.ui.screens.filters import Filters, filter_chips
 from vestige.ui.shell import Shell
 from vestige.ui.theme import Glyph
@@ -90,7 +89,7 @@ class SearchScreen(Page[Searched | None]):
             if found is first_related:
                 heading = overline(say("search.related"), theme.AMBER)
                 yield Column(rule(), heading, gap=theme.ROOM + theme.TIGHT)
-            yield found_row(found, self.opening(entry.EntryScreen, found.entry.id))
+            yield found_row(found, self.opening_entry(found.entry.id))
         if len(state.results.found) > state.limit:
             yield Button(say("app.more"), self._show_more, wide=True)
 

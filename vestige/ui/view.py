@@ -1,0 +1,71 @@
+"""The calls that the shell makes to whatever it shows.
+
+A `View` knows nothing of the shell. `Screen` builds on it, and adds the calls the other way.
+"""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+
+import trio
+
+from vestige.api.events import ChangedElsewhere, EntriesDeleted, Event
+from vestige.remote.client import Connected
+from vestige.ui.widgets.controls import Action
+from vestige.ui.widgets.layout import Column, centred, filling, space
+from vestige.ui.widgets.notices import mark
+from vestige.ui.widgets.scroll import Scroll
+
+
+class View(Column):
+    """Fills the window. `refresh` runs when it comes into sight, and after any event in `news`."""
+
+    news: tuple[type[Event], ...] = ()
+
+    def __init__(self) -> None:
+        super().__init__()
+        filling(self)
+        self.scroll: Scroll | None = None
+        self.footer = Column()  # what must stay in reach, so that a toast sits above it
+        self.shortcuts: dict[str, Action] = {}
+        self._stale = trio.Event()
+
+    async def refresh(self) -> None:
+        """Ask the engine again for whatever is shown."""
+
+    def notice(self, event: Event) -> None:
+        """Handle an engine event. Only the view in sight gets them."""
+        if isinstance(event, (Connected, ChangedElsewhere, *self.news)):
+            self.stale()
+
+    def forget(self, deleted: EntriesDeleted) -> None:
+        """Stop showing any text of deleted entries. Every view is told, in sight or not."""
+
+    def back(self) -> bool:
+        """Handle the back button, and return whether it was used. If not, the view is closed."""
+        return False
+
+    def left(self) -> None:
+        """Clean up when another view takes this one's place."""
+
+    def paused(self) -> None:
+        """React to the whole app being minimised or sent to the background."""
+
+    def stale(self) -> None:
+        """Ask for a refresh. Any number of these during one refresh make one more."""
+        self._stale.set()
+
+    async def keep_fresh(self, reporting: Callable[[], AbstractContextManager[None]]) -> None:
+        """Refresh now and after each `stale`, until cancelled. `reporting` catches failures."""
+        while True:
+            self._stale = trio.Event()
+            with reporting():
+                await self.refresh()
+            await self._stale.wait()
+
+
+class Splash(View):
+    """The logo alone, shown until the engine has answered."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.hold([filling(space()), centred(mark(150, 0.8)), space(180), filling(space())])
