@@ -1,6 +1,7 @@
 import pytest
 
 from vestige.api.entries import Edit, History
+from vestige.api.patterns import GetPattern, ListPatterns
 from vestige.api.waiting import CatchUp, GetQueue
 from vestige.core.corrections import Correction
 from vestige.core.entries import Persona
@@ -56,3 +57,18 @@ async def test_clearing_quiet_leaves_an_entry_no_lighter_than_it_was_read(user, 
     await user.ask(Edit(entry.id, correction=Correction(quiet=True)))
     cleared = await user.ask(Edit(entry.id, correction=Correction(quiet=False)))
     assert cleared.reading.care.value is care
+
+
+async def test_a_callout_never_calls_an_entry_stalling(user):
+    for _ in range(3):
+        entry = await user.add("busy-stalling")
+    assert "he same label in 3 entries" in entry.callout.text
+
+
+async def test_a_plain_entry_is_quoted_on_its_patterns_page_and_not_in_the_list(user):
+    for text in ("crashed", "crashed (plain)", "crashed"):
+        await user.add(text)
+    [listed] = await user.ask(ListPatterns())
+    assert [quote.text for quote in listed.quotes] == ["crashed"] * 2
+    page = await user.ask(GetPattern(listed.pattern.id))
+    assert page.quotes[1].text == "crashed (plain)"

@@ -92,12 +92,6 @@ def test_words_that_the_follow_up_quoted_are_not_quoted_again(persona):
 
 
 @each_persona
-def test_a_label_that_does_not_count_is_called_unconfirmed(persona):
-    (seen,) = observe(revised(crash(persona), label=Field(Label.CRASHED, Verdict.CANDIDATE)), [])
-    assert "confirm" in seen.text
-
-
-@each_persona
 def test_a_label_from_the_clock_speaks_of_when_it_was_recorded(persona):
     late = replace(crash(persona), moment=Moment.of(dt.datetime(2027, 1, 5, 2, 14, tzinfo=dt.UTC)))
     (seen,) = observe(revised(late, label=Field(Label.GOBLIN_HOURS, Verdict.CLOCK)), [])

@@ -52,7 +52,7 @@ async def _survey(call: SurveyPatterns, parts: Parts) -> Survey:
             folded.setdefault(pattern.folded_under, []).append(pattern.title)
     wanted = [pattern for pattern in ranked if call.everything or pattern.listed]
     return Survey(
-        patterns=await _sourced(parts, wanted, QUOTES_LISTED),
+        patterns=await _sourced(parts, wanted, in_list=True),
         day=day,
         crowded_out=sum(pattern.crowded_out for pattern in ranked),
         folded=folded,
@@ -66,7 +66,7 @@ async def _get(call: GetPattern, parts: Parts) -> Sourced:
         pattern = await parts.store.write(patterns.find, call.pattern, parts.host.now())
     else:
         pattern = _among(await _ranked(call.as_of, parts), call.pattern.strip())
-    return (await _sourced(parts, [pattern], len(pattern.entries)))[0]
+    return (await _sourced(parts, [pattern], in_list=False))[0]
 
 
 @answer.register
@@ -146,9 +146,13 @@ async def _by_id(parts: Parts, ids: Iterable[str]) -> dict[str, Entry]:
     return {entry.id: entry for entry in await parts.store.read(entries.by_ids, list(set(ids)))}
 
 
-async def _sourced(parts: Parts, wanted: Sequence[Pattern], each: int) -> list[Sourced]:
+async def _sourced(parts: Parts, wanted: Sequence[Pattern], *, in_list: bool) -> list[Sourced]:
+    """Each pattern with its quotes. The list quotes only light entries, of the latest few."""
+    each = QUOTES_LISTED if in_list else None
     latest = {pattern.id: pattern.entries[::-1][:each] for pattern in wanted}
     quoted = await _by_id(parts, (entry_id for ids in latest.values() for entry_id in ids))
+    if in_list:
+        quoted = {id_: entry for id_, entry in quoted.items() if entry.reading.light}
     return [
         Sourced(p, [quote(p.signature, quoted[id_]) for id_ in latest[p.id] if id_ in quoted])
         for p in wanted

@@ -88,6 +88,4 @@ def _pools(entry: Entry, slots: dict[str, str]) -> dict[ObservationKind, list[st
         pools[ObservationKind.FACT] = facts
     if entry.reading.label.verdict is Verdict.CLOCK:
         pools[ObservationKind.THEME] = ["clock"]
-    elif entry.reading.label.verdict is Verdict.CANDIDATE:
-        pools[ObservationKind.THEME] = ["unconfirmed"]
     return pools

@@ -9,9 +9,12 @@ from vestige.core.entries import Callout, Entry
 from vestige.core.frames import Speaker
 from vestige.core.patterns.pattern import Pattern
 from vestige.core.patterns.ranking import fitness
+from vestige.core.reading import Label
 from vestige.core.voice import Evidence, guard
+from vestige.wording import say
 
 REST = 3
+_JUDGING = (Label.BUSY_STALLING, Label.NONSTOP_SPIRAL, Label.GOBLIN_HOURS)
 
 
 def matches_by_entry(ranked: Iterable[Pattern]) -> dict[str, list[Pattern]]:
@@ -49,6 +52,15 @@ def call_out(
     pattern = next((match for match in matches if match.id not in resting), None)
     if pattern is None or not entry.reading.light:
         return None
-    lines = Speaker("patterns", entry.persona, turn).lines(["callouts"], {"claim": pattern.text})
-    line = guard(lines, Evidence(names=(pattern.text,)))
+    claim = _without_judging_labels(pattern.text, entry)
+    lines = Speaker("patterns", entry.persona, turn).lines(["callouts"], {"claim": claim})
+    line = guard(lines, Evidence(names=(claim,)))
     return Callout(pattern.id, line) if line else None
+
+
+def _without_judging_labels(claim: str, entry: Entry) -> str:
+    """A claim with neutral words in place of the labels that would sneer at a grave entry."""
+    for label in _JUDGING:
+        which = "same" if label is entry.reading.label.value else "other"
+        claim = claim.replace(label.shown, say(f"patterns.unnamed.{which}"))
+    return claim[0].upper() + claim[1:]
