@@ -26,7 +26,7 @@ from vestige.api.activity import Consent, ImportActivity
 from vestige.api.captures import AddText
 from vestige.api.upkeep import SetSetting
 from vestige.core.activity import trigger
-from vestige.core.activity.context import PREFIX, Record
+from vestige.core.activity.context import Record
 from vestige.core.activity.cutting import Cutter
 from vestige.core.activity.inputs import Input, Stream, source
 from vestige.core.activity.learning import learn
@@ -34,6 +34,7 @@ from vestige.core.activity.modes import Modes
 from vestige.core.activity.rules import Rules
 from vestige.core.activity.stretches import Day
 from vestige.core.activity.ticks import TICK, Ticks
+from vestige.core.patterns.activity_tags import PREFIX
 from vestige.core.patterns.identity import Key, Kind, Signature
 from vestige.core.reading import Label
 from vestige.engine import Duty, open_engine

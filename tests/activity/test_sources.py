@@ -8,6 +8,7 @@ from http.client import HTTPConnection
 
 import pytest
 import trio
+from msgspec.structs import replace
 
 from tests.activity.conftest import bring_in, switch_on
 from tests.activity.desk import CALL, CHAT, CODE, NINE, Desk
@@ -25,7 +26,7 @@ from vestige.api.activity import (
 )
 from vestige.api.upkeep import SetSetting
 from vestige.core.errors import Refused
-from vestige.engine import Duty
+from vestige.engine import Duty, open_engine
 from vestige.exchange import activitywatch_server
 from vestige.store import activity_days
 from vestige.store.sql import column
@@ -236,11 +237,12 @@ async def test_sync_follows_no_redirect_and_no_proxy(willing, server, monkeypatc
     assert server.asked == ["/api/0/buckets/"]
 
 
-async def test_the_phone_has_no_sync(willing, server, monkeypatch):
-    monkeypatch.setattr(answers, "ON_A_DESKTOP", False)
-    with pytest.raises(Refused, match="only on a desktop"):
-        await willing.ask(SyncActivity(server.server_port))
-    assert not (await willing.ask(GetActivity())).can_sync
+async def test_the_phone_has_no_sync(host, model, server):
+    async with open_engine(replace(host, is_phone=True), profile=model) as engine:
+        await switch_on(engine)
+        with pytest.raises(Refused, match="only on a desktop"):
+            await engine.ask(SyncActivity(server.server_port))
+        assert not (await engine.ask(GetActivity())).can_sync
     assert not server.asked
 
 

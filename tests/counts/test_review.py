@@ -9,11 +9,10 @@ from tests.engine.test_takes import speak
 from tests.scripted import marked
 from vestige.api.captures import Record
 from vestige.api.counts import Annotate, Count, GetContext, Review, UndoReview
-from vestige.api.entries import Edit, GetEntry, History, Reevaluate
+from vestige.api.entries import Edit, GetEntry, History, Reevaluate, RejectReeval
 from vestige.api.erasure import Delete, Undelete
 from vestige.api.events import Listening
 from vestige.api.exchange import Export, Import
-from vestige.api.learning import RejectReeval
 from vestige.api.waiting import AwaitReading, AwaitTranscript, CatchUp
 from vestige.core.errors import Refused
 from vestige.core.reading import Label, Lens, Verdict

@@ -1,15 +1,8 @@
 import pytest
 
 from vestige.api.counts import Annotate
-from vestige.api.entries import AcceptReeval, Confirm, Edit, History, Reevaluate
-from vestige.api.learning import (
-    AfterCorrection,
-    Decision,
-    GetLearned,
-    Prompt,
-    ReadLedger,
-    RejectReeval,
-)
+from vestige.api.entries import AcceptReeval, Confirm, Edit, History, Reevaluate, RejectReeval
+from vestige.api.learning import AfterCorrection, Decision, GetLearned, Prompt, ReadLedger
 from vestige.api.upkeep import SetSetting
 from vestige.core.corrections import Correction
 from vestige.core.errors import Refused

@@ -52,7 +52,7 @@ async def settle(parts: Parts) -> None:
     """Cut again what other rules cut, and learn if that is due."""
     if not (kept := await parts.store.read(activity.allowed)):
         return
-    rules = Rules(await parts.store.read(activity_days.rules))
+    rules = Rules(await parts.store.read(activity.rules))
     if outdated := await parts.store.read(activity_days.outdated, rules.version):
         await take_in(parts, {number: {} for number in outdated})
     if outdated or kept.unlearned or kept.modes.is_due(parts.host.now().timestamp()):
@@ -64,7 +64,7 @@ async def take_in(parts: Parts, new: Mapping[int, Inputs]) -> Taken:
     from vestige.core.activity.cutting import Cutter
 
     store, added, stretches, days = parts.store, 0, 0, 0
-    kept, rules = await store.read(activity.required), Rules(await store.read(activity_days.rules))
+    kept, rules = await store.read(activity.required), Rules(await store.read(activity.rules))
     await store.write(activity_days.note_rules, rules.version, rules.text)
     cutter, first_kept = Cutter(rules, kept.modes), activity_days.first_kept(parts.host.now())
 

@@ -1,7 +1,6 @@
 """Calls about computer activity. Most commands run no segmenter, so these catch up themselves."""
 
 import datetime as dt
-import sys
 
 import trio
 from msgspec.structs import replace
@@ -49,14 +48,14 @@ FOLLOW_SECONDS = 60
 OVERLAP_SECONDS = 60  # a sync starts this far before the last event, which may have grown
 RULES_BYTES = 100_000
 
-ON_A_DESKTOP = not hasattr(sys, "getandroidapilevel")
-
 
 @answer.register
 async def _status(call: GetActivity, parts: Parts) -> ActivityStatus:
     read = parts.store.read
     kept, chosen = await read(activity.consented), await read(settings.load)
-    status = ActivityStatus(kept.consented if kept else None, chosen.activity, ON_A_DESKTOP)
+    status = ActivityStatus(
+        kept.consented if kept else None, chosen.activity, not parts.host.is_phone
+    )
     if not kept or not status.on:
         return status
     known, mode = (
@@ -107,7 +106,7 @@ async def _import(call: ImportActivity, parts: Parts) -> Taken:
 
 @answer.register
 async def _sync(call: SyncActivity, parts: Parts) -> Taken:
-    if not ON_A_DESKTOP:
+    if parts.host.is_phone:
         raise Refused("activity.errors.no_sync")
     from vestige.exchange.activitywatch_server import fetch
 
@@ -209,7 +208,7 @@ async def _unmark(call: UnmarkNoise, parts: Parts) -> list[Period]:
 @answer.register
 async def _rules(call: GetTitleRules, parts: Parts) -> str:
     await parts.store.read(activity.required)
-    return await parts.store.read(activity_days.rules)
+    return await parts.store.read(activity.rules)
 
 
 @answer.register
@@ -231,7 +230,7 @@ async def _catch_up(parts: Parts) -> Kept:
 async def _restore(carried: Carried, parts: Parts) -> Taken:
     """What is here already stays: days that have stretches, the rules, and the modes' names."""
     rules, restored = Rules(carried.rules), []
-    if not await parts.store.read(activity_days.rules):
+    if not await parts.store.read(activity.rules):
         await parts.store.write(activity_days.use_rules, rules.version, rules.text)
     await parts.store.write(activity_days.amend, lambda kept: kept.with_carried(carried))
     for start in range(0, len(carried.days), 30):

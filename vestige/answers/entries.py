@@ -12,6 +12,7 @@ from vestige.api.entries import (
     GetEntry,
     History,
     Reevaluate,
+    RejectReeval,
     RetryEntry,
 )
 from vestige.api.events import EntryChanged, LensFinished, PatternsChanged, Stage
@@ -80,6 +81,11 @@ async def _reevaluate(call: Reevaluate, parts: Parts) -> Reeval:
 async def _accept(call: AcceptReeval, parts: Parts) -> Entry:
     accepted = await parts.store.write(revisions.accept, call.reeval, parts.host.now())
     return announce(parts, accepted)
+
+
+@answer.register
+async def _reject(call: RejectReeval, parts: Parts) -> None:
+    await parts.store.write(revisions.reject, call.reeval, parts.host.now())
 
 
 def announce(parts: Parts, entry: Entry) -> Entry:

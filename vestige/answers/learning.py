@@ -18,7 +18,6 @@ from vestige.api.learning import (
     Learned,
     Prompt,
     ReadLedger,
-    RejectReeval,
     RulesChanged,
     VerifyLedger,
 )
@@ -27,7 +26,7 @@ from vestige.core.learning.evidence import Study
 from vestige.core.learning.ledger import Kind, Line
 from vestige.core.learning.proposals import Proposal, choose, shown, withdrawn
 from vestige.core.learning.rules import Rule
-from vestige.store import revisions, settings
+from vestige.store import settings
 from vestige.store.learning import ledger, observations, proposals, review
 
 log = logging.getLogger(__name__)
@@ -76,11 +75,6 @@ async def _after_correction(call: AfterCorrection, parts: Parts) -> Prompt | Non
     except Exception as error:  # the correction is saved. Its message may quote an entry
         log.error("mining failed with %s", type(error).__name__)
     return None
-
-
-@answer.register
-async def _reject(call: RejectReeval, parts: Parts) -> None:
-    await parts.store.write(revisions.reject, call.reeval, parts.host.now())
 
 
 @answer.register

@@ -42,3 +42,7 @@ class Reevaluate(Call[Reeval], frozen=True):
 
 class AcceptReeval(Call[Entry], frozen=True):
     reeval: Reeval
+
+
+class RejectReeval(Call[None], frozen=True):
+    reeval: Reeval

@@ -6,7 +6,6 @@ from msgspec import Struct
 
 from vestige.api.call import Call
 from vestige.api.events import Event
-from vestige.core.corrections import Reeval
 from vestige.core.entries import Entry
 from vestige.core.learning.ledger import Line
 from vestige.core.learning.proposals import Proposal
@@ -61,10 +60,6 @@ class ApplyRule(Call[list[Entry]], frozen=True):
 
 class AfterCorrection(Call[Prompt | None], frozen=True):
     """What to tell a user who has just corrected an entry. It never fails."""
-
-
-class RejectReeval(Call[None], frozen=True):
-    reeval: Reeval
 
 
 class ReadLedger(Call[list[Line]], frozen=True):

@@ -13,9 +13,9 @@ from vestige.api.entries import (
     Edit,
     GetEntry,
     Reevaluate,
+    RejectReeval,
     RetryEntry,
 )
-from vestige.api.learning import RejectReeval
 from vestige.api.waiting import GetQueue
 from vestige.cli import activity_views, entry_views, takes
 from vestige.cli.entry_shapes import entry_json

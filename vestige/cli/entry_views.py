@@ -11,9 +11,8 @@ from rich.text import Text
 
 from vestige.cli.terminal import console, dotted, grid, one_line, text
 from vestige.core.care import why_quiet
-from vestige.core.corrections import Reeval
+from vestige.core.corrections import Reeval, advised
 from vestige.core.entries import Entry, Status
-from vestige.core.learning.advice import advised
 from vestige.core.learning.review import kind_of, title
 from vestige.core.moments import Moment, short_date, weekday_name
 from vestige.core.reading import Commitment, Field, Label, LensReading, Verdict

@@ -10,7 +10,7 @@ from vestige.core.care import standing_care
 from vestige.core.convergence import goblin_floor, resolve
 from vestige.core.entries import Entry, Status
 from vestige.core.errors import Refused
-from vestige.core.learning.advice import advised
+from vestige.core.learning.lessons import Phrase, SameTags
 from vestige.core.reading import (
     Care,
     Commitment,
@@ -204,3 +204,17 @@ def _commitment(entry: Entry, correction: Correction) -> Commitment | None:
     said = set(map(stem, words(found)))
     topics = (name for name in known if said.issuperset(map(stem, words(name))))
     return Commitment(found, next(topics, None))
+
+
+def advised(entry: Entry) -> dict[Lens, LensReading]:
+    """The lenses as they go to the vote. What Inferential itself said stays in the entry."""
+    read = entry.lenses.get(Lens.INFERENTIAL)
+    if read is None:
+        return entry.lenses
+    for advice in entry.advice:
+        match advice.lesson:
+            case Phrase(label=label) if label is not read.label:
+                read = replace(read, label=label, cue=advice.quote)
+            case SameTags(name=name):
+                read = replace(read, tags=(*read.tags, name))
+    return entry.lenses | {Lens.INFERENTIAL: read}

@@ -10,6 +10,7 @@ from vestige.core.patterns.lifecycle import Life
 from vestige.core.patterns.pattern import Pattern
 from vestige.core.settings import Settings
 
+ACTIVITY_FILE = "activity.json"
 LOCAL_SETTINGS = ("welcomed",)  # these describe a device, not a diary, and don't travel
 
 

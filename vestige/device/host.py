@@ -23,6 +23,7 @@ class Host(Struct, frozen=True):
     online: bool = True  # whether it may download models
     files: Files = Files()
     decoder: Decoder | None = None  # of audio files, on a machine that has no FFmpeg
+    is_phone: bool = False
 
     @property
     def zone(self) -> dt.tzinfo:

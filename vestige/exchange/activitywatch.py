@@ -12,10 +12,11 @@ import msgspec
 from msgspec import Meta, Raw, Struct
 
 from vestige.core.activity.inputs import Input, Inputs, Stream, days_of, source
-from vestige.core.activity.keeping import FILE_NAME, Carried
+from vestige.core.activity.keeping import Carried
 from vestige.core.activity.secrets import without_secrets
 from vestige.core.activity.stretches import DAY
 from vestige.core.errors import Refused
+from vestige.core.exports import ACTIVITY_FILE
 from vestige.exchange.bundle import Bundle, File, Unreadable
 from vestige.wording import say
 
@@ -109,7 +110,7 @@ def read(path: Path, check: Callable[[], None]) -> Harvest | Carried:
                 file for file in bundle.files.values() if bundle.lone or file.suffix == ".json"
             ]
             for file in files:
-                if file.path.name == FILE_NAME and "days" in file.fields:
+                if file.path.name == ACTIVITY_FILE and "days" in file.fields:
                     return _carried(file)
             for file in files:
                 name = str(path) if bundle.lone else f"{file.name} in {path}"

@@ -13,10 +13,9 @@ from typing import IO
 import msgspec
 from msgspec import Raw, Struct, structs
 
-from vestige.core.activity import keeping
 from vestige.core.entries import Entry
 from vestige.core.errors import Refused
-from vestige.core.exports import LOCAL_SETTINGS, Snapshot
+from vestige.core.exports import ACTIVITY_FILE, LOCAL_SETTINGS, Snapshot
 from vestige.exchange import pages
 
 FORMAT = "vestige.export"
@@ -41,7 +40,7 @@ def write(
     with zipfile.ZipFile(file, "w") as archive:
         archive.writestr(member(JSON_NAME), _json(snapshot, now), zipfile.ZIP_DEFLATED, 3)
         if snapshot.activity:
-            archive.writestr(member(keeping.FILE_NAME), snapshot.activity, zipfile.ZIP_DEFLATED, 3)
+            archive.writestr(member(ACTIVITY_FILE), snapshot.activity, zipfile.ZIP_DEFLATED, 3)
         taken = Counter[str]()
         for done, (body, _, _) in enumerate(snapshot.entries):
             if done % REPORT_EVERY == 0:

@@ -3,17 +3,23 @@
 import datetime as dt
 from collections.abc import Sequence
 
+import msgspec
 from aiosqlite import Connection
+from msgspec import Raw
+from msgspec.structs import replace
 
 from vestige.core.activity.context import LOOK_BACK, Record
-from vestige.core.activity.keeping import Kept
+from vestige.core.activity.keeping import FORMAT, Kept
 from vestige.core.activity.modes import CURRENT_SECONDS, Kind, Mode
 from vestige.core.activity.stretches import DAY, Segment, Stretch
 from vestige.core.errors import Refused
+from vestige.core.patterns.window import Trace
 from vestige.store import settings
-from vestige.store.sql import IN_LIST, pack, records
+from vestige.store.sql import IN_LIST, column, pack, records, scalar
 
 _BETWEEN = "FROM activity_days WHERE number BETWEEN ? AND ? ORDER BY number"
+DAY_AS_JSON = """'{"number":' || number || ',"rules":"' || rules || '","reaches":' || reaches
+                 || ',"segments":' || segments || ',"stretches":' || stretches || '}'"""
 
 
 async def consented(db: Connection) -> Kept | None:
@@ -70,3 +76,22 @@ async def in_deep_focus(db: Connection, now: dt.datetime) -> bool:
     """Whether callouts and proposals should wait."""
     mode = await current_mode(db, now)
     return mode is not None and mode.kind is Kind.DEEP_FOCUS
+
+
+async def rules(db: Connection) -> str:
+    return await scalar(db, "SELECT text FROM activity_rules ORDER BY seq DESC LIMIT 1") or ""
+
+
+async def carried(db: Connection) -> bytes | None:
+    """The JSON of a `Carried`, without a stored day being decoded."""
+    if not (kept := await consented(db)):
+        return None
+    days = await column(db, f"SELECT {DAY_AS_JSON} FROM activity_days ORDER BY number")
+    rest = {"format": FORMAT, "rules": await rules(db), "modes": kept.modes, "noise": kept.noise}
+    return msgspec.json.encode(rest | {"days": [Raw(day) for day in days]})
+
+
+async def tag_traces(db: Connection, kept: Kept, traces: Sequence[Trace]) -> list[Trace]:
+    """Return the traces with tags for the activity before each, where it has a time of day."""
+    found = await record_before(db, kept, [trace.moment.instant for trace in traces])
+    return [replace(t, activity=found.tags(t.moment.instant)) if t.moment.at else t for t in traces]

@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 
 import msgspec
 from aiosqlite import Connection
-from msgspec import Raw, Struct
+from msgspec import Struct
 from msgspec.structs import replace
 
 from vestige.core.activity.inputs import KEPT_DAYS, KEPT_ROWS, Inputs
-from vestige.core.activity.keeping import FORMAT, Kept
+from vestige.core.activity.keeping import Kept
 from vestige.core.activity.modes import Mode
 from vestige.core.activity.secrets import clean_inputs, clean_stretches
 from vestige.core.activity.stretches import DAY, Day, Span
@@ -17,8 +17,6 @@ from vestige.store import activity, erasure, patterns
 from vestige.store.sql import column, pack, rows, scalar
 
 _TABLES = "activity", "activity_rules", "activity_days", "activity_inputs", "held_callouts"
-_AS_DAY = """'{"number":' || number || ',"rules":"' || rules || '","reaches":' || reaches
-             || ',"segments":' || segments || ',"stretches":' || stretches || '}'"""
 
 
 class Stored(Struct, frozen=True):
@@ -64,7 +62,7 @@ async def rename(db: Connection, mode: str, name: str, now: dt.datetime) -> Mode
 
 
 async def load(db: Connection, number: int) -> Stored:
-    query = f"""SELECT {_AS_DAY}, revision, body FROM activity_days
+    query = f"""SELECT {activity.DAY_AS_JSON}, revision, body FROM activity_days
                 LEFT JOIN activity_inputs USING (number) WHERE number = ?"""
     for day, revision, inputs in await rows(db, query, number):
         return Stored(msgspec.json.decode(day, type=Day), revision, inputs)
@@ -150,10 +148,6 @@ async def outdated(db: Connection, version: str) -> list[int]:
     return await column(db, query, version)
 
 
-async def rules(db: Connection) -> str:
-    return await scalar(db, "SELECT text FROM activity_rules ORDER BY seq DESC LIMIT 1") or ""
-
-
 async def use_rules(db: Connection, version: str, text: str) -> None:
     await db.execute("DELETE FROM activity_rules WHERE version = ?", [version])
     await note_rules(db, version, text)
@@ -183,12 +177,3 @@ async def around(db: Connection, start: float, end: float) -> tuple[int | None, 
     back = query.format(pick=last, days="<=", edge="start", side="<", order="DESC")
     on = query.format(pick=first, days=">=", edge="end", side=">", order="ASC")
     return await scalar(db, back, int(start)), await scalar(db, on, int(end))
-
-
-async def carried(db: Connection) -> bytes | None:
-    """The JSON of a `Carried`, without a stored day being decoded."""
-    if not (kept := await activity.consented(db)):
-        return None
-    days = await column(db, f"SELECT {_AS_DAY} FROM activity_days ORDER BY number")
-    rest = {"format": FORMAT, "rules": await rules(db), "modes": kept.modes, "noise": kept.noise}
-    return msgspec.json.encode(rest | {"days": [Raw(day) for day in days]})

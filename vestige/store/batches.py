@@ -16,8 +16,8 @@ from vestige.core.patterns.lifecycle import Life, Move, State, user_move
 from vestige.core.patterns.pattern import Pattern, Standing
 from vestige.core.patterns.window import Trace, Window
 from vestige.core.settings import Settings, SmallHours
-from vestige.store import erasure, matching, patterns, settings
-from vestige.store.learning import belongings as learning
+from vestige.features import seams
+from vestige.store import erasure, matching, patterns, readings, settings
 from vestige.store.sql import IN_LIST, column, pack, records, rows, scalar
 
 
@@ -76,7 +76,7 @@ async def finish(
         marks = {mark for belongings in brought for mark in belongings.tombstones}
         batch = replace(batch, tombstones=await _add_tombstones(db, marks))
         lines = [line for belongings in brought for line in belongings.ledger]
-        batch = replace(batch, learned=await learning.adopt(db, lines, now))
+        batch = replace(batch, learned=await seams.restore_ledger(db, lines, now, readings.keep))
         await _unlink(db, begun.number, left_out)
     if offered and left_out:  # its patterns may hold the words of an entry that was deleted here
         cited = {entry_id for pattern in offered for entry_id in pattern.entries}
@@ -114,7 +114,7 @@ async def undo(db: Connection, now: dt.datetime) -> tuple[PastImport, list[str]]
         was, given = batch.lives[pattern.id]
         if pattern.life == given:
             await patterns.save(db, [replace(pattern, life=was)])
-    await learning.erase(db, batch.learned, now)
+    await seams.undo_restore_ledger(db, batch.learned, now, readings.keep)
     await erasure.forget(db, ids, now, tombstones=False)
     return past, ids
 

@@ -11,10 +11,10 @@ from aiosqlite import Connection
 from vestige.core.entries import Deleted, Entry
 from vestige.core.errors import StoreTrouble
 from vestige.core.learning.ledger import Line
+from vestige.features import seams
 from vestige.store import backups, entries, matching, patterns, readings
 from vestige.store.database import Store
 from vestige.store.files import Damaged
-from vestige.store.learning import belongings as learning
 from vestige.store.sql import IN_LIST, column, pack, rows, scalar
 
 # What is left after everything is erased: choices, and no words. Any table added later is emptied.
@@ -42,7 +42,7 @@ async def undelete(db: Connection, deleted: Deleted, now: dt.datetime) -> Entry:
             "UPDATE OR IGNORE entries SET source = ?, batch = ?, turn = ? WHERE id = ?",
             [deleted.source, deleted.batch, deleted.turn, entry.id],
         )
-        await learning.bring_back(db, deleted.learned)
+        await seams.undo_forget_entries(db, deleted.learned, readings.keep)
         await matching.match(db, now)
     return await entries.find(db, entry.id)
 
@@ -51,7 +51,7 @@ async def forget(
     db: Connection, ids: Sequence[str], now: dt.datetime, tombstones: bool
 ) -> tuple[Line, ...]:
     """Take entries out of every table. `scrub` must follow, and is owed until it has."""
-    listed, learned = pack(ids), await learning.forget(db, ids, now)
+    listed, learned = pack(ids), await seams.forget_entries(db, ids, now, readings.keep)
     if tombstones:
         named = await rows(db, f"SELECT id, source FROM entries WHERE id {IN_LIST}", listed)
         marks = [[mark(name)] for names in named for name in names if name]
@@ -68,7 +68,7 @@ async def forget(
 
 async def forget_old_words(db: Connection, entry_id: str, now: dt.datetime) -> None:
     """After an edit: drop the patterns and rules that only the old text held."""
-    await learning.forget(db, (), now)
+    await seams.forget_entries(db, (), now, readings.keep)
     await patterns.forget(db, [entry_id], now)
     await owe_scrub_for_change(db)
 

@@ -11,10 +11,10 @@ from msgspec import Struct, convert
 from vestige.core.exports import Belongings, Snapshot, Undo
 from vestige.core.imports import Place
 from vestige.core.patterns.pattern import Pattern
-from vestige.store import activity_days, settings
+from vestige.features import seams
+from vestige.store import settings
 from vestige.store.batches import living_marks
 from vestige.store.erasure import mark
-from vestige.store.learning import ledger
 from vestige.store.sql import column, records, rows, scalar
 
 KEPT_NAME = "vestige-kept-{}.zip"
@@ -49,10 +49,10 @@ async def snapshot(db: Connection) -> Snapshot:
         await records(db, Pattern, "SELECT body FROM patterns ORDER BY id"),
         await records(db, Undo, moves),
         sorted(marks and marks - await living_marks(db)),  # some may have been brought back
-        ledger=list((await ledger.lines(db)).values()),
+        ledger=await seams.export_ledger(db),
     )
     recordings = await scalar(db, "SELECT count(*) FROM recordings")
-    return Snapshot(entries, belongings, recordings, await activity_days.carried(db))
+    return Snapshot(entries, belongings, recordings, await seams.export_activity(db))
 
 
 async def keeping(db: Connection) -> Keeping | None:

@@ -11,7 +11,8 @@ from vestige.core.patterns.callouts import REST, call_out, link, matches_by_entr
 from vestige.core.patterns.detection import DETECT_EVERY
 from vestige.core.patterns.pattern import Pattern
 from vestige.core.reading import Lens
-from vestige.store import activity, entries, patterns
+from vestige.features import seams
+from vestige.store import entries, patterns
 from vestige.store.sql import column, rows, scalar
 
 # An import's entries are matched together, once the last of them has been read.
@@ -46,7 +47,7 @@ async def match(db: Connection, now: dt.datetime) -> list[Entry] | None:
     # A callout that came late may not have been seen, and so starts no rest.
     late = await column(db, "SELECT entry FROM held_callouts")
     before = [replace(e, callout=None) if e.id in late else e for e in await _latest(db)]
-    holding = bool(captures) and await activity.in_deep_focus(db, now)
+    holding = bool(captures) and await seams.in_deep_focus(db, now)
     touched = [id_ for id_, is_new, linked in unmatched if is_new or linked or id_ in matches]
     changed = []
     for entry in await entries.by_ids(db, touched):
@@ -69,7 +70,7 @@ async def release(db: Connection, now: dt.datetime) -> list[Entry]:
     query = """SELECT id, turn FROM held_callouts CROSS JOIN entries ON id = entry
                WHERE waiting AND status = 'done' ORDER BY turn DESC"""
     turns = dict(await rows(db, query))
-    if not turns or await activity.in_deep_focus(db, now):
+    if not turns or await seams.in_deep_focus(db, now):
         return []
     matches = matches_by_entry(await patterns.recount(db, now, discover=False))
     before = await _latest(db)

@@ -7,11 +7,9 @@ import msgspec
 from aiosqlite import Connection
 from msgspec.structs import replace
 
-from vestige.core.activity.context import OF_A_MODE
-from vestige.core.activity.keeping import Kept
-from vestige.core.activity.modes import Modes
 from vestige.core.errors import Refused
 from vestige.core.patterns import forgetting, looking_back
+from vestige.core.patterns.activity_tags import MODE_PREFIX
 from vestige.core.patterns.counting import Tally, tally
 from vestige.core.patterns.detection import Diary, detect
 from vestige.core.patterns.lifecycle import ENTRIES_TO_CLOSE, Life, Move, allows, user_move
@@ -20,7 +18,8 @@ from vestige.core.patterns.pattern import Pattern
 from vestige.core.patterns.ranking import fitness
 from vestige.core.patterns.window import Trace, Window, window_start
 from vestige.core.reading import Known, Lens
-from vestige.store import activity, settings
+from vestige.features import seams
+from vestige.store import settings
 from vestige.store.sql import IN_LIST, column, pack, records, rows, scalar, whole_id
 
 # The + keeps SQLite to the index on dates, which doesn't grow with the years before the window.
@@ -95,7 +94,7 @@ async def forget_activity(db: Connection, now: dt.datetime) -> None:
 
 async def retitle_activity(db: Connection, now: dt.datetime) -> None:
     """A title is made once, unless its mode has come to have another name."""
-    named = (p for p in await _stored(db) if (p.signature.activity or "").startswith(OF_A_MODE))
+    named = (p for p in await _stored(db) if (p.signature.activity or "").startswith(MODE_PREFIX))
     await save(db, [replace(pattern, title="") for pattern in named])
     await recount(db, now)
 
@@ -151,26 +150,18 @@ async def _diary(db: Connection, now: dt.datetime) -> Diary:
     """An entry dated after today is left out until its day comes."""
     today = now.date()
     newest = "SELECT instant FROM entries WHERE +day <= ? ORDER BY instant DESC LIMIT ?"
-    kept = await activity.allowed(db)
     return Diary(
-        traces=await _with_activity(db, kept, await traces(db, window_start(today), today)),
+        traces=await seams.add_context(db, await traces(db, window_start(today), today)),
         newest=await column(db, newest, f"{today}", ENTRIES_TO_CLOSE),
         now=now,
         hours=(await settings.load(db)).small_hours,
-        modes=kept.modes if kept else Modes(),
+        mode_names=await seams.mode_names(db),
     )
-
-
-async def _with_activity(db: Connection, kept: Kept | None, found: list[Trace]) -> list[Trace]:
-    if not kept:
-        return found
-    record = await activity.record_before(db, kept, [trace.moment.instant for trace in found])
-    return [replace(t, activity=record.tags(t.moment.instant)) if t.moment.at else t for t in found]
 
 
 async def _carried(db: Connection, clause: str, *values: object) -> Tally:
     found = await records(db, Trace, f"SELECT body FROM entries {clause}", *values)
-    found = await _with_activity(db, await activity.consented(db), found)
+    found = await seams.add_context(db, found, even_if_off=True)
     return tally(Window(found), (await settings.load(db)).small_hours)
 
 

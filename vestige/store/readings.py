@@ -13,8 +13,8 @@ from vestige.core.observations import observe_again
 from vestige.core.reading import FlagKind, Label, Reading
 from vestige.core.spelling import keys_in, respell
 from vestige.core.words import tag_key
+from vestige.features import seams
 from vestige.store import entries, settings
-from vestige.store.learning import advice
 from vestige.store.sql import IN_LIST, pack, rows, scalar
 
 
@@ -34,7 +34,7 @@ async def conclude(db: Connection, batch: Sequence[Entry]) -> list[Reading]:
 
 async def keep(db: Connection, batch: Sequence[Entry]) -> list[Entry]:
     """Save each entry with its reading and observations, and leave it for the detector."""
-    batch = await advice.give(db, batch)
+    batch = await seams.advise_entries(db, batch)
     ids = {entry.id for entry in batch}
     recent = (entry for entry in await entries.recently_read(db) if entry.id not in ids)
     earlier = deque(recent, maxlen=entries.RECENT)

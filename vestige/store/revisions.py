@@ -13,8 +13,8 @@ from vestige.core.follow_ups import follow_up
 from vestige.core.moments import move_moment
 from vestige.core.reading import LensReading
 from vestige.core.settings import Settings, change_setting
+from vestige.features import seams
 from vestige.store import entries, erasure, imports, matching, queue, readings, recordings, settings
-from vestige.store.learning import observations
 
 
 async def add_transcript(
@@ -56,7 +56,7 @@ async def edit(
     moment = old.moment if at is None else move_moment(old.moment, at)
     entry = replace(old, text=text or old.text, moment=moment)
     entry = corrections.correct(entry, correction)
-    await observations.corrected(db, old, entry, correction, now)
+    await seams.record_correction(db, old, entry, correction, now)
     if entry.text != old.text:  # the follow-up may quote words that are gone
         await queue.enqueue(db, [replace(entry, follow_up=None, cut_off=False)])
         if old.text not in entry.text:
@@ -92,13 +92,13 @@ async def compare(db: Connection, again: Entry) -> Reeval:
 
 async def accept(db: Connection, reeval: Reeval, now: dt.datetime) -> Entry:
     entry = await _unedited(db, reeval.entry, reeval.text)
-    await observations.reevaluated(db, reeval, True, now)
+    await seams.record_reeval(db, reeval, True, now)
     return await _keep(db, replace(entry, lenses=reeval.lenses), now)
 
 
 async def reject(db: Connection, reeval: Reeval, now: dt.datetime) -> None:
     await _unedited(db, reeval.entry, reeval.text)
-    await observations.reevaluated(db, reeval, False, now)
+    await seams.record_reeval(db, reeval, False, now)
 
 
 async def set_setting(db: Connection, key: str, value: str, now: dt.datetime) -> Settings:

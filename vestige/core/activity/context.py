@@ -10,16 +10,12 @@ from msgspec import Struct
 from vestige.core.activity.modes import Kind, Modes
 from vestige.core.activity.stretches import Content, Span, Stretch, Work, seamed
 from vestige.core.entries import Entry
+from vestige.core.patterns.activity_tags import LONG_PREFIX, LONG_SECONDS, MODE_PREFIX, PREFIX
 from vestige.wording import say
 
 WITHIN = 3600  # a stretch that ended longer ago isn't what came before
 SETTLED = 300  # one that has only just begun says less than the one before it
-LONG = 90 * 60
 LOOK_BACK = 3 * 3600
-
-# No entry's own tag has a colon in it.
-PREFIX = "activity:"
-_LONG, OF_A_MODE = f"{PREFIX}long-", f"{PREFIX}mode-"
 
 
 class Shown(Struct, frozen=True):
@@ -62,11 +58,15 @@ class Record:
             if not each.mostly_in(self._noise):
                 share = each.overlap(instant - LOOK_BACK, instant) / each.length
                 seconds[each.work] += share * each.seconds
-        tags = [_LONG + work for work in seconds if seconds[work] > LONG and work is not Work.OTHER]
+        tags = [
+            LONG_PREFIX + work
+            for work in seconds
+            if seconds[work] > LONG_SECONDS and work is not Work.OTHER
+        ]
         tags += [PREFIX + stretch.work] if stretch.work is not Work.OTHER else []
         mode = self.modes.of(stretch.traits, stretch.start)
         if (mode.id, stretch.work) != (Kind.MEETINGS, Work.MEETING):  # which would say it twice
-            tags.append(OF_A_MODE + mode.id)
+            tags.append(MODE_PREFIX + mode.id)
         return tuple(tags)
 
     def shown(self, stretch: Stretch, zone: dt.tzinfo) -> Shown:
@@ -87,30 +87,6 @@ class Record:
         first = max(bisect_left(self._starts, start) - 1, 0)
         near = self.stretches[first : bisect_left(self._starts, end)]
         return [stretch for stretch in near if stretch.end >= start]
-
-
-def vagueness(tag: str | None) -> int:
-    """Of links on the same entries, a long time says the most, and a mode the least."""
-    return 0 if not tag or tag.startswith(_LONG) else 2 if tag.startswith(OF_A_MODE) else 1
-
-
-class Wording(Struct, frozen=True):
-    """What a tag stands for."""
-
-    short: str
-    whole: str
-
-
-def wording(tag: str, modes: Modes) -> Wording:
-    if tag.startswith(OF_A_MODE):
-        name = modes.name(tag.removeprefix(OF_A_MODE))
-        return Wording(name, say("activity.context.mode", name=name))
-    work = tag.removeprefix(_LONG).removeprefix(PREFIX)
-    doing = say(f"activity.doing.{work}") if work in set(Work) else work
-    if not tag.startswith(_LONG):
-        return Wording(doing, doing)
-    whole = say("activity.context.long", doing=doing, minutes=LONG // 60)
-    return Wording(say("activity.context.long_title", doing=doing), whole)
 
 
 def interleaved(stretches: Iterable[Shown], entries: Iterable[Entry]) -> list[Shown | Entry]:

@@ -9,7 +9,6 @@ from vestige.core.activity.modes import Modes
 from vestige.core.activity.stretches import Day, Span
 from vestige.core.errors import Refused
 
-FILE_NAME = "activity.json"  # in an export
 FORMAT = "vestige.activity"
 
 

@@ -104,6 +104,10 @@ class Modes(Struct, frozen=True):
         preset = say(f"activity.kinds.{mode_id}") if mode_id in set(Kind) else mode_id
         return self.names.get(mode_id) or next(given, "") or preset
 
+    def names_by_id(self) -> dict[str, str]:
+        """Return the name of each mode that was learned or that the user has named."""
+        return {id_: self.name(id_) for id_ in (*self.names, *(mode.id for mode in self.learned))}
+
     def listed(self) -> list[Mode]:
         """The commonest first. Until some are learned, the presets."""
         return sorted(self.learned, key=lambda mode: -mode.samples) or list(PRESETS[: len(Kind)])

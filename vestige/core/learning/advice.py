@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 
-from msgspec.structs import replace
-
 from vestige.core.entries import Entry
+from vestige.core.learning.absence import opposed
 from vestige.core.learning.lessons import Advice, Lesson, Phrase, SameTags
 from vestige.core.learning.phrases import Passage
-from vestige.core.reading import Lens, LensReading, Verdict
+from vestige.core.reading import Lens, Verdict
 from vestige.core.words import tag_key
 
 
@@ -24,26 +23,12 @@ def advise(entry: Entry, offered: Mapping[str, Lesson]) -> tuple[Advice, ...]:
     return tuple(advice for advice in fitting if advice is best or advice not in labels)
 
 
-def advised(entry: Entry) -> dict[Lens, LensReading]:
-    """The lenses as they go to the vote. What Inferential itself said stays in the entry."""
-    read = entry.lenses.get(Lens.INFERENTIAL)
-    if read is None:
-        return entry.lenses
-    for advice in entry.advice:
-        match advice.lesson:
-            case Phrase(label=label) if label is not read.label:
-                read = replace(read, label=label, cue=advice.quote)
-            case SameTags(name=name):
-                read = replace(read, tags=(*read.tags, name))
-    return entry.lenses | {Lens.INFERENTIAL: read}
-
-
 def _fitting(entry: Entry, lessons: Mapping[str, Lesson]) -> Iterator[Advice]:
     passage, read = Passage(entry.text), entry.lenses.get(Lens.INFERENTIAL)
     tags = {tag_key(tag): tag for tag in read.tags} if read else {}
     for rule, lesson in lessons.items():
-        if isinstance(lesson, SameTags) and lesson.opposed:  # an earlier release proposed these
-            continue
+        if isinstance(lesson, SameTags) and opposed(lesson.tag, lesson.name):
+            continue  # an earlier release proposed these
         tagged = tags.get(tag_key(lesson.tag)) if isinstance(lesson, SameTags) else None
         if quote := passage.find(Passage(lesson.subject)) or tagged:
             yield Advice(rule, lesson, quote)

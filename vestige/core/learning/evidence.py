@@ -8,6 +8,7 @@ from itertools import product
 from msgspec import Struct
 
 from vestige.core.entries import Entry, Status
+from vestige.core.learning.absence import opposed
 from vestige.core.learning.ledger import Kind, Observation
 from vestige.core.learning.lessons import Lesson, Note, Phrase, SameTags
 from vestige.core.learning.observations import introductions, note_in
@@ -162,7 +163,8 @@ class Study:
         tags = {tag_key(tag.name) for tag in self.entries[entry].reading.counted_tags}
         pairs = (pair for seen in self._swaps[entry] for pair in product(seen.removed, seen.added))
         stand = (SameTags(a, b) for a, b in pairs if tag_key(a) not in tags and tag_key(b) in tags)
-        return [swap for swap in stand if not swap.opposed]  # that corrects a misreading
+        # A swap for the opposite corrects a misreading.
+        return [swap for swap in stand if not opposed(swap.tag, swap.name)]
 
     def _recurring(self) -> Iterator[tuple[Phrase, list[str]]]:
         having: dict[tuple[Label, Key], list[str]] = defaultdict(list)

@@ -6,8 +6,6 @@ beside them. Once both are erased the chain still verifies, and no guess can be 
 
 import datetime as dt
 import hashlib
-import secrets
-from collections.abc import Sequence
 from enum import StrEnum
 from typing import Annotated
 
@@ -16,7 +14,9 @@ import rfc8785
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from vestige.core.errors import Refused
 from vestige.core.learning.lessons import Lesson
+from vestige.core.moments import YEARS
 from vestige.core.reading import Label
 
 Hex = Annotated[str, Meta(pattern=r"^[0-9a-f]{24,64}\Z")]
@@ -88,45 +88,24 @@ class Flaw(StrEnum):
     CUT = "cut"
 
 
-def new_line(
-    kind: Kind, at: dt.datetime, said: Said | None = None, about: Sequence[str] = ()
-) -> Line:
-    words = Words(secrets.token_hex(16), said) if said else None
-    seal = _digest(words) if words else None
-    return Line(Record(secrets.token_hex(12), at, kind, tuple(about), seal), words)
-
-
 def chained(record: Record, previous: str) -> Record:
     unhashed = replace(record, previous=previous, hash="")
-    return replace(unhashed, hash=_digest(unhashed))
+    return replace(unhashed, hash=digest(unhashed))
 
 
 def own_flaw(line: Line) -> Flaw | None:
     """What is wrong with a line, seen by itself."""
     if line.record != chained(line.record, line.record.previous):
         return Flaw.CHANGED
-    return Flaw.WORDS_CHANGED if line.words and _digest(line.words) != line.record.seal else None
+    return Flaw.WORDS_CHANGED if line.words and digest(line.words) != line.record.seal else None
 
 
-def erased(lines: Sequence[Line]) -> set[str]:
-    return {id_ for line in lines if line.record.kind is Kind.ERASURE for id_ in line.record.about}
-
-
-def first_flaw(lines: Sequence[Line | Flaw], head: str) -> tuple[int, Flaw] | None:
-    """The number of the first record that isn't as written. `head` is the last one's hash."""
-    excused, previous = erased([line for line in lines if isinstance(line, Line)]), ""
-    for number, line in enumerate(lines, 1):
-        if isinstance(line, Flaw):
-            return number, line
-        if flaw := own_flaw(line):
-            return number, flaw
-        if line.record.previous != previous:
-            return number, Flaw.MISSING
-        if line.record.seal and not line.words and line.record.id not in excused:
-            return number, Flaw.WORDS_MISSING
-        previous = line.record.hash
-    return None if previous == head else (len(lines), Flaw.CUT)
-
-
-def _digest(value: Struct) -> str:
+def digest(value: Struct) -> str:
     return hashlib.sha256(rfc8785.dumps(msgspec.to_builtins(value))).hexdigest()
+
+
+def checked_line(line: Line) -> Line:
+    """From an export, which anyone may have edited."""
+    if own_flaw(line) or line.record.at.year not in YEARS:
+        raise Refused("learning.flaws.imported")
+    return line

@@ -2,7 +2,6 @@
 
 from msgspec import Struct
 
-from vestige.core.learning.absence import opposed
 from vestige.core.reading import Label
 
 
@@ -31,11 +30,6 @@ class SameTags(Struct, frozen=True, tag="tags"):
     @property
     def subject(self) -> str:
         return self.tag
-
-    @property
-    def opposed(self) -> bool:
-        """Whether one tag tells of something missing and the other doesn't: "no-meds", "meds"."""
-        return opposed(self.tag, self.name)
 
 
 class Note(Struct, frozen=True, tag="note"):

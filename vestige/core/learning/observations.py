@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from functools import cache
 
 from vestige.core.convergence import resolve
+from vestige.core.corrections import advised
 from vestige.core.entries import Entry
-from vestige.core.learning.advice import advised
 from vestige.core.learning.ledger import Observation
 from vestige.core.learning.lessons import Note
 from vestige.core.learning.phrases import Passage, listed, ordinary

@@ -7,13 +7,14 @@ from msgspec import Struct, structs
 
 from vestige.core.entries import clean_text
 from vestige.core.errors import Refused
-from vestige.core.learning.ledger import Kind, Line, own_flaw
+from vestige.core.learning.absence import opposed
+from vestige.core.learning.ledger import Kind
 from vestige.core.learning.lessons import Lesson, Note, Phrase, SameTags
 from vestige.core.learning.phrases import Passage
 from vestige.core.learning.proposals import Proposal
 from vestige.core.learning.redaction import secrets_in
 from vestige.core.learning.rules import TRANSITIONS, Rule, State, tombstone
-from vestige.core.moments import YEARS, short_date
+from vestige.core.moments import short_date
 from vestige.core.reading import Label
 from vestige.core.settings import parse_choice
 from vestige.core.words import kebab, tag_key
@@ -51,9 +52,9 @@ def reworded(lesson: Lesson, rewording: Rewording) -> Lesson:
             tags = [kebab(tag) for tag in words.split(",")]
             if len(tags) != 2 or not all(tags) or tag_key(tags[0]) == tag_key(tags[1]):
                 raise Refused("learning.refused.two_tags")
-            if (merged := SameTags(*tags)).opposed:
+            if opposed(*tags):
                 raise Refused("learning.refused.opposed")
-            return merged
+            return SameTags(*tags)
         case Note():
             return Note(words)
 
@@ -66,13 +67,6 @@ def _checked_words(typed: str) -> str:
     if secrets_in(typed):
         raise Refused("learning.refused.secret")
     return " ".join(clean_text(typed).split())
-
-
-def checked_line(line: Line) -> Line:
-    """From an export, which anyone may have edited."""
-    if own_flaw(line) or line.record.at.year not in YEARS:
-        raise Refused("learning.flaws.imported")
-    return line
 
 
 def kind_of(lesson: Lesson) -> str:

@@ -2,11 +2,10 @@
 
 import datetime as dt
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from vestige.core.activity.context import wording
-from vestige.core.activity.modes import Modes
 from vestige.core.moments import short_date
+from vestige.core.patterns.activity_tags import describe_tag
 from vestige.core.patterns.counting import days_of, words_for
 from vestige.core.patterns.identity import Kind, Signature
 from vestige.core.patterns.links import Link
@@ -26,11 +25,14 @@ def spellings(signature: Signature, evidence: Sequence[Mark]) -> Counter[str]:
     return Counter(w for mark in evidence if not mark.quiet for w in words_for(signature, mark))
 
 
-def title(signature: Signature, words: Counter[str], modes: Modes | None = None) -> str:
+def title(
+    signature: Signature, words: Counter[str], mode_names: Mapping[str, str] | None = None
+) -> str:
     """The first of its kind's forms that fits, or else the last of them cut short."""
     slots, forms = _slots(signature, words), f"patterns.titles.{_form(signature)}"
     if tag := signature.activity:
-        slots["after"], forms = wording(tag, modes or Modes()).short, "activity.context.titles"
+        slots["after"] = describe_tag(tag, mode_names or {}).short
+        forms = "activity.context.titles"
     for form in lookup(forms):
         whole: str = form.format(**slots)
         if len(whole := whole[0].upper() + whole[1:]) <= TITLE_LENGTH:

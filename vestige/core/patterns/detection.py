@@ -6,7 +6,6 @@ from collections.abc import Collection, Iterable, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from vestige.core.activity.modes import Modes
 from vestige.core.patterns.claims import claim, spellings, title
 from vestige.core.patterns.counting import meets_threshold, tally
 from vestige.core.patterns.identity import Kind, Signature
@@ -27,7 +26,7 @@ class Diary(Struct, frozen=True):
     newest: Sequence[float]
     now: dt.datetime
     hours: SmallHours | None
-    modes: Modes = Modes()  # for their names
+    mode_names: dict[str, str] = {}  # by id
 
 
 def detect(diary: Diary, known: Iterable[Pattern], *, discover: bool = True) -> list[Pattern]:
@@ -46,7 +45,7 @@ def detect(diary: Diary, known: Iterable[Pattern], *, discover: bool = True) -> 
             patterns[signature] = Pattern(
                 signature.id, signature, "", Standing.COUNT, moment, moment
             )
-    scales = Scales(window, diary.modes)
+    scales = Scales(window, diary.mode_names)
     return arrange(_recount(p, evidence.get(s, ()), scales, diary) for s, p in patterns.items())
 
 
@@ -61,7 +60,7 @@ def _recount(pattern: Pattern, evidence: Sequence[Mark], scales: Scales, diary: 
     frozen = life.muted and pattern.text  # it stays as the user last saw it
     return replace(
         pattern,
-        title=_kept_title(pattern, words) or title(signature, words, diary.modes),
+        title=_kept_title(pattern, words) or title(signature, words, diary.mode_names),
         standing=_standing(signature, link),
         first_seen=first,
         last_seen=last,

@@ -7,7 +7,7 @@ import msgspec
 import rfc8785
 from msgspec import Struct
 
-from vestige.core.activity.context import PREFIX
+from vestige.core.patterns.activity_tags import PREFIX
 from vestige.core.reading import Label
 
 

@@ -1,14 +1,13 @@
 """Weighing a link against chance, allowing for all the links that were tried."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from enum import StrEnum
 from functools import cache, partial
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from vestige.core.activity.context import wording
-from vestige.core.activity.modes import Modes
+from vestige.core.patterns.activity_tags import describe_tag
 from vestige.core.patterns.chance import Trials, Urn
 from vestige.core.patterns.comparisons import Comparer, Comparison, Rate
 from vestige.core.patterns.counting import behavioural
@@ -49,8 +48,8 @@ class Link(Struct, frozen=True, gc=False):
 class Scales:
     """Weighs the links of one window."""
 
-    def __init__(self, window: Window, modes: Modes) -> None:
-        self._window, self._modes = window, modes
+    def __init__(self, window: Window, mode_names: Mapping[str, str]) -> None:
+        self._window, self._mode_names = window, mode_names
         self._comparer = comparer = Comparer(window)
         tried: dict[Test, Callable[[], Iterable[tuple[Urn, int]]]] = {
             Test.TAG: partial(comparer.tried_with_tags, 1, NAMED),
@@ -68,7 +67,7 @@ class Scales:
         match signature.key:
             case Key(label=Label() as label) if tag := signature.activity:
                 link = self._link(Test.ACTIVITY, comparer.after_activity(label, tag), (tag,))
-                return replace(link, activity=wording(tag, self._modes).whole)
+                return replace(link, activity=describe_tag(tag, self._mode_names).whole)
             case Key(label=Label() as label, tags=tuple() as named):
                 if tags := behavioural(named, label, self._window):
                     alone = len(tags) == 1 and label in NAMED

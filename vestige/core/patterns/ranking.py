@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
-from vestige.core.activity.context import vagueness
+from vestige.core.patterns.activity_tags import vagueness
 from vestige.core.patterns.families import family_of
 from vestige.core.patterns.identity import Kind
 from vestige.core.patterns.lifecycle import State

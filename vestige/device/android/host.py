@@ -33,6 +33,7 @@ def this_phone() -> Host:
         online=False,
         files=Documents(Path(context.getCacheDir().getPath(), f"picked-{number()}")),
         decoder=_decode,
+        is_phone=True,
     )
 
 

@@ -5,13 +5,11 @@ from typing import Annotated
 
 from msgspec import Meta, Struct, structs
 
-from vestige.core.activity import keeping
 from vestige.core.entries import Entry, Status, storable_text
 from vestige.core.errors import Refused
-from vestige.core.exports import Belongings, Undo
+from vestige.core.exports import ACTIVITY_FILE, Belongings, Undo
 from vestige.core.imports import Imported, Note, Place, checked_id
-from vestige.core.learning.ledger import Line
-from vestige.core.learning.review import checked_line
+from vestige.core.learning.ledger import Line, checked_line
 from vestige.core.moments import YEARS, Moment
 from vestige.core.patterns.identity import Kind
 from vestige.core.patterns.lifecycle import Life, State
@@ -53,8 +51,8 @@ def recognises(file: File) -> bool:
 
 def read(file: File, importer: Importer) -> Iterator[Found]:
     file.claim_beside(r"entries/.*\.md")
-    if file.beside(keeping.FILE_NAME):
-        file.claim_beside(keeping.FILE_NAME)
+    if file.beside(ACTIVITY_FILE):
+        file.claim_beside(ACTIVITY_FILE)
         yield Note.ACTIVITY
     if (version := field(file, "version", int, VERSION)) > VERSION:
         raise Unreadable("imports.why.newer", version=version)

@@ -1,7 +1,7 @@
 """Giving entries the advice of the rules that were kept before they came."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 
 from aiosqlite import Connection
 from msgspec.structs import replace
@@ -10,10 +10,14 @@ from vestige.core.corrections import standing_reading
 from vestige.core.entries import Entry
 from vestige.core.learning.advice import advise
 from vestige.core.learning.rules import State
+from vestige.store import entries
 from vestige.store.learning import ledger
 from vestige.store.sql import IN_LIST, pack, rows
 
 log = logging.getLogger(__name__)
+
+# Saves entries whose advice has changed, with their readings worked out again.
+Resave = Callable[[Connection, Sequence[Entry]], Awaitable[object]]
 
 
 async def give(db: Connection, batch: Sequence[Entry]) -> list[Entry]:
@@ -39,3 +43,14 @@ async def _advised(db: Connection, batch: Sequence[Entry]) -> list[Entry]:
         quiet = advice and standing_reading(entry, None).quiet
         given.append(replace(entry, advice=() if quiet else advice))
     return given
+
+
+async def take_back_advice(db: Connection, resave: Resave) -> None:
+    """Take off every entry the advice of rules that have been forgotten, reworded or erased."""
+    kept = {rule.id: rule.lesson for rule in await ledger.rules(db) if rule.state is State.KEPT}
+    changed = []
+    for entry in await entries.select(db, """WHERE instr(body, '"advice":[{')"""):
+        advice = tuple(each for each in entry.advice if kept.get(each.rule) == each.lesson)
+        if advice != entry.advice:
+            changed.append(replace(entry, advice=advice))
+    await resave(db, changed)

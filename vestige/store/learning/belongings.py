@@ -5,18 +5,22 @@ from collections.abc import Callable, Collection, Sequence
 
 from aiosqlite import Connection
 
+from vestige.core.learning.chain import erased
 from vestige.core.learning.evidence import Seen, says
-from vestige.core.learning.ledger import Kind, Line, erased
+from vestige.core.learning.ledger import Kind, Line
 from vestige.core.learning.lessons import Lesson, Phrase
 from vestige.core.learning.rules import REVIEW, Rule, welcome
 from vestige.store.learning import ledger, observations
-from vestige.store.learning.review import mentioning, take_back_advice
+from vestige.store.learning.advice import Resave, take_back_advice
+from vestige.store.learning.proposals import mentioning
 from vestige.store.sql import IN_LIST, column, pack
 
 FEW = 20
 
 
-async def forget(db: Connection, gone: Collection[str], now: dt.datetime) -> tuple[Line, ...]:
+async def forget(
+    db: Connection, gone: Collection[str], now: dt.datetime, resave: Resave
+) -> tuple[Line, ...]:
     """Before these entries go: erase their observations, and each wording that only they had.
 
     Returns what was erased, for an undo.
@@ -27,16 +31,18 @@ async def forget(db: Connection, gone: Collection[str], now: dt.datetime) -> tup
     seen = await observations.standing(db, -1) if needs_them else []
     for rule in rules:
         ids += await _unfounded(db, rule, seen, going)
-    return await erase(db, ids, now)
+    return await erase(db, ids, now, resave)
 
 
-async def bring_back(db: Connection, lines: Sequence[Line]) -> None:
+async def bring_back(db: Connection, lines: Sequence[Line], resave: Resave) -> None:
     """Undo a deletion. A rule that the entry names may have been forgotten meanwhile."""
     await ledger.put_words(db, lines)
-    await take_back_advice(db)
+    await take_back_advice(db, resave)
 
 
-async def erase(db: Connection, ids: Sequence[str], now: dt.datetime) -> tuple[Line, ...]:
+async def erase(
+    db: Connection, ids: Sequence[str], now: dt.datetime, resave: Resave
+) -> tuple[Line, ...]:
     """Erase these records' words, and record that. `scrub` must follow."""
     lines = tuple((await ledger.lines(db, f"id {IN_LIST}", pack(ids))).values())
     query = f"DELETE FROM ledger_words WHERE id {IN_LIST} RETURNING id"
@@ -44,11 +50,13 @@ async def erase(db: Connection, ids: Sequence[str], now: dt.datetime) -> tuple[L
         await ledger.note(db, Kind.ERASURE, now, about=had)
         await db.execute("INSERT INTO unscrubbed DEFAULT VALUES")
     if any(isinstance(line.said, Lesson) for line in lines):
-        await take_back_advice(db)
+        await take_back_advice(db, resave)
     return lines
 
 
-async def adopt(db: Connection, brought: Sequence[Line], now: dt.datetime) -> list[str]:
+async def adopt(
+    db: Connection, brought: Sequence[Line], now: dt.datetime, resave: Resave
+) -> list[str]:
     """Chain on the records of an export that aren't here, and say whose words came with them.
 
     In an empty store that makes the very same chain.
@@ -63,8 +71,8 @@ async def adopt(db: Connection, brought: Sequence[Line], now: dt.datetime) -> li
     wordless = {line.record.id for line in came.values() if line.record.seal and not line.words}
     if wordless - excused:  # their entries were deleted here
         await ledger.note(db, Kind.ERASURE, now, about=sorted(wordless - excused))
-    await forget(db, (), now)
-    await take_back_advice(db)
+    await forget(db, (), now, resave)
+    await take_back_advice(db, resave)
     return sorted({*await column(db, "SELECT id FROM ledger_words")} - worded)
 
 

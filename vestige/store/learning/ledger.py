@@ -7,18 +7,8 @@ import msgspec
 from aiosqlite import Connection
 
 from vestige.core.errors import Refused
-from vestige.core.learning.ledger import (
-    Flaw,
-    Kind,
-    Line,
-    Observation,
-    Record,
-    Said,
-    Words,
-    chained,
-    first_flaw,
-    new_line,
-)
+from vestige.core.learning.chain import first_flaw, new_line
+from vestige.core.learning.ledger import Flaw, Kind, Line, Observation, Record, Said, Words, chained
 from vestige.core.learning.rules import REVIEW, Rule, replay
 from vestige.store.sql import IN_LIST, pack, rows, scalar
 

@@ -8,8 +8,9 @@ from msgspec.structs import replace
 from vestige.core.corrections import Correction, Reeval
 from vestige.core.entries import Entry
 from vestige.core.learning import observations
+from vestige.core.learning.chain import new_line
 from vestige.core.learning.evidence import Seen
-from vestige.core.learning.ledger import Kind, Line, Observation, new_line
+from vestige.core.learning.ledger import Kind, Line, Observation
 from vestige.store import entries
 from vestige.store.learning import ledger
 from vestige.store.sql import IN_LIST, pack, rows, scalar

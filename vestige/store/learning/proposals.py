@@ -6,13 +6,14 @@ from collections.abc import Iterable, Sequence
 
 from aiosqlite import Connection
 
+from vestige.core.entries import Entry
 from vestige.core.learning.ledger import Kind
 from vestige.core.learning.lessons import Lesson, Phrase
 from vestige.core.learning.phrases import WIDEST_GAP, Passage
 from vestige.core.learning.proposals import A_DAY, Background
 from vestige.core.learning.rules import Rule
 from vestige.core.search import match_expression
-from vestige.store import activity, settings
+from vestige.store import activity, entries, settings
 from vestige.store.learning import ledger
 from vestige.store.sql import scalar
 
@@ -70,3 +71,10 @@ def near(lesson: Lesson) -> str:
     bare = (re.split("['’]", subject.text[word.start : word.end])[0] for word in sought)
     terms = match_expression(" ".join(bare)) or '""'
     return f"NEAR({terms}, {len(subject.words) * (WIDEST_GAP + 1)})"
+
+
+async def mentioning(db: Connection, lesson: Lesson, most: int = -1) -> list[Entry]:
+    """Every entry that has a lesson's subject, and some that only have its words."""
+    latest = "SELECT rowid FROM words WHERE words MATCH ? ORDER BY rowid DESC LIMIT ?"
+    clauses = f"WHERE seq IN ({latest}) ORDER BY instant DESC"
+    return await entries.select(db, clauses, near(lesson), most)

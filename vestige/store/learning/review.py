@@ -10,12 +10,12 @@ from vestige.core.errors import Refused
 from vestige.core.learning import review
 from vestige.core.learning.advice import advise
 from vestige.core.learning.ledger import Kind
-from vestige.core.learning.lessons import Lesson
 from vestige.core.learning.review import Rewording
 from vestige.core.learning.rules import Rule, State
 from vestige.store import entries, matching, readings
 from vestige.store.learning import ledger
-from vestige.store.learning.proposals import near
+from vestige.store.learning.advice import take_back_advice
+from vestige.store.learning.proposals import mentioning
 
 
 async def find(db: Connection, prefix: str) -> Rule:
@@ -38,7 +38,7 @@ async def decide(
     review.check(rule, decision, lesson or rule.lesson, await ledger.rules(db))
     await ledger.note(db, decision, now, lesson, [rule.id])
     if rule.state is State.KEPT:
-        await take_back_advice(db)
+        await take_back_advice(db, readings.keep)
         await matching.match(db, now)
     return await find(db, rule.id)
 
@@ -58,21 +58,3 @@ async def apply(db: Connection, prefix: str, now: dt.datetime) -> list[Entry]:
     await readings.keep(db, moved)
     await matching.match(db, now)
     return await entries.by_ids(db, [entry.id for entry in moved])
-
-
-async def take_back_advice(db: Connection) -> None:
-    """From every entry, if its rule has been forgotten, reworded or erased."""
-    kept = {rule.id: rule.lesson for rule in await ledger.rules(db) if rule.state is State.KEPT}
-    moved = []
-    for entry in await entries.select(db, """WHERE instr(body, '"advice":[{')"""):
-        advice = tuple(each for each in entry.advice if kept.get(each.rule) == each.lesson)
-        if advice != entry.advice:
-            moved.append(replace(entry, advice=advice))
-    await readings.keep(db, moved)
-
-
-async def mentioning(db: Connection, lesson: Lesson, most: int = -1) -> list[Entry]:
-    """Every entry that has a lesson's subject, and some that only have its words."""
-    latest = "SELECT rowid FROM words WHERE words MATCH ? ORDER BY rowid DESC LIMIT ?"
-    clauses = f"WHERE seq IN ({latest}) ORDER BY instant DESC"
-    return await entries.select(db, clauses, near(lesson), most)

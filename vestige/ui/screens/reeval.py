@@ -6,9 +6,8 @@ from functools import partial
 import trio
 from kivy.uix.widget import Widget
 
-from vestige.api.entries import AcceptReeval, Reevaluate
+from vestige.api.entries import AcceptReeval, Reevaluate, RejectReeval
 from vestige.api.events import LensFinished
-from vestige.api.learning import RejectReeval
 from vestige.api.models import ListProfiles
 from vestige.core.corrections import Reeval
 from vestige.core.errors import VestigeError
