@@ -8,12 +8,14 @@ from pathlib import Path
 
 from tools import apk
 from tools.environment import DEV_LOCK, PYTHON, ROOT, RUNTIME_LOCK, SCRIPTS, set_up
+from tools.extras import describe_extras
 from tools.steps import Command, SetupFailed, tell
 
 USAGE = """\
 python3 run demo               see Vestige read a month of entries
 python3 run COMMAND [ARGS]     run any other `vestige` command
-python3 run test [ARGS]        run the tests; ARGS go to pytest
+python3 run test [ARGS]        run the quick tests; ARGS go to pytest
+python3 run test --all [ARGS]  add those that need system packages or more downloads
 python3 run check              check style, types and the direction of imports
 python3 run bench NAME [ARGS]  run bench/NAME.py
 python3 run apk                build the Android app, with the compact models in it
@@ -47,8 +49,7 @@ def _dispatch(words: list[str]) -> int:
             print(USAGE)
             return 0
         case ["test", *args]:
-            _develop()
-            return _become([PYTHON, "-m", "pytest", *args])
+            return _test(args)
         case ["check", *_]:
             _develop()
             return _check()
@@ -79,6 +80,18 @@ def _become(command: Command) -> int:
     if sys.platform != "win32":
         os.execv(command[0], tuple(command))
     return subprocess.call(command)
+
+
+def _test(args: list[str]) -> int:
+    """Run pytest on every core: the quick tests, or with --all the extra groups too."""
+    if "--all" in args:
+        tell(describe_extras())
+        args = [arg for arg in args if arg != "--all"]
+    else:
+        tell("Running the quick tests, which download only the compact models. --all runs more.")
+        args = ["-m", "not extra", *args]
+    _develop()
+    return _become([PYTHON, "-m", "pytest", "--numprocesses=auto", "--dist=worksteal", *args])
 
 
 def _check() -> int:

@@ -1,11 +1,7 @@
 import configparser
 import json
-import os
-import shutil
 import subprocess
-import sys
 import tarfile
-from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -16,18 +12,6 @@ from vestige.models.catalogue import COMPACT
 from vestige.models.shelf import Shelf
 
 HERE = Path(__file__).parent
-
-
-@pytest.fixture(scope="session")
-def needs():
-    def needs(*tools):
-        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        if sys.platform != "linux":
-            give_up("the APK is built on Linux")
-        if missing := [tool for tool in tools if not (shutil.which(tool) or find_spec(tool))]:
-            give_up(f"this check needs {' and '.join(missing)}")
-
-    return needs
 
 
 @pytest.fixture(scope="session")
@@ -45,9 +29,8 @@ def pins(spec):
 
 
 @pytest.fixture(scope="session")
-def forge(needs, pins):
+def forge(pins):
     """The programs from conda-forge: actionlint, ShellCheck for it, and the phone's Python."""
-    needs("micromamba")
     wanted = ["actionlint", "shellcheck", f"python={pins['python3'].rpartition('.')[0]}"]
     create = ["micromamba", "create", "--yes", "--quiet", "--channel=conda-forge", *wanted]
     made = apk.kept("forge", str(wanted), lambda to: subprocess.check_call([*create, "-p", to]))
@@ -55,11 +38,10 @@ def forge(needs, pins):
 
 
 @pytest.fixture(scope="session")
-def rehearse(needs, tmp_path_factory):
+def rehearse(tmp_path_factory):
     """Stage the project, and take one step of rehearsal.py against a stand-in SDK and NDK."""
 
     def rehearse(step, models=()):
-        needs("cmake", "c++", "make", "patch")
         folder = tmp_path_factory.mktemp(step)
         sdk = folder / "sdk"
         files = {

@@ -1,6 +1,7 @@
 """The Gradle project that buildozer, python-for-android and the hook make of the spec."""
 
 import re
+import sys
 import tomllib
 from xml.etree import ElementTree
 
@@ -15,6 +16,8 @@ from vestige.device.bundled import link_models
 A = "{http://schemas.android.com/apk/res/android}"
 PERMISSIONS = """FOREGROUND_SERVICE FOREGROUND_SERVICE_MICROPHONE FOREGROUND_SERVICE_SPECIAL_USE
 POST_NOTIFICATIONS RECORD_AUDIO USE_BIOMETRIC VIBRATE WAKE_LOCK"""
+
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="the APK is built on Linux")
 
 
 @pytest.fixture(scope="module")
@@ -113,10 +116,8 @@ def test_an_update_moves_the_links_drops_old_models_and_spares_the_users_own(tmp
     assert held == {"a.gguf": "second", "c.bin": "second", "gemma.gguf": ""}
 
 
-def test_a_build_is_refused_at_once_for_a_missing_program_or_half_a_key(
-    needs, monkeypatch, tmp_path
-):
-    needs()
+@on_linux
+def test_a_build_is_refused_at_once_for_a_missing_program_or_half_a_key(monkeypatch, tmp_path):
     monkeypatch.setattr(apk, "BUILD", tmp_path)
     monkeypatch.setattr(apk, "PROGRAMS", ("sh", "no-such-program"))
     with pytest.raises(SetupFailed, match=r"needs no-such-program\."):
@@ -137,8 +138,8 @@ def test_a_build_is_refused_at_once_for_a_missing_program_or_half_a_key(
     assert apk.check() == "release"
 
 
-def test_compiled_work_is_kept_until_a_recipe_changes(needs, monkeypatch, tmp_path, capfd):
-    needs()
+@on_linux
+def test_compiled_work_is_kept_until_a_recipe_changes(monkeypatch, tmp_path, capfd):
     project = apk.stage(tmp_path / "checkout", [])
     for name in apk.ENTRY_POINTS:
         (project / name).touch()

@@ -124,8 +124,10 @@ def test_on_the_phones_python_the_engine_hears_reads_and_finds_with_the_bundled_
     assert did["found"] and did["patterns"] and did["roast"]
 
 
-def test_the_app_opens_from_the_packed_files(run_packed, needs, pins):
-    needs("Xvfb", "kivy")
+@pytest.mark.extra(group="window")
+def test_the_app_opens_from_the_packed_files(run_packed, pins):
+    if not find_spec("kivy"):
+        pytest.skip("it needs Kivy")
     with virtual_display() as display:
         words = run_packed(environment_for(sys.executable, pins), "app", DISPLAY=display)
     assert "Continue" in words

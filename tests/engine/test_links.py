@@ -15,6 +15,7 @@ from vestige.api.patterns import (
     MovePattern,
     SurveyPatterns,
 )
+from vestige.api.waiting import CatchUp
 from vestige.core.corrections import Correction
 from vestige.core.errors import Refused
 from vestige.core.patterns.lifecycle import Move, State
@@ -37,7 +38,7 @@ def standups(clock, tags=("standup",), days=(2, 7, 13, 18, 24, 29), **more):
 
 def stored(user):
     with closing(sqlite3.connect(user.host.home / "vestige.db")) as db:
-        return list(db.iterdump())
+        return [row for row in db.iterdump() if "counters" not in row]  # those are saved on a timer
 
 
 async def test_a_clear_link_comes_first_with_both_sides_and_is_called_out(user, clock):
@@ -129,6 +130,7 @@ async def test_a_full_list_keeps_its_labels_and_says_how_many_more_there_are(use
 
 async def test_looking_back_sees_no_later_entry_and_writes_nothing(user, clock):
     await user.bring_in(*standups(clock, (), (200, 199, 198, 197, 2)))
+    await user.ask(CatchUp())  # or the screener and the indexer would still be writing
     await user.patterns()
     before, day = stored(user), clock.ago(198)[:10]
     [found] = await user.ask(ListPatterns(as_of=day))

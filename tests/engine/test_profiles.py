@@ -48,7 +48,7 @@ class Located(ScriptedProfile):
 
 
 @pytest.fixture(autouse=True)
-def gemma(monkeypatch, tmp_path, hub):  # noqa: F811
+def gemma_files(monkeypatch, tmp_path, hub):  # noqa: F811
     files = write_gguf(tmp_path / "gem.gguf", CHAT), write_gguf(tmp_path / "ears.gguf", EARS, 999)
     monkeypatch.setattr(generative, "GenerativeProfile", Located)
     monkeypatch.setattr(catalogue, "GEMMA", tuple(publish(hub, file) for file in files))
@@ -151,11 +151,11 @@ async def test_a_wrong_file_gets_one_line_and_changes_nothing(user, own, tmp_pat
     assert capfd.readouterr().err == ""
 
 
-async def test_only_an_audio_projector_is_taken_for_one(user, own, gemma):
+async def test_only_an_audio_projector_is_taken_for_one(user, own, gemma_files):
     with pytest.raises(ModelTrouble, match="isn't an audio projector"):
         await user.ask(UseProfile(own, own))
-    await user.ask(UseProfile(own, gemma[1]))
-    assert await chosen(user) == Choice(own, gemma[1])
+    await user.ask(UseProfile(own, gemma_files[1]))
+    assert await chosen(user) == Choice(own, gemma_files[1])
 
 
 async def test_an_entry_waits_for_a_file_that_has_gone_until_compact_is_back(user, own):
@@ -195,7 +195,9 @@ def test_a_generative_profile_needs_the_compact_lenses_for_care(own):
     assert needs(Choice(own), speech=False, search=False) == catalogue.LENSES
 
 
-async def test_a_device_with_no_network_takes_gemma_from_files(host, model, gemma, own, tmp_path):
+async def test_a_device_with_no_network_takes_gemma_from_files(
+    host, model, gemma_files, own, tmp_path
+):
     forged = bytearray((tmp_path / "gem.gguf").read_bytes())
     forged[-5] ^= 1
     (tmp_path / "forged").write_bytes(forged)
@@ -203,16 +205,16 @@ async def test_a_device_with_no_network_takes_gemma_from_files(host, model, gemm
         for call, why in (
             (GetProfile("gemma"), "doesn't download"),
             (RemoveModels("compact"), "part of this app"),
-            (AdoptModels((gemma[1], __file__)), "not one of Gemma's files"),
+            (AdoptModels((gemma_files[1], __file__)), "not one of Gemma's files"),
             (AdoptModels((str(tmp_path / "nothing"),)), "No such file"),
             (AdoptModels((str(tmp_path / "forged"),)), "doesn't match its checksum"),
         ):
             with pytest.raises((Refused, ModelTrouble), match=why):
                 await engine.ask(call)
         assert not list(host.models.glob("[!.]*"))
-        await engine.ask(AdoptModels((gemma[1],)))
+        await engine.ask(AdoptModels((gemma_files[1],)))
         with pytest.raises(ModelTrouble, match="gem isn't on this device"):
             await engine.ask(UseProfile("gemma"))
-        await engine.ask(AdoptModels(tuple(gemma)))
+        await engine.ask(AdoptModels(tuple(gemma_files)))
         await engine.ask(UseProfile("gemma"))
         assert (await engine.ask(ListProfiles())).chosen == Choice("gemma")

@@ -1,4 +1,4 @@
-"""Other apps' real exports, where a copy of them lies beside the checkout."""
+"""Whole exports, laid out as other apps write them. Their content is invented."""
 
 from pathlib import Path
 
@@ -7,9 +7,7 @@ import pytest
 from tests.exchange.files import another_store, diary, take
 from vestige.api.waiting import GetQueue
 
-SAMPLES = Path(__file__).parents[3] / "shared" / "imports"
-
-pytestmark = pytest.mark.skipif(not SAMPLES.is_dir(), reason="the samples aren't here")
+SAMPLES = Path(__file__).with_name("samples")
 
 
 @pytest.fixture
@@ -22,14 +20,13 @@ async def user(tmp_path, clock):
 @pytest.mark.parametrize(
     ("sample", "count", "first"),
     [
-        ("dayone/Dev Journal.json", 4, "2024-04-17"),
-        ("dayone/Dev Journal One Invalid.json", 4, "2024-04-17"),
-        ("dayone", 4, "2024-04-17"),
-        ("daylio/sample.csv", 0, None),
-        ("daylio/sample_multiple_moods.csv", 0, None),
-        ("daylio/test_data.csv", 4, "2020-05-30T18:50:00-04:00"),
+        ("dayone/Journal.json", 2, "2024-06-11"),
+        ("dayone/One broken.json", 2, "2024-06-11"),
+        ("dayone", 2, "2024-06-11"),
+        ("daylio/no_notes.csv", 0, None),
+        ("daylio/some_notes.csv", 2, "2021-06-12T19:15:00-04:00"),
         ("daylio/nine_columns.csv", 2, "2026-02-11T22:35:00-05:00"),
-        ("keep", 12, "2023-07-27T23:21:07-04:00"),
+        ("keep", 5, "2023-03-06T09:00:00-05:00"),
         ("jrnl/journal.txt", 4, "2025-09-08T08:12:40-04:00"),
         ("jrnl/export.json", 3, "2025-10-02T18:30:00-04:00"),
         ("markdown/vault", 3, "2025-11-03"),

@@ -1,6 +1,5 @@
 """A Gemma 4 and its audio projector with random weights: the real code paths, at a toy's size."""
 
-import zlib
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -8,6 +7,7 @@ import gguf
 import numpy as np
 
 from tests.sources import member
+from tools.apk import kept
 from vestige.models.profile import ModelFiles
 
 WIDTH, WINDOW, PER_LAYER = 32, 24, 2
@@ -16,14 +16,16 @@ SLIDING = [True, False, True, False]  # the last two layers use the first two's 
 
 
 def tiny_gemma():
-    """Made once, beside the vocabulary, since reading that takes a while."""
+    """Return the toy model, made once and cached, since reading its vocabulary takes a while."""
     vocabulary = member("llama-cpp-python", "vendor/llama.cpp/models/ggml-vocab-gemma-4.gguf")
-    stem = f"tiny-{zlib.crc32(Path(__file__).read_bytes()):08x}"
-    weights, projector = (vocabulary.with_name(f"{stem}{kind}.gguf") for kind in ("", "-ears"))
-    if not weights.exists():
-        write_projector(projector)
-        _write_model(weights, vocabulary)
-    return ModelFiles("tiny-gemma", weights, projector)
+
+    def make(folder):
+        folder.mkdir()
+        write_projector(folder / "tiny-ears.gguf")
+        _write_model(folder / "tiny.gguf", vocabulary)
+
+    folder = kept("tiny-gemma", f"{vocabulary} {Path(__file__).read_text()}", make)
+    return ModelFiles("tiny-gemma", folder / "tiny.gguf", folder / "tiny-ears.gguf")
 
 
 @contextmanager

@@ -1,7 +1,6 @@
 """The phone's calls into Java: their types, and then the calls themselves on a JVM."""
 
 import os
-import shutil
 import subprocess
 import sys
 
@@ -17,9 +16,8 @@ def python(*arguments, **environment):
     )
 
 
+@pytest.mark.extra(group="jvm")
 def test_the_java_compiles_and_the_device_code_runs_through_pyjnius(tmp_path):
-    if not shutil.which("javac"):
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("it needs a JDK")
     options = "-o", "python_files=check_*.py", "-p", "no:faulthandler", "-p", "no:cacheprovider"
     ran = python(
         "pytest",

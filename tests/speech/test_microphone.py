@@ -1,6 +1,5 @@
 """The system's microphone is tested in a child process, through ALSA devices made of files."""
 
-import ctypes.util
 import os
 import subprocess
 import sys
@@ -16,11 +15,7 @@ from vestige.core.errors import Refused
 from vestige.device.audio_files import decode
 from vestige.device.microphone import FileMicrophone
 
-needs_alsa = pytest.mark.skipif(
-    sys.platform != "linux" or not ctypes.util.find_library("portaudio"),
-    reason="needs PortAudio on ALSA",
-)
-
+needs_alsa = pytest.mark.extra(group="microphone")
 CHILD = """
 import sys, time, trio
 from vestige.core.errors import DeviceTrouble

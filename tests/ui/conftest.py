@@ -3,7 +3,7 @@ from importlib.util import find_spec
 
 import pytest
 
-from tests.ui.driver import MISSING, virtual_display
+from tests.ui.driver import virtual_display
 from tests.ui.stage import set_stage
 
 ARRANGEMENTS = {"child": [], "service": ["--split"]}
@@ -11,9 +11,8 @@ ARRANGEMENTS = {"child": [], "service": ["--split"]}
 
 @pytest.fixture(scope="session")
 def display():
-    if missing := MISSING + ["Kivy"] * (find_spec("kivy") is None):
-        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        give_up(f"the window tests need {' and '.join(missing)}")
+    if not find_spec("kivy"):
+        pytest.skip("it needs Kivy")
     with virtual_display() as name:
         yield name
 

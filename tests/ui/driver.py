@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import subprocess
 import sys
 import time
@@ -11,7 +10,6 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
 PATIENCE = 25
-MISSING = [program for program in ("Xvfb", "xdotool") if not shutil.which(program)]
 
 
 @contextmanager
