@@ -172,7 +172,7 @@ async def test_an_entry_that_keeps_crashing_the_resolver_is_set_aside_alone(
         assert "poison" not in entry.text
         return with_job(entry, job, results)
 
-    monkeypatch.setattr("vestige.store.queue.with_job", buggy)
+    monkeypatch.setattr("vestige.actors.resolver.with_job", buggy)
     async with start(Duty.NONE) as user:
         for text in ("tea", "poison marker", "toast"):
             await user.ask(AddText(text))

@@ -8,6 +8,7 @@ import trio
 from tests.cli.conftest import Vestige
 from tests.exchange.files import another_store, contents, exported, take
 from vestige.actors import exporter
+from vestige.answers.copies import QUICK_ENTRIES
 from vestige.api.captures import AddText
 from vestige.api.doctor import Examine
 from vestige.api.erasure import Delete, Erase
@@ -18,7 +19,6 @@ from vestige.api.exchange import (
     RenewKeptExport,
     UndoImport,
 )
-from vestige.cli.keeping import QUICK_ENTRIES
 from vestige.core.errors import Refused, StoreTrouble
 from vestige.engine import Duty
 from vestige.store import exports

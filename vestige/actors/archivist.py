@@ -6,9 +6,8 @@ import trio
 
 from vestige.actors.parts import Parts
 from vestige.core.errors import StoreTrouble
-from vestige.store import admission, backups, erasure
+from vestige.store import admission, backups, entries, erasure
 from vestige.store.database import Store
-from vestige.store.sql import scalar
 
 FIRST_SECONDS = 5  # the start, and a first capture, have the disk to themselves
 EVERY_SECONDS = 120
@@ -26,12 +25,17 @@ async def archivist(parts: Parts) -> None:
                 damage = await store.beside(admission.diagnose, store.folder)
             else:
                 await erasure.scrub(store)  # one that the disk had no room for
-                if await is_due(store):
-                    await store.beside(backups.rotate, store.folder)
+                await back_up_if_due(store)
         if damage:
             raise damage
 
 
+async def back_up_if_due(store: Store) -> None:
+    """Make a new backup if `backups.is_due` calls for one."""
+    if await is_due(store):
+        await store.beside(backups.rotate, store.folder)
+
+
 async def is_due(store: Store) -> bool:
-    entries = await store.read(scalar, "SELECT count(*) FROM entries")
-    return await store.beside(backups.is_due, store.folder, entries)
+    """Return whether the diary has changed enough since the last backup to need another."""
+    return await store.beside(backups.is_due, store.folder, await store.read(entries.count))

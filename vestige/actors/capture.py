@@ -12,7 +12,6 @@ import trio
 from aiosqlite import Connection
 
 from vestige.actors.channels import Request, already_waiting, failing
-from vestige.actors.meter import CAPTURING
 from vestige.actors.parts import Parts
 from vestige.api.captures import AddAudio, AddText, Ending, EndTake, Record, Take
 from vestige.api.events import EntryChanged, Listening, Stage
@@ -66,7 +65,7 @@ async def _add_texts(parts: Parts, requests: list[Request], waiting: int) -> Non
         saved = await parts.store.write(_save_typed, typed, from_draft) if typed else []
         for request, entry in zip(sound, saved, strict=True):
             request.reply.send_nowait(outcome.Value(entry))
-            parts.meter.note(CAPTURING, request.made, waiting)
+            parts.meter.note(Stage.CAPTURING, request.made, waiting)
             parts.events.publish(EntryChanged(entry))
             parts.bells[Stage.READING].ring()
 
@@ -85,7 +84,7 @@ async def _add_audio(parts: Parts, call: AddAudio) -> Recording:
             while block := await trio.to_thread.run_sync(next, blocks, b""):
                 append(block)
     except Exception:  # the user still has the file, and half of it would pass for the whole
-        await discard(parts, recording.id)
+        await parts.discard_recording(recording.id)
         raise
     parts.bells[Stage.TRANSCRIBING].ring()
     return recording
@@ -113,7 +112,7 @@ class _Recorder:
         async with self._turn:
             take = await self._take(call)
         if take.ending is Ending.CANCELLED:
-            await discard(self._parts, take.recording.id)
+            await self._parts.discard_recording(take.recording.id)
         elif take.ending is Ending.CAP:
             await self._parts.host.microphone.signal()
         return take
@@ -156,11 +155,6 @@ async def _taping(parts: Parts, recording: Recording) -> AsyncIterator[Callable[
         yield append
     await parts.tapes.flush(recording.id)
     await parts.store.write(recordings.seal, recording.id)
-
-
-async def discard(parts: Parts, recording: str) -> None:
-    await parts.store.write(recordings.remove, recording)
-    parts.tapes.delete(recording)
 
 
 async def _occasion(parts: Parts, call: AddAudio | Record) -> tuple[Moment, Persona]:

@@ -9,7 +9,6 @@ from pathlib import Path
 import trio
 from msgspec.structs import replace
 
-from vestige.actors.capture import discard
 from vestige.actors.lens_worker import read_with_every_lens
 from vestige.actors.parts import Parts
 from vestige.actors.writer import write_all
@@ -80,7 +79,7 @@ async def _hear(parts: Parts, recording: Recording) -> None:
     else:
         if recording.source:
             await store.write(imports.note_silence, recording)
-        await discard(parts, recording.id)
+        await parts.discard_recording(recording.id)
 
 
 async def _decoded(path: Path, parts: Parts) -> AsyncIterator[bytes]:

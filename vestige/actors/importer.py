@@ -6,7 +6,6 @@ from pathlib import Path
 
 import trio
 
-from vestige.actors.capture import discard
 from vestige.actors.parts import Parts
 from vestige.api.exchange import Exchanging, Step
 from vestige.core.entries import Recording, Status, new_id
@@ -117,12 +116,12 @@ async def _queue_audio(parts: Parts, bundle: Bundle, batch: int, record: Importe
             try:
                 await trio.to_thread.run_sync(_copy, bundle.files[clip], parts, recording)
             except Refused:
-                await discard(parts, audio.pop().id)
+                await parts.discard_recording(audio.pop().id)
         await parts.store.write(imports.add_with_audio, batch, record, audio)
     except BaseException:
         with trio.CancelScope(shield=True):
             for recording in audio:
-                await discard(parts, recording.id)
+                await parts.discard_recording(recording.id)
         raise
     return len(audio)
 

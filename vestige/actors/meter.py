@@ -9,10 +9,10 @@ import trio
 from vestige.actors.channels import Bell
 from vestige.core.counters import Counters
 from vestige.core.errors import StoreTrouble
+from vestige.core.stages import Stage
 from vestige.store import counters
 from vestige.store.database import Store
 
-CAPTURING = "capturing"  # not a Stage, since it is neither supervised nor roused
 SAVE_SECONDS = 30
 
 
@@ -21,7 +21,7 @@ class Meter:
         self._unsaved: dict[str, Counters] = {}
         self._noted = Bell()
 
-    def note(self, stage: str, began: float, waiting: int = 0) -> None:
+    def note(self, stage: Stage, began: float, waiting: int = 0) -> None:
         """Count a run that began at this `trio.current_time()` and has just ended."""
         took = trio.current_time() - began
         so_far = self._unsaved.get(stage) or Counters(stage)
@@ -35,7 +35,7 @@ class Meter:
         self._noted.ring()
 
     @contextmanager
-    def timing(self, stage: str) -> Iterator[None]:
+    def timing(self, stage: Stage) -> Iterator[None]:
         """Count the block as a run, if it gets to its end."""
         began = trio.current_time()
         yield

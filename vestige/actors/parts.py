@@ -10,6 +10,7 @@ from vestige.device.host import Host
 from vestige.models.profile import Profile
 from vestige.models.profiles import Profiles
 from vestige.models.shelf import Shelf
+from vestige.store import recordings
 from vestige.store.database import Store
 from vestige.store.tapes import Tapes
 
@@ -25,6 +26,11 @@ class Parts(Struct, frozen=True):
     bells: dict[Stage, Bell]
     captures: trio.MemorySendChannel[Request]
     meter: Meter = field(default_factory=Meter)
+
+    async def discard_recording(self, recording: str) -> None:
+        """Remove a recording from the queue, and delete its audio."""
+        await self.store.write(recordings.remove, recording)
+        self.tapes.delete(recording)
 
     @property
     def profile(self) -> Profile:

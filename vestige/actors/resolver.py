@@ -1,12 +1,23 @@
-"""The resolver: gathers a job's three results, and commits the verdicts and observations."""
+"""The resolver: gathers a job's three lens results, and saves each entry's verdicts.
+
+Its rules are `with_job`, which says whether an entry is read or failed, and `standing_reading`,
+which `readings.keep` calls for the lenses' vote with the user's corrections on top.
+"""
+
+from collections.abc import Mapping
 
 import trio
+from aiosqlite import Connection
 
-from vestige.actors import writer
 from vestige.actors.parts import Parts
+from vestige.actors.writer import ObservationKey, with_observations, write_observations
 from vestige.api.events import EntryChanged, Stage
-from vestige.core.jobs import Job, LensResults
+from vestige.core.entries import Entry
+from vestige.core.jobs import Attempted, Job, LensResults, with_job
 from vestige.core.reading import Lens
+from vestige.store import counters, entries, queue, readings
+
+ByLens = Mapping[Lens, Mapping[str, Attempted]]  # and then by entry id
 
 
 async def resolver(
@@ -14,11 +25,40 @@ async def resolver(
     resolved: trio.MemorySendChannel[Job],
     parts: Parts,
 ) -> None:
+    """Wait for all three lenses to report on a job, save its readings, and wake the detector."""
     while True:
         reports = [await results.receive() for _ in Lens]
         job = reports[0].job
         by_lens = {report.lens: report.results for report in reports}
-        for entry in await writer.commit(parts, job, by_lens):
+        profile = parts.profiles.of(job.profile)
+        lines: dict[ObservationKey, str] = {}
+        if profile.writes:
+            rehearsed = await parts.store.rehearse(_resolve, parts.owner, job, by_lens, lines)
+            lines = await write_observations(profile, rehearsed)
+        for entry in await parts.store.write(_resolve, parts.owner, job, by_lens, lines):
             parts.events.publish(EntryChanged(entry))
         parts.bells[Stage.DETECTING].ring()
         await resolved.send(job)
+
+
+async def _resolve(
+    db: Connection, owner: str, job: Job, by_lens: ByLens, lines: Mapping[ObservationKey, str]
+) -> list[Entry]:
+    """Save a job's readings, with any `lines` that a model wrote, and release its entries.
+
+    An entry that was edited meanwhile, or is no longer claimed by `owner`, is left as it is.
+    """
+    read = [
+        with_job(entry, job, {lens: by_lens[lens][entry.id] for lens in Lens})
+        for entry in await queue.claimed(db, owner)
+        if job.texts.get(entry.id) == entry.text
+    ]
+    retries = sum(each.attempts - 1 for lens in by_lens.values() for each in lens.values())
+    await counters.note_depth(db, Stage.READING, retries)
+    await queue.release(db, owner, False)
+    saved = await readings.keep(db, read)
+    await counters.note_depth(db, Stage.DETECTING)
+    if lines:
+        saved = [with_observations(entry, lines) for entry in saved]
+        await entries.save(db, saved)
+    return saved

@@ -5,24 +5,26 @@ what it would say; the model writes; and then the transaction is made, with the 
 """
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
 import trio
 from msgspec.structs import replace
 
-from vestige.actors.parts import Parts
 from vestige.core.briefs import Brief, observation_brief, punchline_brief, title_brief
-from vestige.core.entries import Entry
+from vestige.core.entries import Entry, Observation
 from vestige.core.errors import VestigeError
-from vestige.core.jobs import Attempted, Job
-from vestige.core.reading import Lens
+from vestige.core.patterns.pattern import Pattern
+from vestige.core.reading import Reading
 from vestige.core.roast.lines import Roast
+from vestige.core.voice import Evidence, quotes_in
 from vestige.device.crashes import without_words
 from vestige.models.profile import Profile
-from vestige.store import matching, queue, written
 
 K = TypeVar("K")
+# A line is keyed by all that it was written from, so none is used if that has changed meanwhile.
+ObservationKey = tuple[str, Reading, Observation]  # begins with the entry's id
+TitleKey = tuple[str, str]  # a pattern's id and its framed title
 
 URGENT_SECONDS = 30  # someone is waiting, and a frame would do
 BACKGROUND_SECONDS = 120
@@ -57,30 +59,30 @@ async def write_all(
     return lines
 
 
-async def commit(
-    parts: Parts, job: Job, results: Mapping[Lens, Mapping[str, Attempted]]
-) -> list[Entry]:
-    """Keep a job's readings, with observations by the profile that read it."""
-    profile, store = parts.profiles.of(job.profile), parts.store
-    if not profile.writes:
-        return await store.write(queue.commit, parts.owner, job, results)
+async def write_observations(profile: Profile, read: Sequence[Entry]) -> dict[ObservationKey, str]:
+    """Have the model reword each observation of these entries, and return the lines that passed."""
     briefs = {
-        written.framed(entry, seen): observation_brief(entry, seen)
-        for entry in await store.write(written.rehearse_commit, parts.owner, job, results)
+        (entry.id, entry.reading, seen): observation_brief(entry, seen)
+        for entry in read
         for seen in entry.observations
     }
-    lines = await write_all(profile, briefs)
-    return await store.write(written.commit, parts.owner, job, results, lines)
+    return await write_all(profile, briefs)
 
 
-async def match(parts: Parts) -> list[Entry] | None:
-    """The detector's step, with a title for each pattern that it brings to the list."""
-    profile, store, now = parts.profile, parts.store, parts.host.now()
-    if not profile.writes:
-        return await store.write(matching.match, now)
-    found = await store.write(written.rehearse_match, now)
-    titles = await write_all(profile, {(p.id, p.title): title_brief(p.title) for p in found})
-    return await store.write(written.match, now, titles)
+def with_observations(entry: Entry, lines: Mapping[ObservationKey, str]) -> Entry:
+    """Return the entry with the model's lines in place of those that they were written from."""
+
+    def worded(seen: Observation) -> Observation:
+        if line := lines.get((entry.id, entry.reading, seen)):
+            return replace(seen, text=line, quotes=quotes_in(line, Evidence((entry.text,))))
+        return seen
+
+    return replace(entry, observations=tuple(map(worded, entry.observations)))
+
+
+async def write_titles(profile: Profile, found: Sequence[Pattern]) -> dict[TitleKey, str]:
+    """Have the model retitle these patterns, and return the titles that passed."""
+    return await write_all(profile, {(p.id, p.title): title_brief(p.title) for p in found})
 
 
 async def sharpen(profile: Profile, roast: Roast) -> Roast:

@@ -6,7 +6,7 @@ import trio
 from msgspec.structs import replace
 
 from vestige.actors import segmenter
-from vestige.actors.exporter import renew
+from vestige.actors.exporting import renew
 from vestige.actors.parts import Parts
 from vestige.answers.registry import answer
 from vestige.api.activity import (

@@ -10,7 +10,7 @@ import trio
 from vestige.actors import archivist
 from vestige.actors.parts import Parts
 from vestige.answers.exports import examine_kept_export
-from vestige.answers.registry import answer
+from vestige.answers.models import examine_profile
 from vestige.api.doctor import BackUp, Examine, Finding, Health, IsBackupDue
 from vestige.api.models import ExamineProfile
 from vestige.core.errors import DeviceTrouble, StoreTrouble
@@ -45,18 +45,15 @@ async def examine_unopened(host: Host, trouble: StoreTrouble) -> list[Finding]:
     return [store, *kept, await _examine_microphone(host)]
 
 
-@answer.register
-async def _is_due(call: IsBackupDue, parts: Parts) -> bool:
+async def is_backup_due(call: IsBackupDue, parts: Parts) -> bool:
     return await archivist.is_due(parts.store)
 
 
-@answer.register
-async def _back_up(call: BackUp, parts: Parts) -> None:
+async def back_up(call: BackUp, parts: Parts) -> None:
     await parts.store.beside(backups.rotate, parts.host.home)
 
 
-@answer.register
-async def _examine(call: Examine, parts: Parts) -> list[Finding]:
+async def examine(call: Examine, parts: Parts) -> list[Finding]:
     if damage := await diagnose(parts.host):
         return await examine_unopened(parts.host, damage)
     return [
@@ -104,7 +101,7 @@ def _examine_backups(home: Path) -> list[Finding]:
 
 
 async def _examine_models(parts: Parts) -> list[Finding]:
-    profile = await answer(ExamineProfile(), parts)
+    profile = await examine_profile(ExamineProfile(), parts)
     findings = [
         Finding(m.name, _MODEL_HEALTH[m.state], say(f"doctor.models.{m.state}", profile=m.profile))
         for m in profile.models

@@ -1,10 +1,9 @@
 """Calls that look at entries, correct them or have them read again."""
 
 from vestige.actors.dispatcher import known_patterns
-from vestige.actors.exporter import renew
+from vestige.actors.exporting import renew
 from vestige.actors.lens_worker import read_together
 from vestige.actors.parts import Parts
-from vestige.answers.registry import answer
 from vestige.api.entries import (
     AcceptReeval,
     Confirm,
@@ -25,19 +24,16 @@ from vestige.core.reading import Lens
 from vestige.store import entries, erasure, revisions
 
 
-@answer.register
-async def _history(call: History, parts: Parts) -> list[Entry]:
+async def list_history(call: History, parts: Parts) -> list[Entry]:
     only = parse_filter(call.label, call.tag, call.since, call.until, parts.host.zone)
     return await parts.store.read(entries.history, only, call.limit, call.offset)
 
 
-@answer.register
-async def _get(call: GetEntry, parts: Parts) -> Entry:
+async def get_entry(call: GetEntry, parts: Parts) -> Entry:
     return await parts.store.read(entries.find, call.entry)
 
 
-@answer.register
-async def _edit(call: Edit, parts: Parts) -> Entry:
+async def edit_entry(call: Edit, parts: Parts) -> Entry:
     text = None if call.text is None else clean_text(call.text)
     edited = await parts.store.write(
         revisions.edit, call.entry, text, call.at, call.correction, parts.host.now()
@@ -49,19 +45,16 @@ async def _edit(call: Edit, parts: Parts) -> Entry:
     return edited
 
 
-@answer.register
-async def _confirm(call: Confirm, parts: Parts) -> Entry:
+async def confirm_entry(call: Confirm, parts: Parts) -> Entry:
     confirmed = await parts.store.write(revisions.confirm, call.entry, parts.host.now())
     return announce(parts, confirmed)
 
 
-@answer.register
-async def _retry(call: RetryEntry, parts: Parts) -> Entry:
+async def retry_entry(call: RetryEntry, parts: Parts) -> Entry:
     return announce(parts, await parts.store.write(revisions.retry, call.entry))
 
 
-@answer.register
-async def _reevaluate(call: Reevaluate, parts: Parts) -> Reeval:
+async def reevaluate(call: Reevaluate, parts: Parts) -> Reeval:
     """Read outside the queue: nothing is stored, so there is nothing to resume."""
     entry = await parts.store.read(revisions.read_entry, call.entry)
     profile = parts.profiles.of(parts.profiles.named(call.profile))
@@ -77,14 +70,13 @@ async def _reevaluate(call: Reevaluate, parts: Parts) -> Reeval:
     return await parts.store.read(revisions.compare, again)
 
 
-@answer.register
-async def _accept(call: AcceptReeval, parts: Parts) -> Entry:
+async def accept_reeval(call: AcceptReeval, parts: Parts) -> Entry:
     accepted = await parts.store.write(revisions.accept, call.reeval, parts.host.now())
     return announce(parts, accepted)
 
 
-@answer.register
-async def _reject(call: RejectReeval, parts: Parts) -> None:
+async def reject_reeval(call: RejectReeval, parts: Parts) -> None:
+    """Record that the user turned down a re-evaluation."""
     await parts.store.write(revisions.reject, call.reeval, parts.host.now())
 
 

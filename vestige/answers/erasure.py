@@ -2,10 +2,9 @@
 
 from contextlib import nullcontext, suppress
 
-from vestige.actors.exporter import deleting_kept_export, renew
+from vestige.actors.exporting import deleting_kept_export, renew
 from vestige.actors.parts import Parts
 from vestige.answers.entries import announce
-from vestige.answers.registry import answer
 from vestige.api.erasure import Delete, Erase, IsScrubDue, Undelete
 from vestige.api.events import EntriesDeleted, PatternsChanged
 from vestige.api.exchange import KeptExportChanged
@@ -15,15 +14,13 @@ from vestige.store import erasure
 from vestige.store.owners import clear_up
 
 
-@answer.register
-async def _delete(call: Delete, parts: Parts) -> Deleted:
+async def delete_entry(call: Delete, parts: Parts) -> Deleted:
     deleted = await parts.store.write(erasure.delete, call.entry, parts.host.now())
     await leave_no_trace(parts, EntriesDeleted((deleted.entry.id,)))
     return deleted
 
 
-@answer.register
-async def _undelete(call: Undelete, parts: Parts) -> Entry:
+async def undelete_entry(call: Undelete, parts: Parts) -> Entry:
     entry = announce(
         parts, await parts.store.write(erasure.undelete, call.deleted, parts.host.now())
     )
@@ -31,8 +28,7 @@ async def _undelete(call: Undelete, parts: Parts) -> Entry:
     return entry
 
 
-@answer.register
-async def _erase(call: Erase, parts: Parts) -> int:
+async def erase_everything(call: Erase, parts: Parts) -> int:
     await parts.meter.save(parts.store)  # or what it holds would outlive the erasing
     if not call.delete_export:
         await renew(parts)
@@ -43,8 +39,7 @@ async def _erase(call: Erase, parts: Parts) -> int:
     return count
 
 
-@answer.register
-async def _is_scrub_due(call: IsScrubDue, parts: Parts) -> bool:
+async def is_scrub_due(call: IsScrubDue, parts: Parts) -> bool:
     return await parts.store.read(erasure.scrub_owed) is not None
 
 

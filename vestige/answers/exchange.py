@@ -5,10 +5,9 @@ import datetime as dt
 from aiosqlite import Connection
 from msgspec.structs import replace
 
-from vestige.actors.exporter import renew
+from vestige.actors.exporting import renew
 from vestige.actors.parts import Parts
 from vestige.answers.erasure import leave_no_trace
-from vestige.answers.registry import answer
 from vestige.api.events import EntriesDeleted, PatternsChanged, Stage
 from vestige.api.exchange import GetLastImport, Import, ReviewImport, UndoImport
 from vestige.core.imports import Fate, ImportReport, PastImport, Skipped, SkippedList
@@ -16,8 +15,7 @@ from vestige.store import batches, erasure, exports, imports
 from vestige.wording import say
 
 
-@answer.register
-async def _import(call: Import, parts: Parts) -> ImportReport:
+async def import_entries(call: Import, parts: Parts) -> ImportReport:
     from vestige.actors.importer import bring_in  # no other call pays for loading the formats
 
     try:
@@ -31,8 +29,7 @@ async def _import(call: Import, parts: Parts) -> ImportReport:
     return report
 
 
-@answer.register
-async def _review(call: ReviewImport, parts: Parts) -> ImportReport:
+async def review_import(call: ReviewImport, parts: Parts) -> ImportReport:
     report = call.report
     fates = await parts.store.read(imports.memo_fates, [memo.source for memo in report.memos])
     silent = [memo for memo in report.memos if fates.get(memo.source) is Fate.SILENT]
@@ -48,13 +45,11 @@ async def _review(call: ReviewImport, parts: Parts) -> ImportReport:
     )
 
 
-@answer.register
-async def _last(call: GetLastImport, parts: Parts) -> PastImport | None:
+async def get_last_import(call: GetLastImport, parts: Parts) -> PastImport | None:
     return await parts.store.read(batches.last)
 
 
-@answer.register
-async def _undo(call: UndoImport, parts: Parts) -> PastImport:
+async def undo_import(call: UndoImport, parts: Parts) -> PastImport:
     await renew(parts)  # so that it is whole, should it be left
     past, ids = await parts.store.write(_undo_last, parts.host.now())
     await leave_no_trace(parts, EntriesDeleted(tuple(ids)))

@@ -4,9 +4,8 @@ from pathlib import Path
 
 import trio
 
-from vestige.actors.exporter import export, kept_export, renew, renew_or_refuse
+from vestige.actors.exporting import export, kept_export, renew, renew_or_refuse
 from vestige.actors.parts import Parts
-from vestige.answers.registry import answer
 from vestige.api.doctor import Finding, Health
 from vestige.api.exchange import (
     Export,
@@ -21,8 +20,7 @@ from vestige.store import exports, locks
 from vestige.wording import say
 
 
-@answer.register
-async def _export(call: Export, parts: Parts) -> ExportReport:
+async def export_entries(call: Export, parts: Parts) -> ExportReport:
     path, is_folder = await trio.to_thread.run_sync(_destination, call.path, parts.host.home)
     if is_folder:
         path /= f"vestige-{parts.host.now():%Y-%m-%d-%H%M%S}.zip"
@@ -31,8 +29,7 @@ async def _export(call: Export, parts: Parts) -> ExportReport:
         return await export(parts, snapshot, path, draft, overwrite=call.overwrite)
 
 
-@answer.register
-async def _keep(call: KeepExport, parts: Parts) -> KeptExport | None:
+async def keep_export(call: KeepExport, parts: Parts) -> KeptExport | None:
     """A folder is chosen only if the first export to it succeeds."""
     before, folder = await parts.store.read(exports.keeping), None
     if call.folder is not None:
@@ -50,13 +47,11 @@ async def _keep(call: KeepExport, parts: Parts) -> KeptExport | None:
     return kept
 
 
-@answer.register
-async def _kept(call: GetKeptExport, parts: Parts) -> KeptExport | None:
+async def get_kept_export(call: GetKeptExport, parts: Parts) -> KeptExport | None:
     return await kept_export(parts)
 
 
-@answer.register
-async def _renew(call: RenewKeptExport, parts: Parts) -> KeptExport | None:
+async def renew_kept_export(call: RenewKeptExport, parts: Parts) -> KeptExport | None:
     return await renew(parts)
 
 

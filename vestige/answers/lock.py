@@ -6,7 +6,6 @@ import secrets
 import trio
 
 from vestige.actors.parts import Parts
-from vestige.answers.registry import answer
 from vestige.api.lock import CheckPin, GetLock, LockChanged, SetLock
 from vestige.core.errors import Refused
 from vestige.core.lock import Latch, Lock, fits, pin_latch, seconds_to_wait
@@ -15,13 +14,11 @@ from vestige.store import latch
 from vestige.wording import say
 
 
-@answer.register
-async def _get(call: GetLock, parts: Parts) -> Lock:
+async def get_lock(call: GetLock, parts: Parts) -> Lock:
     return (await parts.store.read(latch.load)).kind
 
 
-@answer.register
-async def _set(call: SetLock, parts: Parts) -> None:
+async def set_lock(call: SetLock, parts: Parts) -> None:
     new = Latch(call.kind)
     if call.kind is Lock.PIN:
         new = await trio.to_thread.run_sync(pin_latch, call.pin, secrets.token_bytes(16))
@@ -29,8 +26,7 @@ async def _set(call: SetLock, parts: Parts) -> None:
     parts.events.publish(LockChanged(call.kind))
 
 
-@answer.register
-async def _check(call: CheckPin, parts: Parts) -> None:
+async def check_pin(call: CheckPin, parts: Parts) -> None:
     tried = await parts.store.write(latch.spend_a_try, uptime())
     if tried is not None and await trio.to_thread.run_sync(fits, tried, call.pin):
         await parts.store.write(latch.forgive)

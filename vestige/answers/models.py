@@ -11,7 +11,6 @@ from typing import BinaryIO
 import trio
 
 from vestige.actors.parts import Parts
-from vestige.answers.registry import answer
 from vestige.api.events import FetchingModel
 from vestige.api.models import (
     AdoptModels,
@@ -33,14 +32,12 @@ from vestige.models.shelf import Report
 from vestige.wording import say
 
 
-@answer.register
-async def _models(call: ListModels, parts: Parts) -> list[ModelStatus]:
+async def list_models(call: ListModels, parts: Parts) -> list[ModelStatus]:
     models = needs(parts.profiles.chosen())
     return await trio.to_thread.run_sync(list, map(parts.shelf.status, models))
 
 
-@answer.register
-async def _profiles(call: ListProfiles, parts: Parts) -> Inventory:
+async def list_profiles(call: ListProfiles, parts: Parts) -> Inventory:
     def take_stock() -> Inventory:
         chosen = parts.profiles.chosen()
         profiles = parts.profiles.statuses(dict.fromkeys([*map(Choice, Shipped), chosen]))
@@ -49,22 +46,19 @@ async def _profiles(call: ListProfiles, parts: Parts) -> Inventory:
     return await trio.to_thread.run_sync(take_stock)
 
 
-@answer.register
-async def _examine(call: ExamineProfile, parts: Parts) -> ProfileStatus:
+async def examine_profile(call: ExamineProfile, parts: Parts) -> ProfileStatus:
     choice = parts.profiles.named(call.profile)
     [status] = await trio.to_thread.run_sync(parts.profiles.statuses, [choice])
     return status
 
 
-@answer.register
-async def _get_models(call: GetModels, parts: Parts) -> None:
+async def get_models(call: GetModels, parts: Parts) -> None:
     models = needs(parts.profiles.named(call.profile), speech=call.speech, search=call.search)
     wanted = (m for m in models if call.mend or (not m.ready_made and parts.shelf.lacks(m)))
     await _download(parts, wanted)
 
 
-@answer.register
-async def _get_profile(call: GetProfile, parts: Parts) -> None:
+async def get_profile(call: GetProfile, parts: Parts) -> None:
     choice = parts.profiles.named(call.profile)
     if not choice.shipped:
         raise Refused("models.not_shipped")
@@ -72,8 +66,7 @@ async def _get_profile(call: GetProfile, parts: Parts) -> None:
     await _download(parts, needs(choice))
 
 
-@answer.register
-async def _adopt(call: AdoptModels, parts: Parts) -> None:
+async def adopt_models(call: AdoptModels, parts: Parts) -> None:
     def adopt(report: Report, stop: threading.Event) -> None:
         with ExitStack() as opened:
             parts.shelf.adopt(dict(_recognised(parts, call.files, opened)), report, stop)
@@ -81,8 +74,7 @@ async def _adopt(call: AdoptModels, parts: Parts) -> None:
     await _fetch(parts, adopt)
 
 
-@answer.register
-async def _use(call: UseProfile, parts: Parts) -> None:
+async def use_profile(call: UseProfile, parts: Parts) -> None:
     choice = parts.profiles.named(call.profile, call.projector)
     if choice.shipped is not Shipped.COMPACT:
         await trio.to_thread.run_sync(parts.profiles.locate, choice)  # it may be loaded, yet gone
@@ -92,8 +84,7 @@ async def _use(call: UseProfile, parts: Parts) -> None:
     _rouse(parts)
 
 
-@answer.register
-async def _remove(call: RemoveModels, parts: Parts) -> None:
+async def remove_models(call: RemoveModels, parts: Parts) -> None:
     choice = parts.profiles.named(call.profile)
     if choice.shipped is Shipped.COMPACT and not parts.host.online:
         raise Refused("models.built_in")

@@ -8,7 +8,6 @@ from msgspec.structs import replace
 
 from vestige.actors.parts import Parts
 from vestige.actors.writer import sharpen
-from vestige.answers.registry import answer
 from vestige.api.events import PatternsChanged
 from vestige.api.patterns import (
     GetDrift,
@@ -37,13 +36,11 @@ from vestige.store import entries, patterns, settings
 QUOTES_LISTED = 3
 
 
-@answer.register
-async def _list(call: ListPatterns, parts: Parts) -> list[Sourced]:
-    return (await _survey(SurveyPatterns(call.everything, call.as_of), parts)).patterns
+async def list_patterns(call: ListPatterns, parts: Parts) -> list[Sourced]:
+    return (await survey_patterns(SurveyPatterns(call.everything, call.as_of), parts)).patterns
 
 
-@answer.register
-async def _survey(call: SurveyPatterns, parts: Parts) -> Survey:
+async def survey_patterns(call: SurveyPatterns, parts: Parts) -> Survey:
     day = _day(call.as_of, parts)
     ranked = await _ranked(call.as_of, parts)
     folded: dict[str, list[str]] = {}
@@ -60,8 +57,7 @@ async def _survey(call: SurveyPatterns, parts: Parts) -> Survey:
     )
 
 
-@answer.register
-async def _get(call: GetPattern, parts: Parts) -> Sourced:
+async def get_pattern(call: GetPattern, parts: Parts) -> Sourced:
     if call.as_of is None:
         pattern = await parts.store.write(patterns.find, call.pattern, parts.host.now())
     else:
@@ -69,29 +65,25 @@ async def _get(call: GetPattern, parts: Parts) -> Sourced:
     return (await _sourced(parts, [pattern], in_list=False))[0]
 
 
-@answer.register
-async def _move(call: MovePattern, parts: Parts) -> Pattern:
+async def move_pattern(call: MovePattern, parts: Parts) -> Pattern:
     moved = await parts.store.write(patterns.make_move, call.pattern, call.move, parts.host.now())
     parts.events.publish(PatternsChanged())
     return moved
 
 
-@answer.register
-async def _undo(call: Undo, parts: Parts) -> Pattern:
+async def undo_move(call: Undo, parts: Parts) -> Pattern:
     restored = await parts.store.write(patterns.undo, parts.host.now())
     parts.events.publish(PatternsChanged())
     return restored
 
 
-@answer.register
-async def _week_map(call: GetWeekMap, parts: Parts) -> WeekMap:
+async def get_week_map(call: GetWeekMap, parts: Parts) -> WeekMap:
     day = _day(call.as_of, parts)
     since = window_start(day)
     return week_map(await parts.store.read(patterns.traces, since, day), since, day)
 
 
-@answer.register
-async def _drift(call: GetDrift, parts: Parts) -> list[Drift]:
+async def get_drift(call: GetDrift, parts: Parts) -> list[Drift]:
     day = _day(call.as_of, parts)
     active = [p for p in await _ranked(call.as_of, parts) if p.life.state is State.ACTIVE]
     found = drifts(active, await parts.store.read(patterns.traces, window_start(day), day))
@@ -109,8 +101,7 @@ async def _drift(call: GetDrift, parts: Parts) -> list[Drift]:
     ]
 
 
-@answer.register
-async def _roast(call: GetRoast, parts: Parts) -> Roast:
+async def get_roast(call: GetRoast, parts: Parts) -> Roast:
     day = _day(call.as_of, parts)
     ranked, chosen = await _ranked(call.as_of, parts), await parts.store.read(settings.load)
     since = window_start(day, RECENT_DAYS)

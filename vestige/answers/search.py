@@ -3,7 +3,6 @@
 from vestige.actors.indexer import index_some
 from vestige.actors.lens_worker import read_together
 from vestige.actors.parts import Parts
-from vestige.answers.registry import answer
 from vestige.api.search import Results, Search
 from vestige.core.convergence import vote
 from vestige.core.errors import ModelTrouble
@@ -15,8 +14,7 @@ from vestige.store import queue
 from vestige.store.search import search
 
 
-@answer.register
-async def _search(call: Search, parts: Parts) -> Results:
+async def search_entries(call: Search, parts: Parts) -> Results:
     query, store = clean_query(call.query), parts.store
     only = parse_filter(call.label, call.tag, call.since, call.until, parts.host.zone)
     if not match_expression(query):

@@ -5,7 +5,6 @@ from collections.abc import Awaitable, Callable, Collection
 import trio
 
 from vestige.actors.parts import Parts
-from vestige.answers.registry import answer
 from vestige.api.events import (
     CatchingUp,
     EntryChanged,
@@ -27,13 +26,11 @@ from vestige.store.owners import clear_up
 LOOK_SECONDS = 0.25  # another process's work makes no event here
 
 
-@answer.register
-async def _queue(call: GetQueue, parts: Parts) -> Queue:
+async def get_queue(call: GetQueue, parts: Parts) -> Queue:
     return await parts.store.read(queue.census)
 
 
-@answer.register
-async def _transcript(call: AwaitTranscript, parts: Parts) -> Entry | None:
+async def await_transcript(call: AwaitTranscript, parts: Parts) -> Entry | None:
     async def ended() -> bool:
         recording = await parts.store.read(recordings.get, call.recording.id)
         return recording is None or not recording.pending
@@ -46,16 +43,14 @@ async def _transcript(call: AwaitTranscript, parts: Parts) -> Entry | None:
     return next(iter(await parts.store.read(entries.by_ids, [call.recording.entry])), None)
 
 
-@answer.register
-async def _reading(call: AwaitReading, parts: Parts) -> Entry:
+async def await_reading(call: AwaitReading, parts: Parts) -> Entry:
     entry = await parts.store.read(entries.find, call.entry)
     stages = [Stage.READING, Stage.DETECTING]
     await _until(lambda: parts.store.read(queue.is_settled, entry.id), parts, stages)
     return await parts.store.read(entries.find, entry.id)
 
 
-@answer.register
-async def _catch_up(call: CatchUp, parts: Parts) -> CaughtUp:
+async def catch_up(call: CatchUp, parts: Parts) -> CaughtUp:
     before = call.since or await parts.store.read(queue.census)
     for recording in before.recordings:
         if recording.failed:

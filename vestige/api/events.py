@@ -1,12 +1,11 @@
 """What the engine announces. An event is only news: all that it tells can be asked for again."""
 
-from enum import StrEnum
-
 from msgspec import Struct
 
 from vestige.core.entries import Entry
 from vestige.core.model_status import Fetching
 from vestige.core.reading import Lens
+from vestige.core.stages import Stage as Stage
 
 
 class Event(Struct, frozen=True, tag=True):
@@ -74,16 +73,6 @@ class Indexed(Event, frozen=True):
 
 class FetchingModel(Event, frozen=True):
     progress: Fetching
-
-
-class Stage(StrEnum):
-    TRANSCRIBING = "transcribing"
-    READING = "reading"
-    DETECTING = "detecting"
-    SCREENING = "screening"
-    SEGMENTING = "segmenting"
-    INDEXING = "indexing"
-    EXPORTING = "exporting"
 
 
 class Stalled(Event, frozen=True):

@@ -1,6 +1,9 @@
-"""Calls that make an engine ready for use: its settings, and the models that it lacks."""
+"""Calls that keep an engine fit for use: its settings, its models, and its copies of the diary."""
+
+from msgspec import Struct
 
 from vestige.api.call import Call
+from vestige.core.exports import KeptExport
 from vestige.core.settings import Settings
 
 
@@ -23,3 +26,17 @@ class GetModels(Call[None], frozen=True):
     mend: bool = False
     search: bool = True
     profile: str | None = None
+
+
+class CopiesReport(Struct, frozen=True):
+    """The state of the automatic export after a RefreshCopies."""
+
+    export: KeptExport | None = None
+    renew_later: bool = False  # it is out of date, and too large to renew while someone waits
+
+
+class RefreshCopies(Call[CopiesReport], frozen=True):
+    """Make the backup and renew the automatic export, if they are due. Failures leave them due.
+
+    It is for a program that exits at once. An engine with `Duty.EVERYTHING` does both by itself.
+    """

@@ -2,12 +2,13 @@
 
 import socket
 import subprocess
-import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 
 import trio
+
+from vestige.interpreter import python_command
 
 GRACE_SECONDS = 3
 
@@ -23,7 +24,7 @@ async def spawn(module: str, *arguments: str) -> AsyncIterator[trio.abc.Stream]:
     with ours:
         with theirs:
             child = await trio.lowlevel.open_process(
-                _command(module, *arguments, str(theirs.fileno())),
+                python_command(module, *arguments, str(theirs.fileno())),
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 pass_fds=[theirs.fileno()],
@@ -44,7 +45,7 @@ class Detached:
     """Starts a module that calls `serve_parent` as Android starts a service: once, to run on."""
 
     def __init__(self, address: Path, module: str, *arguments: str) -> None:
-        self._command = _command(module, *arguments, str(address))
+        self._command = python_command(module, *arguments, str(address))
         self._process: subprocess.Popen[bytes] | None = None
 
     def start(self) -> None:
@@ -53,8 +54,3 @@ class Detached:
             self._process = subprocess.Popen(
                 self._command, stdin=nowhere, stdout=nowhere, start_new_session=True
             )
-
-
-def _command(module: str, *arguments: str) -> list[str]:
-    """With -P, since a file in the user's current folder must never be imported."""
-    return [sys.executable, "-P", "-m", module, *arguments]

@@ -48,7 +48,7 @@ async def begin(db: Connection, brought: Settings | None, now: dt.datetime) -> B
         batch = Batch(now, (old, new := _with_local(brought, old)))
         await settings.save(db, new)
     number = await scalar(db, "INSERT INTO imports (body) VALUES (?) RETURNING seq", pack(batch))
-    return Begun(number, batch, merging, frozenset(await column(db, "SELECT id FROM patterns")))
+    return Begun(number, batch, merging, frozenset(await patterns.ids(db)))
 
 
 async def finish(

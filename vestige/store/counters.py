@@ -6,23 +6,24 @@ from aiosqlite import Connection
 from msgspec.structs import astuple, replace
 
 from vestige.core.counters import Counters
+from vestige.core.stages import Stage
 from vestige.store.sql import rows, scalar, transaction
 
 QUEUES = {
-    "transcribing": "recordings WHERE pending",
-    "reading": "entries WHERE status = 'waiting'",
-    "detecting": "entries INDEXED BY entries_unmatched WHERE NOT matched AND status = 'done'",
-    "screening": """entries INDEXED BY entries_unscreened
+    Stage.TRANSCRIBING: "recordings WHERE pending",
+    Stage.READING: "entries WHERE status = 'waiting'",
+    Stage.DETECTING: "entries INDEXED BY entries_unmatched WHERE NOT matched AND status = 'done'",
+    Stage.SCREENING: """entries INDEXED BY entries_unscreened
                     WHERE status = 'done' AND json_extract(body, '$.screened') IS NULL""",
-    "indexing": "unindexed",
+    Stage.INDEXING: "unindexed",
 }
 
 
-async def waiting(db: Connection, stage: str) -> int:
+async def waiting(db: Connection, stage: Stage) -> int:
     return await scalar(db, f"SELECT count(*) FROM {QUEUES[stage]}") if stage in QUEUES else 0
 
 
-async def note_depth(db: Connection, stage: str, retries: int = 0) -> None:
+async def note_depth(db: Connection, stage: Stage, retries: int = 0) -> None:
     await add(db, Counters(stage, retries=retries, deepest=await waiting(db, stage)))
 
 
@@ -50,10 +51,10 @@ async def add_lightly(more: Iterable[Counters], db: Connection) -> None:
         await db.execute(f"PRAGMA synchronous = {usual}")
 
 
-async def of(db: Connection, stages: Iterable[str]) -> list[Counters]:
+async def of(db: Connection, stages: Iterable[Stage]) -> list[Counters]:
     kept = {row[0]: Counters(*row) for row in await rows(db, "SELECT * FROM counters")}
     found = []
-    for stage in map(str, stages):
-        each, now = kept.get(stage) or Counters(stage), await waiting(db, stage)
+    for stage in stages:
+        each, now = kept.get(stage) or Counters(stage.value), await waiting(db, stage)
         found.append(replace(each, waiting=now, deepest=max(each.deepest, now)))
     return found

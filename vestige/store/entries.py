@@ -11,7 +11,7 @@ from vestige.core.entries import Entry, Status
 from vestige.core.filters import Filter
 from vestige.core.words import tag_key
 from vestige.store import indexes
-from vestige.store.sql import IN_LIST, pack, rows, whole_id
+from vestige.store.sql import IN_LIST, pack, rows, scalar, whole_id
 
 RECENT = 40
 
@@ -38,6 +38,11 @@ async def by_ids(db: Connection, ids: Sequence[str]) -> list[Entry]:
 async def find(db: Connection, prefix: str) -> Entry:
     [entry] = await by_ids(db, [await whole_id(db, "entries", prefix)])
     return entry
+
+
+async def count(db: Connection) -> int:
+    """Return how many entries the diary has."""
+    return int(await scalar(db, "SELECT count(*) FROM entries"))
 
 
 async def recently_read(db: Connection) -> list[Entry]:

@@ -81,7 +81,7 @@ async def owe_scrub_for_change(db: Connection) -> None:
 
 async def erase(db: Connection) -> int:
     """Empty the store, tombstones included, and say how many entries it had."""
-    count: int = await scalar(db, "SELECT count(*) FROM entries")
+    count = await entries.count(db)
     await db.execute("PRAGMA defer_foreign_keys = ON")
     query = """SELECT name FROM sqlite_master
                WHERE type = 'table' AND name NOT GLOB 'sqlite_*' AND name NOT GLOB 'words_*'"""

@@ -36,6 +36,11 @@ async def recount(db: Connection, now: dt.datetime, discover: bool = True) -> li
     return patterns
 
 
+async def ids(db: Connection) -> set[str]:
+    """Return the id of every stored pattern."""
+    return set(await column(db, "SELECT id FROM patterns"))
+
+
 async def known(db: Connection) -> tuple[Known, ...]:
     """The patterns that a generative lens is told of, as they were last counted."""
     standing = sorted((pattern for pattern in await _stored(db) if pattern.stands), key=fitness)

@@ -1,22 +1,21 @@
 """The queue of record: which entries wait to be read, and who is reading them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from aiosqlite import Connection
 from msgspec.structs import replace
 
 from vestige.core.counters import Counters
 from vestige.core.entries import Entry, Origin, Persona, Queue, Status, new_id
-from vestige.core.jobs import MAX_INTERRUPTIONS, Attempted, Job, with_job
+from vestige.core.jobs import MAX_INTERRUPTIONS, Job
 from vestige.core.moments import Moment
-from vestige.core.reading import Lens
+from vestige.core.stages import Stage
 from vestige.store import counters, entries, readings, recordings, settings
 from vestige.store.sql import IN_LIST, pack, rows, scalar
 from vestige.wording import say
 
 Typed = tuple[str, Moment, Persona | None]
 
-STAGE = "reading"
 BATCH_ENTRIES = 32
 BATCH_CHARACTERS = 4000  # a second's work for the compact lenses
 
@@ -61,22 +60,9 @@ async def claim(
     return Job({entry.id: entry.text for entry in await entries.by_ids(db, ids)}) if ids else None
 
 
-async def commit(
-    db: Connection, owner: str, job: Job, results: Mapping[Lens, Mapping[str, Attempted]]
-) -> list[Entry]:
-    """Keep a job's readings, except of an entry that was edited or taken from us meanwhile."""
-    ours = await entries.select(db, "WHERE claimed_by = ? ORDER BY instant", owner)
-    read = [
-        with_job(entry, job, {lens: results[lens][entry.id] for lens in Lens})
-        for entry in ours
-        if job.texts.get(entry.id) == entry.text
-    ]
-    retries = sum(each.attempts - 1 for lens in results.values() for each in lens.values())
-    await counters.note_depth(db, STAGE, retries)
-    await release(db, owner, False)
-    kept = await readings.keep(db, read)
-    await counters.note_depth(db, "detecting")
-    return kept
+async def claimed(db: Connection, owner: str) -> list[Entry]:
+    """Return the entries that this engine has claimed, oldest first."""
+    return await entries.select(db, "WHERE claimed_by = ? ORDER BY instant", owner)
 
 
 async def release(db: Connection, owner: str, interrupted: bool) -> None:
@@ -85,7 +71,7 @@ async def release(db: Connection, owner: str, interrupted: bool) -> None:
            WHERE claimed_by = ?""",
         [interrupted, owner],
     )
-    await counters.add(db, Counters(STAGE, interruptions=interrupted * released.rowcount))
+    await counters.add(db, Counters(Stage.READING, interruptions=interrupted * released.rowcount))
 
 
 async def enqueue(db: Connection, batch: Sequence[Entry]) -> list[Entry]:
@@ -114,8 +100,8 @@ async def census(db: Connection) -> Queue:
         waiting=by_status.get(Status.WAITING, 0),
         failed=by_status.get(Status.FAILED, 0),
         recordings=tuple(await recordings.every(db)),
-        unindexed=await counters.waiting(db, "indexing"),
-        unscreened=await counters.waiting(db, "screening"),
+        unindexed=await counters.waiting(db, Stage.INDEXING),
+        unscreened=await counters.waiting(db, Stage.SCREENING),
     )
 
 

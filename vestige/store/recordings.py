@@ -6,11 +6,10 @@ from msgspec.structs import replace
 from vestige.core.counters import Counters
 from vestige.core.entries import MAX_ATTEMPTS, Recording
 from vestige.core.jobs import MAX_INTERRUPTIONS
+from vestige.core.stages import Stage
 from vestige.store import counters
 from vestige.store.sql import pack, records, rows, scalar, whole_id
 from vestige.wording import say
-
-STAGE = "transcribing"
 
 
 async def begin(db: Connection, recording: Recording, owner: str) -> None:
@@ -90,7 +89,7 @@ async def claim(db: Connection, owner: str, with_backlog: bool) -> Recording | N
             await db.execute(
                 "UPDATE recordings SET claimed_by = ? WHERE id = ?", [owner, recording_id]
             )
-            await counters.note_depth(db, STAGE, retries=min(recording.attempts, 1))
+            await counters.note_depth(db, Stage.TRANSCRIBING, retries=min(recording.attempts, 1))
             return recording
         why = say("verdicts.set_aside", times=interruptions)
         await put_back(db, replace(recording, attempts=MAX_ATTEMPTS, last_error=why))
@@ -103,7 +102,9 @@ async def release(db: Connection, owner: str, interrupted: bool) -> None:
            WHERE claimed_by = ?""",
         [interrupted, owner],
     )
-    await counters.add(db, Counters(STAGE, interruptions=interrupted * released.rowcount))
+    await counters.add(
+        db, Counters(Stage.TRANSCRIBING, interruptions=interrupted * released.rowcount)
+    )
 
 
 async def abandon(db: Connection, owner: str) -> None:

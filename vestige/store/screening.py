@@ -11,13 +11,14 @@ from msgspec.structs import replace
 from vestige.core.entries import Entry
 from vestige.core.jobs import Attempted, Job, with_screening
 from vestige.core.reading import Lens
+from vestige.core.stages import Stage
 from vestige.store import counters, queue, readings
 from vestige.store.sql import IN_LIST, pack, records, rows
 
 
 async def next_job(db: Connection) -> Job | None:
     """The newest of them that fit one job. Nothing is claimed: screening twice does no harm."""
-    query = f"""SELECT id, json_extract(body, '$.text') FROM {counters.QUEUES["screening"]}
+    query = f"""SELECT id, json_extract(body, '$.text') FROM {counters.QUEUES[Stage.SCREENING]}
                 ORDER BY instant DESC LIMIT {queue.BATCH_ENTRIES}"""
     texts, characters = {}, 0
     for entry_id, text in await rows(db, query):

@@ -13,6 +13,7 @@ import msgspec
 import trio
 
 from vestige.core.errors import ModelTrouble
+from vestige.interpreter import python_command
 from vestige.models.generative import requests
 from vestige.models.generative.requests import UNLOADABLE, Load, Reply, Request, Setup
 from vestige.models.profile import ModelFiles
@@ -85,8 +86,7 @@ class _Child:
         self._door, theirs = socket.socketpair()
         with theirs:
             self.process = subprocess.Popen(
-                # -P: a file in the user's current folder must never be imported.
-                [sys.executable, "-P", "-m", f"{__package__}.child", msgspec.json.encode(setup)],
+                python_command(f"{__package__}.child", msgspec.json.encode(setup).decode()),
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,  # what llama.cpp says as it aborts may quote an entry

@@ -1,0 +1,166 @@
+"""Writing exports, and renewing the automatic one in the folder that the user chose."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+
+import trio
+from filelock import FileLock, Timeout
+
+from vestige.actors.parts import Parts
+from vestige.api.events import Stage
+from vestige.api.exchange import Exchanging, KeptExportChanged, Step
+from vestige.core.errors import Refused, StoreTrouble
+from vestige.core.exports import ExportReport, KeptExport, Snapshot
+from vestige.store import exports
+from vestige.store.exports import KEPT_NAME, Keeping
+from vestige.store.files import named_troubles
+from vestige.wording import say
+
+
+async def renew(parts: Parts) -> KeptExport | None:
+    """Bring the kept export up to date, if there is one. A failure is noted, and stays due."""
+    kept = await kept_export(parts)
+    if kept and kept.stale:
+        with suppress(StoreTrouble):
+            try:
+                await renew_or_refuse(parts)
+            except Refused as trouble:
+                await parts.store.write(exports.note_trouble, str(trouble))
+        parts.events.publish(KeptExportChanged(kept := await kept_export(parts)))
+    return kept
+
+
+async def renew_or_refuse(parts: Parts) -> None:
+    async with _turn(parts.host.home):
+        await _avoid_others_file(parts)
+        kept = await kept_export(parts)
+        if kept and kept.stale and (due := await parts.store.read(exports.kept_snapshot)):
+            keeping, snapshot = due
+            with parts.meter.timing(Stage.EXPORTING):
+                await export(parts, snapshot, keeping.path, _draft(keeping.path), kept=True)
+            stamp = await trio.to_thread.run_sync(_stamp, keeping.path)
+            await parts.store.write(exports.note_renewal, keeping, stamp, parts.host.now())
+
+
+@asynccontextmanager
+async def deleting_kept_export(parts: Parts) -> AsyncIterator[None]:
+    """Delete this store's kept export, or refuse. No renewal brings it back inside the block."""
+
+    def delete(path: Path) -> None:
+        if not path.parent.is_dir():
+            raise Refused("exports.undeletable", path=path, reason=say("exports.folder_away"))
+        try:
+            _draft(path).unlink(missing_ok=True)
+            path.unlink(missing_ok=True)
+        except OSError as error:
+            raise Refused("exports.undeletable", path=path, reason=error.strerror) from None
+
+    async with _turn(parts.host.home):
+        await _avoid_others_file(parts)
+        if keeping := await parts.store.read(exports.keeping):
+            await trio.to_thread.run_sync(delete, keeping.path)
+        yield
+
+
+async def kept_export(parts: Parts) -> KeptExport | None:
+    keeping = await parts.store.read(exports.keeping)
+    if keeping is None:
+        return None
+    return await trio.to_thread.run_sync(_look, keeping, parts.host.home, abandon_on_cancel=True)
+
+
+async def _avoid_others_file(parts: Parts) -> None:
+    """Take a new name if the file is another data folder's, or has entries unknown to this one.
+
+    The first is so in a copy of a data folder, and the second in one put back from an old copy.
+    """
+    from vestige.exchange import archive
+
+    store, home = parts.store, _identity(parts.host.home)
+    keeping = await store.read(exports.keeping)
+    if keeping and keeping.home != home:
+        await store.write(exports.claim, home)
+        keeping = await store.read(exports.keeping)
+    if keeping and await trio.to_thread.run_sync(_stamp, keeping.path) not in (None, keeping.stamp):
+        ids = await trio.to_thread.run_sync(archive.entry_ids, keeping.path)
+        if not await store.read(exports.accounts_for, ids):
+            await store.write(exports.start_new_file)
+
+
+async def export(
+    parts: Parts,
+    snapshot: Snapshot,
+    path: Path,
+    draft: Path,
+    *,
+    overwrite: bool = True,
+    kept: bool = False,
+) -> ExportReport:
+    from vestige.exchange import archive
+
+    total = len(snapshot.entries)
+
+    def report(done: int) -> None:
+        trio.from_thread.check_cancelled()
+        if not kept:
+            trio.from_thread.run_sync(parts.events.publish, Exchanging(Step.EXPORTING, done, total))
+
+    def write() -> None:
+        with archive.atomically(path, draft, overwrite) as file:
+            archive.write(file, snapshot, parts.host.now(), report)
+
+    await trio.to_thread.run_sync(write)
+    return ExportReport(str(path), total, snapshot.recordings)
+
+
+def _look(keeping: Keeping, home: Path) -> KeptExport:
+    """A file that isn't the one last written is stale too: its disk may have been swapped."""
+    folder, others = Path(keeping.folder), list[str]()
+    path, trouble = keeping.path, keeping.trouble
+    try:
+        kin = (each for each in folder.iterdir() if each.match(KEPT_NAME.format("*")))
+        others = sorted(str(each) for each in kin if each != path)
+    except OSError:
+        trouble = say("exports.no_folder", path=folder)
+    stamp = _stamp(path)
+    stale = keeping.changes > keeping.exported or stamp is None or stamp != keeping.stamp
+    stale |= keeping.home != _identity(home)
+    holds_deleted = keeping.deleted > keeping.exported
+    return KeptExport(
+        str(path), keeping.renewed, stale, holds_deleted, trouble if stale else None, tuple(others)
+    )
+
+
+def _identity(home: Path) -> str:
+    """What tells a data folder from its copy, even one at the same path on another computer."""
+    with named_troubles(home):
+        return f"{home.stat().st_ino} {str(home.resolve())!a}"
+
+
+def _draft(path: Path) -> Path:
+    """Always the same, so that what a kill left behind goes with the next renewal."""
+    return path.with_name(f".{path.name}.part")
+
+
+def _stamp(path: Path) -> str | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return f"{status.st_size} {status.st_mtime_ns}"
+
+
+@asynccontextmanager
+async def _turn(home: Path) -> AsyncIterator[None]:
+    """One renewal at a time among all processes, or an older one could land last."""
+    lock = FileLock(home / "export.lock", mode=0o600, blocking=False)
+    while not lock.is_locked:
+        with named_troubles(home), suppress(Timeout):
+            lock.acquire()
+        if not lock.is_locked:
+            await trio.sleep(0.05)
+    try:
+        yield
+    finally:
+        lock.release()
