@@ -54,11 +54,13 @@ class Duty(Enum):
 
 
 class Engine:
+    """The running engine. Interfaces `ask` it for things, and follow its `events`."""
+
     def __init__(self, parts: Parts) -> None:
         self._parts = parts
 
     async def ask(self, call: Call[Answer]) -> Answer:
-        """The answer to a call from `vestige.api`, or a VestigeError that says why not."""
+        """Run a call from `vestige.api` and return its result, or raise a VestigeError."""
         with ungrouped():
             answered: Answer = await answer(call, self._parts)
         return answered
@@ -72,7 +74,7 @@ class Engine:
 async def open_engine(
     host: Host, duty: Duty = Duty.EVERYTHING, profile: Profile | None = None, *, watch: bool = False
 ) -> AsyncIterator[Engine]:
-    """An engine that has resumed whatever was unfinished. Leaving it at any point loses nothing.
+    """Open the store, start the actors and yield an Engine. Leaving at any point loses nothing.
 
     `profile` takes the place of the compact one. With `watch`, its events also tell of what other
     processes do to the diary.
@@ -115,7 +117,7 @@ async def open_engine(
 
 
 async def _reading(parts: Parts, with_backlog: bool) -> None:
-    """These five share each job, so they are started, and restarted, together."""
+    """Run the dispatcher, three lens workers and resolver, which restart together."""
     jobs = {lens: trio.open_memory_channel[Job](1) for lens in Lens}
     report, reports = trio.open_memory_channel[LensResults](len(Lens))
     resolve, resolved = trio.open_memory_channel[Job](1)

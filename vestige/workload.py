@@ -35,6 +35,8 @@ SAMPLES_A_PHASE = 60
 
 
 class Plan(Struct, frozen=True):
+    """What to measure, and where to write the results."""
+
     results: str  # the file to write
     seconds: float  # that each phase lasts at least
     profile: str
@@ -42,24 +44,32 @@ class Plan(Struct, frozen=True):
 
 
 class Phase(StrEnum):
+    """What the user is doing during one part of the measurement."""
+
     IDLE = "idle"
     TYPED = "typed"
     SPOKEN = "spoken"
 
 
 class Gauges(Struct, frozen=True):
+    """Battery and temperature readings, where the machine has them."""
+
     microamp_hours: int | None = None
     plugged: bool = False
     celsius: float | None = None
 
 
 class Sample(Struct, frozen=True):
+    """The elapsed time, CPU time and gauges at one instant."""
+
     seconds: float
     cpu_seconds: float
     gauges: Gauges
 
 
 class Results(Struct):
+    """Everything that a run measured, as it is written to the results file."""
+
     failure: str | None = None
     cold: dict[str, float] = {}  # seconds since `asked_at`
     latencies: dict[str, list[float]] = {}
@@ -87,27 +97,28 @@ def run(
 
 
 async def _measure(plan: Plan, host: Host, gauges: Callable[[], Gauges], results: Results) -> None:
+    """Time a cold start, then run each phase, filling in `results`."""
     async with open_engine(host) as engine:
         results.cold["engine ready"] = time.time() - plan.asked_at
         await engine.ask(UseProfile(plan.profile))
-        diarist = _Diarist(engine, host)
-        await diarist.type(diarist.month[0])
+        user = _SimulatedUser(engine, host)
+        await user.type(user.month[0])
         results.cold["first entry read"] = time.time() - plan.asked_at
-        await diarist.speak()
-        await diarist.start_afresh()
-        diarist.latencies.clear()
+        await user.speak()
+        await user.erase_diary()
+        user.latencies.clear()
         for phase in Phase:
             samples = results.samples[phase] = []
             with ungrouped():
                 async with trio.open_nursery() as nursery:
                     await nursery.start(_keep_sampling, samples, gauges, plan)
-                    results.entries[phase] = await diarist.spend(phase, plan.seconds)
+                    results.entries[phase] = await user.spend(phase, plan.seconds)
                     nursery.cancel_scope.cancel()
             samples.append(_sample(gauges, plan))
-        results.latencies = diarist.latencies
+        results.latencies = user.latencies
 
 
-class _Diarist:
+class _SimulatedUser:
     """Makes one entry at a time, and waits for each as the app would."""
 
     def __init__(self, engine: Engine, host: Host) -> None:
@@ -116,7 +127,7 @@ class _Diarist:
         self.latencies = defaultdict[str, list[float]](list)
 
     async def spend(self, phase: Phase, seconds: float) -> int:
-        """Whole rounds until the time is up, so that every run has the same mix of entries."""
+        """Make entries in whole rounds until the time is up, and return how many were made."""
         if phase is Phase.IDLE:
             await trio.sleep(seconds)
             return 0
@@ -128,44 +139,49 @@ class _Diarist:
             else:
                 for _ in range(TAKES_A_ROUND):
                     await self.speak()
-            made += await self.start_afresh()
+            made += await self.erase_diary()
         return made
 
     async def type(self, call: AddText) -> None:
+        """Add a typed entry, and record how long its saving, each lens and its reading took."""
+
         async def time_lenses() -> None:
             async for event in events:
                 if isinstance(event, LensFinished):
-                    self._note(f"{event.lens} lens", began)
+                    self._record_latency(f"{event.lens} lens", began)
 
         with self._engine.events() as events, ungrouped():
             async with trio.open_nursery() as nursery:
                 began = time.perf_counter()
                 nursery.start_soon(time_lenses)
                 entry = await self._engine.ask(call)
-                self._note("saved", began)
+                self._record_latency("saved", began)
                 await self._read(entry.id)
-                self._note("read", began)
+                self._record_latency("read", began)
                 nursery.cancel_scope.cancel()
 
     async def speak(self) -> None:
+        """Add the demo clip, record how long its transcript took, and wait for its reading."""
         began = time.perf_counter()
         recording = await self._engine.ask(demo.spoken(self._today))
         if not (entry := await self._engine.ask(AwaitTranscript(recording))):
             raise ModelTrouble("workload.unheard")
-        self._note("foreground", began)
+        self._record_latency("foreground", began)
         await self._read(entry.id)
 
-    async def start_afresh(self) -> int:
-        """Let the search vectors be made, since they are part of an entry's cost, then erase."""
+    async def erase_diary(self) -> int:
+        """Wait for the search vectors, erase the diary, and return how many entries it had."""
         await self._engine.ask(CatchUp())
         return await self._engine.ask(Erase())
 
     async def _read(self, entry: str) -> None:
+        """Wait for an entry's reading, and raise ModelTrouble if it failed."""
         read = await self._engine.ask(AwaitReading(entry))
         if read.status is not Status.DONE:
             raise ModelTrouble("workload.unread", error=read.last_error)
 
-    def _note(self, what: str, began: float) -> None:
+    def _record_latency(self, what: str, began: float) -> None:
+        """Record the time since `began` as one latency of `what`."""
         self.latencies[what].append(time.perf_counter() - began)
 
 
@@ -175,6 +191,7 @@ async def _keep_sampling(
     plan: Plan,
     task_status: trio.TaskStatus[None] = trio.TASK_STATUS_IGNORED,
 ) -> None:
+    """Append a Sample at regular intervals until cancelled."""
     samples.append(_sample(gauges, plan))
     task_status.started()
     while True:
@@ -183,11 +200,12 @@ async def _keep_sampling(
 
 
 def _sample(gauges: Callable[[], Gauges], plan: Plan) -> Sample:
+    """Measure the elapsed time, CPU time and gauges now."""
     return Sample(time.time() - plan.asked_at, _cpu_seconds(), gauges())
 
 
 def _cpu_seconds() -> float:
-    """This process's and its children's. The system adds a child's only once it has ended."""
+    """Return the CPU time used by this process and its children, living ones included."""
     ticks = 0
     for process in Path("/proc").glob("[0-9]*"):
         with suppress(OSError):
@@ -198,7 +216,7 @@ def _cpu_seconds() -> float:
 
 
 def _computer_gauges() -> Gauges:
-    """Its hottest sensor, where Linux shows any."""
+    """Return gauges with the hottest sensor's temperature, where Linux shows any."""
     readings = []
     for sensor in Path("/sys/class/thermal").glob("thermal_zone*/temp"):
         with suppress(OSError):

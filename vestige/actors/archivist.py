@@ -14,6 +14,7 @@ EVERY_SECONDS = 120
 
 
 async def archivist(parts: Parts) -> None:
+    """Every two minutes, finish any owed scrub and back up if due. Raise if damage is found."""
     store, pause = parts.store, FIRST_SECONDS
     while True:
         with trio.move_on_after(pause):

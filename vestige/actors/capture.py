@@ -28,7 +28,7 @@ TAKE_BYTES = TAKE_SECONDS * BYTES_PER_SECOND
 
 
 async def capture(inbox: trio.MemoryReceiveChannel[Request], parts: Parts) -> None:
-    """Text is saved in the order it came. Audio takes time, so it is saved alongside."""
+    """Serve capture requests: save texts in the order they came, and audio alongside them."""
     recorder = _Recorder(parts)
     async with trio.open_nursery() as nursery:
         async for first in inbox:
@@ -51,19 +51,19 @@ async def capture(inbox: trio.MemoryReceiveChannel[Request], parts: Parts) -> No
 
 
 async def _add_texts(parts: Parts, requests: list[Request], waiting: int) -> None:
-    """Texts that came during the last commit share the next, so a burst costs few disk waits."""
-    sound: list[Request] = []
+    """Save several texts in one transaction and reply to each, so a burst costs few disk waits."""
+    valid: list[Request] = []
     typed: list[queue.Typed] = []
     now = parts.host.now()
     for request in requests:
         with failing(request):
             call = cast(AddText, request.call)
-            typed.append((clean_text(call.text), *_stated(call, now)))
-            sound.append(request)
-    with failing(*sound):
-        from_draft = any(cast(AddText, request.call).from_draft for request in sound)
+            typed.append((clean_text(call.text), *_parse_time_and_persona(call, now)))
+            valid.append(request)
+    with failing(*valid):
+        from_draft = any(cast(AddText, request.call).from_draft for request in valid)
         saved = await parts.store.write(_save_typed, typed, from_draft) if typed else []
-        for request, entry in zip(sound, saved, strict=True):
+        for request, entry in zip(valid, saved, strict=True):
             request.reply.send_nowait(outcome.Value(entry))
             parts.meter.note(Stage.CAPTURING, request.made, waiting)
             parts.events.publish(EntryChanged(entry))
@@ -71,16 +71,18 @@ async def _add_texts(parts: Parts, requests: list[Request], waiting: int) -> Non
 
 
 async def _save_typed(db: Connection, typed: list[queue.Typed], from_draft: bool) -> list[Entry]:
+    """Add typed entries to the queue, and clear the draft if one came from it."""
     if from_draft:
         await drafts.save(db, "")
     return await queue.add(db, typed)
 
 
 async def _add_audio(parts: Parts, call: AddAudio) -> Recording:
-    recording = Recording(new_id(), new_id(), *await _occasion(parts, call), live=False)
+    """Decode an audio file into a new recording, and queue it to be transcribed."""
+    recording = Recording(new_id(), new_id(), *await _time_and_persona(parts, call), live=False)
     blocks = decode(Path(call.path), parts.host.decoder)
     try:
-        async with _taping(parts, recording) as append:
+        async with _writing_audio(parts, recording) as append:
             while block := await trio.to_thread.run_sync(next, blocks, b""):
                 append(block)
     except Exception:  # the user still has the file, and half of it would pass for the whole
@@ -91,7 +93,7 @@ async def _add_audio(parts: Parts, call: AddAudio) -> Recording:
 
 
 class _Recorder:
-    """The microphone, which one take has at a time."""
+    """Records takes from the microphone, one at a time."""
 
     def __init__(self, parts: Parts) -> None:
         self._parts = parts
@@ -99,14 +101,19 @@ class _Recorder:
         self._ending: Ending | None = None
 
     def expect_take(self) -> None:
-        """Called in the inbox's order, so that a stop hard on the heels of a start isn't lost."""
+        """Forget any earlier request to stop, since a new take is about to begin.
+
+        Called in the inbox's order, so that a stop hard on the heels of a start isn't lost.
+        """
         if not self._turn.locked():
             self._ending = None
 
     async def end(self, call: EndTake) -> None:
+        """Ask the take in progress to stop, or to be cancelled."""
         self._ending = Ending.STOPPED if call.keep else Ending.CANCELLED
 
     async def record(self, call: Record) -> Take:
+        """Record one take, and discard it if cancelled. Refused while another is in progress."""
         if self._turn.locked():
             raise Refused("errors.already_recording")
         async with self._turn:
@@ -118,12 +125,18 @@ class _Recorder:
         return take
 
     async def _take(self, call: Record) -> Take:
+        """Write the microphone's sound to a new recording until the take ends."""
         parts = self._parts
         if before := call.after:
             recording = Recording(new_id(), before.entry, before.moment, before.persona, live=True)
         else:
-            recording = Recording(new_id(), new_id(), *await _occasion(parts, call), live=True)
-        async with parts.host.microphone.listen() as blocks, _taping(parts, recording) as append:
+            recording = Recording(
+                new_id(), new_id(), *await _time_and_persona(parts, call), live=True
+            )
+        async with (
+            parts.host.microphone.listen() as blocks,
+            _writing_audio(parts, recording) as append,
+        ):
             parts.bells[Stage.TRANSCRIBING].ring()
             ending = await self._listen(blocks, append)
             if ending is Ending.CANCELLED:  # before the tape ends, or its words would be kept
@@ -135,6 +148,7 @@ class _Recorder:
     async def _listen(
         self, blocks: AsyncIterator[bytes], append: Callable[[bytes], None]
     ) -> Ending:
+        """Pass each block to `append` and publish its level. Return why the take ended."""
         room = TAKE_BYTES
         try:
             async for block in blocks:
@@ -149,7 +163,10 @@ class _Recorder:
 
 
 @asynccontextmanager
-async def _taping(parts: Parts, recording: Recording) -> AsyncIterator[Callable[[bytes], None]]:
+async def _writing_audio(
+    parts: Parts, recording: Recording
+) -> AsyncIterator[Callable[[bytes], None]]:
+    """Register a recording, yield a function that appends audio, and then mark it complete."""
     with parts.tapes.growing(recording.id) as append:
         await parts.store.write(recordings.begin, recording, parts.owner)
         yield append
@@ -157,11 +174,15 @@ async def _taping(parts: Parts, recording: Recording) -> AsyncIterator[Callable[
     await parts.store.write(recordings.seal, recording.id)
 
 
-async def _occasion(parts: Parts, call: AddAudio | Record) -> tuple[Moment, Persona]:
-    moment, persona = _stated(call, parts.host.now())
+async def _time_and_persona(parts: Parts, call: AddAudio | Record) -> tuple[Moment, Persona]:
+    """Return the time and persona for a recording, with the user's usual persona as default."""
+    moment, persona = _parse_time_and_persona(call, parts.host.now())
     return moment, persona or (await parts.store.read(settings.load)).persona
 
 
-def _stated(call: AddText | AddAudio | Record, now: dt.datetime) -> tuple[Moment, Persona | None]:
+def _parse_time_and_persona(
+    call: AddText | AddAudio | Record, now: dt.datetime
+) -> tuple[Moment, Persona | None]:
+    """Parse the time (by default, now) and the persona that a call gives."""
     moment = Moment.of(now) if call.at is None else parse_moment(call.at, now.tzinfo or dt.UTC)
     return moment, None if call.persona is None else parse_choice(Persona, call.persona)

@@ -22,7 +22,10 @@ async def dispatcher(
     parts: Parts,
     with_backlog: bool,
 ) -> None:
-    """One job is out at a time. The rest wait in the store, where a capture can overtake them."""
+    """Claim a job of waiting entries, send it to each lens, and wait until it is resolved.
+
+    One job is out at a time. The rest wait in the store, where a capture can overtake them.
+    """
     while True:
         while not await parts.store.read(queue.has_work, with_backlog):
             await parts.bells[Stage.READING].wait()
@@ -41,7 +44,10 @@ async def dispatcher(
 
 
 async def _screen(parts: Parts, job: Job) -> dict[str, Care]:
-    """The compact lenses' say on each entry's care. Without them, the screener has it later."""
+    """Return each entry's care as the compact lenses vote on it.
+
+    The compact lenses' say on each entry's care. Without them, the screener has it later.
+    """
     try:
         read = await read_with_every_lens(parts.profiles.compact, list(job.texts.values()))
     except ModelTrouble:
@@ -53,4 +59,5 @@ async def _screen(parts: Parts, job: Job) -> dict[str, Care]:
 
 
 async def known_patterns(parts: Parts, profile: Profile) -> tuple[Known, ...]:
+    """Return the patterns to tell a generative model of. Other profiles get none."""
     return await parts.store.read(patterns.known) if profile.writes else ()

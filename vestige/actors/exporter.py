@@ -14,7 +14,7 @@ RETRY_SECONDS = 120
 
 
 async def exporter(parts: Parts) -> None:
-    """Renew at the start, and then whenever the diary has changed and been left alone a while."""
+    """Renew the automatic export at the start, and after each change that is followed by a lull."""
     seen, first = None, True
     while True:
         pause = LULL_SECONDS

@@ -19,7 +19,7 @@ from vestige.wording import say
 
 
 async def renew(parts: Parts) -> KeptExport | None:
-    """Bring the kept export up to date, if there is one. A failure is noted, and stays due."""
+    """Update the automatic export if it is stale, and return its state. A failure stays due."""
     kept = await kept_export(parts)
     if kept and kept.stale:
         with suppress(StoreTrouble):
@@ -32,31 +32,32 @@ async def renew(parts: Parts) -> KeptExport | None:
 
 
 async def renew_or_refuse(parts: Parts) -> None:
-    async with _turn(parts.host.home):
+    """Update the automatic export if it is stale, and raise Refused if it can't be written."""
+    async with _export_lock(parts.host.home):
         await _avoid_others_file(parts)
         kept = await kept_export(parts)
         if kept and kept.stale and (due := await parts.store.read(exports.kept_snapshot)):
             keeping, snapshot = due
             with parts.meter.timing(Stage.EXPORTING):
-                await export(parts, snapshot, keeping.path, _draft(keeping.path), kept=True)
+                await export(parts, snapshot, keeping.path, _draft_path(keeping.path), kept=True)
             stamp = await trio.to_thread.run_sync(_stamp, keeping.path)
             await parts.store.write(exports.note_renewal, keeping, stamp, parts.host.now())
 
 
 @asynccontextmanager
 async def deleting_kept_export(parts: Parts) -> AsyncIterator[None]:
-    """Delete this store's kept export, or refuse. No renewal brings it back inside the block."""
+    """Delete the automatic export, or refuse. No renewal brings it back inside the block."""
 
     def delete(path: Path) -> None:
         if not path.parent.is_dir():
             raise Refused("exports.undeletable", path=path, reason=say("exports.folder_away"))
         try:
-            _draft(path).unlink(missing_ok=True)
+            _draft_path(path).unlink(missing_ok=True)
             path.unlink(missing_ok=True)
         except OSError as error:
             raise Refused("exports.undeletable", path=path, reason=error.strerror) from None
 
-    async with _turn(parts.host.home):
+    async with _export_lock(parts.host.home):
         await _avoid_others_file(parts)
         if keeping := await parts.store.read(exports.keeping):
             await trio.to_thread.run_sync(delete, keeping.path)
@@ -64,10 +65,13 @@ async def deleting_kept_export(parts: Parts) -> AsyncIterator[None]:
 
 
 async def kept_export(parts: Parts) -> KeptExport | None:
+    """Return the state of the automatic export, or None if it is turned off."""
     keeping = await parts.store.read(exports.keeping)
     if keeping is None:
         return None
-    return await trio.to_thread.run_sync(_look, keeping, parts.host.home, abandon_on_cancel=True)
+    return await trio.to_thread.run_sync(
+        _export_status, keeping, parts.host.home, abandon_on_cancel=True
+    )
 
 
 async def _avoid_others_file(parts: Parts) -> None:
@@ -77,7 +81,7 @@ async def _avoid_others_file(parts: Parts) -> None:
     """
     from vestige.exchange import archive
 
-    store, home = parts.store, _identity(parts.host.home)
+    store, home = parts.store, _folder_identity(parts.host.home)
     keeping = await store.read(exports.keeping)
     if keeping and keeping.home != home:
         await store.write(exports.claim, home)
@@ -97,6 +101,7 @@ async def export(
     overwrite: bool = True,
     kept: bool = False,
 ) -> ExportReport:
+    """Write a snapshot to `path` by way of `draft`, publishing progress unless `kept`."""
     from vestige.exchange import archive
 
     total = len(snapshot.entries)
@@ -114,8 +119,11 @@ async def export(
     return ExportReport(str(path), total, snapshot.recordings)
 
 
-def _look(keeping: Keeping, home: Path) -> KeptExport:
-    """A file that isn't the one last written is stale too: its disk may have been swapped."""
+def _export_status(keeping: Keeping, home: Path) -> KeptExport:
+    """Compare the automatic export's record with the files on disk, and return its state.
+
+    A file that isn't the one last written is stale too: its disk may have been swapped.
+    """
     folder, others = Path(keeping.folder), list[str]()
     path, trouble = keeping.path, keeping.trouble
     try:
@@ -125,25 +133,29 @@ def _look(keeping: Keeping, home: Path) -> KeptExport:
         trouble = say("exports.no_folder", path=folder)
     stamp = _stamp(path)
     stale = keeping.changes > keeping.exported or stamp is None or stamp != keeping.stamp
-    stale |= keeping.home != _identity(home)
+    stale |= keeping.home != _folder_identity(home)
     holds_deleted = keeping.deleted > keeping.exported
     return KeptExport(
         str(path), keeping.renewed, stale, holds_deleted, trouble if stale else None, tuple(others)
     )
 
 
-def _identity(home: Path) -> str:
-    """What tells a data folder from its copy, even one at the same path on another computer."""
+def _folder_identity(home: Path) -> str:
+    """Return a string that tells a data folder from any copy of it, even one at the same path."""
     with named_troubles(home):
         return f"{home.stat().st_ino} {str(home.resolve())!a}"
 
 
-def _draft(path: Path) -> Path:
-    """Always the same, so that what a kill left behind goes with the next renewal."""
+def _draft_path(path: Path) -> Path:
+    """Return the path that the automatic export is written to before it is renamed.
+
+    Always the same, so that what a kill left behind goes with the next renewal.
+    """
     return path.with_name(f".{path.name}.part")
 
 
 def _stamp(path: Path) -> str | None:
+    """Return a file's size and modification time as a string, or None if it can't be read."""
     try:
         status = path.stat()
     except OSError:
@@ -152,8 +164,8 @@ def _stamp(path: Path) -> str | None:
 
 
 @asynccontextmanager
-async def _turn(home: Path) -> AsyncIterator[None]:
-    """One renewal at a time among all processes, or an older one could land last."""
+async def _export_lock(home: Path) -> AsyncIterator[None]:
+    """Hold the lock that lets one process renew at a time, or an older export could land last."""
     lock = FileLock(home / "export.lock", mode=0o600, blocking=False)
     while not lock.is_locked:
         with named_troubles(home), suppress(Timeout):

@@ -30,13 +30,14 @@ log = logging.getLogger(__name__)
 
 
 async def foreground(parts: Parts, with_backlog: bool) -> None:
+    """Claim waiting recordings and transcribe them, up to AT_ONCE at a time."""
     bell = parts.bells[Stage.TRANSCRIBING]
     places = trio.Semaphore(AT_ONCE)
     claim = partial(parts.store.write, recordings.claim, parts.owner, with_backlog)
 
-    async def attend(recording: Recording) -> None:
+    async def process(recording: Recording) -> None:
         with parts.meter.timing(Stage.TRANSCRIBING):
-            await _hear(parts, recording)
+            await _transcribe(parts, recording)
         parts.events.publish(RecordingEnded(recording.id))
         places.release()
         bell.ring()  # another try, or the entry's next take, may be due
@@ -46,11 +47,12 @@ async def foreground(parts: Parts, with_backlog: bool) -> None:
             await places.acquire()
             while not (recording := await claim()):
                 await bell.wait()
-            nursery.start_soon(attend, recording)
+            nursery.start_soon(process, recording)
             nursery.start_soon(_warm_lenses, parts)
 
 
-async def _hear(parts: Parts, recording: Recording) -> None:
+async def _transcribe(parts: Parts, recording: Recording) -> None:
+    """Transcribe a recording and save its entry and follow-up, or record its silence or failure."""
     store, profile = parts.store, parts.profile
     asks = profile.writes and not recording.source
     ask = Form.FOLLOW_UP.instructions(recording.persona) if asks else None
@@ -65,7 +67,7 @@ async def _hear(parts: Parts, recording: Recording) -> None:
         await store.write(recordings.put_back, failed)
         return
     if text := heard.text:
-        glance = None if recording.source else await _glance(parts, text)
+        glance = None if recording.source else await _quick_reading(parts, text)
         draft = heard.question
         if asks and not draft and glance and glance.care is Care.LIGHT:
             briefs = {text: follow_up_brief(text, recording.persona)}
@@ -83,13 +85,14 @@ async def _hear(parts: Parts, recording: Recording) -> None:
 
 
 async def _decoded(path: Path, parts: Parts) -> AsyncIterator[bytes]:
+    """Yield an audio file's PCM, decoding it on a thread."""
     blocks = decode(path, parts.host.decoder)
     while block := await trio.to_thread.run_sync(b"".join, islice(blocks, BLOCKS_AT_ONCE)):
         yield block
 
 
 async def _warm_lenses(parts: Parts) -> None:
-    """Load them while the user speaks. If they can't be, it is the reading stage that says so."""
+    """Load the lenses while the user speaks. A failure is left for the reading to report."""
     for profile in dict.fromkeys((parts.profiles.compact, parts.profile)):
         try:
             await profile.load()
@@ -99,8 +102,8 @@ async def _warm_lenses(parts: Parts) -> None:
             log.error("loading the lenses crashed with this:\n%s", without_words(error))
 
 
-async def _glance(parts: Parts, text: str) -> LensReading | None:
-    """Inferential's reading for the follow-up, with the care that the compact lenses agree on.
+async def _quick_reading(parts: Parts, text: str) -> LensReading | None:
+    """Read a transcript quickly for its follow-up: Inferential's reading, with the agreed care.
 
     A transcript is never held back for want of one: it then gets no question.
     """

@@ -1,4 +1,4 @@
-"""The importer: stores what a survey found, in steps short enough for a capture to slip between."""
+"""Importing: stores what was found in a file, in steps short enough to let a capture between."""
 
 import datetime as dt
 from collections import Counter
@@ -23,6 +23,8 @@ CHUNK = 500
 
 
 class _Tally:
+    """Counts what became of each imported record, for the report."""
+
     def __init__(self, surveyed: Survey, today: dt.date) -> None:
         self._today = today
         self.skipped = surveyed.skipped
@@ -32,6 +34,7 @@ class _Tally:
         self.unread = self.recordings = 0
 
     def count(self, record: Imported, fate: Fate) -> None:
+        """Count one record under its outcome."""
         self.notes[Note.FUTURE] += fate is Fate.NEW and record.entry.moment.date > self._today
         if fate is Fate.NEW and not record.entry.text:
             self.memos.append(Memo(record.where, record.name))
@@ -43,6 +46,7 @@ class _Tally:
             self.skipped.add(Skipped(record.where, say(f"imports.why.{fate}")))
 
     def report(self, formats: tuple[str, ...]) -> ImportReport:
+        """Return the counts so far as an import's report."""
         return ImportReport(
             added=self.fates[Fate.NEW],
             duplicates=self.fates[Fate.HAD] + self.fates[Fate.DIFFERS],
@@ -58,6 +62,7 @@ class _Tally:
 
 
 async def bring_in(parts: Parts, path: Path, bring_back: bool) -> ImportReport:
+    """Import a file, folder or zip, and return a report. `bring_back` restores deleted entries."""
     store, host = parts.store, parts.host
     persona = (await store.read(settings.load)).persona
     importer = Importer(host.zone, persona, has_ffmpeg=host.decoder is None)
@@ -127,7 +132,10 @@ async def _queue_audio(parts: Parts, bundle: Bundle, batch: int, record: Importe
 
 
 def _copy(clip: File, parts: Parts, recording: Recording) -> None:
-    """As it is, since decoding would take long and much room. Its first block proves it."""
+    """Copy an imported clip to the audio folder, and raise Refused if it isn't audio.
+
+    As it is, since decoding would take long and much room. Its first block proves it.
+    """
     with clip.open() as stream:
         parts.tapes.keep_original(recording.id, stream)
     next(decode(parts.tapes.original(recording.id), parts.host.decoder))

@@ -11,13 +11,14 @@ BATCH_CHARACTERS = 16_000
 
 
 async def indexer(parts: Parts) -> None:
+    """Make search vectors a batch at a time, and sleep while entries wait to be read."""
     while True:
         if await parts.store.read(queue.has_work, True) or not await index_some(parts):
             await parts.bells[Stage.INDEXING].wait()
 
 
 async def index_some(parts: Parts) -> bool:
-    """Index one batch, latest first. False if there was nothing to do."""
+    """Make search vectors for the latest batch that lacks them. Return False if none did."""
     texts = await parts.store.read(indexes.unindexed, BATCH_ENTRIES, BATCH_CHARACTERS)
     if texts:
         began = trio.current_time()

@@ -23,6 +23,7 @@ async def lens_worker(
     results: trio.MemorySendChannel[LensResults],
     parts: Parts,
 ) -> None:
+    """Read each job that arrives through one lens, and send the results to the resolver."""
     async for job in jobs:
         profile = parts.profiles.of(job.profile)
         read = await read_batch(profile, lens, list(job.texts.values()), job.known)
@@ -46,7 +47,7 @@ async def read_batch(
 async def read_with_every_lens(
     profile: Profile, texts: Sequence[str]
 ) -> list[dict[Lens, Attempted]]:
-    """Each text's results from all three lenses, outside the queue."""
+    """Read texts with all three lenses, outside the queue, and return each text's results."""
     await profile.load()
     by_lens = [await read_batch(profile, lens, texts) for lens in Lens]
     return [dict(zip(Lens, results, strict=True)) for results in zip(*by_lens, strict=True)]
@@ -58,7 +59,7 @@ async def read_together(
     known: Sequence[Known] = (),
     finished: Callable[[Lens], None] = lambda lens: None,
 ) -> dict[Lens, Attempted]:
-    """One text through all three lenses, outside the queue."""
+    """Read one text with all three lenses at once, outside the queue."""
     results: dict[Lens, Attempted] = {}
 
     async def read(lens: Lens) -> None:
@@ -76,6 +77,8 @@ async def read_together(
 async def _attempt(
     profile: Profile, lens: Lens, texts: Sequence[str], known: Sequence[Known]
 ) -> list[Attempted]:
+    """Read texts once. A timeout, a crash or a quote that isn't in the text is a failed result."""
+
     def failure(why: str) -> Attempted:
         return Attempted(None, error=f"{lens}: {why}")
 

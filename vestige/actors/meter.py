@@ -17,6 +17,8 @@ SAVE_SECONDS = 30
 
 
 class Meter:
+    """Collects each stage's timings in memory until they are saved."""
+
     def __init__(self) -> None:
         self._unsaved: dict[str, Counters] = {}
         self._noted = Bell()
@@ -42,13 +44,14 @@ class Meter:
         self.note(stage, began)
 
     async def save(self, store: Store) -> None:
-        """Timings aren't worth an error, so a store that can't take them goes without."""
+        """Add the collected timings to the store. If it can't take them, they are dropped."""
         unsaved, self._unsaved = self._unsaved, {}
         if unsaved:
             with trio.CancelScope(shield=True), suppress(StoreTrouble):
                 await store.maintain(partial(counters.add_lightly, unsaved.values()))
 
     async def keep_saving(self, store: Store) -> None:
+        """Save SAVE_SECONDS after each new timing, and once more when cancelled."""
         try:
             while True:
                 await self._noted.wait()

@@ -1,4 +1,4 @@
-"""The collaborators that the engine hands to its actors."""
+"""What the engine hands to its actors and handlers."""
 
 import trio
 from msgspec import Struct, field
@@ -16,6 +16,8 @@ from vestige.store.tapes import Tapes
 
 
 class Parts(Struct, frozen=True):
+    """The store, models, machine and channels of one running engine."""
+
     host: Host
     store: Store
     tapes: Tapes
@@ -34,5 +36,5 @@ class Parts(Struct, frozen=True):
 
     @property
     def profile(self) -> Profile:
-        """The one chosen at this moment. Work that mustn't mix two of them asks once."""
+        """The profile chosen at this moment. Work that mustn't mix two of them asks once."""
         return self.profiles.of(self.profiles.chosen())

@@ -30,7 +30,7 @@ log = logging.getLogger(__name__)
 
 
 async def supervise(stage: Stage, actors: Actors, parts: Parts) -> None:
-    """Run a stage until cancelled. When trying again can't help, say why and wait to be roused."""
+    """Run a stage, and restart it if it crashes. If that can't help, say why and wait."""
     crashes: list[float] = []
     try:
         while True:
@@ -54,7 +54,7 @@ async def supervise(stage: Stage, actors: Actors, parts: Parts) -> None:
 
 
 async def _run(stage: Stage, actors: Actors, parts: Parts) -> BaseException:
-    """Run the actors, which only ever end by failing."""
+    """Run a stage's actors until they fail, as is their only way to end, and return the error."""
     try:
         await _release(stage, parts, interrupted=False)  # a full disk may have refused it before
         await actors()
@@ -64,5 +64,6 @@ async def _run(stage: Stage, actors: Actors, parts: Parts) -> BaseException:
 
 
 async def _release(stage: Stage, parts: Parts, *, interrupted: bool) -> None:
+    """Put the work that this stage has claimed back in the queue."""
     if stage in _RELEASE:
         await parts.store.write(_RELEASE[stage], parts.owner, interrupted)

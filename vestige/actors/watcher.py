@@ -13,6 +13,7 @@ LOOK_SECONDS = 1
 
 
 async def watcher(parts: Parts) -> None:
+    """Poll the store, and publish an event when another process has changed it."""
     seen = None
     while True:
         with suppress(StoreTrouble):  # the next look sees all that this one would have

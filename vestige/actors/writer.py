@@ -1,4 +1,4 @@
-"""The steps at which a generative model words a line. Each gives way to the frames if it fails.
+"""Having a generative model word a line. If it fails, the line from the wording files stays.
 
 A line is never changed once it could have been seen. So a transaction is first rehearsed, to learn
 what it would say; the model writes; and then the transaction is made, with the lines that passed.
@@ -35,7 +35,7 @@ log = logging.getLogger(__name__)
 async def write_all(
     profile: Profile, briefs: Mapping[K, Brief | None], *, urgent: bool = False
 ) -> dict[K, str]:
-    """The lines that came in time and passed the guard. They are decoded together."""
+    """Have the model write a line for each brief, and return those that pass the guard."""
     lines: dict[K, str] = {}
 
     async def write(key: K, brief: Brief) -> None:
@@ -86,7 +86,7 @@ async def write_titles(profile: Profile, found: Sequence[Pattern]) -> dict[Title
 
 
 async def sharpen(profile: Profile, roast: Roast) -> Roast:
-    """The Roast with the model's punchlines. Its counts and quotes stay as they were framed."""
+    """Return the Roast with the model's punchlines. Its counts and quotes stay as they were."""
     if not profile.writes:
         return roast
     briefs = {line: punchline_brief(line.setup, roast.persona) for line in roast.lines}

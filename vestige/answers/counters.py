@@ -8,5 +8,6 @@ from vestige.store import counters
 
 
 async def get_counters(call: GetCounters, parts: Parts) -> list[Counters]:
+    """Return each stage's run counts and timings, unsaved ones included."""
     await parts.meter.save(parts.store)
     return await parts.store.read(counters.of, Stage)

@@ -29,31 +29,36 @@ _MODEL_HEALTH = {
 
 
 async def diagnose(host: Host) -> StoreTrouble | None:
-    """The store's damage, if it has any. Whatever else keeps it shut is raised."""
+    """Read the whole store, and return its damage, if any. Other failures to open it are raised."""
     return await trio.to_thread.run_sync(admission.diagnose, host.home)
 
 
 async def recover(host: Host) -> Recovery | None:
+    """Rebuild a damaged store from its remains and a backup. Return None if it was sound."""
     from vestige.store import recovery
 
     return await trio.to_thread.run_sync(recovery.recover, host.home, host.now())
 
 
 async def examine_unopened(host: Host, trouble: StoreTrouble) -> list[Finding]:
+    """Return the health findings that can be had when the store won't open."""
     store = Finding(say("doctor.store"), Health.BROKEN, str(trouble))
     kept = await trio.to_thread.run_sync(_examine_backups, host.home)
     return [store, *kept, await _examine_microphone(host)]
 
 
 async def is_backup_due(call: IsBackupDue, parts: Parts) -> bool:
+    """Return whether the diary has changed enough to need a new backup."""
     return await archivist.is_due(parts.store)
 
 
 async def back_up(call: BackUp, parts: Parts) -> None:
+    """Make a backup now, and delete the oldest."""
     await parts.store.beside(backups.rotate, parts.host.home)
 
 
 async def examine(call: Examine, parts: Parts) -> list[Finding]:
+    """Check the store, backups, automatic export, models and microphone."""
     if damage := await diagnose(parts.host):
         return await examine_unopened(parts.host, damage)
     return [
@@ -66,6 +71,8 @@ async def examine(call: Examine, parts: Parts) -> list[Finding]:
 
 
 async def _examine_store(parts: Parts) -> list[Finding]:
+    """Return findings on the store's entries, owed scrub and waiting recordings."""
+
     def finding(health: Health, key: str, **slots: object) -> Finding:
         return Finding(say("doctor.store"), health, say(f"doctor.{key}", **slots))
 
@@ -85,6 +92,8 @@ async def _examine_store(parts: Parts) -> list[Finding]:
 
 
 def _examine_backups(home: Path) -> list[Finding]:
+    """Return findings on the newest sound backup, and on what recoveries set aside."""
+
     def finding(health: Health, key: str, **slots: object) -> Finding:
         return Finding(say("doctor.backups.part"), health, say(f"doctor.backups.{key}", **slots))
 
@@ -101,6 +110,7 @@ def _examine_backups(home: Path) -> list[Finding]:
 
 
 async def _examine_models(parts: Parts) -> list[Finding]:
+    """Return findings on the chosen profile's models and memory."""
     profile = await examine_profile(ExamineProfile(), parts)
     findings = [
         Finding(m.name, _MODEL_HEALTH[m.state], say(f"doctor.models.{m.state}", profile=m.profile))
@@ -111,6 +121,7 @@ async def _examine_models(parts: Parts) -> list[Finding]:
 
 
 async def _examine_microphone(host: Host) -> Finding:
+    """Return a finding with the microphone's name, or why there is none."""
     try:
         return Finding(say("doctor.microphone"), Health.FINE, await host.microphone.name())
     except DeviceTrouble as trouble:

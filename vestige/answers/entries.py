@@ -25,15 +25,18 @@ from vestige.store import entries, erasure, revisions
 
 
 async def list_history(call: History, parts: Parts) -> list[Entry]:
+    """Return a page of the entries that pass the call's filter, newest first."""
     only = parse_filter(call.label, call.tag, call.since, call.until, parts.host.zone)
     return await parts.store.read(entries.history, only, call.limit, call.offset)
 
 
 async def get_entry(call: GetEntry, parts: Parts) -> Entry:
+    """Return the entry with this id, or start of an id."""
     return await parts.store.read(entries.find, call.entry)
 
 
 async def edit_entry(call: Edit, parts: Parts) -> Entry:
+    """Apply an edit or correction, and clear removed words from the backups and export."""
     text = None if call.text is None else clean_text(call.text)
     edited = await parts.store.write(
         revisions.edit, call.entry, text, call.at, call.correction, parts.host.now()
@@ -46,16 +49,18 @@ async def edit_entry(call: Edit, parts: Parts) -> Entry:
 
 
 async def confirm_entry(call: Confirm, parts: Parts) -> Entry:
+    """Accept an entry's candidate verdicts as the user's own, and return it."""
     confirmed = await parts.store.write(revisions.confirm, call.entry, parts.host.now())
     return announce(parts, confirmed)
 
 
 async def retry_entry(call: RetryEntry, parts: Parts) -> Entry:
+    """Queue a failed entry to be read again, and return it."""
     return announce(parts, await parts.store.write(revisions.retry, call.entry))
 
 
 async def reevaluate(call: Reevaluate, parts: Parts) -> Reeval:
-    """Read outside the queue: nothing is stored, so there is nothing to resume."""
+    """Read an entry again outside the queue, and return the old and new readings unsaved."""
     entry = await parts.store.read(revisions.read_entry, call.entry)
     profile = parts.profiles.of(parts.profiles.named(call.profile))
     known = await known_patterns(parts, profile)
@@ -71,6 +76,7 @@ async def reevaluate(call: Reevaluate, parts: Parts) -> Reeval:
 
 
 async def accept_reeval(call: AcceptReeval, parts: Parts) -> Entry:
+    """Save a re-evaluation's reading in place of the entry's own."""
     accepted = await parts.store.write(revisions.accept, call.reeval, parts.host.now())
     return announce(parts, accepted)
 
@@ -81,6 +87,7 @@ async def reject_reeval(call: RejectReeval, parts: Parts) -> None:
 
 
 def announce(parts: Parts, entry: Entry) -> Entry:
+    """Publish that an entry changed, wake the stages that may have work from it, and return it."""
     parts.events.publish(EntryChanged(entry))
     parts.events.publish(PatternsChanged())
     parts.bells[Stage.READING].ring()

@@ -15,12 +15,14 @@ from vestige.store.owners import clear_up
 
 
 async def delete_entry(call: Delete, parts: Parts) -> Deleted:
+    """Delete an entry from the store, its backups and the automatic export."""
     deleted = await parts.store.write(erasure.delete, call.entry, parts.host.now())
     await leave_no_trace(parts, EntriesDeleted((deleted.entry.id,)))
     return deleted
 
 
 async def undelete_entry(call: Undelete, parts: Parts) -> Entry:
+    """Put back a deleted entry, and renew the automatic export."""
     entry = announce(
         parts, await parts.store.write(erasure.undelete, call.deleted, parts.host.now())
     )
@@ -29,6 +31,7 @@ async def undelete_entry(call: Undelete, parts: Parts) -> Entry:
 
 
 async def erase_everything(call: Erase, parts: Parts) -> int:
+    """Empty the diary, and return how many entries it had."""
     await parts.meter.save(parts.store)  # or what it holds would outlive the erasing
     if not call.delete_export:
         await renew(parts)
@@ -40,11 +43,15 @@ async def erase_everything(call: Erase, parts: Parts) -> int:
 
 
 async def is_scrub_due(call: IsScrubDue, parts: Parts) -> bool:
+    """Return whether deleted words may still be in the data folder."""
     return await parts.store.read(erasure.scrub_owed) is not None
 
 
 async def leave_no_trace(parts: Parts, news: EntriesDeleted) -> None:
-    """Follow up a deletion. It is committed, so a full disk here mustn't pass for its failure."""
+    """Announce a deletion, then clear its words from audio, backups and the automatic export.
+
+    The deletion is committed already, so a full disk here mustn't pass for its failure.
+    """
     parts.events.publish(news)
     parts.events.publish(PatternsChanged())
     with suppress(StoreTrouble):

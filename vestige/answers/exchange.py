@@ -16,6 +16,7 @@ from vestige.wording import say
 
 
 async def import_entries(call: Import, parts: Parts) -> ImportReport:
+    """Import a file, folder or zip, and wake the stages that read what it brought."""
     from vestige.actors.importer import bring_in  # no other call pays for loading the formats
 
     try:
@@ -30,6 +31,7 @@ async def import_entries(call: Import, parts: Parts) -> ImportReport:
 
 
 async def review_import(call: ReviewImport, parts: Parts) -> ImportReport:
+    """Return an import's report with the voice memos transcribed since counted in."""
     report = call.report
     fates = await parts.store.read(imports.memo_fates, [memo.source for memo in report.memos])
     silent = [memo for memo in report.memos if fates.get(memo.source) is Fate.SILENT]
@@ -46,10 +48,12 @@ async def review_import(call: ReviewImport, parts: Parts) -> ImportReport:
 
 
 async def get_last_import(call: GetLastImport, parts: Parts) -> PastImport | None:
+    """Return a summary of the latest import, or None if there is none to undo."""
     return await parts.store.read(batches.last)
 
 
 async def undo_import(call: UndoImport, parts: Parts) -> PastImport:
+    """Remove all that the latest import brought, and return its summary."""
     await renew(parts)  # so that it is whole, should it be left
     past, ids = await parts.store.write(_undo_last, parts.host.now())
     await leave_no_trace(parts, EntriesDeleted(tuple(ids)))
@@ -57,5 +61,6 @@ async def undo_import(call: UndoImport, parts: Parts) -> PastImport:
 
 
 async def _undo_last(db: Connection, now: dt.datetime) -> tuple[PastImport, list[str]]:
+    """Undo the latest import in the store. Return its summary and the removed entries' ids."""
     past, ids = await batches.undo(db, now)
     return replace(past, export_left=await exports.note_undone(db, len(ids))), ids

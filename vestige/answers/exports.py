@@ -1,4 +1,4 @@
-"""Calls that take the diary out: once, or as an export that is kept current."""
+"""Calls that take the diary out: once, or as an automatic export that is kept up to date."""
 
 from pathlib import Path
 
@@ -21,6 +21,7 @@ from vestige.wording import say
 
 
 async def export_entries(call: Export, parts: Parts) -> ExportReport:
+    """Write the whole diary to a zip, and return a report."""
     path, is_folder = await trio.to_thread.run_sync(_destination, call.path, parts.host.home)
     if is_folder:
         path /= f"vestige-{parts.host.now():%Y-%m-%d-%H%M%S}.zip"
@@ -30,7 +31,7 @@ async def export_entries(call: Export, parts: Parts) -> ExportReport:
 
 
 async def keep_export(call: KeepExport, parts: Parts) -> KeptExport | None:
-    """A folder is chosen only if the first export to it succeeds."""
+    """Set or clear the automatic export's folder. A folder is set only if an export to it works."""
     before, folder = await parts.store.read(exports.keeping), None
     if call.folder is not None:
         path, is_folder = await trio.to_thread.run_sync(_destination, call.folder, parts.host.home)
@@ -48,14 +49,17 @@ async def keep_export(call: KeepExport, parts: Parts) -> KeptExport | None:
 
 
 async def get_kept_export(call: GetKeptExport, parts: Parts) -> KeptExport | None:
+    """Return the state of the automatic export, or None if it is turned off."""
     return await kept_export(parts)
 
 
 async def renew_kept_export(call: RenewKeptExport, parts: Parts) -> KeptExport | None:
+    """Update the automatic export if it is stale, and return its state."""
     return await renew(parts)
 
 
 async def examine_kept_export(parts: Parts) -> list[Finding]:
+    """Return a health finding on the automatic export, if there is one."""
     if not (kept := await kept_export(parts)):
         return []
     key = "due" if kept.stale else "current"
@@ -67,7 +71,10 @@ async def examine_kept_export(parts: Parts) -> list[Finding]:
 
 
 def _destination(given: str, home: Path) -> tuple[Path, bool]:
-    """Never in the data folder, which deleted words must be able to leave."""
+    """Resolve an export's path, and return it with whether it is a folder.
+
+    One inside the data folder is refused, since deleted words must be able to leave that.
+    """
     try:
         path = Path(given).expanduser().resolve()
         str(path).encode()

@@ -15,10 +15,12 @@ from vestige.wording import say
 
 
 async def get_lock(call: GetLock, parts: Parts) -> Lock:
+    """Return the kind of app lock that is set."""
     return (await parts.store.read(latch.load)).kind
 
 
 async def set_lock(call: SetLock, parts: Parts) -> None:
+    """Store a new app lock, with a salted hash of its PIN if it has one."""
     new = Latch(call.kind)
     if call.kind is Lock.PIN:
         new = await trio.to_thread.run_sync(pin_latch, call.pin, secrets.token_bytes(16))
@@ -27,6 +29,7 @@ async def set_lock(call: SetLock, parts: Parts) -> None:
 
 
 async def check_pin(call: CheckPin, parts: Parts) -> None:
+    """Return if the PIN is right, and otherwise raise Refused, with any time to wait."""
     tried = await parts.store.write(latch.spend_a_try, uptime())
     if tried is not None and await trio.to_thread.run_sync(fits, tried, call.pin):
         await parts.store.write(latch.forgive)

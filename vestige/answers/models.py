@@ -33,11 +33,14 @@ from vestige.wording import say
 
 
 async def list_models(call: ListModels, parts: Parts) -> list[ModelStatus]:
+    """Return the state of each model that the chosen profile needs."""
     models = needs(parts.profiles.chosen())
     return await trio.to_thread.run_sync(list, map(parts.shelf.status, models))
 
 
 async def list_profiles(call: ListProfiles, parts: Parts) -> Inventory:
+    """Return the state of the shipped profiles and the chosen one."""
+
     def take_stock() -> Inventory:
         chosen = parts.profiles.chosen()
         profiles = parts.profiles.statuses(dict.fromkeys([*map(Choice, Shipped), chosen]))
@@ -47,18 +50,21 @@ async def list_profiles(call: ListProfiles, parts: Parts) -> Inventory:
 
 
 async def examine_profile(call: ExamineProfile, parts: Parts) -> ProfileStatus:
+    """Return the state of one profile and its models."""
     choice = parts.profiles.named(call.profile)
     [status] = await trio.to_thread.run_sync(parts.profiles.statuses, [choice])
     return status
 
 
 async def get_models(call: GetModels, parts: Parts) -> None:
+    """Download the compact models that a profile lacks, or with `mend` all that it needs."""
     models = needs(parts.profiles.named(call.profile), speech=call.speech, search=call.search)
     wanted = (m for m in models if call.mend or (not m.ready_made and parts.shelf.lacks(m)))
     await _download(parts, wanted)
 
 
 async def get_profile(call: GetProfile, parts: Parts) -> None:
+    """Download a shipped profile's models, after checking that there is memory to run it."""
     choice = parts.profiles.named(call.profile)
     if not choice.shipped:
         raise Refused("models.not_shipped")
@@ -67,48 +73,54 @@ async def get_profile(call: GetProfile, parts: Parts) -> None:
 
 
 async def adopt_models(call: AdoptModels, parts: Parts) -> None:
+    """Copy Gemma's files into the model cache from wherever the user has them."""
+
     def adopt(report: Report, stop: threading.Event) -> None:
         with ExitStack() as opened:
-            parts.shelf.adopt(dict(_recognised(parts, call.files, opened)), report, stop)
+            parts.shelf.adopt(dict(_open_model_files(parts, call.files, opened)), report, stop)
 
-    await _fetch(parts, adopt)
+    await _run_with_progress(parts, adopt)
 
 
 async def use_profile(call: UseProfile, parts: Parts) -> None:
+    """Make a profile the chosen one, after a trial load if it is generative."""
     choice = parts.profiles.named(call.profile, call.projector)
     if choice.shipped is not Shipped.COMPACT:
         await trio.to_thread.run_sync(parts.profiles.locate, choice)  # it may be loaded, yet gone
         await _check_memory(parts, choice, call.anyway)
         await parts.profiles.of(choice).load()
     await trio.to_thread.run_sync(parts.profiles.choose, choice)
-    _rouse(parts)
+    _wake_stages(parts)
 
 
 async def remove_models(call: RemoveModels, parts: Parts) -> None:
+    """Delete a profile's downloaded models. Those built into the app are refused."""
     choice = parts.profiles.named(call.profile)
     if choice.shipped is Shipped.COMPACT and not parts.host.online:
         raise Refused("models.built_in")
     await trio.to_thread.run_sync(parts.profiles.remove, choice)
-    _rouse(parts)
+    _wake_stages(parts)
 
 
 async def _check_memory(parts: Parts, choice: Choice, anyway: bool) -> None:
+    """Raise Refused if the device has too little memory for a profile, unless `anyway`."""
     shortage = await trio.to_thread.run_sync(parts.profiles.shortage, choice)
     if shortage and not anyway:
         raise Refused("models.short_of_memory", shortage=shortage)
 
 
 async def _download(parts: Parts, models: Iterable[Model]) -> None:
+    """Download these models. With no network, raise ModelTrouble if one isn't ready."""
     if parts.host.online:
-        await _fetch(parts, partial(parts.shelf.get, models))
+        await _run_with_progress(parts, partial(parts.shelf.get, models))
     elif await trio.to_thread.run_sync(
         any, (parts.shelf.status(m).state is not ModelState.READY for m in models)
     ):
         raise ModelTrouble("models.no_network")
 
 
-async def _fetch(parts: Parts, work: Callable[[Report, threading.Event], None]) -> None:
-    """Do the shelf's work off the loop, with its progress as events."""
+async def _run_with_progress(parts: Parts, work: Callable[[Report, threading.Event], None]) -> None:
+    """Run a download or copy on a thread, publishing its progress as events."""
     token, stop = trio.lowlevel.current_trio_token(), threading.Event()
 
     def report(progress: Fetching) -> None:
@@ -118,13 +130,16 @@ async def _fetch(parts: Parts, work: Callable[[Report, threading.Event], None]) 
         await trio.to_thread.run_sync(work, report, stop, abandon_on_cancel=True)
     finally:
         stop.set()
-    _rouse(parts)
+    _wake_stages(parts)
 
 
-def _recognised(
+def _open_model_files(
     parts: Parts, names: Sequence[str], opened: ExitStack
 ) -> Iterable[tuple[Model, BinaryIO]]:
-    """Each file, open, with the model that its size says it is. A stream has only its name."""
+    """Open each file, and yield it with the Gemma model that it is. Refuse any other file.
+
+    A file is known by its size, or by its name if it is a stream.
+    """
     for name in names:
         try:
             stream = opened.enter_context(parts.host.files.open(name))
@@ -138,7 +153,7 @@ def _recognised(
         yield pins[pin], stream
 
 
-def _rouse(parts: Parts) -> None:
-    """Work that stalled for want of a model can go on."""
+def _wake_stages(parts: Parts) -> None:
+    """Wake every stage, so that work which stalled for want of a model goes on."""
     for bell in parts.bells.values():
         bell.ring()

@@ -37,10 +37,12 @@ QUOTES_LISTED = 3
 
 
 async def list_patterns(call: ListPatterns, parts: Parts) -> list[Sourced]:
+    """Return the listed patterns, best first, each with its latest quotes."""
     return (await survey_patterns(SurveyPatterns(call.everything, call.as_of), parts)).patterns
 
 
 async def survey_patterns(call: SurveyPatterns, parts: Parts) -> Survey:
+    """Return the listed patterns, with a summary of those that were left off."""
     day = _day(call.as_of, parts)
     ranked = await _ranked(call.as_of, parts)
     folded: dict[str, list[str]] = {}
@@ -49,7 +51,7 @@ async def survey_patterns(call: SurveyPatterns, parts: Parts) -> Survey:
             folded.setdefault(pattern.folded_under, []).append(pattern.title)
     wanted = [pattern for pattern in ranked if call.everything or pattern.listed]
     return Survey(
-        patterns=await _sourced(parts, wanted, in_list=True),
+        patterns=await _with_quotes(parts, wanted, in_list=True),
         day=day,
         crowded_out=sum(pattern.crowded_out for pattern in ranked),
         folded=folded,
@@ -58,32 +60,37 @@ async def survey_patterns(call: SurveyPatterns, parts: Parts) -> Survey:
 
 
 async def get_pattern(call: GetPattern, parts: Parts) -> Sourced:
+    """Return one pattern, with a quote from each of its entries."""
     if call.as_of is None:
         pattern = await parts.store.write(patterns.find, call.pattern, parts.host.now())
     else:
-        pattern = _among(await _ranked(call.as_of, parts), call.pattern.strip())
-    return (await _sourced(parts, [pattern], in_list=False))[0]
+        pattern = _find_by_prefix(await _ranked(call.as_of, parts), call.pattern.strip())
+    return (await _with_quotes(parts, [pattern], in_list=False))[0]
 
 
 async def move_pattern(call: MovePattern, parts: Parts) -> Pattern:
+    """Skip, drop or restart a pattern, and return it."""
     moved = await parts.store.write(patterns.make_move, call.pattern, call.move, parts.host.now())
     parts.events.publish(PatternsChanged())
     return moved
 
 
 async def undo_move(call: Undo, parts: Parts) -> Pattern:
+    """Take back the latest move on a pattern, and return that pattern."""
     restored = await parts.store.write(patterns.undo, parts.host.now())
     parts.events.publish(PatternsChanged())
     return restored
 
 
 async def get_week_map(call: GetWeekMap, parts: Parts) -> WeekMap:
+    """Return the window's entries counted by weekday, hour and label."""
     day = _day(call.as_of, parts)
     since = window_start(day)
     return week_map(await parts.store.read(patterns.traces, since, day), since, day)
 
 
 async def get_drift(call: GetDrift, parts: Parts) -> list[Drift]:
+    """Return each active family of words, with the sentence of each use."""
     day = _day(call.as_of, parts)
     active = [p for p in await _ranked(call.as_of, parts) if p.life.state is State.ACTIVE]
     found = drifts(active, await parts.store.read(patterns.traces, window_start(day), day))
@@ -102,6 +109,7 @@ async def get_drift(call: GetDrift, parts: Parts) -> list[Drift]:
 
 
 async def get_roast(call: GetRoast, parts: Parts) -> Roast:
+    """Return a Roast of the recent entries and patterns."""
     day = _day(call.as_of, parts)
     ranked, chosen = await _ranked(call.as_of, parts), await parts.store.read(settings.load)
     since = window_start(day, RECENT_DAYS)
@@ -116,17 +124,19 @@ async def get_roast(call: GetRoast, parts: Parts) -> Roast:
 
 
 def _day(as_of: str | None, parts: Parts) -> dt.date:
-    """The day that a call looks back from, which is the last whose entries it sees."""
+    """Return the last day whose entries a call sees: `as_of`, or else today."""
     return parts.host.now().date() if as_of is None else parse_moment(as_of, parts.host.zone).date
 
 
 async def _ranked(as_of: str | None, parts: Parts) -> list[Pattern]:
+    """Return every pattern, ranked: recounted now, or as it stood on `as_of`."""
     if as_of is None:
         return await parts.store.write(patterns.recount, parts.host.now())
     return await parts.store.read(patterns.look_back, _day(as_of, parts))
 
 
-def _among(ranked: Sequence[Pattern], prefix: str) -> Pattern:
+def _find_by_prefix(ranked: Sequence[Pattern], prefix: str) -> Pattern:
+    """Return the one pattern whose id starts with `prefix`, or raise Refused."""
     found = [pattern for pattern in ranked if prefix and pattern.id.startswith(prefix)]
     if len(found) != 1:
         raise Refused("errors.ambiguous_id" if found else "errors.unknown_id.patterns", id=prefix)
@@ -134,11 +144,12 @@ def _among(ranked: Sequence[Pattern], prefix: str) -> Pattern:
 
 
 async def _by_id(parts: Parts, ids: Iterable[str]) -> dict[str, Entry]:
+    """Load these entries, keyed by id."""
     return {entry.id: entry for entry in await parts.store.read(entries.by_ids, list(set(ids)))}
 
 
-async def _sourced(parts: Parts, wanted: Sequence[Pattern], *, in_list: bool) -> list[Sourced]:
-    """Each pattern with its quotes. The list quotes only light entries, of the latest few."""
+async def _with_quotes(parts: Parts, wanted: Sequence[Pattern], *, in_list: bool) -> list[Sourced]:
+    """Pair each pattern with quotes from its latest entries, at most `each` of them."""
     each = QUOTES_LISTED if in_list else None
     latest = {pattern.id: pattern.entries[::-1][:each] for pattern in wanted}
     quoted = await _by_id(parts, (entry_id for ids in latest.values() for entry_id in ids))

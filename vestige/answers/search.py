@@ -15,6 +15,7 @@ from vestige.store.search import search
 
 
 async def search_entries(call: Search, parts: Parts) -> Results:
+    """Search by words, tag and meaning. With no model, search by words and tag alone."""
     query, store = clean_query(call.query), parts.store
     only = parse_filter(call.label, call.tag, call.since, call.until, parts.host.zone)
     if not match_expression(query):
@@ -29,6 +30,7 @@ async def search_entries(call: Search, parts: Parts) -> Results:
 
 
 async def _meaning(profile: Profile, query: str) -> Meaning | None:
+    """Return a query's vector, and the label that the lenses give it, for search by meaning."""
     [vectors] = await profile.embed([query])
     results = await read_together(profile, query)
     label = vote({lens: r.reading.label for lens, r in results.items() if r.reading}).counted

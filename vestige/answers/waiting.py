@@ -27,15 +27,18 @@ LOOK_SECONDS = 0.25  # another process's work makes no event here
 
 
 async def get_queue(call: GetQueue, parts: Parts) -> Queue:
+    """Return how many entries are in each state, and the recordings that wait."""
     return await parts.store.read(queue.census)
 
 
 async def await_transcript(call: AwaitTranscript, parts: Parts) -> Entry | None:
+    """Wait for a recording's entry. Return None for silence, and refuse if it failed."""
+
     async def ended() -> bool:
         recording = await parts.store.read(recordings.get, call.recording.id)
         return recording is None or not recording.pending
 
-    await _until(ended, parts, [Stage.TRANSCRIBING])
+    await _wait_until(ended, parts, [Stage.TRANSCRIBING])
     if held := await parts.store.read(recordings.get, call.recording.id):
         if held.failed:
             raise Refused("errors.not_transcribed", error=held.last_error)
@@ -44,13 +47,15 @@ async def await_transcript(call: AwaitTranscript, parts: Parts) -> Entry | None:
 
 
 async def await_reading(call: AwaitReading, parts: Parts) -> Entry:
+    """Wait until an entry is read and matched, or has failed, and return it."""
     entry = await parts.store.read(entries.find, call.entry)
     stages = [Stage.READING, Stage.DETECTING]
-    await _until(lambda: parts.store.read(queue.is_settled, entry.id), parts, stages)
+    await _wait_until(lambda: parts.store.read(queue.is_settled, entry.id), parts, stages)
     return await parts.store.read(entries.find, entry.id)
 
 
 async def catch_up(call: CatchUp, parts: Parts) -> CaughtUp:
+    """Wait until nothing is left to transcribe, read, screen or index, and return the counts."""
     before = call.since or await parts.store.read(queue.census)
     for recording in before.recordings:
         if recording.failed:
@@ -67,29 +72,29 @@ async def catch_up(call: CatchUp, parts: Parts) -> CaughtUp:
         return not (left or now.unscreened or now.unindexed)
 
     # Trouble with activity never fails a reading.
-    await _until(caught_up, parts, set(Stage) - {Stage.SEGMENTING})
+    await _wait_until(caught_up, parts, set(Stage) - {Stage.SEGMENTING})
     await parts.store.write(matching.match, parts.host.now())
     after = await parts.store.read(queue.census)
     untranscribed = sum(recording.failed for recording in after.recordings)
     return CaughtUp(after.done - before.done, after.failed - before.failed + untranscribed)
 
 
-async def _until(
+async def _wait_until(
     done: Callable[[], Awaitable[bool]], parts: Parts, stages: Collection[Stage]
 ) -> None:
-    """Rouse the stages until `done`. If one of them stalls, its reason is the answer."""
+    """Keep waking the stages until `done`. If one stalls, raise Refused with its reason."""
 
     def is_news(event: Event) -> bool:
         if isinstance(event, Stalled) and event.stage in stages:
             raise Refused("errors.relayed", line=event.reason)
         return isinstance(event, EntryChanged | PatternsChanged | RecordingEnded | Indexed)
 
-    def rouse() -> None:
+    def wake() -> None:
         for stage in stages:
             parts.bells[stage].ring()
 
     with parts.events.follow() as events:
-        rouse()
+        wake()
         while not await done():
             with trio.move_on_after(LOOK_SECONDS) as lull:
                 while not is_news(await events.receive()):
@@ -98,4 +103,4 @@ async def _until(
                 is_news(events.receive_nowait())
             if lull.cancelled_caught:
                 await clear_up(parts.store, parts.tapes)
-                rouse()
+                wake()

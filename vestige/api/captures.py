@@ -9,6 +9,8 @@ from vestige.core.entries import Entry, Recording
 
 
 class AddText(Call[Entry], frozen=True):
+    """Save typed text as a new entry, to be read in the background."""
+
     text: str
     at: str | None = None
     persona: str | None = None
@@ -16,12 +18,16 @@ class AddText(Call[Entry], frozen=True):
 
 
 class AddAudio(Call[Recording], frozen=True):
+    """Queue an audio file to be transcribed into a new entry."""
+
     path: str
     at: str | None = None
     persona: str | None = None
 
 
 class Ending(StrEnum):
+    """Why a take (one spell of recording from the microphone) ended."""
+
     STOPPED = "stopped"
     CAP = "cap"
     INTERRUPTED = "interrupted"  # the microphone went away; what it heard until then is kept
@@ -29,12 +35,17 @@ class Ending(StrEnum):
 
 
 class Take(Struct, frozen=True):
+    """A finished take: its recording, and why it ended."""
+
     recording: Recording
     ending: Ending
 
 
 class Record(Call[Take], frozen=True):
-    """One take, answered when it ends. `after` is the take whose entry this one goes on with."""
+    """Record one take from the microphone, and return when it ends.
+
+    With `after`, the words are added to that earlier take's entry.
+    """
 
     at: str | None = None
     persona: str | None = None
@@ -42,6 +53,8 @@ class Record(Call[Take], frozen=True):
 
 
 class EndTake(Call[None], frozen=True):
+    """Stop the take in progress. It is thrown away unless `keep`."""
+
     keep: bool = True
 
 
@@ -52,4 +65,6 @@ class RetryRecording(Call[Recording], frozen=True):
 
 
 class DiscardRecording(Call[None], frozen=True):
+    """Delete a recording that has not been transcribed, and its audio."""
+
     recording: str

@@ -5,4 +5,4 @@ from vestige.core.counters import Counters
 
 
 class GetCounters(Call[list[Counters]], frozen=True):
-    """Each stage's, in the order that an entry meets them, since the store began or was erased."""
+    """Get each stage's run counts and timings, since the store began or was erased."""

@@ -8,24 +8,28 @@ from vestige.api.call import Call
 
 
 class Health(StrEnum):
+    """How serious a Finding is."""
+
     FINE = "fine"
     NOTE = "note"
     BROKEN = "broken"
 
 
 class Finding(Struct, frozen=True):
+    """One line of a health check: what was checked, and how it is."""
+
     part: str
     health: Health
     detail: str
 
 
 class Examine(Call[list[Finding]], frozen=True):
-    pass
+    """Check the store, backups, automatic export, models and microphone."""
 
 
 class IsBackupDue(Call[bool], frozen=True):
-    """An engine that takes on everything sees to this by itself."""
+    """Ask whether a backup is due. An engine with `Duty.EVERYTHING` makes it by itself."""
 
 
 class BackUp(Call[None], frozen=True):
-    pass
+    """Make a backup now, and delete the oldest."""

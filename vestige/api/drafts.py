@@ -4,10 +4,10 @@ from vestige.api.call import Call
 
 
 class GetDraft(Call[str], frozen=True):
-    pass
+    """Get the text that was typed and not yet saved as an entry."""
 
 
 class KeepDraft(Call[None], frozen=True):
-    """Answered once it is durable. There is one draft, and empty text removes it."""
+    """Save unfinished text durably. There is one draft, and empty text removes it."""
 
     text: str

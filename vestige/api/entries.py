@@ -6,6 +6,8 @@ from vestige.core.entries import Entry
 
 
 class History(Call[list[Entry]], frozen=True):
+    """List entries, newest first, filtered by label, tag or dates."""
+
     label: str | None = None
     tag: str | None = None
     since: str | None = None
@@ -15,11 +17,13 @@ class History(Call[list[Entry]], frozen=True):
 
 
 class GetEntry(Call[Entry], frozen=True):
+    """Get one entry by its id."""
+
     entry: str
 
 
 class Edit(Call[Entry], frozen=True):
-    """New text waits to be read again."""
+    """Change an entry's text or time, or correct its reading. New text is read again."""
 
     entry: str
     text: str | None = None
@@ -28,19 +32,27 @@ class Edit(Call[Entry], frozen=True):
 
 
 class Confirm(Call[Entry], frozen=True):
+    """Accept an entry's candidate verdicts as the user's own."""
+
     entry: str
 
 
 class RetryEntry(Call[Entry], frozen=True):
+    """Queue an entry whose reading failed to be read again."""
+
     entry: str
 
 
 class Reevaluate(Call[Reeval], frozen=True):
+    """Read an entry again, and return the old and new readings without saving anything."""
+
     entry: str
     profile: str | None = None  # a name or a GGUF file, in place of the chosen one
 
 
 class AcceptReeval(Call[Entry], frozen=True):
+    """Save the new reading that a Reevaluate returned."""
+
     reeval: Reeval
 
 

@@ -8,17 +8,19 @@ from vestige.core.entries import Deleted, Entry
 
 
 class Delete(Call[Deleted], frozen=True):
+    """Delete one entry, and return what an Undelete needs."""
+
     entry: str
 
 
 class Undelete(Call[Entry], frozen=True):
-    """Only whoever still holds the answer to a Delete can take it back."""
+    """Put back a deleted entry. Only whoever still holds the result of its Delete can."""
 
     deleted: Deleted
 
 
 class Erase(Call[int], frozen=True):
-    """Everything but the settings and the models. Answered with how many entries there were.
+    """Delete everything but the settings and models, and return how many entries there were.
 
     The kept export is brought up to date and then left, unless `delete_export`.
     """

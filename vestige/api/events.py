@@ -9,11 +9,11 @@ from vestige.core.stages import Stage as Stage
 
 
 class Event(Struct, frozen=True, tag=True):
-    pass
+    """The base class of everything that the engine announces."""
 
 
 class Listening(Event, frozen=True):
-    """About twenty a second during a take."""
+    """The microphone's level and the time left, about twenty times a second during a take."""
 
     level: float
     seconds_left: float
@@ -26,11 +26,13 @@ class RecordingEnded(Event, frozen=True):
 
 
 class EntryChanged(Event, frozen=True):
+    """An entry was added or changed."""
+
     entry: Entry
 
 
 class EntriesDeleted(Event, frozen=True):
-    """These entries, or with None every entry."""
+    """These entries were deleted, or with None every entry."""
 
     entries: tuple[str, ...] | None
 
@@ -40,25 +42,33 @@ class ChangedElsewhere(Event, frozen=True):
 
 
 class LensFinished(Event, frozen=True):
+    """One lens has finished reading these entries."""
+
     lens: Lens
     entries: tuple[str, ...]
 
 
 class PatternsChanged(Event, frozen=True):
-    pass
+    """The list of patterns may be out of date."""
 
 
 class CatchingUp(Event, frozen=True):
+    """Progress of a CatchUp through the entries and recordings that wait."""
+
     done: int
     left: int
 
 
 class Indexing(Event, frozen=True):
+    """Progress of a CatchUp through the entries that lack search vectors."""
+
     done: int
     left: int
 
 
 class Screening(Event, frozen=True):
+    """Progress of a CatchUp through the entries whose care hasn't been read."""
+
     done: int
     left: int
 
@@ -72,11 +82,13 @@ class Indexed(Event, frozen=True):
 
 
 class FetchingModel(Event, frozen=True):
+    """Progress of a model's download or conversion."""
+
     progress: Fetching
 
 
 class Stalled(Event, frozen=True):
-    """A stage can't go on. Its work waits in the store until the stage is next roused."""
+    """A stage can't go on. Its work waits in the store until the stage is next woken."""
 
     stage: Stage
     reason: str

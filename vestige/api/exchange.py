@@ -9,7 +9,7 @@ from vestige.core.imports import ImportReport, PastImport
 
 
 class Import(Call[ImportReport], frozen=True):
-    """A file, folder or zip in any known format, Vestige's own export included.
+    """Import a file, folder or zip in any known format, Vestige's own export included.
 
     Answered once the entries are stored. Those that need reading, and any audio, join the backlog.
     """
@@ -19,41 +19,43 @@ class Import(Call[ImportReport], frozen=True):
 
 
 class ReviewImport(Call[ImportReport], frozen=True):
-    """The report again, with each memo that has been transcribed since counted in it."""
+    """Update an import's report with the voice memos that have been transcribed since."""
 
     report: ImportReport
 
 
 class GetLastImport(Call[PastImport | None], frozen=True):
-    """What an UndoImport would take back."""
+    """Get a summary of the import that an UndoImport would take back."""
 
 
 class UndoImport(Call[PastImport], frozen=True):
-    pass
+    """Remove all that the latest import brought in."""
 
 
 class Export(Call[ExportReport], frozen=True):
-    """Given a folder, it names the file itself. An existing file needs `overwrite`."""
+    """Write the diary to a zip, named for the time if `path` is a folder."""
 
     path: str
     overwrite: bool = False
 
 
 class KeepExport(Call[KeptExport | None], frozen=True):
-    """Keep a current export in this folder from now on, or with None stop."""
+    """Keep an automatic export up to date in this folder from now on, or with None stop."""
 
     folder: str | None
 
 
 class GetKeptExport(Call[KeptExport | None], frozen=True):
-    pass
+    """Get the state of the automatic export, or None if there is none."""
 
 
 class RenewKeptExport(Call[KeptExport | None], frozen=True):
-    """Bring it up to date now. A folder that can't be written is in the answer, not an error."""
+    """Update the automatic export now. A failure to write is in the result, and isn't raised."""
 
 
 class Step(StrEnum):
+    """The part of an import or export that is under way."""
+
     STORING = "storing"
     COPYING = "copying"  # audio
     EXPORTING = "exporting"
@@ -68,4 +70,6 @@ class Exchanging(Event, frozen=True):
 
 
 class KeptExportChanged(Event, frozen=True):
+    """The automatic export was renewed, failed, or was turned on or off."""
+
     kept: KeptExport | None

@@ -6,19 +6,23 @@ from vestige.core.lock import Lock
 
 
 class GetLock(Call[Lock], frozen=True):
-    pass
+    """Get the kind of app lock that is set."""
 
 
 class SetLock(Call[None], frozen=True):
+    """Set or remove the app lock."""
+
     kind: Lock
     pin: str = ""
 
 
 class CheckPin(Call[None], frozen=True):
-    """Refused if the PIN is wrong, or if too many wrong ones came just before."""
+    """Try a PIN. Refused if it is wrong, or if too many wrong ones came just before."""
 
     pin: str
 
 
 class LockChanged(Event, frozen=True):
+    """The app lock was set or removed."""
+
     kind: Lock

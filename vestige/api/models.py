@@ -10,34 +10,34 @@ from vestige.core.profiles import Shipped
 
 
 class ListModels(Call[list[ModelStatus]], frozen=True):
-    """The models that the chosen profile uses from the shelf."""
+    """List the models that the chosen profile uses, each with its state on disk."""
 
 
 class ListProfiles(Call[Inventory], frozen=True):
-    pass
+    """List the profiles, with which is chosen and how much disk space is free."""
 
 
 class ExamineProfile(Call[ProfileStatus], frozen=True):
-    """Any profile, chosen or not. None is the chosen one."""
+    """Get the state of a profile's models. None means the chosen profile."""
 
     profile: str | None = None
 
 
 class GetProfile(Call[None], frozen=True):
-    """Download what it lacks, and mend what is damaged."""
+    """Download the models that a profile lacks, and any that are damaged."""
 
     profile: str
     anyway: bool = False
 
 
 class AdoptModels(Call[None], frozen=True):
-    """Copy in any of Gemma's files that came some other way, if they match their pins."""
+    """Copy in Gemma's files from elsewhere, if they match their pinned checksums."""
 
     files: tuple[str, ...]
 
 
 class UseProfile(Call[None], frozen=True):
-    """Read with it from now on. A generative one must first pass a trial load."""
+    """Read with this profile from now on. A generative one must first pass a trial load."""
 
     profile: str
     projector: str | None = None
@@ -45,6 +45,9 @@ class UseProfile(Call[None], frozen=True):
 
 
 class RemoveModels(Call[None], frozen=True):
-    """If the profile is in use, compact takes its place. A user's own file is never deleted."""
+    """Delete a profile's downloaded models.
+
+    If the profile is in use, compact takes its place. A user's own file is never deleted.
+    """
 
     profile: str = Shipped.COMPACT

@@ -25,7 +25,7 @@ class Sourced(Struct, frozen=True):
 
 
 class Survey(Struct, frozen=True):
-    """The list, and what a reader should know of all that isn't on it."""
+    """The list of patterns, with a summary of those that were left off it."""
 
     patterns: list[Sourced]
     day: dt.date  # the one that the window looks back from
@@ -35,45 +35,54 @@ class Survey(Struct, frozen=True):
 
 
 class ListPatterns(Call[list[Sourced]], frozen=True):
-    """The active patterns, best first, each with its latest few quotes."""
+    """List the active patterns, best first, each with its latest few quotes."""
 
     everything: bool = False
     as_of: str | None = None
 
 
 class SurveyPatterns(Call[Survey], frozen=True):
+    """As ListPatterns, with a summary of those that were left off the list."""
+
     everything: bool = False
     as_of: str | None = None
 
 
 class GetPattern(Call[Sourced], frozen=True):
+    """Get one pattern, with a quote from each of its entries."""
+
     pattern: str
     as_of: str | None = None
 
 
 class MovePattern(Call[Pattern], frozen=True):
+    """Skip, drop or restart a pattern."""
+
     pattern: str
     move: Move
 
 
 class Undo(Call[Pattern], frozen=True):
-    pass
+    """Take back the latest MovePattern."""
 
 
 class GetWeekMap(Call[WeekMap], frozen=True):
-    """The window's entries by weekday, hour and label."""
+    """Count the window's entries by weekday, hour and label."""
 
     as_of: str | None = None
 
 
 class GetDrift(Call[list[Drift]], frozen=True):
-    """Each active family of words, folded or not, best first, with the sentence of each use."""
+    """List each active family of words, best first, with the sentence of each use."""
 
     as_of: str | None = None
 
 
 class GetRoast(Call[Roast], frozen=True):
-    """Another `turn` gives other lines. With none, the lines change with the day and the diary."""
+    """Get a Roast of the recent entries.
+
+    Another `turn` gives other lines. With none, the lines change with the day and the diary.
+    """
 
     persona: Persona | None = None
     turn: int | None = None

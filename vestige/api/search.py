@@ -7,12 +7,14 @@ from vestige.core.search import Found
 
 
 class Results(Struct, frozen=True):
+    """The entries that a search found."""
+
     found: list[Found]
     words_only: int  # how many entries could be searched only by their words
 
 
 class Search(Call[Results], frozen=True):
-    """Best first: entries with all of the words or with that tag, then those near in meaning."""
+    """Find entries: first those with all the words or that tag, then those near in meaning."""
 
     query: str
     label: str | None = None

@@ -8,10 +8,12 @@ from vestige.core.settings import Settings
 
 
 class GetSettings(Call[Settings], frozen=True):
-    pass
+    """Get the user's settings."""
 
 
 class SetSetting(Call[Settings], frozen=True):
+    """Change one setting, and return them all."""
+
     key: str
     value: str
 

@@ -7,18 +7,20 @@ from vestige.core.entries import Entry, Queue, Recording
 
 
 class AwaitTranscript(Call[Entry | None], frozen=True):
-    """The entry with its transcript and follow-up, or None if nothing was heard."""
+    """Wait for a recording's transcript, and return its entry, or None if nothing was heard."""
 
     recording: Recording
 
 
 class AwaitReading(Call[Entry], frozen=True):
-    """The entry with its reading and any callout, or with its failure."""
+    """Wait for an entry to be read, and return it with its reading or its failure."""
 
     entry: str
 
 
 class CaughtUp(Struct, frozen=True):
+    """How many entries a CatchUp had read, and how many failed."""
+
     read: int
     failed: int
 
@@ -30,4 +32,4 @@ class CatchUp(Call[CaughtUp], frozen=True):
 
 
 class GetQueue(Call[Queue], frozen=True):
-    pass
+    """Count the entries that are read, waiting and failed, and list waiting recordings."""

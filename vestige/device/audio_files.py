@@ -19,7 +19,7 @@ _SELF_CONTAINED = {"format_whitelist": "wav,flac,ogg,mp3,mov,aac", "protocol_whi
 
 
 def decode(path: Path, decoder: Decoder | None = None) -> Iterator[bytes]:
-    """The sound in a local file, block by block. A damaged file gives what is left of it.
+    """Yield an audio file's sound as blocks of PCM. A damaged file gives what is left of it.
 
     It is FFmpeg that decodes it, unless the `Host` has a decoder of its own.
     Refused comes with the first block, since nothing is opened before then.
@@ -38,7 +38,7 @@ def decode(path: Path, decoder: Decoder | None = None) -> Iterator[bytes]:
 
 
 def to_pcm(frames: Iterable["AudioFrame"]) -> Iterator[bytes]:
-    """Frames in any format, which may change on the way, as blocks of Vestige's PCM."""
+    """Convert FFmpeg's frames, whose format may change on the way, to blocks of PCM."""
     import av
 
     for _, alike in groupby(frames, lambda frame: (frame.rate, frame.layout, frame.format.name)):
@@ -49,6 +49,7 @@ def to_pcm(frames: Iterable["AudioFrame"]) -> Iterator[bytes]:
 
 
 def _frames(file: BinaryIO, path: Path) -> Iterator["AudioFrame"]:
+    """Yield a file's decoded audio frames, skipping bad packets. Refuse one that isn't audio."""
     import av
 
     try:

@@ -7,7 +7,10 @@ _PREFIX, _SUFFIX = "libmodel-", ".so"
 
 
 def link_models(libraries: Path, folder: Path) -> Path:
-    """Make `folder` show them under their own names. Android moves `libraries` at each update."""
+    """Link the APK's models into `folder`, and return it.
+
+    Make `folder` show them under their own names. Android moves `libraries` at each update.
+    """
     folder.mkdir(parents=True, exist_ok=True)
     for library in libraries.glob(f"{_PREFIX}*{_SUFFIX}"):
         link = folder / library.name.removeprefix(_PREFIX).removesuffix(_SUFFIX)

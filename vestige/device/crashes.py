@@ -9,14 +9,14 @@ from pathlib import Path
 
 
 def without_words(error: BaseException) -> str:
-    """An exception's message may quote an entry, so this has only its type and its place."""
+    """Format a traceback without the exception's message, which may quote an entry."""
     told = "".join(traceback.format_tb(error.__traceback__)) + f"{type(error).__name__}\n"
     within = error.exceptions if isinstance(error, BaseExceptionGroup) else ()
     return "".join([told, *map(without_words, within)])
 
 
 def crash_without_words() -> None:
-    """From now on this process dumps no memory, and an uncaught exception shows no message."""
+    """Turn off core dumps, and have uncaught exceptions print no message."""
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     with suppress(OSError):  # Linux ignores that limit when it hands dumps to a crash reporter
         Path("/proc/self/coredump_filter").write_text("0")
@@ -26,5 +26,6 @@ def crash_without_words() -> None:
 
 
 def _report(error: BaseException | None) -> None:
+    """Print an uncaught exception's traceback, without its message."""
     if error and not isinstance(error, SystemExit):
         print(f"Traceback (without messages):\n{without_words(error)}", end="", file=sys.stderr)

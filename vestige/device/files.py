@@ -8,13 +8,15 @@ from typing import BinaryIO
 
 
 class Files:
+    """Opens the files that a user names, taking each name as a path."""
+
     def open(self, name: str) -> BinaryIO:
-        """One file, to read where it is. Blocks, and raises OSError."""
+        """Open a regular file for reading. Blocks, and raises OSError."""
         path = Path(name)
         if path.exists() and not path.is_file():  # opening a pipe would wait for ever
             raise OSError(errno.EINVAL, os.strerror(errno.EINVAL), name)
         return path.open("rb")
 
     def at_hand(self, name: str) -> AbstractAsyncContextManager[Path]:
-        """A file or folder at a path, for as long as the context lasts."""
+        """Give a local path to the named file or folder, valid until the context ends."""
         return nullcontext(Path(name))

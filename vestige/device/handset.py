@@ -5,31 +5,36 @@ from typing import Protocol
 
 
 class Permission(Enum):
+    """The user's answer when asked for the microphone."""
+
     GRANTED = auto()
     REFUSED = auto()
     BARRED = auto()  # Android no longer asks, and only its settings can grant it
 
 
 class Handset(Protocol):
+    """The phone's system dialogs and state, as the app uses them."""
+
     async def ask_for_microphone(self) -> Permission:
-        """Answered at once if it is granted already."""
+        """Ask for permission to record, unless it is granted already."""
 
     def open_settings(self) -> None:
-        """Android's own page about this app."""
+        """Open Android's settings page for this app."""
 
-    def has_screen_lock(self) -> bool: ...
+    def has_screen_lock(self) -> bool:
+        """Return whether the phone has a PIN, pattern or password."""
 
     async def unlock(self) -> bool:
-        """Whether the user has passed the phone's own lock."""
+        """Show the phone's own lock prompt, and return whether the user passed it."""
 
     def asked_to_record(self) -> bool:
-        """True once for each use of the launcher's shortcut."""
+        """Return True once for each use of the launcher's Record shortcut."""
 
     def under_keyboard(self) -> int:
-        """How many pixels of the window lie under the soft keyboard."""
+        """Return how many pixels of the window lie under the soft keyboard."""
 
     async def pick_to_read(self, folder: bool) -> str | None:
-        """A name for `Host.files`, or None if the user backs out."""
+        """Show the file picker, and return a name for `Host.files`, or None if cancelled."""
 
     async def pick_to_write(self) -> str | None:
-        """A folder's path. One that Vestige can't write in is Refused."""
+        """Show the folder picker, and return a path. One that can't be written is Refused."""

@@ -16,6 +16,8 @@ from vestige.device.microphone import Microphone, SystemMicrophone
 
 
 class Host(Struct, frozen=True):
+    """The machine's folders, microphone, clock and abilities."""
+
     home: Path
     models: Path
     microphone: Microphone
@@ -27,10 +29,12 @@ class Host(Struct, frozen=True):
 
     @property
     def zone(self) -> dt.tzinfo:
+        """The local time zone at this moment."""
         return self.now().tzinfo or dt.UTC
 
 
 def this_computer() -> Host:
+    """Return the Host of this desktop, with VESTIGE_HOME and VESTIGE_MODELS applied."""
     return Host(
         home=_folder("VESTIGE_HOME", platformdirs.user_data_path("vestige")),
         models=_folder("VESTIGE_MODELS", platformdirs.user_cache_path("vestige") / "models"),
@@ -40,7 +44,7 @@ def this_computer() -> Host:
 
 
 def local_now() -> dt.datetime:
-    """The zone is looked up each time, since an engine may outlive a flight."""
+    """Return the local time. The zone is looked up afresh, since an engine may outlive a flight."""
     try:
         with warnings.catch_warnings(action="ignore"):
             return dt.datetime.now(tzlocal.reload_localzone())
@@ -49,4 +53,5 @@ def local_now() -> dt.datetime:
 
 
 def _folder(variable: str, default: Path) -> Path:
+    """Return the absolute path in an environment variable, or else the default."""
     return Path(os.environ.get(variable) or default).expanduser().absolute()

@@ -20,8 +20,10 @@ BLOCK_BYTES = round(BLOCK_SECONDS * BYTES_PER_SECOND)
 
 
 class Microphone(Protocol):
+    """A source of live sound."""
+
     def listen(self) -> AbstractAsyncContextManager[AsyncIterator[bytes]]:
-        """Blocks of about 50 ms of PCM, for as long as the context lasts.
+        """Open the microphone, and give blocks of about 50 ms of PCM until the context ends.
 
         Entering raises DeviceTrouble if there is no microphone. If it vanishes or stalls later,
         the iterator gives all that was heard and then raises DeviceTrouble.
@@ -31,7 +33,7 @@ class Microphone(Protocol):
         """Sound a short tone, if there is a speaker."""
 
     async def name(self) -> str:
-        """What the system calls the microphone. Raises DeviceTrouble if there is none."""
+        """Return the system's name for the microphone, or raise DeviceTrouble if there is none."""
 
 
 class SystemMicrophone:
@@ -43,7 +45,7 @@ class SystemMicrophone:
     @asynccontextmanager
     async def listen(self) -> AsyncIterator[AsyncIterator[bytes]]:
         stream = await trio.to_thread.run_sync(sound_card.open_input)
-        feed = _Feed(stream, self._stall_seconds)
+        feed = _DeviceBlocks(stream, self._stall_seconds)
         try:
             yield feed
         finally:
@@ -57,7 +59,7 @@ class SystemMicrophone:
         return await trio.to_thread.run_sync(sound_card.input_name)
 
 
-class _Feed(AsyncIterator[bytes]):
+class _DeviceBlocks(AsyncIterator[bytes]):
     """Empties the device on a thread of its own, so that a busy consumer loses nothing."""
 
     def __init__(self, stream: sound_card.Stream, stall_seconds: float) -> None:
@@ -71,6 +73,7 @@ class _Feed(AsyncIterator[bytes]):
         self._thread.start()
 
     def _pump(self, stream: sound_card.Stream) -> None:
+        """Pass the device's blocks to trio until stopped. Runs on the reading thread."""
         with suppress(trio.RunFinishedError), closing(stream):
             for block in sound_card.read(stream, self._stop):
                 self._room.acquire()
@@ -87,6 +90,7 @@ class _Feed(AsyncIterator[bytes]):
         raise DeviceTrouble("speech.microphone.stopped")
 
     async def aclose(self) -> None:
+        """Stop the reading thread, and wait for it to release the device."""
         self._stop.set()
         self._room.release()
         with trio.CancelScope(shield=True):  # the next take needs the device back
@@ -101,7 +105,7 @@ class FileMicrophone:
 
     @asynccontextmanager
     async def listen(self) -> AsyncIterator[AsyncIterator[bytes]]:
-        blocks = _even(decode(self._path))
+        blocks = _equal_blocks(decode(self._path))
         first = await trio.to_thread.run_sync(next, blocks)  # a bad file is refused here
         yield _Paced(chain([first], blocks, repeat(bytes(BLOCK_BYTES))))
 
@@ -125,7 +129,8 @@ class _Paced(AsyncIterator[bytes]):
         return next(self._blocks)
 
 
-def _even(blocks: Iterable[bytes]) -> Iterator[bytes]:
+def _equal_blocks(blocks: Iterable[bytes]) -> Iterator[bytes]:
+    """Cut PCM into blocks of exactly BLOCK_BYTES, padding the last with silence."""
     held = b""
     for block in blocks:
         held += block

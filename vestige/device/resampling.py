@@ -17,7 +17,10 @@ PASSED = 0.95  # of the band that Vestige's rate can hold
 
 
 def resampled(blocks: Iterable[Samples], rate: int) -> Iterator[bytes]:
-    """A polyphase filter: each new sample is a windowed sinc over the old ones around it."""
+    """Convert mono samples at any rate to blocks of PCM.
+
+    A polyphase filter: each new sample is a windowed sinc over the old ones around it.
+    """
     common = math.gcd(rate, SAMPLE_RATE)
     phases, step = SAMPLE_RATE // common, rate // common
     band = PASSED * SAMPLE_RATE / rate if rate > SAMPLE_RATE else 1

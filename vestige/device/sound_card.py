@@ -24,12 +24,13 @@ _stderr_turn = threading.RLock()
 
 
 def input_name() -> str:
+    """Return the name of the default input device."""
     with _portaudio() as audio:
         return str(_default_input(audio)["name"])
 
 
 def open_input() -> Stream:
-    """The default input, running: in Vestige's format if it can, or else in its own."""
+    """Open and start the default input: in Vestige's format if it can, or else in its own."""
     with _portaudio() as audio:
         device = _default_input(audio)
         for rate in (SAMPLE_RATE, round(device["default_samplerate"])):
@@ -48,7 +49,7 @@ def open_input() -> Stream:
 
 
 def read(stream: Stream, stop: threading.Event) -> Iterator[bytes]:
-    """Blocks of Vestige's PCM, until `stop` is set or the device fails."""
+    """Yield blocks of PCM from a stream, until `stop` is set or the device fails."""
     blocks = _raw_blocks(stream, stop)
     if (stream.samplerate, stream.channels) == (SAMPLE_RATE, 1):
         return blocks
@@ -56,6 +57,7 @@ def read(stream: Stream, stop: threading.Event) -> Iterator[bytes]:
 
 
 def beep() -> None:
+    """Play a short tone, if there is a speaker."""
     with (
         suppress(DeviceTrouble),
         _portaudio() as audio,
@@ -66,6 +68,7 @@ def beep() -> None:
 
 
 def _raw_blocks(stream: Stream, stop: threading.Event) -> Iterator[bytes]:
+    """Yield blocks in the device's own format, until `stop` is set or the device fails."""
     from sounddevice import PortAudioError
 
     frames = round(stream.samplerate * BLOCK_SECONDS)
@@ -78,6 +81,7 @@ def _raw_blocks(stream: Stream, stop: threading.Event) -> Iterator[bytes]:
 
 
 def _frame(block: bytes, rate: int, channels: int) -> "AudioFrame":
+    """Wrap raw 16-bit samples as an FFmpeg frame, for resampling."""
     import av
 
     frame = av.AudioFrame("s16", f"{channels}c", len(block) // (2 * channels))
@@ -87,7 +91,7 @@ def _frame(block: bytes, rate: int, channels: int) -> "AudioFrame":
 
 
 def _tone(rate: float) -> bytes:
-    """A sine that swells and fades, so that it doesn't click."""
+    """Return the samples of a sine that swells and fades, so that it doesn't click."""
     count = round(rate * _TONE_SECONDS)
     wave = (
         math.sin(math.pi * i / count) * math.sin(math.tau * _TONE_HZ * i / rate)
@@ -97,6 +101,7 @@ def _tone(rate: float) -> bytes:
 
 
 def _default_input(audio: Any) -> Any:
+    """Return PortAudio's description of the default input, or raise DeviceTrouble."""
     try:
         return audio.query_devices(kind="input")
     except (audio.PortAudioError, ValueError) as error:
@@ -105,7 +110,7 @@ def _default_input(audio: Any) -> Any:
 
 @contextmanager
 def _portaudio() -> Iterator[Any]:
-    """sounddevice, with stderr shut meanwhile: ALSA prints there about every format it is asked."""
+    """Yield the sounddevice module, with stderr silenced meanwhile, since ALSA floods it."""
     with _stderr_turn, open(os.devnull, "wb") as nowhere:  # noqa: PTH123
         stderr = os.dup(2)
         os.dup2(nowhere.fileno(), 2)

@@ -4,5 +4,5 @@ import time
 
 
 def uptime() -> float:
-    """Seconds since the machine started, with its sleep wherever the system counts that."""
+    """Return the seconds since the machine started, sleep included where the system counts it."""
     return time.clock_gettime(getattr(time, "CLOCK_BOOTTIME", time.CLOCK_MONOTONIC))

@@ -18,7 +18,10 @@ NICENESS = 10  # when cores are short, the app's frames come first
 
 
 def serve_parent(opening: AbstractAsyncContextManager[Engine]) -> None:
-    """Serve the process that called `spawn` until it hangs up or dies, or be its `Detached`."""
+    """Run an engine in this process, and serve it on the socket named by the last argument.
+
+    That is a descriptor from `spawn`, or a path from a `DetachedService`.
+    """
     crash_without_words()
     os.nice(NICENESS)
     if sys.argv[-1].isdigit():
@@ -28,6 +31,7 @@ def serve_parent(opening: AbstractAsyncContextManager[Engine]) -> None:
 
 
 async def _serve(opening: AbstractAsyncContextManager[Engine], descriptor: int) -> None:
+    """Serve the engine on an inherited socket until the app hangs up, or say why it can't start."""
     stream = trio.SocketStream(trio.socket.socket(fileno=descriptor))
     try:
         async with opening as engine, trio.open_nursery() as nursery:

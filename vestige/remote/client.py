@@ -41,20 +41,25 @@ class GaveUp(Event, frozen=True):
 
 
 class RemoteEngine:
+    """Stands in for an Engine that runs in another process, and restarts it when it is lost."""
+
     def __init__(self, connect: Connect) -> None:
         self._connect = connect
         self._events = Broadcast()
         self._numbers = itertools.count()
-        self._post, self._outbox = trio.open_memory_channel[frames.ToEngine](math.inf)
+        self._to_outbox, self._outbox = trio.open_memory_channel[frames.ToEngine](math.inf)
         self._waiting: dict[int, trio.MemorySendChannel[Reply]] = {}
-        self._in_hand: frames.ToEngine | None = None
+        self._unsent: frames.ToEngine | None = None
         self._sent: set[int] = set()
         self._silent_seconds = 0
         self._given_up: str | None = None
         self._revived = trio.Event()
 
     async def ask(self, call: Call[Answer]) -> Answer:
-        """As `Engine.ask`. A call waits for an engine that is starting, and never reaches two."""
+        """Send a call to the engine and return its result, as `Engine.ask` does.
+
+        A call waits for an engine that is starting, and never reaches two.
+        """
         if self._given_up:
             raise EngineLost("errors.relayed", line=self._given_up)
         try:
@@ -62,12 +67,12 @@ class RemoteEngine:
         except UnicodeEncodeError:
             raise Refused("errors.not_unicode") from None
         self._waiting[ask.number], replies = trio.open_memory_channel[Reply](1)
-        self._post.send_nowait(ask)
+        self._to_outbox.send_nowait(ask)
         try:
             reply = await replies.receive()
         finally:
             if self._waiting.pop(ask.number, None):
-                self._post.send_nowait(frames.Withdraw(ask.number))
+                self._to_outbox.send_nowait(frames.Withdraw(ask.number))
             self._sent.discard(ask.number)
         if isinstance(reply, frames.Failed):
             raise kinds(VestigeError).get(reply.kind, Refused)("errors.relayed", line=reply.line)
@@ -75,14 +80,16 @@ class RemoteEngine:
         return answer
 
     def events(self) -> AbstractContextManager[trio.abc.ReceiveChannel[Event]]:
-        """As `Engine.events`, with `Connected` and `GaveUp` among them."""
+        """Follow the engine's events, with `Connected` and `GaveUp` among them."""
         return self._events.follow()
 
     def revive(self) -> None:
+        """Try to start the engine again after a `GaveUp`."""
         self._given_up = None
         self._revived.set()
 
     async def keep_connected(self) -> None:
+        """Keep an engine running. On giving up, fail all waiting calls and wait for `revive`."""
         while True:
             self._given_up = await self._restart_within_limit()
             self._revived = trio.Event()
@@ -91,12 +98,12 @@ class RemoteEngine:
             await self._revived.wait()
 
     async def _restart_within_limit(self) -> str:
-        """Returns the reason for giving up."""
+        """Reconnect after each loss until there are too many, then return why it gave up."""
         losses: list[float] = []
         while len(losses) <= RESTARTS:
             try:
                 async with self._connect() as stream:
-                    if unable := await self._converse(Wire(stream, frames.ToApp)):
+                    if unable := await self._exchange_frames(Wire(stream, frames.ToApp)):
                         return unable.line
                     self._fail(self._sent, say("app.engine.restarted"))
             except OSError:  # it couldn't be started
@@ -105,7 +112,8 @@ class RemoteEngine:
             losses = [when for when in losses if when > now - RESTART_SECONDS] + [now]
         return say("app.engine.keeps_stopping")
 
-    async def _converse(self, wire: Wire[frames.ToApp]) -> frames.Unable | None:
+    async def _exchange_frames(self, wire: Wire[frames.ToApp]) -> frames.Unable | None:
+        """Exchange frames until the connection ends. Return any refusal to start."""
         unable, greeted = None, False
         async with trio.open_nursery() as nursery:
             nursery.start_soon(self._cancel_if_hung, nursery.cancel_scope)
@@ -117,7 +125,7 @@ class RemoteEngine:
                         nursery.start_soon(self._send_calls, wire)
                         self._events.publish(Connected())
                     case frames.Pulse():
-                        self._post.send_nowait(frame)
+                        self._to_outbox.send_nowait(frame)
                     case frames.Answered() | frames.Failed():
                         self._deliver(frame)
                     case frames.News(name, event):
@@ -129,18 +137,21 @@ class RemoteEngine:
         return unable
 
     async def _send_calls(self, wire: Wire[Any]) -> None:
-        """A call that an engine never got, since it had ended, is kept for the next."""
+        """Send queued frames. One that an engine never got is kept for the next engine."""
         while True:
-            frame = self._in_hand = self._in_hand or await self._outbox.receive()
+            frame = self._unsent = self._unsent or await self._outbox.receive()
             withdrawn = isinstance(frame, frames.Ask) and frame.number not in self._waiting
             if not withdrawn and not await wire.send(frame):
                 return
-            self._in_hand = None
+            self._unsent = None
             if isinstance(frame, frames.Ask) and frame.number in self._waiting:
                 self._sent.add(frame.number)
 
     async def _cancel_if_hung(self, conversation: trio.CancelScope) -> None:
-        """Seconds are counted, not timed, so that a pause of the app isn't blamed on the engine."""
+        """End the connection once the engine has been silent for HUNG_SECONDS.
+
+        Seconds are counted, not timed, so that a pause of the app isn't blamed on the engine.
+        """
         self._silent_seconds = 0
         while self._silent_seconds < HUNG_SECONDS:
             await trio.sleep(1)
@@ -148,17 +159,22 @@ class RemoteEngine:
         conversation.cancel()
 
     def _deliver(self, reply: Reply) -> None:
+        """Hand a reply to the `ask` that waits for it, if it still does."""
         if asker := self._waiting.pop(reply.number, None):
             asker.send_nowait(reply)
 
     def _fail(self, numbers: set[int], line: str) -> None:
+        """Make these waiting calls raise EngineLost with this message."""
         for number in numbers:
             self._deliver(frames.Failed(number, name_of(EngineLost), line))
 
 
 @asynccontextmanager
 async def open_remote(connect: Connect) -> AsyncIterator[RemoteEngine]:
-    """`connect` starts or finds an engine, and gives the stream to it, each time one is needed."""
+    """Yield a RemoteEngine that stays connected until the block ends.
+
+    `connect` starts or finds an engine, and gives the stream to it, each time one is needed.
+    """
     engine = RemoteEngine(connect)
     with ungrouped():
         async with trio.open_nursery() as nursery:

@@ -16,39 +16,47 @@ Incoming = TypeVar("Incoming")
 
 
 class Frame(Struct, frozen=True, tag=True):
-    pass
+    """The base class of every message between an app and its engine."""
 
 
 class Ask(Frame, frozen=True):
+    """A call, numbered so that its reply can be matched to it."""
+
     number: int
     name: str
     call: Raw
 
 
 class Withdraw(Frame, frozen=True):
-    """Whoever asked has stopped waiting."""
+    """Cancels a call, since whoever asked has stopped waiting."""
 
     number: int
 
 
 class Answered(Frame, frozen=True):
+    """The result of a call."""
+
     number: int
     answer: Raw
 
 
 class Failed(Frame, frozen=True):
+    """The error that a call raised: its class's name, and its message."""
+
     number: int
     kind: str
     line: str
 
 
 class News(Frame, frozen=True):
+    """An event, with its class's name."""
+
     name: str
     event: Raw
 
 
 class Pulse(Frame, frozen=True):
-    """The sender's loop is turning. An app's stands still while Android has it out of sight."""
+    """A heartbeat. An app sends none while Android has it paused."""
 
 
 class Unable(Frame, frozen=True):
@@ -62,7 +70,7 @@ ToApp = Answered | Failed | News | Pulse | Unable
 
 
 def packed(value: object) -> Raw:
-    """JSON, since MessagePack's timestamps would lose an entry's offset from UTC."""
+    """Encode a value as JSON. MessagePack would lose an entry's offset from UTC."""
     return Raw(msgspec.json.encode(value))
 
 
@@ -76,7 +84,10 @@ class Wire(Generic[Incoming]):
         self._held = bytearray()
 
     async def send(self, frame: Frame) -> bool:
-        """False if the other side has gone. A send that is cancelled half way spoils the wire."""
+        """Send one frame.
+
+        False if the other side has gone. A send that is cancelled half way spoils the wire.
+        """
         body = msgspec.json.encode(frame)
         async with self._turn:
             with suppress(*_GONE):
@@ -97,6 +108,7 @@ class Wire(Generic[Incoming]):
         raise StopAsyncIteration
 
     async def _take(self, count: int) -> bytes:
+        """Read exactly `count` bytes, or raise EOFError."""
         while len(self._held) < count:
             if not (more := await self._stream.receive_some()):
                 raise EOFError

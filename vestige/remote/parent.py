@@ -15,7 +15,7 @@ GRACE_SECONDS = 3
 
 @asynccontextmanager
 async def spawn(module: str, *arguments: str) -> AsyncIterator[trio.abc.Stream]:
-    """The stream to a module that calls `serve_parent`.
+    """Start a module that calls `serve_parent` as a child process, and yield a stream to it.
 
     Frames have a socket to themselves, so nothing that a native library prints can get among them.
     """
@@ -42,13 +42,14 @@ async def spawn(module: str, *arguments: str) -> AsyncIterator[trio.abc.Stream]:
 
 
 class Detached:
-    """Starts a module that calls `serve_parent` as Android starts a service: once, to run on."""
+    """Runs the engine as a process that outlives the app, as Android runs a service."""
 
     def __init__(self, address: Path, module: str, *arguments: str) -> None:
         self._command = python_command(module, *arguments, str(address))
         self._process: subprocess.Popen[bytes] | None = None
 
     def start(self) -> None:
+        """Start the process, unless it is running already."""
         if self._process is None or self._process.poll() is not None:
             nowhere = subprocess.DEVNULL
             self._process = subprocess.Popen(

@@ -19,6 +19,7 @@ from vestige.wording import amount, say
 
 
 def main() -> None:
+    """Run the engine as Android's foreground service until it has nothing left to do."""
     crash_without_words()
     with in_foreground() as presence:
         host = this_phone()
@@ -27,12 +28,14 @@ def main() -> None:
 
 @asynccontextmanager
 async def _opening(host: Host) -> AsyncIterator[Engine]:
+    """Check that the phone's processor can run the models, then open the engine."""
     check_processor()
     async with open_engine(host) as engine:
         yield engine
 
 
 def _show(presence: Presence, work: Work) -> None:
+    """Update the notification and the wake lock to match the work in hand."""
     key = "working" if work.other else "ready"
     key = "recording" if work.recording else "reading" if work.unread else key
     line = say(f"phone.notification.{key}", entries=amount(work.unread, "entry"))

@@ -25,9 +25,13 @@ log = logging.getLogger(__name__)
 
 
 class Answering(Protocol):
-    async def ask(self, call: Call[Answer]) -> Answer: ...
+    """What `serve` needs of an engine."""
 
-    def events(self) -> AbstractContextManager[trio.abc.ReceiveChannel[Event]]: ...
+    async def ask(self, call: Call[Answer]) -> Answer:
+        """Run a call and return its result."""
+
+    def events(self) -> AbstractContextManager[trio.abc.ReceiveChannel[Event]]:
+        """Follow the engine's events until the block ends."""
 
 
 async def serve(
@@ -36,11 +40,11 @@ async def serve(
     """Answer calls side by side, and pass on every event, until the app hangs up."""
     wire = Wire[frames.ToEngine](stream, frames.ToEngine)
     running: dict[int, trio.CancelScope] = {}
-    news = _News(wire)
+    news = _EventSender(wire)
 
     async def reply(ask: frames.Ask) -> None:
         with running[ask.number] as scope:
-            outcome = await _outcome(engine, ask)
+            outcome = await _run_call(engine, ask)
         del running[ask.number]
         if not scope.cancelled_caught:
             await wire.send(outcome)
@@ -62,13 +66,17 @@ async def serve(
 
 
 async def put_off_death() -> None:
-    """A process that is stuck in native code can't end itself. The alarm does, without Python."""
+    """Keep resetting an alarm that kills this process if its event loop stops.
+
+    A process that is stuck in native code can't end itself. The alarm does, without Python.
+    """
     while True:
         signal.alarm(STUCK_SECONDS)
         await trio.sleep(1)
 
 
-async def _outcome(engine: Answering, ask: frames.Ask) -> frames.Frame:
+async def _run_call(engine: Answering, ask: frames.Ask) -> frames.Frame:
+    """Run one call, and return its result or its error as a frame."""
     try:
         call: Call[Any] = msgspec.json.decode(ask.call, type=kinds(Call)[ask.name])
         return frames.Answered(ask.number, packed(await engine.ask(call)))
@@ -80,8 +88,8 @@ async def _outcome(engine: Answering, ask: frames.Ask) -> frames.Frame:
     return frames.Failed(ask.number, name_of(type(failure)), str(failure))
 
 
-class _News:
-    """What the app is sent unasked. It is held back from an app that Android has paused.
+class _EventSender:
+    """Sends events and heartbeats, and holds them back from an app that Android has paused.
 
     Otherwise 14 s of a take would fill the socket, and leave no room for the take's own answer.
     """
@@ -92,20 +100,24 @@ class _News:
         self._paused = trio.lowlevel.ParkingLot()
 
     async def relay(self, events: trio.abc.ReceiveChannel[Event]) -> None:
+        """Send each event to the app."""
         async for event in events:
             await self._send(frames.News(name_of(type(event)), packed(event)))
 
     async def pulse(self) -> None:
+        """Send a heartbeat every PULSE_SECONDS."""
         while True:
             await self._send(frames.Pulse())
             self._unanswered += 1
             await trio.sleep(PULSE_SECONDS)
 
     def resume(self) -> None:
+        """Start sending again, since the app has been heard from."""
         self._unanswered = 0
         self._paused.unpark_all()
 
     async def _send(self, frame: frames.Frame) -> None:
+        """Send a frame, first waiting for the app to wake if it seems paused."""
         if self._unanswered >= UNANSWERED_PULSES:
             await self._paused.park()
         await self._wire.send(frame)

@@ -21,15 +21,17 @@ async def run_service(
     address: Path,
     show: Callable[[Work], None] = lambda _: None,
 ) -> None:
-    """Serve whichever app connects, until there is no work left and none is in sight."""
+    """Serve whichever app connects, until there is no work left and no app is in use."""
     with _listening(address) as listener:
         try:
             with ungrouped():
                 async with opening as engine, trio.open_nursery() as nursery:
-                    vigil = Vigil(engine)
+                    lifetime = Vigil(engine)
                     nursery.start_soon(put_off_death)
-                    nursery.start_soon(trio.serve_listeners, partial(_attend, vigil), [listener])
-                    await vigil.keep(show)
+                    nursery.start_soon(
+                        trio.serve_listeners, partial(_serve_app, lifetime), [listener]
+                    )
+                    await lifetime.keep(show)
                     nursery.cancel_scope.cancel()
         except VestigeError as error:
             show(Work())
@@ -38,15 +40,19 @@ async def run_service(
                     await frames.Wire(stream, frames.ToEngine).send(frames.Unable(str(error)))
 
 
-async def _attend(vigil: Vigil, stream: trio.abc.Stream) -> None:
-    with vigil.visit():
-        await serve(vigil, stream, vigil.linger)
-        await vigil.ask(EndTake())  # nobody is left to stop the microphone
+async def _serve_app(lifetime: Vigil, stream: trio.abc.Stream) -> None:
+    """Serve one app's connection, and stop any take once it hangs up."""
+    with lifetime.visit():
+        await serve(lifetime, stream, lifetime.linger)
+        await lifetime.ask(EndTake())  # nobody is left to stop the microphone
 
 
 @contextmanager
 def _listening(address: Path) -> Iterator[trio.SocketListener]:
-    """A file, since an abstract socket or a port would be open to every app on the phone."""
+    """Listen on a Unix socket that only this user can open.
+
+    A file, since an abstract socket or a port would be open to every app on the phone.
+    """
     address.parent.mkdir(parents=True, exist_ok=True)
     address.unlink(missing_ok=True)
     with socket.socket(socket.AF_UNIX) as bound:

@@ -26,6 +26,8 @@ SLOW_SECONDS = (30, 90)
 
 
 class Simulation(Struct, frozen=True):
+    """How the desktop's engine should differ from an ordinary one."""
+
     microphone: str | None = None  # an audio file to hear in its place
     demo_home: str | None = None  # a folder to fill with the demo month, and use as the home
     slow: bool = False
@@ -78,6 +80,7 @@ class Slowed:
 
 @asynccontextmanager
 async def simulate(simulation: Simulation, profile: Profile | None = None) -> AsyncIterator[Engine]:
+    """Open the desktop's engine, with any stand-in microphone, demo diary or slow lenses."""
     host = this_computer()
     if simulation.microphone:
         host = replace(host, microphone=FileMicrophone(Path(simulation.microphone)))

@@ -10,13 +10,16 @@ import trio
 from vestige.core.errors import Refused
 
 LONGEST_ADDRESS = 103  # macOS's limit; Linux's is 107
-KNOCK_SECONDS = 0.05
-KNOCKS_A_START = 20
-KNOCKS = 400  # counted, not timed, since the app may be paused meanwhile
+RETRY_SECONDS = 0.05
+TRIES_PER_START = 20
+MAX_TRIES = 400  # counted, not timed, since the app may be paused meanwhile
 
 
 def address_of(home: Path) -> Path:
-    """Beside the data folder, so that a service can still say what is wrong with that."""
+    """Return the path of the service's socket for this data folder.
+
+    Beside the data folder, so that a service can still say what is wrong with that.
+    """
     address = home.parent / f".{home.name}.socket"
     if len(os.fsencode(address)) > LONGEST_ADDRESS:
         raise Refused("phone.long_address", path=address)
@@ -25,16 +28,20 @@ def address_of(home: Path) -> Path:
 
 @asynccontextmanager
 async def summon(address: Path, start: Callable[[], None]) -> AsyncIterator[trio.abc.Stream]:
-    """The stream to a service. `start` is repeated, since it may meet one that is just ending."""
-    async with await _knock(address, start) as stream:
+    """Connect to the engine's service, starting it if need be, and yield the stream.
+
+    `start` is repeated, since it may meet a service that is just ending.
+    """
+    async with await _connect_with_retries(address, start) as stream:
         yield stream
 
 
-async def _knock(address: Path, start: Callable[[], None]) -> trio.abc.Stream:
-    for knock in range(KNOCKS):
+async def _connect_with_retries(address: Path, start: Callable[[], None]) -> trio.abc.Stream:
+    """Try the socket until it accepts, calling `start` now and then. Raise TimeoutError at last."""
+    for attempt in range(MAX_TRIES):
         with suppress(FileNotFoundError, ConnectionRefusedError):
             return await trio.open_unix_socket(address)
-        if knock % KNOCKS_A_START == 0:
+        if attempt % TRIES_PER_START == 0:
             start()
-        await trio.sleep(KNOCK_SECONDS)
+        await trio.sleep(RETRY_SECONDS)
     raise TimeoutError

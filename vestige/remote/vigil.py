@@ -1,4 +1,4 @@
-"""What a service has to do: while it has work the phone stays awake, and without any it ends."""
+"""How long a service lives: while it has work the phone stays awake, and without any it ends."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -25,11 +25,9 @@ from vestige.core.entries import Queue
 from vestige.core.errors import VestigeError
 from vestige.engine import Engine
 
-LINGER_SECONDS = (
-    120  # after the app was last in sight, so that a quick return finds the models warm
-)
+LINGER_SECONDS = 120  # after the app was last in use, so that a quick return finds the models warm
 INDEXING_SECONDS = 60  # an indexer that has told of nothing for this long isn't at work
-SOONEST_LOOK, LATEST_LOOK = 0.2, 1
+MIN_POLL_SECONDS, MAX_POLL_SECONDS = 0.2, 1
 
 _PROGRESS = {
     RecordingEnded: Stage.TRANSCRIBING,
@@ -40,6 +38,8 @@ _PROGRESS = {
 
 
 class Work(Struct, frozen=True):
+    """What the service has in hand. It is false when there is nothing."""
+
     recording: bool = False
     unread: int = 0
     other: bool = False
@@ -49,56 +49,63 @@ class Work(Struct, frozen=True):
 
 
 class Vigil:
-    """Stands between the apps and the engine, and so knows of every call that is under way."""
+    """Decides when the service may end.
+
+    It stands between the apps and the engine, and so knows of every call that is under way.
+    """
 
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self._under_way = Counter[type]()
         self._stalled: set[Stage] = set()
-        self._stirred = Bell()
-        self._visitors = 0
+        self._calls_changed = Bell()
+        self._connections = 0
         self._last_news = trio.current_time()
         self.linger()
 
     async def ask(self, call: Call[Answer]) -> Answer:
+        """Pass a call to the engine, counting it as work until it returns."""
         self._under_way[type(call)] += 1
-        self._stirred.ring()
+        self._calls_changed.ring()
         try:
             return await self._engine.ask(call)
         finally:
             self._under_way[type(call)] -= 1
-            self._stirred.ring()
+            self._calls_changed.ring()
 
     def events(self) -> AbstractContextManager[trio.abc.ReceiveChannel[Event]]:
+        """Follow the engine's events until the block ends."""
         return self._engine.events()
 
     def linger(self) -> None:
+        """Keep the service alive for LINGER_SECONDS from now."""
         self._wanted_until = trio.current_time() + LINGER_SECONDS
 
     @contextmanager
     def visit(self) -> Iterator[None]:
-        """An app that is out of sight keeps its connection. One that hangs up isn't waited for."""
-        self._visitors += 1
+        """Count an app as connected during the block. Once the last has gone, stop lingering."""
+        self._connections += 1
         self.linger()
         try:
             yield
         finally:
-            self._visitors -= 1
-            if not self._visitors:
-                self._wanted_until = trio.current_time() + LATEST_LOOK
+            self._connections -= 1
+            if not self._connections:
+                self._wanted_until = trio.current_time() + MAX_POLL_SECONDS
 
     async def keep(self, show: Callable[[Work], None]) -> None:
-        """Show what there is to do, again and again, until there is nothing and nobody waits."""
+        """Report the work in hand to `show`, and return once there is none and no app waits."""
         with self.events() as events:
             async with trio.open_nursery() as nursery:
                 nursery.start_soon(self._follow, events)
                 while not await self._is_over(show):
-                    await trio.sleep(SOONEST_LOOK)
-                    with trio.move_on_after(LATEST_LOOK - SOONEST_LOOK):
-                        await self._stirred.wait()
+                    await trio.sleep(MIN_POLL_SECONDS)
+                    with trio.move_on_after(MAX_POLL_SECONDS - MIN_POLL_SECONDS):
+                        await self._calls_changed.wait()
                 nursery.cancel_scope.cancel()
 
     async def _is_over(self, show: Callable[[Work], None]) -> bool:
+        """Return whether the service may end now, renewing the automatic export first if so."""
         show(work := await self._work())
         if work or trio.current_time() < self._wanted_until:
             return False
@@ -108,7 +115,10 @@ class Vigil:
         return trio.current_time() >= self._wanted_until
 
     async def _work(self) -> Work:
-        """What waits for a stage that has stalled isn't work: it could drain the battery."""
+        """Return the work in hand.
+
+        What waits for a stage that has stalled isn't work: it could drain the battery.
+        """
         queue = Queue(0, 0, 0, ())
         with suppress(VestigeError):
             queue = await self._engine.ask(GetQueue())
@@ -126,6 +136,7 @@ class Vigil:
         )
 
     async def _follow(self, events: trio.abc.ReceiveChannel[Event]) -> None:
+        """Track from the events which stages are stalled, and when anything last happened."""
         async for event in events:
             self._last_news = trio.current_time()
             if isinstance(event, Stalled):

@@ -13,7 +13,7 @@ T = TypeVar("T")
 
 @cache
 def kinds(root: type[T]) -> dict[str, type[T]]:
-    """A class and all its descendants, each under its name on the wire."""
+    """Return a class and all its descendants, each under its name on the wire."""
     for module in pkgutil.walk_packages(api.__path__, f"{api.__name__}."):
         import_module(module.name)
     family = [root]
@@ -23,10 +23,11 @@ def kinds(root: type[T]) -> dict[str, type[T]]:
 
 
 def name_of(kind: type) -> str:
+    """Return a class's name on the wire, which is its full dotted name."""
     return f"{kind.__module__}.{kind.__qualname__}"
 
 
 def answer_type(call: type[Call[Any]]) -> Any:
-    """The X of a `Call[X]`."""
+    """Return the type of a call's result: the X of its `Call[X]`."""
     bases = (base for kind in call.__mro__ for base in vars(kind).get("__orig_bases__", ()))
     return next(get_args(base)[0] for base in bases if get_origin(base) is Call)

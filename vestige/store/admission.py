@@ -24,11 +24,15 @@ _CHECKED = "checked"
 
 
 def admit(home: Path, *, alone: bool, thorough: bool = False) -> int:
-    """How many steps of the schema the store has had. Take a turn at opening first."""
+    """Check that a store is safe to open, and return how many schema steps it has had.
+
+    Raises Damaged if it isn't. `alone` says that no other process has it open. The caller holds the
+    "opening" lock.
+    """
     path, checked = home / FILE_NAME, home / _CHECKED
     if alone:
         swap_in_rebuilt(home)
-        _mend_modes(home)
+        _make_private(home)
     if size(path) < wal.PAGE:  # SQLite would start afresh, and delete the log
         emptied = path.exists() and checked.exists()
         if emptied or size(path) or size(home / LOG_NAME) or backups.newest_first(home):
@@ -36,7 +40,7 @@ def admit(home: Path, *, alone: bool, thorough: bool = False) -> int:
         return 0
     if alone and wal.read(home / LOG_NAME).damaged:
         raise Damaged(home, "log")
-    thorough |= not checked.exists() or (alone and _stamp(checked) != _stamp(path))
+    thorough |= not checked.exists() or (alone and _modified_ns(checked) != _modified_ns(path))
     with soundness.reading(path, still=alone and not size(home / LOG_NAME)) as db:
         done = soundness.steps_done(db, home)
         if not done and backups.newest_first(home):
@@ -49,12 +53,13 @@ def admit(home: Path, *, alone: bool, thorough: bool = False) -> int:
 
 
 def diagnose(home: Path) -> Damaged | None:
+    """Take the "opening" lock, read the whole store, and return its damage, if any."""
     with named_troubles(home), locks.turn(home, "opening"):
         return find_damage(home)
 
 
 def find_damage(home: Path) -> Damaged | None:
-    """Read the whole store, whether or not it would open."""
+    """Read the whole store, whether or not it would open, and return its damage, if any."""
     try:
         with named_troubles(home):
             admit(home, alone=not locks.living(home), thorough=True)
@@ -64,25 +69,30 @@ def find_damage(home: Path) -> Damaged | None:
 
 
 def vouch(home: Path) -> None:
+    """Record that the store is sound as it is now, so that the next start skips the full check."""
     with suppress(OSError):
         create_private(home / _CHECKED)
     keep_up(home)
 
 
 def keep_up(home: Path) -> None:
-    """If the store is still trusted, it is trusted as it is now."""
+    """Move the verified mark, if there is one, up to the store's latest write."""
     with suppress(OSError):
-        if (written := _stamp(home / FILE_NAME)) != _stamp(home / _CHECKED):
+        if (written := _modified_ns(home / FILE_NAME)) != _modified_ns(home / _CHECKED):
             os.utime(home / _CHECKED, ns=(written, written))
 
 
 def doubt(home: Path) -> None:
+    """Remove the verified mark, so that the next start reads the whole store."""
     with suppress(OSError):
         (home / _CHECKED).unlink()
 
 
 def swap_in_rebuilt(home: Path) -> None:
-    """The last step of a recovery. If it is cut short, the next start goes on with it."""
+    """Move the damaged files aside and put a rebuilt store in their place, if one waits.
+
+    The last step of a recovery. If it is cut short, the next start goes on with it.
+    """
     for rebuilt in home.glob(f"*-{backups.ASIDE}/{REBUILT}"):
         for name in (f"{FILE_NAME}-journal", LOG_NAME, FILE_NAME):
             with suppress(FileNotFoundError):
@@ -91,12 +101,16 @@ def swap_in_rebuilt(home: Path) -> None:
         publish(rebuilt, home / FILE_NAME)
 
 
-def _mend_modes(home: Path) -> None:
-    """A store that was copied here may be open to others, and SQLite's files take on its mode."""
+def _make_private(home: Path) -> None:
+    """Make the store's files private to their user.
+
+    A store that was copied here may be open to others, and SQLite's files take on its mode.
+    """
     for path in (home / FILE_NAME, *home.glob(f"{FILE_NAME}-*")):
         with suppress(OSError):  # some file systems have no modes
             path.chmod(path.stat().st_mode & 0o600 if path.name == FILE_NAME else 0o600)
 
 
-def _stamp(path: Path) -> int:
+def _modified_ns(path: Path) -> int:
+    """Return a file's modification time in nanoseconds."""
     return path.stat().st_mtime_ns

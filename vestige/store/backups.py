@@ -33,11 +33,13 @@ ENTRIES_AN_HOUR = 1000  # a larger diary takes longer to copy, so it is copied l
 
 
 def newest_first(home: Path) -> list[Path]:
+    """List the backups, newest first, with those from before migrations last."""
     before_migrations = sorted(home.glob("backups/before-*.db"), reverse=True)
     return [*(path for _, _, path in _rotating(home)), *before_migrations]
 
 
 def newest_sound(home: Path) -> Path | None:
+    """Return the newest backup that passes a full check, or None."""
     for backup in newest_first(home):
         with suppress(Damaged), named_troubles(home), soundness.reading(backup, still=True) as db:
             if soundness.steps_done(db, home):
@@ -47,14 +49,17 @@ def newest_sound(home: Path) -> Path | None:
 
 
 def made(backup: Path) -> dt.datetime:
+    """Return when a backup was made."""
     return dt.datetime.fromtimestamp(backup.stat().st_mtime, dt.UTC)
 
 
 def set_aside(home: Path) -> list[Path]:
+    """List the folders in which recoveries left damaged files."""
     return sorted({file.parent for file in home.glob(f"damaged-{ASIDE}/*")})
 
 
 def is_due(home: Path, entries: int) -> bool:
+    """Return whether a backup is due: the diary is a tenth larger, or its backup is old."""
     if shutil.disk_usage(home).free < 2 * size(home / FILE_NAME):
         return False  # the last of the room is for entries
     for _, then, path in _rotating(home)[:1]:
@@ -69,6 +74,7 @@ def is_due(home: Path, entries: int) -> bool:
 
 
 def rotate(home: Path) -> None:
+    """Make a new backup, and delete all but the newest KEPT."""
     before = _rotating(home)
     with locks.turn(home, "backups"):
         if _rotating(home) == before:  # or another process has just done it
@@ -78,12 +84,13 @@ def rotate(home: Path) -> None:
 
 
 def before_migration(home: Path, step: str) -> None:
+    """Make a backup that is named for the schema step about to be taken."""
     with locks.turn(home, "backups"):
         _back_up(home, f"before-{step}")
 
 
 def replace_all(home: Path, and_set_aside: bool = True) -> None:
-    """After a deletion: one new backup, and no older copy of anything.
+    """Make one new backup and delete every older copy, as a deletion requires.
 
     The last backup goes only once the new one is there, however full the disk is.
     """
@@ -103,7 +110,10 @@ def replace_all(home: Path, and_set_aside: bool = True) -> None:
 
 
 def new_draft(home: Path) -> Path:
-    """It always has this name, so that what a kill left goes with the next. Take a turn first."""
+    """Create the empty file that a backup is built in. The caller holds the "backups" lock.
+
+    It always has the same name, so that what a kill left goes with the next.
+    """
     draft = home / "backups" / "draft"
     draft.unlink(missing_ok=True)
     create_private(draft)
@@ -111,6 +121,7 @@ def new_draft(home: Path) -> Path:
 
 
 def _back_up(home: Path, name: str | None = None) -> Path:
+    """Copy the store, verify the copy, give it its final name, and return its path."""
     with named_troubles(home):
         draft = new_draft(home)
         try:
@@ -127,7 +138,10 @@ def _back_up(home: Path, name: str | None = None) -> Path:
 
 
 def _rotating(home: Path) -> list[tuple[int, int, Path]]:
-    """Newest first. They are numbered and not dated, since a clock can be set back."""
+    """List the ordinary backups as (number, entry count, path).
+
+    Newest first. They are numbered and not dated, since a clock can be set back.
+    """
     names = ((*path.stem.partition("-"), path) for path in home.glob("backups/*.db"))
     found = [(int(a), int(b), path) for a, _, b, path in names if a.isdecimal() and b.isdecimal()]
     return sorted(found, reverse=True)

@@ -22,7 +22,7 @@ from vestige.store.sql import IN_LIST, column, pack, records, rows, scalar
 
 
 class Batch(Struct, frozen=True):
-    """What an undo needs. Ids and marks are hashes, so it holds no words."""
+    """What an import changed beside entries, kept for its undo. It holds no words."""
 
     at: dt.datetime
     settings: tuple[Settings, Settings] | None = None  # before, and after
@@ -33,6 +33,8 @@ class Batch(Struct, frozen=True):
 
 
 class Begun(Struct, frozen=True):
+    """An import in progress, with what the store held when it began."""
+
     number: int
     batch: Batch
     merging: bool  # the store had entries
@@ -40,12 +42,12 @@ class Begun(Struct, frozen=True):
 
 
 async def begin(db: Connection, brought: Settings | None, now: dt.datetime) -> Begun:
-    """Only an empty store takes an export's settings."""
+    """Record the start of an import. Only an empty store takes an export's settings."""
     merging = bool(await scalar(db, "SELECT 1 FROM entries LIMIT 1"))
     batch = Batch(now)
     if brought and not merging:
         old = await settings.load(db)
-        batch = Batch(now, (old, new := _with_local(brought, old)))
+        batch = Batch(now, (old, new := _with_local_settings(brought, old)))
         await settings.save(db, new)
     number = await scalar(db, "INSERT INTO imports (body) VALUES (?) RETURNING seq", pack(batch))
     return Begun(number, batch, merging, frozenset(await patterns.ids(db)))
@@ -59,14 +61,17 @@ async def finish(
     left_out: bool,
     now: dt.datetime,
 ) -> None:
-    """Take in the patterns and tombstones. `left_out`: some of the file's entries aren't here."""
+    """End an import: take in its patterns, tombstones and learned rules, then run the detector.
+
+    `left_out` says that some of the file's entries weren't imported.
+    """
     offered = [pattern for belongings in brought for pattern in belongings.patterns]
     hours = (await settings.load(db)).small_hours
     for stance in stances:
         query = f"SELECT body FROM entries WHERE source {IN_LIST}"
         traces = await records(db, Trace, query, pack(stance.sources))
         offered += _counterparts(stance, traces, hours, now)
-    batch = replace(begun.batch, lives=await _adopt(db, begun, offered))
+    batch = replace(begun.batch, lives=await _import_patterns(db, begun, offered))
     if brought:
         if not begun.merging:  # or `undo` would take back a move that was made elsewhere
             moves = [(u.pattern, pack(u.life)) for u in brought[0].undo if u.pattern in batch.lives]
@@ -87,6 +92,7 @@ async def finish(
 
 
 async def last(db: Connection) -> PastImport | None:
+    """Return a summary of the latest import, or None."""
     for number, batch in await _last(db):
         entries = await scalar(db, "SELECT count(*) FROM entries WHERE batch = ?", number)
         audio = await scalar(db, "SELECT count(*) FROM recordings WHERE batch = ?", number)
@@ -95,7 +101,7 @@ async def last(db: Connection) -> PastImport | None:
 
 
 async def undo(db: Connection, now: dt.datetime) -> tuple[PastImport, list[str]]:
-    """Take back the latest import, and say which entries went. What was changed since stays."""
+    """Remove the latest import, and return its summary and entry ids. Later changes stay."""
     if not (past := await last(db)):
         raise Refused("imports.nothing_to_undo")
     [(number, batch)] = await _last(db)
@@ -107,7 +113,7 @@ async def undo(db: Connection, now: dt.datetime) -> tuple[PastImport, list[str]]
     await db.execute("DELETE FROM undo WHERE seq <= ?", [batch.undo_records])
     if batch.settings:
         current = await settings.load(db)
-        before, after = (_with_local(each, current) for each in batch.settings)
+        before, after = (_with_local_settings(each, current) for each in batch.settings)
         await settings.save(db, before if current == after else current)
     query = f"SELECT body FROM patterns WHERE id {IN_LIST}"
     for pattern in await records(db, Pattern, query, pack(list(batch.lives))):
@@ -120,24 +126,30 @@ async def undo(db: Connection, now: dt.datetime) -> tuple[PastImport, list[str]]
 
 
 async def living_marks(db: Connection) -> set[str]:
+    """Return the tombstone hashes that the entries now in the store would have."""
     names = await rows(db, "SELECT id, source FROM entries")
     return {erasure.mark(name) for pair in names for name in pair if name}
 
 
 async def _last(db: Connection) -> list[tuple[int, Batch]]:
+    """Return the latest import's number and record as a list of one, or an empty list."""
     number = await scalar(db, "SELECT max(seq) FROM imports")
     found = await records(db, Batch, "SELECT body FROM imports WHERE seq = ?", number)
     return [(number, batch) for batch in found]
 
 
-def _with_local(given: Settings, here: Settings) -> Settings:
+def _with_local_settings(given: Settings, here: Settings) -> Settings:
+    """Return `given`, with the settings that belong to this device taken from `here`."""
     return replace(given, **{name: getattr(here, name) for name in LOCAL_SETTINGS})
 
 
 def _counterparts(
     stance: Stance, traces: Sequence[Trace], hours: SmallHours | None, now: dt.datetime
 ) -> Iterator[Pattern]:
-    """Our patterns of the same kind on the most of the same entries, if that is most of them."""
+    """Yield the patterns that stand for another app's, in the state that the user gave it.
+
+    Our patterns of the same kind on the most of the same entries, if that is most of them.
+    """
     carried = tally(Window(traces), hours)
     alike = {s: marks for s, marks in carried.items() if s.kind is stance.kind}
     most = max(map(len, alike.values()), default=0)
@@ -161,10 +173,13 @@ def _counterparts(
             )
 
 
-async def _adopt(
+async def _import_patterns(
     db: Connection, begun: Begun, offered: Sequence[Pattern]
 ) -> dict[str, tuple[Life, Life]]:
-    """A pattern known here takes a state only with new entries, and never over the user's move."""
+    """Save an import's patterns, and return each one's state before and after, by id.
+
+    A pattern known here takes a state only with new entries, and never over the user's move.
+    """
     if not offered:
         return {}
     here = {p.id: p for p in await records(db, Pattern, "SELECT body FROM patterns")}
@@ -185,7 +200,7 @@ async def _adopt(
 
 
 async def _add_tombstones(db: Connection, marks: Collection[str]) -> list[str]:
-    """An entry that was deleted elsewhere, and is here, stays."""
+    """Save an export's tombstones, except for entries that are here. Return the new ones."""
     new = sorted(set(marks) - await living_marks(db)) if marks else []
     query = "INSERT OR IGNORE INTO tombstones SELECT value FROM json_each(?) RETURNING mark"
     return await column(db, query, pack(new))

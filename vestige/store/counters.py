@@ -1,4 +1,4 @@
-"""Keeping each stage's counters."""
+"""The stored counters: each stage's runs, timings, retries and queue depth."""
 
 from collections.abc import Iterable
 
@@ -20,14 +20,17 @@ QUEUES = {
 
 
 async def waiting(db: Connection, stage: Stage) -> int:
+    """Return how many items wait for a stage."""
     return await scalar(db, f"SELECT count(*) FROM {QUEUES[stage]}") if stage in QUEUES else 0
 
 
 async def note_depth(db: Connection, stage: Stage, retries: int = 0) -> None:
+    """Record how long a stage's queue is now, and add any retries."""
     await add(db, Counters(stage, retries=retries, deepest=await waiting(db, stage)))
 
 
 async def add(db: Connection, more: Counters) -> None:
+    """Add to a stage's stored counters."""
     if more == Counters(more.stage):
         return
     await db.execute(
@@ -40,7 +43,7 @@ async def add(db: Connection, more: Counters) -> None:
 
 
 async def add_lightly(more: Iterable[Counters], db: Connection) -> None:
-    """A transaction that doesn't wait for the disk. A power cut can lose it, and nothing else."""
+    """Add counters in a transaction that doesn't wait for the disk, so a power cut may lose it."""
     usual = await scalar(db, "PRAGMA synchronous")
     await db.execute("PRAGMA synchronous = NORMAL")
     try:
@@ -52,6 +55,7 @@ async def add_lightly(more: Iterable[Counters], db: Connection) -> None:
 
 
 async def of(db: Connection, stages: Iterable[Stage]) -> list[Counters]:
+    """Return these stages' counters, each with how many items wait for it now."""
     kept = {row[0]: Counters(*row) for row in await rows(db, "SELECT * FROM counters")}
     found = []
     for stage in stages:

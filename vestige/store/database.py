@@ -40,9 +40,11 @@ class Store:
         self._turn = trio.CapacityLimiter(1)
 
     async def read(self, step: Callable[[Connection, *Args], Awaitable[T]], *args: *Args) -> T:
+        """Run a step in a read transaction, and return its result."""
         return await self._run(lambda: step(self._db, *args), writing=False)
 
     async def write(self, step: Callable[[Connection, *Args], Awaitable[T]], *args: *Args) -> T:
+        """Run a step in a write transaction, and return its result once that is committed."""
         return await self._run(lambda: step(self._db, *args), writing=True)
 
     async def rehearse(self, step: Callable[[Connection, *Args], Awaitable[T]], *args: *Args) -> T:
@@ -69,7 +71,7 @@ class Store:
     async def beside(
         self, work: Callable[[*Args], T], *args: *Args, limiter: trio.CapacityLimiter | None = None
     ) -> T:
-        """Do blocking work on the store's files, which holds up no step."""
+        """Run blocking work on the store's files on a thread, without holding up any step."""
         try:
             with named_troubles(self.folder):
                 return await trio.to_thread.run_sync(work, *args, limiter=limiter)
@@ -79,6 +81,8 @@ class Store:
             raise
 
     async def _run(self, step: Callable[[], Awaitable[T]], *, writing: bool) -> T:
+        """Run a step inside one transaction, when the connection is free."""
+
         async def whole(db: Connection) -> T:
             async with transaction(db, writing=writing):
                 return await step()
@@ -88,7 +92,10 @@ class Store:
 
 @asynccontextmanager
 async def open_store(folder: Path) -> AsyncIterator[Store]:
-    """A store that is damaged, or isn't ours to change, is refused before anything writes to it."""
+    """Check, open and migrate the store in a folder, creating it if need be, and yield it.
+
+    A store that is damaged, or isn't ours to change, is refused before anything writes to it.
+    """
     with start_blocking_portal("asyncio") as portal, ExitStack() as stack:
 
         def open_in_turn() -> Store:
@@ -110,6 +117,7 @@ async def open_store(folder: Path) -> AsyncIterator[Store]:
 
 
 async def _connect(path: Path) -> Connection:
+    """Open the database with Vestige's pragmas, and bring its schema up to date."""
     create_private(path)  # SQLite gives its log the same mode
     db = await aiosqlite.connect(path, isolation_level=None, timeout=BUSY_SECONDS)
     try:

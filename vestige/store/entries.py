@@ -19,9 +19,10 @@ _decode = msgspec.json.Decoder(Entry).decode
 
 
 async def select(db: Connection, clauses: str, *values: object) -> list[Entry]:
-    """Entries as they stand. `reading` is never stored: it is `waiting` with a claim on it.
+    """Return the entries that these SQL clauses pick.
 
-    The lines that an earlier release stored for an entry stay hidden until it is screened.
+    The status `reading` is never stored: it is `waiting` with a claim on it. The lines that an
+    earlier release stored for an entry stay hidden until it is screened.
     """
     found = await rows(db, f"SELECT body, claimed_by FROM entries {clauses}", *values)
     return [
@@ -31,11 +32,13 @@ async def select(db: Connection, clauses: str, *values: object) -> list[Entry]:
 
 
 async def by_ids(db: Connection, ids: Sequence[str]) -> list[Entry]:
+    """Return the entries with these ids, in that order, leaving out any that don't exist."""
     found = {entry.id: entry for entry in await select(db, f"WHERE id {IN_LIST}", pack(ids))}
     return [found[entry_id] for entry_id in ids if entry_id in found]
 
 
 async def find(db: Connection, prefix: str) -> Entry:
+    """Return the one entry whose id starts with `prefix`, or raise Refused."""
     [entry] = await by_ids(db, [await whole_id(db, "entries", prefix)])
     return entry
 
@@ -46,17 +49,19 @@ async def count(db: Connection) -> int:
 
 
 async def recently_read(db: Connection) -> list[Entry]:
+    """Return the last RECENT entries that were read, latest first."""
     return await select(db, "WHERE read_order > 0 ORDER BY read_order DESC LIMIT ?", RECENT)
 
 
 async def history(db: Connection, only: Filter, limit: int | None, offset: int) -> list[Entry]:
+    """Return a page of the entries that pass a filter, newest first."""
     condition, values = matching(only)
     clauses = f"WHERE {condition} ORDER BY instant DESC, seq DESC LIMIT ? OFFSET ?"
     return await select(db, clauses, *values, -1 if limit is None else limit, offset)
 
 
 def matching(only: Filter) -> tuple[str, list[object]]:
-    """A filter as a condition on the entries table, and its values."""
+    """Turn a filter into an SQL condition on the entries table, and its values."""
     conditions = {
         "label = ?": only.label,
         "id IN (SELECT entry FROM tags WHERE key = ? AND counts)": only.tag and tag_key(only.tag),
@@ -68,7 +73,7 @@ def matching(only: Filter) -> tuple[str, list[object]]:
 
 
 async def save(db: Connection, entries: Sequence[Entry]) -> None:
-    """Insert or replace each entry and what derives from it. Its place in the queue stays."""
+    """Insert or replace entries, with their tags and search text. The queue is unchanged."""
     await db.executemany(
         """INSERT INTO entries (id, instant, day, status, label, body) VALUES (?, ?, ?, ?, ?, ?)
            ON CONFLICT (id) DO UPDATE
@@ -85,6 +90,7 @@ async def save(db: Connection, entries: Sequence[Entry]) -> None:
 
 
 def _row(entry: Entry) -> tuple[object, ...]:
+    """Return an entry's column values for the entries table."""
     if entry.status is Status.READING:
         entry = replace(entry, status=Status.WAITING)
     moment, label = entry.moment, entry.reading.label.value
@@ -92,6 +98,7 @@ def _row(entry: Entry) -> tuple[object, ...]:
 
 
 def _tag_rows(entry: Entry) -> Iterator[tuple[str, str, str, bool]]:
+    """Yield an entry's rows for the tags table."""
     for tag in entry.reading.tags.value or ():
         yield entry.id, tag_key(tag.name), tag.name, tag.verdict.counts
     commitment = entry.reading.commitment.value

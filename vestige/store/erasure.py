@@ -22,11 +22,15 @@ _OUTLIVES_ERASING = ("settings", "latch", "unscrubbed")
 
 
 def mark(name: str) -> str:
-    """An id from a file may be made of the entry's words, so a tombstone holds only its hash."""
+    """Return the hash that a tombstone stores for an entry's id or source.
+
+    An id from a file may be made of the entry's words, so a tombstone holds only its hash.
+    """
     return hashlib.sha256(name.encode()).hexdigest()
 
 
 async def delete(db: Connection, prefix: str, now: dt.datetime) -> Deleted:
+    """Delete one entry, leaving a tombstone, and return what `undelete` needs."""
     entry = await entries.find(db, prefix)
     query = "SELECT source, batch, turn FROM entries WHERE id = ?"
     [(source, batch, turn)] = await rows(db, query, entry.id)
@@ -34,6 +38,7 @@ async def delete(db: Connection, prefix: str, now: dt.datetime) -> Deleted:
 
 
 async def undelete(db: Connection, deleted: Deleted, now: dt.datetime) -> Entry:
+    """Put back a deleted entry and what was learned from it, and remove its tombstone."""
     entry, names = deleted.entry, filter(None, (deleted.entry.id, deleted.source))
     await db.execute(f"DELETE FROM tombstones WHERE mark {IN_LIST}", [pack([*map(mark, names)])])
     if not await entries.by_ids(db, [entry.id]):
@@ -80,7 +85,7 @@ async def owe_scrub_for_change(db: Connection) -> None:
 
 
 async def erase(db: Connection) -> int:
-    """Empty the store, tombstones included, and say how many entries it had."""
+    """Empty the store, tombstones included, and return how many entries it had."""
     count = await entries.count(db)
     await db.execute("PRAGMA defer_foreign_keys = ON")
     query = """SELECT name FROM sqlite_master
@@ -93,7 +98,7 @@ async def erase(db: Connection) -> int:
 
 
 async def scrub_owed(db: Connection) -> int | None:
-    """The number of the latest deletion whose words may still be in the data folder."""
+    """Return the number of the latest deletion whose words may still be on disk, or None."""
     owed: int | None = await scalar(db, "SELECT max(seq) FROM unscrubbed")
     return owed
 
@@ -121,11 +126,13 @@ async def scrub(store: Store) -> None:
 
 
 async def _empty_log(db: Connection) -> None:
+    """Move the write-ahead log into the store and truncate it, or raise StoreTrouble if busy."""
     if await scalar(db, "PRAGMA wal_checkpoint(TRUNCATE)"):
         raise StoreTrouble("errors.store.locked")
 
 
 async def _rewrite(owed: int | None, changed: int | None, db: Connection) -> None:
+    """Vacuum the store, and mark the deletions and edits up to these numbers as scrubbed."""
     await db.execute("VACUUM")  # secure_delete misses cells that a page split has moved
     await _empty_log(db)
     await db.execute("DELETE FROM unscrubbed WHERE seq <= ?", [owed])

@@ -1,4 +1,4 @@
-"""Reading a whole diary out, and the record of its kept export."""
+"""Reading a whole diary out, and the record of its automatic export."""
 
 import datetime as dt
 import secrets
@@ -21,6 +21,8 @@ KEPT_NAME = "vestige-kept-{}.zip"
 
 
 class Keeping(Struct, frozen=True, array_like=True):
+    """The stored record of the automatic export: where it is, and how far behind the diary."""
+
     folder: str
     name: str
     changes: int
@@ -33,10 +35,12 @@ class Keeping(Struct, frozen=True, array_like=True):
 
     @property
     def path(self) -> Path:
+        """The export's file."""
         return Path(self.folder, self.name)
 
 
 async def snapshot(db: Connection) -> Snapshot:
+    """Return everything that goes into an export."""
     query = "SELECT body, source, turn, read_order, matched FROM entries ORDER BY instant, seq"
     entries = [
         (body, source, Place(turn, order, bool(matched)))
@@ -56,12 +60,16 @@ async def snapshot(db: Connection) -> Snapshot:
 
 
 async def keeping(db: Connection) -> Keeping | None:
+    """Return the record of the automatic export, or None if it is turned off."""
     query = f"SELECT {', '.join(Keeping.__struct_fields__)} FROM kept_export WHERE folder NOTNULL"
     return next((convert(row, Keeping) for row in await rows(db, query)), None)
 
 
 async def keep_in(db: Connection, folder: str | None) -> None:
-    """The file's name is this store's alone, so it never replaces another store's export."""
+    """Set the automatic export's folder, or with None turn it off.
+
+    The file's name is this store's alone, so it never replaces another store's export.
+    """
     await db.execute(
         """INSERT INTO kept_export (only, name, folder) VALUES (1, ?, ?)
            ON CONFLICT (only) DO UPDATE SET folder = excluded.folder, trouble = NULL""",
@@ -70,7 +78,10 @@ async def keep_in(db: Connection, folder: str | None) -> None:
 
 
 async def kept_snapshot(db: Connection) -> tuple[Keeping, Snapshot] | None:
-    """The diary and the file for it at one instant, so that no erasure can fall between them."""
+    """Return the automatic export's record and the diary, or None if it is turned off.
+
+    They are read at one instant, so that no erasure can fall between them.
+    """
     state = await keeping(db)
     return (state, await snapshot(db)) if state else None
 
@@ -92,7 +103,7 @@ async def start_new_file(db: Connection) -> None:
 
 
 async def accounts_for(db: Connection, ids: Sequence[str]) -> bool:
-    """Whether each of these entries is either in this store or was deleted from it."""
+    """Return whether each of these entries is either in this store or was deleted from it."""
     absent = set(ids).difference(await column(db, "SELECT id FROM entries"))
     return set(map(mark, absent)) <= set(await column(db, "SELECT mark FROM tombstones"))
 
@@ -114,6 +125,7 @@ async def note_undone(db: Connection, count: int) -> str | None:
 async def note_renewal(
     db: Connection, written: Keeping, stamp: str | None, now: dt.datetime
 ) -> None:
+    """Record that the automatic export was written, and which changes it includes."""
     await db.execute(
         """UPDATE kept_export SET exported = ?, stamp = ?, renewed = ?, trouble = NULL
            WHERE name = ?""",
@@ -122,8 +134,10 @@ async def note_renewal(
 
 
 async def note_trouble(db: Connection, trouble: str) -> None:
+    """Record why the automatic export couldn't be written."""
     await db.execute("UPDATE kept_export SET trouble = ?", [trouble])
 
 
 def _new_name() -> str:
+    """Return a random file name for the automatic export."""
     return KEPT_NAME.format(secrets.token_hex(4))

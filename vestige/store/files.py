@@ -56,14 +56,17 @@ def create_private(path: Path) -> None:
 
 
 def publish(draft: Path, path: Path) -> None:
-    """Give a finished file its name, so that it is there whole or not at all after a power cut."""
+    """Rename a finished file, so that after a power cut it is there whole or not at all."""
     _flush(draft)
     draft.replace(path)
     _flush(path.parent)
 
 
 def keep_room(home: Path) -> None:
-    """A store can't be opened, even to be read, without a little room. So some is held back."""
+    """Keep a small spare file, and delete it when the disk is full.
+
+    A store can't be opened, even to be read, without a little room. So some is held back.
+    """
     spare = home / "spare"
     with suppress(OSError):
         if shutil.disk_usage(home).free < FULL_BYTES:
@@ -74,6 +77,7 @@ def keep_room(home: Path) -> None:
 
 
 def size(path: Path) -> int:
+    """Return a file's size in bytes, or 0 if it doesn't exist."""
     try:
         return path.stat().st_size
     except FileNotFoundError:
@@ -82,7 +86,7 @@ def size(path: Path) -> int:
 
 @contextmanager
 def named_troubles(folder: Path) -> Iterator[None]:
-    """Turn what the disk can do to us into one line. A mistake in our SQL stays what it is."""
+    """Turn disk and SQLite failures into StoreTrouble or Damaged. Mistakes in SQL pass through."""
     try:
         yield
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
@@ -106,6 +110,7 @@ def named_troubles(folder: Path) -> Iterator[None]:
 
 
 def _flush(path: Path) -> None:
+    """Wait until a file or folder is on the disk."""
     descriptor = os.open(path, os.O_RDONLY)
     try:
         os.fsync(descriptor)

@@ -1,4 +1,4 @@
-"""Laying the rows of a damaged store over those of its backup.
+"""Merging the rows of a damaged store into a copy of its backup.
 
 A table that was read whole replaces the backup's, so that what was taken out of it stays out. One
 with parts missing is added to the backup's. Entries are always added, less those known as deleted.
@@ -28,6 +28,8 @@ _GONE = Tree(whole=False)
 
 
 class Grafted(Struct, frozen=True):
+    """What a merge recovered, and the cleaning up that is still to do."""
+
     recovery: Recovery
     gone: list[str]  # the entries, deleted or lost, whose every trace is still to be taken out
     owes_scrub: bool  # a deletion had yet to reach the backup and the damaged file's spare space
@@ -41,10 +43,13 @@ def graft(
     stale: bool,
     zone: dt.tzinfo | None,
 ) -> Grafted:
-    """With `stale`, any page may be out of date, so that nothing is known by its absence."""
+    """Merge the rows salvaged from a damaged store into `db`, and report what was recovered.
+
+    With `stale`, any page may be out of date, so that nothing is known by its absence.
+    """
     for table in (*_DERIVED, "unscrubbed"):
         db.execute(f"DELETE FROM {table}")
-    rows = _legible(db, "entries", [*strays, *trees.get("entries", _GONE).rows])
+    rows = _decodable_rows(db, "entries", [*strays, *trees.get("entries", _GONE).rows])
     salvaged, backed_up = {row["id"] for row in rows}, _ids(db)
     _insert(db, "entries", [*rows, *_from_indexes(trees, zone)], "IGNORE")  # these set off triggers
     with _no_triggers(db):
@@ -52,11 +57,11 @@ def graft(
         incomplete = [
             table
             for table in soundness.tables(db)
-            if table not in (*_DERIVED, "entries") and not _graft_table(db, table, trees, stale)
+            if table not in (*_DERIVED, "entries") and not _merge_table(db, table, trees, stale)
         ]
         _drop_dangling(db)
     found, owed = _ids(db), trees.get("unscrubbed", _GONE)
-    living = None if stale else _living(trees, salvaged)
+    living = None if stale else _last_known_ids(trees, salvaged)
     if owed.whole and not owed.rows:  # every deletion has reached the backup
         deleted = set()
     elif living is None:
@@ -76,10 +81,13 @@ def graft(
     return Grafted(recovery, sorted(deleted | lost), bool(owed.rows or deleted))
 
 
-def _graft_table(db: sqlite3.Connection, table: str, trees: dict[str, Tree], stale: bool) -> bool:
-    """Whether it was whole. If it wasn't, a backup that a deletion has yet to reach isn't used."""
+def _merge_table(db: sqlite3.Connection, table: str, trees: dict[str, Tree], stale: bool) -> bool:
+    """Merge one table's salvaged rows, and return whether the table was read whole.
+
+    If it wasn't, the backup's rows stay too, unless a deletion has yet to reach the backup.
+    """
     tree = trees.get(table, _GONE)
-    rows = _legible(db, table, tree.rows)
+    rows = _decodable_rows(db, table, tree.rows)
     whole = tree.whole and len(rows) == len(tree.rows) and not stale
     if whole or (trees.get("unscrubbed", _GONE).rows and table != "tombstones"):
         db.execute(f"DELETE FROM {table}")
@@ -89,6 +97,7 @@ def _graft_table(db: sqlite3.Connection, table: str, trees: dict[str, Tree], sta
 
 @contextmanager
 def _no_triggers(db: sqlite3.Connection) -> Iterator[None]:
+    """Drop the store's triggers during the block, and create them again after it."""
     triggers = db.execute("SELECT name, sql FROM sqlite_master WHERE type = 'trigger'").fetchall()
     for name, _ in triggers:
         db.execute(f"DROP TRIGGER {name}")
@@ -97,8 +106,11 @@ def _no_triggers(db: sqlite3.Connection) -> Iterator[None]:
         db.execute(sql)
 
 
-def _legible(db: sqlite3.Connection, table: str, rows: list[Row]) -> list[dict[str, Any]]:
-    """By column. A row from before a column was added lacks it, and so gets its default."""
+def _decodable_rows(db: sqlite3.Connection, table: str, rows: list[Row]) -> list[dict[str, Any]]:
+    """Return the salvaged rows that decode as this table's.
+
+    By column. A row from before a column was added lacks it, and so gets its default.
+    """
     query = "SELECT name FROM pragma_index_xinfo(?)"  # a table WITHOUT ROWID has its key first
     names = [name for (name,) in db.execute(query, [table])] or soundness.columns(db, table)
     keys = db.execute("SELECT name, type FROM pragma_table_info(?) WHERE pk", [table]).fetchall()
@@ -118,6 +130,7 @@ def _legible(db: sqlite3.Connection, table: str, rows: list[Row]) -> list[dict[s
 def _insert(
     db: sqlite3.Connection, table: str, rows: Iterable[dict[str, Any]], or_else: str
 ) -> None:
+    """Insert rows, skipping any that break a constraint. `or_else` is IGNORE or REPLACE."""
     for row in rows:
         names, places = ", ".join(f'"{name}"' for name in row), ", ".join("?" * len(row))
         with suppress(sqlite3.IntegrityError):
@@ -126,7 +139,10 @@ def _insert(
 
 
 def _from_indexes(trees: dict[str, Tree], zone: dt.tzinfo | None) -> Iterable[dict[str, Any]]:
-    """The search index has each entry's words, and other indexes have its id and its instant."""
+    """Rebuild entries' rows from the indexes, for when the table's own are lost.
+
+    The search index has each entry's words, and other indexes have its id and its instant.
+    """
     ids, sources, instants = (_index(trees, n) for n in (_BY_ID, _BY_SOURCE, "entries_by_instant"))
     for seq, values in trees.get("words_content", _GONE).rows:
         match values, ids.get(seq), instants.get(seq):
@@ -142,12 +158,12 @@ def _from_indexes(trees: dict[str, Tree], zone: dt.tzinfo | None) -> Iterable[di
 
 
 def _index(trees: dict[str, Tree], name: str) -> dict[int | None, Any]:
-    """An index of one column, as that column by rowid."""
+    """Return a salvaged one-column index as that column's values by rowid."""
     return {values[1]: values[0] for _, values in trees.get(name, _GONE).rows if len(values) == 2}
 
 
-def _living(trees: dict[str, Tree], salvaged: set[str]) -> set[str] | None:
-    """The ids that the store held last, if either the table or its index still has them all."""
+def _last_known_ids(trees: dict[str, Tree], salvaged: set[str]) -> set[str] | None:
+    """Return the ids that the store last held, or None if no table or index has them all."""
     table = trees.get("entries", _GONE)
     if table.whole and len(table.rows) == len(salvaged):
         return salvaged
@@ -155,15 +171,18 @@ def _living(trees: dict[str, Tree], salvaged: set[str]) -> set[str] | None:
 
 
 def _drop_dangling(db: sqlite3.Connection) -> None:
+    """Delete rows whose foreign keys point at nothing, until none is left."""
     query = """SELECT child.name, "from", "table", coalesce("to", (
                    SELECT name FROM pragma_table_info("table") WHERE pk))
                FROM sqlite_master AS child, pragma_foreign_key_list(child.name)"""
     changes = None
-    while changes != (changes := db.total_changes):
+    while changes != db.total_changes:
+        changes = db.total_changes
         for child, column, parent, key in db.execute(query).fetchall():
             dangling = f'"{column}" NOTNULL AND "{column}" NOT IN (SELECT {key} FROM {parent})'
             db.execute(f"DELETE FROM {child} WHERE {dangling}")
 
 
 def _ids(db: sqlite3.Connection) -> set[str]:
+    """Return the id of every entry."""
     return {id_ for (id_,) in db.execute("SELECT id FROM entries")}

@@ -15,7 +15,7 @@ _decode = json.Decoder(Entry).decode
 
 
 async def fates(db: Connection, found: Sequence[Imported], bring_back: bool) -> list[Fate]:
-    """What would become of each record. One that repeats an earlier one has been had."""
+    """Return what importing each record would do: add it, or skip it and why. It only reads."""
     names = pack([record.name for record in found])
     query = f"""SELECT coalesce(source, id), body FROM entries
                 WHERE source {IN_LIST} OR (source IS NULL AND id {IN_LIST})"""
@@ -45,7 +45,7 @@ async def fates(db: Connection, found: Sequence[Imported], bring_back: bool) -> 
 async def add(
     db: Connection, batch: int, found: Sequence[Imported], bring_back: bool, merging: bool
 ) -> list[Fate]:
-    """Add to the backlog each record that the store has never had."""
+    """Add to the backlog each record that the store has never had, and return every outcome."""
     fated = await fates(db, found, bring_back)
     new = [record for record, fate in zip(found, fated, strict=True) if fate is Fate.NEW]
     await _insert(db, batch, new, merging)
@@ -55,7 +55,7 @@ async def add(
 async def add_with_audio(
     db: Connection, batch: int, record: Imported, audio: Sequence[Recording]
 ) -> None:
-    """An entry's text and its audio arrive together, so that no stop leaves one of them behind."""
+    """Save an imported entry's text and release its audio to be transcribed, in one step."""
     query = "SELECT 1 FROM entries WHERE source = ?"
     if record.entry.text and not await rows(db, query, record.source):
         await _insert(db, batch, [record], True)
@@ -72,13 +72,17 @@ async def file_under(db: Connection, entry_id: str, recording: Recording) -> Non
 
 
 async def note_silence(db: Connection, recording: Recording) -> None:
+    """Remove an imported recording that had no speech, and remember not to import it again."""
     if await recordings.remove(db, recording.id):
         values = [recording.source, recording.batch]
         await db.execute("INSERT OR IGNORE INTO silent VALUES (?, ?)", values)
 
 
 async def memo_fates(db: Connection, sources: Sequence[str]) -> dict[str, Fate]:
-    """NEW for a memo that has become an entry, SILENT for one that won't. The rest still wait."""
+    """Return what became of these imported voice memos, by source.
+
+    NEW for a memo that has become an entry, SILENT for one that won't. The rest still wait.
+    """
     fated: dict[str, Fate] = {}
     for table, fate in (("silent", Fate.SILENT), ("entries", Fate.NEW)):
         query = f"SELECT source FROM {table} WHERE source {IN_LIST}"
@@ -87,6 +91,7 @@ async def memo_fates(db: Connection, sources: Sequence[str]) -> dict[str, Fate]:
 
 
 async def _insert(db: Connection, batch: int, new: Sequence[Imported], merging: bool) -> None:
+    """Save new imported entries under an import's number, giving a new id to any that clashes."""
     ids = pack([record.entry.id for record in new])
     taken = set(await column(db, f"SELECT id FROM entries WHERE id {IN_LIST}", ids))
     whole: list[Entry] = []
@@ -99,7 +104,7 @@ async def _insert(db: Connection, batch: int, new: Sequence[Imported], merging: 
             entry = structs.replace(entry, id=source_of(source, entry.id))
         taken.add(entry.id)
         (whole if record.place else fresh).append(entry)
-        place = _merged(entry) if merging or not record.place else record.place
+        place = _merged_position(entry) if merging or not record.place else record.place
         filed.append((source, batch, *structs.astuple(place), entry.id))
     await entries.save(db, whole)
     if merging:  # this diary may spell a tag another way, or have other small hours
@@ -113,8 +118,11 @@ async def _insert(db: Connection, batch: int, new: Sequence[Imported], merging: 
     )
 
 
-def _merged(entry: Entry) -> Place:
-    """Another store's captures go before all of this one's: no callout, and no part in a rest."""
+def _merged_position(entry: Entry) -> Place:
+    """Return the queue position for an entry that joins a diary which has entries already.
+
+    Another store's captures go before all of this one's: no callout, and no part in a rest.
+    """
     if entry.origin not in CAPTURED:
         return Place()
     return Place(turn=0, read_order=0 if entry.status is Status.DONE else None)

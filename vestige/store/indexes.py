@@ -28,7 +28,7 @@ async def note_texts(db: Connection, entries: Sequence[Entry]) -> None:
 
 
 async def unindexed(db: Connection, most: int, characters: int) -> dict[int, str]:
-    """The latest texts that have no vectors: at least one, and then as many as fit."""
+    """Return the latest texts that lack search vectors: at least one, and then as many as fit."""
     query = """SELECT seq, json_extract(body, '$.text') FROM unindexed JOIN entries ON seq = entry
                ORDER BY entry DESC LIMIT ?"""
     texts: dict[int, str] = {}
@@ -43,7 +43,7 @@ async def unindexed(db: Connection, most: int, characters: int) -> dict[int, str
 async def add_vectors(
     db: Connection, texts: dict[int, str], vectors: Sequence[Sequence[bytes]]
 ) -> None:
-    """Keep the vectors of each entry that still has the text they were made from."""
+    """Save the search vectors of each entry that still has the text they were made from."""
     for (seq, text), parts in zip(texts.items(), vectors, strict=True):
         cursor = await db.execute(
             """DELETE FROM unindexed WHERE entry = ?1

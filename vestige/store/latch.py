@@ -8,15 +8,20 @@ from vestige.store.sql import pack, records
 
 
 async def load(db: Connection) -> Latch:
+    """Return the stored app lock, or one that is off."""
     return next(iter(await records(db, Latch, "SELECT body FROM latch")), Latch())
 
 
 async def save(db: Connection, latch: Latch) -> None:
+    """Replace the stored app lock."""
     await db.execute("INSERT OR REPLACE INTO latch VALUES (1, ?)", [pack(latch)])
 
 
 async def spend_a_try(db: Connection, uptime: float) -> Latch | None:
-    """A try counts as a miss until it proves right, so a kill can't undo one. None if too soon."""
+    """Count a PIN attempt as wrong, and return the lock, or None if it is too soon to try.
+
+    It counts as wrong until it proves right, so that killing the app can't undo one.
+    """
     if seconds_to_wait(latch := await load(db), uptime):
         return None
     await save(db, latch := missed(latch, uptime))
@@ -24,4 +29,5 @@ async def spend_a_try(db: Connection, uptime: float) -> Latch | None:
 
 
 async def forgive(db: Connection) -> None:
+    """Reset the count of wrong PINs."""
     await save(db, replace(await load(db), misses=0))

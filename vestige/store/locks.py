@@ -1,4 +1,4 @@
-"""Who has the store open, and whose turn it is.
+"""File locks that say which processes have the store open, and keep them out of each other's way.
 
 The system drops a file lock the moment its process ends, however it ends, so there is never a
 lease to wait out.
@@ -18,7 +18,7 @@ from vestige.store.files import BUSY_SECONDS, create_private, named_troubles
 
 @contextmanager
 def turn(home: Path, at: str) -> Iterator[None]:
-    """Wait to be the only one, among all processes and threads, who is at this."""
+    """Hold the lock named `at` against all other processes and threads, or raise StoreTrouble."""
     lock = _lock(home / f"{at}.lock")
     try:
         lock.acquire(timeout=BUSY_SECONDS, poll_interval=0.005)
@@ -32,23 +32,27 @@ def turn(home: Path, at: str) -> Iterator[None]:
 
 @contextmanager
 def new_owner(home: Path) -> Iterator[str]:
-    """A name that is alive until the block ends. It is taken, as `living` is asked, in a `turn`."""
+    """Yield a new name for this process's claims, which counts as alive until the block ends.
+
+    The caller holds the "opening" lock, as does a caller of `living`.
+    """
     owner = new_id()
-    with _lock(_mark(home, owner)).acquire(blocking=False):
+    with _lock(_owner_lock_path(home, owner)).acquire(blocking=False):
         try:
             yield owner
         finally:
             with suppress(OSError):
-                _mark(home, owner).unlink()
+                _owner_lock_path(home, owner).unlink()
 
 
 def living(home: Path) -> list[str]:
+    """Return the owner names of the processes that have the store open."""
     return [mark.stem for mark in home.glob("running/*.lock") if not is_dead(home, mark.stem)]
 
 
 def is_dead(home: Path, owner: str) -> bool:
-    """If it is, the files that it left are deleted."""
-    mark = _mark(home, owner)
+    """Return whether an owner's process has ended, and if so delete the files that it left."""
+    mark = _owner_lock_path(home, owner)
     with named_troubles(home), suppress(Timeout), _lock(mark).acquire(blocking=False):
         for note in mark.parent.glob(f"{owner}.*.part"):
             draft = Path(os.fsdecode(note.read_bytes()), note.name.removeprefix(owner))
@@ -62,9 +66,9 @@ def is_dead(home: Path, owner: str) -> bool:
 
 @contextmanager
 def draft_in(folder: Path, home: Path, owner: str) -> Iterator[Path]:
-    """A name for an unfinished file outside the data folder, which is deleted if its owner dies."""
+    """Yield a path for an unfinished file in `folder`, which is deleted if its owner dies."""
     name = f".vestige-{new_id()}.part"
-    note = _mark(home, owner).with_name(f"{owner}{name}")
+    note = _owner_lock_path(home, owner).with_name(f"{owner}{name}")
     with suppress(OSError):  # a full disk mustn't stop an export to another
         create_private(note)
         note.write_bytes(os.fsencode(folder))
@@ -75,10 +79,12 @@ def draft_in(folder: Path, home: Path, owner: str) -> Iterator[Path]:
             note.unlink()
 
 
-def _mark(home: Path, owner: str) -> Path:
+def _owner_lock_path(home: Path, owner: str) -> Path:
+    """Return the path of the lock file that an owner holds while it lives."""
     return home / "running" / f"{owner}.lock"
 
 
 def _lock(path: Path) -> FileLock:
+    """Return a private FileLock at this path, creating its folder."""
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     return FileLock(path, mode=0o600, thread_local=False)

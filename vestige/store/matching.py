@@ -63,16 +63,19 @@ async def release(db: Connection, now: dt.datetime) -> list[Entry]:
 
 
 async def _latest(db: Connection) -> list[Entry]:
+    """Return the last few captures, newest first, whose callouts may still be resting."""
     return await entries.select(db, "WHERE turn IS NOT NULL ORDER BY turn DESC LIMIT ?", REST)
 
 
 async def _unmatched(db: Connection) -> list[rules.Unmatched]:
+    """Return the entries that are read and wait for the detector, in the order they came."""
     query = f"""SELECT id, turn IS NULL AND json_extract(body, '$.origin') IN (?, ?), {_MAY_LINK}
                 FROM entries INDEXED BY entries_unmatched WHERE {_UNMATCHED} ORDER BY seq"""
     return [rules.Unmatched(*row) for row in await rows(db, query, *CAPTURED)]
 
 
 async def _save(db: Connection, made: rules.CalloutsMade) -> list[Entry]:
+    """Save entries and patterns with their new callouts, and return the entries."""
     await patterns.save(db, made.patterns)
     await entries.save(db, made.entries)
     return made.entries

@@ -14,7 +14,7 @@ MIGRATIONS = {step.stem: step for step in sorted(Path(__file__).with_name("schem
 
 
 async def migrate(db: Connection) -> None:
-    """Take the steps that the store lacks, all in one transaction."""
+    """Apply the schema steps that the store lacks, all in one transaction."""
     if (done := await scalar(db, "PRAGMA user_version")) == len(MIGRATIONS):
         return
     async with transaction(db, writing=True):
@@ -26,7 +26,7 @@ async def migrate(db: Connection) -> None:
 
 
 def _statements(script: str) -> Iterator[str]:
-    """One at a time, since `executescript` would commit the transaction that they belong to."""
+    """Split an SQL script into statements, since `executescript` would commit the transaction."""
     statement = ""
     for line in script.splitlines(keepends=True):
         statement += line

@@ -1,4 +1,4 @@
-"""Clearing up after those who died with work in hand."""
+"""Cleaning up after processes that died with work in hand."""
 
 from aiosqlite import Connection
 
@@ -10,23 +10,25 @@ from vestige.store.tapes import Tapes
 
 
 async def clear_up(store: Store, tapes: Tapes) -> None:
-    """Void dead owners' claims, and delete audio whose transcript is already committed."""
+    """Release the work that dead processes had claimed, and delete audio that has no recording."""
     for owner in await store.read(_claimants):
         if is_dead(store.folder, owner):
-            await store.write(_void, owner)
+            await store.write(_release_claims, owner)
     if held := tapes.held():  # listed first, since a recording is noted before its tape exists
         for orphan in held - {recording.id for recording in await store.read(recordings.every)}:
             tapes.delete(orphan)
 
 
 async def _claimants(db: Connection) -> list[str]:
+    """Return every owner that has a claim on an entry or a recording."""
     query = """SELECT claimed_by FROM entries WHERE claimed_by IS NOT NULL
                UNION SELECT claimed_by FROM recordings WHERE claimed_by IS NOT NULL
                UNION SELECT written_by FROM recordings WHERE written_by IS NOT NULL"""
     return await column(db, query)
 
 
-async def _void(db: Connection, owner: str) -> None:
+async def _release_claims(db: Connection, owner: str) -> None:
+    """Put a dead owner's work back in the queue, and close the recordings that it was writing."""
     await queue.release(db, owner, True)
     await recordings.release(db, owner, True)
     await recordings.abandon(db, owner)

@@ -28,9 +28,9 @@ KNOWN_OFFERED = 5
 
 
 async def recount(db: Connection, now: dt.datetime, discover: bool = True) -> list[Pattern]:
-    """Every pattern, ranked and up to date. Nothing shows a pattern any other way."""
+    """Count the window again, save the patterns that changed, and return them all, ranked."""
     stored = await _stored(db)
-    patterns = detect(await _diary(db, now), stored, discover=discover)
+    patterns = detect(await _detection_input(db, now), stored, discover=discover)
     before = {pattern.id: pattern for pattern in stored}
     await save(db, [pattern for pattern in patterns if pattern != before.get(pattern.id)])
     return patterns
@@ -42,23 +42,24 @@ async def ids(db: Connection) -> set[str]:
 
 
 async def known(db: Connection) -> tuple[Known, ...]:
-    """The patterns that a generative lens is told of, as they were last counted."""
+    """Return the best few patterns, as last counted, to tell a generative lens of."""
     standing = sorted((pattern for pattern in await _stored(db) if pattern.stands), key=fitness)
     return tuple(Known(pattern.id, pattern.title) for pattern in standing[:KNOWN_OFFERED])
 
 
 async def look_back(db: Connection, day: dt.date) -> list[Pattern]:
-    """The patterns of the window that ends with `day`. Nothing is written."""
+    """Return the patterns of the window that ends with `day`. Nothing is written."""
     end = dt.datetime.combine(day, dt.time.max, dt.UTC)
-    return looking_back.look_back(await _diary(db, end), await _stored(db))
+    return looking_back.look_back(await _detection_input(db, end), await _stored(db))
 
 
 async def traces(db: Connection, since: dt.date, until: dt.date) -> list[Trace]:
+    """Return what pattern counting needs of each read entry between two dates, inclusive."""
     return await records(db, Trace, f"SELECT body FROM entries {IN_WINDOW}", f"{since}", f"{until}")
 
 
 async def offer(db: Connection, today: dt.date) -> Offer | None:
-    """An earlier window to look at, if this one is thin."""
+    """Return an earlier window worth looking at, if the present one has too few entries."""
     query = f"SELECT count(*) FROM (SELECT 1 FROM entries {IN_WINDOW} LIMIT {THIN})"
     if (present := await scalar(db, query, f"{window_start(today)}", f"{today}")) == THIN:
         return None
@@ -68,7 +69,7 @@ async def offer(db: Connection, today: dt.date) -> Offer | None:
 
 
 async def forget(db: Connection, entry_ids: Iterable[str], now: dt.datetime) -> list[Pattern]:
-    """Recount, and keep nothing that only deleted or edited entries held. Their rows are gone.
+    """Recount, and drop whatever only deleted or edited entries supported. Return the patterns.
 
     A pattern that no entry of any age carries is removed, with its undo records and callouts.
     """
@@ -81,7 +82,7 @@ async def forget(db: Connection, entry_ids: Iterable[str], now: dt.datetime) -> 
     last_days = {p.last_seen.date - dt.timedelta(back) for p in doubtful for back in range(3)}
     near = f"WHERE day >= ? OR day {IN_LIST}", [f"{window_start(now.date())}", pack(last_days)]
     for clause, values in (near, ("", [])):
-        carried = await _carried(db, clause, *values) if doubtful else {}
+        carried = await _tally_entries(db, clause, *values) if doubtful else {}
         doubtful = [p for p in doubtful if not forgetting.borne_out(p, carried)]
     if not doubtful:
         return patterns
@@ -105,11 +106,13 @@ async def retitle_activity(db: Connection, now: dt.datetime) -> None:
 
 
 async def find(db: Connection, prefix: str, now: dt.datetime) -> Pattern:
+    """Recount, and return the one pattern whose id starts with `prefix`."""
     patterns = {pattern.id: pattern for pattern in await recount(db, now)}
     return patterns[await whole_id(db, "patterns", prefix)]
 
 
 async def save(db: Connection, patterns: list[Pattern]) -> None:
+    """Insert or replace these patterns."""
     await db.executemany(
         "INSERT INTO patterns VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE SET body = excluded.body",
         [(pattern.id, pattern.signature.canonical.decode(), pack(pattern)) for pattern in patterns],
@@ -117,7 +120,11 @@ async def save(db: Connection, patterns: list[Pattern]) -> None:
 
 
 async def make_move(db: Connection, prefix: str, how: Move, now: dt.datetime) -> Pattern:
-    """On the pattern as the user last saw it. Only a move that it doesn't allow needs a recount."""
+    """Skip, drop or restart a pattern, record how to undo that, and return it recounted.
+
+    The move is made on the pattern as the user last saw it. Only if that doesn't allow it is the
+    window also recounted beforehand.
+    """
     pattern = await _one(db, prefix)
     if not allows(pattern.life, how):
         pattern = await find(db, prefix, now)
@@ -125,34 +132,42 @@ async def make_move(db: Connection, prefix: str, how: Move, now: dt.datetime) ->
     await db.execute(
         "INSERT INTO undo (pattern, life) VALUES (?, ?)", [pattern.id, pack(pattern.life)]
     )
-    return await _live(db, pattern, life, now)
+    return await _save_lifecycle(db, pattern, life, now)
 
 
 async def undo(db: Connection, now: dt.datetime) -> Pattern:
-    """Take back the latest move that hasn't been taken back."""
+    """Take back the latest move that hasn't been taken back, and return its pattern."""
     for seq, pattern_id, life in await rows(db, "SELECT * FROM undo ORDER BY seq DESC LIMIT 1"):
         await db.execute("DELETE FROM undo WHERE seq = ?", [seq])
         pattern = await _one(db, pattern_id)
-        return await _live(db, pattern, msgspec.json.decode(life, type=Life), now)
+        return await _save_lifecycle(db, pattern, msgspec.json.decode(life, type=Life), now)
     raise Refused("errors.nothing_to_undo")
 
 
-async def _live(db: Connection, pattern: Pattern, life: Life, now: dt.datetime) -> Pattern:
+async def _save_lifecycle(
+    db: Connection, pattern: Pattern, life: Life, now: dt.datetime
+) -> Pattern:
+    """Save a pattern with a new lifecycle state, and return it recounted."""
     await save(db, [replace(pattern, life=life)])
     return await find(db, pattern.id, now)
 
 
 async def _stored(db: Connection) -> list[Pattern]:
+    """Return every pattern as it was last saved."""
     return await records(db, Pattern, "SELECT body FROM patterns")
 
 
 async def _one(db: Connection, prefix: str) -> Pattern:
+    """Return the one stored pattern whose id starts with `prefix`, without recounting."""
     query = "SELECT body FROM patterns WHERE id = ?"
     return (await records(db, Pattern, query, await whole_id(db, "patterns", prefix)))[0]
 
 
-async def _diary(db: Connection, now: dt.datetime) -> Diary:
-    """An entry dated after today is left out until its day comes."""
+async def _detection_input(db: Connection, now: dt.datetime) -> Diary:
+    """Load all that pattern detection looks at.
+
+    An entry dated after today is left out until its day comes.
+    """
     today = now.date()
     newest = "SELECT instant FROM entries WHERE +day <= ? ORDER BY instant DESC LIMIT ?"
     return Diary(
@@ -164,14 +179,15 @@ async def _diary(db: Connection, now: dt.datetime) -> Diary:
     )
 
 
-async def _carried(db: Connection, clause: str, *values: object) -> Tally:
+async def _tally_entries(db: Connection, clause: str, *values: object) -> Tally:
+    """Count which entries carry each possible pattern, among those that an SQL clause picks."""
     found = await records(db, Trace, f"SELECT body FROM entries {clause}", *values)
     found = await seams.add_context(db, found, even_if_off=True)
     return tally(Window(found), (await settings.load(db)).small_hours)
 
 
 async def _remove(db: Connection, pattern_ids: list[str]) -> None:
-    """With their undo records, and every mention of them on an entry."""
+    """Delete patterns, with their undo records and every mention of them on an entry."""
     if not pattern_ids:
         return
     await db.execute(f"DELETE FROM patterns WHERE id {IN_LIST}", [pack(pattern_ids)])
@@ -180,7 +196,7 @@ async def _remove(db: Connection, pattern_ids: list[str]) -> None:
 
 
 async def _unlink(db: Connection, fields: Sequence[str], pattern_ids: list[str]) -> None:
-    """The diary is read once, however many fields there are."""
+    """Clear these fields on every entry where they name one of these patterns, in one pass."""
     if not pattern_ids:
         return
     paths = {field: "callout.pattern" if field == "callout" else field for field in fields}

@@ -1,4 +1,4 @@
-"""The queue of record: which entries wait to be read, and who is reading them."""
+"""The reading queue: which entries wait to be read, and which process is reading them."""
 
 from collections.abc import Sequence
 
@@ -23,7 +23,7 @@ _FREE = "status = 'waiting' AND claimed_by IS NULL"
 
 
 async def add(db: Connection, typed: Sequence[Typed]) -> list[Entry]:
-    """New entries, to be read in this order. One with no persona gets the user's usual."""
+    """Save typed texts as new entries, to be read in this order."""
     usual = (await settings.load(db)).persona
     new = [Entry(new_id(), text, at, Origin.TYPED, persona or usual) for text, at, persona in typed]
     await entries.save(db, new)
@@ -31,6 +31,7 @@ async def add(db: Connection, typed: Sequence[Typed]) -> list[Entry]:
 
 
 async def has_work(db: Connection, with_backlog: bool) -> bool:
+    """Return whether an unclaimed entry waits to be read. Imported ones count `with_backlog`."""
     query = f"SELECT 1 FROM entries WHERE {_FREE} AND backlog <= ? LIMIT 1"
     return bool(await scalar(db, query, with_backlog))
 
@@ -38,7 +39,7 @@ async def has_work(db: Connection, with_backlog: bool) -> bool:
 async def claim(
     db: Connection, owner: str, with_backlog: bool, most: int = BATCH_ENTRIES
 ) -> Job | None:
-    """The next entries to read: captures in their order, then an import's, newest first."""
+    """Claim the next entries to read as a job: captures in order, then imports, newest first."""
     query = f"SELECT id, json_extract(body, '$.text'), interruptions FROM entries WHERE {_FREE}"
     waiting = await rows(db, f"{query} AND backlog = 0 ORDER BY seq LIMIT {most}")
     if with_backlog and not waiting:
@@ -66,6 +67,7 @@ async def claimed(db: Connection, owner: str) -> list[Entry]:
 
 
 async def release(db: Connection, owner: str, interrupted: bool) -> None:
+    """Give up an owner's claims on entries, counting an interruption for each if `interrupted`."""
     released = await db.execute(
         """UPDATE entries SET claimed_by = NULL, interruptions = interruptions + ?
            WHERE claimed_by = ?""",
@@ -75,7 +77,7 @@ async def release(db: Connection, owner: str, interrupted: bool) -> None:
 
 
 async def enqueue(db: Connection, batch: Sequence[Entry]) -> list[Entry]:
-    """Have entries read from the start, ahead of any backlog. The user's corrections stay."""
+    """Queue entries to be read from the start, ahead of any backlog. Corrections stay."""
     unread = [
         replace(entry, status=Status.WAITING, lenses={}, screened=None, attempts=0, last_error=None)
         for entry in batch
@@ -88,12 +90,13 @@ async def enqueue(db: Connection, batch: Sequence[Entry]) -> list[Entry]:
 
 
 async def is_settled(db: Connection, entry_id: str) -> bool:
-    """Whether the resolver and the detector are both through with an entry."""
+    """Return whether an entry is read and matched, has failed, or no longer exists."""
     query = "SELECT status = 'failed' OR (status = 'done' AND matched) FROM entries WHERE id = ?"
     return await scalar(db, query, entry_id) in (1, None)  # None: it no longer exists
 
 
 async def census(db: Connection) -> Queue:
+    """Count the entries in each state, and list the recordings that wait."""
     by_status = dict(await rows(db, "SELECT status, count(*) FROM entries GROUP BY status"))
     return Queue(
         done=by_status.get(Status.DONE, 0),
@@ -106,6 +109,7 @@ async def census(db: Connection) -> Queue:
 
 
 async def _set_aside(db: Connection, entry_id: str) -> None:
+    """Mark an entry as failed, since reading it keeps being interrupted."""
     entry = await entries.find(db, entry_id)
     why = say("verdicts.set_aside", times=MAX_INTERRUPTIONS)
     await entries.save(db, [replace(entry, status=Status.FAILED, last_error=why)])

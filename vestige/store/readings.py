@@ -19,7 +19,7 @@ from vestige.store.sql import IN_LIST, pack, rows, scalar
 
 
 async def conclude(db: Connection, batch: Sequence[Entry]) -> list[Reading]:
-    """Each entry's reading as it would be kept. Nothing is written."""
+    """Work out each entry's final reading from its lenses and corrections. Nothing is written."""
     hours = (await settings.load(db)).small_hours
     readings = [standing_reading(entry, hours) for entry in batch]
     spellings = await _spellings(db, readings, batch)
@@ -33,7 +33,7 @@ async def conclude(db: Connection, batch: Sequence[Entry]) -> list[Reading]:
 
 
 async def keep(db: Connection, batch: Sequence[Entry]) -> list[Entry]:
-    """Save each entry with its reading and observations, and leave it for the detector."""
+    """Save each entry with its final reading and observations, and leave it for the detector."""
     batch = await seams.advise_entries(db, batch)
     ids = {entry.id for entry in batch}
     recent = (entry for entry in await entries.recently_read(db) if entry.id not in ids)
@@ -61,6 +61,7 @@ async def keep(db: Connection, batch: Sequence[Entry]) -> list[Entry]:
 async def _spellings(
     db: Connection, readings: Sequence[Reading], batch: Sequence[Entry]
 ) -> dict[str, str]:
+    """Return how other entries already spell the tags in these readings, by tag key."""
     keys = sorted({key for reading in readings for key in keys_in(reading)})
     query = f"""SELECT keys.value,
                        (SELECT name FROM tags WHERE key = keys.value AND entry NOT {IN_LIST})
@@ -70,7 +71,7 @@ async def _spellings(
 
 
 async def _happened_before(db: Connection, entry: Entry, reading: Reading) -> bool:
-    """Whether an earlier entry has this one's label or one of its tags, or is still to be read."""
+    """Return whether an earlier entry shares this one's label or a tag, or is still unread."""
     label = reading.label.value
     query = f"""
         SELECT EXISTS (SELECT 1 FROM entries WHERE label = ?1 AND instant < ?2)

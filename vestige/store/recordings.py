@@ -13,7 +13,7 @@ from vestige.wording import say
 
 
 async def begin(db: Connection, recording: Recording, owner: str) -> None:
-    """Note a recording before its first sample. While it grows, only its writer may claim it."""
+    """Register a recording before its first sample. Until `seal`, only its writer may claim it."""
     await db.execute(
         "INSERT INTO recordings (id, entry, pending, written_by, body) VALUES (?, ?, 1, ?, ?)",
         [recording.id, recording.entry, owner, pack(recording)],
@@ -21,29 +21,34 @@ async def begin(db: Connection, recording: Recording, owner: str) -> None:
 
 
 async def seal(db: Connection, recording_id: str) -> None:
+    """Mark a recording's audio as complete, so that any process may transcribe it."""
     await db.execute("UPDATE recordings SET written_by = NULL WHERE id = ?", [recording_id])
 
 
 async def note_cut_off(db: Connection, recording_id: str) -> None:
-    """The take ended without the user stopping it."""
+    """Record that a take ended without the user stopping it."""
     await db.execute("UPDATE recordings SET cut_off = 1 WHERE id = ?", [recording_id])
 
 
 async def was_cut_off(db: Connection, recording_id: str) -> bool:
+    """Return whether a take ended without the user stopping it."""
     return bool(await scalar(db, "SELECT cut_off FROM recordings WHERE id = ?", recording_id))
 
 
 async def get(db: Connection, recording_id: str) -> Recording | None:
+    """Return the recording with this id, or None."""
     query = "SELECT body FROM recordings WHERE id = ?"
     return next(iter(await records(db, Recording, query, recording_id)), None)
 
 
 async def find(db: Connection, prefix: str) -> Recording:
+    """Return the one recording whose id starts with `prefix`, or raise Refused."""
     query = "SELECT body FROM recordings WHERE id = ?"
     return (await records(db, Recording, query, await whole_id(db, "recordings", prefix)))[0]
 
 
 async def every(db: Connection) -> list[Recording]:
+    """Return all recordings, oldest first."""
     return await records(db, Recording, "SELECT body FROM recordings ORDER BY seq")
 
 
@@ -67,12 +72,13 @@ async def retry(db: Connection, prefix: str) -> Recording:
 
 
 async def remove(db: Connection, recording_id: str) -> bool:
+    """Delete a recording's row, and return whether there was one."""
     cursor = await db.execute("DELETE FROM recordings WHERE id = ?", [recording_id])
     return cursor.rowcount > 0
 
 
 async def claim(db: Connection, owner: str, with_backlog: bool) -> Recording | None:
-    """The next recording: a take in progress first, and the takes of one entry in their order.
+    """Claim the next recording to transcribe: a live take first, and an entry's takes in order.
 
     Imported audio goes last and one at a time, which leaves a place free for a take.
     """
@@ -97,6 +103,7 @@ async def claim(db: Connection, owner: str, with_backlog: bool) -> Recording | N
 
 
 async def release(db: Connection, owner: str, interrupted: bool) -> None:
+    """Give up an owner's claims on recordings, counting each as interrupted if `interrupted`."""
     released = await db.execute(
         """UPDATE recordings SET claimed_by = NULL, interruptions = interruptions + ?
            WHERE claimed_by = ?""",
@@ -108,7 +115,10 @@ async def release(db: Connection, owner: str, interrupted: bool) -> None:
 
 
 async def abandon(db: Connection, owner: str) -> None:
-    """What a dead process was writing: a take is kept as far as it got; a file is still there."""
+    """Close the recordings that a dead process was writing.
+
+    What a dead process was writing: a take is kept as far as it got; a file is still there.
+    """
     await db.execute(
         "DELETE FROM recordings WHERE written_by = ? AND NOT json_extract(body, '$.live')", [owner]
     )

@@ -35,7 +35,10 @@ from vestige.store.tapes import Tapes
 
 
 def recover(home: Path, now: dt.datetime) -> Recovery | None:
-    """None if the store is sound. Until the new one is whole, the old one isn't touched."""
+    """Replace a damaged store with a rebuilt one and report on it, or return None if it is sound.
+
+    Until the new one is whole, the old one isn't touched.
+    """
     with named_troubles(home), locks.turn(home, "opening"), locks.turn(home, "backups"):
         if not (damage := admission.find_damage(home)):
             return None
@@ -43,17 +46,17 @@ def recover(home: Path, now: dt.datetime) -> Recovery | None:
             raise Refused("doctor.in_use")
         foreign, path = damage.sign == "foreign", home / FILE_NAME
         log = wal.read(home / LOG_NAME)
-        wreck = Wreck(path.read_bytes() if path.exists() else b"", log.pages)
+        damaged = Wreck(path.read_bytes() if path.exists() else b"", log.pages)
         draft = backups.new_draft(home)
         try:
             if backup := backups.newest_sound(home):
                 shutil.copyfile(backup, draft)
-            _on(draft, migrate)
+            _run_on_draft(draft, migrate)
             with closing(sqlite3.connect(draft)) as db, db:
                 db.executescript(soundness.IN_MEMORY)
-                remains = ({}, []) if foreign else wreck.trees()
-                grafted = graft(db, *remains, stale=log.damaged, zone=now.tzinfo)
-            kept_export = _on(draft, lambda db: _mend(db, home, grafted, now))
+                remains = ({}, []) if foreign else damaged.trees()
+                merged = graft(db, *remains, stale=log.damaged, zone=now.tzinfo)
+            kept_export = _run_on_draft(draft, lambda db: _rebuild_derived(db, home, merged, now))
             with closing(sqlite3.connect(draft)) as db:
                 soundness.verify(db, home)
             # Another program's file isn't ours to delete, as a damaged one will be.
@@ -65,16 +68,20 @@ def recover(home: Path, now: dt.datetime) -> Recovery | None:
         admission.swap_in_rebuilt(home)
         with suppress(OSError):
             aside.rmdir()  # if there was no file to put in it
-        stays = aside.exists() and (foreign or not grafted.owes_scrub)
+        stays = aside.exists() and (foreign or not merged.owes_scrub)
         return replace(
-            grafted.recovery,
+            merged.recovery,
             backup=backup and backups.made(backup).astimezone(now.tzinfo),
             set_aside=str(aside) if stays else None,
             kept_export=kept_export,
         )
 
 
-def _on(draft: Path, step: Callable[[aiosqlite.Connection], Awaitable[str | None]]) -> str | None:
+def _run_on_draft(
+    draft: Path, step: Callable[[aiosqlite.Connection], Awaitable[str | None]]
+) -> str | None:
+    """Run an async step on the draft database from blocking code, and return its result."""
+
     async def run() -> str | None:
         async with aiosqlite.connect(draft, isolation_level=None) as db:
             await db.executescript(f"{soundness.IN_MEMORY} PRAGMA foreign_keys = ON")
@@ -83,24 +90,28 @@ def _on(draft: Path, step: Callable[[aiosqlite.Connection], Awaitable[str | None
     return asyncio.run(run())
 
 
-async def _mend(
-    db: aiosqlite.Connection, home: Path, grafted: Grafted, now: dt.datetime
+async def _rebuild_derived(
+    db: aiosqlite.Connection, home: Path, merged: Grafted, now: dt.datetime
 ) -> str | None:
-    """Make afresh what derives from the entries. Returns the kept export that is let go, if any."""
+    """Rebuild all that derives from the entries in a merged store.
+
+    If entries may have been lost, the automatic export takes a new file, and the path of the old
+    one is returned.
+    """
     async with transaction(db, writing=True):
         await entries.save(db, await entries.select(db, ""))
         query = """SELECT value FROM patterns, json_each(body, '$.entries')
                    EXCEPT SELECT id FROM entries"""
-        await erasure.forget(db, [*grafted.gone, *await column(db, query)], now, False)
-        if not grafted.owes_scrub:  # or the damaged file would be deleted at the next start
+        await erasure.forget(db, [*merged.gone, *await column(db, query)], now, False)
+        if not merged.owes_scrub:  # or the damaged file would be deleted at the next start
             await db.execute("DELETE FROM unscrubbed")
         await db.execute(
             "UPDATE entries SET batch = NULL WHERE batch NOT IN (SELECT seq FROM imports)"
         )
         await db.execute("UPDATE entries SET claimed_by = NULL")
-        await _match_tapes(db, home, now)
+        await _reconcile_audio(db, home, now)
         keeping = await exports.keeping(db)
-        if keeping is None or grafted.recovery.complete:
+        if keeping is None or merged.recovery.complete:
             left_alone = None
         else:
             left_alone = str(keeping.path)
@@ -110,8 +121,8 @@ async def _mend(
     return left_alone
 
 
-async def _match_tapes(db: aiosqlite.Connection, home: Path, now: dt.datetime) -> None:
-    """A recording with no audio is done with. Audio with no recording would be cleared up."""
+async def _reconcile_audio(db: aiosqlite.Connection, home: Path, now: dt.datetime) -> None:
+    """Drop recordings that have no audio, and register audio that has no recording."""
     tapes, noted = Tapes(home).held(), {each.id for each in await recordings.every(db)}
     for finished in noted - tapes:
         await recordings.remove(db, finished)

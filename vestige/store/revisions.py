@@ -24,7 +24,7 @@ async def add_transcript(
     glance: LensReading | None,
     draft: str | None = None,
 ) -> Entry | None:
-    """Swap a recording for its words, in one step. None if it was discarded meanwhile."""
+    """Replace a recording with its entry, queued to be read. Return None if it was discarded."""
     cut_off = await recordings.was_cut_off(db, recording.id)
     if not await recordings.remove(db, recording.id):
         return None
@@ -52,6 +52,7 @@ async def edit(
     correction: Correction,
     now: dt.datetime,
 ) -> Entry:
+    """Change an entry's text, time or verdicts, and return it. New text is queued to be read."""
     old = await entries.find(db, prefix)
     moment = old.moment if at is None else move_moment(old.moment, at)
     entry = replace(old, text=text or old.text, moment=moment)
@@ -62,14 +63,16 @@ async def edit(
         if old.text not in entry.text:
             await erasure.forget_old_words(db, entry.id, now)
         return await entries.find(db, entry.id)
-    return await _keep(db, entry, now)
+    return await _save_and_match(db, entry, now)
 
 
 async def confirm(db: Connection, prefix: str, now: dt.datetime) -> Entry:
-    return await _keep(db, corrections.confirm(await read_entry(db, prefix)), now)
+    """Accept an entry's candidate verdicts as the user's own, and return it."""
+    return await _save_and_match(db, corrections.confirm(await read_entry(db, prefix)), now)
 
 
 async def retry(db: Connection, prefix: str) -> Entry:
+    """Queue a failed entry to be read again. One that has been read is refused."""
     entry = await entries.find(db, prefix)
     if entry.status is Status.DONE:
         raise Refused("errors.not_failed")
@@ -77,6 +80,7 @@ async def retry(db: Connection, prefix: str) -> Entry:
 
 
 async def read_entry(db: Connection, prefix: str) -> Entry:
+    """Return an entry that has been read. Any other is refused."""
     entry = await entries.find(db, prefix)
     if entry.status is not Status.DONE:
         raise Refused("errors.not_read")
@@ -84,25 +88,30 @@ async def read_entry(db: Connection, prefix: str) -> Entry:
 
 
 async def compare(db: Connection, again: Entry) -> Reeval:
-    """What would change if the entry were kept as it has just been read."""
+    """Return an entry's stored reading beside the one that its new lens results would give."""
     old = await _unedited(db, again.id, again.text)
     [new] = await readings.conclude(db, [replace(old, lenses=again.lenses)])
     return Reeval(old.id, old.text, again.lenses, old.reading, new)
 
 
 async def accept(db: Connection, reeval: Reeval, now: dt.datetime) -> Entry:
+    """Save a re-evaluation's lens results as the entry's own, and return the entry."""
     entry = await _unedited(db, reeval.entry, reeval.text)
     await seams.record_reeval(db, reeval, True, now)
-    return await _keep(db, replace(entry, lenses=reeval.lenses), now)
+    return await _save_and_match(db, replace(entry, lenses=reeval.lenses), now)
 
 
 async def reject(db: Connection, reeval: Reeval, now: dt.datetime) -> None:
+    """Record that the user turned down a re-evaluation. The entry stays as it is."""
     await _unedited(db, reeval.entry, reeval.text)
     await seams.record_reeval(db, reeval, False, now)
 
 
 async def set_setting(db: Connection, key: str, value: str, now: dt.datetime) -> Settings:
-    """Moving the small hours also moves Goblin Hours on the entries already read."""
+    """Change one setting, and return them all.
+
+    Moving the small hours also moves Goblin Hours on the entries already read.
+    """
     old = await settings.load(db)
     new = change_setting(old, key, value)
     await settings.save(db, new)
@@ -119,13 +128,15 @@ async def set_setting(db: Connection, key: str, value: str, now: dt.datetime) ->
 
 
 async def _unedited(db: Connection, entry_id: str, text: str) -> Entry:
+    """Return a read entry, or raise Refused if its text is no longer `text`."""
     entry = await entries.find(db, entry_id)
     if entry.text != text or entry.status is not Status.DONE:
         raise Refused("errors.stale_reeval")
     return entry
 
 
-async def _keep(db: Connection, entry: Entry, now: dt.datetime) -> Entry:
+async def _save_and_match(db: Connection, entry: Entry, now: dt.datetime) -> Entry:
+    """Save an entry's reading, run the detector, and return the entry as it then stands."""
     await readings.keep(db, [entry])
     await matching.match(db, now)
     return await entries.find(db, entry.id)

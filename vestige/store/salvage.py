@@ -28,13 +28,15 @@ class Tree(Struct):
 
 
 class Wreck:
+    """A damaged database file and its log, read page by page without SQLite."""
+
     def __init__(self, file: bytes, log: dict[int, bytes]) -> None:
         starts = range(0, len(file), PAGE)
         self._pages = {n: file[start : start + PAGE] for n, start in enumerate(starts, 1)} | log
         self._reached: set[int] = set()
 
     def trees(self) -> tuple[dict[str, Tree], list[Row]]:
-        """Each table and index by its name, and then the rows that none of them leads to."""
+        """Return each table and index by name, and the rows that none of them leads to."""
         leaves = {n: self._tree(n).rows for n in self._pages if self._kind(n) == _TABLE_LEAF}
         roots = {"sqlite_master": 1}
         for rows in leaves.values():  # the schema is known by its shape, since page 1 may be gone
@@ -47,6 +49,7 @@ class Wreck:
         return trees, [row for n in leaves if n not in self._reached for row in leaves[n]]
 
     def _tree(self, root: int) -> Tree:
+        """Walk the b-tree at a root page, and return its legible rows."""
         tree, ahead = Tree(), [root]
         while ahead:
             number = ahead.pop()
@@ -70,6 +73,7 @@ class Wreck:
         return tree
 
     def _kind(self, number: int) -> int | None:
+        """Return a page's b-tree type, or None if it is missing or isn't a b-tree page."""
         with suppress(*_ILLEGIBLE):
             kind = self._pages[number][_top(number)]
             if kind in (_INDEX_BRANCH, _TABLE_BRANCH, _INDEX_LEAF, _TABLE_LEAF):
@@ -77,6 +81,7 @@ class Wreck:
         return None
 
     def _row(self, page: bytes, at: int, kind: int) -> Row:
+        """Decode the cell at an offset in a page, following any overflow pages."""
         length, at = _varint(page, at)
         rowid, at = _varint(page, at) if kind == _TABLE_LEAF else (None, at)
         most = PAGE - 35 if kind == _TABLE_LEAF else (PAGE - 12) * 64 // 255 - 23
@@ -92,6 +97,7 @@ class Wreck:
 
 
 def _values(record: bytes, length: int) -> Iterator[Any]:
+    """Decode the column values of one record. Raise ValueError if its length is wrong."""
     header, at = _varint(record, 0)
     start = header
     while at < header:
@@ -109,7 +115,10 @@ def _values(record: bytes, length: int) -> Iterator[Any]:
 
 
 def _varint(data: bytes, at: int) -> tuple[int, int]:
-    """None of ours has the ninth byte that only a negative or enormous number needs."""
+    """Decode SQLite's variable-length integer, and return it with the offset after it.
+
+    None of ours has the ninth byte that only a negative or enormous number needs.
+    """
     value = 0
     for place in range(at, at + 8):
         value = value << 7 | data[place] & 0x7F
@@ -119,8 +128,10 @@ def _varint(data: bytes, at: int) -> tuple[int, int]:
 
 
 def _number(page: bytes, at: int, width: int) -> int:
+    """Decode a big-endian integer of `width` bytes at an offset."""
     return int.from_bytes(page[at : at + width])
 
 
 def _top(number: int) -> int:
+    """Return the offset of a page's b-tree header."""
     return 100 if number == 1 else 0  # the file's header comes first

@@ -17,7 +17,10 @@ from vestige.store.sql import IN_LIST, pack, records, rows
 
 
 async def next_job(db: Connection) -> Job | None:
-    """The newest of them that fit one job. Nothing is claimed: screening twice does no harm."""
+    """Return the next entries to screen, or None.
+
+    The newest of them that fit one job. Nothing is claimed: screening twice does no harm.
+    """
     query = f"""SELECT id, json_extract(body, '$.text') FROM {counters.QUEUES[Stage.SCREENING]}
                 ORDER BY instant DESC LIMIT {queue.BATCH_ENTRIES}"""
     texts, characters = {}, 0

@@ -14,6 +14,7 @@ MOST_BY_MEANING = 20
 async def search(
     db: Connection, query: str, meaning: Meaning | None, only: Filter, limit: int | None
 ) -> list[Found]:
+    """Return the entries that match by words, then by tag, then by meaning, with highlights."""
     expression = match_expression(query)
     seqs = await _by_words(db, expression, only, limit) if expression else []
     if expression and not seqs:  # the last word may be only half typed
@@ -32,12 +33,14 @@ async def search(
 
 
 def _within(name: str, only: Filter) -> tuple[str, list[object]]:
+    """Return SQL, with its values, that limits column `name` to entries passing a filter."""
     condition, values = entries.matching(only)
     # The + has the filter checked against the matches, not the index searched once for each entry.
     return (f"+{name} IN (SELECT seq FROM entries WHERE {condition})" if values else "1"), values
 
 
 async def _by_words(db: Connection, expression: str, only: Filter, limit: int | None) -> list[int]:
+    """Return the row numbers of entries that match a full-text expression, best first."""
     within, values = _within("rowid", only)
     query = f"""SELECT rowid FROM words WHERE words MATCH ? AND {within}
                 ORDER BY bm25(words), rowid DESC LIMIT ?"""
@@ -45,6 +48,7 @@ async def _by_words(db: Connection, expression: str, only: Filter, limit: int | 
 
 
 async def _by_tag(db: Connection, name: str, only: Filter, limit: int | None) -> list[int]:
+    """Return the row numbers of entries with this tag, newest first."""
     condition, values = entries.matching(only)
     query = f"""SELECT seq FROM entries WHERE id IN (SELECT entry FROM tags WHERE key = ?)
                 AND {condition} ORDER BY instant DESC LIMIT ?"""
@@ -52,6 +56,7 @@ async def _by_tag(db: Connection, name: str, only: Filter, limit: int | None) ->
 
 
 async def _by_meaning(db: Connection, meaning: Meaning, only: Filter) -> list[int]:
+    """Return the row numbers of entries near a query in meaning, nearest first."""
     from vestige.core.meaning import nearest  # numpy, which most commands never need
 
     within, values = _within("entry", only)
@@ -61,6 +66,7 @@ async def _by_meaning(db: Connection, meaning: Meaning, only: Filter) -> list[in
 
 
 async def _highlights(db: Connection, expression: str, seqs: list[int]) -> list[tuple[int, str]]:
+    """Return each entry's row number and its text with the matched words marked."""
     query = f"""SELECT rowid, highlight(words, 0, ?, ?) FROM words
                 WHERE words MATCH ? AND +rowid {IN_LIST}"""
     return await rows(db, query, OPEN, CLOSE, expression, pack(seqs))

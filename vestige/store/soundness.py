@@ -23,7 +23,10 @@ RECORDS = {"entries": Entry, "recordings": Recording, "patterns": Pattern, "sett
 
 @contextmanager
 def reading(path: Path, *, still: bool = False) -> Iterator[sqlite3.Connection]:
-    """A file that is `still` has no log and no writer, so it is read with no files beside it."""
+    """Open a database file read-only.
+
+    A file that is `still` has no log and no writer, so it is read with no files beside it.
+    """
     address = f"{path.absolute().as_uri()}?{'immutable=1' if still else 'mode=ro'}"
     with closing(sqlite3.connect(address, uri=True, timeout=BUSY_SECONDS)) as db:
         db.execute("PRAGMA temp_store = MEMORY")
@@ -31,7 +34,7 @@ def reading(path: Path, *, still: bool = False) -> Iterator[sqlite3.Connection]:
 
 
 def steps_done(db: sqlite3.Connection, home: Path) -> int:
-    """How much of the schema a store has. One that isn't ours to change is refused."""
+    """Return how many schema steps a store has had. Refuse a newer release's, or another app's."""
     [(done, application)] = db.execute("SELECT * FROM pragma_user_version, pragma_application_id")
     if done > len(MIGRATIONS) and application == APPLICATION_ID:
         raise StoreTrouble("errors.store.newer", folder=home)
@@ -42,7 +45,10 @@ def steps_done(db: sqlite3.Connection, home: Path) -> int:
 
 
 def verify(copy: sqlite3.Connection, home: Path) -> None:
-    """Read all of it. It must be a copy, since the check of the search index counts as a write."""
+    """Check every page and record of a database, and raise if any is damaged.
+
+    Read all of it. It must be a copy, since the check of the search index counts as a write.
+    """
     if not (done := steps_done(copy, home)):
         return
     copy.executescript(IN_MEMORY)
@@ -59,17 +65,19 @@ def verify(copy: sqlite3.Connection, home: Path) -> None:
 
 
 def verify_a_copy(db: sqlite3.Connection, home: Path) -> None:
+    """Copy a database into memory, and `verify` the copy."""
     with closing(sqlite3.connect(":memory:")) as copy:
         db.backup(copy)
         verify(copy, home)
 
 
 def tables(db: sqlite3.Connection) -> list[str]:
-    """Without SQLite's own, and those behind the search index."""
+    """List a database's tables, without SQLite's own and those behind the search index."""
     query = """SELECT name FROM pragma_table_list
                WHERE schema = 'main' AND type = 'table' AND name NOT GLOB 'sqlite_*'"""
     return [name for (name,) in db.execute(query)]
 
 
 def columns(db: sqlite3.Connection, table: str) -> list[str]:
+    """List a table's column names."""
     return [name for (name,) in db.execute("SELECT name FROM pragma_table_info(?)", [table])]

@@ -14,13 +14,15 @@ from vestige.store.files import create_private, named_troubles
 
 
 class Tapes:
+    """The audio files of recordings that wait to be transcribed."""
+
     def __init__(self, home: Path) -> None:
         self._folder = home / "audio"
         self._growing: dict[str, trio.Event] = {}
 
     @contextmanager
     def growing(self, recording: str) -> Iterator[Callable[[bytes], None]]:
-        """Gives a function that appends. Until the block ends, a follower waits for more."""
+        """Yield a function that appends audio. Until the block ends, `follow` waits for more."""
         path = self._path(recording)
 
         def append(block: bytes) -> None:
@@ -38,13 +40,13 @@ class Tapes:
             self._growing.pop(recording).set()
 
     async def flush(self, recording: str) -> None:
-        """Make a tape outlive a power cut."""
+        """Wait until a recording's audio is on the disk, so that it outlives a power cut."""
         path = self._path(recording)
         with named_troubles(self._folder), suppress(FileNotFoundError), path.open("r+b") as tape:
             await trio.to_thread.run_sync(os.fsync, tape.fileno())
 
     async def follow(self, recording: str) -> AsyncIterator[bytes]:
-        """A tape from its start to its end, which may not have been recorded yet."""
+        """Yield a recording's audio from the start, waiting for more while it still grows."""
         position = 0
         while True:
             await trio.lowlevel.checkpoint()
@@ -57,10 +59,11 @@ class Tapes:
                 return
 
     def original(self, recording: str) -> Path:
-        """Imported audio waits in the format that it came in."""
+        """Return the path where imported audio waits, in the format that it came in."""
         return self._path(recording).with_suffix(".original")
 
     def keep_original(self, recording: str, audio: IO[bytes]) -> None:
+        """Copy imported audio durably to its `original` path."""
         with named_troubles(self._folder):
             create_private(path := self.original(recording))
             with path.open("wb") as copy:
@@ -69,18 +72,22 @@ class Tapes:
                 os.fsync(copy.fileno())
 
     def held(self) -> set[str]:
+        """Return the ids of the recordings that have an audio file."""
         return {path.stem for kind in ("*.pcm", "*.original") for path in self._folder.glob(kind)}
 
     def delete(self, recording: str) -> None:
+        """Delete a recording's audio files, if there are any."""
         with named_troubles(self._folder):
             self._path(recording).unlink(missing_ok=True)
             self.original(recording).unlink(missing_ok=True)
 
     def _read(self, recording: str, position: int) -> bytes:
+        """Return up to ten seconds of audio from a byte position, or nothing at the end."""
         with suppress(FileNotFoundError), self._path(recording).open("rb") as tape:
             tape.seek(position)
             return tape.read(10 * BYTES_PER_SECOND)
         return b""
 
     def _path(self, recording: str) -> Path:
+        """Return the path of a recording's PCM file."""
         return self._folder / f"{recording}.pcm"

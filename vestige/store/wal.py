@@ -16,11 +16,14 @@ _FRAME = struct.Struct(f">II8s8s{PAGE}s")  # page number, pages after a commit, 
 
 
 class Log(Struct, frozen=True):
+    """The pages in a write-ahead log, and whether damage cut off any of its commits."""
+
     pages: dict[int, bytes]  # the last committed version of each that is legible
     damaged: bool
 
 
 def read(path: Path) -> Log:
+    """Parse a write-ahead log, reading on past any bad frame. A missing file is an empty log."""
     data = path.read_bytes() if path.exists() else b""
     count = max(len(data) - _HEADER, 0) // _FRAME.size
     sound_header = count and data[:3] == _MAGIC and _checksum(bytes(8), data[:24]) == data[24:32]
@@ -46,6 +49,7 @@ def read(path: Path) -> Log:
 
 
 def _checksum(carried: bytes, data: bytes) -> bytes:
+    """Continue SQLite's running log checksum over `data`."""
     first, second = struct.unpack(">II", carried)
     for even, odd in struct.iter_unpack("=II", data):
         first = (first + even + second) & 0xFFFFFFFF

@@ -7,6 +7,8 @@ from vestige.store.sql import column, rows, scalar
 
 
 class Snapshot(Struct, frozen=True):
+    """Enough of the store's state to tell later whether another process has changed it."""
+
     version: int  # changes when another connection commits, and not when this one does
     deletions: int | None  # how many there have ever been, of entries or of anything else
     last_entry: int | None
@@ -14,7 +16,10 @@ class Snapshot(Struct, frozen=True):
 
 
 async def snapshot(db: Connection, before: Snapshot | None) -> Snapshot:
-    """The entries' ids are read again only if one has come or gone since `before`."""
+    """Return the store's present version and its entries' ids.
+
+    The entries' ids are read again only if one has come or gone since `before`.
+    """
     query = """SELECT (SELECT seq FROM sqlite_sequence WHERE name = 'unscrubbed'),
                       (SELECT max(seq) FROM entries)"""
     [(deletions, last_entry)] = await rows(db, query)

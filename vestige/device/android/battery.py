@@ -17,12 +17,15 @@ else:
 
 
 class Battery(Struct, frozen=True):
+    """The battery's charge, whether it is plugged in, and its temperature."""
+
     microamp_hours: int  # 0 or less from a phone that doesn't count them
     plugged: bool
     celsius: float
 
 
 def battery() -> Battery:
+    """Read the battery's state from Android."""
     context = service()
     manager = system(context, context.BATTERY_SERVICE, BatteryManager)
     last = context.registerReceiver(NULL, IntentFilter(Intent.ACTION_BATTERY_CHANGED))

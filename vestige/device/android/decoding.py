@@ -35,7 +35,7 @@ _ENCODINGS = {
 
 
 def decode(path: Path) -> Iterator[bytes]:
-    """Blocks of Vestige's PCM. A damaged file gives what is left of it."""
+    """Yield an audio file's sound as blocks of PCM. A damaged file gives what is left of it."""
     with ExitStack() as stack:
         try:
             extractor, codec = _open(path, stack)
@@ -46,6 +46,7 @@ def decode(path: Path) -> Iterator[bytes]:
 
 
 def _open(path: Path, stack: ExitStack) -> tuple[MediaExtractor, MediaCodec]:
+    """Open a file's first audio track and start its codec. Raise LookupError if it has none."""
     stack.callback((extractor := MediaExtractor()).release)
     extractor.setDataSource(str(path))
     for track in range(extractor.getTrackCount()):
@@ -60,7 +61,10 @@ def _open(path: Path, stack: ExitStack) -> tuple[MediaExtractor, MediaCodec]:
 
 
 def _decoded(extractor: MediaExtractor, codec: MediaCodec) -> Iterator[tuple[int, Samples]]:
-    """Each buffer's rate and sound. The rate is the codec's to say: a file's may be half of it."""
+    """Run the codec to the end of the file.
+
+    Each buffer's rate and sound. The rate is the codec's to say: a file's may be half of it.
+    """
     about, fed, waits = BufferInfo(), False, 0
     with suppress(JavaException, LookupError):
         while waits < WAITS and not about.flags & _END:
@@ -85,6 +89,7 @@ def _feed(extractor: MediaExtractor, codec: MediaCodec) -> bool:
 
 
 def _sound(codec: MediaCodec, slot: int, size: int) -> tuple[int, Samples]:
+    """Return the sample rate and mono samples of one of the codec's output buffers."""
     form = surely(codec.getOutputFormat(slot))
     surely(codec.getOutputBuffer(slot)).get(array(sound := bytearray(size)))
     encoding = form.getInteger(MediaFormat.KEY_PCM_ENCODING, AudioFormat.ENCODING_PCM_16BIT)

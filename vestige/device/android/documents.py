@@ -46,8 +46,9 @@ class _Document(Struct, frozen=True):
 
 
 def name_of(context: "Context", address: Uri) -> str:
+    """Return the name by which `Documents` can open a picked document."""
     try:
-        with _handed_over():
+        with _java_errors_as_os_errors():
             known_as = next((document.name for document in _query(context, address)), "_")
     except OSError as error:
         raise Refused(
@@ -57,7 +58,10 @@ def name_of(context: "Context", address: Uri) -> str:
 
 
 class Documents(Files):
-    """`scratch` holds the copies that imports read. Any that a kill left there go at once."""
+    """Opens documents from Android's picker, as well as paths.
+
+    `scratch` holds the copies that imports read. Any that a kill left there go at once.
+    """
 
     def __init__(self, scratch: Path) -> None:
         self._scratch = scratch
@@ -86,18 +90,21 @@ class Documents(Files):
 
 
 def _address(name: str) -> Uri:
+    """Return the content URI inside a picked document's name."""
     return Uri.parse(name.rpartition("/")[0])
 
 
 def _open(address: Uri) -> BinaryIO:
-    with _handed_over():
+    """Open a document for reading, or raise OSError."""
+    with _java_errors_as_os_errors():
         if opened := service().getContentResolver().openFileDescriptor(address, "r"):
             return os.fdopen(opened.detachFd(), "rb")
-    raise _withheld()
+    raise _unavailable_error()
 
 
 def _copy(address: Uri, copy: Path) -> None:
-    with _handed_over():
+    """Copy a picked document or folder to a local path. Refuse if there is too little room."""
+    with _java_errors_as_os_errors():
         tops = _query(service(), address)
         files = [each for top in tops for each in _walk(address, top, copy, 0)]
     needed = sum(document.size for _, document, _ in files)
@@ -115,7 +122,10 @@ def _copy(address: Uri, copy: Path) -> None:
 def _walk(
     address: Uri, document: _Document, path: Path, depth: int
 ) -> Iterator[tuple[Uri, _Document, Path]]:
-    """Make the folders, and give the files. A hidden folder, a vault's mark, stays empty."""
+    """Recreate a document tree under `path`, yielding each file that is still to be copied.
+
+    Make the folders, and give the files. A hidden folder, a vault's mark, stays empty.
+    """
     trio.from_thread.check_cancelled()
     hidden = depth > 0 and path.name.startswith(".")
     if not document.is_folder:
@@ -136,6 +146,7 @@ def _walk(
 
 
 def _query(context: "Context", address: Uri) -> list[_Document]:
+    """Return the documents at a content URI, with names that are safe as file names."""
     columns = [
         Columns.COLUMN_DOCUMENT_ID,
         Columns.COLUMN_DISPLAY_NAME,
@@ -145,7 +156,7 @@ def _query(context: "Context", address: Uri) -> list[_Document]:
     ]
     rows = context.getContentResolver().query(address, array(columns), NULL, NULL)
     if rows is None:
-        raise _withheld()
+        raise _unavailable_error()
     found = []
     with closing(rows):
         while rows.moveToNext():
@@ -158,12 +169,14 @@ def _query(context: "Context", address: Uri) -> list[_Document]:
 
 
 @contextmanager
-def _handed_over() -> Iterator[None]:
+def _java_errors_as_os_errors() -> Iterator[None]:
+    """Turn a Java exception from a document's provider into an OSError."""
     try:
         yield
     except JavaException:
-        raise _withheld() from None
+        raise _unavailable_error() from None
 
 
-def _withheld() -> OSError:
+def _unavailable_error() -> OSError:
+    """Return the OSError for a document that its provider won't give."""
     return OSError(errno.EIO, say("phone.files.withheld"))

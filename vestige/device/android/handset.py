@@ -49,6 +49,8 @@ LOOK_SECONDS = 0.05
 
 
 class AndroidHandset:
+    """The `Handset` of a real phone, through the app's activity."""
+
     def __init__(self) -> None:
         activity = autoclass("org.kivy.android.PythonActivity").mActivity
         self._activity: MainActivity = cast("org.vestige.MainActivity", activity)
@@ -56,12 +58,13 @@ class AndroidHandset:
         self.home = home(self._activity)
 
     def start_engine(self) -> None:
+        """Ask Android to start the engine's service."""
         with suppress(JavaException):  # the app has just left the screen
             self._engine.start(self._activity, "")
 
     async def ask_for_microphone(self) -> Permission:
         if not self._may_record():
-            await _answer(self._activity.ask(array([MICROPHONE, NOTIFICATIONS])))
+            await _await_future(self._activity.ask(array([MICROPHONE, NOTIFICATIONS])))
         if self._may_record():
             return Permission.GRANTED
         asks_again = self._activity.shouldShowRequestPermissionRationale(MICROPHONE)
@@ -77,7 +80,7 @@ class AndroidHandset:
         return system(activity, activity.KEYGUARD_SERVICE, KeyguardManager).isDeviceSecure()
 
     async def unlock(self) -> bool:
-        return bool(await _answer(self._activity.unlock(say("lock.locked.prompt"))))
+        return bool(await _await_future(self._activity.unlock(say("lock.locked.prompt"))))
 
     def asked_to_record(self) -> bool:
         return self._activity.takeShortcut()
@@ -97,7 +100,10 @@ class AndroidHandset:
         return await trio.to_thread.run_sync(name_of, self._activity, address)
 
     async def pick_to_write(self) -> str | None:
-        """By path, an export lands whole or not at all, and can be renewed with the app closed."""
+        """Show the folder picker, and return a path. One that can't be written is Refused.
+
+        By path, an export lands whole or not at all, and can be renewed with the app closed.
+        """
         start = Bundle()
         documents = DocumentsContract.buildDocumentUri(STORAGE, "primary:Documents")
         start.putParcelable(DocumentsContract.EXTRA_INITIAL_URI, documents)
@@ -116,12 +122,13 @@ class AndroidHandset:
         return self._activity.checkSelfPermission(MICROPHONE) == PackageManager.PERMISSION_GRANTED
 
     async def _pick(self, intent: Intent) -> Uri | None:
-        address = await _answer(self._activity.pick(intent))
+        """Show a system picker, and return the URI that was chosen, or None."""
+        address = await _await_future(self._activity.pick(intent))
         return Uri.parse(address) if address else None
 
 
-async def _answer(future: "Future[T]") -> T | None:
-    """Looked for, not called back: it often comes while the app's loop is paused."""
+async def _await_future(future: "Future[T]") -> T | None:
+    """Wait for a Java future by polling, since it often completes while the app is paused."""
     while not future.isDone():  # noqa: ASYNC110
         await trio.sleep(LOOK_SECONDS)
     return future.get()

@@ -22,6 +22,7 @@ else:
 
 
 def this_phone() -> Host:
+    """Return the Host of this phone. It must be called inside a service."""
     context = service()
     libraries = Path(context.getApplicationInfo().nativeLibraryDir)
     sys.executable = str(libraries / "libpythonbin.so")  # the link to it dangles after an update
@@ -44,7 +45,7 @@ def _decode(path: Path) -> Iterator[bytes]:
 
 
 def local_now() -> dt.datetime:
-    """The zone is asked for each time: Android changes it under a running process."""
+    """Return the local time. The zone is asked for afresh, since Android may change it."""
     zone, now = TimeZone.getDefault(), dt.datetime.now(dt.UTC)
     try:
         return now.astimezone(zoneinfo.ZoneInfo(zone.getID()))

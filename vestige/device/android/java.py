@@ -19,33 +19,38 @@ _PythonService = autoclass("org.kivy.android.PythonService")
 
 
 def service() -> "Service":
-    """The one that this process runs."""
+    """Return the Android service that this process runs."""
     return cast("Service", _PythonService.mService)
 
 
 def number() -> int:
-    """Which of the app's services that is."""
+    """Return the id of the Android service that this process runs."""
     return int(_PythonService.mService.getServiceId())
 
 
 def system(context: "Context", name: str, kind: type[T]) -> T:
+    """Return one of Android's system services, typed as `kind`."""
     return cast(T, context.getSystemService(name))
 
 
 def surely(value: T | None) -> T:
-    """For a result that the stubs allow to be null, where our arguments rule that out."""
+    """Tell mypy that a value isn't null, where our arguments rule that out."""
     return cast(T, value)
 
 
 def text(line: str) -> "CharSequence":
+    """Tell mypy that a string is a Java CharSequence."""
     return cast("CharSequence", line)
 
 
 def array(values: bytearray | list[str]) -> Any:
-    """pyjnius makes the Java array, and fills a bytearray in place. Bytes would stay zero."""
+    """Tell mypy that a value can be passed as a Java array.
+
+    pyjnius makes the Java array, and fills a bytearray in place. Bytes would stay zero.
+    """
     return values
 
 
 def home(context: "Context") -> Path:
-    """The data folder. It is beside `app`, which each update wipes."""
+    """Return the data folder. It is beside `app`, which each update wipes."""
     return Path(context.getFilesDir().getPath(), "vestige")

@@ -35,18 +35,20 @@ BUZZ_MILLISECONDS = 300
 
 
 class PhoneMicrophone:
+    """The `Microphone` of a real phone."""
+
     @asynccontextmanager
     async def listen(self) -> AsyncIterator[AsyncIterator[bytes]]:
         record = await trio.to_thread.run_sync(_start)
         try:
-            feed = _Feed(record)
+            feed = _AudioRecordBlocks(record)
             await feed.await_sound()
             yield feed
         finally:
             record.release()
 
     async def signal(self) -> None:
-        """A buzz, which a silenced phone gives too."""
+        """Vibrate briefly, which a silenced phone does too."""
         manager = system(service(), service().VIBRATOR_MANAGER_SERVICE, VibratorManager)
         buzz = VibrationEffect.createOneShot(BUZZ_MILLISECONDS, VibrationEffect.DEFAULT_AMPLITUDE)
         manager.getDefaultVibrator().vibrate(buzz)
@@ -56,6 +58,7 @@ class PhoneMicrophone:
 
 
 def _start() -> AudioRecord:
+    """Start an AudioRecord, or raise DeviceTrouble if it isn't allowed or won't open."""
     permission = service().checkSelfPermission("android.permission.RECORD_AUDIO")
     if permission != PackageManager.PERMISSION_GRANTED:
         raise DeviceTrouble("phone.microphone.not_allowed")
@@ -74,8 +77,11 @@ def _start() -> AudioRecord:
     return record
 
 
-class _Feed(AsyncIterator[bytes]):
-    """Android takes a microphone away without an error: it sends zeros, as no room ever does."""
+class _AudioRecordBlocks(AsyncIterator[bytes]):
+    """Yields blocks of PCM from an AudioRecord, and raises DeviceTrouble once it goes mute.
+
+    Android takes a microphone away without an error: it sends zeros, as no room ever does.
+    """
 
     def __init__(self, record: AudioRecord) -> None:
         self._record = record
@@ -85,7 +91,7 @@ class _Feed(AsyncIterator[bytes]):
         self._last_sound = trio.current_time()
 
     async def await_sound(self) -> None:
-        """A microphone that is mute from the start is refused, and leaves no recording."""
+        """Wait for the first sound, so that a mute microphone leaves no recording."""
         while not any(block := await anext(self)):
             pass
         self._held[:0] = block
@@ -102,7 +108,7 @@ class _Feed(AsyncIterator[bytes]):
         return block
 
     def _read(self) -> bool:
-        """Whether a whole block is held now."""
+        """Take what the AudioRecord has ready, and return whether a whole block is held now."""
         room = bytearray(BLOCK_BYTES)
         count = self._record.read(array(room), 0, len(room), AudioRecord.READ_NON_BLOCKING)
         if count < 0:

@@ -28,6 +28,8 @@ AWAKE_MILLISECONDS = 10 * 60_000  # at most, after the last `show`
 
 
 class Presence:
+    """The service's notification and wake lock."""
+
     def __init__(self) -> None:
         context = self._service = service()
         self._manager = system(context, context.NOTIFICATION_SERVICE, NotificationManager)
@@ -39,7 +41,10 @@ class Presence:
         self._line, self._types = "", 0
 
     def show(self, line: str, *, awake: bool = False, recording: bool = False) -> None:
-        """The line can be read on a locked phone, so it must hold nothing of an entry."""
+        """Set the notification's text, and hold or release the wake lock and the microphone.
+
+        The line can be read on a locked phone, so it must hold nothing of an entry.
+        """
         if awake:
             self._wake_lock.acquire(AWAKE_MILLISECONDS)
         elif self._wake_lock.isHeld():
@@ -56,6 +61,7 @@ class Presence:
             self._line = line
 
     def _notification(self, line: str) -> "Notification":
+        """Build a notification with this text, which opens the app when tapped."""
         context, package = self._service, self._service.getPackageName()
         to_app = surely(context.getPackageManager().getLaunchIntentForPackage(package))
         tap = PendingIntent.getActivity(context, 0, to_app, PendingIntent.FLAG_IMMUTABLE)
@@ -66,7 +72,10 @@ class Presence:
 
 @contextmanager
 def in_foreground() -> Iterator[Presence]:
-    """Leaving stops the service. A process that only exited would be started again."""
+    """Put the service in the foreground, and yield its Presence.
+
+    Leaving stops the service. A process that only exited would be started again.
+    """
     try:
         presence = Presence()
         presence.show(say("phone.notification.working"), awake=True)
