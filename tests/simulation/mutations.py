@@ -27,7 +27,7 @@ MUTATIONS = {
         "an acknowledged entry was lost",
         "actors/capture.py",
         {
-            "await parts.store.write(queue.add, typed)": (
+            "await parts.store.write(_save_typed, typed, from_draft)": (
                 "[queue.Entry(new_id(), text, at, 'typed', 'witness') for text, at, _ in typed]"
             ),
             "            parts.bells[Stage.READING].ring()": (
@@ -48,9 +48,9 @@ MUTATIONS = {
     ),
     "a reading is kept though its entry was edited": (
         "a stale or rubbish reading was kept",
-        "store/queue.py",
+        "actors/resolver.py",
         {
-            "WHERE claimed_by = ? ORDER": "WHERE ? NOTNULL ORDER",
+            "queue.claimed(db, owner)": "entries.select(db, 'ORDER BY instant')",
             "job.texts.get(entry.id) == entry.text": "entry.id in job.texts",
         },
     ),

@@ -1,4 +1,8 @@
-"""How the engine answers each call. Importing a module here registers its answers."""
+"""One function for each call in `vestige.api`. `routes` is the table from call to function.
+
+A handler takes the call and the EngineContext. It runs steps on the store, publishes events and
+wakes the actors that now have work. Rules and SQL are left to `core` and `store`.
+"""
 
 from importlib import import_module
 from pkgutil import iter_modules
