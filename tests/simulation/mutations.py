@@ -39,7 +39,7 @@ MUTATIONS = {
     "audio is deleted before its transcript's commit": (
         "an acknowledged entry was lost",
         "actors/foreground.py",
-        {"        glance = ": "        parts.tapes.delete(recording.id)\n        glance = "},
+        {"        glance = ": "        parts.tapes.delete(recording.id); glance = "},
     ),
     "the channel of captures has no bound": (
         "exceeds its bound",

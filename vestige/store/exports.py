@@ -61,7 +61,8 @@ async def snapshot(db: Connection) -> Snapshot:
 
 async def keeping(db: Connection) -> Keeping | None:
     """Return the record of the automatic export, or None if it is turned off."""
-    query = f"SELECT {', '.join(Keeping.__struct_fields__)} FROM kept_export WHERE folder NOTNULL"
+    columns = ", ".join(Keeping.__struct_fields__)
+    query = f"SELECT {columns} FROM kept_export WHERE folder NOTNULL"
     return next((convert(row, Keeping) for row in await rows(db, query)), None)
 
 

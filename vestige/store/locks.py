@@ -34,7 +34,7 @@ def turn(home: Path, at: str) -> Iterator[None]:
 def new_owner(home: Path) -> Iterator[str]:
     """Yield a new name for this process's claims, which counts as alive until the block ends.
 
-    The caller holds the "opening" lock, as does a caller of `living`.
+    The caller holds the "opening" lock, as does a caller of `live_owners`.
     """
     owner = new_id()
     with _lock(_owner_lock_path(home, owner)).acquire(blocking=False):
