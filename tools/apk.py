@@ -34,7 +34,9 @@ def check() -> str:
     if " " in str(BUILD):
         raise SetupFailed(f"python-for-android can't build in a path with a space: {ROOT}")
     if missing := [program for program in PROGRAMS if not shutil.which(program)]:
-        raise SetupFailed(f"Building the APK needs {', '.join(missing)}. See docs/android.md.")
+        raise SetupFailed(
+            f"Building the APK needs {', '.join(missing)}. See docs/internals/android.md."
+        )
     unset = [name for name in SIGNING if not os.environ.get(name)]
     if len(unset) == len(SIGNING):
         return "debug"

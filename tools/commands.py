@@ -19,6 +19,7 @@ python3 run test --all [ARGS]  add those that need system packages or more downl
 python3 run check              check style, types and the direction of imports
 python3 run bench NAME [ARGS]  run bench/NAME.py
 python3 run apk                build the Android app, with the compact models in it
+python3 run docs               renew docs/reference/commands.md from the commands' help
 python3 run lock [ARGS]        renew requirements/; ARGS go to `uv pip compile`
 
 Each sets up what it needs in .venv. The first time, llama.cpp compiles for up to 12 minutes."""
@@ -63,6 +64,10 @@ def _dispatch(words: list[str]) -> int:
             set_up(RUNTIME_LOCK)
             os.chdir(ROOT)
             return _become([PYTHON, "-m", "tools.apk"])
+        case ["docs"]:
+            set_up(RUNTIME_LOCK)
+            os.chdir(ROOT)
+            return _become([PYTHON, "-m", "tools.command_reference"])
         case ["lock", *args]:
             return _lock(args)
         case _:

@@ -1,4 +1,4 @@
-# Builds the signed APK and attaches it to the release. docs/android.md names the secrets.
+# Builds the signed APK and attaches it to the release. docs/internals/android.md names the secrets.
 name: APK
 
 on:
@@ -37,7 +37,7 @@ jobs:
           PASSWORD: ${{ secrets.ANDROID_KEYSTORE_PASSWORD }}
         run: |
           [[ $KEYSTORE && $PASSWORD ]] ||
-            { echo "::error::The signing secrets aren't set. See docs/android.md."; exit 1; }
+            { echo "::error::The signing secrets aren't set. See docs/internals/android.md."; exit 1; }
           base64 --decode <<<"$KEYSTORE" >"$RUNNER_TEMP/vestige.p12"
           keytool -list -alias vestige -keystore "$RUNNER_TEMP/vestige.p12" -storepass:env PASSWORD
 

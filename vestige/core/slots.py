@@ -1,4 +1,4 @@
-"""The words of an entry that a frame may quote. docs/voice.md says what each slot holds.
+"""The words of an entry that a frame may quote. docs/internals/voice.md says what each slot holds.
 
 A lens may take a grave entry for a light one, so no slot holds whatever a lens marked. Each holds
 only words that are also recognised, from lists, as an everyday matter.
