@@ -5,8 +5,8 @@ from tests.ui.diaries import write_diary
 from vestige.api.exchange import GetKeptExport
 from vestige.core.entries import Entry, Origin, Persona
 from vestige.core.search import Found
-from vestige.ui.folders import listing, shown
 from vestige.ui.phrasing import trouble
+from vestige.ui.picking import listing, shown
 from vestige.ui.snippets import snippet
 from vestige.wording import say
 

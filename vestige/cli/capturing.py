@@ -82,6 +82,7 @@ async def catch_up(session: Session, engine: Engine) -> None:
 
 
 async def read_all_waiting(engine: Engine) -> CaughtUp:
+    """Transcribe, read and index all that waits, downloading models first if need be."""
     queue = await engine.ask(GetQueue())
     audio = any(not recording.unheard for recording in queue.recordings)
     if queue.waiting or queue.unscreened or queue.unindexed or audio:
@@ -91,7 +92,7 @@ async def read_all_waiting(engine: Engine) -> CaughtUp:
 
 
 def _standard_input() -> str:
-    """No more than could be an entry, so that an endless stream is refused too."""
+    """Read standard input, stopping soon after the longest entry so that any stream ends."""
     return sys.stdin.buffer.read(8 * MAX_CHARACTERS + 8).decode(errors="surrogateescape")
 
 

@@ -15,8 +15,7 @@ from vestige.api.entries import History
 from vestige.api.patterns import ListPatterns, Sourced
 from vestige.api.waiting import AwaitReading, AwaitTranscript
 from vestige.cli import entry_views, pattern_views, takes
-from vestige.cli.entry_shapes import entry_json
-from vestige.cli.pattern_shapes import pattern_json
+from vestige.cli.entry_shapes import entry_json, pattern_json
 from vestige.cli.progress import Bar
 from vestige.cli.session import Session, fetch_models, session_command
 from vestige.cli.terminal import hint
@@ -34,7 +33,7 @@ async def demo(session: Session) -> None:
     with TemporaryDirectory(prefix="vestige-demo-") as folder:
         async with open_engine(replace(session.host, home=Path(folder))) as engine:
             await fetch_models(engine, speech=True)
-            await _live_the_month(session, engine)
+            await _add_sample_month(session, engine)
             entries, patterns = await engine.ask(History()), await engine.ask(ListPatterns())
     session.give(
         lambda: {
@@ -46,7 +45,8 @@ async def demo(session: Session) -> None:
     hint(say("cli.demo.end"))
 
 
-async def _live_the_month(session: Session, engine: Engine) -> None:
+async def _add_sample_month(session: Session, engine: Engine) -> None:
+    """Add and read each entry of the sample month, with a progress bar."""
     typed = sample.month(session.today)
     with Bar() as bar:
         for done, call in enumerate(typed):
@@ -59,6 +59,8 @@ async def _live_the_month(session: Session, engine: Engine) -> None:
 
 
 def _tour(session: Session, entries: list[Entry], patterns: list[Sourced]) -> RenderableType:
+    """Return the demo's output: the month's history, the latest readings and the patterns."""
+
     def heading(key: str, **slots: object) -> RenderableType:
         title = Text(say(f"cli.demo.{key}", **slots), "bold")
         return Padding(Rule(title, style="faint", align="left"), (1, 0))

@@ -48,6 +48,7 @@ async def doctor(session: Session, recover: bool, back_up: bool) -> None:
 
 
 async def _examine(host: Host) -> tuple[list[Finding], list[Counters]]:
+    """Return the check-up's findings and the counters, even if the store won't open."""
     try:
         async with open_engine(host, Duty.NONE) as engine:
             return await engine.ask(Examine()), await engine.ask(GetCounters())
@@ -58,6 +59,7 @@ async def _examine(host: Host) -> tuple[list[Finding], list[Counters]]:
 def _view(
     recovery: Recovery | None, findings: list[Finding], stages: list[Counters]
 ) -> Iterator[RenderableType]:
+    """Yield the doctor's output: any recovery, the findings and the counters."""
     if recovery:
         yield from map(text, [*recovery.lines(), ""])
     yield grid(*((text(MARKS[f.health], f.health), text(f.part), text(f.detail)) for f in findings))

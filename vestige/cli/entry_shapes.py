@@ -1,4 +1,4 @@
-"""An entry as the JSON that scripts rely on. Keys may be added here, and never renamed."""
+"""Entries and patterns as the JSON that scripts rely on. Keys may be added, and never renamed."""
 
 from typing import Any
 
@@ -7,9 +7,13 @@ from msgspec import structs
 from vestige.core.corrections import fields_of
 from vestige.core.entries import Entry
 from vestige.core.learning.review import fields_of_lesson
+from vestige.core.patterns.pattern import Pattern
+from vestige.core.patterns.quotes import Quote
+from vestige.core.roast.lines import Roast
 
 
 def entry_json(entry: Entry) -> dict[str, Any]:
+    """Return an entry as `--json` prints it."""
     moment, reading = entry.moment, entry.reading
     notes = {name: getattr(reading, name).note for name in ("label", "tags", "tone", "commitment")}
     return {
@@ -43,3 +47,32 @@ def entry_json(entry: Entry) -> dict[str, Any]:
             for lens, read in entry.lenses.items()
         },
     }
+
+
+def pattern_json(pattern: Pattern, quotes: list[Quote]) -> dict[str, Any]:
+    """Return a pattern and its quotes as `--json` prints them."""
+    until = pattern.life.skipped_until
+    return {
+        "id": pattern.id,
+        "kind": pattern.signature.kind,
+        "key": pattern.signature.key,
+        "title": pattern.title,
+        "state": pattern.life.state,
+        "standing": pattern.standing,
+        "text": pattern.text,
+        "entries": pattern.entries,
+        "first_seen": pattern.first_seen.isoformat(),
+        "last_seen": pattern.last_seen.isoformat(),
+        "skipped_until": until and until.astimezone().isoformat(timespec="seconds"),
+        "link": pattern.link,
+        "folded_under": pattern.folded_under,
+        "listed": pattern.listed,
+        "callout": pattern.callout,
+        "quotes": [{"entry": q.entry, "date": q.moment.date, "text": q.text} for q in quotes],
+    }
+
+
+def roast_json(roast: Roast) -> dict[str, Any]:
+    """Return a Roast as `--json` prints it."""
+    lines = [{"text": line.text, "entries": line.entries} for line in roast.lines]
+    return {"lines": lines, "persona": roast.persona, "note": roast.note}

@@ -25,31 +25,38 @@ Row = tuple[RenderableType, ...]
 
 
 def short_id(whole: str) -> Text:
-    """A random id is cut short; one that came from a file may differ only at its end."""
+    """Return an id for display, cut to eight characters if it is a random one.
+
+    One that came from a file is left whole, since it may differ only at its end.
+    """
     return text(whole[:8] if len(whole) >= 24 and whole.isalnum() else whole, "faint")
 
 
 def day(date: dt.date, today: dt.date) -> str:
+    """Word a date as its weekday and a short date."""
     return f"{weekday_name(date)[:3]} {short_date(date, today)}"
 
 
 def when(moment: Moment, today: dt.date) -> str:
+    """Word a moment as its day and, if known, its time."""
     return f"{day(moment.date, today)} {_clock(moment)}".strip()
 
 
 def heading(entry: Entry, today: dt.date) -> Text:
+    """Return an entry's first line: its label, when it was made, and its id."""
     label = Text() if entry.safety_message else _label(entry)
     return dotted(label, text(when(entry.moment, today)), short_id(entry.id))
 
 
 def reading(entry: Entry, today: dt.date, *, with_text: bool = True) -> RenderableType:
-    """An entry at a glance: what it is, what was kept, and what Vestige has to say."""
+    """Return an entry at a glance: its heading, text, reading and Vestige's remarks."""
     blocks: list[RenderableType] = [_marked_text(entry)] if with_text else []
-    blocks += [grid(*rows) for rows in (list(_fields(entry)), list(_voice(entry))) if rows]
+    blocks += [grid(*rows) for rows in (list(_fields(entry)), list(_remarks(entry))) if rows]
     return Group(heading(entry, today), *(Padding(b, (1, 0, 0, 2)) for b in blocks))
 
 
 def with_lenses(entry: Entry, today: dt.date) -> RenderableType:
+    """Return an entry in full, with what each lens read in it."""
     rows = [(text(lens, "bold"), _lens(read)) for lens, read in entry.lenses.items()]
     facts = [entry.origin, entry.persona, entry.moment.zone]
     facts += [amount(entry.attempts, "attempt")] if entry.attempts else []
@@ -59,7 +66,7 @@ def with_lenses(entry: Entry, today: dt.date) -> RenderableType:
 
 
 def history(entries: Sequence[Entry], today: dt.date) -> RenderableType:
-    """A line for each entry, under its day."""
+    """Return a list with one line for each entry, grouped by day."""
     lines = []
     for date, same_day in groupby(entries, lambda entry: entry.moment.date):
         lines.append(text(day(date, today), "bold"))
@@ -74,7 +81,7 @@ def history(entries: Sequence[Entry], today: dt.date) -> RenderableType:
 
 
 def results(found: Sequence[Found], today: dt.date) -> RenderableType:
-    """Each match with the words around it. Those that lack the query's words come last."""
+    """Return search results with the text around each match. Those related by meaning are last."""
     blocks: list[RenderableType] = []
     for by_words, matches in groupby(found, lambda match: bool(match.spans)):
         if not by_words:
@@ -85,6 +92,7 @@ def results(found: Sequence[Found], today: dt.date) -> RenderableType:
 
 
 def _excerpt(match: Found) -> Text:
+    """Return the text around a search's first match, with the matches highlighted."""
     whole = match.entry.text
     first = match.spans[0][0] if match.spans and len(whole) > EXCERPT else 0
     at = start = max(0, first - EXCERPT // 3)
@@ -97,19 +105,25 @@ def _excerpt(match: Found) -> Text:
 
 
 def changes(reeval: Reeval) -> RenderableType:
+    """Return a table of the old and new value of each field that a new reading would change."""
     return grid(
         *(
-            (text(name.replace("_", " "), "faint"), text(f"{_plain(old)}  →  {_plain(new)}"))
+            (
+                text(name.replace("_", " "), "faint"),
+                text(f"{_describe_value(old)}  →  {_describe_value(new)}"),
+            )
             for name, (old, new) in reeval.shown_diff.items()
         )
     )
 
 
 def _clock(moment: Moment) -> str:
+    """Return a moment's time as HH:MM, or "" if it has only a date."""
     return f"{moment.at:%H:%M}" if moment.at else ""
 
 
 def _label(entry: Entry) -> Text:
+    """Return an entry's label in its colour, or why it has none."""
     label = entry.reading.label
     if entry.status is not Status.DONE:
         return text(say(f"cli.status.{entry.status}"), "note")
@@ -119,6 +133,7 @@ def _label(entry: Entry) -> Text:
 
 
 def _marked_text(entry: Entry) -> Text:
+    """Return an entry's text, with what its observations quote underlined."""
     marked = text(entry.text)
     quotes = (text(quote).plain for seen in entry.observations for quote in seen.quotes)
     marked.highlight_words(list(quotes) or ["\0"], "underline")
@@ -126,6 +141,8 @@ def _marked_text(entry: Entry) -> Text:
 
 
 def _fields(entry: Entry) -> Iterator[Row]:
+    """Yield a table row for each field of an entry's reading, and for any error."""
+
     def row(name: str, value: str, field: Field[Any] | None = None) -> Row:
         verdict = field and say(f"cli.verdicts.{field.verdict}")
         remark = text(f"  {verdict}" if verdict else "", "faint")
@@ -150,7 +167,7 @@ def _fields(entry: Entry) -> Iterator[Row]:
     if kept.tone.value:
         yield row("tone", kept.tone.value, kept.tone if kept.tone.verdict is Verdict.USER else None)
     if kept.commitment.value:
-        yield row("commitment", _plain(kept.commitment.value), kept.commitment)
+        yield row("commitment", _describe_value(kept.commitment.value), kept.commitment)
 
 
 def _remarked(name: str, value: Text, remark: str) -> Row:
@@ -158,6 +175,7 @@ def _remarked(name: str, value: Text, remark: str) -> Row:
 
 
 def _votes(entry: Entry) -> str:
+    """Word an entry's label, with how many lenses voted for it."""
     label = entry.reading.label
     if label.value is None:
         return say("cli.no_label")
@@ -167,7 +185,8 @@ def _votes(entry: Entry) -> str:
     return say("cli.votes", label=label.value.shown, votes=votes) if votes else label.value.shown
 
 
-def _voice(entry: Entry) -> Iterator[Row]:
+def _remarks(entry: Entry) -> Iterator[Row]:
+    """Yield a row for each of an entry's safety message, observations, callout and follow-up."""
     if entry.safety_message:
         yield Text("!", "alert"), text(entry.safety_message, "bold")
     elif entry.reading.quiet:
@@ -182,6 +201,7 @@ def _voice(entry: Entry) -> Iterator[Row]:
 
 
 def _lens(read: LensReading) -> RenderableType:
+    """Return a table of what one lens read."""
     found = {
         "label": read.label or say("cli.abstains"),
         "tags": read.tags,
@@ -190,14 +210,15 @@ def _lens(read: LensReading) -> RenderableType:
         "commitment": read.commitment,
     }
     rows = [
-        (text(say(f"cli.fields.{name}").ljust(10), "faint"), text(_plain(value)))
+        (text(say(f"cli.fields.{name}").ljust(10), "faint"), text(_describe_value(value)))
         for name, value in found.items()
         if value
     ]
     return grid(*rows, (text(say("cli.fields.model"), "faint"), text(read.model, "faint")))
 
 
-def _plain(value: object) -> str:
+def _describe_value(value: object) -> str:
+    """Word any value of a reading for display: a label, tags or a commitment."""
     match value:
         case Label():
             return value.shown
@@ -206,7 +227,7 @@ def _plain(value: object) -> str:
         case dict():
             return ", ".join(f"{name} {item}" for name, item in value.items())
         case [_, *_]:
-            return ", ".join(map(_plain, value))
+            return ", ".join(map(_describe_value, value))
         case None | []:
             return say("cli.none")
     return str(value)

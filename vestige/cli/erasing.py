@@ -54,12 +54,16 @@ async def erase(session: Session, engine: Engine, delete_export: bool, yes: bool
 
 
 async def mention_unscrubbed(engine: Engine) -> None:
+    """Warn if deleted words are still on the disk, because wiping them couldn't finish."""
     if await engine.ask(IsScrubDue()):
         hint(say("erasure.words_remain"), "note")
 
 
 def make_sure(question: str, about: str = "", page: str = "erasure") -> None:
-    """`page` is where the wording has its `declined` and `needs_yes`."""
+    """Ask a yes-or-no question, and raise Refused unless the answer is yes.
+
+    `page` is the section of the wording that has the `declined` and `needs_yes` lines.
+    """
     if sys.stdin.isatty():
         hint(f"{about} — {question} [y/N]".removeprefix(" — "), "bold")
     answer = sys.stdin.readline()

@@ -54,7 +54,7 @@ async def import_(
         raise click.UsageError(say("imports.cli.path_or_undo"))
     async with open_engine(session.host, Duty.NONE) as engine, keeping_current(engine):
         if not path:
-            return await _undo(session, engine, yes)
+            return await _undo_import(session, engine, yes)
         with if_stopped("imports.cli.stopped"):
             report = await _with_progress(engine, Import(path, bring_back))
         try:
@@ -64,7 +64,7 @@ async def import_(
                         await read_all_waiting(reader)
                 report = await engine.ask(ReviewImport(report))
         finally:
-            _explain(report)
+            _print_skipped(report)
         added, skipped = amount(report.added, "entry"), report.skipped_count
         summary = say("cli.imported", added=added, had=report.duplicates, skipped=skipped)
         session.give(lambda: report, lambda: text(f"{', '.join(report.formats)}: {summary}"))
@@ -77,7 +77,8 @@ async def import_(
     return None
 
 
-def _explain(report: ImportReport) -> None:
+def _print_skipped(report: ImportReport) -> None:
+    """Print to stderr what an import skipped and why, and its notes."""
     places = defaultdict(list)
     for skipped in report.skipped:
         places[skipped.why].append(skipped.where)
@@ -95,7 +96,8 @@ def _explain(report: ImportReport) -> None:
         hint(note)
 
 
-async def _undo(session: Session, engine: Engine, yes: bool) -> None:
+async def _undo_import(session: Session, engine: Engine, yes: bool) -> None:
+    """Take the last import back, asking first unless `yes`."""
     last = await engine.ask(GetLastImport())
     if last and not yes:
         total = amount((await engine.ask(GetQueue())).entries, "entry")
@@ -111,6 +113,7 @@ async def _undo(session: Session, engine: Engine, yes: bool) -> None:
 
 
 def _describe(key: str, past: PastImport, **slots: object) -> str:
+    """Word a past import's time and counts, in the line that `key` names."""
     return say(
         f"imports.cli.{key}",
         when=f"{past.at:%Y-%m-%d %H:%M}",
@@ -154,6 +157,8 @@ async def export(
 
 
 async def _with_progress(engine: Engine, call: Call[T]) -> T:
+    """Make an import or export call with a progress bar, and return its answer."""
+
     async def draw() -> None:
         async for event in events:
             if isinstance(event, Exchanging):

@@ -31,6 +31,7 @@ _FILTERS = (
 
 
 def filter_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add --label, --tag, --since, --until and --limit to a command."""
     for option in reversed(_FILTERS):
         command = option(command)
     return command
@@ -46,7 +47,9 @@ async def history(session: Session, engine: Engine, limit: int | None, **filters
         lambda: [entry_json(entry) for entry in found],
         partial(entry_views.history, found, session.today),
     )
-    _remark(session, found, limit, "cli.no_matches" if any(filters.values()) else "cli.no_entries")
+    _mention_none_or_more(
+        session, found, limit, "cli.no_matches" if any(filters.values()) else "cli.no_entries"
+    )
     await mention_waiting(engine)
 
 
@@ -63,16 +66,20 @@ async def search(
         lambda: [{**entry_json(found.entry), "matches": found.spans} for found in results.found],
         partial(entry_views.results, results.found, session.today),
     )
-    _remark(session, results.found, limit, "cli.no_matches")
+    _mention_none_or_more(session, results.found, limit, "cli.no_matches")
     if results.words_only:
         hint(say("search.words_only", entries=amount(results.words_only, "entry")))
 
 
 def most(session: Session, limit: int | None) -> int | None:
+    """Return how many to list: `limit` if given, else a screenful, or None (all) for JSON."""
     return SCREENFUL if limit is None and not session.as_json else limit
 
 
-def _remark(session: Session, found: Sequence[object], limit: int | None, if_none: str) -> None:
+def _mention_none_or_more(
+    session: Session, found: Sequence[object], limit: int | None, if_none: str
+) -> None:
+    """Say on stderr if nothing was found, or if the list was cut to a screenful."""
     if not found:
         hint(say(if_none))
     elif limit is None and len(found) == most(session, limit):

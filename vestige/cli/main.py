@@ -21,9 +21,8 @@ from vestige.cli import (
     patterns,
     settings,
 )
-from vestige.cli.output import guard_stdout
 from vestige.cli.session import json_option
-from vestige.cli.terminal import hint
+from vestige.cli.terminal import guard_stdout, hint
 from vestige.core.errors import VestigeError
 from vestige.device.crashes import crash_without_words
 
@@ -46,7 +45,10 @@ AREAS = (
 
 
 class _InOrder(click.Group):
+    """A group whose help lists its commands in the order given, and not alphabetically."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
+        """Return the commands' names in the order that they were added."""
         return list(self.commands)
 
 
@@ -67,6 +69,7 @@ def cli(context: click.Context, as_json: bool) -> None:
 
 
 def main() -> None:
+    """Run the `vestige` command with the process's arguments."""
     crash_without_words()
     guard_stdout()
     # "- rang the bank" is an entry, though it starts as an option does.

@@ -53,12 +53,12 @@ async def models(
         raise click.UsageError(say("models.cli.one_name"))
     profile = await engine.ask(ExamineProfile(name)) if action else None
     if profile and files:
-        await _adopt(engine, profile, files + more_files)
+        await _copy_in(engine, profile, files + more_files)
     elif profile and action == "get":
-        await _get(session, engine, profile, yes, anyway)
+        await _download(session, engine, profile, yes, anyway)
     elif profile and action == "use":
         if profile.choice.shipped is Shipped.GEMMA and not profile.here and not projector:
-            await _get(session, engine, profile, yes, anyway)
+            await _download(session, engine, profile, yes, anyway)
         with Bar() as bar:
             bar.update(say("models.cli.loading", name=profile.title), 0, None)
             await engine.ask(UseProfile(name, projector, anyway))
@@ -73,10 +73,10 @@ async def models(
         hint(say(f"models.cli.{key}", name=profile.title))
 
 
-async def _get(
+async def _download(
     session: Session, engine: Engine, profile: ProfileStatus, yes: bool, anyway: bool
 ) -> None:
-    """The size comes first. Only Gemma's is large enough to ask about."""
+    """Say a profile's size and download it. Only Gemma's is large enough to ask about."""
     refused = not profile.choice.shipped or (profile.shortage and not anyway)
     if profile.download_bytes and not refused:
         free = (await engine.ask(ListProfiles())).free_bytes
@@ -88,7 +88,8 @@ async def _get(
         await engine.ask(GetProfile(profile.choice.name, anyway))
 
 
-async def _adopt(engine: Engine, profile: ProfileStatus, files: tuple[str, ...]) -> None:
+async def _copy_in(engine: Engine, profile: ProfileStatus, files: tuple[str, ...]) -> None:
+    """Copy Gemma's files in from the user's disk, in place of a download."""
     if profile.choice.shipped is not Shipped.GEMMA:
         raise Refused("models.not_ready_made")
     async with reporting(engine):
@@ -96,6 +97,7 @@ async def _adopt(engine: Engine, profile: ProfileStatus, files: tuple[str, ...])
 
 
 def _json(session: Session, inventory: Inventory) -> dict[str, object]:
+    """Return the profiles and models as `--json` prints them."""
     return {
         "profile": inventory.chosen.name,
         "projector": inventory.chosen.projector,
@@ -106,6 +108,7 @@ def _json(session: Session, inventory: Inventory) -> dict[str, object]:
 
 
 def _listing(inventory: Inventory) -> Iterator[RenderableType]:
+    """Yield each profile's name, with its models and any warnings beneath."""
     for profile in inventory.profiles:
         in_use = say("models.cli.in_use") if profile.choice == inventory.chosen else ""
         yield dotted(text(profile.choice.name, "bold"), text(in_use, "fine"))
@@ -116,6 +119,7 @@ def _listing(inventory: Inventory) -> Iterator[RenderableType]:
 
 
 def _row(model: ModelStatus) -> tuple[RenderableType, ...]:
+    """Return a table row with a model's name, state and size."""
     sizes = {"disk": model.disk_bytes // MEGABYTE, "download": model.download_bytes // MEGABYTE}
     detail = say(f"models.cli.{model.state}", profile=model.profile, **sizes)
     state = text(model.state, "fine" if model.state is ModelState.READY else "note")

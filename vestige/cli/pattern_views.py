@@ -22,27 +22,33 @@ NAMED = 4  # folded titles under a pattern, or entries under a line of the Roast
 def listing(
     patterns: Sequence[Sourced], today: dt.date, folded: Mapping[str, list[str]] | None = None
 ) -> RenderableType:
+    """Return the patterns with their quotes, a blank line apart."""
     under = folded or {}
     return _spaced([with_quotes(s, today, under.get(s.pattern.id, [])) for s in patterns])
 
 
 def with_quotes(sourced: Sourced, today: dt.date, folded: Sequence[str] = ()) -> RenderableType:
+    """Return one pattern: its heading, claim, quotes, and the titles folded under it."""
     body: list[RenderableType] = [text(sourced.pattern.text)]
     if sourced.quotes:
         body.append(grid(*(_quote(quote, today) for quote in sourced.quotes)))
     if folded:
-        body.append(text(say("patterns.list.folded", titles=_some(folded, "; ")), "faint"))
+        body.append(text(say("patterns.list.folded", titles=_first_few(folded, "; ")), "faint"))
     return Group(heading(sourced.pattern, today), Padding(Group(*body), (0, 0, 0, 2)))
 
 
 def roast(given: Roast) -> RenderableType:
+    """Return the Roast's lines with their entries' ids, or the note that says why it has none."""
     if given.note:
         return text(given.note)
     return _spaced(
         [
             Group(
                 Text(one_line(line.text), "voice"),
-                text(_some([short_id(entry).plain for entry in line.entries[::-1]], " "), "faint"),
+                text(
+                    _first_few([short_id(entry).plain for entry in line.entries[::-1]], " "),
+                    "faint",
+                ),
             )
             for line in given.lines
         ]
@@ -50,6 +56,7 @@ def roast(given: Roast) -> RenderableType:
 
 
 def heading(pattern: Pattern, today: dt.date) -> Text:
+    """Return a pattern's first line: its title, its state unless active, and its id."""
     life, remarks = pattern.life, []
     if life.state is not State.ACTIVE:
         until = life.skipped_until and day(life.skipped_until.astimezone().date(), today)
@@ -64,15 +71,18 @@ def heading(pattern: Pattern, today: dt.date) -> Text:
 
 
 def _quote(quote: Quote, today: dt.date) -> tuple[Text, ...]:
+    """Return a table row with a quote's entry id, date and words."""
     words = Text(f"“{one_line(quote.text)}”", "quote") if quote.text else None
     said = words or text(say("cli.quiet_quote"), "faint")
     return short_id(quote.entry), text(when(quote.moment, today), "faint"), said
 
 
 def _spaced(blocks: Sequence[RenderableType]) -> RenderableType:
+    """Return the blocks with a blank line between each two."""
     return Group(*[part for block in blocks for part in (Text(), block)][1:])
 
 
-def _some(names: Sequence[str], joint: str) -> str:
+def _first_few(names: Sequence[str], joint: str) -> str:
+    """Join the first few names, and say how many more there are."""
     shown, rest = joint.join(names[:NAMED]), len(names) - NAMED
     return say("patterns.list.and_more", some=shown, count=rest) if rest > 0 else shown

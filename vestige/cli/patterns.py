@@ -6,7 +6,7 @@ import click
 
 from vestige.api.patterns import GetPattern, GetRoast, MovePattern, Survey, SurveyPatterns, Undo
 from vestige.cli import pattern_views
-from vestige.cli.pattern_shapes import pattern_json, roast_json
+from vestige.cli.entry_shapes import pattern_json, roast_json
 from vestige.cli.session import Session, engine_command, mention_waiting
 from vestige.cli.terminal import hint
 from vestige.core.entries import Persona
@@ -51,6 +51,7 @@ async def patterns(
 
 
 def _mention_the_rest(survey: Survey, everything: bool, looking_back: bool) -> None:
+    """Say on stderr what the list is as of, what it leaves out, or why it is empty."""
     if looking_back:
         hint(say("patterns.list.as_of", day=survey.day))
     if not survey.patterns and not survey.offer:
@@ -76,30 +77,33 @@ async def roast(
     await mention_waiting(engine)
 
 
-def _mover(move: Move, summary: str) -> click.Command:
+def _move_command(move: Move, summary: str) -> click.Command:
+    """Return the command that makes one move on a pattern: skip, drop or restart."""
+
     @click.command(move.value, help=summary)
     @click.argument("pattern", metavar="ID")
     @engine_command()
     async def command(session: Session, engine: Engine, pattern: str) -> None:
-        _give(session, await engine.ask(MovePattern(pattern, move)))
+        _print_pattern(session, await engine.ask(MovePattern(pattern, move)))
         hint(say("cli.undo"))
 
     return command
 
 
-skip = _mover(Move.SKIP, "Hide a pattern for seven days.")
-drop = _mover(Move.DROP, "Hide a pattern until you restart it.")
-restart = _mover(Move.RESTART, "Bring back a skipped, dropped or closed pattern.")
+skip = _move_command(Move.SKIP, "Hide a pattern for seven days.")
+drop = _move_command(Move.DROP, "Hide a pattern until you restart it.")
+restart = _move_command(Move.RESTART, "Bring back a skipped, dropped or closed pattern.")
 
 
 @click.command()
 @engine_command()
 async def undo(session: Session, engine: Engine) -> None:
     """Take back the last skip, drop or restart."""
-    _give(session, await engine.ask(Undo()))
+    _print_pattern(session, await engine.ask(Undo()))
 
 
-def _give(session: Session, pattern: Pattern) -> None:
+def _print_pattern(session: Session, pattern: Pattern) -> None:
+    """Print a pattern's heading, or its JSON."""
     session.give(
         partial(pattern_json, pattern, []), partial(pattern_views.heading, pattern, session.today)
     )

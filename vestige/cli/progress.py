@@ -14,11 +14,12 @@ from vestige.wording import say
 
 
 class Bar(ExitStack):
-    """One line of progress. It appears when first told of any, and leaves nothing behind."""
+    """A progress bar on stderr. It appears at its first update, and leaves nothing behind."""
 
     _started = False
 
     def update(self, what: str, done: float, total: float | None, count: str = "") -> None:
+        """Show `done` out of `total`, between two captions. With no total, the bar only pulses."""
         if not self._started:
             from rich.progress import BarColumn, Progress, TextColumn
 
@@ -35,7 +36,7 @@ class Bar(ExitStack):
 
 @asynccontextmanager
 async def reporting(engine: Engine) -> AsyncIterator[None]:
-    """Show downloads and catching up for as long as the block lasts."""
+    """Show the progress of downloads and of catching up for as long as the block lasts."""
 
     async def draw(events: trio.abc.ReceiveChannel[Event], bar: Bar) -> None:
         announced = set()

@@ -31,30 +31,37 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print one JS
 
 
 class Session(Struct, frozen=True):
+    """What a command runs with: this computer, and whether `--json` was given."""
+
     host: Host
     as_json: bool
 
     @property
     def today(self) -> dt.date:
+        """Today's date on this computer."""
         return self.host.now().date()
 
     def give(self, value: Callable[[], object], view: Callable[[], RenderableType]) -> None:
-        """The command's result, made only in the form that was asked for."""
+        """Print a command's result: `value()` as JSON with `--json`, and otherwise `view()`."""
         if self.as_json:
             terminal.show_json(value())
         else:
             terminal.show(view())
 
     def give_entry(self, entry: Entry) -> None:
+        """Print an entry. Warns if it is dated ahead, and raises Refused if its reading failed."""
         self.give(partial(entry_json, entry), partial(entry_views.reading, entry, self.today))
         if (date := entry.moment.date) > self.today:
-            terminal.hint(say("cli.dated_ahead", date=date, id=_short(entry)), "note")
+            terminal.hint(say("cli.dated_ahead", date=date, id=_short_id(entry)), "note")
         if entry.status is Status.FAILED:
-            raise Refused("cli.read_failed", error=entry.last_error, id=_short(entry))
+            raise Refused("cli.read_failed", error=entry.last_error, id=_short_id(entry))
 
 
 def session_command(work: Command) -> Callable[..., None]:
-    """Makes `async def work(session, **options)` the callback of a click command."""
+    """Turn `async def work(session, **options)` into a click callback that has `--json`.
+
+    A VestigeError or a Ctrl-C becomes one line on stderr and exit status 1.
+    """
 
     @json_option
     @wraps(work)
@@ -72,7 +79,10 @@ def session_command(work: Command) -> Callable[..., None]:
 
 
 def engine_command(duty: Duty = Duty.NONE) -> Callable[[Command], Callable[..., None]]:
-    """As `session_command`, for `async def work(session, engine, **options)`."""
+    """Return a decorator like `session_command`, which also opens an engine for the command.
+
+    The command is `async def work(session, engine, **options)`.
+    """
 
     def decorate(work: Command) -> Callable[..., None]:
         @wraps(work)
@@ -88,20 +98,22 @@ def engine_command(duty: Duty = Duty.NONE) -> Callable[[Command], Callable[..., 
 async def fetch_models(
     engine: Engine, *, speech: bool, search: bool = False, profile: str | None = None
 ) -> None:
+    """Download any models that are needed and missing, with a progress bar."""
     async with reporting(engine):
         await engine.ask(GetModels(speech, search=search, profile=profile))
 
 
 async def have_read(engine: Engine, entry: Entry) -> Entry:
-    """An entry once it has been read, with the lenses downloaded first if need be."""
+    """Return an entry once it has been read, downloading the lenses first if need be."""
     if entry.status in (Status.WAITING, Status.READING):
-        with kept("cli.entry_waits", id=_short(entry)):
+        with kept("cli.entry_waits", id=_short_id(entry)):
             await fetch_models(engine, speech=False)
             return await engine.ask(AwaitReading(entry.id))
     return entry
 
 
 async def mention_waiting(engine: Engine) -> None:
+    """Say on stderr how many entries and recordings are still waiting, if any."""
     queue = await engine.ask(GetQueue())
     if unread := queue.waiting + queue.unscreened:
         terminal.hint(say("doctor.waiting", entries=amount(unread, "entry")))
@@ -113,7 +125,10 @@ async def mention_waiting(engine: Engine) -> None:
 
 @contextmanager
 def if_stopped(key: str) -> Iterator[None]:
-    """Names the line for a Ctrl-C inside the block. It may land in any task, so none catches it."""
+    """Choose the message that is printed if Ctrl-C is pressed inside the block.
+
+    The interrupt may land in any task, so it is caught only at the top, in `session_command`.
+    """
     meta = click.get_current_context().meta
     meta[_STOPPED] = key
     yield
@@ -122,7 +137,7 @@ def if_stopped(key: str) -> Iterator[None]:
 
 @contextmanager
 def kept(key: str, **slots: object) -> Iterator[None]:
-    """Adds, to whatever goes wrong, that what the user gave is safe."""
+    """Add to any failure in the block that the user's words are saved, in the line `key`."""
     try:
         with if_stopped("cli.stopped_waiting"):
             yield
@@ -130,5 +145,5 @@ def kept(key: str, **slots: object) -> Iterator[None]:
         raise Refused(key, why=error, **slots) from None
 
 
-def _short(entry: Entry) -> str:
+def _short_id(entry: Entry) -> str:
     return entry_views.short_id(entry.id).plain

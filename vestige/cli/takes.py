@@ -24,17 +24,19 @@ Lines = trio.MemoryReceiveChannel[str]
 
 
 async def dictate(engine: Engine, at: str | None, persona: str | None) -> Entry:
+    """Record an entry from the microphone in one or more takes, and return it transcribed."""
     typed, lines = trio.open_memory_channel[str](0)
     entry = None
     async with trio.open_nursery() as nursery:
         nursery.start_soon(_read_lines, typed)
-        for recording in await _takes(engine, Record(at, persona), lines):
+        for recording in await _record_takes(engine, Record(at, persona), lines):
             entry = await _transcribe_take(engine, recording, lines) or entry
         nursery.cancel_scope.cancel()
     return heard(entry)
 
 
 async def transcribe(engine: Engine, recording: Recording) -> Entry | None:
+    """Transcribe a recording and return its entry, or None if no speech was heard."""
     with kept("cli.audio_waits"):
         await fetch_models(engine, speech=True)
         with Bar() as bar:
@@ -43,15 +45,17 @@ async def transcribe(engine: Engine, recording: Recording) -> Entry | None:
 
 
 def heard(entry: Entry | None) -> Entry:
+    """Return a transcribed entry, or raise Refused if there is none because nothing was heard."""
     if entry is None:
         raise Refused("errors.nothing_heard")
     return entry
 
 
-async def _takes(engine: Engine, call: Record, lines: Lines) -> list[Recording]:
+async def _record_takes(engine: Engine, call: Record, lines: Lines) -> list[Recording]:
+    """Record takes for as long as each reaches the time limit and the user goes on."""
     recordings: list[Recording] = []
     while True:
-        take = await _take(engine, call, lines)
+        take = await _record_take(engine, call, lines)
         if take.ending is Ending.CANCELLED:
             if not recordings:
                 raise Refused("cli.take.cancelled")
@@ -64,7 +68,9 @@ async def _takes(engine: Engine, call: Record, lines: Lines) -> list[Recording]:
         call = Record(after=take.recording)
 
 
-async def _take(engine: Engine, call: Record, lines: Lines) -> Take:
+async def _record_take(engine: Engine, call: Record, lines: Lines) -> Take:
+    """Record one take with a countdown. Enter or Ctrl-C ends it, and "x" cancels it."""
+
     async def count_down(bar: Bar) -> None:
         with engine.events() as events:
             async for event in events:
@@ -93,6 +99,7 @@ async def _take(engine: Engine, call: Record, lines: Lines) -> Take:
 
 
 async def _transcribe_take(engine: Engine, recording: Recording, lines: Lines) -> Entry | None:
+    """Transcribe a take. If no speech is heard, offer to try anyway, or else discard it."""
     if entry := await transcribe(engine, recording):
         return entry
     if await _ask("cli.take.try_anyway", lines) == "y":
@@ -102,7 +109,7 @@ async def _transcribe_take(engine: Engine, recording: Recording, lines: Lines) -
 
 
 async def _ask(question: str, lines: Lines) -> str | None:
-    """The first letter of the answer, or None if nobody is there to give one."""
+    """Ask a question, and return the answer's first letter, or None if stdin is no terminal."""
     if not sys.stdin.isatty():
         return None
     hint(say(question), "bold")
@@ -110,6 +117,7 @@ async def _ask(question: str, lines: Lines) -> str | None:
 
 
 async def _read_lines(typed: trio.MemorySendChannel[str]) -> None:
+    """Send the first letter of each line of standard input to the channel."""
     # Unbuffered, because a thread left waiting in sys.stdin would abort Python's exit.
     with typed:
         while line := await trio.to_thread.run_sync(os.read, 0, 256, abandon_on_cancel=True):

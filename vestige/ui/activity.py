@@ -21,6 +21,8 @@ ENTRIES_FOLLOWED = 200
 
 
 class Activity:
+    """The engine's work in progress: lenses finished, stalled stages and any model download."""
+
     def __init__(self) -> None:
         self.stalls: dict[Stage, str] = {}
         self.fetching: Fetching | None = None
@@ -29,12 +31,15 @@ class Activity:
         self._finished: OrderedDict[str, frozenset[Lens]] = OrderedDict()
 
     def lenses_finished(self, entry: str) -> frozenset[Lens]:
+        """Return the lenses that have finished with an entry that is being read."""
         return self._finished.get(entry, frozenset())
 
     def forget(self, entry: str) -> None:
+        """Reset an entry's count of finished lenses."""
         self._finished.pop(entry, None)
 
     def note(self, event: Event) -> None:
+        """Update the progress from one engine event."""
         match event:
             case LensFinished(lens, entries):
                 self.stalls.pop(Stage.READING, None)

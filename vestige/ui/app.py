@@ -1,4 +1,4 @@
-"""The app in its window."""
+"""The Kivy application: it builds the shells, and passes them keys and the engine's events."""
 
 import gc
 from functools import partial
@@ -43,6 +43,8 @@ LOOK_SECONDS = 0.1
 
 
 class Vestige(App):
+    """The Kivy application, which owns the window for as long as it is open."""
+
     def __init__(self, engine: RemoteEngine, handset: Handset | None = None) -> None:
         super().__init__(title=say("app.name"), icon=str(theme.ASSETS / "icon.png"))
         self._engine, self._handset = engine, handset
@@ -50,7 +52,7 @@ class Vestige(App):
         self._held: int | None = None
 
     async def live(self) -> None:
-        """Run until the window is closed."""
+        """Run the app until its window is closed."""
         Clock.max_iteration = LAYOUT_PASSES
         Window.clearcolor = theme.NIGHT
         picker = partial(on_phone.pick, self._handset) if self._handset else Browsing()
@@ -72,22 +74,25 @@ class Vestige(App):
             nursery.cancel_scope.cancel()
 
     def on_pause(self) -> bool:
+        """Lock the app, if it has a lock, when Android sends it to the background."""
         self._guard.pause()
         return True
 
     def on_resume(self) -> None:
+        """Refresh the screen when Android brings the app back."""
         self._guard.resume()
 
     def open_settings(self, *_: object) -> bool:
-        """F1 and Android's menu key would open Kivy's own."""
+        """Suppress Kivy's own settings panel, which F1 and Android's menu key would open."""
         return False
 
-    async def _begin(self) -> None:
+    async def _show_first_screen(self) -> None:
+        """Apply the text size and the lock, then show the first tab or the welcome."""
         try:
             settings = await self._engine.ask(GetSettings())
             lock = await self._engine.ask(GetLock())
         except VestigeError as error:
-            self._stop_for(str(error))
+            self._show_stopped(str(error))
             return
         self.shell.set_text_size(settings.text_size)
         self._guard.begin(lock)
@@ -98,31 +103,36 @@ class Vestige(App):
             self.shell.take_over(Welcome(self.shell))
 
     async def _follow_events(self) -> None:
+        """Show the first screen, then pass each engine event to the screens."""
         with self._engine.events() as events:
-            self.shell.run(self._begin)
+            self.shell.run(self._show_first_screen)
             async for event in events:
                 self._guard.notice(event)
                 if isinstance(event, GaveUp):
-                    self._stop_for(event.reason)
+                    self._show_stopped(event.reason)
 
     async def _follow_handset(self, handset: Handset) -> None:
+        """Poll the phone for the keyboard's height and for the record shortcut."""
         while True:
             await trio.sleep(LOOK_SECONDS)
             self.shell.clear_the_keyboard(handset.under_keyboard())
             if self._running and handset.asked_to_record():
                 self._guard.to_capture().record()
 
-    def _stop_for(self, reason: str) -> None:
+    def _show_stopped(self, reason: str) -> None:
+        """Replace everything with a screen that says why the engine has stopped."""
+
         def try_again() -> None:
             self._engine.revive()
             self.shell.take_over(Splash())
-            self.shell.run(self._begin)
+            self.shell.run(self._show_first_screen)
 
         self._running = False
         self.shell.take_over(Stopped(self.shell, reason, try_again))
         self._guard.begin(Lock.OFF)  # nothing could check a PIN, and trying again locks again
 
     def _key_down(self, _: Any, code: int, scan: int, text: Any, modifiers: list[str]) -> bool:
+        """Pass a key press to the shortcuts, and return whether it was used."""
         if code == self._held == ord(" "):  # a held bar would start and stop take after take
             return False
         self._held = code
@@ -132,4 +142,5 @@ class Vestige(App):
         return used or code == ESCAPE
 
     def _key_up(self, *_: object) -> None:
+        """Note that no key is held any more."""
         self._held = None

@@ -21,6 +21,8 @@ from vestige.ui.widgets.fields import focused_field
 
 
 class Guard:
+    """Locks and unlocks the app by swapping which of two shells is in the window."""
+
     def __init__(self, shell: Shell, cover: Shell) -> None:
         self.front = self._shell = shell
         self._cover = cover
@@ -28,28 +30,32 @@ class Guard:
         self._locked: Locked | None = None
 
     def begin(self, lock: Lock) -> None:
+        """Set the kind of lock, and start locked unless it is off."""
         self._lock = lock
-        self._turn(locked=lock is not Lock.OFF)
+        self._set_locked(locked=lock is not Lock.OFF)
 
     def notice(self, event: Event) -> None:
+        """Pass an engine event to both shells, and note any change of lock."""
         if isinstance(event, LockChanged):
             self._lock = event.kind
         self._shell.notice(event)
         self._cover.notice(event)
 
     def pause(self) -> None:
+        """Tell the screens that the app is out of sight, and lock it if it has a lock."""
         self._shell.pause()
         self._cover.pause()
         if self._lock is not Lock.OFF and not self._locked:
-            self._turn(locked=True)
+            self._set_locked(locked=True)
 
     def resume(self) -> None:
+        """Refresh the screen as the app returns. If it is locked, end any recording."""
         if self._locked:  # a take from before would be running unseen
             self._cover.run(self._cover.engine.ask, EndTake())
         self.front.screen.stale()
 
     def to_capture(self) -> Capture:
-        """Whichever one may be shown just now."""
+        """Show and return the Capture screen, or its locked form while the app is locked."""
         if self._locked:
             self._cover.take_over(self._locked)
             return self._locked
@@ -57,8 +63,9 @@ class Guard:
         self._shell.dismiss_sheet()
         return cast(Capture, self._shell.screen)
 
-    def _turn(self, locked: bool) -> None:
-        self._locked = Locked(self._cover, self._challenge) if locked else None
+    def _set_locked(self, locked: bool) -> None:
+        """Put the locked shell, or the real one, in the window."""
+        self._locked = Locked(self._cover, self._ask_to_unlock) if locked else None
         self._cover.take_over(self._locked or Splash())
         if (front := self._cover if locked else self._shell) is not self.front:
             if field := focused_field():
@@ -67,20 +74,25 @@ class Guard:
             Window.add_widget(front)
             self.front = front
 
-    def _challenge(self) -> None:
+    def _ask_to_unlock(self) -> None:
+        """Ask for the PIN, or for the phone's own screen lock."""
         if self._lock is Lock.PIN:
             self._cover.open(EnterPin(self._cover, self._unlock))
         else:
             self._cover.run(self._ask_the_phone)
 
     async def _ask_the_phone(self) -> None:
-        """A screen lock can be removed only by passing it, so one that has gone bars nobody."""
+        """Unlock if the user passes the phone's screen lock, or the phone no longer has one.
+
+        A screen lock can be removed only by passing it, so one that has gone bars nobody.
+        """
         handset = self._cover.handset
         if not (handset and handset.has_screen_lock()) or await handset.unlock():
             self._unlock()
 
     def _unlock(self) -> None:
+        """Show the real shell, with any entry that was recorded while locked."""
         entry = self._locked and self._locked.entry
-        self._turn(locked=False)
+        self._set_locked(locked=False)
         if entry:
             self.to_capture().follow(entry)

@@ -15,7 +15,7 @@ _WHILE_TYPING = ("ctrl+enter",)
 
 
 def press(shell: Shell, code: int, modifiers: Sequence[str]) -> bool:
-    """Whether the key was used."""
+    """Run the shortcut for a key, and return whether the key was used."""
     key = ("ctrl+" if "ctrl" in modifiers else "") + _NAMES.get(code, "")
     if key == "escape":
         return shell.back()
@@ -27,6 +27,7 @@ def press(shell: Shell, code: int, modifiers: Sequence[str]) -> bool:
 
 
 def _shortcuts(shell: Shell) -> dict[str, Action]:
+    """Return the actions that keys have just now, by key name."""
     found: dict[str, Action] = {}
     if shell.on_a_tab:
         found |= {str(n): partial(shell.switch, tab) for n, tab in enumerate(shell.tabs, 1)}

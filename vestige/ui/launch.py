@@ -42,6 +42,7 @@ async def launch(connect: Connect, zoom: float = 1, handset: Handset | None = No
 
 
 def _open_window(zoom: float) -> None:
+    """Configure Kivy and create its window, or raise DeviceTrouble if none can be made."""
     os.environ.update(_ENVIRONMENT)
     if zoom != 1:
         os.environ["KIVY_METRICS_DENSITY"] = str(zoom)

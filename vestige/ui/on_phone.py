@@ -1,4 +1,4 @@
-"""What the app does differently when it has a handset."""
+"""The phone's own dialogs: permission for the microphone, and the system's file picker."""
 
 from functools import partial
 
@@ -14,7 +14,7 @@ from vestige.wording import say
 
 
 async def may_record(handset: Handset, shell: Shell) -> bool:
-    """Ask for the microphone if need be, and say what can be done about a refusal."""
+    """Return whether the microphone is allowed, asking if need be and explaining a refusal."""
 
     def to_settings() -> None:
         shell.dismiss_sheet()
@@ -35,14 +35,15 @@ async def may_record(handset: Handset, shell: Shell) -> bool:
 
 
 async def pick(handset: Handset, shell: Shell, purpose: Purpose) -> str | None:
-    """A `Picker` over the system's, which shows files or folders but never both."""
+    """Ask for a path with Android's own picker. Returns None if the user backs out."""
     if purpose in (Purpose.EXPORT, Purpose.KEPT):
         return await handset.pick_to_write()
-    kind = await _file_or_folder(shell) if purpose is Purpose.DIARY else "file"
+    kind = await _ask_file_or_folder(shell) if purpose is Purpose.DIARY else "file"
     return kind and await handset.pick_to_read(folder=kind == "folder")
 
 
-async def _file_or_folder(shell: Shell) -> str | None:
+async def _ask_file_or_folder(shell: Shell) -> str | None:
+    """Ask whether to pick a "file" or a "folder", since Android's picker can't show both."""
     chosen = None
 
     def choose(kind: str) -> None:

@@ -14,6 +14,8 @@ from vestige.wording import say
 
 
 class Toast(Column):
+    """A brief message at the foot of the screen, with an optional Undo button."""
+
     def __init__(self, line: str, undo: Action | None) -> None:
         button = Button(say("app.undo"), undo, Weight.QUIET) if undo else None
         words = Column(Text(line, theme.ASIDE, theme.INK), pad=(0, 14))
@@ -23,14 +25,16 @@ class Toast(Column):
         self.undo, self._card = undo, card
 
     def sit_above(self, footer: Widget) -> None:
+        """Move the toast up so that it doesn't cover the screen's footer."""
         self.padding = (dp(12), 0, dp(12), footer.height or dp(12))
 
     def on_touch_down(self, touch: Any) -> bool:
+        """Keep a touch on the toast from reaching the screen under it."""
         return bool(super().on_touch_down(touch) or self._card.collide_point(*touch.pos))
 
 
 class Sheet(AnchorLayout):
-    """A tap outside it dismisses it."""
+    """A dialog that rises from the bottom of the window. A tap outside it dismisses it."""
 
     def __init__(self, title: str, *children: Widget, dismiss: Action) -> None:
         super().__init__(anchor_y="bottom")
@@ -41,6 +45,7 @@ class Sheet(AnchorLayout):
         self.add_widget(Column(card, pad=(theme.GAP,)))
 
     def on_touch_down(self, touch: Any) -> bool:
+        """Take every touch, and dismiss the sheet if it fell outside."""
         if not super().on_touch_down(touch) and not self._card.collide_point(*touch.pos):
             self._dismiss()
         return True

@@ -12,6 +12,7 @@ from vestige.ui.launch import launch
 
 
 def main() -> None:
+    """Run the app on Android, connected to the engine in its background service."""
     crash_without_words()
     handset = AndroidHandset()
     os.environ["VESTIGE_HOME"] = str(handset.home)  # for mending a store that no engine can open

@@ -1,4 +1,4 @@
-"""What every screen has in common, and the kind that is drawn afresh from the engine's answers."""
+"""The two base classes of screens, and their helpers for layout and waiting."""
 
 import time
 from collections.abc import Awaitable, Callable, Iterable, Iterator
@@ -41,7 +41,10 @@ class Screen(View):
         self.shell, self.ask = shell, shell.engine.ask
 
     def doing(self, work: Callable[..., Awaitable[object]], *values: object) -> Action:
-        """An action: do `work`, then refresh. A second tap on it meanwhile is ignored."""
+        """Return an action that runs `work(*values)` and then refreshes the screen.
+
+        A second tap while it runs is ignored.
+        """
         acting = False
 
         async def once() -> None:
@@ -57,6 +60,7 @@ class Screen(View):
         return partial(self.shell.run, once)
 
     def opening(self, screen: Callable[..., "Screen"], *values: Any) -> Action:
+        """Return an action that opens `screen(shell, *values)` over this one."""
         return lambda: self.shell.open(screen(self.shell, *values))
 
     def opening_entry(self, entry: str) -> Action:
@@ -64,13 +68,14 @@ class Screen(View):
         return partial(self.shell.open_entry, entry)
 
     def tab_bar(self, title: str, *actions: Widget) -> Widget:
-        """The top of one of the four main screens."""
-        return _bar(Text(title, theme.DISPLAY), *actions, left=theme.MARGIN)
+        """Return the title bar for one of the four main screens."""
+        return _title_bar(Text(title, theme.DISPLAY), *actions, left=theme.MARGIN)
 
     def back_bar(self, title: str | Widget, *actions: Widget) -> Widget:
+        """Return a title bar with a back button."""
         back = IconButton(Glyph.BACK, say("app.back"), self.shell.back, theme.INK)
         middle = Text(title, theme.HEADING) if isinstance(title, str) else title
-        return _bar(back, middle, *actions, left=theme.GAP)
+        return _title_bar(back, middle, *actions, left=theme.GAP)
 
 
 class Page(Screen, Generic[State]):
@@ -84,23 +89,26 @@ class Page(Screen, Generic[State]):
         self._drawn: list[State] = []
 
     async def fetch(self) -> State:
+        """Ask the engine for everything that the page shows. Each page defines this."""
         raise NotImplementedError
 
     def draw(self, state: State) -> Iterable[Widget | None]:
+        """Yield the widgets for a state, top to bottom. Each page defines this."""
         raise NotImplementedError
 
     def clear(self) -> None:
-        """Show nothing of the last state while the next is fetched."""
+        """Empty the page and ask for a refresh, so that nothing old shows meanwhile."""
         self._drawn = []
         self.scroll.hold(content())
         self.stale()
 
     def forget(self, deleted: EntriesDeleted) -> None:
-        """Any page may quote any entry. A gap of the same height keeps the user's place."""
+        """Blank the page, since it may quote a deleted entry. The scroll position is kept."""
         self._drawn = []
         self.scroll.hold(Widget(size_hint_y=None, height=self.scroll.content.height))
 
     async def refresh(self) -> None:
+        """Fetch the state and redraw if it has changed. A failure is shown on the page."""
         try:
             with if_slow(self._say_loading):
                 state = await self.fetch()
@@ -114,7 +122,10 @@ class Page(Screen, Generic[State]):
             self._drawn = [state]
 
     async def _build(self, widgets: Iterable[Widget | None]) -> None:
-        """Out of sight and a little in each frame, so that no frame is late and none half drawn."""
+        """Lay the widgets out over several frames, and then show them all at once.
+
+        That way no frame is late, and none is half drawn.
+        """
         column = content()
         await next_frame()
         column.width, began = self.width, time.perf_counter()
@@ -131,22 +142,25 @@ class Page(Screen, Generic[State]):
         self.scroll.hold(column)
 
     def _say_loading(self) -> None:
+        """Show a loading message if the page is still empty."""
         if not self.scroll.content.children:
             line = Text(say("app.loading"), theme.ASIDE, theme.FAINT, align="center")
             self.scroll.hold(content(space(160), line))
 
 
 def content(*children: Widget | None) -> Column:
+    """Return a column with a page's usual margins and gaps."""
     return Column(*children, gap=theme.ROOM, pad=(theme.MARGIN, theme.GAP, theme.MARGIN, 32))
 
 
 def footing(*children: Widget) -> Column:
-    """The buttons at the foot of a screen."""
+    """Return a column for the buttons at the foot of a screen."""
     return Column(*children, gap=12, pad=(theme.MARGIN, 12, theme.MARGIN, theme.MARGIN))
 
 
 @contextmanager
 def if_slow(say_so: Action) -> Iterator[None]:
+    """Call `say_so` if the block takes longer than SLOW_SECONDS."""
     waiting = Clock.schedule_once(lambda _: say_so(), SLOW_SECONDS)
     try:
         yield
@@ -155,6 +169,7 @@ def if_slow(say_so: Action) -> Iterator[None]:
 
 
 async def next_frame() -> None:
+    """Wait for Kivy's next frame."""
     drawn = trio.Event()
 
     def wake(_: float) -> None:
@@ -164,7 +179,7 @@ async def next_frame() -> None:
     await drawn.wait()
 
 
-def _bar(*children: Widget, left: float) -> Widget:
+def _title_bar(*children: Widget, left: float) -> Widget:
     bar = Row(*children, gap=theme.TIGHT, pad=(left, 14, 12, theme.GAP))
     bar.size_hint_min_y = dp(theme.TOUCH + 22)
     return bar

@@ -37,12 +37,16 @@ Picker = Callable[["Shell", Purpose], Awaitable[str | None]]
 
 
 class Tab(Struct, frozen=True):
+    """One of the main screens, with its name and icon in the bar at the bottom."""
+
     name: str
     glyph: Glyph
     screen: Callable[["Shell"], View]
 
 
 class Shell(FloatLayout):
+    """Holds the stack of screens, the tabs, toasts and sheets, and runs their background work."""
+
     def __init__(
         self,
         engine: RemoteEngine,
@@ -72,23 +76,28 @@ class Shell(FloatLayout):
 
     @property
     def screen(self) -> View:
+        """The screen in sight."""
         return self._stack[-1]
 
     @property
     def on_a_tab(self) -> bool:
+        """Whether a tab's own screen is in sight, with nothing opened over it."""
         return self._tab is not None and len(self._stack) == 1
 
     @property
     def _screens(self) -> set[View]:
+        """Every screen that exists, in sight or not."""
         return {*self._roots.values(), *self._stack}
 
     def switch(self, tab: Tab) -> None:
+        """Show a tab's screen, closing any that were opened over the last."""
         if tab not in self._roots:
             self._roots[tab] = tab.screen(self)
         self._tab = tab
         self._show([self._roots[tab]])
 
     def open(self, screen: View) -> None:
+        """Show a screen over the current one, which Back returns to."""
         self._show([*self._stack, screen])
 
     def open_entry(self, entry: str) -> None:
@@ -110,7 +119,7 @@ class Shell(FloatLayout):
             self._show(self._stack[: self._stack.index(screen)])
 
     def back(self) -> bool:
-        """False when there is nowhere further back to go."""
+        """Go back one step, and return False if there is nowhere further back to go."""
         if self.sheet:
             self.dismiss_sheet()
         elif self.screen.back():
@@ -129,21 +138,23 @@ class Shell(FloatLayout):
         self.switch(self.tabs[0])
 
     def notice(self, event: Event) -> None:
+        """Pass an engine event to the screen in sight. A deletion is told to every screen."""
         self.activity.note(event)
         if isinstance(event, EntriesDeleted):
             if self.toast and self.toast.undo:  # it mustn't bring back what has now been erased
                 self.dismiss_toast()
             for screen in self._screens:
                 screen.forget(event)
-            self._refresh_anew()  # an answer that is on its way may be from before
+            self._restart_refreshing()  # an answer that is on its way may be from before
         self.screen.notice(event)
 
     def pause(self) -> None:
+        """Tell every screen that the app has gone out of sight."""
         for screen in self._screens:
             screen.paused()
 
     def set_text_size(self, size: TextSize) -> None:
-        """Screens take their type's size when they are made, so all are made again."""
+        """Change the size of text. The screens are rebuilt, since they take it when made."""
         scale = self._system_scale * theme.TEXT_SCALES[size]
         if abs(scale - Metrics.fontscale) > 0.01:
             Metrics.fontscale = scale
@@ -152,7 +163,7 @@ class Shell(FloatLayout):
                 self.switch(self._tab)
 
     def clear_the_keyboard(self, height: int) -> None:
-        """Android's soft keyboard lies over the window, so the screens shrink to above it."""
+        """Shrink the screens to the space above Android's keyboard, which is `height` tall."""
 
         def reveal(_: float) -> None:
             if (field := focused_field()) and self.screen.scroll:
@@ -173,12 +184,15 @@ class Shell(FloatLayout):
 
     @contextmanager
     def reporting(self) -> Iterator[None]:
+        """Catch a VestigeError in the block, and show it as a toast."""
         try:
             yield
         except VestigeError as error:
             self.tell(trouble(error))
 
     def tell(self, line: str, undo: Action | None = None) -> None:
+        """Show a brief message at the foot of the screen, with an optional Undo button."""
+
         def undo_once() -> None:
             self.dismiss_toast()
             if undo:
@@ -191,12 +205,14 @@ class Shell(FloatLayout):
         self._end_toast()
 
     def dismiss_toast(self) -> None:
+        """Remove the toast, if one is shown."""
         self._end_toast.cancel()
         if self.toast:
             self._stage.remove_widget(self.toast)
         self.toast = None
 
     def offer(self, title: str, *children: Widget) -> None:
+        """Show a dialog with this title and these widgets, in place of any other."""
         self.dismiss_sheet()
         self.sheet = centred(Sheet(title, *children, dismiss=self.dismiss_sheet))
         self.add_widget(self.sheet)
@@ -215,11 +231,13 @@ class Shell(FloatLayout):
         self.offer(question, Text(about, theme.ASIDE), space(), no, yes)
 
     def dismiss_sheet(self) -> None:
+        """Close the dialog, if one is open."""
         if self.sheet:
             self.remove_widget(self.sheet)
         self.sheet = None
 
     def _show(self, stack: list[View]) -> None:
+        """Make this the stack of screens, and show and refresh its top one."""
         if stack == self._stack:
             return
         if field := focused_field():
@@ -232,23 +250,28 @@ class Shell(FloatLayout):
         self._stage.add_widget(self.screen, index=len(self._stage.children))
         self.screen.footer.bind(height=self._lift_toast)
         self._lift_toast()
-        self._tab_bar.hold([rule(), Row(*map(self._button, self.tabs))] if self.on_a_tab else [])
-        self._refresh_anew()
+        self._tab_bar.hold(
+            [rule(), Row(*map(self._tab_button, self.tabs))] if self.on_a_tab else []
+        )
+        self._restart_refreshing()
 
     def _lift_toast(self, *_: object) -> None:
+        """Keep the toast above the current screen's footer."""
         if self.toast:
             self.toast.sit_above(self.screen.footer)
 
-    def _refresh_anew(self) -> None:
+    def _restart_refreshing(self) -> None:
+        """Cancel the running refresh loop, and start one for the screen in sight."""
         self._in_sight.cancel()
         self._in_sight = trio.CancelScope()
         self._nursery.start_soon(self._keep_fresh, self.screen, self._in_sight)
 
     async def _keep_fresh(self, screen: View, in_sight: trio.CancelScope) -> None:
+        """Run a screen's refresh loop until `in_sight` is cancelled."""
         with in_sight:
             await screen.keep_fresh(self.reporting)
 
-    def _button(self, tab: Tab) -> Widget:
+    def _tab_button(self, tab: Tab) -> Widget:
         here = tab is self._tab
         pill = hugging(Row(Icon(tab.glyph, theme.MIST if here else theme.FAINT, 24), pad=(18, 3)))
         if here:

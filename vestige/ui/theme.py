@@ -14,11 +14,13 @@ Colour = tuple[float, float, float, float]
 
 
 def _rgb(code: str) -> Colour:
+    """Turn a hex code such as "0e1113" into a colour."""
     red, green, blue = (channel / 255 for channel in bytes.fromhex(code))
     return red, green, blue, 1
 
 
 def faded(colour: Colour, opacity: float) -> Colour:
+    """Return a colour at this opacity."""
     return (*colour[:3], opacity)
 
 
@@ -60,6 +62,8 @@ TEXT_SCALES = {TextSize.NORMAL: 1.0, TextSize.LARGE: 1.2, TextSize.LARGEST: 1.4}
 
 
 class Style(Struct, frozen=True):
+    """A text style: font, size, colour and line spacing."""
+
     font: str
     size: float
     colour: Colour = INK

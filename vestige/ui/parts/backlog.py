@@ -1,4 +1,4 @@
-"""The reading that follows an import. Its figures move without a redraw."""
+"""The card that shows how far the reading of imported entries has got."""
 
 from collections.abc import Iterator
 
@@ -23,11 +23,15 @@ EVERY_SECONDS = 0.5  # many entries are read in a second, and asking after each 
 
 
 class Backlog(Struct, frozen=True):
+    """What could hold up the waiting entries: missing models, or a stalled stage."""
+
     models: Models
     stall: str | None
 
 
 class BacklogCard:
+    """Shows progress through the waiting entries. Its figures move without a redraw."""
+
     def __init__(self, screen: Screen) -> None:
         self._activity, self._models = screen.shell.activity, ModelsCard(screen.shell)
         self._refresh_soon = Clock.create_trigger(lambda _: screen.stale(), EVERY_SECONDS)
@@ -35,22 +39,27 @@ class BacklogCard:
         self._share, self._words = 0.0, ""
 
     def notice(self, event: events.Event) -> None:
+        """Schedule a refresh if the event could change the progress."""
         if isinstance(event, _NEWS):
             self._refresh_soon()
 
     async def fetch(self, queue: Queue, total: int) -> Backlog | None:
-        """None when nothing waits. `total` is how much there was to read at the start."""
+        """Update the progress and return the backlog's state, or None when nothing waits.
+
+        `total` is how much there was to read at the start.
+        """
         audio = sum(recording.pending for recording in queue.recordings)
         if not (left := queue.waiting + audio):
             return None
         self._share = 1 - left / max(total, left)
         self._words = say("app_data.backlog.left", what=counted(queue.waiting, audio))
-        self._advance()
+        self._show_progress()
         self._models.advance()
         stall = next(iter(self._activity.stalls.values()), None)
         return Backlog(await self._models.fetch(recheck=False), stall)
 
     def draw(self, backlog: Backlog | None) -> Iterator[Widget | None]:
+        """Yield the progress card, or a card that says what holds the reading up."""
         if backlog is None:
             return
         if backlog.models.downloading or not backlog.models.ready:
@@ -59,16 +68,18 @@ class BacklogCard:
             yield notice(Glyph.TROUBLE, say("app.capture.stalled"), trouble(backlog.stall))
         else:
             self._bar, self._line = Bar(), Text("", theme.SMALL)
-            self._advance()
+            self._show_progress()
             title = Text(say("app_data.backlog.reading"), theme.HEADING)
             yield Card(title, space(), self._bar, self._line)
 
-    def _advance(self) -> None:
+    def _show_progress(self) -> None:
+        """Set the bar and its caption to the latest figures."""
         self._bar.show(self._share)
         self._line.show(self._words)
 
 
 def counted(entries: int, recordings: int) -> str:
+    """Word the two counts, as in "3 entries and 1 recording", leaving out a zero."""
     written, spoken = amount(entries, "entry"), amount(recordings, "recording")
     if entries and recordings:
         return say("app_data.backlog.both", entries=written, recordings=spoken)

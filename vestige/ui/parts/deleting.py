@@ -13,13 +13,14 @@ from vestige.wording import say
 
 
 async def delete(shell: Shell, entry: str) -> None:
+    """Delete an entry, and show a toast that can undo it."""
     with if_slow(partial(shell.tell, say("app_data.delete.under_way"))):
         deleted = await shell.engine.ask(Delete(entry))
     _offer_undo(shell, await with_caveat(shell, say("app_data.delete.done")), deleted)
 
 
 async def with_caveat(shell: Shell, done: str) -> str:
-    """The line for a deletion, with a word more if the disk had no room to finish it."""
+    """Return a deletion's message, plus a warning if a full disk left its words unwiped."""
     with suppress(VestigeError):  # the deletion stands, and its undo must still be offered
         if await shell.engine.ask(IsScrubDue()):
             return f"{done} {say('app_data.delete.words_remain')}"
@@ -27,10 +28,12 @@ async def with_caveat(shell: Shell, done: str) -> str:
 
 
 def _offer_undo(shell: Shell, line: str, deleted: Deleted) -> None:
+    """Show a toast whose Undo restores the deleted entry."""
     shell.tell(line, partial(shell.run, _undelete, shell, deleted))
 
 
 async def _undelete(shell: Shell, deleted: Deleted) -> None:
+    """Restore a deleted entry. If that fails, offer the undo again."""
     try:
         await shell.engine.ask(Undelete(deleted))
     except VestigeError as error:  # a full disk mustn't cost the entry

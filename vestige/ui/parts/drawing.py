@@ -16,41 +16,42 @@ DOT = 8
 
 
 class Drawing(Widget):
-    """Drawn again, once in a frame, when it moves or changes size."""
+    """The base of a chart: a widget that is redrawn whenever it moves or changes size."""
 
     def __init__(self, height: float) -> None:
         super().__init__(size_hint_y=None, size=(0, height))
-        self._redraw = Clock.create_trigger(self._draw_afresh, -1)
+        self._redraw = Clock.create_trigger(self._clear_and_draw, -1)
         self.bind(pos=self._redraw, size=self._redraw)
 
     def draw(self) -> None:
+        """Draw the chart on the canvas. Each chart defines this."""
         raise NotImplementedError
 
     def along(self, share: float) -> float:
-        """The x that is this far across, with room for a dot at either end."""
+        """Return the x that is `share` of the way across, with room for a dot at either end."""
         return float(self.x + dp(DOT / 2) + (self.width - dp(DOT)) * share)
 
-    def _draw_afresh(self, _: float) -> None:
+    def _clear_and_draw(self, _: float) -> None:
         self.canvas.clear()
         with self.canvas:
             self.draw()
 
 
 def dot(x: float, y: float, colour: Colour) -> None:
-    """Centred on x and y."""
+    """Draw a dot centred on x and y."""
     side = dp(DOT)
     Color(*colour)
     SmoothEllipse(pos=(x - side / 2, y - side / 2), size=(side, side))
 
 
 def block(x: float, y: float, width: float, height: float, colour: Colour) -> None:
-    """On whole pixels, so that its edges are sharp."""
+    """Draw a filled rectangle, on whole pixels so that its edges are sharp."""
     Color(*colour)
     Rectangle(pos=(round(x), round(y)), size=(max(round(width), 1), max(round(height), 1)))
 
 
-class Sample(Drawing):
-    """One mark, as a key shows it."""
+class _LegendMark(Drawing):
+    """One of a chart's marks, drawn alone for its legend."""
 
     def __init__(self, mark: Callable[[float, float], None]) -> None:
         super().__init__(dp(12))
@@ -61,9 +62,9 @@ class Sample(Drawing):
 
 
 def key(*meanings: tuple[Callable[[float, float], None], str]) -> Widget:
-    """Each mark, drawn about a point, and what it stands for."""
+    """Return a chart's legend, from pairs of a function that draws a mark and its meaning."""
     items = (
-        hugging(Row(Sample(mark), Text(words, theme.SMALL, hug=True), gap=6))
+        hugging(Row(_LegendMark(mark), Text(words, theme.SMALL, hug=True), gap=6))
         for mark, words in meanings
     )
     flow = Flow(*items)

@@ -16,16 +16,20 @@ from vestige.ui.widgets.text import Excerpt, Icon, Text
 
 
 def row_height() -> float:
+    """Return the height in pixels of an entry's row, at the current text size."""
     return float(sp(70) + dp(30))
 
 
 class _Heading(Row):
+    """The line above an entry's text: its label or status, and its time."""
+
     def __init__(self) -> None:
         super().__init__(gap=5)
         self._icon, self._label = Icon(Glyph.WAITING, size=15), Text("", theme.BADGE)
         self._clock = Text("", theme.SMALL, hug=True)
 
     def show(self, entry: Entry, time: str) -> None:
+        """Fill the heading in for an entry."""
         words, colour, glyph = standing(entry)
         self._label.show(words)
         self._clock.show(time)
@@ -35,14 +39,14 @@ class _Heading(Row):
 
 
 def entry_heading(entry: Entry, time: str) -> Row:
-    """An entry's label, or why it has none, and when it was made."""
+    """Return a row with an entry's label, or why it has none, and when it was made."""
     heading = _Heading()
     heading.show(entry, time)
     return heading
 
 
 class EntryRow(Column):
-    """Made once, and shown one entry after another as the list scrolls."""
+    """A row of History. It is reused for one entry after another as the list scrolls."""
 
     def __init__(self) -> None:
         styles = theme.OVERLINE, theme.DATE, theme.SMALL, theme.SMALL  # weekday, day, month, year
@@ -56,6 +60,7 @@ class EntryRow(Column):
         filling(self)
 
     def show(self, entry: Entry, action: Action, *, starts_day: bool) -> None:
+        """Fill the row in for an entry. Only the first row of a day shows the date."""
         date = entry.moment.date
         parts = [weekday_name(date)[:3].upper(), *short_date(date, today()).split()]
         for text, part in zip_longest(self._date, parts if starts_day else []):

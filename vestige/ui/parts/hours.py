@@ -24,18 +24,22 @@ LEFT, RIGHT, ONWARD = 32, 26, 14  # in sp: room for a weekday's name, its count 
 
 
 def with_label(cells: Sequence[Cell], label: Label | None) -> list[Cell]:
-    """With None, all of them."""
+    """Return the map's cells that have this label, or all of them for None."""
     return [cell for cell in cells if label in (None, cell.label)]
 
 
 def entries_in(cells: Sequence[Cell]) -> list[str]:
+    """Return the ids of all the entries in these cells."""
     return [entry for cell in cells for entry in cell.entries]
 
 
 def hour_map(
     cells: Sequence[Cell], label: Label | None, opening: Callable[[str, list[str]], Action]
 ) -> Widget:
-    """The label's entries are solid and the rest outlined, so each is seen against the whole."""
+    """Return a chart of entries by weekday and hour, whose rows lead to their entries.
+
+    The label's entries are solid and the rest outlined, so each is seen against the whole.
+    """
     colour = theme.LABELS[label] if label else theme.SOFT
     chosen = with_label(cells, label)
     totals, solid = _by_hour(cells), _by_hour(chosen)
@@ -48,10 +52,10 @@ def hour_map(
         ]
         entries = entries_in([cell for cell in chosen if cell.weekday == weekday])
         count = Text(f"{len(entries)}", theme.BADGE, align="right")
-        parts = _fixed(Text(name[:3], theme.SMALL), LEFT), _Bars(heights, colour)
+        parts = _with_width(Text(name[:3], theme.SMALL), LEFT), _HourBars(heights, colour)
         if not entries:
-            return Row(*parts, _fixed(count, RIGHT), _fixed(space(), ONWARD), gap=2)
-        end = _fixed(count, RIGHT), Icon(Glyph.ONWARD, theme.FAINT, ONWARD)
+            return Row(*parts, _with_width(count, RIGHT), _with_width(space(), ONWARD), gap=2)
+        end = _with_width(count, RIGHT), Icon(Glyph.ONWARD, theme.FAINT, ONWARD)
         said = say("app_patterns.week.day", weekday=name, entries=amount(len(entries), "entry"))
         return Tap(opening(name, entries), *parts, *end, gap=2, name=said)
 
@@ -60,39 +64,43 @@ def hour_map(
     axis.padding = (sp(LEFT) + dp(2), dp(2), sp(RIGHT + ONWARD) + dp(4), dp(theme.GAP))
     scale = Text(say("app_patterns.week.tallest", entries=amount(tallest, "entry")), theme.SMALL)
     rows = (row(*numbered) for numbered in enumerate(lookup("names.weekdays")))
-    return Column(*rows, axis, Column(_key(label, colour), scale, gap=theme.TIGHT))
+    return Column(*rows, axis, Column(_legend(label, colour), scale, gap=theme.TIGHT))
 
 
-def _key(label: Label | None, colour: Colour) -> Widget:
-    solid = partial(_sample, colour=colour)
+def _legend(label: Label | None, colour: Colour) -> Widget:
+    """Return the legend for the solid and the outlined bars."""
+    solid = partial(_legend_bar, colour=colour)
     if label is None:
         return key((solid, say("app_patterns.week.everything")))
-    return key((solid, label.shown), (_sample, say("app_patterns.week.others")))
+    return key((solid, label.shown), (_legend_bar, say("app_patterns.week.others")))
 
 
 def _by_hour(cells: Sequence[Cell]) -> Counter[tuple[int, int]]:
+    """Count the entries in each weekday and hour."""
     return Counter((cell.weekday, cell.hour) for cell in cells for _ in cell.entries)
 
 
-def _fixed(widget: Widget, width: float) -> Widget:
+def _with_width(widget: Widget, width: float) -> Widget:
+    """Give a widget a fixed width in sp, and return it."""
     widget.size_hint_x, widget.width = None, sp(width)
     return widget
 
 
 def _bar(x: float, y: float, width: float, height: float, colour: Colour | None) -> None:
-    """With no colour, an outline."""
+    """Draw one bar: filled with a colour, or else outlined."""
     x, y, width, height, edge = map(round, (x, y, width, max(height, dp(3)), dp(1)))
     block(x, y, width, height, colour or theme.faded(theme.FAINT, 0.7))
     if colour is None:
         block(x + edge, y + edge, width - 2 * edge, height - 2 * edge, theme.NIGHT)
 
 
-def _sample(x: float, y: float, colour: Colour | None = None) -> None:
+def _legend_bar(x: float, y: float, colour: Colour | None = None) -> None:
+    """Draw a small bar for the legend, centred on x and y."""
     _bar(x - dp(DOT / 2), y - dp(6), dp(DOT), dp(12), colour)
 
 
-class _Bars(Drawing):
-    """For each hour, the heights of its solid part and of the whole, as shares of the tallest."""
+class _HourBars(Drawing):
+    """One weekday's 24 bars. Each has a solid and a whole height, as shares of the tallest."""
 
     def __init__(self, heights: Sequence[tuple[float, float]], colour: Colour) -> None:
         super().__init__(dp(theme.TOUCH))

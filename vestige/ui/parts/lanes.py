@@ -1,4 +1,4 @@
-"""A family of words along the days, with a lane for each word."""
+"""The drift chart: a line of dots for each word, showing the days on which it was used."""
 
 import datetime as dt
 from collections.abc import Sequence
@@ -17,27 +17,30 @@ LANE = 27
 
 
 def lanes(drift: Drift, until: dt.date, most: int | None = None) -> Widget:
-    """The first `most` words, from the family's first use to `until`."""
+    """Return a chart of when each of the first `most` words was used, up to `until`."""
     dates = [use.moment.date for use in drift.uses]
     first, last = min(dates), max(*dates, until)
     uses = [[use for use in drift.uses if use.word == word] for word in drift.words[:most]]
-    names = hugging(Column(*map(_name, uses)))
+    names = hugging(Column(*map(_word_and_count, uses)))
     ends = Row(
         Text(short_date(first, until), theme.SMALL),
         Text(short_date(last, until), theme.SMALL, align="right"),
     )
-    days = Column(*(_Lane(each, first, last) for each in uses), ends)
+    days = Column(*(_WordLane(each, first, last) for each in uses), ends)
     return Row(at_top(names), days, gap=12)
 
 
-def _name(uses: Sequence[Use]) -> Widget:
+def _word_and_count(uses: Sequence[Use]) -> Widget:
+    """Return a word with its count of uses."""
     count = Text(f"{len(uses):,}", theme.SMALL, hug=True)
     name = Row(Text(uses[0].word, theme.QUOTE, hug=True), count, gap=6)
     name.size_hint_min_y = name.height = sp(LANE)
     return hugging(name)
 
 
-class _Lane(Drawing):
+class _WordLane(Drawing):
+    """A line with a dot for each use of one word."""
+
     def __init__(self, uses: Sequence[Use], first: dt.date, last: dt.date) -> None:
         super().__init__(sp(LANE))
         self._uses, self._first, self._days = uses, first, max((last - first).days, 1)

@@ -23,6 +23,7 @@ SURFACES: dict[str, Callable[[LensReading], object]] = {
 
 
 def by_surface(entry: Entry) -> Iterator[Widget]:
+    """Yield a card for each lens with what it read in the entry, and then the entry's details."""
     for lens in Lens:
         name = Text(say(f"app.lenses.{lens}"), theme.HEADING)
         if read := entry.lenses.get(lens):
@@ -37,6 +38,7 @@ def by_surface(entry: Entry) -> Iterator[Widget]:
 
 
 def _row(surface: str, value: object) -> Widget:
+    """Return a row with a surface's name and what a lens gave for it."""
     name = Text(say(f"app.surfaces.{surface}"), theme.ASIDE, theme.FAINT)
     name.size_hint_x = 0.75
     said = Text(plain(value), theme.ASIDE, theme.INK) if value else Text("–", theme.ASIDE)

@@ -24,17 +24,20 @@ from vestige.wording import say
 
 
 class Models(Struct, frozen=True):
+    """The status of each model, and of any download."""
+
     each: Sequence[ModelStatus]
     downloading: bool
     trouble: str | None
 
     @property
     def ready(self) -> bool:
+        """Whether every model is ready to use."""
         return all(model.state is ModelState.READY for model in self.each)
 
 
 class ModelsCard:
-    """Says what stands between the user and a reading. Its progress moves without a redraw."""
+    """A card that offers to download missing models, and shows the download's progress."""
 
     def __init__(self, shell: Shell) -> None:
         self._shell, self._activity = shell, shell.activity
@@ -42,7 +45,10 @@ class ModelsCard:
         self._known: Sequence[ModelStatus] = ()
 
     async def fetch(self, *, recheck: bool = True) -> Models:
-        """Checking reads every model's file, so a screen that refreshes often may decline to."""
+        """Return the models' state.
+
+        Checking reads every model's file, so a screen that refreshes often can turn `recheck` off.
+        """
         activity = self._activity
         known = Models(self._known, bool(activity.download), None)
         if not known.each or (not known.downloading and (recheck or not known.ready)):
@@ -50,6 +56,7 @@ class ModelsCard:
         return Models(self._known, bool(activity.download), activity.download_trouble)
 
     def draw(self, models: Models) -> Widget | None:
+        """Return the download's progress, failure or offer, or None if the models are ready."""
         if models.downloading:
             return self.progress()
         if models.ready:
@@ -64,27 +71,30 @@ class ModelsCard:
         return notice(Glyph.DOWNLOAD, say("app.models.missing"), say("app.models.why"), button)
 
     def progress(self) -> Widget:
+        """Return a card with the download's progress bar and a Stop button."""
         self._bar, self._line = Bar(), Text(say("app.models.starting"), theme.SMALL)
         self.advance()
         title = Text(say("app.models.downloading"), theme.HEADING)
-        stop = Button(say("models.app.stop"), self._stop, Weight.QUIET)
+        stop = Button(say("models.app.stop"), self._cancel_download, Weight.QUIET)
         return Card(Row(title, stop), self._bar, self._line)
 
     def advance(self) -> None:
+        """Move the progress bar and its caption to the latest figures."""
         if now := self._activity.fetching:
             self._bar.show(now.done / max(now.total, 1))
             sizes = {"done": now.done // MEGABYTE, "total": now.total // MEGABYTE}
             self._line.show(say(f"models.app.stages.{now.stage}", model=now.model, **sizes))
 
     def start(self, call: Call[None]) -> None:
-        """Fetch, unless a fetch is under way."""
+        """Start a download in the background, unless one is under way."""
         activity = self._activity
         if not activity.download:
             activity.download = trio.CancelScope()
             activity.download_trouble = activity.fetching = None
-            self._shell.run(self._fetch, call, activity.download)
+            self._shell.run(self._download, call, activity.download)
 
-    async def _fetch(self, call: Call[None], download: trio.CancelScope) -> None:
+    async def _download(self, call: Call[None], download: trio.CancelScope) -> None:
+        """Run a download to its end, and note any failure for the card to show."""
         self._shell.screen.stale()
         with download:
             try:
@@ -95,11 +105,12 @@ class ModelsCard:
         self._activity.download = None
         self._shell.screen.stale()
 
-    def _stop(self) -> None:
+    def _cancel_download(self) -> None:
         if self._activity.download:
             self._activity.download.cancel()
 
 
 def profile_name(profile: ProfileStatus) -> str:
+    """Return the name under which the app shows a model profile."""
     shipped = profile.choice.shipped
     return say(f"models.app.{shipped}.name") if shipped else profile.title

@@ -18,11 +18,13 @@ USER_MOVES = (Move.SKIP, Move.DROP, Move.RESTART)
 
 
 def colour_of(pattern: Pattern) -> Colour:
+    """Return a pattern's colour: its label's, or amber if it has no label."""
     label = pattern.signature.key.label
     return theme.LABELS[label] if label else theme.AMBER
 
 
 def summary(pattern: Pattern) -> str:
+    """Word a pattern's count of entries, its state unless active, and if it could be chance."""
     life = pattern.life
     until = life.skipped_until and day(life.skipped_until.astimezone().date())
     return dotted(
@@ -33,6 +35,8 @@ def summary(pattern: Pattern) -> str:
 
 
 def move_buttons(screen: Screen, pattern: Pattern, weight: Weight) -> list[Widget]:
+    """Return whichever of the Skip, Drop and Restart buttons the pattern's state allows."""
+
     async def make(move: Move) -> None:
         await screen.ask(MovePattern(pattern.id, move))
         undo = partial(screen.shell.run, screen.ask, Undo())

@@ -14,10 +14,13 @@ _QUOTE = re.compile("“[^”]*”")
 
 
 class Quoting(Text):
+    """Text in which anything between quotation marks is set in the user's serif."""
+
     text: str
     markup: bool
 
     def show(self, words: str, marks: Sequence[str] = ()) -> None:
+        """Replace the text, setting its quotations in the serif."""
         super().show(words, marks)
         size = round(self.font_size * SERIF_SCALE)
         self.text = _QUOTE.sub(

@@ -18,6 +18,7 @@ SHARE = Style(theme.SANS, 28, grows=False)
 
 
 def rates(key: Key, link: Link, colour: Colour) -> Widget:
+    """Return two gauges that compare how often a thing happens in a pattern's setting and out."""
     slots = {
         "label": key.label and key.label.shown,
         "after": key.after and key.after.shown,
@@ -30,12 +31,15 @@ def rates(key: Key, link: Link, colour: Colour) -> Widget:
     measure, inside, outside = (
         line.format(**slots) for line in lookup(f"app_patterns.rates.{link.test}")
     )
-    sides = _side(link.inside, inside, colour), _side(link.outside, outside, theme.FAINT)
+    sides = (
+        _rate_column(link.inside, inside, colour),
+        _rate_column(link.outside, outside, theme.FAINT),
+    )
     return Column(Text(measure, theme.ASIDE), Row(*sides, gap=theme.ROOM), gap=6)
 
 
 def percent(rate: Rate) -> str:
-    """Only none of them is 0%, and only all of them 100%."""
+    """Word a rate as a percentage, never rounding it to 0% or 100%."""
     if not rate.of:
         return say("app_patterns.rate.none")
     rounded = round(100 * rate.hits / rate.of)
@@ -44,14 +48,15 @@ def percent(rate: Rate) -> str:
     return f"{rounded}%"
 
 
-def _side(rate: Rate, where: str, colour: Colour) -> Widget:
+def _rate_column(rate: Rate, where: str, colour: Colour) -> Widget:
+    """Return one rate as a percentage, a gauge and a count."""
     count = say("app_patterns.rate.of", hits=rate.hits, of=rate.of)
     words = Column(Text(count, theme.BADGE), Text(where, theme.SMALL), gap=2)
     return at_top(Column(Text(percent(rate), SHARE), _Gauge(rate, colour), words, gap=6))
 
 
 class _Gauge(Drawing):
-    """Its whole length is 100%."""
+    """A bar filled to a rate. Its whole length is 100%."""
 
     def __init__(self, rate: Rate, colour: Colour) -> None:
         super().__init__(dp(8))

@@ -1,7 +1,6 @@
 """An entry as Capture and Entry both show it: its words, its label, and what Vestige says."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from kivy.uix.widget import Widget
 
@@ -9,6 +8,7 @@ from vestige.core.care import why_quiet
 from vestige.core.entries import Entry, Status
 from vestige.core.reading import Lens
 from vestige.ui import theme
+from vestige.ui.shell import Shell
 from vestige.ui.theme import Colour, Glyph
 from vestige.ui.widgets.controls import Action, Button, Tap, badge
 from vestige.ui.widgets.layout import Card, Column, Flow, Row, paint
@@ -16,14 +16,11 @@ from vestige.ui.widgets.notices import notice
 from vestige.ui.widgets.text import Icon, Text, overline
 from vestige.wording import say
 
-if TYPE_CHECKING:
-    from vestige.ui.shell import Shell
-
 PIECE = 700  # characters in one label, which is one texture and must fit the GPU's limit
 
 
 def standing(entry: Entry) -> tuple[str, Colour, Glyph | None]:
-    """An entry's label, or why it has none."""
+    """Return the words, colour and icon for an entry's label, or for why it has none."""
     label = entry.reading.label
     if entry.status is Status.FAILED:
         return say("app.status.failed"), theme.ALERT, Glyph.TROUBLE
@@ -39,7 +36,7 @@ def standing(entry: Entry) -> tuple[str, Colour, Glyph | None]:
 
 
 def passage(entry: Entry, limit: int) -> Iterator[Widget]:
-    """The entry's first `limit` characters, with each observation's evidence marked."""
+    """Yield the entry's first `limit` characters, with what its observations quote underlined."""
     quotes = [quote for seen in entry.observations for quote in seen.quotes]
     text = entry.text if len(entry.text) <= limit else f"{entry.text[:limit].rstrip()}…"
     for piece in pieces(text):
@@ -47,7 +44,7 @@ def passage(entry: Entry, limit: int) -> Iterator[Widget]:
 
 
 def pieces(text: str) -> Iterator[str]:
-    """Paragraphs, with any that is too long for a label cut after a sentence, or else a word."""
+    """Split text into paragraphs, cutting any too long to draw after a sentence or a word."""
     for rest in filter(str.strip, text.splitlines()):
         while len(rest) > PIECE:
             ends = (rest.rfind(end, PIECE // 2, PIECE) + 1 for end in (". ", "。", " "))
@@ -58,6 +55,8 @@ def pieces(text: str) -> Iterator[str]:
 
 
 def lens_progress(finished: frozenset[Lens]) -> Widget:
+    """Return a badge for each lens, ticked if it has finished reading."""
+
     def lens_badge(lens: Lens) -> Widget:
         name = say(f"app.lenses.{lens}")
         if lens in finished:
@@ -69,20 +68,24 @@ def lens_progress(finished: frozenset[Lens]) -> Widget:
 
 
 def failure(entry: Entry, retry: Action) -> Widget:
+    """Return a card that says why an entry couldn't be read, with a button to try again."""
     about = say("app.reading.failed_about", error=entry.last_error)
     again = Button(say("app.try_again"), retry)
     return notice(Glyph.TROUBLE, say("app.reading.failed"), about, again, colour=theme.ALERT)
 
 
 def safety(entry: Entry) -> Widget | None:
-    """It goes above everything else, so that no length of text can push it out of sight."""
+    """Return a card with the entry's safety message, or None if it has none.
+
+    Show it above everything else, so that no length of text can push it out of sight.
+    """
     if not entry.safety_message:
         return None
     return Card(Icon(Glyph.TROUBLE, theme.ALERT, 26), Text(entry.safety_message, theme.URGENT))
 
 
-def voice(shell: "Shell", entry: Entry, to_pattern: Callable[[str], Action]) -> Iterator[Widget]:
-    """Every line that Vestige has about an entry. The safety message replaces them all."""
+def voice(shell: Shell, entry: Entry, to_pattern: Callable[[str], Action]) -> Iterator[Widget]:
+    """Yield an entry's follow-up, observations and callout; nothing if it has a safety message."""
     if entry.safety_message:
         return
     if entry.reading.quiet:
@@ -92,9 +95,9 @@ def voice(shell: "Shell", entry: Entry, to_pattern: Callable[[str], Action]) -> 
         yield Flow(Button(title, lambda: shell.offer(title, Text(say("care.message")))))
         return
     if entry.follow_up:
-        yield _said(say(f"app.personas.{entry.persona}.asks"), [entry.follow_up])
+        yield _titled_lines(say(f"app.personas.{entry.persona}.asks"), [entry.follow_up])
     if entry.observations:
-        yield _said(say("app.reading.observed"), [seen.text for seen in entry.observations])
+        yield _titled_lines(say("app.reading.observed"), [seen.text for seen in entry.observations])
     if entry.callout:
         title = overline(say("app.reading.callout"), theme.AMBER)
         heading = Row(Icon(Glyph.RECURS, theme.AMBER, 15), title, gap=6)
@@ -105,5 +108,6 @@ def voice(shell: "Shell", entry: Entry, to_pattern: Callable[[str], Action]) -> 
         yield card
 
 
-def _said(title: str, lines: Sequence[str]) -> Widget:
+def _titled_lines(title: str, lines: Sequence[str]) -> Widget:
+    """Return lines of text under a small heading."""
     return Column(overline(title), *map(Text, lines), gap=theme.GAP, pad=(0, theme.GAP, 0, 0))

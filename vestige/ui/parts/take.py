@@ -14,6 +14,8 @@ LAST_SECONDS = 5
 
 
 class TakeView(Column):
+    """The countdown and the loudness meter that are shown while recording."""
+
     def __init__(self) -> None:
         self._meter, self._count = Meter(), Text(str(TAKE_SECONDS), theme.NUMERAL, hug=True)
         # Words said before the microphone is open are lost, so it doesn't claim to listen yet.
@@ -23,6 +25,7 @@ class TakeView(Column):
         filling(self)
 
     def hear(self, heard: Listening) -> None:
+        """Update the meter and the countdown from the microphone's latest report."""
         self._meter.hear(heard.level)
         self._caption.show(say("app.capture.seconds_left"))
         self._count.show(str(math.ceil(heard.seconds_left)))

@@ -19,6 +19,7 @@ SHORTEST = dt.timedelta(days=14)
 
 
 def timeline(dates: Sequence[dt.date], until: dt.date, colour: Colour) -> Widget:
+    """Return a chart with a dot for each date, covering at least two weeks up to `until`."""
     last = max([*dates, until])
     first = min([*dates, last - SHORTEST])
     ends = Row(Text(day(first), theme.SMALL), Text(day(last), theme.SMALL, align="right"))
@@ -27,7 +28,7 @@ def timeline(dates: Sequence[dt.date], until: dt.date, colour: Colour) -> Widget
 
 
 class _Dots(Drawing):
-    """Entries of one day are stacked, and there is a tick for each week back from the last day."""
+    """The timeline's dots, stacked by day, over a tick for each week back from the last day."""
 
     def __init__(self, days: Counter[int], span: int, colour: Colour) -> None:
         stacked = min(max(days.values(), default=1), TALLEST)

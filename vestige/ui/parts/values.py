@@ -20,10 +20,12 @@ _VERDICT_LOOKS = {
 
 
 def verdict_chip(verdict: Verdict) -> Widget:
+    """Return a badge that says how a value was decided, as by consensus or by the user."""
     return badge(say(f"app.verdicts.{verdict}"), *_VERDICT_LOOKS[verdict])
 
 
 def plain(value: object) -> str:
+    """Word any value of a reading for display: a label, tags or a commitment."""
     match value:
         case bool():
             return say("app.yes" if value else "app.no")

@@ -25,13 +25,17 @@ from vestige.wording import amount, say
 AT_A_TIME = 20
 
 
-class Found(Struct, frozen=True):
+class _State(Struct, frozen=True):
+    """The entries loaded so far, and whether there are more."""
+
     entries: list[Entry]
     more: bool
     changed: bool  # since the claim was made, so that it may be false or quote what is gone
 
 
-class Behind(Counted[Found]):
+class Behind(Counted[_State]):
+    """Shows a claim, and lists the entries that it rests on."""
+
     def __init__(
         self, shell: Shell, then: dt.date | None, claim: str, entries: Sequence[str]
     ) -> None:
@@ -41,30 +45,33 @@ class Behind(Counted[Found]):
         self.head(self.back_bar(amount(len(entries), "entry")))
 
     def forget(self, deleted: EntriesDeleted) -> None:
+        """Blank the page, and drop the claim if one of its entries was deleted."""
         super().forget(deleted)
         gone = self._ids if deleted.entries is None else deleted.entries
         if set(gone) & set(self._ids):
             self._claim, self._first_seen = "", {}
 
-    async def fetch(self) -> Found:
+    async def fetch(self) -> _State:
+        """Load the entries that still exist, noting if any has changed since the screen opened."""
         wanted, entries = self._ids[: self._shown], []
         for entry in wanted:
             with suppress(Refused):  # it has been deleted
                 entries.append(await self.ask(GetEntry(entry)))
         self._first_seen = {entry.id: entry for entry in entries} | self._first_seen
         changed = not self._claim or entries != list(map(self._first_seen.get, wanted))
-        return Found(entries, len(wanted) < len(self._ids), changed)
+        return _State(entries, len(wanted) < len(self._ids), changed)
 
-    def draw(self, state: Found) -> Iterator[Widget]:
+    def draw(self, state: _State) -> Iterator[Widget]:
+        """Yield the claim, or a note that it is out of date, and a row for each entry."""
         if state.changed:
             yield Text(say("app_patterns.behind.changed"), theme.ASIDE)
         else:
             yield Quoting(self._claim, theme.BODY)
-        yield from map(self._row, state.entries)
+        yield from map(self._entry_row, state.entries)
         if state.more:
             yield Button(say("app.more"), self._show_more, wide=True)
 
-    def _row(self, entry: Entry) -> Widget:
+    def _entry_row(self, entry: Entry) -> Widget:
         words, colour, _ = standing(entry)
         moment = Text(when(entry.moment), theme.SMALL, hug=True)
         link = Link(

@@ -42,6 +42,8 @@ SHOWN_CHARACTERS = 600
 
 
 class Captured(Struct, frozen=True):
+    """What Capture shows: the latest entry, audio that waits, and the models' state."""
+
     entry: Entry | None
     finished: frozenset[Lens]
     recordings: tuple[Recording, ...]
@@ -51,6 +53,8 @@ class Captured(Struct, frozen=True):
 
 
 class Capture(Page[Captured]):
+    """The first tab: records or types an entry, and shows its reading as that arrives."""
+
     news = (events.RecordingEnded, events.Stalled)
 
     def __init__(self, shell: Shell) -> None:
@@ -62,13 +66,14 @@ class Capture(Page[Captured]):
         self._persona: Persona | None = None  # for this capture alone
         self._has_draft = False
         self._models = ModelsCard(shell)
-        self._dial, self._left, self._right = Dial(self._toggle), Column(), Column()
+        self._dial, self._left, self._right = Dial(self._toggle_recording), Column(), Column()
         self.footer.hold([Row(self._left, self._dial, self._right, pad=(12, 10, 12, 18))])
-        self.shortcuts = {"spacebar": self._toggle, "t": self._type, "g": self._go_on}
+        self.shortcuts = {"spacebar": self._toggle_recording, "t": self._type, "g": self._go_on}
         self.scroll.hold(content(self._greeting()))
         self._arrange()
 
     async def fetch(self) -> Captured:
+        """Load the latest entry, the recordings that wait and the models' state."""
         usual, has_draft = (await self.ask(GetSettings())).persona, bool(await self.ask(GetDraft()))
         if (usual, has_draft) != (self._usual, self._has_draft):
             self._usual, self._has_draft = usual, has_draft
@@ -84,6 +89,7 @@ class Capture(Page[Captured]):
         return Captured(entry, finished, recordings, self._capped, models, stall)
 
     def draw(self, state: Captured) -> Iterator[Widget | None]:
+        """Yield the latest entry or the greeting, and notices about audio, models and stalls."""
         yield state.entry and reading.safety(state.entry)
         yield state.capped and self._cap_notice()
         flowing = state.models.ready and not state.stall
@@ -105,6 +111,7 @@ class Capture(Page[Captured]):
             yield notice(Glyph.TROUBLE, say("app.capture.stalled"), trouble(state.stall), again)
 
     def notice(self, event: events.Event) -> None:
+        """Update the countdown or the download, or refresh if the shown entry has changed."""
         match event:
             case events.Listening(seconds_left=left) if self._take:
                 self._take.hear(event)
@@ -118,32 +125,36 @@ class Capture(Page[Captured]):
         super().notice(event)
 
     def forget(self, deleted: events.EntriesDeleted) -> None:
-        """Its id is kept, so that an undo shows the entry here again."""
+        """Blank the page after a deletion. The id is kept, so an undo shows the entry again."""
         if self.entry in (deleted.entries or ()):
             self._capped = None
         super().forget(deleted)
 
     def back(self) -> bool:
-        """Going back ends a take but keeps it: only Cancel throws words away."""
+        """End any recording and keep it, returning whether there was one. Only Cancel discards."""
         self._end_take()
         return self._take is not None
 
     def left(self) -> None:
+        """End any recording, and keep it."""
         self._end_take()
 
     def paused(self) -> None:
+        """Stop showing the latest entry when the app goes out of sight."""
         self.follow(None)
 
     def record(self) -> None:
+        """Start recording a new entry."""
         self._start(Record(persona=self._persona))
 
     def follow(self, entry: str | None) -> None:
-        """Show another entry, and nothing more of the last."""
+        """Show this entry, or the greeting for None, in place of the last."""
         self.entry, self._capped, self._persona = entry, None, None
         self.clear()
         self._arrange()
 
     def _greeting(self, roomy: bool = True) -> Widget:
+        """Return the prompt that is shown when there is no entry to show."""
         return Column(
             centred(mark(150, 0.8)) if roomy else None,
             Text(say("app.capture.prompt"), theme.DISPLAY, align="center"),
@@ -153,12 +164,14 @@ class Capture(Page[Captured]):
         )
 
     def _cap_notice(self) -> Widget:
+        """Return a card that says the time limit was reached, and offers to go on recording."""
         go_on = Button(say("app.capture.go_on"), self._go_on, Weight.PRIMARY)
         return notice(Glyph.WAITING, say("app.capture.cap"), say("app.capture.cap_about"), go_on)
 
     def _result(
         self, entry: Entry, finished: frozenset[Lens], flowing: bool
     ) -> Iterator[Widget | None]:
+        """Yield an entry's label, text and remarks, and its progress or failure if unread."""
         to_entry = self.opening_entry(entry.id)
         details = Text(say("app.capture.open"), theme.CONTROL, theme.MIST, hug=True)
         onward = Icon(Glyph.ONWARD, theme.MIST, 20)
@@ -172,6 +185,7 @@ class Capture(Page[Captured]):
             yield reading.lens_progress(finished)
 
     def _held(self, recording: Recording) -> Widget:
+        """Return a card for audio that gave no text, with buttons to retry or discard it."""
         key = "unheard" if recording.unheard else "untranscribed"
         about = say(
             f"app.capture.{key}_about", when=when(recording.moment), error=recording.last_error
@@ -183,7 +197,7 @@ class Capture(Page[Captured]):
         return notice(Glyph.TROUBLE, say(f"app.capture.{key}"), about, retry, bin_it)
 
     def _arrange(self) -> None:
-        """The record button never moves. What is around it depends on whether a take is running."""
+        """Lay the screen out for recording or for rest. The record button never moves."""
         persona = Chip(
             persona_name(self._persona or self._usual),
             self._offer_personas,
@@ -194,14 +208,19 @@ class Capture(Page[Captured]):
         self.hold([self.top_bar, self._take or self.scroll, self.footer])
         self._dial.show(1 if self._take else None)
         if self._take:
-            self._left.hold([_aside(Glyph.CLOSE, "cancel", partial(self._end_take, keep=False))])
+            self._left.hold(
+                [_side_button(Glyph.CLOSE, "cancel", partial(self._end_take, keep=False))]
+            )
         else:
             self._left.hold([self._typing()])
 
     def _typing(self) -> Widget | None:
-        return _aside(Glyph.KEYBOARD, "draft" if self._has_draft else "type", self._type)
+        """Return the button that opens the typing screen."""
+        return _side_button(Glyph.KEYBOARD, "draft" if self._has_draft else "type", self._type)
 
     def _offer_personas(self) -> None:
+        """Show a sheet for choosing the persona of the next entry alone."""
+
         def choose(persona: Persona) -> None:
             self._persona = None if persona is self._usual else persona
             self.shell.dismiss_sheet()
@@ -210,17 +229,20 @@ class Capture(Page[Captured]):
         options = persona_options(self._persona or self._usual, lambda p: partial(choose, p))
         self.shell.offer(say("app.capture.persona"), options)
 
-    def _toggle(self) -> None:
+    def _toggle_recording(self) -> None:
         if self._take:
             self._end_take()
         else:
             self.record()
 
     def _go_on(self) -> None:
+        """Record more of an entry whose last take reached the time limit."""
         if self._capped:
             self._start(Record(after=self._capped))
 
     def _start(self, call: Record) -> None:
+        """Start a take, after asking for the microphone on a phone."""
+
         async def if_allowed(handset: Handset) -> None:
             if await may_record(handset, self.shell) and self.get_root_window():
                 self._begin_take(call)
@@ -231,6 +253,7 @@ class Capture(Page[Captured]):
             self._begin_take(call)
 
     def _begin_take(self, call: Record) -> None:
+        """Show the countdown and start recording, unless a take is running."""
         if not self._take:
             self._take = TakeView()
             self.shell.dismiss_toast()
@@ -238,6 +261,7 @@ class Capture(Page[Captured]):
             self.shell.run(self._record, call)
 
     async def _record(self, call: Record) -> None:
+        """Record one take with the screen kept awake, and then show its entry."""
         Window.allow_screensaver = False  # many a phone's screen goes off in less than a take
         try:
             take = await self.ask(call)
@@ -253,22 +277,27 @@ class Capture(Page[Captured]):
             self.stale()
 
     def _end_take(self, keep: bool = True) -> None:
+        """Stop the running take, if any, and keep or discard its audio."""
         if self._take:
             self.shell.run(self.ask, EndTake(keep))
 
     def _type(self) -> None:
+        """Open the typing screen, unless a take is running."""
         if not self._take:
             self.shell.open(Write(self.shell, self._persona, self.follow))
 
     async def _retry(self, recording: Recording) -> None:
+        """Transcribe a recording again, and show its entry."""
         self.follow((await self.ask(RetryRecording(recording.id))).entry)
 
     async def _catch_up(self) -> None:
+        """Clear the stall notices, and have the engine try all waiting work again."""
         self.shell.activity.stalls.clear()
         self.stale()
         await self.ask(CatchUp())
 
 
-def _aside(glyph: Glyph, key: str, action: Action) -> Widget:
+def _side_button(glyph: Glyph, key: str, action: Action) -> Widget:
+    """Return a captioned icon button, to go beside the record button."""
     words = Text(say(f"app.capture.{key}"), theme.BADGE, align="center")
     return Tap(action, Column(centred(Icon(glyph, size=26)), words, gap=theme.TIGHT), pad=(0, 12))

@@ -19,6 +19,8 @@ from vestige.wording import say
 
 
 class Correct(Screen):
+    """A form for correcting an entry's label, tags, tone, commitment, time and quiet mark."""
+
     def __init__(self, shell: Shell, entry: Entry) -> None:
         super().__init__(shell)
         self._entry, kept, promise = entry, entry.reading, entry.reading.commitment.value
@@ -51,6 +53,7 @@ class Correct(Screen):
         self._choose(None, self._quiet)
 
     def _choose(self, label: Label | None, quiet: bool) -> None:
+        """Note the chosen label and quiet mark, and redraw their chips."""
         self._label, self._quiet = label, quiet
         shown = label or self._entry.reading.label.value
         self._labels.hold(
@@ -61,6 +64,7 @@ class Correct(Screen):
         )
 
     async def _save(self) -> None:
+        """Save the fields that were changed as a correction, and close the form."""
         typed = {n: f.text for n, f in self._fields.items() if f.text != self._before[n]}
         correction = Correction(
             label=self._label,

@@ -25,7 +25,10 @@ QUEUE_SECONDS = 0.5  # a backlog changes many entries in a second
 
 
 class Counted(Page[State]):
-    """With a day it looks back from then, and offers nothing that would change a pattern."""
+    """The base of pages that count entries, as of today or of the past day `then`.
+
+    A page of the past offers nothing that would change a pattern.
+    """
 
     news = (PatternsChanged,)
 
@@ -37,30 +40,36 @@ class Counted(Page[State]):
 
     @property
     def day(self) -> dt.date:
+        """The day that the counts are as of."""
         return self.then or today()
 
     def head(self, bar: Widget) -> None:
-        """What stays above the scrolling, so that old counts are never seen undated."""
-        self.top_bar.hold([bar, self.then and _dated(self.then), self._waiting_line])
+        """Set the title bar, with the past day and the number of unread entries beneath it."""
+        self.top_bar.hold([bar, self.then and _past_day_banner(self.then), self._waiting_line])
 
     def notice(self, event: Event) -> None:
+        """Handle an event, and check the queue soon if an entry has changed."""
         super().notice(event)
         if isinstance(event, EntryChanged):
             self._entry_changed()
 
     async def refresh(self) -> None:
+        """Refresh the page and its number of unread entries together."""
         async with trio.open_nursery() as nursery:
             nursery.start_soon(self._count_waiting)
             await super().refresh()
         self.scroll.content.opacity = 1
 
     def asked_otherwise(self) -> None:
-        """The user has chosen something else to see. What is shown dims until that arrives."""
+        """Dim the page and refresh it, after the user has chosen something else to see."""
         self.scroll.content.opacity = PRESSED_OPACITY
         self.stale()
 
     def _follow_queue(self, _: float) -> None:
-        """Counting is dear, so only the queue is asked for until its last entry is read."""
+        """Update the number of unread entries, and refresh the page once none is left.
+
+        Counting is slow, so it isn't repeated for every entry of a backlog.
+        """
 
         async def follow() -> None:
             await self._count_waiting()
@@ -70,19 +79,21 @@ class Counted(Page[State]):
         self.shell.run(follow)
 
     async def _count_waiting(self) -> None:
+        """Update the line that says how many entries are still unread."""
         with suppress(VestigeError):  # the page itself says what is wrong
             waiting = (await self.ask(GetQueue())).waiting
             if waiting != self._waiting:
                 self._waiting = waiting
-                self._waiting_line.hold([_uncounted(waiting) if waiting else None])
+                self._waiting_line.hold([_unread_line(waiting) if waiting else None])
 
 
 def full_date(date: dt.date) -> str:
-    """Always with its year."""
+    """Word a date with its year, even if that is this year."""
     return f"{short_date(date, date)} {date.year}"
 
 
-def _dated(then: dt.date) -> Widget:
+def _past_day_banner(then: dt.date) -> Widget:
+    """Return the strip that says which past day the page shows."""
     day = say("app_patterns.back.as_of", day=full_date(then))
     strip = Row(
         Text(day, theme.BADGE, theme.AMBER),
@@ -94,7 +105,8 @@ def _dated(then: dt.date) -> Widget:
     return Column(strip, pad=(0, 0, 0, theme.GAP))
 
 
-def _uncounted(waiting: int) -> Widget:
+def _unread_line(waiting: int) -> Widget:
+    """Return the line that says how many unread entries the counts lack."""
     line = Text(say("app.patterns.waiting", entries=amount(waiting, "entry")), theme.SMALL)
     clock = at_top(Icon(Glyph.WAITING, theme.FAINT, 15))
     return Row(clock, line, gap=6, pad=(theme.MARGIN, 0, theme.MARGIN, theme.GAP))

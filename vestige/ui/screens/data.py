@@ -19,10 +19,9 @@ from vestige.api.waiting import GetQueue
 from vestige.core.exports import KeptExport
 from vestige.core.imports import PastImport
 from vestige.ui import theme
-from vestige.ui.folders import shown
 from vestige.ui.parts.backlog import Backlog, BacklogCard, counted
 from vestige.ui.phrasing import at, dotted, trouble
-from vestige.ui.picking import Purpose
+from vestige.ui.picking import Purpose, shown
 from vestige.ui.screen import Page, if_slow
 from vestige.ui.screens.erase import EraseScreen
 from vestige.ui.screens.exporting import Exporting
@@ -36,7 +35,9 @@ from vestige.ui.widgets.text import Text, overline
 from vestige.wording import say
 
 
-class Held(Struct, frozen=True):
+class _State(Struct, frozen=True):
+    """Whether there are entries, the last import and its backlog, and the automatic export."""
+
     anything: bool
     last: PastImport | None
     backlog: Backlog | None
@@ -44,7 +45,9 @@ class Held(Struct, frozen=True):
     writing: bool  # the kept export, just now
 
 
-class YourData(Page[Held]):
+class YourData(Page[_State]):
+    """Offers import, export, the automatic export and erasure."""
+
     news = (KeptExportChanged,)
 
     def __init__(self, shell: Shell) -> None:
@@ -52,33 +55,39 @@ class YourData(Page[Held]):
         self._backlog, self._writing = BacklogCard(self), False
         self.top_bar.hold([self.back_bar(say("app_data.data.title"))])
 
-    async def fetch(self) -> Held:
+    async def fetch(self) -> _State:
+        """Load the last import, its backlog and the automatic export's state."""
         queue, last = await self.ask(GetQueue()), await self.ask(GetLastImport())
         reading = await self._backlog.fetch(queue, last.entries + last.recordings) if last else None
         kept = await self.ask(GetKeptExport())
-        return Held(bool(queue.entries), last, reading, kept, self._writing)
+        return _State(bool(queue.entries), last, reading, kept, self._writing)
 
-    def draw(self, state: Held) -> Iterator[Widget]:
+    def draw(self, state: _State) -> Iterator[Widget]:
+        """Yield the sections for import, export, the automatic export and erasure."""
         yield _section(
             "import",
-            _buttons(import_button(self, "choose")),
-            state.last and self._last(state.last),
+            _button_row(import_button(self, "choose")),
+            state.last and self._last_import_row(state.last),
             *self._backlog.draw(state.backlog),
         )
         export = Button(say("app_data.export.choose"), self.doing(Exporting.pick, self.shell))
         nothing = Text(say("app_data.export.nothing"), theme.SMALL)
-        yield _section("export", _buttons(export) if state.anything else nothing)
-        yield _section("kept", *self._kept(state.kept, state.writing))
+        yield _section("export", _button_row(export) if state.anything else nothing)
+        yield _section("kept", *self._auto_export_controls(state.kept, state.writing))
         erase = Button(say("app_data.erase.name"), self.opening(EraseScreen), Weight.GRAVE)
         about = Text(say("app_data.erase.about"), theme.ASIDE)
-        yield Column(overline(say("app_data.erase.title")), about, _buttons(erase), gap=theme.GAP)
+        yield Column(
+            overline(say("app_data.erase.title")), about, _button_row(erase), gap=theme.GAP
+        )
         yield space(theme.APART)  # so that the last button can be scrolled clear of a toast
 
     def notice(self, event: Event) -> None:
+        """Pass an event to the backlog's card as well as the page."""
         self._backlog.notice(event)
         super().notice(event)
 
-    def _last(self, last: PastImport) -> Widget:
+    def _last_import_row(self, last: PastImport) -> Widget:
+        """Return a row that describes the last import, with an Undo button."""
         what = counted(last.entries, last.recordings)
         words = Column(
             Text(say("app_data.undo.last")), Text(dotted(at(last.at), what), theme.SMALL)
@@ -86,21 +95,25 @@ class YourData(Page[Held]):
         undo = Button(say("app.undo"), self.doing(offer_undo, self, self.stale), Weight.QUIET)
         return Row(words, undo, gap=theme.GAP, pad=(0, theme.TIGHT))
 
-    def _kept(self, kept: KeptExport | None, writing: bool) -> Iterator[Widget]:
+    def _auto_export_controls(self, kept: KeptExport | None, writing: bool) -> Iterator[Widget]:
+        """Yield the automatic export's status, and the buttons that set, change or stop it."""
         choose = self.doing(self._choose_folder, kept)
         if writing:
             yield notice(Glyph.WAITING, say("app_data.kept.writing"), "", colour=theme.FAINT)
         elif kept is None:
-            yield _buttons(Button(say("app_data.kept.choose"), choose))
+            yield _button_row(Button(say("app_data.kept.choose"), choose))
         else:
-            yield self._standing(kept)
-            stop = Button(say("app_data.kept.stop"), self.doing(self._stop_keeping), Weight.QUIET)
-            yield _buttons(Button(say("app_data.kept.change"), choose), stop)
+            yield self._auto_export_status(kept)
+            stop = Button(
+                say("app_data.kept.stop"), self.doing(self._stop_auto_export), Weight.QUIET
+            )
+            yield _button_row(Button(say("app_data.kept.change"), choose), stop)
             for other in kept.others:
                 restore = Button(say("app_data.kept.restore"), self.opening(Importing, other))
                 yield notice(Glyph.FILE, say("app_data.kept.other"), Path(other).name, restore)
 
-    def _standing(self, kept: KeptExport) -> Widget:
+    def _auto_export_status(self, kept: KeptExport) -> Widget:
+        """Return a card that says if the automatic export is current, due or failing."""
         folder = Path(kept.path).parent
         lines = [
             trouble(kept.trouble).replace(str(folder), shown(folder))
@@ -121,12 +134,14 @@ class YourData(Page[Held]):
         return notice(Glyph.WAITING, say("app_data.kept.due"), about, now)
 
     async def _choose_folder(self, before: KeptExport | None) -> None:
+        """Ask for a folder, and write the automatic export there from now on."""
         if folder := await self.shell.picker(self.shell, Purpose.KEPT):
             kept = await self._write(KeepExport(folder))
             if before and kept and kept.path != before.path:
                 self.shell.tell(say("app_data.kept.changed"))
 
     async def _write(self, call: Call[KeptExport | None]) -> KeptExport | None:
+        """Make a call that writes the automatic export, with a notice if it is slow."""
         try:
             with if_slow(self._say_writing):
                 return await self.ask(call)
@@ -134,18 +149,20 @@ class YourData(Page[Held]):
             self._writing = False
 
     def _say_writing(self) -> None:
+        """Show that the automatic export is being written."""
         self._writing = True
         self.stale()
 
-    async def _stop_keeping(self) -> None:
+    async def _stop_auto_export(self) -> None:
         await self.ask(KeepExport(None))
         self.shell.tell(say("app_data.kept.stopped"))
 
 
 def _section(name: str, *children: Widget | None) -> Widget:
+    """Return a section with the title and explanation that the wording has under `name`."""
     about = Text(say(f"app_data.{name}.about"), theme.ASIDE)
     return section(say(f"app_data.{name}.title"), about, *children)
 
 
-def _buttons(*buttons: Widget) -> Widget:
+def _button_row(*buttons: Widget) -> Widget:
     return Flow(*buttons, gap=theme.GAP, pad=(0, theme.TIGHT))

@@ -26,14 +26,18 @@ MOST_WORDS = 6  # on a card; the pattern's page has them all
 
 
 class DriftScreen(Counted[list[Drift]]):
+    """Shows how the user's words for a state have changed, with a chart for each family."""
+
     def __init__(self, shell: Shell, then: dt.date | None) -> None:
         super().__init__(shell, then)
         self.head(self.back_bar(say("app_patterns.drift.title")))
 
     async def fetch(self) -> list[Drift]:
+        """Load the families of words that have been used."""
         return [drift for drift in await self.ask(GetDrift(self.as_of)) if drift.uses]
 
     def draw(self, drifts: list[Drift]) -> Iterator[Widget]:
+        """Yield a card for each family, or a note that there are none."""
         if not drifts:
             about = say("app_patterns.drift.empty_about", entries=amount(ENOUGH_WORDS, "entry"))
             yield blank(say("app_patterns.drift.empty"), about)
@@ -42,6 +46,7 @@ class DriftScreen(Counted[list[Drift]]):
         yield from map(self._card, drifts)
 
     def _card(self, drift: Drift) -> Widget:
+        """Return a card with one family's chart, which opens its pattern."""
         pattern, words = drift.pattern, len(drift.words)
         title = Text(pattern.title, theme.HEADING, theme.AMBER)
         some = say("app_patterns.drift.some", shown=MOST_WORDS, words=words)

@@ -10,6 +10,8 @@ from vestige.wording import say
 
 
 class EditText(Screen):
+    """An editor for an entry's text."""
+
     def __init__(self, shell: Shell, entry: Entry) -> None:
         super().__init__(shell)
         self._entry, self._field = entry, Field(entry.text, page=True)
@@ -18,9 +20,11 @@ class EditText(Screen):
         self.hold([self.back_bar(say("app.edit.title"), button), self._field])
 
     async def refresh(self) -> None:
+        """Put the cursor in the text."""
         self._field.focus = True
 
     def back(self) -> bool:
+        """Ask before discarding unsaved changes, and return whether there are any."""
         if changed := self._field.text != self._entry.text:
             discard = Button(
                 say("app.edit.discard"), lambda: self.shell.close(self), Weight.GRAVE, wide=True
@@ -30,6 +34,7 @@ class EditText(Screen):
         return bool(changed)
 
     async def _save(self) -> None:
+        """Save the text, and close the editor."""
         saved = None
         while saved != self._field.text:  # more may be typed during a save
             saved = self._field.text

@@ -48,7 +48,9 @@ from vestige.wording import say
 CHARACTERS_AT_A_TIME = 4000
 
 
-class Opened(Struct, frozen=True):
+class _State(Struct, frozen=True):
+    """The entry, and how much of it is unfolded."""
+
     entry: Entry
     finished: frozenset[Lens]
     limit: int
@@ -56,7 +58,9 @@ class Opened(Struct, frozen=True):
     before: Shown | None
 
 
-class EntryScreen(Page[Opened | None]):
+class EntryScreen(Page[_State | None]):
+    """Shows one entry in full, with ways to correct, edit, re-evaluate or delete it."""
+
     news = (ActivityChanged, EntryChanged, LensFinished)
 
     def __init__(self, shell: Shell, entry: str) -> None:
@@ -64,7 +68,8 @@ class EntryScreen(Page[Opened | None]):
         self._id, self._limit, self._with_lenses = entry, CHARACTERS_AT_A_TIME, False
         self.top_bar.hold([self.back_bar("")])
 
-    async def fetch(self) -> Opened | None:
+    async def fetch(self) -> _State | None:
+        """Load the entry, or return None if it has been deleted."""
         try:
             entry = await self.ask(GetEntry(self._id))
         except Refused:
@@ -72,9 +77,10 @@ class EntryScreen(Page[Opened | None]):
         finished = self.shell.activity.lenses_finished(entry.id)
         finished = frozenset() if entry.status is Status.DONE else finished
         before = await self.ask(GetStretchBefore(entry.id))
-        return Opened(entry, finished, self._limit, self._with_lenses, before)
+        return _State(entry, finished, self._limit, self._with_lenses, before)
 
-    def draw(self, state: Opened | None) -> Iterator[Widget | None]:
+    def draw(self, state: _State | None) -> Iterator[Widget | None]:
+        """Yield the entry's text, remarks, reading and buttons, or a note that it has gone."""
         if state is None:
             self.top_bar.hold([self.back_bar("")])
             yield blank(say("app_data.delete.gone"), say("app_data.delete.gone_about"))
@@ -97,7 +103,7 @@ class EntryScreen(Page[Opened | None]):
         elif entry.status is not Status.DONE:
             yield reading.lens_progress(state.finished)
         elif not entry.reading.quiet:
-            yield from self._kept(entry.reading)
+            yield from self._reading_fields(entry.reading)
             yield from learning.rules_used(self, entry)
         yield Flow(*self._actions(entry), gap=theme.GAP, pad=(0, theme.GAP))
         if entry.lenses:
@@ -106,16 +112,18 @@ class EntryScreen(Page[Opened | None]):
             yield from by_surface(entry) if state.with_lenses else ()
 
     def _actions(self, entry: Entry) -> Iterator[Widget]:
+        """Yield the buttons that correct, edit and re-evaluate the entry."""
         yield Button(say("app.correct.title"), self.opening(Correct, entry))
         yield Button(say("app.entry.edit"), self.opening(EditText, entry))
         if entry.status is Status.DONE:
             yield Button(say("app.reeval.title"), self.opening(ReevalScreen, entry.id))
 
-    def _kept(self, kept: Reading) -> Iterator[Widget]:
+    def _reading_fields(self, kept: Reading) -> Iterator[Widget]:
+        """Yield the reading's label, tags, tone and commitment, each with its verdict."""
         yield Column(space(theme.GAP), rule())
         yield _field("label", kept.label)
         if kept.counted_tags:
-            tags = [Chip(tag.name, self._tagged(tag.name)) for tag in kept.counted_tags]
+            tags = [Chip(tag.name, self._opening_tag(tag.name)) for tag in kept.counted_tags]
             yield Column(_heading("tags", kept.tags.verdict), Chips(*tags))
         if kept.candidate_tags:
             names = [tag.name for tag in kept.candidate_tags]
@@ -132,13 +140,16 @@ class EntryScreen(Page[Opened | None]):
             yield Row(about, Button(say("app.entry.confirm"), confirm, Weight.QUIET), gap=theme.GAP)
 
     def _delete(self) -> None:
+        """Close the screen and delete its entry."""
         self.shell.close(self)
         self.shell.run(delete, self.shell, self._id)
 
-    def _tagged(self, tag: str) -> Action:
+    def _opening_tag(self, tag: str) -> Action:
+        """Return an action that opens History, filtered to this tag."""
         return self.opening(HistoryScreen, History(tag=tag))
 
     def _toggle_lenses(self) -> None:
+        """Show or hide what each lens read."""
         self._with_lenses = not self._with_lenses
         self.stale()
 
@@ -148,10 +159,12 @@ class EntryScreen(Page[Opened | None]):
 
 
 def _heading(name: str, verdict: Verdict) -> Widget:
+    """Return a field's name beside the badge for its verdict."""
     return Row(overline(say(f"app.fields.{name}")), verdict_chip(verdict))
 
 
 def _field(name: str, field: Field[Any]) -> Widget:
+    """Return one field of a reading: its name, verdict and value."""
     value = (
         Text(plain(field.value)) if field.value else Text(field.note or plain(None), theme.ASIDE)
     )

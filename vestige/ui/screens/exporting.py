@@ -8,8 +8,7 @@ from kivy.uix.widget import Widget
 from vestige.api.exchange import Export
 from vestige.core.exports import ExportReport
 from vestige.ui import theme
-from vestige.ui.folders import shown
-from vestige.ui.picking import Purpose
+from vestige.ui.picking import Purpose, shown
 from vestige.ui.screens.transfer import Transfer
 from vestige.ui.theme import Glyph
 from vestige.ui.widgets.layout import Card
@@ -19,15 +18,20 @@ from vestige.wording import amount, say
 
 
 class Exporting(Transfer[ExportReport, ExportReport]):
+    """Writes an export, and shows its progress and where it went."""
+
     wording, purpose = "app_data.export", Purpose.EXPORT
 
     def call(self) -> Export:
+        """Return the engine call that exports to the chosen folder."""
         return Export(self.path)
 
     async def review(self, report: ExportReport) -> ExportReport:
+        """Return the report as it is: an export needs nothing more looked up."""
         return report
 
     def account(self, state: ExportReport) -> Iterator[Widget]:
+        """Yield how many entries were written, to which file, and a warning that it is private."""
         path = Path(state.path)
         yield Text(say("app_data.export.done", entries=amount(state.entries, "entry")), theme.TITLE)
         yield Card(

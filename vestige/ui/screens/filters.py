@@ -26,7 +26,7 @@ SPANS = (7, 30, 90)
 
 
 def filter_chips(wanted: History, chosen: Callable[[History], None]) -> Widget | None:
-    """The filters in force, each of which a tap removes."""
+    """Return a chip for each filter in force, which a tap removes; or None if there is none."""
     chips = [
         Chip(words, partial(chosen, less), True, Glyph.CLOSE) for words, less in _described(wanted)
     ]
@@ -34,7 +34,7 @@ def filter_chips(wanted: History, chosen: Callable[[History], None]) -> Widget |
 
 
 def _described(wanted: History) -> Iterator[tuple[str, History]]:
-    """Each filter in words, with what would be asked for without it."""
+    """Yield each filter in words, with the query as it would be without that filter."""
     if wanted.label:
         yield Label(wanted.label).shown, replace(wanted, label=None)
     for name in ("tag", "since", "until"):
@@ -43,6 +43,8 @@ def _described(wanted: History) -> Iterator[tuple[str, History]]:
 
 
 class Filters(Screen):
+    """A form for choosing a label, a tag and a span of dates to filter entries by."""
+
     def __init__(self, shell: Shell, wanted: History, chosen: Callable[[History], None]) -> None:
         super().__init__(shell)
         self._chosen, self._labels = chosen, Chips()
@@ -50,7 +52,9 @@ class Filters(Screen):
         self._since, self._until = (
             Field(date or "", say("app.filters.date_hint")) for date in (wanted.since, wanted.until)
         )
-        spans = (Chip(say("app.filters.span", days=n), partial(self._last, n)) for n in SPANS)
+        spans = (
+            Chip(say("app.filters.span", days=n), partial(self._fill_last_days, n)) for n in SPANS
+        )
         dates = (
             boxed(self._since, say("app.filters.since")),
             boxed(self._until, say("app.filters.until")),
@@ -65,19 +69,25 @@ class Filters(Screen):
         self.shortcuts = {"ctrl+enter": (show := self.doing(self._apply))}
         button = Button(say("app.filters.show"), show, Weight.PRIMARY)
         self.hold([self.back_bar(say("app.filters.title"), button), self.scroll])
-        self._choose(wanted.label)
+        self._choose_label(wanted.label)
 
-    def _choose(self, label: str | None) -> None:
+    def _choose_label(self, label: str | None) -> None:
         self._label = label
         self._labels.hold(
-            Chip(each.shown, partial(self._choose, None if each == label else each), each == label)
+            Chip(
+                each.shown,
+                partial(self._choose_label, None if each == label else each),
+                each == label,
+            )
             for each in Label
         )
 
-    def _last(self, days: int) -> None:
+    def _fill_last_days(self, days: int) -> None:
+        """Fill the dates in to cover the last `days` days."""
         self._since.text, self._until.text = str(today() - dt.timedelta(days - 1)), ""
 
     async def _apply(self) -> None:
+        """Check the filters with the engine, hand them back, and close the form."""
         tag, since, until = (f.text.strip() or None for f in (self._tag, self._since, self._until))
         wanted = History(label=self._label, tag=tag, since=since, until=until)
         await self.ask(replace(wanted, limit=1))  # a bad date is refused here, where it was typed

@@ -31,6 +31,8 @@ PAGE = 30
 
 
 class HistoryScreen(Screen):
+    """The list of entries, newest first."""
+
     news = (EntryChanged, PatternsChanged)
 
     def __init__(self, shell: Shell, wanted: History = EVERYTHING) -> None:
@@ -42,7 +44,7 @@ class HistoryScreen(Screen):
         self._wanted = wanted
         self._nothing_for: History | None = None
         self.scroll: LongList = LongList(row_height(), self._row)
-        self.scroll.fbind("offset", self._moved)
+        self.scroll.fbind("offset", self._on_scroll)
         self._status, self._body = Column(pad=(theme.MARGIN, 0)), self.scroll
         to_filters = IconButton(Glyph.FILTER, say("app.filters.title"), self._open_filters)
         to_search = IconButton(Glyph.SEARCH, say("app_data.search.title"), self._open_search)
@@ -53,6 +55,7 @@ class HistoryScreen(Screen):
         self.hold([top, self._status, self._body])
 
     async def refresh(self) -> None:
+        """Load the entries around the scroll position, and redraw the rows that changed."""
         wanted, first = self._wanted, self._first
         found = await self.ask(replace(wanted, offset=first, limit=3 * PAGE))
         if wanted is not self._wanted:
@@ -66,30 +69,35 @@ class HistoryScreen(Screen):
 
         self.scroll.redraw(self._count, changed)
         if self._count or wanted != self._nothing_for:  # a button made anew would lose a tap
-            self._set_body(self.scroll if self._count else self._nothing())
+            self._set_body(self.scroll if self._count else self._empty_message())
         self._nothing_for = None if self._count else wanted
         queue = await self.ask(GetQueue())
         counts = {"waiting": queue.waiting, "failed": queue.failed}
-        self._summarise(dotted(*(say(f"app.history.{k}", count=n) for k, n in counts.items() if n)))
+        self._show_status(
+            dotted(*(say(f"app.history.{k}", count=n) for k, n in counts.items() if n))
+        )
         known = (await self.ask(GetActivity())).known
         if bool(known) != bool(self._to_timeline.children):
             name, action = say("activity.app.timeline"), self.opening(day.DayScreen)
             self._to_timeline.hold([IconButton(Glyph.COMPUTER, name, action) if known else None])
 
     def forget(self, deleted: EntriesDeleted) -> None:
+        """Drop every loaded entry and row after a deletion."""
         self._entries = {}
         if len(deleted.entries or ()) != 1:  # too much has gone for the user's place to mean much
             self._count = 0
         self.scroll.redraw(self._count, lambda _: True)
         self.scroll.spare.clear()
 
-    def _moved(self, *_: object) -> None:
+    def _on_scroll(self, *_: object) -> None:
+        """Ask for a refresh when scrolling has reached another page of entries."""
         first = max(self.scroll.in_sight.start // PAGE - 1, 0) * PAGE
         if first != self._first:
             self._first = first
             self.stale()
 
     def _row(self, index: int) -> Widget | None:
+        """Return the row for the entry at this index, or None if it isn't loaded yet."""
         if (entry := self._entries.get(index)) is None:
             return None
         above = self._entries.get(index - 1)
@@ -99,13 +107,15 @@ class HistoryScreen(Screen):
         row.show(entry, to_entry, starts_day=starts_day)
         return row
 
-    def _summarise(self, queued: str) -> None:
+    def _show_status(self, queued: str) -> None:
+        """Show the filters in force, and the line about waiting and failed entries."""
         if self._summary != (self._wanted, queued):
             self._summary = self._wanted, queued
             line = Column(Text(queued, theme.SMALL), pad=(0, 0, 0, 10)) if queued else None
             self._status.hold([filter_chips(self._wanted, self._filter), line])
 
-    def _nothing(self) -> Widget:
+    def _empty_message(self) -> Widget:
+        """Return what is shown when there are no entries, or none match the filters."""
         if self._wanted == EVERYTHING:
             offer = import_button(self, "offer")
             empty = blank(say("app.history.empty"), say("app.history.empty_about"), offer)
@@ -115,6 +125,7 @@ class HistoryScreen(Screen):
         return Scroll(content(empty))
 
     def _set_body(self, body: Widget) -> None:
+        """Show the list, or the message that takes its place."""
         if body is not self._body:
             self.remove_widget(self._body)
             self.add_widget(body)
@@ -127,6 +138,7 @@ class HistoryScreen(Screen):
         self.shell.open(Filters(self.shell, self._wanted, self._filter))
 
     def _filter(self, wanted: History) -> None:
+        """Apply new filters, and scroll to the top."""
         self._wanted, self._count = wanted, 0
         self.scroll.scroll_to(0)
         self.stale()

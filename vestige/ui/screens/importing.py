@@ -31,13 +31,17 @@ REASONS_AT_A_TIME = 10
 PLACES_NAMED = 3
 
 
-class Reviewed(Struct, frozen=True):
+class _State(Struct, frozen=True):
+    """An import's report, its backlog, and how many reasons for skipping are shown."""
+
     report: ImportReport
     backlog: Backlog | None
     reasons: int
 
 
-class Importing(Transfer[ImportReport, Reviewed]):
+class Importing(Transfer[ImportReport, _State]):
+    """Runs an import, and shows its progress and then its report."""
+
     wording, purpose = "app_data.import", Purpose.DIARY
 
     def __init__(self, shell: Shell, path: str) -> None:
@@ -45,16 +49,19 @@ class Importing(Transfer[ImportReport, Reviewed]):
         self._backlog, self._reasons = BacklogCard(self), REASONS_AT_A_TIME
 
     def call(self) -> Import:
+        """Return the engine call that imports the chosen path."""
         return Import(self.path)
 
-    async def review(self, report: ImportReport) -> Reviewed:
+    async def review(self, report: ImportReport) -> _State:
+        """Bring the report up to date with the reading and transcribing done since."""
         total = report.unread + report.recordings
         reading = await self._backlog.fetch(await self.ask(GetQueue()), total) if total else None
         if report.memos:
             report = await self.ask(ReviewImport(report))
-        return Reviewed(report, reading, self._reasons)
+        return _State(report, reading, self._reasons)
 
-    def account(self, state: Reviewed) -> Iterator[Widget | None]:
+    def account(self, state: _State) -> Iterator[Widget | None]:
+        """Yield the report: its counts, the backlog, what was skipped and why, and an undo."""
         report = state.report
         formats = Text(", ".join(report.formats), theme.SMALL)
         yield Column(Text(_headline(report), theme.TITLE), formats, gap=theme.TIGHT)
@@ -78,13 +85,16 @@ class Importing(Transfer[ImportReport, Reviewed]):
             yield Flow(Button(say("app_data.undo.name"), undo), pad=(0, theme.GAP, 0, 0))
 
     def notice(self, event: Event) -> None:
+        """Pass an event to the backlog's card as well as the page."""
         self._backlog.notice(event)
         super().notice(event)
 
     def left(self) -> None:
-        self.shell.run(_follow_settings, self.shell)
+        """Apply any text size that the import restored."""
+        self.shell.run(_apply_text_size, self.shell)
 
     def _bring_back(self) -> None:
+        """Import again, this time including entries that the user had deleted."""
         if not self.working:
             self.start(Import(self.path, bring_back=True))
 
@@ -94,6 +104,7 @@ class Importing(Transfer[ImportReport, Reviewed]):
 
 
 def import_button(screen: Screen, key: str, weight: Weight = Weight.PLAIN) -> Widget:
+    """Return a button that asks for a path and imports it. `key` names its wording."""
     action = screen.doing(Importing.pick, screen.shell)
     return Button(say(f"app_data.import.{key}"), action, weight)
 
@@ -108,7 +119,7 @@ async def offer_undo(screen: Screen, then: Action) -> None:
         done = say(f"app_data.undo.{key}", what=counted(gone.entries, gone.recordings))
         shell.tell(await with_caveat(shell, done))
         then()
-        await _follow_settings(shell)
+        await _apply_text_size(shell)
 
     shell = screen.shell
     if last := await screen.ask(GetLastImport()):
@@ -118,12 +129,13 @@ async def offer_undo(screen: Screen, then: Action) -> None:
         shell.confirm(say("app_data.undo.sure"), about, *answers, screen.doing(undo))
 
 
-async def _follow_settings(shell: Shell) -> None:
-    """A restore brings its own text size, and its undo takes that away again."""
+async def _apply_text_size(shell: Shell) -> None:
+    """Apply the stored text size, which a restore or its undo may have changed."""
     shell.set_text_size((await shell.engine.ask(GetSettings())).text_size)
 
 
 def _headline(report: ImportReport) -> str:
+    """Return the one line that sums an import up."""
     if report.added:
         return say("app_data.import.added", entries=amount(report.added, "entry"))
     if report.memos:
@@ -132,6 +144,7 @@ def _headline(report: ImportReport) -> str:
 
 
 def _figures(report: ImportReport) -> Iterator[Widget]:
+    """Yield a row for each count: added, already there, skipped, and voice memos."""
     counts = {"added": report.added, "had": report.duplicates, "skipped": report.skipped_count}
     if report.memos:
         counts["memos"] = len(report.memos)
@@ -145,6 +158,7 @@ def _figures(report: ImportReport) -> Iterator[Widget]:
 
 
 def _by_reason(skipped: Sequence[Skipped]) -> dict[str, list[str]]:
+    """Group the places of skipped items by why they were skipped."""
     places = defaultdict(list)
     for each in skipped:
         places[each.why].append(each.where)
@@ -152,6 +166,7 @@ def _by_reason(skipped: Sequence[Skipped]) -> dict[str, list[str]]:
 
 
 def _reason(why: str, places: list[str]) -> Widget:
+    """Return one reason for skipping, with the first few places where it applied."""
     where = "; ".join(places[:PLACES_NAMED])
     if len(places) > PLACES_NAMED:
         where = say("app_data.import.alike", where=where, more=len(places) - PLACES_NAMED)

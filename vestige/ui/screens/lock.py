@@ -18,14 +18,18 @@ from vestige.wording import say
 
 
 class LockScreen(Page[Lock]):
+    """Lets the user choose no lock, a PIN, or the phone's own screen lock."""
+
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self.top_bar.hold([self.back_bar(say("lock.settings.title"))])
 
     async def fetch(self) -> Lock:
+        """Load the kind of lock in use."""
         return await self.ask(GetLock())
 
     def draw(self, state: Lock) -> Iterator[Widget]:
+        """Yield the kinds of lock that this device offers, with the current one selected."""
         yield Text(say("lock.settings.about"), colour=theme.SOFT)
         options = (
             Option(
@@ -40,6 +44,7 @@ class LockScreen(Page[Lock]):
         yield Column(*options)
 
     async def _choose(self, kind: Lock) -> None:
+        """Set this kind of lock. For a PIN, open the pad to choose one."""
         handset = self.shell.handset
         if kind is Lock.PIN:
             self.shell.open(ChoosePin(self.shell))
@@ -50,6 +55,7 @@ class LockScreen(Page[Lock]):
 
 
 def lock_link(settings: Screen) -> Widget:
+    """Return the row in Settings that opens the lock's screen."""
     title, about = say("lock.settings.title"), say("lock.settings.link")
     link = Link(settings.opening(LockScreen), Text(title, theme.HEADING), Text(about, theme.ASIDE))
     return Column(link, rule(), gap=theme.GAP, pad=(0, 0, 0, 6))

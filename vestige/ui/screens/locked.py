@@ -15,13 +15,18 @@ from vestige.wording import say
 
 
 class Locked(Capture):
+    """The Capture screen of a locked app, with an Unlock button and no entry's text."""
+
     def __init__(self, shell: Shell, unlock: Action) -> None:
         self._unlock = unlock
         super().__init__(shell)
         self.shortcuts["u"] = unlock
 
     def draw(self, state: Captured) -> Iterator[Widget | None]:
-        """The safety message is fixed text, and is for whoever has just spoken."""
+        """Yield only notices about the new recording, and the Unlock button.
+
+        The safety message is shown too: it is fixed text, and is for whoever has just spoken.
+        """
         ours = [recording for recording in state.recordings if recording.entry == self.entry]
         yield state.entry and reading.safety(state.entry)
         yield state.capped and self._cap_notice()
@@ -32,12 +37,14 @@ class Locked(Capture):
         yield self._greeting(roomy=not (state.entry or ours))
 
     def _greeting(self, roomy: bool = True) -> Widget:
+        """Return the message that the app is locked, with its Unlock button."""
         unlock = Button(say("lock.locked.unlock"), self._unlock)
         words = say("lock.locked.title"), say("lock.locked.about")
         return blank(*words, unlock, above=88 if roomy else 0)
 
     def _typing(self) -> Widget | None:
+        """Return no typing button."""
         return None
 
     def _type(self) -> None:
-        """Typing would show the draft."""
+        """Do nothing, since typing would show the draft."""

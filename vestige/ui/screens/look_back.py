@@ -22,42 +22,47 @@ from vestige.wording import lookup, say
 
 
 class LookBack(Screen):
+    """Lets the user type or pick a past day, to see the patterns as they were then."""
+
     def __init__(self, shell: Shell, chosen: Callable[[dt.date], None]) -> None:
         super().__init__(shell)
         self._chosen, self._trouble = chosen, Row(gap=6)
         self._day = Field("", say("app.filters.date_hint"))
-        self._day.bind(on_text_validate=lambda _: self._show_typed())
-        self.shortcuts = {"ctrl+enter": self._show_typed}
-        show = Button(say("app.filters.show"), self._show_typed, Weight.PRIMARY)
+        self._day.bind(on_text_validate=lambda _: self._choose_typed())
+        self.shortcuts = {"ctrl+enter": self._choose_typed}
+        show = Button(say("app.filters.show"), self._choose_typed, Weight.PRIMARY)
         typed = Column(Row(boxed(self._day), show, gap=12), self._trouble, gap=theme.GAP)
         self.scroll = Scroll(
             content(
                 Text(say("app_patterns.back.about", days=WINDOW_DAYS), theme.ASIDE),
                 typed,
-                Column(*(self._ago(*each) for each in lookup("app_patterns.back.ago"))),
+                Column(*(self._days_ago_link(*each) for each in lookup("app_patterns.back.ago"))),
             )
         )
         self.hold([self.back_bar(say("app_patterns.back.title")), self.scroll])
 
-    def _ago(self, words: str, days: int) -> Link:
+    def _days_ago_link(self, words: str, days: int) -> Link:
+        """Return a row that chooses the day that was `days` ago."""
         day = today() - dt.timedelta(days)
-        return Link(partial(self._show, day), Text(words), Text(full_date(day), theme.SMALL))
+        return Link(partial(self._choose, day), Text(words), Text(full_date(day), theme.SMALL))
 
-    def _show_typed(self) -> None:
+    def _choose_typed(self) -> None:
+        """Choose the typed date, or say why it isn't a past day."""
         try:
             day = parse_moment(self._day.text, dt.UTC).date
         except Refused:
-            self._refuse(say("app_patterns.back.no_date", example=today() - dt.timedelta(1)))
+            self._show_error(say("app_patterns.back.no_date", example=today() - dt.timedelta(1)))
             return
         if day < today():
-            self._show(day)
+            self._choose(day)
         else:
-            self._refuse(say("app_patterns.back.not_past"))
+            self._show_error(say("app_patterns.back.not_past"))
 
-    def _refuse(self, why: str) -> None:
+    def _show_error(self, why: str) -> None:
         mark = at_top(Icon(Glyph.TROUBLE, theme.ALERT, 17))
         self._trouble.hold([mark, Text(why, theme.ASIDE, theme.ALERT)])
 
-    def _show(self, day: dt.date) -> None:
+    def _choose(self, day: dt.date) -> None:
+        """Close the screen, and hand the day back."""
         self.shell.close(self)
         self._chosen(day)

@@ -31,25 +31,31 @@ from vestige.ui.widgets.text import Text
 from vestige.wording import say
 
 
-class Shown(Struct, frozen=True):
+class _State(Struct, frozen=True):
+    """The profiles, and any download or trial load that is under way."""
+
     inventory: Inventory
     fetching: bool
     trouble: str | None
     trying: str | None  # the profile whose trial load is under way
 
 
-class ModelsScreen(Page[Shown]):
+class ModelsScreen(Page[_State]):
+    """Lists the model profiles, with ways to download, choose and remove each."""
+
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self._card = ModelsCard(shell)
         self._trying: str | None = None
         self.top_bar.hold([self.back_bar(_say("title"))])
 
-    async def fetch(self) -> Shown:
+    async def fetch(self) -> _State:
+        """Load the profiles and the state of any download."""
         inventory, activity = await self.ask(ListProfiles()), self.shell.activity
-        return Shown(inventory, bool(activity.download), activity.download_trouble, self._trying)
+        return _State(inventory, bool(activity.download), activity.download_trouble, self._trying)
 
-    def draw(self, shown: Shown) -> Iterator[Widget | None]:
+    def draw(self, shown: _State) -> Iterator[Widget | None]:
+        """Yield any progress or failure, and then each profile with its models and buttons."""
         inventory, busy = shown.inventory, bool(shown.fetching or shown.trying)
         if shown.fetching:
             yield self._card.progress()
@@ -63,26 +69,28 @@ class ModelsScreen(Page[Shown]):
             choose = self.doing(self._choose, profile, inventory)
             yield Column(
                 Option(profile_name(profile), _about(profile), choose, chosen),
-                *map(_model, profile.own),
+                *map(_model_row, profile.own),
                 *(
                     Text(trouble(n), theme.SMALL, theme.AMBER)
                     for n in (profile.trouble, profile.shortage)
                     if n
                 ),
-                None if busy else _buttons(*self._actions(profile, inventory)),
+                None if busy else _button_row(*self._actions(profile, inventory)),
                 space(theme.TIGHT),
                 rule(),
                 gap=theme.GAP,
             )
         if inventory.online and not busy:  # a phone's picker lends a file for one reading only
-            yield _buttons(Button(_say("own_file"), self.doing(self._pick_own)))
+            yield _button_row(Button(_say("own_file"), self.doing(self._pick_own)))
 
     def notice(self, event: Event) -> None:
+        """Move the download's progress bar, and handle other events as any page does."""
         if isinstance(event, FetchingModel):
             self._card.advance()
         super().notice(event)
 
     def _actions(self, profile: ProfileStatus, inventory: Inventory) -> Iterator[Widget]:
+        """Yield the buttons that apply to a profile: download, copy in, add a projector, remove."""
         shipped = profile.choice.shipped
         if not shipped:
             if not profile.choice.projector:
@@ -102,12 +110,15 @@ class ModelsScreen(Page[Shown]):
             yield Button(_say("remove", name=name), confirm)
 
     def _offer_download(self, profile: ProfileStatus, inventory: Inventory) -> None:
+        """Say how large a profile is, and download it if the user agrees."""
         size, free = profile.download_bytes // MEGABYTE, inventory.free_bytes // MEGABYTE
         about = _say("size", size=size, free=free)
         start = partial(self._card.start, GetProfile(profile.choice.name, anyway=True))
         self._ask_first(_say("download_sure", name=profile_name(profile)), about, profile, start)
 
     def _ask_first(self, title: str, about: str, profile: ProfileStatus, action: Action) -> None:
+        """Ask before running `action`, with a warning if the profile needs more memory."""
+
         def agreed() -> None:
             self.shell.dismiss_sheet()
             action()
@@ -122,6 +133,7 @@ class ModelsScreen(Page[Shown]):
         )
 
     async def _choose(self, profile: ProfileStatus, inventory: Inventory) -> None:
+        """Switch to a tapped profile, or offer its download if it isn't here."""
         if profile.choice == inventory.chosen or self._trying:
             return
         if profile.here or profile.choice.shipped is Shipped.COMPACT:
@@ -132,14 +144,16 @@ class ModelsScreen(Page[Shown]):
             self.shell.tell(_say("not_here"))
 
     async def _use(self, profile: ProfileStatus, projector: str | None = None) -> None:
+        """Switch to a profile, asking first if there seems too little memory."""
         call = UseProfile(profile.choice.name, projector, anyway=True)
         if profile.shortage:
             title = _say("use_sure", name=profile_name(profile))
-            self._ask_first(title, "", profile, self.doing(self._try, profile, call))
+            self._ask_first(title, "", profile, self.doing(self._load_profile, profile, call))
         else:
-            await self._try(profile, call)
+            await self._load_profile(profile, call)
 
-    async def _try(self, profile: ProfileStatus, call: UseProfile) -> None:
+    async def _load_profile(self, profile: ProfileStatus, call: UseProfile) -> None:
+        """Have the engine load a profile and switch to it, with a notice meanwhile."""
         if profile.choice.shipped is not Shipped.COMPACT:
             self._trying = profile_name(profile)
             self.scroll.scroll_to(0)
@@ -151,32 +165,39 @@ class ModelsScreen(Page[Shown]):
             self._trying = None
 
     async def _pick_own(self) -> None:
+        """Ask for the user's own GGUF file, and switch to it."""
         if path := await self.shell.picker(self.shell, Purpose.MODEL):
             await self._use(await self.ask(ExamineProfile(path)))
 
     async def _pick_projector(self, profile: ProfileStatus) -> None:
+        """Ask for an audio projector's file, and use the profile with it."""
         if path := await self.shell.picker(self.shell, Purpose.MODEL):
             await self._use(profile, path)
 
     async def _adopt(self) -> None:
+        """Ask for a model file that is already on the device, and copy it in."""
         if path := await self.shell.picker(self.shell, Purpose.MODEL):
             self._card.start(AdoptModels((path,)))
 
 
 def _say(key: str, **slots: object) -> str:
+    """Return a line of this screen's wording."""
     return say(f"models.app.{key}", **slots)
 
 
 def _about(profile: ProfileStatus) -> str:
+    """Return the line that describes a profile."""
     if shipped := profile.choice.shipped:
         return _say(f"{shipped}.about")
     return _say("own_hears" if profile.choice.projector else "own_about")
 
 
-def _model(model: ModelStatus) -> Widget:
+def _model_row(model: ModelStatus) -> Widget:
+    """Return a row with a model's name and state."""
     state = _say(f"states.{model.state}", size=model.disk_bytes // MEGABYTE)
     return Row(Text(model.name, theme.SMALL), Text(state, theme.SMALL, hug=True), gap=theme.GAP)
 
 
-def _buttons(*buttons: Widget) -> Widget | None:
+def _button_row(*buttons: Widget) -> Widget | None:
+    """Return the buttons in a wrapping row, or None if there are none."""
     return Flow(*buttons, gap=theme.GAP, pad=(0, theme.TIGHT, 0, 0)) if buttons else None

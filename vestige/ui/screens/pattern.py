@@ -29,7 +29,9 @@ from vestige.wording import say
 AT_A_TIME = 20
 
 
-class Opened(Struct, frozen=True):
+class _State(Struct, frozen=True):
+    """A pattern with its quotes, the patterns related to it, and how many quotes are shown."""
+
     found: Sourced
     above: list[Pattern]  # the one that it is folded under, if any
     beneath: list[Pattern]
@@ -37,20 +39,23 @@ class Opened(Struct, frozen=True):
     shown: int
 
 
-class PatternScreen(Counted[Opened | None]):
+class PatternScreen(Counted[_State | None]):
+    """Shows one pattern in full, with its charts and the entries behind it."""
+
     def __init__(self, shell: Shell, pattern: str, then: dt.date | None = None) -> None:
         super().__init__(shell, then)
         self._id, self._shown = pattern, AT_A_TIME
         self.head(self.back_bar(say("app.pattern.title")))
 
-    async def fetch(self) -> Opened | None:
+    async def fetch(self) -> _State | None:
+        """Load the pattern and those related to it, or return None if it has gone."""
         known = [each.pattern for each in await self.ask(ListPatterns(True, self.as_of))]
         if all(each.id != self._id for each in known):
             return None
         found = await self.ask(GetPattern(self._id, self.as_of))
         is_drift = found.pattern.signature.kind is Kind.DRIFT
         drifts = await self.ask(GetDrift(self.as_of)) if is_drift else []
-        return Opened(
+        return _State(
             found,
             above=[p for p in known if p.id == found.pattern.folded_under],
             beneath=[
@@ -62,14 +67,15 @@ class PatternScreen(Counted[Opened | None]):
             shown=self._shown,
         )
 
-    def draw(self, state: Opened | None) -> Iterator[Widget | None]:
+    def draw(self, state: _State | None) -> Iterator[Widget | None]:
+        """Yield the pattern's claim, charts, buttons, related patterns and quotes."""
         if state is None:
             yield blank(say("app_patterns.gone.title"), say("app_patterns.gone.about"))
             return
         pattern, quotes = state.found.pattern, state.found.quotes
         yield Column(Text(pattern.title, theme.DISPLAY), Text(summary(pattern), theme.SMALL), gap=2)
         yield Text(pattern.text)
-        yield _weighed(pattern)
+        yield _rates_card(pattern)
         if state.drift:
             yield Card(lanes(state.drift, self.day))
         else:
@@ -85,6 +91,7 @@ class PatternScreen(Counted[Opened | None]):
             yield Button(say("app.more"), self._show_more, wide=True)
 
     def _related(self, how: str, patterns: Sequence[Pattern]) -> Widget | None:
+        """Return links to related patterns under a heading, or None if there are none."""
         links = [
             Link(
                 self.opening(PatternScreen, each.id, self.then),
@@ -97,6 +104,7 @@ class PatternScreen(Counted[Opened | None]):
         return Column(space(theme.ROOM), heading, *links) if links else None
 
     def _quote(self, quote: Quote, drift: Drift | None) -> Widget:
+        """Return a row with one entry's quote and date, which opens that entry."""
         if quote.text:
             words = Text(quoted(quote.text), theme.QUOTE)
         else:
@@ -115,8 +123,11 @@ class PatternScreen(Counted[Opened | None]):
         self.stale()
 
 
-def _weighed(pattern: Pattern) -> Widget | None:
-    """A skipped or dropped pattern's claim is held still, and newer rates would contradict it."""
+def _rates_card(pattern: Pattern) -> Widget | None:
+    """Return a card with a pattern's two rates, or None if it has none or is hidden.
+
+    A skipped or dropped pattern's claim is held still, and newer rates would contradict it.
+    """
     if pattern.link is None or pattern.life.muted:
         return None
     colour = colour_of(pattern) if pattern.standing is Standing.CLEAR else theme.FAINT

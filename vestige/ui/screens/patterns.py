@@ -1,4 +1,4 @@
-"""What keeps happening: the list, the ways to other views, and shelves for all the rest."""
+"""The Patterns tab: the main list, links to other views, and folding sections for the rest."""
 
 import datetime as dt
 from collections.abc import Callable, Iterator
@@ -43,12 +43,16 @@ VIEWS: Views = {"week": Week, "drift": DriftScreen, "roast": RoastScreen}
 OF_NOW: Views = {"counts": Counts, "review": ReviewScreen, "learned": LearnedScreen}
 
 
-class Listed(Struct, frozen=True):
+class _State(Struct, frozen=True):
+    """The patterns, and how many of each folding section are shown."""
+
     survey: Survey
     shown: dict[str, int]
 
 
-class Patterns(Counted[Listed]):
+class Patterns(Counted[_State]):
+    """Lists the patterns, as of today or of a past day."""
+
     def __init__(self, shell: Shell, then: dt.date | None = None) -> None:
         """With a day, it is a screen to come back from and not the tab."""
         super().__init__(shell, then)
@@ -58,11 +62,14 @@ class Patterns(Counted[Listed]):
         another_day = Button(say(f"app_patterns.back.{words}"), choose, Weight.QUIET)
         self.head(bar(say("app.patterns.title"), another_day))
 
-    async def fetch(self) -> Listed:
+    async def fetch(self) -> _State:
+        """Load all the patterns, whatever their state."""
         survey = await self.ask(SurveyPatterns(everything=True, as_of=self.as_of))
-        return Listed(survey, dict(self._shown))
+        return _State(survey, dict(self._shown))
 
-    def draw(self, state: Listed) -> Iterator[Widget | None]:
+    def draw(self, state: _State) -> Iterator[Widget | None]:
+        """Yield the links to other views, the main patterns' cards, and the folding sections."""
+
         def on(shelf: str) -> list[Sourced]:
             return [found for found in survey.patterns if _shelf(found.pattern) == shelf]
 
@@ -76,12 +83,12 @@ class Patterns(Counted[Listed]):
         used: list[str] = []
         views = self._ways_to("app_patterns", VIEWS, self.then)
         yield Column(views, None if self.then else self._ways_to("counts", OF_NOW), gap=theme.GAP)
-        yield survey.offer and self._offer(survey.offer)
+        yield survey.offer and self._look_back_offer(survey.offer)
         if listed := on("listed"):
             yield overline(say(f"app_patterns.listed.{'then' if self.then else 'now'}"))
             yield from map(card, listed)
         elif not survey.offer:
-            yield self._nothing()
+            yield self._empty_message()
         for shelf in SHELVES:
             if held := on(shelf):
                 shown = state.shown.get(shelf, 0)
@@ -93,6 +100,8 @@ class Patterns(Counted[Listed]):
         yield space(theme.TOUCH)  # so that the last card's moves can be scrolled clear of a toast
 
     def _ways_to(self, wording: str, views: Views, *values: object) -> Widget:
+        """Return a row of tiles, each of which opens one of these views."""
+
         def tile(view: str) -> Widget:
             words = lookup(f"{wording}.views.{view}")
             name = Text(words["name"], theme.CONTROL, theme.MIST, align="center")
@@ -103,18 +112,20 @@ class Patterns(Counted[Listed]):
 
         return Row(*map(tile, views), gap=theme.GAP)
 
-    def _offer(self, offer: Offer) -> Widget:
+    def _look_back_offer(self, offer: Offer) -> Widget:
+        """Return a card that suggests looking back from an earlier day."""
         day, entries = full_date(offer.as_of), amount(offer.entries, "entry")
         about = say("app_patterns.offer.about", days=WINDOW_DAYS, day=day, entries=entries)
         look = Button(say("app_patterns.offer.look"), partial(self._look_back, offer.as_of))
         return notice(Glyph.WAITING, say("app_patterns.offer.title"), about, look)
 
-    def _nothing(self) -> Widget:
+    def _empty_message(self) -> Widget:
         title = say("app_patterns.back.empty" if self.then else "app.patterns.empty")
         empty = blank(title, say("app.patterns.empty_about"), above=40)
         return Column(empty, pad=(0, 0, 0, 40))
 
     def _shelf_heading(self, shelf: str, count: int, is_open: bool) -> Widget:
+        """Return the heading that opens and shuts a section, such as the skipped patterns."""
         toggle = partial(self._show, shelf, 0 if is_open else AT_A_TIME)
         name = say(f"app_patterns.shelves.{shelf}.name")
         about = say(f"app_patterns.shelves.{shelf}.about", listed=LISTED)
@@ -124,6 +135,7 @@ class Patterns(Counted[Listed]):
         )
 
     def _card(self, pattern: Pattern, words: str, folded: int) -> Widget:
+        """Return a pattern's card, with its claim, one quote and its buttons."""
         said = Column(
             Text(pattern.title, theme.HEADING, colour_of(pattern)),
             _claim(pattern),
@@ -141,17 +153,21 @@ class Patterns(Counted[Listed]):
         return card
 
     def _show(self, shelf: str, count: int) -> None:
+        """Show the first `count` patterns of a folding section. Zero shuts it."""
         self._shown[shelf] = count
         self.asked_otherwise()
 
     def _look_back(self, day: dt.date) -> None:
-        """One day takes another's place, so that Back always leads to the present."""
+        """Open the patterns as of a past day, replacing any other, so that Back leads to today."""
         self.shell.close(self)
         self.shell.open(Patterns(self.shell, day))
 
 
 def _claim(pattern: Pattern) -> Widget:
-    """Drawn as two rates where those say it all: for a clear link, tested on all that it names."""
+    """Return a pattern's claim: two rates where those say it all, and otherwise its sentence.
+
+    They do for a clear link that was tested on everything that the pattern names.
+    """
     key, link = pattern.signature.key, pattern.link
     clear = pattern.standing is Standing.CLEAR and not pattern.life.muted
     if link and clear and link.tags == (key.tags or ()):
@@ -160,6 +176,7 @@ def _claim(pattern: Pattern) -> Widget:
 
 
 def _shelf(pattern: Pattern) -> str:
+    """Return the name of the section that a pattern is listed in."""
     if pattern.life.state is not State.ACTIVE:
         return pattern.life.state
     if pattern.standing is Standing.COULD_BE_CHANCE:

@@ -21,7 +21,9 @@ from vestige.wording import say
 _DIGIT = replace(theme.DATE, size=26, grows=False)
 
 
-class _Pad(Screen):
+class _PinPad(Screen):
+    """A number pad that collects digits and hands them to `entered`."""
+
     def __init__(
         self, shell: Shell, prompt: str, about: str, entered: Callable[[str], Awaitable[None]]
     ) -> None:
@@ -31,11 +33,11 @@ class _Pad(Screen):
         self._dots = Text(" ", _DIGIT, theme.MIST, align="center")
         self._line = Text(about, theme.ASIDE, align="center")
         submit = self.doing(self._submit)
-        digits = {digit: partial(self._press, digit) for digit in "1234567890"}
-        self.shortcuts = {"enter": submit, "backspace": self._rub_out, **digits}
+        digits = {digit: partial(self._add_digit, digit) for digit in "1234567890"}
+        self.shortcuts = {"enter": submit, "backspace": self._remove_last_digit, **digits}
         self.shortcuts |= {f"numpad{digit}": press for digit, press in digits.items()}
         keys = [_key(press, Text(digit, _DIGIT, hug=True)) for digit, press in digits.items()]
-        keys.insert(9, _key(self._rub_out, Icon(Glyph.RUB_OUT), say("lock.pad.rub_out")))
+        keys.insert(9, _key(self._remove_last_digit, Icon(Glyph.RUB_OUT), say("lock.pad.rub_out")))
         keys.append(_key(submit, Icon(Glyph.CHECK, theme.MIST, 28), say("lock.pad.go")))
         self.footer.hold([footing(*(Row(*keys[n : n + 3], gap=12) for n in range(0, 12, 3)))])
         words = self._prompt, self._dots, self._line
@@ -43,21 +45,24 @@ class _Pad(Screen):
         self.hold([self.back_bar(""), top, filling(space()), self.footer])
 
     def paused(self) -> None:
-        self._hold("")
+        """Clear the typed digits when the app goes out of sight."""
+        self._set_digits("")
 
-    def _press(self, digit: str) -> None:
-        self._hold((self._digits + digit)[:LONGEST_PIN])
+    def _add_digit(self, digit: str) -> None:
+        self._set_digits((self._digits + digit)[:LONGEST_PIN])
 
-    def _rub_out(self) -> None:
-        self._hold(self._digits[:-1])
+    def _remove_last_digit(self) -> None:
+        self._set_digits(self._digits[:-1])
 
-    def _hold(self, digits: str) -> None:
+    def _set_digits(self, digits: str) -> None:
+        """Replace the typed digits, and show a dot for each."""
         self._digits = digits
         self._dots.show(" ".join("•" * len(digits)) or " ")
 
     async def _submit(self) -> None:
+        """Hand the typed PIN over and clear it. A refusal is shown above the pad."""
         if pin := self._digits:
-            self._hold("")
+            self._set_digits("")
             try:
                 await self._entered(pin)
             except VestigeError as error:
@@ -65,28 +70,34 @@ class _Pad(Screen):
                 self._line.color = theme.ALERT
 
 
-class EnterPin(_Pad):
+class EnterPin(_PinPad):
+    """Asks for the PIN, and calls `passed` if it is right."""
+
     def __init__(self, shell: Shell, passed: Action) -> None:
         super().__init__(shell, say("lock.pad.enter"), " ", self._check)
         self._passed = passed
 
     def paused(self) -> None:
-        """A PIN that proves right after the app has left the screen opens nothing."""
+        """Close the pad, so that a PIN that proves right after the app is hidden opens nothing."""
         self.shell.close(self)
 
     async def _check(self, pin: str) -> None:
+        """Have the engine check the PIN, and unlock if the pad is still shown."""
         await self.ask(CheckPin(pin))
         if self.shell.screen is self:
             self._passed()
 
 
-class ChoosePin(_Pad):
+class ChoosePin(_PinPad):
+    """Asks for a new PIN twice, and sets it as the lock."""
+
     def __init__(self, shell: Shell) -> None:
         about = say("lock.pad.warning", shortest=SHORTEST_PIN, longest=LONGEST_PIN)
         super().__init__(shell, say("lock.pad.choose"), about, self._choose)
         self._first: str | None = None
 
     async def _choose(self, pin: str) -> None:
+        """Remember the first PIN typed, and set the lock if the second matches it."""
         first, self._first = self._first, None
         if first is None:
             self._first = vetted(pin)
@@ -101,6 +112,7 @@ class ChoosePin(_Pad):
 
 
 def _key(action: Action, face: Widget, name: str = "") -> Widget:
+    """Return one key of the pad."""
     key = Tap(action, space(64), face, space(64), gap=0, name=name)
     paint(key, theme.SURFACE, theme.RADIUS)
     return key

@@ -31,6 +31,8 @@ Readers = list[tuple[str, str | None, bool]]  # a name, the profile to ask for, 
 
 
 class ReevalScreen(Page[tuple[Outcome, Readers]]):
+    """Reads an entry again, shows what would change, and lets the user accept or reject it."""
+
     news = (LensFinished,)
 
     def __init__(self, shell: Shell, entry: str) -> None:
@@ -42,6 +44,7 @@ class ReevalScreen(Page[tuple[Outcome, Readers]]):
         self._start(None)
 
     async def fetch(self) -> tuple[Outcome, Readers]:
+        """Return the new reading or its progress, and the profiles that could read it."""
         inventory = self._inventory = self._inventory or await self.ask(ListProfiles())
         asked = {
             profile_name(each): None if each.choice == inventory.chosen else each.choice.name
@@ -52,6 +55,7 @@ class ReevalScreen(Page[tuple[Outcome, Readers]]):
         return self._outcome or self.shell.activity.lenses_finished(self._entry), readers
 
     def draw(self, state: tuple[Outcome, Readers]) -> Iterator[Widget]:
+        """Yield the progress, the failure, or each difference with buttons to accept or reject."""
         outcome, readers = state
         close, again = partial(self.shell.close, self), partial(self._start, self._profile)
         self.footer.hold([])
@@ -76,9 +80,11 @@ class ReevalScreen(Page[tuple[Outcome, Readers]]):
             self.footer.hold([Column(take, keep, gap=theme.GAP, pad=(theme.MARGIN, theme.ROOM))])
 
     def left(self) -> None:
+        """Cancel the reading if it is still running."""
         self._reading.cancel()
 
     def _start(self, profile: str | None) -> None:
+        """Start reading again with this profile, or the usual one for None."""
         self._reading.cancel()
         self._profile = profile
         self._outcome: Reeval | str | None = None
@@ -88,6 +94,7 @@ class ReevalScreen(Page[tuple[Outcome, Readers]]):
         self.stale()
 
     async def _read(self, reading: trio.CancelScope) -> None:
+        """Wait for the new reading or its failure, and then refresh."""
         with reading:
             try:
                 self._outcome = await self.ask(Reevaluate(self._entry, self._profile))
@@ -96,15 +103,18 @@ class ReevalScreen(Page[tuple[Outcome, Readers]]):
         self.stale()
 
     async def _accept(self, reeval: Reeval) -> None:
+        """Store the new reading, and close the screen."""
         await self.ask(AcceptReeval(reeval))
         self.shell.close(self)
 
     async def _reject(self, reeval: Reeval) -> None:
+        """Turn the new reading down, and close the screen."""
         await self.ask(RejectReeval(reeval))
         self.shell.close(self)
 
 
 def _change(name: str, old: object, new: object) -> Widget:
+    """Return a card with one field's old and new values."""
     if isinstance(old, dict) and isinstance(new, dict):
         changed = [key for key in old if old[key] != new[key]]
         old, new = ({key: side[key] for key in changed} for side in (old, new))

@@ -26,6 +26,8 @@ LINE = Style(theme.SANS, 17, leading=1.16)
 
 
 class RoastScreen(Counted[Roast]):
+    """Shows the Roast, with a choice of persona and a button for other lines."""
+
     def __init__(self, shell: Shell, then: dt.date | None) -> None:
         super().__init__(shell, then)
         self._persona: Persona | None = None
@@ -34,9 +36,11 @@ class RoastScreen(Counted[Roast]):
         self.head(self.back_bar(say("app_patterns.roast.title"), hugging(self._again)))
 
     async def fetch(self) -> Roast:
+        """Load the Roast for the chosen persona and turn."""
         return await self.ask(GetRoast(self._persona, self._turn, self.as_of))
 
     def draw(self, roast: Roast) -> Iterator[Widget]:
+        """Yield the personas and the Roast's lines, or why there are no lines."""
         again = Button(say("app_patterns.roast.again"), self._next_turn, Weight.QUIET)
         self._again.hold([again if roast.lines else None])
         if not roast.lines:
@@ -44,12 +48,16 @@ class RoastScreen(Counted[Roast]):
             yield blank(say("app_patterns.roast.empty"), why)
             return
         yield Chips(
-            *(Chip(persona_name(p), partial(self._voice, p), p is roast.persona) for p in Persona)
+            *(
+                Chip(persona_name(p), partial(self._choose_persona, p), p is roast.persona)
+                for p in Persona
+            )
         )
         for place, line in enumerate(roast.lines):
             yield Column(rule() if place else None, self._line(line), gap=theme.ROOM + 2)
 
     def _line(self, line: Line) -> Widget:
+        """Return one line of the Roast, which opens the entries behind it."""
         if len(line.entries) == 1:
             to_entries = self.opening_entry(line.entries[0])
         else:
@@ -58,11 +66,12 @@ class RoastScreen(Counted[Roast]):
         lead = Row(count, Icon(Glyph.ONWARD, theme.MIST, 16), gap=2)
         return Tap(to_entries, Column(Quoting(line.text, LINE), lead, gap=6))
 
-    def _voice(self, persona: Persona) -> None:
+    def _choose_persona(self, persona: Persona) -> None:
         self._persona = persona
         self.asked_otherwise()
 
     def _next_turn(self) -> None:
+        """Ask for another set of lines."""
         self._turn = (self._turn or 0) + 1
         self.scroll.scroll_to(0)
         self.asked_otherwise()

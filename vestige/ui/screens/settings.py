@@ -27,18 +27,22 @@ from vestige.wording import say
 
 
 class SettingsScreen(Page[Settings]):
+    """The Settings tab."""
+
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self.top_bar.hold([self.tab_bar(say("app.settings.title"))])
 
     async def fetch(self) -> Settings:
+        """Load the settings."""
         return await self.ask(GetSettings())
 
     def draw(self, settings: Settings) -> Iterator[Widget]:
+        """Yield a section for each setting, and links to the other settings screens."""
         sizes = (
             Chip(
                 say(f"app.settings.sizes.{size}"),
-                self.doing(self._resize, size),
+                self.doing(self._set_text_size, size),
                 size is settings.text_size,
             )
             for size in TextSize
@@ -59,13 +63,15 @@ class SettingsScreen(Page[Settings]):
         yield Text(say("app.settings.private"), theme.SMALL)
 
     def _setting(self, key: str, value: object) -> Action:
+        """Return an action that sets a setting to this value."""
         return self.doing(self.ask, SetSetting(key, str(value)))
 
-    async def _resize(self, size: TextSize) -> None:
+    async def _set_text_size(self, size: TextSize) -> None:
         await self.ask(SetSetting("text_size", size))
         self.shell.set_text_size(size)
 
     def _small_hours(self, hours: SmallHours | None) -> Iterator[Widget]:
+        """Yield the controls that turn the small hours on or off, and set their start and end."""
         setting = partial(self._setting, "small_hours")
         yield Text(say("app.settings.small_hours_about"), theme.ASIDE)
         yield Chips(
@@ -86,8 +92,10 @@ class SettingsScreen(Page[Settings]):
 
 
 def _section(name: str, *children: Widget | None) -> Widget:
+    """Return a section with the title that the wording has under `name`."""
     return section(say(f"app.settings.{name}"), *children)
 
 
 def _shifted(time: dt.time, hours: int) -> dt.time:
+    """Return a time of day moved by whole hours, wrapping at midnight."""
     return time.replace(hour=(time.hour + hours) % 24)

@@ -19,44 +19,54 @@ from vestige.wording import say
 
 
 class Stopped(Screen):
-    """With no engine to ask, it examines and recovers the store from the app's own process."""
+    """Says why the engine stopped, and offers to try again or to recover a damaged store.
+
+    With no engine to ask, it examines and recovers the store from the app's own process.
+    """
 
     def __init__(self, shell: Shell, reason: str, try_again: Action) -> None:
         super().__init__(shell)
         self._host, self._try_again, self._examined = this_computer(), try_again, False
-        self._show("app.engine.stopped", [trouble(reason)], _main("app.try_again", try_again))
+        self._show(
+            "app.engine.stopped", [trouble(reason)], _primary_button("app.try_again", try_again)
+        )
 
     async def refresh(self) -> None:
+        """Check the store once, and offer recovery if it is damaged."""
         from vestige.answers.doctor import diagnose
 
         if not self._examined:
             self.shell.dismiss_toast()  # the calls that failed with the engine have said the same
             with suppress(StoreTrouble):
                 if damage := await diagnose(self._host):
-                    self._offer(trouble(damage))
+                    self._offer_recovery(trouble(damage))
             self._examined = True
 
-    def _offer(self, damage: str) -> None:
-        recover = _main("doctor.app.recover", self.doing(self._recover, damage))
+    def _offer_recovery(self, damage: str) -> None:
+        recover = _primary_button("doctor.app.recover", self.doing(self._recover, damage))
         again = Button(say("app.try_again"), self._try_again)
         self._show("doctor.app.damaged", [damage, say("doctor.app.offer")], recover, again)
 
     async def _recover(self, damage: str) -> None:
+        """Recover the damaged store, and show what was saved."""
         from vestige.answers.doctor import recover
 
         self._show("doctor.app.recovering", [""])
         try:
             recovery = await recover(self._host)
         except Exception:
-            self._offer(damage)
+            self._offer_recovery(damage)
             raise
         told = recovery.lines() if recovery else [say("doctor.nothing_to_recover")]
-        self._show("doctor.app.recovered", told, _main("doctor.app.go_on", self._try_again))
+        self._show(
+            "doctor.app.recovered", told, _primary_button("doctor.app.go_on", self._try_again)
+        )
 
     def _show(self, title: str, told: list[str], *buttons: Widget) -> None:
+        """Fill the screen with a title, some lines and buttons."""
         more = (Text(line, theme.ASIDE, align="center") for line in told[1:])
         self.hold([Scroll(content(blank(say(title), told[0]), *more, *map(centred, buttons)))])
 
 
-def _main(label: str, action: Action) -> Widget:
+def _primary_button(label: str, action: Action) -> Widget:
     return Button(say(label), action, Weight.PRIMARY)

@@ -12,9 +12,8 @@ from vestige.api.events import Event
 from vestige.api.exchange import Exchanging
 from vestige.core.errors import VestigeError
 from vestige.ui import theme
-from vestige.ui.folders import shown
 from vestige.ui.phrasing import trouble
-from vestige.ui.picking import Purpose
+from vestige.ui.picking import Purpose, shown
 from vestige.ui.screen import Page, footing
 from vestige.ui.shell import Shell
 from vestige.ui.theme import Glyph
@@ -29,7 +28,10 @@ Shown = TypeVar("Shown")
 
 
 class Transfer(Page[Shown | str | None], Generic[Report, Shown]):
-    """Its state is None while it works, and then its failure's line or what `review` gives."""
+    """The base of the import and export screens: it runs one call and shows its outcome.
+
+    Its state is None while it works, and then its failure's line or what `review` gives.
+    """
 
     wording: ClassVar[str]
     purpose: ClassVar[Purpose]
@@ -43,35 +45,41 @@ class Transfer(Page[Shown | str | None], Generic[Report, Shown]):
 
     @classmethod
     async def pick(cls, shell: Shell) -> None:
-        """Ask for a path, and begin."""
+        """Ask for a path, and open this screen on it."""
         if path := await shell.picker(shell, cls.purpose):
             shell.open(cls(shell, path))
 
     def call(self) -> Call[Report]:
+        """Return the engine call that does the work. Each subclass defines this."""
         raise NotImplementedError
 
     async def review(self, report: Report) -> Shown:
+        """Turn the call's report into the state to draw. Each subclass defines this."""
         raise NotImplementedError
 
     def account(self, state: Shown) -> Iterable[Widget | None]:
+        """Yield the widgets that report finished work. Each subclass defines this."""
         raise NotImplementedError
 
     def start(self, call: Call[Report]) -> None:
+        """Run the call in the background, and show its progress."""
         self._outcome: Report | VestigeError | None = None
         self._working = trio.CancelScope()
         self.shell.run(self._work, call)
         self.stale()
 
     async def fetch(self) -> Shown | str | None:
+        """Return None while working, and then the failure's message or the reviewed report."""
         if isinstance(self._outcome, VestigeError):
-            return trouble(self._outcome).replace(self.path, self._name)
+            return trouble(self._outcome).replace(self.path, self._file_name)
         return None if self._outcome is None else await self.review(self._outcome)
 
     def draw(self, state: Shown | str | None) -> Iterator[Widget | None]:
+        """Yield the progress, the failure or the report, and set the button beneath it."""
         if state is None:
             self._bar, self._line = Bar(), Text(self._say("looking"), theme.SMALL)
             yield Text(self._say("working"), theme.DISPLAY)
-            yield Text(self._name, theme.QUOTE, theme.SOFT)
+            yield Text(self._file_name, theme.QUOTE, theme.SOFT)
             yield Column(space(), self._bar, self._line, gap=10)
             button = Button(say("app_data.transfer.stop"), self.back, wide=True)
         elif isinstance(state, str):
@@ -84,6 +92,7 @@ class Transfer(Page[Shown | str | None], Generic[Report, Shown]):
         self.footer.hold([footing(button)])
 
     def notice(self, event: Event) -> None:
+        """Move the progress bar, and handle other events as any page does."""
         if isinstance(event, Exchanging):
             self._bar.show(event.done / max(event.total, 1))
             key = f"app_data.transfer.steps.{event.step}"
@@ -91,6 +100,7 @@ class Transfer(Page[Shown | str | None], Generic[Report, Shown]):
         super().notice(event)
 
     def back(self) -> bool:
+        """Ask before stopping unfinished work, and return whether there is any."""
         if self.working:
             answers = say("app_data.transfer.go_on"), say("app_data.transfer.stop")
             self.shell.confirm(self._say("stop"), self._say("stop_about"), *answers, self._stop)
@@ -98,16 +108,19 @@ class Transfer(Page[Shown | str | None], Generic[Report, Shown]):
 
     @property
     def working(self) -> bool:
+        """Whether the call is still running."""
         return self._outcome is None
 
     @property
-    def _name(self) -> str:
+    def _file_name(self) -> str:
         return shown(Path(self.path).name or self.path)
 
     def _say(self, key: str) -> str:
+        """Return a line of this screen's wording."""
         return say(f"{self.wording}.{key}")
 
     async def _work(self, call: Call[Report]) -> None:
+        """Make the call, store its report or its error, and refresh."""
         with self._working:
             try:
                 self._outcome = await self.ask(call)
@@ -118,10 +131,12 @@ class Transfer(Page[Shown | str | None], Generic[Report, Shown]):
             self.stale()
 
     def _stop(self) -> None:
+        """Cancel the work, close the screen, and say so."""
         self._working.cancel()
         self.shell.close(self)
         self.shell.tell(self._say("stopped"))
 
     async def _pick_again(self) -> None:
+        """Close the screen, and ask for another path."""
         self.shell.close(self)
         await self.pick(self.shell)

@@ -24,16 +24,20 @@ from vestige.wording import amount, say
 
 
 class Week(Counted[tuple[WeekMap, Label | None]]):
+    """Shows a chart of entries by weekday and hour, for all labels or for one."""
+
     def __init__(self, shell: Shell, then: dt.date | None) -> None:
         super().__init__(shell, then)
         self._label: Label | None = None
         self.head(self.back_bar(say("app_patterns.week.title")))
 
     async def fetch(self) -> tuple[WeekMap, Label | None]:
+        """Load the week's map, with the chosen label if any entry has it."""
         week = await self.ask(GetWeekMap(self.as_of))
         return week, self._label if with_label(week.cells, self._label) else None
 
     def draw(self, state: tuple[WeekMap, Label | None]) -> Iterator[Widget]:
+        """Yield the chart and a chip for each label, or a note that there are no entries."""
         week, chosen = state
         first, last = (short_date(day, week.until) for day in (week.since, week.until))
         span = say("patterns.span", first=first, last=last)
@@ -46,20 +50,21 @@ class Week(Counted[tuple[WeekMap, Label | None]]):
         extent = Text(dotted(amount(counts[chosen], "entry"), span), theme.SMALL)
         yield Column(Text(what, theme.TITLE), extent, gap=2)
         yield hour_map(week.cells, chosen, partial(self._to_entries, what))
-        yield Chips(*(self._chip(each, each is chosen) for each, n in counts.items() if n))
+        yield Chips(*(self._label_chip(each, each is chosen) for each, n in counts.items() if n))
         yield Text(say("app_patterns.week.only_counts"), theme.SMALL)
         if week.untimed:
             untimed = amount(week.untimed, "entry")
             yield Text(say("app_patterns.week.untimed", entries=untimed), theme.SMALL)
 
-    def _chip(self, label: Label | None, chosen: bool) -> Widget:
+    def _label_chip(self, label: Label | None, chosen: bool) -> Widget:
         name = label.shown if label else say("app_patterns.week.all")
-        return Chip(name, partial(self._choose, label), chosen)
+        return Chip(name, partial(self._choose_label, label), chosen)
 
     def _to_entries(self, what: str, weekday: str, entries: list[str]) -> Action:
+        """Return an action that lists the entries of one weekday."""
         claim = say("app_patterns.week.behind", what=what, weekday=weekday)
         return self.opening(Behind, self.then, claim, entries)
 
-    def _choose(self, label: Label | None) -> None:
+    def _choose_label(self, label: Label | None) -> None:
         self._label = label
         self.asked_otherwise()

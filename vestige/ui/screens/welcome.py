@@ -23,12 +23,16 @@ from vestige.wording import lookup, say
 
 
 class Step(IntEnum):
+    """The pages of the welcome, in order."""
+
     WHAT = 1
     PERSONA = 2
     MODELS = 3
 
 
 class Welcome(Page[tuple[Step, Persona, Models]]):
+    """The three pages that a new user sees first."""
+
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self._step, self._models = Step.WHAT, ModelsCard(shell)
@@ -36,10 +40,12 @@ class Welcome(Page[tuple[Step, Persona, Models]]):
         self.shortcuts = {"enter": self.doing(self._onward)}
 
     async def fetch(self) -> tuple[Step, Persona, Models]:
+        """Return the current step, the persona and the models' state."""
         persona = (await self.ask(GetSettings())).persona
         return self._step, persona, await self._models.fetch(recheck=False)
 
     def draw(self, state: tuple[Step, Persona, Models]) -> Iterator[Widget | None]:
+        """Yield the current step's page, and set the button that leads on."""
         step, persona, models = state
         key = f"app.welcome.{step.name.lower()}"
         if step is Step.WHAT:
@@ -67,27 +73,32 @@ class Welcome(Page[tuple[Step, Persona, Models]]):
             self.footer.hold([footing(Button(words, self.doing(self._onward), weight, wide=True))])
 
     def notice(self, event: Event) -> None:
+        """Move the download's progress bar, and handle other events as any page does."""
         if isinstance(event, FetchingModel):
             self._models.advance()
         super().notice(event)
 
     def back(self) -> bool:
+        """Go to the step before, and return whether there was one."""
         if self._step is Step.WHAT:
             return False
-        self._turn(-1)
+        self._move_steps(-1)
         return True
 
     def _choosing(self, persona: Persona) -> Action:
+        """Return an action that saves this persona as the user's choice."""
         return self.doing(self.ask, SetSetting("persona", persona))
 
-    def _turn(self, pages: int) -> None:
+    def _move_steps(self, pages: int) -> None:
+        """Move forward or back by this many steps."""
         self._step = Step(self._step + pages)
         self.scroll.scroll_to(0)
         self.stale()
 
     async def _onward(self) -> None:
+        """Go to the next step. After the last, finish the welcome and open the first tab."""
         if self._step is not Step.MODELS:
-            self._turn(1)
+            self._move_steps(1)
         else:
             await self.ask(SetSetting("welcomed", "true"))
             self.shell.switch(self.shell.tabs[0])

@@ -16,25 +16,29 @@ from vestige.wording import say
 
 
 class Write(Screen):
+    """An editor for a new typed entry."""
+
     def __init__(self, shell: Shell, persona: Persona | None, saved: Callable[[str], None]) -> None:
         super().__init__(shell)
         self._persona, self._saved = persona, saved
         self._kept: str | None = None  # what the store has, once that is known
         self._turn = trio.Lock()
         self._field = Field(hint=say("app.capture.prompt"), page=True)
-        self._field.fbind("text", lambda *_: shell.run(self._keep))
+        self._field.fbind("text", lambda *_: shell.run(self._save_draft))
         self.shortcuts = {"ctrl+enter": (save := self.doing(self._save))}
         button = Button(say("app.save"), save, Weight.PRIMARY)
         self.hold([self.back_bar(say("app.write.title"), button), self._field])
 
     async def refresh(self) -> None:
+        """Load the stored draft the first time, and save any change to it."""
         if self._kept is None:
             self._kept = await self.ask(GetDraft())
             self._field.text = self._kept + self._field.text
             self._field.focus = True
-        self.shell.run(self._keep)
+        self.shell.run(self._save_draft)
 
-    async def _keep(self) -> None:
+    async def _save_draft(self) -> None:
+        """Store the text as the draft, if it has changed."""
         async with self._turn:
             if self._kept not in (None, text := self._field.text):
                 await self.ask(KeepDraft(text))

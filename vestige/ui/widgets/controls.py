@@ -35,6 +35,7 @@ class Tap(Row):
         self._fit()
 
     def on_touch_down(self, touch: Any) -> bool:
+        """Take a touch that begins on the row, and dim the row while it is pressed."""
         if not self.collide_point(*touch.pos) or touch.is_mouse_scrolling:
             return False
         if not super().on_touch_down(touch):  # a control inside it comes first
@@ -43,11 +44,13 @@ class Tap(Row):
         return True
 
     def on_touch_move(self, touch: Any) -> bool:
+        """Stop looking pressed once the touch has become a scroll."""
         if touch.grab_current is self and "scrolling" in touch.ud:
             self.opacity = 1
         return False
 
     def on_touch_up(self, touch: Any) -> bool:
+        """Run the action if the touch ends on the row without having scrolled."""
         if touch.grab_current is not self:
             return False
         touch.ungrab(self)
@@ -58,7 +61,7 @@ class Tap(Row):
 
 
 class Weight(Enum):
-    """A button's fill, and its words' colour."""
+    """How prominent a button is, as its fill and its words' colour."""
 
     PRIMARY = theme.MIST, theme.NIGHT
     PLAIN = theme.RAISED, theme.INK
@@ -69,6 +72,8 @@ class Weight(Enum):
 
 
 class Button(Tap):
+    """A button with a caption. A `wide` one fills its row."""
+
     def __init__(
         self, words: str, action: Action, weight: Weight = Weight.PLAIN, *, wide: bool = False
     ) -> None:
@@ -82,6 +87,8 @@ class Button(Tap):
 
 
 class IconButton(Tap):
+    """A button that shows only an icon. `name` says what it does."""
+
     def __init__(
         self, glyph: Glyph, name: str, action: Action, colour: Colour = theme.SOFT
     ) -> None:
@@ -95,7 +102,7 @@ def badge(
     glyph: Glyph | None = None,
     pad: Padding = (10, 4),
 ) -> Widget:
-    """A few words on a tint of their colour."""
+    """Return a pill with a few words on a tint of their colour."""
     caption = Text(words if len(words) <= 28 else f"{words[:27]}…", theme.BADGE, colour, hug=True)
     pill = hugging(Row(glyph and Icon(glyph, colour, 15), caption, gap=5, pad=pad))
     paint(pill, theme.faded(colour, theme.TINT), PILL)
@@ -115,7 +122,7 @@ class Chip(Tap):
 
 
 class Chips(Flow):
-    """Chips are taller than they look, so their lines need no gap."""
+    """A wrapping row of chips. They are taller than they look, so its lines have no gap."""
 
     def __init__(self, *chips: Widget | None) -> None:
         super().__init__(*chips)

@@ -17,6 +17,8 @@ BARS = 41
 
 
 class Dial(Tap):
+    """The round record button, with a ring that counts the take down."""
+
     def __init__(self, action: Action) -> None:
         self._glyph = Icon(Glyph.MICROPHONE, theme.NIGHT, GLYPH)
         super().__init__(action, self._glyph, pad=((SIDE - GLYPH) / 2,))
@@ -30,7 +32,7 @@ class Dial(Tap):
         self.show(None)
 
     def show(self, share_left: float | None) -> None:
-        """How much of the take is left, or None when none is running."""
+        """Show how much of the take is left, from 1 to 0, or the idle button for None."""
         idle = share_left is None
         self._share = share_left or 0
         self.name = say("app.capture.record" if idle else "app.capture.stop")
@@ -40,6 +42,7 @@ class Dial(Tap):
         self._place()
 
     def _place(self, *_: object) -> None:
+        """Move the disc and its ring to the button's position."""
         radius, disc = dp(SIDE / 2 - 2), dp(SIDE / 2 - INSET)
         self._track.circle = (*self.center, radius)
         self._ring.circle = (*self.center, radius, min(360 * (1 - self._share), 359), 360)
@@ -48,7 +51,7 @@ class Dial(Tap):
 
 
 class Meter(Widget):
-    """The last two seconds of loudness, fading as they age."""
+    """Bars for the last two seconds of loudness, fading as they age."""
 
     def __init__(self) -> None:
         super().__init__(size_hint_y=None, height=dp(72))
@@ -61,10 +64,12 @@ class Meter(Widget):
         self.bind(pos=self._place, size=self._place)
 
     def hear(self, level: float) -> None:
+        """Add the newest loudness, from 0 to 1, and drop the oldest."""
         self._levels.append(level)
         self._place()
 
     def _place(self, *_: object) -> None:
+        """Set each bar's position and height."""
         for place, (bar, level) in enumerate(zip(self._bars, self._levels, strict=True)):
             height = max(dp(3), self.height * level**0.6)
             bar.pos = round(self.center_x + dp(7) * (place - BARS / 2)), self.center_y - height / 2

@@ -15,7 +15,7 @@ ENTER = (13, 271)
 
 
 class Field(TextInput):
-    """One line in a box; or with `page`, the whole screen to write on."""
+    """A text input: one line, or with `page` the whole screen to write on."""
 
     def __init__(self, text: str = "", hint: str = "", *, page: bool = False) -> None:
         super().__init__(
@@ -41,20 +41,24 @@ class Field(TextInput):
             self.fbind("minimum_height", self.setter("height"))
 
     def keyboard_on_key_down(self, window: Any, key: Any, text: Any, modifiers: Any) -> Any:
+        """Handle a key, but leave Escape and Ctrl+Enter to the screen."""
         if key[0] == ESCAPE or (key[0] in ENTER and "ctrl" in modifiers):
             return False  # these are the screen's
         return super().keyboard_on_key_down(window, key, text, modifiers)
 
     def keyboard_on_key_up(self, window: Any, key: Any) -> Any:
+        """Handle a key's release, but don't lose the focus on Escape."""
         return key[0] != ESCAPE and super().keyboard_on_key_up(window, key)
 
 
 def boxed(field: Field, title: str | None = None) -> Column:
+    """Return a text field on a rounded background, under an optional title."""
     box = Column(field)
     paint(box, theme.SURFACE, 12)
     return Column(overline(title) if title else None, box, gap=theme.GAP)
 
 
 def focused_field() -> Field | None:
+    """Return the text field that has the keyboard, or None."""
     fields = (field for root in Window.children for field in root.walk())
     return next((field for field in fields if isinstance(field, Field) and field.focus), None)

@@ -31,7 +31,9 @@ def paint(widget: Widget, colour: Colour, radius: float = 0) -> Any:
     return ink
 
 
-class _Holder(Widget):
+class _Container(Widget):
+    """The base of the containers: it takes its children at once, and fits its height to them."""
+
     def __init__(self, *children: Widget | None, gap: float = 0, pad: Padding = (0,)) -> None:
         # With no width until a parent gives one, text isn't laid out twice.
         super().__init__(size_hint_y=None, width=0, spacing=dp(gap), padding=[dp(n) for n in pad])
@@ -39,10 +41,10 @@ class _Holder(Widget):
         self.hold(children)
 
     def apply_class_lang_rules(self, *_: object, **__: object) -> None:
-        """Kivy's stock look goes by class name, and would dress our Button as its own."""
+        """Skip the stock Kivy styles, which go by class name and would restyle our Button."""
 
     def hold(self, children: Iterable[Widget | None]) -> None:
-        """Replace what it holds. None stands for a child that isn't needed this time."""
+        """Replace the container's children. Any that is None is left out."""
         self.clear_widgets()
         for child in children:
             if child is not None:
@@ -50,63 +52,72 @@ class _Holder(Widget):
         self._fit()
 
     def _fit(self, *_: object) -> None:
+        """Set the height to what the children need, unless the parent decides it."""
         if self.size_hint_y is None:
             self.height = max(self.minimum_height, self.size_hint_min_y or 0)
 
 
-class Column(_Holder, BoxLayout):
+class Column(_Container, BoxLayout):
+    """A container that stacks its children from top to bottom."""
+
     def __init__(self, *children: Widget | None, gap: float = 0, pad: Padding = (0,)) -> None:
         super().__init__(*children, gap=gap, pad=pad)
         self.orientation = "vertical"
 
 
-class Row(_Holder, BoxLayout):
-    """Children share the width, unless they have their own, and are centred on one line."""
+class Row(_Container, BoxLayout):
+    """A container that sets its children side by side. Those with no width share what is left."""
 
     def add_widget(self, child: Widget) -> None:
+        """Add a child, centred vertically unless it has a position of its own."""
         child.pos_hint = child.pos_hint or {"center_y": 0.5}
         super().add_widget(child)
 
 
-class Flow(_Holder, StackLayout):
-    """Children that have their own width, wrapped like words."""
+class Flow(_Container, StackLayout):
+    """A container that wraps its children like words. Each needs a width of its own."""
 
 
 class Card(Column):
+    """A padded column on a rounded background."""
+
     def __init__(self, *children: Widget | None, gap: float = theme.GAP) -> None:
         super().__init__(*children, gap=gap, pad=(theme.ROOM + 2, theme.ROOM))
         paint(self, theme.SURFACE, theme.RADIUS)
 
 
 def hugging(box: Widget) -> Widget:
-    """The box, only as wide as what it holds."""
+    """Make a container only as wide as what it holds, and return it."""
     box.size_hint_x = None
     box.fbind("minimum_width", box.setter("width"))
     return box
 
 
 def filling(widget: Widget) -> Widget:
-    """The widget, taking the height that its column has to spare."""
+    """Make a widget take the height that its column has to spare, and return it."""
     widget.size_hint_y = 1
     return widget
 
 
 def at_top(widget: Widget) -> Widget:
+    """Align a widget with the top of its row, and return it."""
     widget.pos_hint = {"top": 1}
     return widget
 
 
 def centred(widget: Widget) -> Widget:
+    """Centre a widget across its parent, and return it."""
     widget.pos_hint = {"center_x": 0.5}
     return widget
 
 
 def space(height: float = 0) -> Widget:
-    """A gap in a column. In a row, it takes the spare width."""
+    """Return an empty widget: a gap in a column, or the spare width in a row."""
     return Widget(size_hint_y=None, height=dp(height))
 
 
 def rule() -> Widget:
+    """Return a thin horizontal line."""
     line = space(1)
     paint(line, theme.RAISED)
     return line

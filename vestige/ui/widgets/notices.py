@@ -12,12 +12,13 @@ from vestige.ui.widgets.text import Icon, Text, overline
 
 
 def mark(side: float, opacity: float = 1) -> Widget:
+    """Return Vestige's logo as an image, `side` dp square."""
     source, size = str(theme.ASSETS / "mark.png"), (dp(side), dp(side))
     return Image(source=source, size_hint=(None, None), size=size, opacity=opacity, mipmap=True)
 
 
 def blank(title: str, about: str, button: Widget | None = None, above: float = 88) -> Widget:
-    """In place of a screen's whole content."""
+    """Return the logo over a message and an optional button, for a screen with no content."""
     return Column(
         centred(mark(104, 0.45)),
         Text(title, theme.TITLE, align="center"),
@@ -31,6 +32,7 @@ def blank(title: str, about: str, button: Widget | None = None, above: float = 8
 def notice(
     glyph: Glyph, title: str, about: str, *buttons: Widget, colour: Colour = theme.AMBER
 ) -> Widget:
+    """Return a card with an icon, a title, an explanation and any buttons."""
     return Card(
         Row(at_top(Icon(glyph, colour, 20)), Text(title, theme.HEADING), gap=10),
         Text(about, theme.ASIDE) if about else None,
@@ -39,12 +41,13 @@ def notice(
 
 
 def section(title: str, *children: Widget | None) -> Widget:
+    """Return widgets under a small heading, with a line beneath them."""
     heading = overline(title)
     return Column(heading, *children, space(theme.TIGHT), rule(), gap=theme.GAP, pad=(0, 0, 0, 6))
 
 
 class Bar(Row):
-    """How much of something is done."""
+    """A bar that shows how much of something is done."""
 
     def __init__(self, share: float = 0) -> None:
         self._done, self._left = space(4), space(4)
@@ -54,4 +57,5 @@ class Bar(Row):
         self.show(share)
 
     def show(self, share: float) -> None:
+        """Fill the bar to `share`, from 0 to 1."""
         self._done.size_hint_x, self._left.size_hint_x = max(share, 0.015), 1 - share

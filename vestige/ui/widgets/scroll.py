@@ -19,6 +19,8 @@ SPARE_ROWS = 32
 
 
 class Scroll(Widget):
+    """A vertical scrolling area, moved by finger or wheel. `offset` is measured from the top."""
+
     offset = NumericProperty(0)
 
     def __init__(self, content: Widget | None = None) -> None:
@@ -39,6 +41,7 @@ class Scroll(Widget):
             self.hold(content)
 
     def hold(self, content: Widget) -> None:
+        """Replace the content, keeping the scroll position."""
         self.content = content
         self._frame.clear_widgets()
         self._frame.add_widget(content)
@@ -46,6 +49,7 @@ class Scroll(Widget):
         self._place()
 
     def scroll_to(self, offset: float) -> None:
+        """Jump to `offset` pixels from the top, or as near as the content allows."""
         self._motion.velocity = 0
         self._motion.value = min(max(offset, 0), self._motion.max)
 
@@ -55,6 +59,7 @@ class Scroll(Widget):
         self.scroll_to(self.offset + max(hidden, 0))
 
     def _place(self, *_: object) -> None:
+        """Position the content, its clipping and the scroll bar for the current offset."""
         tall = self.content.height
         self._motion.max = max(tall - self.height, 0)
         if self.offset > self._motion.max:
@@ -73,6 +78,7 @@ class Scroll(Widget):
             self._thumb.size = dp(2), length
 
     def on_touch_down(self, touch: Any) -> bool:
+        """Scroll for a wheel. For a finger, stop any coasting or else pass the touch on."""
         if not self.collide_point(*touch.pos):
             return False
         if touch.is_mouse_scrolling:
@@ -85,6 +91,7 @@ class Scroll(Widget):
         return coasting or super().on_touch_down(touch) or True
 
     def on_touch_move(self, touch: Any) -> bool:
+        """Scroll with the finger, once it has moved too far to be a tap."""
         if touch.grab_current is not self:
             return False
         if "scrolling" in touch.ud:
@@ -95,6 +102,7 @@ class Scroll(Widget):
         return True
 
     def on_touch_up(self, touch: Any) -> bool:
+        """Let the content coast when the finger lifts."""
         if touch.grab_current is not self:
             return False
         touch.ungrab(self)
@@ -118,10 +126,12 @@ class LongList(Scroll):
 
     @property
     def in_sight(self) -> range:
+        """The indexes of the rows that the visible area covers."""
         first = int(self.offset // self._row_height)
         return range(first, first + int(self.height // self._row_height) + 2)
 
     def redraw(self, count: int, changed: Callable[[int], bool]) -> None:
+        """Set the number of rows, and rebuild those for which `changed(index)` is true."""
         for index in [index for index in self._rows if changed(index)]:
             self._retire(index)
         self._count = count
@@ -129,10 +139,12 @@ class LongList(Scroll):
         self._fill()
 
     def _retire(self, index: int) -> None:
+        """Remove a row, and save its widget for reuse."""
         self.spare.append(row := self._rows.pop(index))
         self.content.remove_widget(row)
 
     def _fill(self, *_: object) -> None:
+        """Create and position the rows in sight, and remove the rest."""
         wanted = [index for index in self.in_sight if index < self._count]
         for index in self._rows.keys() - wanted:
             self._retire(index)

@@ -21,11 +21,12 @@ _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029]")
 
 
 def font_size(style: Style) -> int:
+    """Return a style's size in pixels, scaled by the text size if the style grows."""
     return round(float(sp(style.size) if style.grows else dp(style.size)))
 
 
 class Text(Label):
-    """Wraps to its parent's width; with `hug`, it is one line and as wide as its words."""
+    """Plain text that wraps to its parent's width; with `hug`, one line as wide as its words."""
 
     width: float
     words: str
@@ -54,7 +55,7 @@ class Text(Label):
         self.show(words, marks)
 
     def show(self, words: str, marks: Sequence[str] = ()) -> None:
-        """`marks` are the quotes to underline."""
+        """Replace the text, underlining each quote in `marks`."""
         self.words = words = _UNPRINTABLE.sub(" ", words)
         if sans := self.font_name in (theme.SANS, theme.STRONG):
             words = _INSIDE_DATE.sub("\N{NO-BREAK SPACE}", words)
@@ -64,14 +65,16 @@ class Text(Label):
         self.text = _BEYOND_SANS.sub(_in_serif, text) if borrows else text
 
     def mark_spans(self, spans: Iterable[tuple[int, int]]) -> None:
-        """By place and not by quote. For the serif, which borrows from no other font."""
+        """Underline these ranges of characters. Only for text in the serif."""
         self.markup, self.text = True, _underlined(self.words, spans)
 
     def on_width(self, _: object, width: float) -> None:
+        """Wrap the text to a new width."""
         if not self._hug:
             self.text_size = (int(width), None)
 
     def texture_update(self, *_: object) -> None:
+        """Render the text once it has a width, and take its height from the result."""
         if self._hug or self.width > self.font_size:
             super().texture_update()
             self.height = self.texture_size[1]
@@ -93,11 +96,14 @@ class Excerpt(Text):
         self.on_width(self, self.width)
 
     def on_width(self, _: object, width: float) -> None:
+        """Cut the text again to fit a new width."""
         super().on_width(_, width)
         if width > self.font_size:
             self.show("\n".join(self._wrapped(width - self.font_size)))
 
     def _wrapped(self, room: float) -> Iterator[str]:
+        """Yield the lines that fit in `room` pixels, with an ellipsis if text is left over."""
+
         def width(end: int) -> float:
             return float(self._label.get_extents(rest[:end])[0])
 
@@ -113,7 +119,7 @@ class Excerpt(Text):
 
 
 class Icon(Label):
-    """A small one stands beside words, and grows with them."""
+    """One icon. A small one stands beside words, and grows with the text size."""
 
     def __init__(self, glyph: Glyph, colour: Colour = theme.SOFT, size: float = 22) -> None:
         side = round(sp(size) if size < LARGE_ICON else dp(size))
@@ -122,20 +128,23 @@ class Icon(Label):
 
 
 def overline(words: str, colour: Colour | None = None, *, hug: bool = False) -> Text:
-    """The small capitals above a section."""
+    """Return a small heading in capitals, to go above a section."""
     return Text(words.upper(), theme.OVERLINE, colour, hug=hug)
 
 
 def _in_serif(run: re.Match[str]) -> str:
+    """Return markup that sets the matched characters in the serif, which has every script."""
     return f"[font={theme.SERIF}]{run[0]}[/font]"
 
 
 def _marked(words: str, marks: Sequence[str]) -> str:
+    """Return escaped markup with the first occurrence of each quote underlined."""
     starts = ((words.find(mark), mark) for mark in marks if mark in words)
     return _underlined(words, ((start, start + len(mark)) for start, mark in starts))
 
 
 def _underlined(words: str, spans: Iterable[tuple[int, int]]) -> str:
+    """Return escaped markup with these ranges of characters underlined."""
     inside = {place for span in spans for place in range(*span)}
     runs = []
     for marked, run in groupby(enumerate(words), lambda placed: placed[0] in inside):
