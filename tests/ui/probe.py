@@ -139,10 +139,10 @@ async def probed(*arguments, launch=launch.launch):
         nursery.cancel_scope.cancel()
 
 
-def command(module, *arguments, command=parent._command):
+def command(module, *arguments, command=parent.python_command):
     return command(os.environ.get("PROBE_ENGINE") or module, *arguments)
 
 
 if __name__ == "__main__":
-    launch.launch, parent._command = probed, command
+    launch.launch, parent.python_command = probed, command
     main()
