@@ -17,7 +17,7 @@ from vestige.ui.widgets.scroll import Scroll
 
 
 class View(Column):
-    """Fills the window. `refresh` runs when it comes into sight, and after any event in `news`."""
+    """Fills the window. It refreshes on coming into sight, and after events in `news`."""
 
     news: tuple[type[Event], ...] = ()
 
@@ -55,7 +55,7 @@ class View(Column):
         self._stale.set()
 
     async def keep_fresh(self, reporting: Callable[[], AbstractContextManager[None]]) -> None:
-        """Refresh now and after each `stale`, until cancelled. `reporting` catches failures."""
+        """Refresh now and whenever asked to, until cancelled. `reporting` catches failures."""
         while True:
             self._stale = trio.Event()
             with reporting():

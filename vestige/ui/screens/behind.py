@@ -25,7 +25,7 @@ from vestige.wording import amount, say
 AT_A_TIME = 20
 
 
-class _State(Struct, frozen=True):
+class _EvidenceState(Struct, frozen=True):
     """The entries loaded so far, and whether there are more."""
 
     entries: list[Entry]
@@ -33,7 +33,7 @@ class _State(Struct, frozen=True):
     changed: bool  # since the claim was made, so that it may be false or quote what is gone
 
 
-class Behind(Counted[_State]):
+class Behind(Counted[_EvidenceState]):
     """Shows a claim, and lists the entries that it rests on."""
 
     def __init__(
@@ -51,7 +51,7 @@ class Behind(Counted[_State]):
         if set(gone) & set(self._ids):
             self._claim, self._first_seen = "", {}
 
-    async def fetch(self) -> _State:
+    async def fetch(self) -> _EvidenceState:
         """Load the entries that still exist, noting if any has changed since the screen opened."""
         wanted, entries = self._ids[: self._shown], []
         for entry in wanted:
@@ -59,9 +59,9 @@ class Behind(Counted[_State]):
                 entries.append(await self.ask(GetEntry(entry)))
         self._first_seen = {entry.id: entry for entry in entries} | self._first_seen
         changed = not self._claim or entries != list(map(self._first_seen.get, wanted))
-        return _State(entries, len(wanted) < len(self._ids), changed)
+        return _EvidenceState(entries, len(wanted) < len(self._ids), changed)
 
-    def draw(self, state: _State) -> Iterator[Widget]:
+    def draw(self, state: _EvidenceState) -> Iterator[Widget]:
         """Yield the claim, or a note that it is out of date, and a row for each entry."""
         if state.changed:
             yield Text(say("app_patterns.behind.changed"), theme.ASIDE)

@@ -35,7 +35,7 @@ from vestige.ui.widgets.text import Text, overline
 from vestige.wording import say
 
 
-class _State(Struct, frozen=True):
+class _DataState(Struct, frozen=True):
     """Whether there are entries, the last import and its backlog, and the automatic export."""
 
     anything: bool
@@ -45,7 +45,7 @@ class _State(Struct, frozen=True):
     writing: bool  # the kept export, just now
 
 
-class YourData(Page[_State]):
+class YourData(Page[_DataState]):
     """Offers import, export, the automatic export and erasure."""
 
     news = (KeptExportChanged,)
@@ -55,14 +55,14 @@ class YourData(Page[_State]):
         self._backlog, self._writing = BacklogCard(self), False
         self.top_bar.hold([self.back_bar(say("app_data.data.title"))])
 
-    async def fetch(self) -> _State:
+    async def fetch(self) -> _DataState:
         """Load the last import, its backlog and the automatic export's state."""
         queue, last = await self.ask(GetQueue()), await self.ask(GetLastImport())
         reading = await self._backlog.fetch(queue, last.entries + last.recordings) if last else None
         kept = await self.ask(GetKeptExport())
-        return _State(bool(queue.entries), last, reading, kept, self._writing)
+        return _DataState(bool(queue.entries), last, reading, kept, self._writing)
 
-    def draw(self, state: _State) -> Iterator[Widget]:
+    def draw(self, state: _DataState) -> Iterator[Widget]:
         """Yield the sections for import, export, the automatic export and erasure."""
         yield _section(
             "import",

@@ -48,7 +48,7 @@ from vestige.wording import say
 CHARACTERS_AT_A_TIME = 4000
 
 
-class _State(Struct, frozen=True):
+class _EntryState(Struct, frozen=True):
     """The entry, and how much of it is unfolded."""
 
     entry: Entry
@@ -58,7 +58,7 @@ class _State(Struct, frozen=True):
     before: Shown | None
 
 
-class EntryScreen(Page[_State | None]):
+class EntryScreen(Page[_EntryState | None]):
     """Shows one entry in full, with ways to correct, edit, re-evaluate or delete it."""
 
     news = (ActivityChanged, EntryChanged, LensFinished)
@@ -68,7 +68,7 @@ class EntryScreen(Page[_State | None]):
         self._id, self._limit, self._with_lenses = entry, CHARACTERS_AT_A_TIME, False
         self.top_bar.hold([self.back_bar("")])
 
-    async def fetch(self) -> _State | None:
+    async def fetch(self) -> _EntryState | None:
         """Load the entry, or return None if it has been deleted."""
         try:
             entry = await self.ask(GetEntry(self._id))
@@ -77,9 +77,9 @@ class EntryScreen(Page[_State | None]):
         finished = self.shell.activity.lenses_finished(entry.id)
         finished = frozenset() if entry.status is Status.DONE else finished
         before = await self.ask(GetStretchBefore(entry.id))
-        return _State(entry, finished, self._limit, self._with_lenses, before)
+        return _EntryState(entry, finished, self._limit, self._with_lenses, before)
 
-    def draw(self, state: _State | None) -> Iterator[Widget | None]:
+    def draw(self, state: _EntryState | None) -> Iterator[Widget | None]:
         """Yield the entry's text, remarks, reading and buttons, or a note that it has gone."""
         if state is None:
             self.top_bar.hold([self.back_bar("")])

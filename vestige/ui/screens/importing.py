@@ -31,7 +31,7 @@ REASONS_AT_A_TIME = 10
 PLACES_NAMED = 3
 
 
-class _State(Struct, frozen=True):
+class _ImportState(Struct, frozen=True):
     """An import's report, its backlog, and how many reasons for skipping are shown."""
 
     report: ImportReport
@@ -39,7 +39,7 @@ class _State(Struct, frozen=True):
     reasons: int
 
 
-class Importing(Transfer[ImportReport, _State]):
+class Importing(Transfer[ImportReport, _ImportState]):
     """Runs an import, and shows its progress and then its report."""
 
     wording, purpose = "app_data.import", Purpose.DIARY
@@ -52,15 +52,15 @@ class Importing(Transfer[ImportReport, _State]):
         """Return the engine call that imports the chosen path."""
         return Import(self.path)
 
-    async def review(self, report: ImportReport) -> _State:
+    async def review(self, report: ImportReport) -> _ImportState:
         """Bring the report up to date with the reading and transcribing done since."""
         total = report.unread + report.recordings
         reading = await self._backlog.fetch(await self.ask(GetQueue()), total) if total else None
         if report.memos:
             report = await self.ask(ReviewImport(report))
-        return _State(report, reading, self._reasons)
+        return _ImportState(report, reading, self._reasons)
 
-    def account(self, state: _State) -> Iterator[Widget | None]:
+    def account(self, state: _ImportState) -> Iterator[Widget | None]:
         """Yield the report: its counts, the backlog, what was skipped and why, and an undo."""
         report = state.report
         formats = Text(", ".join(report.formats), theme.SMALL)

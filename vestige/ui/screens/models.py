@@ -31,7 +31,7 @@ from vestige.ui.widgets.text import Text
 from vestige.wording import say
 
 
-class _State(Struct, frozen=True):
+class _ProfilesState(Struct, frozen=True):
     """The profiles, and any download or trial load that is under way."""
 
     inventory: Inventory
@@ -40,7 +40,7 @@ class _State(Struct, frozen=True):
     trying: str | None  # the profile whose trial load is under way
 
 
-class ModelsScreen(Page[_State]):
+class ModelsScreen(Page[_ProfilesState]):
     """Lists the model profiles, with ways to download, choose and remove each."""
 
     def __init__(self, shell: Shell) -> None:
@@ -49,12 +49,14 @@ class ModelsScreen(Page[_State]):
         self._trying: str | None = None
         self.top_bar.hold([self.back_bar(_say("title"))])
 
-    async def fetch(self) -> _State:
+    async def fetch(self) -> _ProfilesState:
         """Load the profiles and the state of any download."""
         inventory, activity = await self.ask(ListProfiles()), self.shell.activity
-        return _State(inventory, bool(activity.download), activity.download_trouble, self._trying)
+        return _ProfilesState(
+            inventory, bool(activity.download), activity.download_trouble, self._trying
+        )
 
-    def draw(self, shown: _State) -> Iterator[Widget | None]:
+    def draw(self, shown: _ProfilesState) -> Iterator[Widget | None]:
         """Yield any progress or failure, and then each profile with its models and buttons."""
         inventory, busy = shown.inventory, bool(shown.fetching or shown.trying)
         if shown.fetching:

@@ -29,7 +29,7 @@ from vestige.wording import say
 AT_A_TIME = 20
 
 
-class _State(Struct, frozen=True):
+class _PatternState(Struct, frozen=True):
     """A pattern with its quotes, the patterns related to it, and how many quotes are shown."""
 
     found: Sourced
@@ -39,7 +39,7 @@ class _State(Struct, frozen=True):
     shown: int
 
 
-class PatternScreen(Counted[_State | None]):
+class PatternScreen(Counted[_PatternState | None]):
     """Shows one pattern in full, with its charts and the entries behind it."""
 
     def __init__(self, shell: Shell, pattern: str, then: dt.date | None = None) -> None:
@@ -47,7 +47,7 @@ class PatternScreen(Counted[_State | None]):
         self._id, self._shown = pattern, AT_A_TIME
         self.head(self.back_bar(say("app.pattern.title")))
 
-    async def fetch(self) -> _State | None:
+    async def fetch(self) -> _PatternState | None:
         """Load the pattern and those related to it, or return None if it has gone."""
         known = [each.pattern for each in await self.ask(ListPatterns(True, self.as_of))]
         if all(each.id != self._id for each in known):
@@ -55,7 +55,7 @@ class PatternScreen(Counted[_State | None]):
         found = await self.ask(GetPattern(self._id, self.as_of))
         is_drift = found.pattern.signature.kind is Kind.DRIFT
         drifts = await self.ask(GetDrift(self.as_of)) if is_drift else []
-        return _State(
+        return _PatternState(
             found,
             above=[p for p in known if p.id == found.pattern.folded_under],
             beneath=[
@@ -67,7 +67,7 @@ class PatternScreen(Counted[_State | None]):
             shown=self._shown,
         )
 
-    def draw(self, state: _State | None) -> Iterator[Widget | None]:
+    def draw(self, state: _PatternState | None) -> Iterator[Widget | None]:
         """Yield the pattern's claim, charts, buttons, related patterns and quotes."""
         if state is None:
             yield blank(say("app_patterns.gone.title"), say("app_patterns.gone.about"))

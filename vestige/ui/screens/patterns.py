@@ -43,14 +43,14 @@ VIEWS: Views = {"week": Week, "drift": DriftScreen, "roast": RoastScreen}
 OF_NOW: Views = {"counts": Counts, "review": ReviewScreen, "learned": LearnedScreen}
 
 
-class _State(Struct, frozen=True):
+class _PatternsState(Struct, frozen=True):
     """The patterns, and how many of each folding section are shown."""
 
     survey: Survey
     shown: dict[str, int]
 
 
-class Patterns(Counted[_State]):
+class Patterns(Counted[_PatternsState]):
     """Lists the patterns, as of today or of a past day."""
 
     def __init__(self, shell: Shell, then: dt.date | None = None) -> None:
@@ -62,12 +62,12 @@ class Patterns(Counted[_State]):
         another_day = Button(say(f"app_patterns.back.{words}"), choose, Weight.QUIET)
         self.head(bar(say("app.patterns.title"), another_day))
 
-    async def fetch(self) -> _State:
+    async def fetch(self) -> _PatternsState:
         """Load all the patterns, whatever their state."""
         survey = await self.ask(SurveyPatterns(everything=True, as_of=self.as_of))
-        return _State(survey, dict(self._shown))
+        return _PatternsState(survey, dict(self._shown))
 
-    def draw(self, state: _State) -> Iterator[Widget | None]:
+    def draw(self, state: _PatternsState) -> Iterator[Widget | None]:
         """Yield the links to other views, the main patterns' cards, and the folding sections."""
 
         def on(shelf: str) -> list[Sourced]:

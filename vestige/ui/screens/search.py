@@ -30,7 +30,7 @@ NO_COUNT = " "  # which keeps its line, so that the results don't jump
 PAUSE_SECONDS = 0.2  # in the typing, before a search is worth starting
 
 
-class _State(Struct, frozen=True):
+class _SearchState(Struct, frozen=True):
     """A search's results, how many to show, and whether filters were in force."""
 
     results: Results
@@ -38,7 +38,7 @@ class _State(Struct, frozen=True):
     filtered: bool
 
 
-class SearchScreen(Page[_State | None]):
+class SearchScreen(Page[_SearchState | None]):
     """A search box over its results, which follow the typing."""
 
     def __init__(self, shell: Shell, wanted: History) -> None:
@@ -65,7 +65,7 @@ class SearchScreen(Page[_State | None]):
             await super().refresh()
             self._status.show(self._count)
 
-    async def fetch(self) -> _State | None:
+    async def fetch(self) -> _SearchState | None:
         """Search after a short pause in the typing. Returns None if the box is empty."""
         self._count = NO_COUNT
         if not (query := self._field.text.strip()):
@@ -76,9 +76,9 @@ class SearchScreen(Page[_State | None]):
         with if_slow(partial(self._status.show, say("app_data.search.searching"))):
             results = await self.ask(call)
         self._count = _count_line(results, limit)
-        return _State(results, limit, only != History())
+        return _SearchState(results, limit, only != History())
 
-    def draw(self, state: _State | None) -> Iterator[Widget | None]:
+    def draw(self, state: _SearchState | None) -> Iterator[Widget | None]:
         """Yield a row for each result, or a message if there is no query or no match."""
         if state is None:
             yield _empty_message("idle", "idle_about")

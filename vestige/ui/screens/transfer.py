@@ -24,10 +24,10 @@ from vestige.ui.widgets.text import Text
 from vestige.wording import say
 
 Report = TypeVar("Report")
-Shown = TypeVar("Shown")
+Summary = TypeVar("Summary")
 
 
-class Transfer(Page[Shown | str | None], Generic[Report, Shown]):
+class Transfer(Page[Summary | str | None], Generic[Report, Summary]):
     """The base of the import and export screens: it runs one call and shows its outcome.
 
     Its state is None while it works, and then its failure's line or what `review` gives.
@@ -53,11 +53,11 @@ class Transfer(Page[Shown | str | None], Generic[Report, Shown]):
         """Return the engine call that does the work. Each subclass defines this."""
         raise NotImplementedError
 
-    async def review(self, report: Report) -> Shown:
+    async def review(self, report: Report) -> Summary:
         """Turn the call's report into the state to draw. Each subclass defines this."""
         raise NotImplementedError
 
-    def account(self, state: Shown) -> Iterable[Widget | None]:
+    def account(self, state: Summary) -> Iterable[Widget | None]:
         """Yield the widgets that report finished work. Each subclass defines this."""
         raise NotImplementedError
 
@@ -68,13 +68,13 @@ class Transfer(Page[Shown | str | None], Generic[Report, Shown]):
         self.shell.run(self._work, call)
         self.stale()
 
-    async def fetch(self) -> Shown | str | None:
+    async def fetch(self) -> Summary | str | None:
         """Return None while working, and then the failure's message or the reviewed report."""
         if isinstance(self._outcome, VestigeError):
             return trouble(self._outcome).replace(self.path, self._file_name)
         return None if self._outcome is None else await self.review(self._outcome)
 
-    def draw(self, state: Shown | str | None) -> Iterator[Widget | None]:
+    def draw(self, state: Summary | str | None) -> Iterator[Widget | None]:
         """Yield the progress, the failure or the report, and set the button beneath it."""
         if state is None:
             self._bar, self._line = Bar(), Text(self._say("looking"), theme.SMALL)
