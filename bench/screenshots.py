@@ -67,6 +67,12 @@ def best_three() -> None:
         app.tap("Patterns", " entries")
         app.sees("IN YOUR WORDS")
         take("pattern")
+        app.tap("Back", "History", "The standup ran long")
+        app.reach("Re-eval")
+        take("entry")
+        app.tap("Back", "Settings", "Your data")
+        app.sees("KEPT EXPORT")
+        take("your-data")
 
 
 def first_run(stage: Stage) -> Iterator[tuple[str, App]]:
