@@ -171,6 +171,7 @@ def _fields(entry: Entry) -> Iterator[Row]:
 
 
 def _remarked(name: str, value: Text, remark: str) -> Row:
+    """Return a table row with a name, a value and a faint remark after it."""
     return text(say(f"learning.cli.{name}"), "faint"), Text() + value + text(f"  {remark}", "faint")
 
 

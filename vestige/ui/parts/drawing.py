@@ -58,6 +58,7 @@ class _LegendMark(Drawing):
         self.size_hint_x, self.width, self._mark = None, dp(DOT), mark
 
     def draw(self) -> None:
+        """Draw the mark at the widget's centre."""
         self._mark(*self.center)
 
 

@@ -107,6 +107,7 @@ class _HourBars(Drawing):
         self._heights, self._colour = heights, colour
 
     def draw(self) -> None:
+        """Draw the grid lines, and each hour's outlined and solid bars."""
         step, floor = self.width / HOURS, self.y + dp(1)
         for hour in NAMED_HOURS:
             block(self.x + hour * step - dp(2), self.y, dp(1), self.height, theme.RAISED)

@@ -46,6 +46,7 @@ class _WordLane(Drawing):
         self._uses, self._first, self._days = uses, first, max((last - first).days, 1)
 
     def draw(self) -> None:
+        """Draw the line, and a dot on each day of use."""
         block(self.x, self.center_y, self.width, dp(1), theme.LINE)
         for use in self._uses:
             x = self.along((use.moment.date - self._first).days / self._days)

@@ -63,6 +63,7 @@ class _Gauge(Drawing):
         self._rate, self._colour = rate, colour
 
     def draw(self) -> None:
+        """Draw the empty bar, and its filled part over it."""
         block(self.x, self.y, self.width, self.height, theme.LINE)
         if self._rate.hits:
             filled = self.width * self._rate.hits / self._rate.of

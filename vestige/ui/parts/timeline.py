@@ -36,6 +36,7 @@ class _Dots(Drawing):
         self._days, self._span, self._colour = days, span, colour
 
     def draw(self) -> None:
+        """Draw the axis, its weekly ticks and the dots."""
         block(self.x, self.y + dp(5), self.width, dp(1), theme.LINE)
         for number in range(self._span, -1, -7):
             block(self.along(number / self._span), self.y, dp(1), dp(5), theme.LINE)
