@@ -24,11 +24,11 @@ import trio
 
 from bench.engine import WRITERS, add
 from bench.setting import examples, megabytes, report, seconds, throwaway_host
+from tests.generative.small_chat import SMALL_CHAT
 from vestige.actors.lens_worker import read_together
 from vestige.core.reading import Care, FactKind, FlagKind, Label, Lens
 from vestige.device.host import Host
 from vestige.engine import Duty, open_engine
-from vestige.models.catalogue import SMALL_CHAT
 from vestige.models.compact_profile import CompactProfile
 from vestige.models.generative import forms, prompts
 from vestige.models.generative.profile import GenerativeProfile

@@ -4,9 +4,9 @@ from contextlib import closing
 
 import pytest
 
+from tests.generative.small_chat import SMALL_CHAT
 from tests.generative.tiny import tiny_gemma
 from vestige.device.host import this_computer
-from vestige.models.catalogue import SMALL_CHAT
 from vestige.models.generative.context import open_context
 from vestige.models.profile import ModelFiles
 from vestige.models.shelf import Shelf

@@ -7,7 +7,7 @@ import numpy as np
 
 from tests.shelf.hub import TINY
 from vestige.core.profiles import Shipped
-from vestige.models.catalogue import Architecture, File, Model
+from vestige.models.catalogue import File, Model
 
 CHAT = {"tokenizer.chat_template": "{{ messages }}"}
 EARS = {"clip.audio.projector_type": "gemma4a"}
@@ -29,4 +29,4 @@ def publish(hub, path):
     """Put a file on the hub, as one of Gemma's."""
     hub.files[path.name] = data = path.read_bytes()
     pin = File(path.name, len(data), hashlib.sha256(data).hexdigest())
-    return Model(TINY.repo, TINY.revision, Architecture.READY_MADE, (pin,), profile=Shipped.GEMMA)
+    return Model(TINY.repo, TINY.revision, None, (pin,), profile=Shipped.GEMMA)

@@ -7,7 +7,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
 
-from vestige.models.catalogue import Architecture, File, Model
+from vestige.models.catalogue import File, Model
+from vestige.models.conversion.converters import BERT_TO_GGUF
 
 WIDTH = 64
 PIECES = [f"[unused{n}]" for n in range(100)] + ["[UNK]", "[CLS]", "[SEP]", "tab", "##s", "open"]
@@ -58,7 +59,7 @@ FILES = tiny_files()
 TINY = Model(
     "publisher/tiny-bert",
     "0123abc",
-    Architecture.BERT,
+    BERT_TO_GGUF,
     tuple(File(name, len(data), hashlib.sha256(data).hexdigest()) for name, data in FILES.items()),
 )
 

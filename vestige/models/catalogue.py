@@ -1,21 +1,14 @@
 """The models that Vestige uses, each pinned to the byte."""
 
-from enum import StrEnum
 from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from vestige.core.profiles import Shipped
+from vestige.models.conversion.converters import BERT_TO_GGUF, WHISPER_TO_GGML, Converter
 
 WEIGHTS = Path(__file__).parent / "compact" / "weights"
-
-
-class Architecture(StrEnum):
-    BERT = "bert"
-    LLAMA = "llama"
-    WHISPER = "whisper"
-    READY_MADE = "ready-made"  # one GGUF file, used as it is published
 
 
 class File(Struct, frozen=True):
@@ -27,7 +20,7 @@ class File(Struct, frozen=True):
 class Model(Struct, frozen=True):
     repo: str
     revision: str
-    architecture: Architecture
+    converter: Converter | None  # None: one GGUF file, used as it is published
     files: tuple[File, ...]
     deltas: Path | None = None  # Vestige's own fine-tuning, merged in at conversion
     variant: str = ""  # a second conversion of files that another model downloads and keeps
@@ -35,7 +28,7 @@ class Model(Struct, frozen=True):
 
     @property
     def ready_made(self) -> bool:
-        return self.architecture is Architecture.READY_MADE
+        return self.converter is None
 
     @property
     def published_name(self) -> str:
@@ -59,7 +52,7 @@ _WORDPIECES = File(
 INFERENTIAL_ENCODER = Model(
     repo="intfloat/e5-small-v2",
     revision="ffb93f3bd4047442299a41ebb6fa998a38507c52",
-    architecture=Architecture.BERT,
+    converter=BERT_TO_GGUF,
     files=(
         File(
             "config.json", 615, "5dfb0363cd0243be179c03bcaafd1542d0fbb95e8cbcf575fff3e229342adc2f"
@@ -77,7 +70,7 @@ INFERENTIAL_ENCODER = Model(
 SKEPTICAL_ENCODER = Model(
     repo="sentence-transformers/all-MiniLM-L6-v2",
     revision="1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
-    architecture=Architecture.BERT,
+    converter=BERT_TO_GGUF,
     files=(
         File(
             "config.json", 612, "953f9c0d463486b10a6871cc2fd59f223b2c70184f49815e7efbcab5d8908b41"
@@ -98,7 +91,7 @@ SEARCH_ENCODER = replace(SKEPTICAL_ENCODER, deltas=None, variant="search")
 WHISPER = Model(
     repo="openai/whisper-base",
     revision="e37978b90ca9030d5170a5c07aadb050351a65bb",
-    architecture=Architecture.WHISPER,
+    converter=WHISPER_TO_GGML,
     files=(
         File(
             "config.json", 1_983, "a153c53883a6799b6f056b4a8d1a515c9926d03994682ba88a7616618d7da0c1"
@@ -116,37 +109,11 @@ WHISPER = Model(
     ),
 )
 
-# For tests and benchmarks of generative decoding. It is too small to read entries.
-SMALL_CHAT = Model(
-    repo="HuggingFaceTB/SmolLM2-360M-Instruct",
-    revision="a10cc1512eabd3dde888204e902eca88bddb4951",
-    architecture=Architecture.LLAMA,
-    files=(
-        File(
-            "config.json", 846, "224f72354f10d617a359cc82ad15a3c96e866b9b2ffadb81997eeea9e88e22ee"
-        ),
-        File(
-            "tokenizer.json",
-            2_104_556,
-            "9ca9acddb6525a194ec8ac7a87f24fbba7232a9a15ffa1af0c1224fcd888e47c",
-        ),
-        File(
-            "tokenizer_config.json",
-            3_764,
-            "4ec77d44f62efeb38d7e044a1db318f6a939438425312dfa333b8382dbad98df",
-        ),
-        File(
-            "model.safetensors",
-            723_674_912,
-            "e6bffe7435d7ddc10fd3b9a9efd429dafbacb1cb17015fb5562664e7532bf86e",
-        ),
-    ),
-)
 
 _GEMMA_WEIGHTS = Model(
     repo="ggml-org/gemma-4-E4B-it-GGUF",
     revision="b8093469224f83f5c38f691eb906c380e9e63114",
-    architecture=Architecture.READY_MADE,
+    converter=None,
     files=(
         File(
             "gemma-4-E4B-it-Q4_0.gguf",

@@ -10,7 +10,8 @@ from typing import BinaryIO
 
 from vestige.core.errors import ModelTrouble
 from vestige.core.model_status import MEGABYTE, Fetching, FetchStage, ModelState, ModelStatus
-from vestige.models.catalogue import Architecture, Model
+from vestige.models.catalogue import Model
+from vestige.models.conversion.converters import Converter
 from vestige.models.slot import Slot, matches
 
 CONVERTED_SHARE = 1 / 3  # Q8_0 takes 8.5 bits for each 32, and a little stays as it was
@@ -160,11 +161,11 @@ def _fill(slot: Slot, progress: _Progress) -> None:
             return
         look_on()
         sources = _download(slot, progress)
-        if slot.model.ready_made:
+        if slot.model.converter is None:
             slot.clear(keep=[slot.publish(*sources.values())])
             return
         converting = progress.of(FetchStage.CONVERTING)
-        converted = _convert(slot, sources, converting)
+        converted = _convert(slot, slot.model.converter, sources, converting)
         # A later release's deltas will be merged into the same sources.
         slot.clear(keep=[converted, *sources.values()] if slot.model.deltas else [converted])
         converting(slot.model.download_bytes)
@@ -183,18 +184,12 @@ def _download(slot: Slot, progress: _Progress) -> dict[str, Path]:
     return {file.name: slot.source(file) for file in slot.model.files}
 
 
-def _convert(slot: Slot, sources: dict[str, Path], advance: Advance) -> Path:
-    from vestige.models.conversion import bert, llama, whisper
+def _convert(slot: Slot, converter: Converter, sources: dict[str, Path], advance: Advance) -> Path:
     from vestige.models.conversion.checkpoint import Checkpoint
 
-    converters = {
-        Architecture.BERT: bert.convert,
-        Architecture.LLAMA: llama.convert,
-        Architecture.WHISPER: whisper.convert,
-    }
     checkpoint = Checkpoint(sources, slot.model.deltas, advance)
     try:
-        converters[slot.model.architecture](checkpoint, slot.draft)
+        converter.convert(checkpoint, slot.draft)
         return slot.publish(slot.draft)
     finally:
         slot.draft.unlink(missing_ok=True)

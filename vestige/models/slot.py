@@ -13,19 +13,12 @@ import re
 import zlib
 from collections.abc import Callable, Collection
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from vestige.core.errors import ModelTrouble
-from vestige.models.catalogue import Architecture, File, Model
+from vestige.models.catalogue import File, Model
 
-# Raise one of these when its converter's output changes.
-_CONVERTER_VERSIONS = {
-    Architecture.BERT: 1,
-    Architecture.LLAMA: 1,
-    Architecture.WHISPER: 1,
-    Architecture.READY_MADE: 1,
-}
 _BLOCK_BYTES = 1 << 18
 _HEAD_BYTES = 1 << 25  # a GGUF's header, with the largest vocabulary, is half of this
 _SAMPLED_EVERY = 1 << 25
@@ -35,17 +28,18 @@ class Slot:
     def __init__(self, folder: Path, model: Model) -> None:
         self.folder = folder
         self.model = model
-        self._suffix = "bin" if model.architecture is Architecture.WHISPER else "gguf"
+        self._suffix = model.converter.suffix if model.converter else "gguf"
 
     @cached_property
     def _recipe(self) -> str:
         """A digest of everything that the converted file is made from."""
-        parts = [str(_CONVERTER_VERSIONS[self.model.architecture])]
+        parts = [str(self.model.converter.version if self.model.converter else 1)]
         parts += [file.sha256 for file in self.model.files]
         if deltas := self.model.deltas:
             if not deltas.is_file():
                 raise ModelTrouble("models.no_deltas", path=deltas)
-            parts.append(_checksum(deltas))
+            stat = deltas.stat()
+            parts.append(_cached_checksum(deltas, stat.st_size, stat.st_mtime_ns))
         return hashlib.sha256(" ".join(parts).encode()).hexdigest()[:16]
 
     @property
@@ -137,6 +131,12 @@ def _checksum(path: Path, sampled: bool = False) -> str:
             if sampled and stream.tell() >= _HEAD_BYTES:
                 stream.seek(_SAMPLED_EVERY, os.SEEK_CUR)
     return f"{crc:08x}"
+
+
+@cache
+def _cached_checksum(path: Path, size: int, modified: int) -> str:
+    """Return a file's checksum, reading it again only if its size or modification time changes."""
+    return _checksum(path)
 
 
 def _size(path: Path) -> int:

@@ -1,11 +1,13 @@
-"""SmolLM2, a Llama decoder, as a Q8_0 GGUF file with its chat template."""
+"""SmolLM2 and its converter, to test and time decoding. It is too small to read entries."""
 
 import json
 from pathlib import Path
 
 import gguf
 
+from vestige.models.catalogue import File, Model
 from vestige.models.conversion.checkpoint import Checkpoint, Tensor
+from vestige.models.conversion.converters import Converter
 from vestige.models.conversion.ggufs import Writer, writing
 
 
@@ -44,3 +46,30 @@ def _add_vocabulary(writer: Writer, checkpoint: Checkpoint) -> None:
 def _interleave(weights: Tensor, heads: int) -> Tensor:
     """The publisher rotates each head's two halves together; llama.cpp rotates neighbours."""
     return weights.reshape(heads, 2, -1, weights.shape[1]).swapaxes(1, 2).reshape(weights.shape)
+
+
+SMALL_CHAT = Model(
+    repo="HuggingFaceTB/SmolLM2-360M-Instruct",
+    revision="a10cc1512eabd3dde888204e902eca88bddb4951",
+    converter=Converter(convert, version=1),
+    files=(
+        File(
+            "config.json", 846, "224f72354f10d617a359cc82ad15a3c96e866b9b2ffadb81997eeea9e88e22ee"
+        ),
+        File(
+            "tokenizer.json",
+            2_104_556,
+            "9ca9acddb6525a194ec8ac7a87f24fbba7232a9a15ffa1af0c1224fcd888e47c",
+        ),
+        File(
+            "tokenizer_config.json",
+            3_764,
+            "4ec77d44f62efeb38d7e044a1db318f6a939438425312dfa333b8382dbad98df",
+        ),
+        File(
+            "model.safetensors",
+            723_674_912,
+            "e6bffe7435d7ddc10fd3b9a9efd429dafbacb1cb17015fb5562664e7532bf86e",
+        ),
+    ),
+)
