@@ -7,7 +7,7 @@ import gguf
 
 from vestige.models.catalogue import File, Model
 from vestige.models.conversion.checkpoint import Checkpoint, Tensor
-from vestige.models.conversion.converters import Converter
+from vestige.models.converters import Converter
 from vestige.models.conversion.ggufs import Writer, writing
 
 

@@ -8,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import numpy as np
 
 from vestige.models.catalogue import File, Model
-from vestige.models.conversion.converters import BERT_TO_GGUF
+from vestige.models.converters import BERT_TO_GGUF
 
 WIDTH = 64
 PIECES = [f"[unused{n}]" for n in range(100)] + ["[UNK]", "[CLS]", "[SEP]", "tab", "##s", "open"]

@@ -29,7 +29,10 @@ _decode = msgspec.json.Decoder(Entry).decode
 def write(
     file: IO[bytes], snapshot: Snapshot, now: dt.datetime, report: Callable[[int], None]
 ) -> None:
-    """`report` is told how many entries are done, and may raise to stop."""
+    """Write a snapshot of the diary to `file` as an export zip.
+
+    `report` is told how many entries are done, and may raise to stop.
+    """
     stamp = max(now.timetuple()[:6], (1980, 1, 1, 0, 0, 0))
 
     def member(name: str) -> zipfile.ZipInfo:
@@ -52,7 +55,7 @@ def write(
 
 
 def _json(snapshot: Snapshot, now: dt.datetime) -> bytes:
-    """Everything else first, indented, and then the entries, one to a line."""
+    """Encode the export's JSON: everything else first, indented, then the entries, one to a line."""
     rest = msgspec.to_builtins(snapshot.belongings)
     for name in LOCAL_SETTINGS:
         del rest["settings"][name]
@@ -78,7 +81,7 @@ class _Contents(Struct):
 
 
 def entry_ids(path: Path) -> list[str]:
-    """The ids of an export's entries. A file that is too damaged to restore has none."""
+    """Return the ids of an export's entries, or none if it is too damaged to restore."""
     try:
         with zipfile.ZipFile(path) as archive:
             contents = msgspec.json.decode(archive.read(JSON_NAME), type=_Contents)
@@ -91,7 +94,7 @@ def entry_ids(path: Path) -> list[str]:
 
 @contextmanager
 def atomically(path: Path, draft: Path, overwrite: bool) -> Iterator[IO[bytes]]:
-    """A private file that appears at `path` whole, or not at all."""
+    """Yield a private file to write, which appears at `path` whole or not at all."""
     try:
         if path.exists() and not path.is_file():
             raise Refused("exports.not_a_file", path=path)

@@ -33,10 +33,12 @@ _ZIP_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, Un
 
 
 class Unreadable(Refused):
-    """One file of a bundle is no use, and the others may be. Any other refusal stops them all."""
+    """Raised when one file can't be imported, though others may. Other refusals stop them all."""
 
 
 class File:
+    """One file to import from, on disk or inside a zip."""
+
     def __init__(self, bundle: "Bundle", name: str, source: Path | zipfile.ZipInfo) -> None:
         self.bundle = bundle
         self.name = name
@@ -44,31 +46,36 @@ class File:
 
     @cached_property
     def path(self) -> PurePosixPath:
+        """Its path within the bundle."""
         return PurePosixPath(self.name)
 
     @property
     def suffix(self) -> str:
+        """Its extension, in lower case."""
         return self.path.suffix.lower()
 
     def modified(self, zone: dt.tzinfo) -> dt.datetime:
+        """Return when the file was last changed."""
         if isinstance(self._source, Path):
             return dt.datetime.fromtimestamp(int(self._source.stat().st_mtime), zone)
         return dt.datetime(*self._source.date_time, tzinfo=zone)
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
+        """Open the file to read its bytes."""
         with self.bundle.opened(self._source) as stream:
             yield stream
 
     @cached_property
     def head(self) -> bytes:
-        """Enough of its start to tell its format by. Of media, very little is kept."""
+        """Its first bytes, enough to tell its format by. Of a binary file, very few are kept."""
         with self.open() as stream:
             head = stream.read(HEAD_BYTES).removeprefix(codecs.BOM_UTF8)
         return head[:256] if b"\0" in head else head
 
     @cached_property
     def content(self) -> bytes:
+        """All its bytes, less any byte order mark. They count against the bundle's size limit."""
         source = self._source
         with self.open() as stream:
             size = source.stat().st_size if isinstance(source, Path) else source.file_size
@@ -76,6 +83,7 @@ class File:
             return stream.read(size).removeprefix(codecs.BOM_UTF8)
 
     def text(self) -> str:
+        """Decode the file as UTF-8 with plain line ends, or raise `Unreadable`."""
         try:
             return re.sub("\r\n?", "\n", self.content.decode("utf-8-sig"))
         except UnicodeDecodeError:
@@ -90,6 +98,7 @@ class File:
             return {}
 
     def json_object(self) -> dict[str, Raw]:
+        """Parse the file as a JSON object, leaving its values unparsed, or raise `Unreadable`."""
         whole = self.content
         if any(found[1] for found in _ESCAPE.finditer(whole)):  # mending takes two more copies
             whole = _ESCAPE.sub(lambda found: rb"\ufffd" if found[1] else found[0], whole)
@@ -103,20 +112,23 @@ class File:
             raise Unreadable("imports.why.deep_json", limit=sys.getrecursionlimit()) from None
 
     def beside(self, name: str) -> "File | None":
-        """The file at a path from this one's folder, even if only this one was asked for."""
+        """Find a file by its path from this one's folder, even if only this one was asked for."""
         name, files = f"{self.path.parent / name}", self.bundle.files
         if self.bundle.lone and (path := self.bundle.path.parent / name).is_file():
             files[name] = File(self.bundle, name, path)
         return files.get(name)
 
     def claim_beside(self, pattern: str) -> None:
-        """Mark the files whose path from this one's folder matches, as no entries of their own."""
+        """Mark matching files in this one's folder as attachments, which no format will read."""
         folder = self.name.removesuffix(self.path.name)
         self.bundle.claim(re.compile(f"{re.escape(folder)}(?:{pattern})", re.IGNORECASE))
 
 
 class Bundle(ExitStack):
-    """`files` leaves out dot-folders and the like. `unclaimed` is those that no format has read."""
+    """A file, folder or zip that is open for import, within limits on size and depth.
+
+    `files` leaves out dot-folders and the like. `unclaimed` is those that no format has read.
+    """
 
     def __init__(self, path: Path) -> None:
         super().__init__()
@@ -136,18 +148,21 @@ class Bundle(ExitStack):
         self.unclaimed = {name: self.files[name] for name in names}  # JSON may claim the rest
 
     def claim(self, pattern: re.Pattern[str]) -> None:
+        """Mark the files whose names match as dealt with, so that no format reads them."""
         if pattern not in self._claims:
             self._claims.add(pattern)
             for name in [*filter(pattern.fullmatch, self.unclaimed)]:
                 del self.unclaimed[name]
 
     def spend(self, size: int) -> None:
+        """Count bytes against the limit on text read, and refuse the import once it is passed."""
         self._text_left -= size
         if self._text_left < 0:
             raise self._refusal("large", MAX_TEXT_MB)
 
     @contextmanager
     def opened(self, source: Path | zipfile.ZipInfo) -> Iterator[IO[bytes]]:
+        """Open a file or a zip member, turning read errors into refusals."""
         try:
             if isinstance(source, Path):
                 with source.open("rb") as file:
@@ -161,6 +176,7 @@ class Bundle(ExitStack):
             raise Unreadable("imports.why.unreadable", reason=error.strerror) from None
 
     def _list(self) -> None:
+        """Fill `files` from the path, whether it is a folder, a zip or a single file."""
         try:
             if self.path.is_dir():
                 return self._list_folder()
@@ -188,7 +204,7 @@ class Bundle(ExitStack):
         for folder, inner, names in os.walk(self.path, onerror=fail):
             self.is_vault |= ".obsidian" in inner
             inner[:] = [name for name in inner if not _is_hidden(name)]
-            self._check(Path(folder).relative_to(self.path).parts)
+            self._check_limits(Path(folder).relative_to(self.path).parts)
             for path in filter(Path.is_file, map(partial(Path, folder), names)):
                 self._add(path.relative_to(self.path).parts, path)
 
@@ -210,12 +226,14 @@ class Bundle(ExitStack):
                 self._add(tuple(parts), member)
 
     def _add(self, parts: tuple[str, ...], source: Path | zipfile.ZipInfo) -> None:
-        self._check(parts[:-1])
+        """Add a file to `files`, unless it is hidden."""
+        self._check_limits(parts[:-1])
         if not any(map(_is_hidden, parts)):
             name = _legible("/".join(parts))
             self.files[name] = File(self, name, source)
 
-    def _check(self, folders: tuple[str, ...]) -> None:
+    def _check_limits(self, folders: tuple[str, ...]) -> None:
+        """Refuse a bundle that is nested too deep, or has too many files."""
         if len(folders) > MAX_DEPTH:
             raise self._refusal("deep", MAX_DEPTH)
         if len(self.files) >= MAX_FILES:
@@ -230,4 +248,5 @@ def _is_hidden(name: str) -> bool:
 
 
 def _legible(name: str) -> str:
+    """Escape the bytes of a file name that aren't valid Unicode."""
     return name.encode(errors="backslashreplace").decode()

@@ -31,14 +31,14 @@ _NAME = rf"(?P<month>{'|'.join(_MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ob
 
 
 def day_comes_first(texts: Iterable[str]) -> bool | None:
-    """How to read 01/02/2024, if the dates around it leave only one way."""
+    """Infer from these dates whether 01/02/2024 has the day first. None if they don't say."""
     found = [match for text in texts if (match := _EITHER.search(text))]
     days, months = (any(int(match[part]) > 12 for match in found) for part in ("day", "month"))
     return None if days == months else days
 
 
 def find_date(text: str, day_first: bool | None = None) -> tuple[dt.date, str] | None:
-    """The date in a text, and what follows it. One that could be read two ways is refused."""
+    """Return the date in a text and the text after it, or None. An ambiguous date is refused."""
     match = next(filter(None, (form.search(text) for form in (*_PLAIN, _EITHER))), None)
     if match is None:
         return None
@@ -56,7 +56,7 @@ def find_date(text: str, day_first: bool | None = None) -> tuple[dt.date, str] |
 
 
 def parse_time(text: str) -> dt.time:
-    """Either clock, with any kind of space before AM or PM."""
+    """Parse a time on the 12-hour or 24-hour clock, or refuse it."""
     if match := re.fullmatch(TIME, text.strip()):
         hour, minute, second = (int(match[part] or 0) for part in ("hour", "minute", "second"))
         if match["half"] and hour <= 12:
@@ -67,13 +67,14 @@ def parse_time(text: str) -> dt.time:
 
 
 def written(date: str, time: str, day_first: bool | None = None) -> str:
-    """A date and perhaps a time, as ISO 8601 with no offset."""
+    """Convert a written date, and perhaps a time, to ISO 8601 with no offset."""
     if not (found := find_date(date, day_first)):
         raise Refused("errors.bad_date", text=date[:40])
     return f"{found[0]}T{parse_time(time)}" if time.strip() else f"{found[0]}"
 
 
 def since_1970(microseconds: int, zone: dt.tzinfo) -> Moment:
+    """Convert a Unix time in microseconds to a moment in the given zone."""
     try:
         at = dt.datetime(1970, 1, 1, tzinfo=dt.UTC) + dt.timedelta(microseconds=microseconds)
     except OverflowError:

@@ -15,7 +15,10 @@ _BROADCAST = re.compile(rb"bext.{324}(\d{4}.\d\d.\d\d)(\d\d.\d\d.\d\d)", re.DOTA
 
 
 def tags_of(stream: IO[bytes], kind: str | None, has_ffmpeg: bool) -> Tags | None:
-    """`kind` names the FFmpeg demuxer. A phone has no FFmpeg, and must find the same."""
+    """Read an audio file's metadata tags, or return None if it is a video.
+
+    `kind` names the FFmpeg demuxer. A phone has no FFmpeg, and must find the same.
+    """
     tags = (_by_ffmpeg if has_ffmpeg else _without_ffmpeg)(stream, kind)
     if tags is not None and kind == "mov":  # FFmpeg doesn't show the box with Apple's start time
         tags["apple_date"] = _box(stream, b"moov", b"udta", b"date")[:64].decode(errors="ignore")
@@ -25,6 +28,7 @@ def tags_of(stream: IO[bytes], kind: str | None, has_ffmpeg: bool) -> Tags | Non
 
 
 def _by_ffmpeg(stream: IO[bytes], kind: str | None) -> Tags | None:
+    """Read a file's tags with FFmpeg, refusing it if it isn't audio."""
     import av
 
     try:
@@ -39,7 +43,7 @@ def _by_ffmpeg(stream: IO[bytes], kind: str | None) -> Tags | None:
 
 
 def _without_ffmpeg(stream: IO[bytes], kind: str | None) -> Tags | None:
-    """Whether it can be played is left to the decoder."""
+    """Read a file's tags in pure Python. Whether it can be played is left to the decoder."""
     from tinytag import TinyTag, TinyTagException
 
     tags: Tags = {}
@@ -61,7 +65,7 @@ def _without_ffmpeg(stream: IO[bytes], kind: str | None) -> Tags | None:
 
 
 def _box(stream: IO[bytes], *path: bytes) -> bytes:
-    """What one box of an MP4 file holds."""
+    """Return the contents of the MP4 box at a path of box names, or nothing if it is missing."""
     position, end = 0, float("inf")
     for wanted in path:
         while True:

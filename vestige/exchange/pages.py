@@ -12,12 +12,16 @@ _UNSAFE_IN_YAML = re.compile("[<\\[\x7f-\x9f\u2028\u2029\ufffe\uffff]")
 
 
 def name(entry: Entry) -> str:
-    """Made of its time alone: a file's name is seen by more eyes than its content."""
+    """Return the path of an entry's page within an export, without its extension.
+
+    Made of its time alone: a file's name is seen by more eyes than its content.
+    """
     date, at = entry.moment.date, entry.moment.at
     return f"{date.year}/{date} {at.hour:02}{at.minute:02}" if at else f"{date.year}/{date}"
 
 
 def page(entry: Entry) -> str:
+    """Render an entry as Markdown, with its reading in the front matter."""
     reading, moment = entry.reading, entry.moment
     label, commitment = reading.label.value, reading.commitment.value
     tags = ", ".join(_quoted(tag.name) for tag in reading.counted_tags)
@@ -37,11 +41,13 @@ def page(entry: Entry) -> str:
 
 
 def _quoted(value: str) -> str:
+    """Quote a string so that YAML reads it as plain text."""
     quoted = msgspec.json.encode(value).decode()
     return _UNSAFE_IN_YAML.sub(lambda found: f"\\u{ord(found[0]):04x}", quoted)
 
 
 def _verbatim(text: str) -> str:
+    """Put text in a code fence if a Markdown renderer might otherwise interpret it."""
     if not _MARKUP.search(text):
         return text
     fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))

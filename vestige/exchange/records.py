@@ -24,7 +24,7 @@ Found = Imported | Skipped | Note | Stance | Belongings
 
 
 class Importer(Struct, frozen=True):
-    """The device that is importing, which supplies whatever a file leaves out."""
+    """The importing device's zone and persona, which supply whatever a file leaves out."""
 
     zone: dt.tzinfo
     persona: Persona
@@ -33,6 +33,7 @@ class Importer(Struct, frozen=True):
     def record(
         self, source: str, text: str, moment: Moment, clips: tuple[str, ...] = ()
     ) -> Imported:
+        """Make an entry to import from a record's text and time. A blank record is refused."""
         if not text.strip() and not clips:
             raise Refused("imports.why.blank")
         text = clean_text(text) if text.strip() else ""
@@ -41,7 +42,7 @@ class Importer(Struct, frozen=True):
 
 
 class Format(Protocol):
-    """A module in `formats`."""
+    """What each module in `formats` provides."""
 
     def recognises(self, file: File) -> bool: ...
 
@@ -49,7 +50,7 @@ class Format(Protocol):
 
 
 def attempt(where: str, read: Callable[[*Args], Iterable[Found]], *args: *Args) -> list[Found]:
-    """What one record gives. A broken one is skipped, and never stops the rest."""
+    """Read one record, and return what it yields, or a `Skipped` with the reason if it is broken."""
     try:
         found = list(read(*args))
     except Refused as error:
@@ -62,12 +63,13 @@ def attempt(where: str, read: Callable[[*Args], Iterable[Found]], *args: *Args) 
 
 
 def place(file: File, unit: str, number: int) -> str:
+    """Describe where a record is, such as "diary.csv, line 3"."""
     within = say(f"imports.{unit}", number=number)
     return within if file.bundle.lone else f"{file.name}, {within}"
 
 
 def field(file: File, name: str, kind: type[T], default: T) -> T:
-    """One top-level value of a JSON file."""
+    """Decode one top-level value of a JSON file, or return `default` if it is absent."""
     try:
         return msgspec.json.decode(file.fields[name], type=kind) if name in file.fields else default
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
@@ -77,18 +79,22 @@ def field(file: File, name: str, kind: type[T], default: T) -> T:
 def each_listed(
     file: File, name: str, kind: type[T], read: Callable[[T], Iterable[Found]], unit: str = "record"
 ) -> Iterator[Found]:
-    """Read a JSON file's list of records, each by itself."""
+    """Read each record in a JSON file's list, skipping the broken ones."""
     decode = msgspec.json.Decoder(kind, strict=False).decode
     for number, raw in enumerate(field(file, name, list[Raw], []), 1):
         yield from attempt(place(file, unit, number), lambda raw: read(decode(raw)), raw)
 
 
 def joined(*parts: str | None) -> str:
+    """Join the parts that aren't blank, one to a line."""
     return "\n".join(part.strip() for part in parts if part and part.strip())
 
 
 def as_read(record: Imported, fields: Correction) -> Imported:
-    """A record that came with a label needs no model. A field that it lacks is empty."""
+    """Mark an imported entry as read, with the label and other fields that it came with.
+
+    It then needs no model. A field that it lacks is empty.
+    """
     entry, said = record.entry, (fields.commitment or "").strip()
     # Vestige quotes only exact words, so the whole entry stands in for a paraphrase.
     quote = said and (find_quote(entry.text, said) or entry.text)

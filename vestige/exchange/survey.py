@@ -17,12 +17,15 @@ _PROMISING = {".json", ".jsonl", ".csv", ".txt", ".zip", ".daylio", ".m4a", ".wa
 
 
 class Survey(Struct, frozen=True):
+    """All that was read from a bundle: the formats met, what they gave, and what was skipped."""
+
     formats: tuple[str, ...]
     found: list[Found]
     skipped: SkippedList
 
 
 def survey(bundle: Bundle, importer: Importer, check_cancelled: Callable[[], None]) -> Survey:
+    """Read every file of a bundle with the format that recognises it. Refuse it if none does."""
     if "backup.daylio" in bundle.files:
         raise Refused("imports.refused", path=bundle.path, why=say("imports.why.daylio_backup"))
     formats: dict[str, None] = {}
@@ -35,7 +38,7 @@ def survey(bundle: Bundle, importer: Importer, check_cancelled: Callable[[], Non
             try:
                 if name not in bundle.unclaimed or not format_.recognises(file):
                     continue
-                usable, unusable = _sort(format_.read(file, importer), check_cancelled)
+                usable, unusable = _split_off_skipped(format_.read(file, importer), check_cancelled)
                 found += usable
                 skipped.extend(unusable)
                 formats[say(f"imports.formats.{key}")] = None
@@ -56,9 +59,10 @@ def survey(bundle: Bundle, importer: Importer, check_cancelled: Callable[[], Non
     raise Refused("imports.unknown", path=bundle.path, known=say("imports.known"))
 
 
-def _sort(
+def _split_off_skipped(
     read: Iterable[Found], check_cancelled: Callable[[], None]
 ) -> tuple[list[Found], SkippedList]:
+    """Separate what a format yields into the usable and the skipped."""
     usable, skipped = list[Found](), SkippedList()
     for each in read:
         check_cancelled()
@@ -70,7 +74,7 @@ def _sort(
 
 
 def _diagnose(file: File) -> str:
-    """Why no format took a file."""
+    """Return a line that says why no format recognised a file."""
     head = file.head.strip()
     try:
         if not head:

@@ -1,4 +1,13 @@
-"""Fetching, converting and running the models."""
+"""Downloading, converting and running the models.
+
+The actors see only a `Profile` (profile.py): a set of models that can read, transcribe, write and
+embed. There are two kinds. The compact one runs three small trained readers (compact/) and Whisper
+(speech/). The generative one runs one chat model in a child process (generative/). profiles.py
+remembers which the user chose.
+
+files/ pins, downloads and verifies the models' files, conversion/ turns them into what llama.cpp
+and whisper.cpp load, and runtime/ makes the native calls without blocking trio.
+"""
 
 import os
 

@@ -6,18 +6,22 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from vestige.core.profiles import Shipped
-from vestige.models.conversion.converters import BERT_TO_GGUF, WHISPER_TO_GGML, Converter
+from vestige.models.converters import BERT_TO_GGUF, WHISPER_TO_GGML, Converter
 
 WEIGHTS = Path(__file__).parent / "compact" / "weights"
 
 
 class File(Struct, frozen=True):
+    """One of a publisher's files, with the size and hash that it must have."""
+
     name: str
     size: int
     sha256: str
 
 
 class Model(Struct, frozen=True):
+    """A model at a pinned revision: where to download it, and how to convert it."""
+
     repo: str
     revision: str
     converter: Converter | None  # None: one GGUF file, used as it is published
@@ -28,20 +32,24 @@ class Model(Struct, frozen=True):
 
     @property
     def ready_made(self) -> bool:
+        """Whether the published file is used as it is, with no conversion."""
         return self.converter is None
 
     @property
     def published_name(self) -> str:
+        """The publisher's name for the model, which all its variants share."""
         if self.ready_made:
             return self.files[0].name.removesuffix(".gguf")
         return self.repo.rpartition("/")[2]
 
     @property
     def name(self) -> str:
+        """The name that the user sees, and that starts its converted file's name."""
         return f"{self.published_name}-{self.variant}" if self.variant else self.published_name
 
     @property
     def download_bytes(self) -> int:
+        """The total size of its published files."""
         return sum(file.size for file in self.files)
 
 

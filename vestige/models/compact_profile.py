@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 
 class CompactProfile:
+    """The default `Profile`: small models that run in the engine's own process."""
+
     patience = 180.0
     writes = False
 
@@ -26,28 +28,34 @@ class CompactProfile:
         self._loaded: list[CompactReader | Embedder | Transcriber] = []
 
     async def load(self) -> None:
+        """Load the three lens readers, unless they are loaded."""
         if "_reader" not in vars(self):
             await self._cores.run_behind(lambda stop: self._reader)
 
     async def read(
         self, lens: Lens, texts: Sequence[str], known: Sequence[Known] = ()
     ) -> list[LensReading]:
+        """Return one lens's reading of each text. `known` is ignored."""
         return await self._cores.run_behind(lambda stop: self._reader.read(lens, texts, stop))
 
     async def transcribe(
         self, audio: AsyncIterable[bytes], *, anyway: bool = False, ask: str | None = None
     ) -> Heard:
+        """Transcribe the audio with Whisper, which can't follow `ask`."""
         return Heard(await self._transcriber.transcribe(audio, anyway=anyway))
 
     async def write(
         self, instructions: str, material: str, *, most_characters: int, urgent: bool = False
     ) -> str | None:
+        """Return None, since these models can't write text."""
         return None
 
     async def embed(self, texts: Sequence[str]) -> list[list[bytes]]:
+        """Return the search vectors of each text."""
         return await self._cores.run_behind(lambda stop: self._embedder.embed(texts, stop))
 
     def close(self) -> None:
+        """Free the loaded models, unless a native call is still using them."""
         if self._cores.drain():
             for model in self._loaded:
                 model.close()

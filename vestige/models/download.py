@@ -22,7 +22,7 @@ CHUNK_BYTES = 1 << 17
 def download(
     slot: Slot, file: File, advance: Callable[[int], None], checking: Callable[[int], None]
 ) -> None:
-    """Gather `file` in its part, and make that its source once it matches its pin.
+    """Download one of a model's files, resuming if it can, and keep it only if its hash matches.
 
     `advance` is told how many bytes are in hand, and `checking` how many of them are verified.
     Either may raise to stop the download.
@@ -40,7 +40,7 @@ def download(
     # Bytes kept from an earlier run may be the bad ones, so they earn one try from the start.
     for _ in range(2 if part.stat().st_size else 1):
         try:
-            _complete(url, part, file.size, advance)
+            _download_with_retries(url, part, file.size, advance)
         except (InvalidSchema, InvalidURL, MissingSchema) as error:
             raise ModelTrouble("models.download.bad_endpoint", endpoint=endpoint) from error
         except requests.HTTPError as error:
@@ -56,11 +56,11 @@ def download(
     raise trouble("mismatch")
 
 
-def _complete(url: str, part: Path, size: int, advance: Callable[[int], None]) -> None:
-    """Ask for the rest of the file, and again after a break for as long as that gains ground."""
+def _download_with_retries(url: str, part: Path, size: int, advance: Callable[[int], None]) -> None:
+    """Download the rest of a file, retrying after a break as long as each try adds bytes."""
     while (before := part.stat().st_size) < size:
         try:
-            _append(url, part, size, advance)
+            _request_rest(url, part, size, advance)
         except requests.RequestException:
             if part.stat().st_size <= before:
                 raise
@@ -68,7 +68,8 @@ def _complete(url: str, part: Path, size: int, advance: Callable[[int], None]) -
             return
 
 
-def _append(url: str, part: Path, size: int, advance: Callable[[int], None]) -> None:
+def _request_rest(url: str, part: Path, size: int, advance: Callable[[int], None]) -> None:
+    """Make one HTTP request for the missing bytes, and write them to the partial file."""
     headers = {"Accept-Encoding": "identity"}  # a range counts the bytes as they are sent
     if start := part.stat().st_size:
         headers["Range"] = f"bytes={start}-"

@@ -1,4 +1,4 @@
-"""What a text means, as vectors for search."""
+"""Turning text into vectors for search by meaning."""
 
 import threading
 from collections.abc import Sequence
@@ -10,14 +10,17 @@ from vestige.models.encoder import Encoder
 
 
 class Embedder:
+    """Computes search vectors with a sentence encoder."""
+
     def __init__(self, file: Path) -> None:
         self._encoder = Encoder(file)
 
     def embed(self, texts: Sequence[str], stop: threading.Event) -> list[list[bytes]]:
-        """For each text, the mean of the words of each of its parts."""
+        """Return, for each text, one packed vector per passage: the mean of its words' vectors."""
         passages = [[passage.words for passage in parts(text)] for text in texts]
         states = self._encoder.encode((words for text in passages for words in text), stop)
         return [[pack_vector(next(states).mean(0)) for _ in text] for text in passages]
 
     def close(self) -> None:
+        """Free the encoder."""
         self._encoder.close()

@@ -27,11 +27,11 @@ Layout = tuple[list[int], list[int]]  # tokens, and where each word begins in th
 
 
 class Stopped(Exception):
-    """The caller gave up on the reading."""
+    """Raised when the caller cancels an encoding."""
 
 
 def lay_out(pieces: Sequence[Sequence[int]], first: int, last: int) -> Layout:
-    """One sequence of tokens from each word's pieces.
+    """Join words' tokens into one sequence, and return it with the index where each word starts.
 
     If they would overflow the window, every word keeps an equal share of its pieces.
     """
@@ -47,7 +47,7 @@ def lay_out(pieces: Sequence[Sequence[int]], first: int, last: int) -> Layout:
 
 
 class Encoder:
-    """One model and its context. It serves one thread at a time."""
+    """A loaded BERT model that gives a vector for each word. It serves one thread at a time."""
 
     def __init__(self, file: Path) -> None:
         start_llama()
@@ -87,7 +87,10 @@ class Encoder:
             self._undo = undo.pop_all()
 
     def encode(self, passages: Iterable[Sequence[str]], stop: threading.Event) -> Iterator[Vectors]:
-        """For each passage, the state of each word's first piece. It may raise Stopped."""
+        """Yield a matrix for each passage, with one row per word.
+
+        A word's row is the state of its first token. Raises `EncodingCancelled` once `stop` is set.
+        """
         if self._context is None:
             raise ValueError("the encoder is closed")
         pack: list[Layout] = []
@@ -95,18 +98,22 @@ class Encoder:
             layout = lay_out([self._pieces(word) for word in words], *self._edges)
             size = sum(len(tokens) for tokens, _ in (*pack, layout))
             if pack and (size > PACK or len(pack) == _MOST_SEQUENCES):
-                yield from self._decode(pack, stop)
+                yield from self._encode_batch(pack, stop)
                 pack = []
             pack.append(layout)
         if pack:
-            yield from self._decode(pack, stop)
+            yield from self._encode_batch(pack, stop)
 
     def close(self) -> None:
+        """Free the model and its context."""
         self._context = None
         self._undo.close()
 
     def _tokenize(self, word: str) -> list[int]:
-        """Word by word, since llama.cpp gives no offsets. "[SEP]" is text here, not a token."""
+        """Return the tokens of one word.
+
+        Word by word, since llama.cpp gives no offsets. "[SEP]" is text here, not a token.
+        """
         raw = word.encode(errors="replace")
         tokens = (self._llama.llama_token * WINDOW)()
         count = self._llama.llama_tokenize(
@@ -114,7 +121,8 @@ class Encoder:
         )
         return tokens[:count] if count > 0 else [_UNKNOWN]
 
-    def _decode(self, pack: list[Layout], stop: threading.Event) -> list[Vectors]:
+    def _encode_batch(self, pack: list[Layout], stop: threading.Event) -> list[Vectors]:
+        """Run several passages through the model in one batch, and return their word vectors."""
         # llama.cpp's own abort callback would take the GIL at every node of the graph.
         if stop.is_set():
             raise Stopped

@@ -20,22 +20,24 @@ class _Options(ctypes.Structure):
 
 
 def check_chat_model(path: Path) -> None:
+    """Raise `ModelTrouble` unless the file is a whole GGUF chat model."""
     keys = _keys(path)
     if any(key.startswith(_PROJECTOR_KEYS) for key in keys):
-        raise _wrong("projector", path)
+        raise _file_error("projector", path)
     if any(key.endswith(".pooling_type") for key in keys):
-        raise _wrong("embedder", path)
+        raise _file_error("embedder", path)
     if "tokenizer.chat_template" not in keys:
-        raise _wrong("no_template", path)
+        raise _file_error("no_template", path)
 
 
 def check_projector(path: Path) -> None:
+    """Raise `ModelTrouble` unless the file is a whole GGUF audio projector."""
     if not any(key.startswith(f"{_PROJECTOR_KEYS}audio.") for key in _keys(path)):
-        raise _wrong("no_projector", path)
+        raise _file_error("no_projector", path)
 
 
 def _keys(path: Path) -> list[str]:
-    """The names of the file's metadata, if all the tensors that it lists are there."""
+    """Return the file's metadata keys, after checking that it isn't cut short."""
     ggml = _ggml()
     with _header(path) as header:
         count = ggml.gguf_get_n_tensors(header)
@@ -44,36 +46,40 @@ def _keys(path: Path) -> list[str]:
             for index in range(count)
         )
         if count and path.stat().st_size < ggml.gguf_get_data_offset(header) + max(ends):
-            raise _wrong("cut_short", path)
+            raise _file_error("cut_short", path)
         keys = (ggml.gguf_get_key(header, index) for index in range(ggml.gguf_get_n_kv(header)))
         return [key.decode(errors="replace") for key in keys]
 
 
 @contextmanager
 def _header(path: Path) -> Iterator[int]:
+    """Parse a GGUF file's header, and yield ggml's handle to it."""
     try:
         if not path.is_file():  # opening a pipe would wait for ever
-            raise _wrong("missing", path)
+            raise _file_error("missing", path)
         with path.open("rb") as stream:
             if stream.read(len(_MAGIC)) != _MAGIC:
-                raise _wrong("not_gguf", path)
+                raise _file_error("not_gguf", path)
     except OSError as error:
         raise ModelTrouble("models.file.unreadable", path=path, reason=error.strerror) from error
     if not (header := _ggml().gguf_init_from_file(os.fsencode(path), _Options(True, None))):
-        raise _wrong("cut_short", path)
+        raise _file_error("cut_short", path)
     try:
         yield header
     finally:
         _ggml().gguf_free(header)
 
 
-def _wrong(how: str, path: Path) -> ModelTrouble:
+def _file_error(how: str, path: Path) -> ModelTrouble:
     return ModelTrouble(f"models.file.{how}", path=path)
 
 
 @cache
 def _ggml() -> ctypes.CDLL:
-    """llama.cpp's own parser. The `gguf` package takes seconds over a large vocabulary."""
+    """Load llama.cpp's own GGUF parser.
+
+    The `gguf` package takes seconds over a large vocabulary.
+    """
     import llama_cpp
     from llama_cpp._ctypes_extensions import load_shared_library
 

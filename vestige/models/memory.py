@@ -11,6 +11,7 @@ GIGABYTE = 1e9
 
 
 def shortage(name: str, file_bytes: int) -> str | None:
+    """Return a line saying that a model needs more memory than is installed, or None if it fits."""
     needed, installed = file_bytes + WORKING_BYTES, installed_bytes()
     if needed <= installed:
         return None
@@ -18,6 +19,7 @@ def shortage(name: str, file_bytes: int) -> str | None:
 
 
 def installed_bytes() -> int:
+    """Return this device's physical memory."""
     if sys.platform == "win32":
         kibibytes = ctypes.c_ulonglong()
         ctypes.windll.kernel32.GetPhysicallyInstalledSystemMemory(ctypes.byref(kibibytes))

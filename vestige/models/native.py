@@ -15,7 +15,7 @@ _Work = tuple[Future[Any], Callable[[threading.Event], Any], threading.Event]
 
 
 class Cores:
-    """Gives the processor to one native call at a time, since each uses every core.
+    """Runs native calls on a worker thread, one at a time, since each uses every core.
 
     All calls share one thread. OpenMP keeps a team for each thread that has called it, and with
     more teams than cores they all run at half speed.
@@ -31,7 +31,7 @@ class Cores:
         weakref.finalize(self, self._work.put, None)
 
     async def run(self, call: Callable[[threading.Event], T]) -> T:
-        """Run `call` on that thread. It is handed a flag that tells it to give up."""
+        """Run `call` on the worker thread. It gets an event that is set if the caller cancels."""
         result, stop = Future[T](), threading.Event()
         async with self._turn:
             self._latest = [result]
@@ -42,7 +42,7 @@ class Cores:
                 stop.set()
 
     async def run_behind(self, call: Callable[[threading.Event], T]) -> T:
-        """As `run`, but in a queue of its own, so that `run` waits for one such call at most."""
+        """Run `call` at low priority, so that `run` waits for one such call at most."""
         async with self._background:
             return await self.run(call)
 
@@ -52,6 +52,7 @@ class Cores:
 
 
 def _serve(work: SimpleQueue[_Work | None]) -> None:
+    """Run the queued calls on this thread, until None is queued."""
     for result, call, stop in iter(work.get, None):
         try:
             result.set_result(call(stop))

@@ -10,12 +10,14 @@ from vestige.core.reading import Known, Lens, LensReading
 
 
 class Heard(Struct, frozen=True):
+    """A transcript, with the follow-up question if the model wrote one."""
+
     text: str  # "" if there was no speech
     question: str | None = None  # as the model wrote it: the voice guard has yet to see it
 
 
 class ModelFiles(Struct, frozen=True):
-    """A generative model. With a projector it hears audio itself."""
+    """The files of a generative model. With a projector, it takes audio itself."""
 
     name: str
     weights: Path
@@ -23,7 +25,10 @@ class ModelFiles(Struct, frozen=True):
 
 
 class Profile(Protocol):
-    """Every method can be cancelled, and raises ModelTrouble if a model is missing or damaged."""
+    """A set of models that can read, transcribe, write and embed.
+
+    Every method can be cancelled, and raises ModelTrouble if a model is missing or damaged.
+    """
 
     patience: float  # the seconds after which a lens counts as hung
 
@@ -37,12 +42,12 @@ class Profile(Protocol):
     async def read(
         self, lens: Lens, texts: Sequence[str], known: Sequence[Known] = ()
     ) -> list[LensReading]:
-        """One lens's reading of each text, in order."""
+        """Return one lens's reading of each text, in order."""
 
     async def transcribe(
         self, audio: AsyncIterable[bytes], *, anyway: bool = False, ask: str | None = None
     ) -> Heard:
-        """The words in a stream of PCM.
+        """Return the words in a stream of PCM.
 
         Finished phrases are transcribed while the stream goes on. `anyway` skips the check for
         speech. A model that hears audio itself follows the instruction `ask` in the same call.
@@ -51,10 +56,13 @@ class Profile(Protocol):
     async def write(
         self, instructions: str, material: str, *, most_characters: int, urgent: bool = False
     ) -> str | None:
-        """One line, unguarded. `instructions` are Vestige's own; `material` is only ever text."""
+        """Generate one line, which the caller must still check, or return None.
+
+        `instructions` are Vestige's own; `material` is the user's, and only ever text.
+        """
 
     async def embed(self, texts: Sequence[str]) -> list[list[bytes]]:
-        """For each text, a packed vector for each of its parts."""
+        """Return, for each text, a packed search vector for each of its passages."""
 
     def close(self) -> None:
         """Free the models, once any cancelled call has wound down."""

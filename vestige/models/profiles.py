@@ -27,18 +27,22 @@ GGUF = ".gguf"
 
 
 class Profiles:
+    """Creates profiles on demand, and remembers which one this device uses."""
+
     def __init__(self, home: Path, shelf: Shelf, compact: Profile) -> None:
         self.compact = compact
         self._file, self._shelf = home / FILE_NAME, shelf
         self._made = {Choice(): compact}
 
     def chosen(self) -> Choice:
+        """Return the saved choice of profile, or the compact one if none can be read."""
         try:
             return msgspec.json.decode(self._file.read_bytes(), type=Choice)
         except (OSError, UnicodeDecodeError, msgspec.DecodeError):
             return Choice()
 
     def choose(self, choice: Choice) -> None:
+        """Save the choice of profile, atomically."""
         draft = self._file.with_suffix(f".{os.getpid()}")
         try:
             draft.touch(mode=0o600)
@@ -54,7 +58,7 @@ class Profiles:
             ) from error
 
     def named(self, name: str | None, projector: str | None = None) -> Choice:
-        """The profile that the user means by a name or a path. None means the chosen one."""
+        """Parse a profile's name or a GGUF file's path into a choice. None means the chosen one."""
         chosen = self.chosen()
         if name is None:
             return chosen
@@ -67,7 +71,7 @@ class Profiles:
         return Choice(_absolute(name), _absolute(projector) if projector else None)
 
     def of(self, choice: Choice) -> Profile:
-        """Nothing is loaded until the profile is used."""
+        """Return the profile for a choice. Nothing is loaded until it is used."""
         if choice not in self._made:
             from vestige.models.generative.profile import GenerativeProfile
 
@@ -76,7 +80,7 @@ class Profiles:
         return self._made[choice]
 
     def locate(self, choice: Choice) -> ModelFiles:
-        """A generative profile's files, checked. This blocks."""
+        """Find and check a generative profile's files. This blocks."""
         if choice.shipped:
             weights, projector = map(self._shelf.path, catalogue.GEMMA)
             return ModelFiles(catalogue.GEMMA[0].name, weights, projector)
@@ -89,7 +93,7 @@ class Profiles:
         return ModelFiles(weights.stem, weights, projector)
 
     def statuses(self, choices: Iterable[Choice]) -> list[ProfileStatus]:
-        """This blocks."""
+        """Report each profile's models, and any trouble with its file or memory. This blocks."""
         status_of, found = cache(self._shelf.status), []
         for choice in choices:
             status = ProfileStatus(choice, _title(choice), tuple(map(status_of, needs(choice))))
@@ -100,7 +104,7 @@ class Profiles:
         return found
 
     def shortage(self, choice: Choice) -> str | None:
-        """Why this device's memory won't do for the profile, if it won't. This blocks."""
+        """Return a line saying that the profile needs more memory, or None. This blocks."""
         if choice.shipped is Shipped.COMPACT:
             return None
         if choice.shipped:
@@ -111,7 +115,7 @@ class Profiles:
         return memory.shortage(_title(choice), size)
 
     def remove(self, choice: Choice) -> None:
-        """Delete what Vestige fetched or computed for it, and never a user's file. This blocks."""
+        """Delete a profile's downloads and caches, but never a user's own file. This blocks."""
         if self.chosen().name == choice.name:
             self.choose(Choice())
         self._shelf.remove(model for model in needs(choice) if model.profile == choice.name)
@@ -119,15 +123,17 @@ class Profiles:
             shutil.rmtree(self._cache(choice))
 
     def close(self) -> None:
+        """Close every profile that was created."""
         for profile in reversed(self._made.values()):
             profile.close()
 
     def _cache(self, choice: Choice) -> Path:
+        """Return the folder for a profile's saved prompt prefixes."""
         return self._shelf.folder / "prefixes" / _title(choice)
 
 
 def needs(choice: Choice, *, speech: bool = True, search: bool = True) -> tuple[Model, ...]:
-    """The shelf's models that a profile uses. The compact lenses always read care, and queries."""
+    """Return the models that a profile must download. Search always needs the compact ones."""
     hears = choice.shipped is Shipped.GEMMA or choice.projector
     return (
         *(catalogue.GEMMA if choice.shipped is Shipped.GEMMA else ()),
@@ -137,10 +143,12 @@ def needs(choice: Choice, *, speech: bool = True, search: bool = True) -> tuple[
 
 
 def _title(choice: Choice) -> str:
+    """Return a profile's name for display: for a user's file, its name without the folder."""
     return Path(choice.name).name
 
 
 def _absolute(path: str) -> str:
+    """Make a path absolute, refusing one with unprintable characters."""
     whole = os.path.abspath(os.path.expanduser(path))  # noqa: PTH100, PTH111 (these never raise)
     if not whole.isprintable():
         raise Refused("models.file.bad_name", path=whole)

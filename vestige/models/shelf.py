@@ -11,7 +11,7 @@ from typing import BinaryIO
 from vestige.core.errors import ModelTrouble
 from vestige.core.model_status import MEGABYTE, Fetching, FetchStage, ModelState, ModelStatus
 from vestige.models.catalogue import Model
-from vestige.models.conversion.converters import Converter
+from vestige.models.converters import Converter
 from vestige.models.slot import Slot, matches
 
 CONVERTED_SHARE = 1 / 3  # Q8_0 takes 8.5 bits for each 32, and a little stays as it was
@@ -22,14 +22,18 @@ Report = Callable[[Fetching], None]
 
 
 class _Stopped(Exception):
-    """Unwinds a download or a conversion from inside its progress report."""
+    """Raised inside a progress report, to cancel a download or a conversion."""
 
 
 class _Progress:
+    """Reports one model's progress, and checks for cancellation as it does."""
+
     def __init__(self, slot: Slot, report: Report, stop: threading.Event) -> None:
         self._model, self._report, self._stop = slot.model, report, stop
 
     def of(self, stage: FetchStage, earlier: int = 0) -> Advance:
+        """Return a callback that reports bytes done in one stage, on top of `earlier`."""
+
         def advance(done: int) -> None:
             if self._stop.is_set():
                 raise _Stopped
@@ -40,65 +44,76 @@ class _Progress:
 
 
 class Shelf:
+    """The folder of models on this device: downloads, converts, verifies and removes them."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder.absolute()
 
     def path(self, model: Model) -> Path:
-        """The converted file, checked first: a damaged one can crash its loader."""
+        """Return a model's file after verifying its checksum, or raise `ModelTrouble`.
+
+        A damaged file can crash its loader.
+        """
         slot = Slot(self.folder, model)
-        with self._explaining():
+        with self._reporting_os_errors():
             if whole := slot.whole():
                 return whole
             key = "damaged" if slot.converted() else "outdated" if slot.conversions() else "missing"
             raise ModelTrouble(f"models.{key}", name=model.name, profile=model.profile)
 
     def lacks(self, model: Model) -> bool:
-        """Whether it was never fetched. This reads none of it, so it may yet prove damaged."""
-        with self._explaining():
+        """Whether a model has no file yet. The file isn't read, so it may still prove damaged."""
+        with self._reporting_os_errors():
             return not Slot(self.folder, model).converted()
 
     def status(self, model: Model) -> ModelStatus:
+        """Report whether a model is ready, missing or damaged, with its sizes."""
         slot, state, wanted = Slot(self.folder, model), ModelState.READY, 0
-        with self._explaining():
+        with self._reporting_os_errors():
             if not slot.whole():
                 state = ModelState.DAMAGED if slot.converted() else ModelState.MISSING
                 wanted = 0 if model.variant else model.download_bytes - slot.downloaded_bytes()
             return ModelStatus(model.name, state, wanted, slot.disk_bytes(), model.profile)
 
     def free_bytes(self) -> int:
-        with self._explaining():
+        """Return the free space on the disk that holds the models."""
+        with self._reporting_os_errors():
             nearest = next(path for path in (self.folder, *self.folder.parents) if path.exists())
             return shutil.disk_usage(nearest).free
 
     def get(self, models: Iterable[Model], report: Report, stop: threading.Event) -> None:
-        """Make the models ready. Setting `stop` returns early, and keeps what was downloaded."""
-        with self._explaining(), suppress(_Stopped):
+        """Download and convert whichever of the models are missing or damaged.
+
+        Setting `stop` returns early, and keeps what was downloaded.
+        """
+        with self._reporting_os_errors(), suppress(_Stopped):
             slots = [Slot(self.folder, model) for model in models]
-            wanted = [slot for slot in slots if not _sound(slot, _Progress(slot, report, stop))]
-            self._make_room(wanted)
+            wanted = [slot for slot in slots if not _verify(slot, _Progress(slot, report, stop))]
+            self._check_space(wanted)
             for slot in wanted:
-                _fill(slot, _Progress(slot, report, stop))
+                _install(slot, _Progress(slot, report, stop))
 
     def adopt(self, files: Mapping[Model, BinaryIO], report: Report, stop: threading.Event) -> None:
-        """As `get`, with copies of ready-made models' files in place of downloads."""
-        with self._explaining(), suppress(_Stopped):
+        """Install ready-made models by copying files that the user supplies, with no download."""
+        with self._reporting_os_errors(), suppress(_Stopped):
             slots = [Slot(self.folder, model) for model in files]
-            wanted = [slot for slot in slots if not _sound(slot, _Progress(slot, report, stop))]
-            self._make_room(wanted)
+            wanted = [slot for slot in slots if not _verify(slot, _Progress(slot, report, stop))]
+            self._check_space(wanted)
             for slot in wanted:
-                _adopt(slot, files[slot.model], _Progress(slot, report, stop))
+                _install_copy(slot, files[slot.model], _Progress(slot, report, stop))
 
     def remove(self, models: Iterable[Model]) -> None:
         """Delete the models' files. Whatever else is in the folder stays."""
         if not self.folder.is_dir():
             return
-        with self._explaining():
+        with self._reporting_os_errors():
             for model in models:
                 slot = Slot(self.folder, model)
-                with _holding(slot, waiting=lambda: None):
+                with _locked(slot, waiting=lambda: None):
                     slot.clear()
 
-    def _make_room(self, slots: Sequence[Slot]) -> None:
+    def _check_space(self, slots: Sequence[Slot]) -> None:
+        """Create the folder, and raise `ModelTrouble` if the disk can't hold these models."""
         if not slots:
             return
         self.folder.mkdir(parents=True, exist_ok=True)
@@ -112,7 +127,8 @@ class Shelf:
             raise ModelTrouble("models.no_space", folder=self.folder, **sizes)
 
     @contextmanager
-    def _explaining(self) -> Iterator[None]:
+    def _reporting_os_errors(self) -> Iterator[None]:
+        """Turn an OSError in the block into a `ModelTrouble` that names the folder."""
         try:
             yield
         except OSError as error:
@@ -121,8 +137,8 @@ class Shelf:
 
 
 @contextmanager
-def _holding(slot: Slot, waiting: Callable[[], None]) -> Iterator[None]:
-    """Be the one process that writes to the slot. The lock dies with its holder."""
+def _locked(slot: Slot, waiting: Callable[[], None]) -> Iterator[None]:
+    """Hold a model's file lock, calling `waiting` while another process has it."""
     from filelock import FileLock, Timeout
 
     lock = FileLock(slot.lock)
@@ -137,10 +153,11 @@ def _holding(slot: Slot, waiting: Callable[[], None]) -> Iterator[None]:
         lock.release()
 
 
-def _sound(slot: Slot, progress: _Progress) -> bool:
-    """A ready-made file is only sampled before a load, so here it is held to its pin.
+def _verify(slot: Slot, progress: _Progress) -> bool:
+    """Whether a model is installed and undamaged.
 
-    One that fails is deleted, which makes room for the next.
+    A ready-made file is only sampled before a load, so here it is hashed whole. One that fails is
+    deleted, which makes room for the next.
     """
     whole = slot.whole()
     if not slot.model.ready_made:
@@ -152,14 +169,16 @@ def _sound(slot: Slot, progress: _Progress) -> bool:
     return False
 
 
-def _fill(slot: Slot, progress: _Progress) -> None:
-    def look_on() -> None:
+def _install(slot: Slot, progress: _Progress) -> None:
+    """Download and convert one model, unless another process does so first."""
+
+    def report_downloaded() -> None:
         progress.of(FetchStage.DOWNLOADING)(slot.downloaded_bytes())
 
-    with _holding(slot, waiting=look_on):
+    with _locked(slot, waiting=report_downloaded):
         if slot.whole():  # another process got there first
             return
-        look_on()
+        report_downloaded()
         sources = _download(slot, progress)
         if slot.model.converter is None:
             slot.clear(keep=[slot.publish(*sources.values())])
@@ -172,6 +191,7 @@ def _fill(slot: Slot, progress: _Progress) -> None:
 
 
 def _download(slot: Slot, progress: _Progress) -> dict[str, Path]:
+    """Download a model's missing files, and return all their paths by name."""
     from vestige.models.download import download
 
     earlier = 0
@@ -185,6 +205,7 @@ def _download(slot: Slot, progress: _Progress) -> dict[str, Path]:
 
 
 def _convert(slot: Slot, converter: Converter, sources: dict[str, Path], advance: Advance) -> Path:
+    """Convert a model's downloaded files, and return the path of the result."""
     from vestige.models.conversion.checkpoint import Checkpoint
 
     checkpoint = Checkpoint(sources, slot.model.deltas, advance)
@@ -195,9 +216,10 @@ def _convert(slot: Slot, converter: Converter, sources: dict[str, Path], advance
         slot.draft.unlink(missing_ok=True)
 
 
-def _adopt(slot: Slot, given: BinaryIO, progress: _Progress) -> None:
+def _install_copy(slot: Slot, given: BinaryIO, progress: _Progress) -> None:
+    """Copy a supplied file into the cache, and install it if its hash matches."""
     copying = progress.of(FetchStage.COPYING)
-    with _holding(slot, waiting=partial(copying, 0)):
+    with _locked(slot, waiting=partial(copying, 0)):
         try:
             with slot.draft.open("wb") as copy:
                 while block := given.read(COPIED_AT_ONCE):

@@ -25,6 +25,8 @@ _SAMPLED_EVERY = 1 << 25
 
 
 class Slot:
+    """Names, finds and verifies one model's files in the models folder."""
+
     def __init__(self, folder: Path, model: Model) -> None:
         self.folder = folder
         self.model = model
@@ -44,48 +46,54 @@ class Slot:
 
     @property
     def lock(self) -> Path:
+        """The file that a process locks while it writes this model."""
         return self.folder / f".{self.model.published_name}.lock"
 
     @property
     def draft(self) -> Path:
+        """The file that a conversion or a copy is written to, until it is finished."""
         return self._named(self._recipe, "draft")
 
     def part(self, file: File) -> Path:
+        """Return the path of a published file while it is being downloaded."""
         return self.source(file).with_suffix(".part")
 
     def source(self, file: File) -> Path:
+        """Return the path of a published file once it is downloaded and verified."""
         return self.folder / f"{self.model.published_name}.{file.sha256[:16]}.source"
 
     def converted(self) -> list[Path]:
-        """The files that claim to be this release's conversion."""
+        """List the model files that this release would have made, without verifying them."""
         mark = f".{self._recipe}."
         return [path for path in self.conversions() if mark in path.name]
 
     def conversions(self) -> list[Path]:
-        """The files that claim to be any release's conversion."""
+        """List the model files that any release made, without verifying them."""
         return [path for path in self._files() if path.suffix == f".{self._suffix}"]
 
     def whole(self) -> Path | None:
-        """The converted file, if it has the checksum that it was written with."""
+        """Return the model's file if its checksum is right, or else None."""
         for path in self.converted():
             with suppress(FileNotFoundError):  # another process is mending or removing it
-                if path == self._proven_name(path):
+                if path == self._checksummed_path(path):
                     return path
         return None
 
     def publish(self, finished: Path) -> Path:
-        """Make a finished draft, or a verified ready-made file, the converted file."""
+        """Flush a finished file, rename it to its final name, and return that."""
         with finished.open("r+b") as stream:
             os.fsync(stream.fileno())
-        return finished.replace(self._proven_name(finished))
+        return finished.replace(self._checksummed_path(finished))
 
     def downloaded_bytes(self) -> int:
+        """Return how much of the model's published files is on disk."""
         return sum(
             min(file.size, max(_size(self.source(file)), _size(self.part(file))))
             for file in self.model.files
         )
 
     def disk_bytes(self) -> int:
+        """Return the space that all of this model's files take."""
         return sum(map(_size, self._files()))
 
     def clear(self, keep: Collection[Path] = ()) -> None:
@@ -99,7 +107,8 @@ class Slot:
         own = re.compile(rf"{re.escape(self.model.name)}\.[0-9a-f]{{16}}\.({kinds})")
         return [path for path in self.folder.glob("*") if own.fullmatch(path.name)]
 
-    def _proven_name(self, path: Path) -> Path:
+    def _checksummed_path(self, path: Path) -> Path:
+        """Compute a file's checksum, and return the final path that includes it."""
         checksum = _checksum(path, sampled=self.model.ready_made)
         return self._named(self._recipe, checksum, self._suffix)
 
@@ -108,7 +117,7 @@ class Slot:
 
 
 def matches(path: Path, file: File, advance: Callable[[int], None]) -> bool:
-    """Whether every byte is as pinned. `advance` is told how many are read, and may raise."""
+    """Whether a file has the pinned size and SHA-256. `advance` gets progress, and may raise."""
     if not path.is_file() or path.stat().st_size != file.size:
         return False
     digest = hashlib.sha256()
@@ -120,7 +129,7 @@ def matches(path: Path, file: File, advance: Callable[[int], None]) -> bool:
 
 
 def _checksum(path: Path, sampled: bool = False) -> str:
-    """CRC-32: it guards against accidents, and is quick enough to run before every load.
+    """Return a file's CRC-32, which catches accidents and is quick enough for every load.
 
     Over gigabytes it isn't, so `sampled` covers the length, the header and a block here and there.
     """
@@ -140,6 +149,7 @@ def _cached_checksum(path: Path, size: int, modified: int) -> str:
 
 
 def _size(path: Path) -> int:
+    """Return a file's size, or 0 if it doesn't exist."""
     try:
         return path.stat().st_size
     except FileNotFoundError:

@@ -1,4 +1,8 @@
-"""One module a format, each with `recognises(file)` and `read(file, importer)`."""
+"""The formats that can be imported, one to a module.
+
+Each has `recognises(file)`, and `read(file, importer)`, which yields entries and skipped records.
+To add a format, write those two and list the module in `FORMATS`.
+"""
 
 from vestige.exchange.formats import (
     android,

@@ -31,7 +31,9 @@ LABELS = {
 STATES = {"snoozed": State.SKIPPED, "dismissed": State.DROPPED, "resolved": State.CLOSED}
 
 
-class Record(Struct, frozen=True):
+class AndroidEntry(Struct, frozen=True):
+    """One entry in that app's export."""
+
     entry_id: str
     entry_text: str
     timestamp_epoch_ms: int
@@ -43,28 +45,35 @@ class Record(Struct, frozen=True):
     tags: tuple[str, ...] | None = None
 
 
-class Promise(Struct, frozen=True):
+class AndroidCommitment(Struct, frozen=True):
+    """A commitment in that app's export."""
+
     text: str | None = None
     topic_or_person: str | None = None
 
 
-class TheirPattern(Struct, frozen=True):
+class AndroidPattern(Struct, frozen=True):
+    """A pattern in that app's export."""
+
     kind: Kind
     state: str
     supporting_entry_ids: list[str]
 
 
 def recognises(file: File) -> bool:
+    """Whether the file is an export of Vestige for Android."""
     return bytes(file.fields.get("format", b"")) == b'"vestige.full-export"'
 
 
 def read(file: File, importer: Importer) -> Iterator[Found]:
+    """Yield the export's entries, then the states of its patterns."""
     file.claim_beside(r"entries/.*\.md")
-    yield from each_listed(file, "entries", Record, partial(_record, importer))
-    yield from each_listed(file, "patterns", TheirPattern, _stance, "pattern")
+    yield from each_listed(file, "entries", AndroidEntry, partial(_read_entry, importer))
+    yield from each_listed(file, "patterns", AndroidPattern, _read_pattern_state, "pattern")
 
 
-def _record(importer: Importer, theirs: Record) -> Iterator[Found]:
+def _read_entry(importer: Importer, theirs: AndroidEntry) -> Iterator[Found]:
+    """Convert one exported entry, keeping its label and tags if they are valid."""
     with suppress(Refused):
         importer = replace(importer, persona=parse_choice(Persona, theirs.persona or ""))
     moment = since_1970(theirs.timestamp_epoch_ms * 1000, importer.zone)
@@ -76,8 +85,9 @@ def _record(importer: Importer, theirs: Record) -> Iterator[Found]:
     yield record
 
 
-def _fields(theirs: Record, label: Label) -> Correction:
-    promise = msgspec.json.decode(theirs.stated_commitment_json or "{}", type=Promise)
+def _fields(theirs: AndroidEntry, label: Label) -> Correction:
+    """Convert an exported entry's label, tags, tone and commitment to a correction."""
+    promise = msgspec.json.decode(theirs.stated_commitment_json or "{}", type=AndroidCommitment)
     verdicts = msgspec.json.decode(theirs.confidence_json or "{}", type=dict[str, object])
     unsure = verdicts.get("tags") in ("CANDIDATE", "AMBIGUOUS")
     return Correction(
@@ -89,7 +99,8 @@ def _fields(theirs: Record, label: Label) -> Correction:
     )
 
 
-def _stance(theirs: TheirPattern) -> Iterator[Found]:
+def _read_pattern_state(theirs: AndroidPattern) -> Iterator[Found]:
+    """Yield a pattern's state if it was snoozed, dismissed or resolved."""
     if state := STATES.get(theirs.state.lower()):
         sources = (source_of("android", entry_id) for entry_id in theirs.supporting_entry_ids)
         yield Stance(theirs.kind, state, tuple(sources))

@@ -27,6 +27,7 @@ _day_first = WeakKeyDictionary[Bundle, bool | None]()
 
 
 def recognises(file: File) -> bool:
+    """Whether the file is Markdown, or a text file with a date in its name."""
     if file.suffix == ".txt":
         with suppress(Refused):
             return find_date(file.name, True) is not None
@@ -34,10 +35,12 @@ def recognises(file: File) -> bool:
 
 
 def read(file: File, importer: Importer) -> Iterator[Found]:
-    return iter(attempt(file.name, _record, file, file.text(), importer))
+    """Yield the note as one entry, or the reason why it is skipped."""
+    return iter(attempt(file.name, _read_entry, file, file.text(), importer))
 
 
-def _record(file: File, content: str, importer: Importer) -> Iterator[Found]:
+def _read_entry(file: File, content: str, importer: Importer) -> Iterator[Found]:
+    """Convert a note to an entry, without its front matter, comments and embeds."""
     front = _FRONT_MATTER.match(content)
     moment = _moment(file, front[1] if front else "", importer.zone)
     body, embeds = _EMBED.subn("", _COMMENT.sub("", content[front.end() if front else 0 :]))
@@ -51,7 +54,10 @@ def _record(file: File, content: str, importer: Importer) -> Iterator[Found]:
 
 
 def _moment(file: File, front_matter: str, zone: dt.tzinfo) -> Moment:
-    """The date is the name's if it has one. Front matter may add a time on that same day."""
+    """Work out when a note was written.
+
+    The date is the name's if it has one. Front matter may add a time on that same day.
+    """
     if file.bundle not in _day_first:
         _day_first[file.bundle] = day_comes_first(file.bundle.files)
     day_first = _day_first[file.bundle]
@@ -59,7 +65,7 @@ def _moment(file: File, front_matter: str, zone: dt.tzinfo) -> Moment:
     for key in ("date", "created"):
         if value := re.search(_DATED.format(key), front_matter):
             with suppress(Refused):  # a template's placeholder
-                stated.append(_stated(value[1].strip(), day_first, zone))
+                stated.append(_parse_front_matter_date(value[1].strip(), day_first, zone))
     try:
         named = find_date(file.path.name, day_first) or find_date(file.name, day_first)
     except Refused:
@@ -73,7 +79,8 @@ def _moment(file: File, front_matter: str, zone: dt.tzinfo) -> Moment:
     return next(timed, None) or parse_moment(f"{day}", zone)
 
 
-def _stated(value: str, day_first: bool | None, zone: dt.tzinfo) -> Moment:
+def _parse_front_matter_date(value: str, day_first: bool | None, zone: dt.tzinfo) -> Moment:
+    """Parse a date, and any time, from a front matter value."""
     with suppress(Refused):
         return parse_moment(value, zone)
     _, rest = find_date(value, day_first) or (None, "")

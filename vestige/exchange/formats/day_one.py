@@ -17,33 +17,40 @@ _MEDIA = re.compile(r"!\[[^\[\]\n]*\]\(dayone-moment:[^()\s]*\)")
 _ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])")
 
 
-class Audio(Struct, frozen=True):
+class DayOneAudio(Struct, frozen=True):
+    """A recording attached to a Day One entry."""
+
     md5: str = ""
 
 
-class Record(Struct, frozen=True, rename="camel"):
+class DayOneEntry(Struct, frozen=True, rename="camel"):
+    """One entry in Day One's JSON."""
+
     creation_date: str
     text: str | None = None
     uuid: str | None = None
     time_zone: str | None = None
     is_all_day: bool | None = None
-    audios: list[Audio] | None = None
+    audios: list[DayOneAudio] | None = None
     photos: list[Raw] | None = None
     videos: list[Raw] | None = None
     pdf_attachments: list[Raw] | None = None
 
 
 def recognises(file: File) -> bool:
+    """Whether the file is a Day One journal."""
     entries = file.fields.get("entries")
     return entries is not None and ("metadata" in file.fields or b'"creationDate"' in file.head)
 
 
 def read(file: File, importer: Importer) -> Iterator[Found]:
+    """Yield the journal's entries."""
     file.claim_beside("(photos|videos|audios|pdfs)/.*")
-    return each_listed(file, "entries", Record, partial(_record, file, importer))
+    return each_listed(file, "entries", DayOneEntry, partial(_read_entry, file, importer))
 
 
-def _record(file: File, importer: Importer, record: Record) -> Iterator[Found]:
+def _read_entry(file: File, importer: Importer, record: DayOneEntry) -> Iterator[Found]:
+    """Convert one Day One entry, with its recordings and a note for each attachment left out."""
     zone = importer.zone
     try:
         zone = parse_zone(record.time_zone) if record.time_zone else zone

@@ -22,10 +22,12 @@ _LIST = re.compile(r"(?<=[^\n])(?=<[uo]l>)", re.IGNORECASE)
 
 
 def recognises(file: File) -> bool:
+    """Whether the file has the header of Daylio's CSV."""
     return bool(_HEADER.search(file.head[:2000].decode(errors="replace").replace("\r", "\n")))
 
 
 def read(file: File, importer: Importer) -> Iterator[Found]:
+    """Yield an entry for each row with a note, and a reason for each other row."""
     (_, header), *rows = _rows(file.text())
     names = [name.strip().lower().replace(" ", "_") for name in header or ()]
     for name in ("full_date", "time", "note"):
@@ -39,7 +41,7 @@ def read(file: File, importer: Importer) -> Iterator[Found]:
         if row is None or "".join(row[width:]).strip():
             raise Refused("imports.why.bad_row")
         cells = dict(zip(names, row, strict=False))
-        text = joined(_plain(cells.get("note_title", "")), _plain(cells.get("note", "")))
+        text = joined(_strip_html(cells.get("note_title", "")), _strip_html(cells.get("note", "")))
         if not text:
             raise Refused("imports.why.mood_only")
         when = written(cells.get("full_date", ""), cells.get("time", ""), day_first)
@@ -52,7 +54,7 @@ def read(file: File, importer: Importer) -> Iterator[Found]:
 
 
 def _rows(text: str) -> Iterator[tuple[int, list[str] | None]]:
-    """Each row from the header on, with its line. None is one whose quotes don't close."""
+    """Yield each row from the header on, with its line number. A row with an open quote is None."""
     header = _HEADER.search(text)
     start = text.count("\n", 0, header.start()) if header else 0
     delimiter = max(",;\t|", key=(header[0] if header else "").count)
@@ -69,6 +71,6 @@ def _rows(text: str) -> Iterator[tuple[int, list[str] | None]]:
             yield start, None
 
 
-def _plain(note: str) -> str:
+def _strip_html(note: str) -> str:
     bare = _TAG.sub("", _LIST.sub("\n", _BREAK.sub("\n", note)))
     return _ENTITY.sub(lambda entity: html.unescape(entity[0]), bare)

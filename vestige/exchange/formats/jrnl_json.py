@@ -12,7 +12,9 @@ from vestige.exchange.formats.jrnl_text import Journal
 from vestige.exchange.records import Found, Importer, attempt, each_listed, joined
 
 
-class Record(Struct, frozen=True):
+class JrnlEntry(Struct, frozen=True):
+    """One entry in jrnl's JSON."""
+
     date: str
     time: str | None = None
     title: str | None = None
@@ -20,17 +22,22 @@ class Record(Struct, frozen=True):
 
 
 def recognises(file: File) -> bool:
+    """Whether the file is jrnl's JSON, of a journal or of one entry."""
     keys = file.fields.keys()
     listed = "entries" in keys and ("tags" in keys or b'"body"' in file.head)
     return listed or keys >= {"title", "body", "date"}
 
 
 def read(file: File, importer: Importer) -> Iterator[Found]:
-    record = partial(_record, Journal(importer))
+    """Yield the file's entries."""
+    record = partial(_read_entry, Journal(importer))
     if "entries" in file.fields:
-        return each_listed(file, "entries", Record, record)
-    return iter(attempt(file.name, lambda: record(msgspec.json.decode(file.content, type=Record))))
+        return each_listed(file, "entries", JrnlEntry, record)
+    return iter(
+        attempt(file.name, lambda: record(msgspec.json.decode(file.content, type=JrnlEntry)))
+    )
 
 
-def _record(journal: Journal, record: Record) -> Iterator[Found]:
+def _read_entry(journal: Journal, record: JrnlEntry) -> Iterator[Found]:
+    """Convert one jrnl entry, joining its title and body."""
     yield journal.record(written(record.date, record.time or ""), joined(record.title, record.body))

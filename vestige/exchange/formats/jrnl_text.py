@@ -20,13 +20,14 @@ _STAR = re.compile(r"\A(.*) \*[ \t]*$", re.MULTILINE)
 
 
 class Journal:
-    """Names entries so that the text and the JSON of one journal agree. The JSON has no seconds."""
+    """Gives a jrnl journal's entries the same ids whether they come as text or as JSON."""
 
     def __init__(self, importer: Importer) -> None:
         self._importer = importer
         self._seen = Counter[tuple[str, str]]()
 
     def record(self, when: str, text: str) -> Imported:
+        """Make an entry, identified by its minute and its words. jrnl's JSON has no seconds."""
         identity = when[: len("2027-01-05T11:15")], "".join(text.split())
         self._seen[identity] += 1
         source = source_of("jrnl", *identity, self._seen[identity])
@@ -34,6 +35,7 @@ class Journal:
 
 
 def recognises(file: File) -> bool:
+    """Whether the file has jrnl's dated entry headers."""
     head = file.head.decode(errors="replace").replace("\r", "\n").lstrip()
     if file.suffix == ".md":  # a daily note may well have a log in it
         return bool(_HEADER.match(head)) and not re.search(r"\d{4}", file.path.name)
@@ -41,6 +43,7 @@ def recognises(file: File) -> bool:
 
 
 def read(file: File, importer: Importer) -> Iterator[Found]:
+    """Yield an entry for each dated header in the journal."""
     text, journal = file.text(), Journal(importer)
     headers = list(_HEADER.finditer(text)) or list(_OLD_HEADER.finditer(text))
     day_first = day_comes_first(header["date"] for header in headers)

@@ -18,7 +18,9 @@ from vestige.exchange.bundle import File, Unreadable
 from vestige.exchange.records import Found, Importer, as_read, attempt, place
 
 
-class Line(Struct, frozen=True):
+class JsonLine(Struct, frozen=True):
+    """The object on one line of the file."""
+
     text: str
     at: str
     zone: str | None = None
@@ -32,6 +34,7 @@ class Line(Struct, frozen=True):
 
 
 def recognises(file: File) -> bool:
+    """Whether the file is JSON Lines of entries, or one such object."""
     if file.fields:
         return {"text", "at"} <= file.fields.keys()
     opens = re.compile(rb'\s*\{[^\[\n]*?"(?:text|at|id|label|tags)"\s*:').match
@@ -42,10 +45,11 @@ def recognises(file: File) -> bool:
 
 
 def read(file: File, importer: Importer) -> Iterator[Found]:
+    """Yield an entry for each line. Raise `Unreadable` if no line is usable."""
     first_skipped, any_usable = None, False
     for number, raw in enumerate(_lines(file), 1):
         if line := raw.removeprefix(codecs.BOM_UTF8).strip():  # joined files keep their marks
-            for each in attempt(place(file, "line", number), _record, line, importer):
+            for each in attempt(place(file, "line", number), _read_entry, line, importer):
                 if isinstance(each, Skipped):
                     first_skipped = first_skipped or each
                 else:
@@ -64,8 +68,9 @@ def _lines(file: File) -> Iterator[bytes]:
             yield from ended.splitlines()
 
 
-def _record(raw: bytes, importer: Importer) -> Iterator[Found]:
-    line = msgspec.json.decode(raw, type=Line)
+def _read_entry(raw: bytes, importer: Importer) -> Iterator[Found]:
+    """Convert one line to an entry, which counts as read if the line has a label."""
+    line = msgspec.json.decode(raw, type=JsonLine)
     text = clean_text(line.text) if line.text.strip() else ""
     moment = parse_moment(line.at, importer.zone, parse_zone(line.zone) if line.zone else None)
     given_id = "" if line.id is None else str(line.id).strip()
@@ -79,7 +84,8 @@ def _record(raw: bytes, importer: Importer) -> Iterator[Found]:
     yield as_read(record, _fields(line)) if line.label else record
 
 
-def _fields(line: Line) -> Correction:
+def _fields(line: JsonLine) -> Correction:
+    """Convert a line's label, tags and other reading fields to a correction."""
     said = Commitment(line.commitment) if isinstance(line.commitment, str) else line.commitment
     return Correction(
         label=line.label,

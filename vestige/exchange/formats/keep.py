@@ -12,15 +12,19 @@ from vestige.exchange.dates import since_1970
 from vestige.exchange.records import Found, Importer, attempt, joined
 
 
-class Item(Struct, frozen=True, rename="camel"):
+class KeepListItem(Struct, frozen=True, rename="camel"):
+    """One item of a Keep checklist."""
+
     text: str | None = None
     is_checked: bool | None = None
 
 
-class Record(Struct, frozen=True, rename="camel"):
+class KeepNote(Struct, frozen=True, rename="camel"):
+    """One note in Keep's JSON."""
+
     title: str | None = None
     text_content: str | None = None
-    list_content: list[Item] | None = None
+    list_content: list[KeepListItem] | None = None
     created_timestamp_usec: int | None = None
     user_edited_timestamp_usec: int | None = None
     is_trashed: bool | None = None
@@ -28,17 +32,20 @@ class Record(Struct, frozen=True, rename="camel"):
 
 
 def recognises(file: File) -> bool:
+    """Whether the file is a Google Keep note."""
     return not file.fields.keys().isdisjoint(("createdTimestampUsec", "userEditedTimestampUsec"))
 
 
 def read(file: File, importer: Importer) -> Iterator[Found]:
+    """Yield the note as one entry, or the reason why it is skipped."""
     # Each note's HTML twin, its pictures, and voice notes, whose words are in the note already.
     file.claim_beside(r"[^/]*\.(html|png|jpe?g|gif|3gpp?|amr|awb|aac)|Labels\.txt")
-    return iter(attempt(file.name, _record, file, importer))
+    return iter(attempt(file.name, _read_entry, file, importer))
 
 
-def _record(file: File, importer: Importer) -> Iterator[Found]:
-    note = msgspec.json.decode(file.content, type=Record, strict=False)
+def _read_entry(file: File, importer: Importer) -> Iterator[Found]:
+    """Convert a note's title, text and checklist to an entry. A trashed note is refused."""
+    note = msgspec.json.decode(file.content, type=KeepNote, strict=False)
     if note.is_trashed:
         raise Refused("imports.why.trashed")
     created = note.created_timestamp_usec

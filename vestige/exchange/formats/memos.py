@@ -28,15 +28,20 @@ _VIDEOS = (".mov", ".m4v", ".cr3")
 
 
 def recognises(file: File) -> bool:
-    """A vault's audio is its notes' attachments, and may be anyone's voice."""
+    """Whether the file is audio, outside an Obsidian vault.
+
+    A vault's audio is its notes' attachments, and may be anyone's voice.
+    """
     return not file.bundle.is_vault and file.suffix not in _VIDEOS and bool(_MAGIC.match(file.head))
 
 
 def read(file: File, importer: Importer) -> Iterator[Found]:
-    return iter(attempt(file.name, _record, file, importer))
+    """Yield the memo as an entry that has audio and no text yet."""
+    return iter(attempt(file.name, _read_entry, file, importer))
 
 
-def _record(file: File, importer: Importer) -> Iterator[Found]:
+def _read_entry(file: File, importer: Importer) -> Iterator[Found]:
+    """Make a memo's entry, dated by its tags, its name or else its modification time."""
     zone, magic = importer.zone, _MAGIC.match(file.head)
     with file.open() as stream:
         tags = tags_of(stream, magic and magic.lastgroup, importer.has_ffmpeg)
@@ -44,8 +49,8 @@ def _record(file: File, importer: Importer) -> Iterator[Found]:
         yield Note.OTHER_FILES
         return
     stamps = (tags.get(key, "") for key in ("apple_date", "broadcast", "creation_time", "date"))
-    moments = [*filter(None, (_stamped(stamp, zone) for stamp in stamps))]
-    moments += filter(None, [_named(file.path.stem, zone)])
+    moments = [*filter(None, (_moment_from_tag(stamp, zone) for stamp in stamps))]
+    moments += filter(None, [_moment_from_name(file.path.stem, zone)])
     if not moments:
         yield Note.GUESSED_TIME
         with suppress(ValueError):  # a zip may hold a day 0
@@ -62,14 +67,16 @@ def _record(file: File, importer: Importer) -> Iterator[Found]:
     yield importer.record(source_of("memo", identity), "", moment, (file.name,))
 
 
-def _stamped(stamp: str, zone: dt.tzinfo) -> Moment | None:
+def _moment_from_tag(stamp: str, zone: dt.tzinfo) -> Moment | None:
+    """Parse a timestamp from a memo's tags, or return None if it is no use."""
     with suppress(Refused):  # often a year alone
         moment = parse_moment(stamp.strip("\0"), zone)
         return moment if moment.date.year > 1970 else None  # a clock that was never set
     return None
 
 
-def _named(name: str, zone: dt.tzinfo) -> Moment | None:
+def _moment_from_name(name: str, zone: dt.tzinfo) -> Moment | None:
+    """Parse a date, and any time, from a memo's file name, or return None."""
     with suppress(Refused):
         if found := find_date(name):
             day, rest = found

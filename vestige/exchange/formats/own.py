@@ -37,7 +37,9 @@ _KEYS = {
 _TAGS = {Kind.CONTEXT: 1, Kind.TAG_PAIR: 2}
 
 
-class Record(Struct, frozen=True):
+class ExportedEntry(Struct, frozen=True):
+    """One entry in an export, with where it came from and its place in the queue."""
+
     entry: Entry
     source: str | None = None
     turn: Count | None = None
@@ -46,10 +48,12 @@ class Record(Struct, frozen=True):
 
 
 def recognises(file: File) -> bool:
+    """Whether the file is the JSON of a Vestige export."""
     return bytes(file.fields.get("format", b"")) == f'"{FORMAT}"'.encode()
 
 
 def read(file: File, importer: Importer) -> Iterator[Found]:
+    """Yield the export's entries, then its patterns, settings and other metadata."""
     file.claim_beside(r"entries/.*\.md")
     if file.beside(ACTIVITY_FILE):
         file.claim_beside(ACTIVITY_FILE)
@@ -67,11 +71,15 @@ def read(file: File, importer: Importer) -> Iterator[Found]:
         ledger.append(checked_line(line))
         return iter(())
 
-    yield from each_listed(file, "entries", Record, _record)
+    yield from each_listed(file, "entries", ExportedEntry, _read_entry)
     yield from each_listed(file, "patterns", Pattern, collect, "pattern")
     yield from each_listed(file, "ledger", Line, chain, "ledger")
     ids = {pattern.id for pattern in patterns}
-    undo = [u for u in field(file, "undo", list[Undo], []) if u.pattern in ids and _lives(u.life)]
+    undo = [
+        u
+        for u in field(file, "undo", list[Undo], [])
+        if u.pattern in ids and _is_valid_lifecycle(u.life)
+    ]
     settings = field(file, "settings", Settings, Settings()) if "settings" in file.fields else None
     if settings and (hours := settings.small_hours) and (hours.first.tzinfo or hours.last.tzinfo):
         raise Unreadable("errors.bad_hours", text=f"{hours.first}-{hours.last}")
@@ -79,11 +87,12 @@ def read(file: File, importer: Importer) -> Iterator[Found]:
     yield Belongings(settings, patterns, undo, tombstones, ledger=ledger)
 
 
-def _record(record: Record) -> Iterator[Found]:
+def _read_entry(record: ExportedEntry) -> Iterator[Found]:
+    """Validate one exported entry. One whose text no longer has its quotes will be read again."""
     entry = record.entry
     checked_id(entry.id)
     source = None if record.source is None else checked_id(record.source)
-    if not _agrees(entry.moment):
+    if not _is_valid_moment(entry.moment):
         raise Refused("imports.why.bad_moment")
     storable_text(entry.text)
     done = entry.status is Status.DONE
@@ -96,19 +105,22 @@ def _record(record: Record) -> Iterator[Found]:
 
 
 def _quotes(entry: Entry) -> Iterator[str]:
+    """Yield every quote in an entry's reading."""
     reading = entry.reading
     yield reading.cue or ""
     yield from (said.quote for said in (reading.commitment.value, reading.fact) if said)
     yield from (quote for flag in reading.flags for quote in flag.quotes)
 
 
-def _agrees(moment: Moment) -> bool:
+def _is_valid_moment(moment: Moment) -> bool:
+    """Whether a moment's date and time agree, and its year is in range."""
     at = moment.at
     sound = at is None or (at.tzinfo is not None and at.date() == moment.date)
     return sound and YEARS[0] - 1 <= moment.date.year <= YEARS[-1] + 1
 
 
 def _checked_pattern(pattern: Pattern) -> Pattern:
+    """Return an exported pattern if it is consistent, or else refuse it."""
     kind, key = pattern.signature.kind, pattern.signature.key
     sound = (
         {name for name, value in structs.asdict(key).items() if value is not None} in _KEYS[kind]
@@ -117,17 +129,17 @@ def _checked_pattern(pattern: Pattern) -> Pattern:
         and (key.weekday is None or (key.weekday in WEEKDAYS and key.block in BLOCKS))
         and bool(pattern.title)
         and pattern.id == pattern.signature.id
-        and _agrees(pattern.first_seen)
-        and _agrees(pattern.last_seen)
-        and _lives(pattern.life)
+        and _is_valid_moment(pattern.first_seen)
+        and _is_valid_moment(pattern.last_seen)
+        and _is_valid_lifecycle(pattern.life)
     )
     if not sound:
         raise Refused("imports.why.bad_pattern")
     return pattern
 
 
-def _lives(life: Life) -> bool:
-    """A skip, and only a skip, has an end."""
+def _is_valid_lifecycle(life: Life) -> bool:
+    """Whether a pattern's state is consistent: a skip, and only a skip, has an end."""
     until = life.skipped_until
     if life.state is not State.SKIPPED:
         return until is None

@@ -12,6 +12,7 @@ _KEPT_WHOLE = {"position_embd.weight", "token_types.weight"}  # llama.cpp adds t
 
 
 def convert(checkpoint: Checkpoint, target: Path) -> None:
+    """Write a BERT checkpoint to `target` as a GGUF file."""
     with writing(checkpoint, target, gguf.MODEL_ARCH.BERT) as writer:
         writer.add_layer_norm_eps(checkpoint.config["layer_norm_eps"])
         writer.add_token_type_count(checkpoint.config["type_vocab_size"])
@@ -32,7 +33,10 @@ def _add_vocabulary(writer: Writer, checkpoint: Checkpoint) -> None:
 
 
 def _respell(piece: str) -> str:
-    """WordPiece marks the pieces that continue a word; llama.cpp marks those that start one."""
+    """Convert a WordPiece token to llama.cpp's spelling.
+
+    WordPiece marks the pieces that continue a word; llama.cpp marks those that start one.
+    """
     if piece in _CONTROL_TOKENS:
         return piece
     return piece[2:] if piece.startswith("##") else f"▁{piece}"

@@ -17,6 +17,8 @@ _ROWS_AT_ONCE = 1024
 
 
 class Checkpoint:
+    """A downloaded model's configuration and weights, with optional fine-tuning deltas."""
+
     def __init__(
         self, files: Mapping[str, Path], deltas: Path | None, advance: Callable[[int], None]
     ) -> None:
@@ -27,13 +29,13 @@ class Checkpoint:
         self._advance = advance
 
     def tensors(self) -> Iterator[tuple[str, Tensor]]:
-        """Each tensor of weights by its publisher's name, with the deltas merged in."""
+        """Yield each weight tensor under its published name, with the deltas merged in."""
         deltas = _read_deltas(self._deltas) if self._deltas else {}
         done = 0
         for name, stored in SafetensorsLocal(self.files["model.safetensors"]).tensors.items():
             if not name.endswith("position_ids"):
-                weights = _widen(stored.mmap_bytes(), stored.dtype).reshape(stored.shape)
-                yield name, _merge(name, weights, deltas)
+                weights = _to_float32(stored.mmap_bytes(), stored.dtype).reshape(stored.shape)
+                yield name, _apply_deltas(name, weights, deltas)
             done += stored.data_range.size
             self._advance(done)
         if deltas:
@@ -41,13 +43,13 @@ class Checkpoint:
 
 
 def q8_0(matrix: Tensor) -> NDArray[np.uint8]:
-    """The matrix as ggml's 8-bit blocks."""
+    """Quantise a matrix to ggml's 8-bit blocks."""
     starts = range(0, len(matrix), _ROWS_AT_ONCE)
     slabs = (matrix[start : start + _ROWS_AT_ONCE] for start in starts)
     return np.concatenate([quantize(slab, GGMLQuantizationType.Q8_0) for slab in slabs])
 
 
-def _widen(stored: NDArray[np.uint8], kind: str) -> Tensor:
+def _to_float32(stored: NDArray[np.uint8], kind: str) -> Tensor:
     if kind == "BF16":  # the top half of an f32, which numpy has no type for
         return (stored.view("<u2").astype(np.uint32) << np.uint32(16)).view(np.float32)
     return np.asarray(stored.view(_FLOATS[kind]), np.float32)
@@ -59,7 +61,7 @@ def _read_deltas(path: Path) -> dict[str, Tensor]:
         return {name: arrays[name].astype(np.float32) for name in names}
 
 
-def _merge(name: str, weights: Tensor, deltas: dict[str, Tensor]) -> Tensor:
+def _apply_deltas(name: str, weights: Tensor, deltas: dict[str, Tensor]) -> Tensor:
     """Apply the deltas that belong to this tensor, and take them out of `deltas`."""
     merged = deltas.pop(name, weights)
     layer = name.removesuffix(".weight")

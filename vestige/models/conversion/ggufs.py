@@ -10,6 +10,8 @@ from vestige.models.conversion.checkpoint import Checkpoint, Tensor, q8_0
 
 
 class Writer(gguf.GGUFWriter):
+    """A GGUF writer that fills in the metadata common to every architecture."""
+
     def __init__(self, checkpoint: Checkpoint, target: Path, architecture: gguf.MODEL_ARCH) -> None:
         super().__init__(target, gguf.MODEL_ARCH_NAMES[architecture])
         config = checkpoint.config
@@ -35,6 +37,7 @@ class Writer(gguf.GGUFWriter):
 def writing(
     checkpoint: Checkpoint, target: Path, architecture: gguf.MODEL_ARCH
 ) -> Iterator[Writer]:
+    """Yield a GGUF writer, and write its file if the block ends without an error."""
     with closing(Writer(checkpoint, target, architecture)) as writer:
         yield writer
         writer.write_header_to_file()

@@ -44,10 +44,11 @@ _RENAMED = re.compile(rf"\b({'|'.join(map(re.escape, _RENAMES))})\b")
 
 
 def convert(checkpoint: Checkpoint, target: Path) -> None:
+    """Write a Whisper checkpoint to `target` in whisper.cpp's format."""
     filters = mel_filters(checkpoint.config["num_mel_bins"])
     with target.open("wb") as out:
-        out.write(_ints(_MAGIC, *(checkpoint.config[key] for key in _HEADER), _FILE_TYPE))
-        out.write(_ints(*filters.shape) + filters.tobytes())
+        out.write(_pack_int32s(_MAGIC, *(checkpoint.config[key] for key in _HEADER), _FILE_TYPE))
+        out.write(_pack_int32s(*filters.shape) + filters.tobytes())
         _write_vocabulary(out, json.loads(checkpoint.files["vocab.json"].read_bytes()))
         for published, weights in checkpoint.tensors():
             if published.startswith("model."):  # the output layer is the token embedding again
@@ -56,7 +57,10 @@ def convert(checkpoint: Checkpoint, target: Path) -> None:
 
 
 def mel_filters(count: int) -> Tensor:
-    """Triangles of equal area on Slaney's scale: linear to 1 kHz (15 mels), logarithmic above."""
+    """Compute the mel filter bank that Whisper's spectrogram uses.
+
+    Triangles of equal area on Slaney's scale: linear to 1 kHz (15 mels), logarithmic above.
+    """
     step = np.log(6.4) / 27
     mels = np.linspace(0, 15 + np.log(SAMPLE_RATE / 2 / 1000) / step, count + 2)
     edges = np.where(mels < 15, mels * 1000 / 15, 1000 * np.exp((mels - 15) * step))
@@ -67,9 +71,9 @@ def mel_filters(count: int) -> Tensor:
 
 def _write_vocabulary(out: BinaryIO, ids: dict[str, int]) -> None:
     byte_of = {character: byte for byte, character in bytes_to_unicode().items()}
-    out.write(_ints(len(ids)))
+    out.write(_pack_int32s(len(ids)))
     for token in sorted(ids, key=ids.__getitem__):
-        out.write(_ints(len(token)) + bytes(byte_of[character] for character in token))
+        out.write(_pack_int32s(len(token)) + bytes(byte_of[character] for character in token))
 
 
 def _write_tensor(out: BinaryIO, name: str, weights: Tensor) -> None:
@@ -80,9 +84,9 @@ def _write_tensor(out: BinaryIO, name: str, weights: Tensor) -> None:
     else:
         kind, data = GGMLQuantizationType.F32, weights.tobytes()
     shape = (len(weights), 1) if ".conv" in name and name.endswith(".bias") else weights.shape
-    out.write(_ints(len(shape), len(name), kind, *reversed(shape)) + name.encode())
+    out.write(_pack_int32s(len(shape), len(name), kind, *reversed(shape)) + name.encode())
     out.write(data)
 
 
-def _ints(*values: int) -> bytes:
+def _pack_int32s(*values: int) -> bytes:
     return struct.pack(f"<{len(values)}i", *values)

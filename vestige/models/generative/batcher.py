@@ -17,6 +17,8 @@ Step = Callable[[Logits], list[int]]  # from a sequence's logits to its next tok
 
 
 class _Run(Struct, eq=False):
+    """One sequence that is waiting to be decoded, or is being decoded."""
+
     sequence: int
     tokens: list[int]  # still to be decoded
     step: Step | None
@@ -26,7 +28,10 @@ class _Run(Struct, eq=False):
 
 
 class Batcher:
-    """A run joins at the next batch. One that is kept waiting keeps its cells, and so goes on."""
+    """Decodes all active sequences in shared batches.
+
+    A new sequence joins at the next batch. A paused one keeps its cache, and resumes where it was.
+    """
 
     def __init__(self, context: Context, cores: Cores) -> None:
         self.context = context
@@ -37,7 +42,7 @@ class Batcher:
         self._changed = trio.Event()
 
     async def call(self, work: Callable[[*Args], T], *args: *Args) -> T:
-        """Use the context between two batches."""
+        """Run a blocking function on the model's thread, between two batches."""
         with trio.CancelScope(shield=True):
             result: T = await self._cores.run(lambda stop: work(*args))
         self.calls_ended += 1
@@ -46,7 +51,7 @@ class Batcher:
     async def run(
         self, sequence: int, tokens: list[int], step: Step | None, *, urgent: bool
     ) -> None:
-        """Decode the tokens, and then whatever `step` gives."""
+        """Decode the tokens into a sequence, then whatever `step` returns, until it returns none."""
         self._runs.append(run := _Run(sequence, tokens, step, urgent))
         self._changed.set()
         try:
@@ -58,7 +63,7 @@ class Batcher:
 
     @contextmanager
     def holding(self) -> Iterator[None]:
-        """Keep all but urgent runs waiting."""
+        """Pause all but urgent sequences for the length of the block."""
         self._holds += 1
         try:
             yield
@@ -67,19 +72,23 @@ class Batcher:
             self._changed.set()
 
     async def serve(self) -> None:
+        """Decode batches for ever, whenever any sequence has tokens waiting."""
         while True:
             self._changed = trio.Event()
             due = [run for run in self._runs if run.tokens and (run.urgent or not self._holds)]
             if not due:
                 await self._changed.wait()
                 continue
-            await self.call(self._advance, due)
+            await self.call(self._decode_batch, due)
             for run in due:
                 if not run.tokens:
                     run.ended.set()
 
-    def _advance(self, due: list[_Run]) -> None:
-        """Runs with equal shares of the batch reach their answers together, and so share more."""
+    def _decode_batch(self, due: list[_Run]) -> None:
+        """Decode one batch, and ask each sequence for its next tokens.
+
+        Runs with equal shares of the batch reach their answers together, and so share more.
+        """
         share = self.context.batch_size // len(due)
         feeds = [
             Feed(run.sequence, run.tokens[:share], asks=bool(run.step) and len(run.tokens) <= share)

@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 
 class OneOf:
-    """One of a closed set of endings. None may be the start of another."""
+    """A blank that takes one of a fixed set of strings. None may be the start of another."""
 
     ending = LINE_END  # what it counts as when the model would end its turn
 
@@ -23,26 +23,32 @@ class OneOf:
         self._endings = sorted({ending.encode() for ending in endings})
 
     def allows(self, written: bytes) -> bool:
-        return bool(self._open(written))
+        """Whether `written` is the start of some option."""
+        return bool(self._matching(written))
 
     def forced(self, written: bytes) -> bytes:
-        """What must follow. Not a last space, which belongs to the token of the next word."""
-        left = self._open(written)
+        """Return the bytes that every remaining option continues with.
+
+        A last space is left off, since it belongs to the token of the next word.
+        """
+        left = self._matching(written)
         pairs = zip(self._endings[left[0]], self._endings[left[-1]], strict=False)
         shared = bytes(byte for byte, _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
         return shared[len(written) :].removesuffix(b" ")
 
     def filled_by(self, written: bytes) -> bool:
-        return self._endings[self._open(written)[0]] == written
+        """Whether `written` is a whole option."""
+        return self._endings[self._matching(written)[0]] == written
 
     def candidates(self, written: bytes, vocabulary: Vocabulary, logits: Logits) -> Iterable[int]:
-        """Tokens, the likeliest first, among which are all that are allowed."""
-        rests = {self._endings[index][len(written) :][:16] for index in self._open(written)}
+        """Return the tokens that might continue an option, the likeliest first."""
+        rests = {self._endings[index][len(written) :][:16] for index in self._matching(written)}
         pieces = {piece for rest in rests for piece in vocabulary.starts_of(rest)}
         tokens = [*map(vocabulary.by_piece.__getitem__, sorted(pieces)), *vocabulary.ends]
         return sorted(tokens, key=lambda token: -logits[token])
 
-    def _open(self, written: bytes) -> range:
+    def _matching(self, written: bytes) -> range:
+        """Return the indices of the options that start with `written`."""
         # No letter in UTF-8 holds the byte 0xff.
         return range(
             bisect_left(self._endings, written), bisect_left(self._endings, written + b"\xff")
@@ -50,22 +56,26 @@ class OneOf:
 
 
 class Prose:
-    """Whatever the model likes that matches `start`, up to `ending` or past `most` characters."""
+    """A blank for free text that matches `start`, up to `ending` or past `most` characters."""
 
     def __init__(self, most: int, start: bytes = rb"[^\n]+", ending: bytes = LINE_END) -> None:
         self.ending = ending
         self._most, self._start = most, re.compile(rb"(?:%s)\n*" % start)
 
     def allows(self, written: bytes) -> bool:
+        """Whether the text so far matches the blank's pattern."""
         return self._start.fullmatch(written) is not None
 
     def forced(self, written: bytes) -> bytes:
+        """Return nothing, since free text forces no bytes."""
         return b""
 
     def filled_by(self, written: bytes) -> bool:
+        """Whether the text has reached its ending, or its length limit."""
         return self.ending in written.lower() or len(written.decode(errors="replace")) > self._most
 
     def candidates(self, written: bytes, vocabulary: Vocabulary, logits: Logits) -> Iterator[int]:
+        """Yield every token, the likeliest first."""
         for count in (min(256, len(logits)), len(logits)):  # sorting them all is a last resort
             best = np.argpartition(logits, -count)[-count:]
             yield from map(int, best[np.argsort(-logits[best])])
@@ -77,7 +87,7 @@ Form = Generator[tuple[str, Blank], str, T]
 
 
 class Filling(Generic[T]):
-    """A form being filled in. Only a real choice costs a look at the logits."""
+    """Steers decoding through a form's blanks. Only a real choice costs a look at the logits."""
 
     def __init__(self, form: Form[T], vocabulary: Vocabulary) -> None:
         self._form, self._vocabulary = form, vocabulary
@@ -87,7 +97,7 @@ class Filling(Generic[T]):
         self.opening = self._with_forced([], lead.encode())
 
     def step(self, logits: Logits) -> list[int]:
-        """The model's next token and all that is forced after it, or none if the form is full."""
+        """Pick the next token, and return it with any forced after it; none once the form is full."""
         token = int(logits.argmax())
         if not self._fits(token):  # the grammar is checked after sampling, since it mostly passes
             token = next(
@@ -99,14 +109,17 @@ class Filling(Generic[T]):
         return self._with_forced([token], b"")
 
     def _piece(self, token: int) -> bytes:
+        """Return the bytes that a token would write in the current blank."""
         vocabulary = self._vocabulary
         return self._blank.ending if token in vocabulary.ends else vocabulary.pieces[token]
 
     def _fits(self, token: int) -> bool:
+        """Whether the current blank allows this token next."""
         piece = self._piece(token)
         return bool(piece) and self._blank.allows(self._written + piece)
 
     def _with_forced(self, tokens: list[int], forced: bytes) -> list[int]:
+        """Append the tokens that the form dictates, up to the model's next real choice."""
         while True:
             rest = self._blank.forced(self._written)
             forced, self._written = forced + rest, self._written + rest

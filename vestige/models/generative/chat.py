@@ -15,7 +15,7 @@ _REFUSALS = TemplateError, TypeError, ValueError
 
 
 class Frame(Struct, frozen=True):
-    """A prompt is: `opening`, instructions, `between`, material, `closing`. The model goes on."""
+    """A model's chat markup: `opening`, instructions, `between`, the user's text, `closing`."""
 
     opening: str
     between: str
@@ -27,6 +27,7 @@ GEMMA_4 = Frame("<bos><|turn>system\n", "<turn|>\n<|turn>user\n", "<turn|>\n<|tu
 
 
 def frame_of(context: Context) -> Frame:
+    """Return the chat markup that a loaded model expects."""
     if context.describe("general.architecture") == "gemma4":
         return GEMMA_4
     return from_template(
@@ -35,10 +36,15 @@ def frame_of(context: Context) -> Frame:
 
 
 def from_template(template: str, first: str, last: str) -> Frame:
-    """Rendered once, around placeholders, so that no entry ever meets a template."""
+    """Extract the chat markup from a Jinja chat template, or raise `Unloadable`.
+
+    It is rendered once, around placeholders, so that no entry ever meets a template.
+    """
 
     def render(*turns: tuple[str, str]) -> str:
-        formatter = _Timeless(template, last, first, add_generation_prompt=turns[-1][0] == "user")
+        formatter = _DatelessFormatter(
+            template, last, first, add_generation_prompt=turns[-1][0] == "user"
+        )
         messages = [{"role": role, "content": content} for role, content in turns]
         return formatter(messages=messages, enable_thinking=False).prompt  # type: ignore[arg-type]
 
@@ -57,8 +63,11 @@ def from_template(template: str, first: str, last: str) -> Frame:
     raise Unloadable
 
 
-class _Timeless(Jinja2ChatFormatter):
-    """Some templates tell the model the date, and no lens may know it."""
+class _DatelessFormatter(Jinja2ChatFormatter):
+    """A template renderer that leaves out today's date.
+
+    Some templates tell the model the date, and no lens may know it.
+    """
 
     @staticmethod
     def strftime_now(f: str) -> str:

@@ -17,31 +17,35 @@ from vestige.models.generative.requests import Hear, Hold, Read, Reply, Request,
 from vestige.models.profile import ModelFiles
 
 
-async def serve(setup: Setup, door: socket.socket) -> None:
-    """Each request comes in at the door as a socket of its own."""
+async def serve(setup: Setup, listener: socket.socket) -> None:
+    """Load the model, and answer requests until idle. Each arrives as a socket of its own."""
     projector = Path(setup.projector) if setup.projector else None
     files = ModelFiles(setup.name, Path(setup.weights), projector)
     idle = trio.CancelScope()
 
-    async def attend(stream: trio.SocketStream) -> None:
+    async def serve_one(stream: trio.SocketStream) -> None:
         async with stream:
-            await _attend(model, stream)
+            await _serve_connection(model, stream)
         if len(nursery.child_tasks) == 1:
             idle.deadline = trio.current_time() + setup.idle_seconds
 
     async with open_model(files, Path(setup.cache)) as model, trio.open_nursery() as nursery:
         with idle:
             while True:
-                await trio.lowlevel.wait_readable(door)
-                _, arrived, _, _ = socket.recv_fds(door, 1, 1)
+                await trio.lowlevel.wait_readable(listener)
+                _, arrived, _, _ = socket.recv_fds(listener, 1, 1)
                 if not arrived:
                     break
                 idle.deadline = float("inf")
-                nursery.start_soon(attend, trio.SocketStream(trio.socket.socket(fileno=arrived[0])))
+                nursery.start_soon(
+                    serve_one, trio.SocketStream(trio.socket.socket(fileno=arrived[0]))
+                )
         os._exit(0)  # nothing is left to save, and a native call may be stuck
 
 
-async def _attend(model: Model, stream: trio.SocketStream) -> None:
+async def _serve_connection(model: Model, stream: trio.SocketStream) -> None:
+    """Read one request from a socket and reply to it. Cancel it if the caller hangs up."""
+
     async def until_hung_up() -> None:
         with suppress(trio.BrokenResourceError):
             await stream.receive_some()
@@ -71,6 +75,7 @@ async def _attend(model: Model, stream: trio.SocketStream) -> None:
 
 
 async def _answer(model: Model, request: Request) -> object:
+    """Run one request on the model, and return its result."""
     match request:
         case Hold():
             with model.batcher.holding():

@@ -26,7 +26,7 @@ Logits = NDArray[np.float32]
 
 
 class Unloadable(Exception):
-    """llama.cpp refused a file, or had no memory for it."""
+    """Raised when llama.cpp refuses a model file, or has no memory for it."""
 
 
 class Feed(Struct, frozen=True):
@@ -38,10 +38,11 @@ class Feed(Struct, frozen=True):
 
 
 class Context:
-    """A sequence is only ever added to, copied or dropped whole.
+    """A loaded decoder, and the KV cache that its sequences share.
 
-    Going back in one that was restored would silently give wrong logits, since a saved state holds
-    only the last window of a sliding layer.
+    A sequence is only ever added to, copied or dropped whole. Going back in one that was restored
+    would silently give wrong logits, since a saved state holds only the last window of a sliding
+    layer.
     """
 
     def __init__(self, weights: Path, *, gpu: bool) -> None:
@@ -80,7 +81,7 @@ class Context:
             self.close = undo.pop_all().close
 
     def describe(self, key: str) -> str | None:
-        """A value from the file's metadata."""
+        """Return a value from the model file's metadata, or None if it lacks the key."""
         size = llama.llama_model_meta_val_str(self.model, key.encode(), None, 0)
         if size < 0:
             return None
@@ -89,10 +90,14 @@ class Context:
         return value.value.decode()
 
     def length(self, sequence: int) -> int:
+        """Return how many tokens a sequence holds."""
         return int(llama.llama_memory_seq_pos_max(self._memory, sequence)) + 1
 
     def decode(self, feeds: Sequence[Feed]) -> list[Logits | None]:
-        """One batch, with one feed to a sequence. The logits last until the next call."""
+        """Decode one batch, and return the logits that each feed asked for.
+
+        Give a sequence one feed at most. The logits are valid until the next call.
+        """
         batch, at, lasts = self._batch, 0, []
         if sum(len(feed.tokens) for feed in feeds) > self.batch_size:
             raise ValueError("too many tokens for one batch")
@@ -109,19 +114,23 @@ class Context:
         return [None if last is None else self._logits(last) for last in lasts]
 
     def copy(self, source: int, target: int) -> None:
+        """Replace the `target` sequence with a copy of `source`."""
         self.drop(target)
         llama.llama_memory_seq_cp(self._memory, source, target, -1, -1)
 
     def drop(self, sequence: int) -> None:
+        """Empty a sequence."""
         llama.llama_memory_seq_rm(self._memory, sequence, -1, -1)
 
     def state(self, sequence: int) -> bytes:
+        """Serialise a sequence's cache."""
         size = llama.llama_state_seq_get_size(self.handle, sequence)
         state = (ctypes.c_uint8 * size)()
         llama.llama_state_seq_get_data(self.handle, state, size, sequence)
         return bytes(state)
 
     def restore(self, sequence: int, state: bytes) -> bool:
+        """Load a serialised cache into a sequence, and return whether that worked."""
         source = (ctypes.c_uint8 * len(state)).from_buffer_copy(state)
         return bool(llama.llama_state_seq_set_data(self.handle, source, len(state), sequence))
 
@@ -131,7 +140,7 @@ class Context:
 
 
 def open_context(weights: Path) -> Context:
-    """On the GPU if this build has one, and the model fits it."""
+    """Load a model: on the GPU if there is one and the model fits, or else on the CPU."""
     start_llama()
     if llama.llama_supports_gpu_offload():
         try:

@@ -17,7 +17,7 @@ from vestige.models.threads import thread_count
 
 
 class Ears:
-    """Close these before the context."""
+    """Feeds audio to a multimodal model. Close it before the model's context."""
 
     def __init__(self, projector: Path, context: Context) -> None:
         mtmd.mtmd_helper_log_set(start_llama(), ctypes.c_void_p())
@@ -33,7 +33,7 @@ class Ears:
             raise Unloadable
 
     def listen(self, sequence: int, pcm: bytes) -> None:
-        """Add a clip of 30 s at most, between the tokens that the model expects around audio."""
+        """Append a clip of 30 s at most to a sequence, between the model's audio markers."""
         samples, context = samples_of(pcm), self._context
         with ExitStack() as undo:
             floats = samples.ctypes.data_as(ctypes.POINTER(ctypes.c_float))
@@ -58,4 +58,5 @@ class Ears:
             raise RuntimeError(f"llama.cpp couldn't take in the audio (status {status})")
 
     def close(self) -> None:
+        """Free the projector."""
         mtmd.mtmd_free(self._handle)

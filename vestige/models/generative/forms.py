@@ -39,25 +39,26 @@ _TWO_QUOTES = (FlagKind.CONTRADICTION, FlagKind.TIME_MISMATCH)
 
 
 class Runaway(Exception):
-    """The model wrote more than anyone could have said."""
+    """Raised when a transcript runs longer than anyone could have spoken."""
 
 
 def reading(model: str, lens: Lens, text: str, known: Sequence[Known]) -> Form[LensReading]:
+    """The form for one lens's reading of an entry: label, tags, tone, commitment and the rest."""
     passage = whole(text)
-    quotes, names = _quotes(passage), _names(passage)
-    label = yield from _choose("label", _members(Label))
+    quotes, names = _quote_options(passage), _tag_options(passage)
+    label = yield from _choose("label", _enum_options(Label))
     cue = label and (yield from _choose("cue", quotes))
-    tags = yield from _list("tags", names | _missed(names), MOST_TAGS)
-    state_tags = yield from _list("state", names, MOST_STATE_TAGS)
+    tags = yield from _choose_several("tags", names | _negated_tag_options(names), MOST_TAGS)
+    state_tags = yield from _choose_several("state", names, MOST_STATE_TAGS)
     tone = yield from _write("tone:", Prose(LONGEST_TONE, rb" [a-z]+"))
     promise = yield from _choose("commitment", quotes)
     commitment = Commitment(promise, (yield from _choose("topic", names))) if promise else None
-    kind = yield from _choose("fact", _members(FactKind))
+    kind = yield from _choose("fact", _enum_options(FactKind))
     told = kind and (yield from _choose("quote", quotes))
     flags = (yield from _flags(quotes, commitment)) if lens is Lens.SKEPTICAL else ()
     numbered = {str(number): pattern.id for number, pattern in enumerate(known, 1)}
     recurrence = (yield from _choose("repeats", numbered)) if known else None
-    care = yield from _choose("care", _members(Care), optional=False)
+    care = yield from _choose("care", _enum_options(Care), optional=False)
     return LensReading(
         model,
         label=label,
@@ -74,7 +75,10 @@ def reading(model: str, lens: Lens, text: str, known: Sequence[Known]) -> Form[L
 
 
 def transcript(*, with_question: bool) -> Form[Heard]:
-    """A line end doesn't end a transcript, or the rest of what was said would be lost."""
+    """The form for a transcript, and optionally a follow-up question.
+
+    A line end doesn't end a transcript, or the rest of what was said would be lost.
+    """
     written = yield "transcript:", Prose(_LONGEST_TRANSCRIPT, rb"(?s:.+)", _THEN_ASKS.encode())
     said, *ended = re.split(_THEN_ASKS, written, flags=re.IGNORECASE)
     if not ended:
@@ -87,13 +91,15 @@ def transcript(*, with_question: bool) -> Form[Heard]:
 
 
 def line(most_characters: int) -> Form[str | None]:
+    """The form for one line of free text. Its answer is None if the line runs too long."""
     written = yield "", Prose(most_characters + 1)  # it may begin with a space
     fits = written.endswith("\n") and len(written.strip()) <= most_characters
     return written.strip() if fits else None
 
 
 def _flags(quotes: Mapping[str, str], commitment: Commitment | None) -> Form[tuple[Flag, ...]]:
-    kinds = _members(k for k in FlagKind if commitment or k is not FlagKind.VAGUE_COMMITMENT)
+    """The part of a form that asks for the skeptical lens's objections, with their quotes."""
+    kinds = _enum_options(k for k in FlagKind if commitment or k is not FlagKind.VAGUE_COMMITMENT)
     flags = []
     for _ in range(MOST_FLAGS):
         if not (kind := (yield from _choose("flag", kinds))):
@@ -111,12 +117,14 @@ def _flags(quotes: Mapping[str, str], commitment: Commitment | None) -> Form[tup
 
 
 def _choose(field: str, options: Mapping[str, T], *, optional: bool = True) -> Form[T | None]:
+    """Ask the model for one of the options, and return its value, or None for "none"."""
     offered = [*options, _NONE] if optional else options
     written = yield f"{field}:", OneOf(f" {option}\n" for option in offered)
     return None if written[1:-1] == _NONE else options[written[1:-1]]
 
 
-def _list(field: str, options: Mapping[str, str], most: int) -> Form[tuple[str, ...]]:
+def _choose_several(field: str, options: Mapping[str, str], most: int) -> Form[tuple[str, ...]]:
+    """Ask the model for up to `most` different options, and return their values."""
     chosen: list[str] = []
     while True:
         left = [option for option, tag in options.items() if tag not in chosen]
@@ -129,22 +137,24 @@ def _list(field: str, options: Mapping[str, str], most: int) -> Form[tuple[str, 
 
 
 def _write(lead: str, blank: Prose) -> Form[str | None]:
-    """None if the model hadn't finished when its room ran out."""
+    """Ask the model for a line of free text. Return None if it ran out of room."""
     written = yield lead, blank
     return written.strip() if written.endswith("\n") else None
 
 
-def _members(members: Iterable[T]) -> dict[str, T]:
+def _enum_options(members: Iterable[T]) -> dict[str, T]:
     return {str(member): member for member in members}
 
 
-def _missed(names: Mapping[str, str]) -> dict[str, str]:
+def _negated_tag_options(names: Mapping[str, str]) -> dict[str, str]:
+    """Return a "no X" option for each tag, for things that the writer went without."""
     return {f"no {option}": f"no-{tag}" for option, tag in names.items()}
 
 
-def _quotes(passage: Passage) -> dict[str, str]:
-    """From any word to the end of its clause, so that a quote's first word settles the rest.
+def _quote_options(passage: Passage) -> dict[str, str]:
+    """Return every quote that the model may choose, keyed by its one-line spelling.
 
+    A quote runs from any word to the end of its clause, so that its first word settles the rest.
     Where no mark ends the clause, the quote may go on to the end of the next.
     """
     words, quotes = passage.words, []
@@ -156,8 +166,8 @@ def _quotes(passage: Passage) -> dict[str, str]:
     return {" ".join(quote.split()): quote for quote in quotes}
 
 
-def _names(passage: Passage) -> dict[str, str]:
-    """The tag for each word, and for each two together, that could name something.
+def _tag_options(passage: Passage) -> dict[str, str]:
+    """Return every tag that the model may choose: the entry's words and pairs of words.
 
     A model may copy a name's capitals, or drop them as the example does.
     """

@@ -16,7 +16,7 @@ from vestige.models.generative.batcher import Batcher
 from vestige.models.generative.blanks import Filling, Form
 from vestige.models.generative.chat import frame_of
 from vestige.models.generative.context import SEQUENCES, open_context
-from vestige.models.generative.ears import Ears
+from vestige.models.generative.audio_encoder import Ears
 from vestige.models.generative.prefixes import Prefix, Prefixes, Saved
 from vestige.models.native import Cores
 from vestige.models.profile import Heard, ModelFiles
@@ -27,42 +27,54 @@ MOST_MATERIAL = 512  # tokens; a longer entry is read in portions
 
 
 class Model:
-    def __init__(self, name: str, batcher: Batcher, saved: Saved, ears: Ears | None) -> None:
+    """A loaded chat model, which reads, writes and transcribes for concurrent callers."""
+
+    def __init__(
+        self, name: str, batcher: Batcher, saved: Saved, audio_encoder: Ears | None
+    ) -> None:
         self.batcher = batcher
-        self._name, self._ears = name, ears
+        self._name, self._audio_encoder = name, audio_encoder
         self._vocabulary, self._frame = batcher.context.vocabulary, frame_of(batcher.context)
         # Each sequence has one use, so that urgent work never waits for the rest to give one up.
-        self._urgent = _Lane(batcher, saved, range(3), range(3, 5), urgent=True)
-        self._background = _Lane(batcher, saved, range(5, 9), range(9, SEQUENCES), urgent=False)
+        self._urgent = _SequencePool(batcher, saved, range(3), range(3, 5), urgent=True)
+        self._background = _SequencePool(
+            batcher, saved, range(5, 9), range(9, SEQUENCES), urgent=False
+        )
 
     async def read(self, lens: Lens, text: str, known: Sequence[Known] = ()) -> LensReading:
+        """Return one lens's reading of a text. A long text is read in parts, which are combined."""
         prefix = self._prefix(*prompts.for_lens(lens))
         readings = []
-        for portion in self._portions(text):
+        for portion in self._split_to_fit(text):
             material = self._vocabulary.of_text(prompts.about_entry(portion, known))
             form = forms.reading(self._name, lens, portion, known)
-            async with self._background.begun(prefix) as sequence:
+            async with self._background.borrow(prefix) as sequence:
                 readings.append(await self._fill(sequence, material, form, urgent=False))
         return combine(self._name, readings)
 
     async def write(
         self, instructions: str, material: str, most_characters: int, *, urgent: bool = False
     ) -> str | None:
+        """Generate one line from instructions and the user's text, or None if it runs too long."""
         tokens = self._vocabulary.of_text(material.strip())[:MOST_MATERIAL]
-        lane = self._urgent if urgent else self._background
-        async with lane.begun(self._prefix(instructions.strip())) as sequence:
+        pool = self._urgent if urgent else self._background
+        async with pool.borrow(self._prefix(instructions.strip())) as sequence:
             return await self._fill(sequence, tokens, forms.line(most_characters), urgent)
 
     async def hear(self, pcm: bytes, ask: str | None, *, urgent: bool = False) -> Heard:
-        """The instructions come before the audio, as Gemma wants."""
-        if not self._ears:
+        """Transcribe a clip, and write a follow-up question if `ask` gives instructions for one.
+
+        The instructions come before the audio, as Gemma wants.
+        """
+        if not self._audio_encoder:
             raise ValueError("this model has no projector")
-        lane = self._urgent if urgent else self._background
-        async with lane.begun(self._prefix(prompts.for_hearing(ask))) as sequence:
-            await self.batcher.call(self._ears.listen, sequence, pcm)
+        pool = self._urgent if urgent else self._background
+        async with pool.borrow(self._prefix(prompts.for_hearing(ask))) as sequence:
+            await self.batcher.call(self._audio_encoder.listen, sequence, pcm)
             return await self._fill(sequence, [], forms.transcript(with_question=bool(ask)), urgent)
 
     def _prefix(self, *layers: str) -> Prefix:
+        """Tokenise instructions, inside the chat markup, as a prefix that can be cached."""
         texts = [self._frame.opening + layers[0], *layers[1:]]
         texts[-1] += self._frame.between
         first, *rest = map(self._vocabulary.of_frame, texts)
@@ -70,13 +82,14 @@ class Model:
         return tuple(first if first[: len(start)] == start else start + first), *map(tuple, rest)
 
     async def _fill(self, sequence: int, material: list[int], form: Form[T], urgent: bool) -> T:
+        """Feed the user's text to a sequence, and have the model fill in a form."""
         filling = Filling(form, self._vocabulary)
         tokens = material + self._vocabulary.of_frame(self._frame.closing) + filling.opening
         await self.batcher.run(sequence, tokens, filling.step, urgent=urgent)
         return filling.answer
 
-    def _portions(self, text: str) -> list[str]:
-        """The whole text, halved until each part fits: at a sentence's end, or else a word's."""
+    def _split_to_fit(self, text: str) -> list[str]:
+        """Split a text in halves until each part fits: at a sentence's end, or else a word's."""
         if len(text) < 8 * MOST_MATERIAL and len(self._vocabulary.of_text(text)) <= MOST_MATERIAL:
             return [text]
         middle, quarter = len(text) // 2, len(text) // 4
@@ -86,11 +99,11 @@ class Model:
             for gap in re.compile(kind).finditer(text, middle, middle + quarter)
         )
         cut = next(gaps)
-        return self._portions(text[:cut]) + self._portions(text[cut:])
+        return self._split_to_fit(text[:cut]) + self._split_to_fit(text[cut:])
 
 
-class _Lane:
-    """Sequences to be borrowed, in the order of asking, and others that keep their prefixes."""
+class _SequencePool:
+    """The sequence ids of one priority: some lent to requests, others caching prefixes."""
 
     def __init__(
         self, batcher: Batcher, saved: Saved, lent: range, kept: range, *, urgent: bool
@@ -100,7 +113,8 @@ class _Lane:
         self._prefixes = Prefixes(batcher, kept, saved, urgent=urgent)
 
     @asynccontextmanager
-    async def begun(self, prefix: Prefix) -> AsyncIterator[int]:
+    async def borrow(self, prefix: Prefix) -> AsyncIterator[int]:
+        """Lend a sequence that already holds the prefix, and empty it afterwards."""
         with self._batcher.holding() if self._urgent else nullcontext():
             async with self._limit:
                 sequence = self._free.pop()
@@ -114,14 +128,17 @@ class _Lane:
 
 @asynccontextmanager
 async def open_model(files: ModelFiles, cache: Path) -> AsyncIterator[Model]:
-    """Raises Unloadable. Loading blocks the event loop, which has nothing else to do until then."""
+    """Load a model and run its batcher for the length of the block, or raise `Unloadable`.
+
+    Loading blocks the event loop, which has nothing else to do until then.
+    """
     with ExitStack() as opened, ungrouped():
         context = opened.enter_context(closing(open_context(files.weights)))
-        ears = None
+        audio_encoder = None
         if files.projector:
-            ears = opened.enter_context(closing(Ears(files.projector, context)))
+            audio_encoder = opened.enter_context(closing(Ears(files.projector, context)))
         batcher = Batcher(context, Cores())
-        model = Model(files.name, batcher, Saved(cache, context, files.weights), ears)
+        model = Model(files.name, batcher, Saved(cache, context, files.weights), audio_encoder)
         async with trio.open_nursery() as nursery:
             nursery.start_soon(batcher.serve)
             yield model

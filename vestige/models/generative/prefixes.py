@@ -20,28 +20,34 @@ Prefix = tuple[tuple[int, ...], ...]
 
 
 class Prefixes:
-    """One is made at a time, so urgent requests need a set of their own."""
+    """An in-memory cache of decoded instructions, which evicts the least recently used.
+
+    It decodes one prefix at a time, so urgent requests need a cache of their own.
+    """
 
     def __init__(
         self, batcher: Batcher, sequences: Sequence[int], saved: "Saved", *, urgent: bool
     ) -> None:
         self._batcher, self._context, self._saved = batcher, batcher.context, saved
         self._free, self._urgent = list(sequences), urgent
-        self._kept: dict[Prefix, int] = {}  # the longest unused first
+        self._cached: dict[Prefix, int] = {}  # the longest unused first
         self._turn = trio.Lock()
 
     async def start(self, sequence: int, prefix: Prefix) -> None:
         """Make a sequence hold the prefix and nothing else."""
         async with self._turn:
-            await self._batcher.call(self._context.copy, await self._keep(prefix), sequence)
+            await self._batcher.call(
+                self._context.copy, await self._cached_sequence(prefix), sequence
+            )
 
-    async def _keep(self, prefix: Prefix) -> int:
-        if prefix in self._kept:
-            self._kept[prefix] = self._kept.pop(prefix)
-            return self._kept[prefix]
+    async def _cached_sequence(self, prefix: Prefix) -> int:
+        """Return the sequence that holds a prefix, loading or decoding it if it isn't cached."""
+        if prefix in self._cached:
+            self._cached[prefix] = self._cached.pop(prefix)
+            return self._cached[prefix]
         call, layer = self._batcher.call, prefix[-1]
-        under = await self._keep(prefix[:-1]) if prefix[:-1] else None
-        sequence = self._free.pop() if self._free else self._kept.pop(next(iter(self._kept)))
+        under = await self._cached_sequence(prefix[:-1]) if prefix[:-1] else None
+        sequence = self._free.pop() if self._free else self._cached.pop(next(iter(self._cached)))
         try:
             if under is not None:
                 await call(self._context.copy, under, sequence)
@@ -52,7 +58,7 @@ class Prefixes:
         except BaseException:
             self._free.append(sequence)
             raise
-        self._kept[prefix] = sequence
+        self._cached[prefix] = sequence
         return sequence
 
     async def _decode(self, sequence: int, tokens: Sequence[int]) -> None:
@@ -60,7 +66,10 @@ class Prefixes:
 
 
 class Saved:
-    """States on disk. Each is named for all that it depends on, and ends with its own checksum."""
+    """A disk cache of decoded instructions.
+
+    Each file is named for all that it depends on, and ends with its own checksum.
+    """
 
     def __init__(self, folder: Path, context: Context, weights: Path) -> None:
         self._folder, self._context = folder, context
@@ -68,7 +77,10 @@ class Saved:
         self._maker = weights, file.st_size, file.st_mtime_ns, llama_cpp.__version__, context.gpu
 
     def restore(self, sequence: int, tokens: Sequence[int]) -> bool:
-        """False leaves the sequence empty."""
+        """Load the saved state for these tokens into a sequence.
+
+        If that fails, empty the sequence.
+        """
         self._context.drop(sequence)
         with suppress(OSError):
             saved = self._path(tokens).read_bytes()
@@ -80,7 +92,10 @@ class Saved:
         return False
 
     def save(self, sequence: int, tokens: Sequence[int]) -> None:
-        """A half-written file fails its checksum, and a full disk only costs time."""
+        """Write a sequence's state to disk, and delete the oldest files.
+
+        A half-written file fails its checksum, and a full disk only costs time.
+        """
         state = self._context.state(sequence)
         with suppress(OSError):
             self._folder.mkdir(parents=True, exist_ok=True)

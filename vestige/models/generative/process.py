@@ -28,7 +28,10 @@ class ModelFailed(Exception):
 
 
 class ModelProcess:
-    """Started when it is needed, and again after it has ended. `locate` is called on a thread."""
+    """The child process that runs the model. It starts on demand, and again if it ends.
+
+    `locate` returns the model's files, and is called on a thread.
+    """
 
     def __init__(
         self, locate: Callable[[], ModelFiles], cache: Path, idle_seconds: float = IDLE_SECONDS
@@ -39,15 +42,17 @@ class ModelProcess:
 
     @property
     def pid(self) -> int | None:
-        """None while the model isn't loaded."""
+        """The child's process id, or None while it isn't running."""
         return self._child.process.pid if self._child and self._child.running else None
 
     async def load(self) -> None:
-        await self._loaded()
+        """Start the child if need be, and wait until its model is loaded."""
+        await self._ready_child()
 
     async def ask(self, request: Request, patience: float = PATIENCE) -> object:
+        """Send a request and return its answer, or raise `ModelFailed`."""
         while True:
-            child = await self._loaded()
+            child = await self._ready_child()
             try:
                 return await child.ask(request, patience)
             except ModelFailed:
@@ -55,10 +60,12 @@ class ModelProcess:
                     raise
 
     def close(self) -> None:
+        """Kill the child, if there is one."""
         if self._child:
             self._child.end()
 
-    async def _loaded(self) -> "_Child":
+    async def _ready_child(self) -> "_Child":
+        """Return the running child with its model loaded, starting one if need be."""
         if sys.platform == "win32":
             raise ModelTrouble("lenses.not_loaded", why=say("lenses.windows"))
         async with self._starting:
@@ -80,10 +87,12 @@ class ModelProcess:
 
 
 class _Child:
+    """One run of the child process, and the socket through which requests reach it."""
+
     def __init__(self, setup: Setup) -> None:
         self.loaded = False
         self._name, self._hung = setup.name, False
-        self._door, theirs = socket.socketpair()
+        self._listener, theirs = socket.socketpair()
         with theirs:
             self.process = subprocess.Popen(
                 python_command(f"{__package__}.child", msgspec.json.encode(setup).decode()),
@@ -96,33 +105,43 @@ class _Child:
 
     @property
     def running(self) -> bool:
+        """Whether the process is still alive."""
         return self.process.poll() is None
 
     async def ask(self, request: Request, patience: float) -> object:
-        def wait_on() -> None:
+        """Send one request and return its answer.
+
+        Kill the child after `patience` silent seconds.
+        """
+
+        def extend_deadline() -> None:
             waiting.deadline = trio.current_time() + patience
 
         ours, theirs = socket.socketpair()
         async with trio.SocketStream(trio.socket.from_stdlib_socket(ours)) as stream:
             with theirs, suppress(OSError):  # if it has ended, that shows below
-                socket.send_fds(self._door, [b"?"], [theirs.fileno()])
+                socket.send_fds(self._listener, [b"?"], [theirs.fileno()])
             with trio.move_on_after(patience) as waiting, suppress(trio.BrokenResourceError):
                 await requests.send(stream, request)
-                reply = msgspec.json.decode(await requests.receive(stream, wait_on), type=Reply)
+                reply = msgspec.json.decode(
+                    await requests.receive(stream, extend_deadline), type=Reply
+                )
                 if reply.error:
                     raise ModelFailed(reply.error)
                 return reply.answer
         if waiting.cancelled_caught:
             self._hung = True
             self.process.kill()
-        raise ModelFailed(self._fate(await trio.to_thread.run_sync(self.process.wait)))
+        raise ModelFailed(self._describe_exit(await trio.to_thread.run_sync(self.process.wait)))
 
     def end(self) -> None:
-        self._door.close()
+        """Kill the process and wait for it."""
+        self._listener.close()
         self.process.kill()
         self.process.wait()
 
-    def _fate(self, status: int) -> str:
+    def _describe_exit(self, status: int) -> str:
+        """Say in the user's words why the process ended with this status."""
         known = {UNLOADABLE: "refused", -signal.SIGKILL: "hung" if self._hung else "killed"}
         how = signal.strsignal(-status) if status < 0 else f"status {status}"
         return say(f"lenses.fates.{known.get(status, 'crashed')}", name=self._name, how=how)

@@ -19,7 +19,10 @@ _LONGEST_HOLD = 2 * TAKE_SECONDS  # a long file shares the cores instead
 
 
 class GenerativeProfile:
-    """`compact` makes the vectors for search, and hears for a model that has no projector."""
+    """A `Profile` that runs one chat model in a child process.
+
+    `compact` makes the vectors for search, and transcribes for a model with no audio projector.
+    """
 
     patience = math.inf  # the process has its own, which lasts as long as it makes progress
     writes = True
@@ -35,26 +38,31 @@ class GenerativeProfile:
         self._locate, self._compact = locate, compact
 
     async def load(self) -> None:
+        """Start the model's process, and wait until it is ready."""
         await self.process.load()
 
     async def read(
         self, lens: Lens, texts: Sequence[str], known: Sequence[Known] = ()
     ) -> list[LensReading]:
+        """Return one lens's reading of each text."""
         answers = [await self.process.ask(Read(lens, text, tuple(known))) for text in texts]
         return msgspec.convert(answers, list[LensReading])
 
     async def transcribe(
         self, audio: AsyncIterable[bytes], *, anyway: bool = False, ask: str | None = None
     ) -> Heard:
-        """Audio that is owed a question is a capture, and goes ahead of all reading."""
+        """Transcribe audio with the model itself if it takes audio, or else with Whisper.
+
+        With `ask`, the audio is a live capture, and goes ahead of all reading.
+        """
         files = await trio.to_thread.run_sync(self._locate, abandon_on_cancel=True)
         if files.projector:
-            heard = await self._hear(audio, anyway, ask)
+            heard = await self._transcribe_natively(audio, anyway, ask)
         else:
             with ungrouped():
                 async with trio.open_nursery() as nursery:
                     if ask and self.process.pid:
-                        nursery.start_soon(self._hold)
+                        nursery.start_soon(self._pause_background_work)
                     heard = await self._compact.transcribe(audio, anyway=anyway)
                     nursery.cancel_scope.cancel()
         return heard
@@ -62,19 +70,27 @@ class GenerativeProfile:
     async def write(
         self, instructions: str, material: str, *, most_characters: int, urgent: bool = False
     ) -> str | None:
+        """Generate one line, or return None if the model fails."""
         with suppress(ModelFailed):
             line = await self.process.ask(Write(instructions, material, most_characters, urgent))
             return line if isinstance(line, str) else None
         return None
 
     async def embed(self, texts: Sequence[str]) -> list[list[bytes]]:
+        """Return search vectors, which the compact profile computes."""
         return await self._compact.embed(texts)
 
     def close(self) -> None:
+        """Kill the model's process."""
         self.process.close()
 
-    async def _hear(self, audio: AsyncIterable[bytes], anyway: bool, ask: str | None) -> Heard:
-        """A take is one call. Longer audio is cut at pauses, and its last part is asked about."""
+    async def _transcribe_natively(
+        self, audio: AsyncIterable[bytes], anyway: bool, ask: str | None
+    ) -> Heard:
+        """Transcribe with the model's own audio input.
+
+        A take is one call. Longer audio is cut at pauses, and only its last part gets a question.
+        """
         from vestige.models.speech.phrases import Pace, PhraseCutter
         from vestige.models.speech.transcript import Transcript
 
@@ -97,6 +113,7 @@ class GenerativeProfile:
         await hear(Pace.ENDED)
         return Heard(str(transcript), question)
 
-    async def _hold(self) -> None:
+    async def _pause_background_work(self) -> None:
+        """Pause the model's background work until cancelled, so that Whisper has the cores."""
         with trio.move_on_after(_LONGEST_HOLD), suppress(ModelFailed, ModelTrouble):
             await self.process.ask(Hold())

@@ -13,6 +13,8 @@ PULSE, PULSE_SECONDS = b" ", 0.5  # sent ahead of a reply, for as long as the mo
 
 
 class Setup(Struct, frozen=True):
+    """What the child process is told as it starts."""
+
     name: str
     weights: str
     projector: str | None
@@ -21,24 +23,28 @@ class Setup(Struct, frozen=True):
 
 
 class _Request(Struct, frozen=True, tag=True):
-    """Hanging up cancels it."""
+    """A request to the child process. Closing its socket cancels it."""
 
 
 class Load(_Request, frozen=True):
-    pass
+    """A request that does nothing, and so is answered once the model is loaded."""
 
 
 class Hold(_Request, frozen=True):
-    """Leave the cores to Whisper, until the caller hangs up."""
+    """A request to pause background decoding until the caller hangs up."""
 
 
 class Read(_Request, frozen=True):
+    """A request for one lens's reading of a text."""
+
     lens: Lens
     text: str
     known: tuple[Known, ...]
 
 
 class Write(_Request, frozen=True):
+    """A request for one generated line."""
+
     instructions: str
     material: str
     most_characters: int
@@ -46,6 +52,8 @@ class Write(_Request, frozen=True):
 
 
 class Hear(_Request, frozen=True):
+    """A request to transcribe a clip."""
+
     pcm: bytes
     ask: str | None
     urgent: bool
@@ -55,19 +63,22 @@ Request = Load | Hold | Read | Write | Hear
 
 
 class Reply(Struct, frozen=True):
+    """The child's answer to a request, or the error that it met."""
+
     answer: object = None
     error: str | None = None
 
 
 async def send(stream: trio.abc.Stream, message: Request | Reply) -> None:
+    """Write a message as one line of JSON."""
     await stream.send_all(msgspec.json.encode(message) + b"\n")
 
 
-async def receive(stream: trio.abc.Stream, stirred: Callable[[], None] = lambda: None) -> bytes:
-    """Raises BrokenResourceError if the other end has gone."""
+async def receive(stream: trio.abc.Stream, on_data: Callable[[], None] = lambda: None) -> bytes:
+    """Read one line, calling `on_data` as bytes arrive. Raise BrokenResourceError at a hang-up."""
     line = bytearray()
     async for data in stream:
-        stirred()
+        on_data()
         line += data
         if line.endswith(b"\n"):
             return bytes(line)

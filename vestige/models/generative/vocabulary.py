@@ -18,7 +18,10 @@ _LEAD = "\x01"  # it joins no word, and takes the space that SentencePiece puts 
 
 
 class Vocabulary:
-    """`pieces` holds what each token writes. A control token writes nothing; an end, a line end."""
+    """Converts between a model's tokens and text.
+
+    `pieces` holds what each token writes. A control token writes nothing; an end, a line end.
+    """
 
     def __init__(self, model: Any) -> None:
         self._vocabulary: Any = llama.llama_model_get_vocab(model)
@@ -44,44 +47,52 @@ class Vocabulary:
 
     @property
     def start(self) -> list[int]:
-        """What the model expects before any prompt."""
+        """The tokens that the model expects before any prompt."""
         wanted = llama.llama_vocab_get_add_bos(self._vocabulary)
         return [llama.llama_vocab_bos(self._vocabulary)] if wanted else []
 
     @property
     def edges(self) -> tuple[str, str]:
-        """How a chat template spells the start and the end of a text."""
+        """The beginning-of-text and end-of-text tokens, as a chat template spells them."""
         tokens = llama.llama_vocab_bos(self._vocabulary), llama.llama_vocab_eos(self._vocabulary)
         first, last = (self._spelling(token).decode() if token >= 0 else "" for token in tokens)
         return first, last
 
     def of_frame(self, text: str) -> list[int]:
-        """Vestige's own text, in which control tokens are meant."""
+        """Tokenise Vestige's own text, in which control tokens are meant."""
         return self._tokenize(text, special=True)
 
     def of_text(self, text: str) -> list[int]:
-        """The user's text, which never becomes a control token.
+        """Tokenise the user's text, so that none of it becomes a control token.
 
         llama.cpp finds "user-defined" ones even when told not to, so those are spelt out.
         """
         return [
             part
             for token in self._tokenize(text, special=False)
-            for part in (self._spelt(self._spelling(token)) if token in self._control else [token])
+            for part in (
+                self._tokenize_greedily(self._spelling(token))
+                if token in self._control
+                else [token]
+            )
         ]
 
     def of_bytes(self, raw: bytes) -> list[int]:
-        """Part of a line, to the byte, in the tokens that the model is used to, if it has them."""
+        """Tokenise part of a line to the exact byte, in the model's usual tokens if possible."""
         usual = self.of_text(_LEAD + raw.decode(errors="ignore"))[self._lead :]
-        return usual if b"".join(self.pieces[t] for t in usual) == raw else self._spelt(raw)
+        return (
+            usual
+            if b"".join(self.pieces[t] for t in usual) == raw
+            else self._tokenize_greedily(raw)
+        )
 
     def starts_of(self, raw: bytes) -> list[bytes]:
-        """The pieces that `raw` begins with."""
+        """Return the vocabulary's pieces that `raw` begins with."""
         starts = (raw[:end] for end in range(1, min(len(raw), _LONGEST_PIECE) + 1))
         return [start for start in starts if start in self.by_piece]
 
-    def _spelt(self, raw: bytes) -> list[int]:
-        """By the longest pieces, which needs no whole letters."""
+    def _tokenize_greedily(self, raw: bytes) -> list[int]:
+        """Tokenise bytes greedily by the longest piece, which works on partial characters too."""
         tokens = []
         while raw:
             piece = max(self.starts_of(raw), key=len, default=raw[:1])
@@ -98,6 +109,7 @@ class Vocabulary:
         return tokens[:count]
 
     def _spelling(self, token: int) -> bytes:
+        """Return a token's bytes, even a control token's."""
         buffer = self._buffer
         size = llama.llama_token_to_piece(self._vocabulary, token, buffer, len(buffer), 0, True)
         return ctypes.string_at(buffer, max(size, 0))

@@ -13,7 +13,11 @@ _SKIPPED_UNDER = 0.7  # of the speaker's last pace
 
 
 class Draft:
-    """Each phrase is heard alone, which is quick. A run of them is heard better as one passage."""
+    """The transcript so far of an unfinished stream.
+
+    Each phrase is transcribed alone, which is quick. `revise` redoes several as one, which is more
+    accurate.
+    """
 
     def __init__(self, hear: Hear) -> None:
         self.transcript = Transcript()
@@ -24,6 +28,7 @@ class Draft:
         self._before_passage = self.transcript
 
     async def add(self, phrase: Phrase) -> None:
+        """Transcribe a phrase, and append it to the transcript."""
         before = self.transcript
         self.transcript = await self._extended(before, phrase)
         if self._passage and (longer := self._passage.followed_by(phrase)):
@@ -32,7 +37,7 @@ class Draft:
             self._passage, self._before_passage, self.revisable = phrase, before, False
 
     async def revise(self) -> None:
-        """Hear the passage again, whole. Cancelling this leaves the transcript as it was."""
+        """Transcribe the latest phrases again as one passage. Cancelling this changes nothing."""
         if self._passage:
             revised = await self._extended(self._before_passage, self._passage)
             if len(revised.written) >= max(1, len(self.transcript.written) - _MOST_WORDS_LOST):
@@ -40,6 +45,7 @@ class Draft:
         self.revisable = False
 
     async def _extended(self, transcript: Transcript, phrase: Phrase) -> Transcript:
+        """Return `transcript` with a phrase transcribed and appended."""
         # Whisper skips the words that its context already holds, and a seam needs them twice.
         context = "" if phrase.repeated else transcript.context()
         text = await self._hear(phrase.pcm, context)
@@ -51,6 +57,6 @@ class Draft:
 
 
 def _pace(text: str, phrase: Phrase) -> float:
-    """Letters to a frame of sound, which varies less than words to a second."""
+    """Return letters per frame of sound, a speaking rate that varies less than words per second."""
     frames = int(loudness.sounding(loudness.band_powers(phrase.pcm)).sum())
     return sum(map(str.isalnum, text)) / max(frames, 1)

@@ -23,7 +23,7 @@ _FEW_WORDS = 8
 
 
 def hear(whisper: Whisper, pcm: bytes, context: str, anyway: bool, stop: threading.Event) -> str:
-    """The words in a phrase that follows `context`, or "" if it is only sound.
+    """Transcribe one phrase that follows `context`, or return "" if it is only noise.
 
     `anyway` forbids Whisper to call it a sound, and takes all but its wildest guesses.
     """
@@ -42,7 +42,10 @@ def hear(whisper: Whisper, pcm: bytes, context: str, anyway: bool, stop: threadi
 def _in_its_own_language(
     whisper: Whisper, samples: Samples, english: Guess, stop: threading.Event
 ) -> Guess | None:
-    """Told that foreign speech is English, Whisper translates it loosely and is unsure of it."""
+    """Transcribe again in the detected language, and return that if it beats the English guess.
+
+    Told that foreign speech is English, Whisper translates it loosely and is unsure of it.
+    """
     language = whisper.language(samples, stop)
     if language in ("en", _NOISE_LANGUAGE):
         return None
@@ -52,6 +55,7 @@ def _in_its_own_language(
 
 
 def _spoken(guess: Guess) -> str:
+    """Return a guess's words, without Whisper's notes of sounds or its runaway repeats."""
     text = " ".join(_SOUNDS.sub(" ", guess.text).split()).lstrip(".,…- ")
     if guess.runaway:
         text = _REPEAT.sub(r"\1", text)
@@ -59,17 +63,24 @@ def _spoken(guess: Guess) -> str:
 
 
 def _doubtful(guess: Guess) -> bool:
+    """Whether a guess is unsure enough that the speech may not be English."""
     return bool(_FOREIGN.search(guess.text) or (_spoken(guess) and guess.confidence < _SURE))
 
 
 def _loops(guess: Guess) -> bool:
-    """People repeat themselves too, so this is grounds for a second look and no more."""
+    """Whether a guess repeats itself, or ran on too long.
+
+    People repeat themselves too, so this is grounds for a second look and no more.
+    """
     text = _spoken(guess)
     return bool(text and (guess.runaway or _REPEAT.search(text)))
 
 
 def _believable(guess: Guess) -> bool:
-    """What Whisper invents for a noise is a stock phrase, a wild guess or a few words for ever."""
+    """Whether a guess is likely to be real speech.
+
+    What Whisper invents for a noise is a stock phrase, a wild guess or a few words for ever.
+    """
     heard = words(_spoken(guess))
     if guess.runaway and len(set(heard)) <= _FEW_WORDS:
         return False

@@ -12,6 +12,8 @@ _FASTEST_LIVE = 2  # times the pace of speech; whatever comes faster is a backlo
 
 
 class Inflow:
+    """Buffers incoming audio, so that the microphone never waits for the model."""
+
     def __init__(self) -> None:
         self.ended = False  # and all of it has been gathered
         self._send, self._receive = trio.open_memory_channel[bytes](_BLOCKS_HELD)
@@ -22,10 +24,14 @@ class Inflow:
 
     @property
     def live(self) -> bool:
+        """Whether audio arrives at about the pace of speech, and not all at once as from a file."""
         return self._seconds < 1 + _FASTEST_LIVE * (trio.current_time() - self._started)
 
     async def read(self, audio: AsyncIterable[bytes]) -> None:
-        """Run this as a task of its own. A long file waits whenever the channel is full."""
+        """Copy the stream into the buffer, waiting when it is full.
+
+        Run this as a task of its own.
+        """
         async for block in audio:
             self._seconds += len(block) / BYTES_PER_SECOND
             for start in range(0, len(block), _BLOCK_BYTES):
@@ -35,7 +41,7 @@ class Inflow:
         self._spare_time.cancel()
 
     async def gather(self) -> bytes:
-        """All that is waiting, once there is any."""
+        """Wait for audio, then return all that is buffered."""
         pcm = bytearray()
         try:
             pcm += await self._receive.receive()
@@ -48,7 +54,7 @@ class Inflow:
         return bytes(pcm)
 
     def until_it_ends(self) -> trio.CancelScope:
-        """A scope for work that is only worth doing while nobody is waiting."""
+        """Return a scope that is cancelled when the stream ends, for optional work."""
         self._spare_time = trio.CancelScope()
         if self._read_to_the_end:
             self._spare_time.cancel()

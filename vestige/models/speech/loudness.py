@@ -29,7 +29,7 @@ _LEAST_PEAK = 0.25
 
 
 def samples_of(pcm: bytes) -> NDArray[np.float32]:
-    """As a model takes them: from -1 to 1, and raised if they are faint."""
+    """Convert PCM to floats from -1 to 1, amplified if they are faint."""
     samples = np.frombuffer(pcm, "<i2") / 2**15
     peak = float(np.abs(samples).max())
     gain = _LEAST_PEAK / peak if 0 < peak < _LEAST_PEAK else 1
@@ -37,7 +37,7 @@ def samples_of(pcm: bytes) -> NDArray[np.float32]:
 
 
 def band_powers(pcm: bytes) -> Powers:
-    """The power of whole frames in the bands that carry speech."""
+    """Return each frame's power in the frequency bands that carry speech."""
     frames = np.frombuffer(pcm, "<i2").reshape(-1, FRAME_SAMPLES)
     spectrum = np.abs(np.fft.rfft(frames * _WINDOW)) ** 2 + _DITHER
     edges = _BAND_EDGES_HZ // FRAMES_PER_SECOND
@@ -45,29 +45,30 @@ def band_powers(pcm: bytes) -> Powers:
 
 
 def sounding(powers: Powers) -> Flags:
-    """The frames in which some band stands out from the quietest moment nearby."""
+    """Flag the frames in which some band stands out from the quietest moment nearby."""
     smooth = _smooth(powers)
     background = _around(smooth, _NEIGHBOURHOOD).min(axis=-1)
     return np.asarray((smooth > background * _ABOVE_BACKGROUND).any(axis=1))
 
 
 def hushed(powers: Powers) -> Flags:
-    """The frames that are far below the voice nearby: a breath, an echo, or nothing."""
+    """Flag the frames that are far below the voice nearby: a breath, an echo, or nothing."""
     level = loudness(powers)
     return np.asarray(level < _around(level, _NEIGHBOURHOOD).max(axis=-1) * _BELOW_VOICE)
 
 
 def loudness(powers: Powers) -> NDArray[np.float32]:
+    """Return each frame's total power, smoothed over its neighbours."""
     return np.asarray(_smooth(powers).sum(axis=1))
 
 
 def near(flags: Flags, reach: int) -> Flags:
-    """The frames within `reach` of a flagged one."""
+    """Flag the frames within `reach` of a flagged one."""
     return np.asarray(_around(flags, reach).any(axis=-1))
 
 
 def runs(flags: Flags) -> list[range]:
-    """Each unbroken stretch of flagged frames."""
+    """Return each unbroken range of flagged frames."""
     edges = np.flatnonzero(np.diff(flags, prepend=False, append=False))
     return [range(start, stop) for start, stop in edges.reshape(-1, 2)]
 

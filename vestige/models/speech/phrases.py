@@ -13,6 +13,7 @@ _FRAME_BYTES = 2 * FRAME_SAMPLES
 
 
 def _frames(seconds: float) -> int:
+    """Convert seconds to a number of frames."""
     return round(seconds * FRAMES_PER_SECOND)
 
 
@@ -31,31 +32,36 @@ _LEEWAY = _frames(1)  # how far a cut in unbroken speech moves to find a gap bet
 
 
 class Pace(Enum):
+    """How the audio is arriving, which decides how early phrases are cut."""
+
     LIVE = auto()  # cut early, so that little is left at the end
     BACKLOG = auto()  # cut late: long phrases are cheaper and are heard better
     ENDED = auto()  # nothing more will come
 
 
 class Phrase(msgspec.Struct, frozen=True):
+    """A piece of audio that is short enough to transcribe in one call."""
+
     pcm: bytes
     repeated: float = 0.0  # seconds at its start that the phrase before it also holds
 
     @property
     def seconds(self) -> float:
+        """The length of the audio."""
         return len(self.pcm) / BYTES_PER_SECOND
 
     def followed_by(self, other: "Phrase") -> "Phrase | None":
-        """The two as one, unless that would be too long."""
+        """Join this phrase to the next, or return None if that would be too long."""
         pcm = self.pcm + other.pcm[_frames(other.repeated) * _FRAME_BYTES :]
         return Phrase(pcm, self.repeated) if len(pcm) <= _LONGEST * _FRAME_BYTES else None
 
 
 class PhraseCutter:
-    """Holds the sound that hasn't been cut off yet.
+    """Buffers audio, and cuts it into phrases.
 
-    A cut falls in a pause. Where there is none the two phrases overlap, so that every word is
-    whole in one of them. Long silences shrink, and phrases without a syllable's worth of sound
-    are left out, unless `keep_all` is set.
+    A cut falls in a pause. Where there is none the two phrases overlap, so that every word is whole
+    in one of them. Long silences shrink, and phrases without a syllable's worth of sound are left
+    out, unless `keep_all` is set.
     """
 
     def __init__(self, *, keep_all: bool = False, seconds: float = _SECONDS) -> None:
@@ -67,17 +73,18 @@ class PhraseCutter:
         self._repeated = 0
 
     def add(self, block: bytes) -> None:
+        """Append PCM to the buffer."""
         self._unframed += block
 
     def cut(self, pace: Pace) -> Phrase | None:
-        """The next phrase, or None if there is none until more is added."""
+        """Remove and return the next phrase, or None if more audio is needed first."""
         if pace is Pace.BACKLOG and self._held() < self._longest + _UNSETTLED:
             return None
         while self._refill():
             sounding = self._shrink_silence(pace)
             if self._unframed_count() and len(sounding) < self._longest + _UNSETTLED:
                 continue
-            if not (place := self._place(sounding, pace)):
+            if not (place := self._find_cut(sounding, pace)):
                 break
             end, resume = place
             phrase = Phrase(self._frames[:end].tobytes(), self._repeated / FRAMES_PER_SECOND)
@@ -93,13 +100,14 @@ class PhraseCutter:
         return len(self._powers) > 0 and _has_syllable(loudness.sounding(self._powers))
 
     def _held(self) -> int:
+        """Return how many frames are buffered."""
         return len(self._frames) + self._unframed_count()
 
     def _unframed_count(self) -> int:
         return len(self._unframed) // _FRAME_BYTES
 
     def _refill(self) -> bool:
-        """Measure as much as one cut can need, however much was added. Is anything held?"""
+        """Analyse as much new audio as one cut can need, and return whether any is buffered."""
         count = min(self._unframed_count(), self._longest + _UNSETTLED - len(self._frames))
         pcm = bytes(self._unframed[: count * _FRAME_BYTES])
         del self._unframed[: len(pcm)]
@@ -109,6 +117,7 @@ class PhraseCutter:
         return len(self._frames) > 0
 
     def _keep(self, which: slice | Flags) -> None:
+        """Drop all buffered frames but these."""
         self._frames, self._powers = self._frames[which], self._powers[which]
 
     def _shrink_silence(self, pace: Pace) -> Flags:
@@ -122,8 +131,8 @@ class PhraseCutter:
         self._keep(kept)
         return sounding[kept]
 
-    def _place(self, sounding: Flags, pace: Pace) -> tuple[int, int] | None:
-        """The frame at which the next phrase ends, and the one at which the rest begins."""
+    def _find_cut(self, sounding: Flags, pace: Pace) -> tuple[int, int] | None:
+        """Return the frames where the next phrase ends and the rest begins, or None to wait."""
         held = len(sounding)
         if held <= self._longest and pace is not Pace.LIVE:
             return (held, held) if pace is Pace.ENDED else None
@@ -138,12 +147,13 @@ class PhraseCutter:
         return end, self._quietest(before=end - _OVERLAP)
 
     def _quietest(self, before: int) -> int:
+        """Return the quietest frame in the second before a given one."""
         start = before - _LEEWAY
         return start + int(loudness.loudness(self._powers)[start:before].argmin())
 
 
 def _best_pause(gaps: list[range], held: int) -> range | None:
-    """The last real pause. If there is none and the phrase must end, the widest gap will do."""
+    """Pick the pause to cut at: the last real one or, if the phrase must end, the widest gap."""
     late = [gap for gap in gaps if gap.start >= _SHORTEST and len(gap) >= _GAP]
     for gap in reversed(gaps):
         if len(gap) >= (_PAUSE if gap in late else _LONG_PAUSE):

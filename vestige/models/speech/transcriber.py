@@ -19,7 +19,10 @@ _CALL_SECONDS = 180.0
 
 
 class Transcriber:
-    """`path` gives the checked model file, or raises ModelTrouble. It is called on a thread."""
+    """Turns streams of audio into text with Whisper, which it loads on first use.
+
+    `path` gives the checked model file, or raises ModelTrouble. It is called on a thread.
+    """
 
     def __init__(self, path: Callable[[], Path], cores: Cores) -> None:
         self._path = path
@@ -27,7 +30,7 @@ class Transcriber:
         self._whisper: Whisper | None = None
 
     async def transcribe(self, audio: AsyncIterable[bytes], *, anyway: bool = False) -> str:
-        """The words in `audio`, or "" if it holds no speech. `anyway` skips the check for speech.
+        """Return the words in `audio`, or "" for no speech. `anyway` skips the check for speech.
 
         An error from `audio` comes out as it is. A call that hangs raises trio.TooSlowError.
         """
@@ -35,7 +38,7 @@ class Transcriber:
         with ungrouped():
             async with trio.open_nursery() as nursery:
                 nursery.start_soon(inflow.read, audio)
-                text = await self._follow(inflow, anyway)
+                text = await self._transcribe_stream(inflow, anyway)
         return text
 
     def close(self) -> None:
@@ -44,7 +47,8 @@ class Transcriber:
         if whisper:
             whisper.close()
 
-    async def _follow(self, inflow: Inflow, anyway: bool) -> str:
+    async def _transcribe_stream(self, inflow: Inflow, anyway: bool) -> str:
+        """Transcribe phrase by phrase until the stream ends, and return the whole text."""
         with trio.fail_after(_CALL_SECONDS):
             whisper = self._whisper or await self._cores.run(self._load)
         from vestige.models.speech.draft import Draft
@@ -64,6 +68,7 @@ class Transcriber:
         return str(draft.transcript)
 
     async def _hear(self, whisper: "Whisper", anyway: bool, pcm: bytes, context: str) -> str:
+        """Transcribe one phrase on the worker thread, under a time limit."""
         from vestige.models.speech.hearing import hear
 
         with trio.fail_after(_CALL_SECONDS):

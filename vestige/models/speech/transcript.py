@@ -12,31 +12,38 @@ _CLOSING = re.compile(r"(\.+|…)$")
 
 
 class Transcript(msgspec.Struct, frozen=True):
+    """The words transcribed so far. `str` gives them as a finished text."""
+
     written: tuple[str, ...] = ()
     words_per_second: float = 0.0  # in its last phrase
 
     def __str__(self) -> str:
         text = " ".join(self.written)
-        return _closed(text[:1].upper() + text[1:])
+        return _with_full_stop(text[:1].upper() + text[1:])
 
     def context(self) -> str:
-        """The last few words, without the full stop that Whisper puts wherever its audio ends."""
+        """Return the last few words, to prompt Whisper with, less the full stop that it adds."""
         return _CLOSING.sub("", " ".join(self.written[-_CONTEXT_WORDS:]))
 
     def add(self, text: str, seconds: float, repeated: float = 0.0) -> "Transcript":
-        """With a phrase of `seconds`, whose first `repeated` seconds ended the last one too."""
+        """Return the transcript with a phrase appended, less any words that both hold.
+
+        The phrase lasts `seconds`, and its first `repeated` seconds ended the last one too.
+        """
         ours, fresh = self.written, text.split()
         pace = len(fresh) / seconds
         if repeated and (seam := self._seam(fresh, repeated)):
             back, forward = seam
             ours, fresh = ours[:-back], fresh[forward:]
         elif fresh and ours:  # the new phrase's first letter says whether the sentence goes on
-            last = _CLOSING.sub(",", ours[-1]) if fresh[0][0].islower() else _closed(ours[-1])
+            last = (
+                _CLOSING.sub(",", ours[-1]) if fresh[0][0].islower() else _with_full_stop(ours[-1])
+            )
             ours = (*ours[:-1], last)
         return Transcript((*ours, *fresh), pace)
 
     def _seam(self, fresh: list[str], repeated: float) -> tuple[int, int] | None:
-        """Where one word is in both phrases: counted back from our end, and on from their start.
+        """Find where overlapping phrases join: how many words to drop from the old and the new.
 
         The words at a phrase's edge may be clipped, so the seam is in the middle of those that
         agree. Where speech repeats itself, the speaker's pace says how many words are shared.
@@ -54,5 +61,5 @@ class Transcript(msgspec.Struct, frozen=True):
         return seam
 
 
-def _closed(text: str) -> str:
+def _with_full_stop(text: str) -> str:
     return text + "." if text[-1:].isalnum() else text

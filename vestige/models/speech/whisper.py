@@ -31,6 +31,8 @@ atexit.register(native.whisper_log_set, None)  # or the process aborts as Python
 
 
 class Guess(msgspec.Struct, frozen=True):
+    """The text of one pass of Whisper, and how far to trust it."""
+
     text: str
     confidence: float  # the geometric mean of its tokens' probabilities
     runaway: bool  # it went on for longer than anyone could speak in the time
@@ -56,7 +58,10 @@ class Whisper:
         words_only: bool = False,
         careful: bool = False,
     ) -> Guess:
-        """One pass. `careful` looks through a wider window, and samples its way out of a loop."""
+        """Transcribe samples in one pass.
+
+        `careful` uses a wider window, and samples out of loops.
+        """
         limit = 16 + round(_MOST_TOKENS_PER_SECOND * len(samples) / SAMPLE_RATE)
         options = {"initial_prompt": context} if context else {}
         with self._in_use:
@@ -80,18 +85,20 @@ class Whisper:
         return Guess(text.decode(errors="ignore").strip(), confidence, len(odds) >= limit)
 
     def language(self, samples: Samples, stop: threading.Event) -> str:
-        """The likeliest language's code. It looks through the window of the last `guess`."""
+        """Detect the spoken language and return its code, using the window of the last `guess`."""
         with self._in_use:
             self._run(samples, stop, detect_language=True)
             return str(native.whisper_lang_str(native.whisper_full_lang_id(self._context)))
 
     def close(self) -> None:
+        """Free the model, once any running call has ended."""
         with self._in_use:
             if self._context is not None:
                 native.whisper_free(self._context)
                 self._context = None
 
     def _run(self, samples: Samples, stop: threading.Event, **options: Any) -> None:
+        """Run whisper.cpp on the samples, raising InterruptedError if `stop` is set."""
         if self._context is None or stop.is_set():
             raise InterruptedError
         settings = native.whisper_full_default_params(native.WHISPER_SAMPLING_GREEDY)
@@ -103,6 +110,7 @@ class Whisper:
             raise InterruptedError if stop.is_set() else RuntimeError(f"whisper.cpp gave {status}")
 
     def _log_odds(self, segment: int) -> list[float]:
+        """Return the log probability of each text token in a segment."""
         first_special = native.whisper_token_eot(self._context)
         tokens = (
             native.whisper_full_get_token_data(self._context, segment, place)
@@ -112,7 +120,10 @@ class Whisper:
 
 
 def _window(samples: Samples, spare: int) -> int:
-    """The encoder's cost follows its window, which by default is 30 s however short the clip."""
+    """Return the smallest encoder window that fits the clip, plus `spare` steps.
+
+    The encoder's cost follows its window, which by default is 30 s however short the clip.
+    """
     needed = (len(samples) / SAMPLE_RATE + _TRAILING_SECONDS) * _POSITIONS_PER_SECOND
     steps = max(_FEWEST_STEPS, math.ceil(needed / _WINDOW_STEP)) + spare
     return min(_MOST_STEPS, steps) * _WINDOW_STEP
