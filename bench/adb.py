@@ -16,10 +16,12 @@ PATIENCE = 60
 
 
 class Unreachable(click.ClickException):
-    pass
+    """Raised when adb can't reach or use the phone."""
 
 
 class Phone:
+    """An Android phone, driven through adb."""
+
     def __init__(self, serial: str | None) -> None:
         listed = (line.split("\t") for line in _adb("devices").splitlines() if "\t" in line)
         states = {name: state for name, state in listed if serial in (None, name)}
@@ -39,6 +41,7 @@ class Phone:
             raise click.ClickException(f"Vestige isn't installed on {self._serial}.")
 
     def describe(self) -> str:
+        """Return the phone's model and Android version."""
         model, release = (
             self._shell(f"getprop {name}")
             for name in ("ro.product.model", "ro.build.version.release")
@@ -46,10 +49,11 @@ class Phone:
         return f"{model}, Android {release}"
 
     def plugged(self) -> bool:
+        """Whether the phone is on external power."""
         return bool(re.search(r"powered: true", self._shell("dumpsys battery")))
 
     def run(self, seconds: int, profile: str) -> str:
-        """The workload's results, as JSON."""
+        """Run the workload on the phone, and return its results as JSON."""
         if self._running():
             raise click.ClickException("An earlier run is still going on the phone. Let it end.")
         self._shell(f"rm -f {RESULTS}")

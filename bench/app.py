@@ -22,6 +22,8 @@ BACKLOG = 6000  # enough to keep the real lenses busy throughout
 
 
 def prepare(host: Host, count: int, *, labelled: bool) -> None:
+    """Fill a store with `count` entries, and mark its first run as over."""
+
     async def fill() -> None:
         async with open_engine(host, Duty.NONE) as engine:
             await engine.ask(SetSetting("welcomed", "true"))
@@ -40,13 +42,17 @@ def until_drawn(app: App, words: str, act) -> float:
 
 
 def tap_until_drawn(app: App, target: str, words: str) -> float:
+    """Click a control, and return the seconds until the words are drawn."""
     place = app.reach(target)
     click = ("mousemove", place["x"], place["y"], "mousedown", 1, "mouseup", 1)
     return until_drawn(app, words, lambda: app.xdotool(*click))
 
 
 def frames(app: App) -> list[str]:
-    """The processor time tells a slow frame from a busy machine."""
+    """Summarise the app's frame times as cells of a table.
+
+    The processor time tells a slow frame from a busy machine.
+    """
     clocks = zip(*app.probe("frames"), strict=True)
     gaps, work = ([1000 * (b - a) for a, b in pairwise(clock)] for clock in clocks)
     prompt = sum(gap <= 33 for gap in gaps) / len(gaps)
@@ -58,10 +64,12 @@ def frames(app: App) -> list[str]:
 
 
 def spread(times: list[float]) -> str:
+    """Format the median and the longest of some times, in milliseconds."""
     return f"{1000 * median(times):.0f} / {1000 * max(times):.0f}"
 
 
 def launching(display: str) -> None:
+    """Time launches of the app, and print the table."""
     drawn, listening = [], []
     with throwaway_host() as host:
         prepare(host, 300, labelled=True)
@@ -80,6 +88,7 @@ def launching(display: str) -> None:
 
 
 def capturing(display: str, name: str, *options: str) -> list[str]:
+    """Measure frame times and tap latency while the lenses read a backlog."""
     with throwaway_host() as host:
         prepare(host, BACKLOG, labelled=False)
         with App(display, host.home, "--microphone", CLIP, *options) as app:
@@ -103,6 +112,7 @@ def capturing(display: str, name: str, *options: str) -> list[str]:
 
 
 def browsing(display: str, count: int) -> list[str]:
+    """Measure opening and scrolling History with `count` entries."""
     with throwaway_host() as host:
         prepare(host, count, labelled=True)
         with App(display, host.home) as app:

@@ -24,6 +24,7 @@ BROKEN = [*['{"text": "", "at": "2026-01-05"}'] * 5, "{", '{"text": "Tea", "at":
 
 
 def bringing_in(stage: Stage) -> Scene:
+    """Step through import, search, export and deletion, yielding a name for each screen."""
     for folder in ("Documents", "Downloads", "Sync"):
         (stage.files / folder).mkdir()
     downloads = stage.files / "Downloads"
@@ -60,6 +61,7 @@ def bringing_in(stage: Stage) -> Scene:
 
 
 def without_models(stage: Stage) -> Scene:
+    """Step through import and search with no models, yielding a name for each screen."""
     write_diary(stage.files / "diary.jsonl", *DIARY)
     shutil.copy(CLIP, stage.files)
     stage.cue("no-models")

@@ -50,12 +50,16 @@ WRITERS = {
 
 
 class Event(Struct, frozen=True):
+    """Something that happens to a simulated writer, which one entry or more will tell of."""
+
     at: dt.datetime
     label: Label
     tags: frozenset[str]
 
 
 class Simulation:
+    """One simulated writer's events, drawn at random from their habits."""
+
     def __init__(self, writer: Writer, seed: int) -> None:
         self.writer = writer
         self.random = Random(seed)
@@ -71,10 +75,12 @@ class Simulation:
             self.events.append(self.event(at))
 
     def time(self, day: int, hours: range = range(24)) -> dt.datetime:
+        """Draw a time on a day, weighted by the hours at which the writer writes."""
         [hour] = self.random.choices(hours, [self.writer.hours[hour] + 1e-9 for hour in hours])
         return START + dt.timedelta(days=day, hours=hour, seconds=self.random.randrange(3600))
 
     def event(self, at: dt.datetime) -> Event:
+        """Draw an event's label and tags."""
         writer, random = self.writer, self.random
         slump = writer.afternoon_slump if 12 <= at.hour < 17 else 1
         [label] = random.choices(LABELS, (writer.shares[0] * slump, *writer.shares[1:]))

@@ -27,7 +27,7 @@ ENTRIES, IMPORTED, COLD_RUNS = 200, 1000, 7
 
 
 def bare_seconds(path: Path, texts: list[str]) -> float:
-    """The mean time of one warm pass."""
+    """Return the mean time of one warm pass of the encoder alone."""
     from llama_cpp import Llama
 
     threads = thread_count()
@@ -39,10 +39,12 @@ def bare_seconds(path: Path, texts: list[str]) -> float:
 
 
 async def add(engine: Engine, text: str) -> None:
+    """Add an entry, and wait until it is read."""
     await engine.ask(AwaitReading((await engine.ask(AddText(text))).id))
 
 
 async def warm(host: Host, texts: list[str], baseline: float) -> None:
+    """Time entries through a running engine, and print the table."""
     async with open_engine(host, Duty.CAPTURES) as engine:
         await add(engine, "Warming up.")
         ours = [await seconds(add, engine, text) for text in texts[:ENTRIES]]
@@ -64,6 +66,7 @@ async def warm(host: Host, texts: list[str], baseline: float) -> None:
 
 
 def cold(host: Host, texts: list[str]) -> None:
+    """Time whole commands, each in a new process, and print the table."""
     commands = {
         "add TEXT": [("add", text) for text in texts[:COLD_RUNS]],
         "history": [("history",)] * COLD_RUNS,

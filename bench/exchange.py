@@ -22,6 +22,7 @@ MEDIA_MB = (10, 400)
 
 
 async def timed(host: Host, call: Call[object]) -> float:
+    """Return the seconds that one call takes in a fresh engine."""
     async with open_engine(host, Duty.NONE) as engine:
         return await seconds(engine.ask, call)
 
@@ -55,6 +56,7 @@ def journal_with_media(path: Path, megabytes: int) -> None:
 
 
 def with_media(megabytes: int) -> list[object]:
+    """Import a zip with this much media, and return its row of time and peak memory."""
     with throwaway_host() as host:
         journal_with_media(path := host.home.with_name("journal.zip"), megabytes)
         elapsed, peak = command(host, "import", "--no-read", str(path))

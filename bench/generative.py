@@ -75,6 +75,7 @@ def schema(lens: Lens) -> dict:
 
 
 def chat(lens: Lens, text: str, *, shared_first: bool = True) -> dict:
+    """Build the chat request that asks for a lens's reading as JSON."""
     shared, own = prompts.for_lens(lens)
     example = say("prompts.example")
     shared = shared.replace(example[example.index("label:") :], json.dumps(EXAMPLE) + "\n")
@@ -102,6 +103,7 @@ def timed(read: Callable[[str], list[dict]], texts: list[str]) -> tuple[float, s
 
 
 def plain_calls(weights: Path, texts: list[str], *, shared_first: bool) -> tuple[float, str]:
+    """Time the three lenses as plain llama-cpp-python calls."""
     from llama_cpp import Llama
 
     threads = thread_count(large_model=True)
@@ -118,6 +120,7 @@ def plain_calls(weights: Path, texts: list[str], *, shared_first: bool) -> tuple
 
 @contextmanager
 def started(server: str, weights: Path) -> Iterator[str]:
+    """Run a llama.cpp server for the length of the block, and yield its address."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     options = (
@@ -137,7 +140,10 @@ def started(server: str, weights: Path) -> Iterator[str]:
 
 
 def served(server: str, weights: Path, texts: list[str]) -> tuple[float, str]:
-    """Each lens keeps a slot of its own, so that all of its instructions stay cached."""
+    """Time the three lenses against a llama.cpp server.
+
+    Each lens keeps a slot of its own, so that all of its instructions stay cached.
+    """
     with started(server, weights) as address, ThreadPoolExecutor(len(Lens)) as pool:
 
         def call(slot: int, lens: Lens, text: str) -> dict:
@@ -149,12 +155,13 @@ def served(server: str, weights: Path, texts: list[str]) -> tuple[float, str]:
 
 
 def profile_of(host: Host, weights: Path) -> GenerativeProfile:
+    """Make a generative profile that runs these weights."""
     files, compact = ModelFiles(SMALL_CHAT.name, weights), CompactProfile(Shelf(host.models))
     return GenerativeProfile(lambda: files, compact, host.home.with_name("prefixes"))
 
 
 async def ours(host: Host, weights: Path, texts: list[str]) -> tuple[float, list[float]]:
-    """The warm mean, and the first reading after a start: without, then with, the saved prefix."""
+    """Time Vestige's decoder: warm, then just started without and with the saved prefix."""
     cold = []
     for warm in ([], texts):
         with closing(profile_of(host, weights)) as profile:
@@ -164,6 +171,7 @@ async def ours(host: Host, weights: Path, texts: list[str]) -> tuple[float, list
 
 
 async def whole_engine(host: Host, weights: Path, texts: list[str]) -> None:
+    """Read entries through the engine, and print its time and memory as it goes."""
     profile, rows, elapsed = profile_of(host, weights), [], 0.0
     async with open_engine(host, Duty.CAPTURES, profile) as engine:
         for count, text in enumerate(texts, 1):

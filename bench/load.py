@@ -25,7 +25,7 @@ DELAY = 1.0  # seconds added to every read by every lens
 
 
 class Slowed(CompactProfile):
-    """The real lenses, which take the cores as well as the time."""
+    """The real lenses with a delay added, so that they take the cores as well as the time."""
 
     delay = 0.0
 
@@ -37,7 +37,10 @@ class Slowed(CompactProfile):
 
 
 async def burst(engine: Engine, texts: Sequence[str], gap: float | None) -> list[float]:
-    """Each capture's wait, from when it was due. With no gap, each follows the last answer."""
+    """Send captures `gap` seconds apart, and return each one's wait from when it was due.
+
+    With no gap, each follows the last answer.
+    """
     waits = []
 
     async def capture(text: str, due: float) -> None:
@@ -57,6 +60,7 @@ async def burst(engine: Engine, texts: Sequence[str], gap: float | None) -> list
 
 
 async def load(count: int, gap: float | None, with_counters: bool) -> list[str]:
+    """Run one burst of captures, and return its row of the table."""
     texts = [row["text"] for row in examples()[: count + 32]]
     with throwaway_host() as host:
         profile = Slowed(Shelf(host.models))

@@ -17,6 +17,7 @@ SECONDS = 15  # a shorter clip waits before it speaks
 
 
 def record(voice: PiperVoice, text: str, snr: float | None, path: Path) -> None:
+    """Synthesise a text as speech, with pauses and any noise, and save the clip."""
     rate, chance = voice.config.sample_rate, np.random.default_rng(len(text))
     parts = []
     for sentence in voice.synthesize(text):

@@ -56,12 +56,14 @@ def _of_standup(words: str) -> bool:
 
 
 def bring_in(stage: Stage, days_ago: int) -> None:
+    """Import a simulated diary that ends about `days_ago`."""
     path = stage.folder / f"diary-{days_ago}.jsonl"
     path.write_text("".join(json.dumps(entry) + "\n" for entry in diary(days_ago)))
     stage.ask(Import(str(path)))
 
 
 def an_old_diary(stage: Stage) -> Iterator[tuple[str, App]]:
+    """Step through the pattern views with no recent entries, yielding a name for each."""
     app = stage.open()
     yield from app.steps(
         ("empty", ["Patterns"], "No active patterns"),
@@ -83,6 +85,7 @@ def an_old_diary(stage: Stage) -> Iterator[tuple[str, App]]:
 
 
 def a_full_diary(stage: Stage) -> Iterator[tuple[str, App]]:
+    """Step through the pattern views of a full diary, yielding a name for each."""
     bring_in(stage, days_ago=1)
     app = stage.open()
     yield from app.steps(
@@ -114,6 +117,7 @@ def a_full_diary(stage: Stage) -> Iterator[tuple[str, App]]:
 
 
 def in_trouble(stage: Stage) -> Iterator[tuple[str, App]]:
+    """Step through the pattern views while the engine is slow or gone, yielding a name for each."""
     stage.cue("hold-literal")
     stage.ask(*(AddText(f"One more, number {n}.") for n in range(3)))
     app = stage.open()
@@ -137,6 +141,7 @@ def in_trouble(stage: Stage) -> Iterator[tuple[str, App]]:
 
 
 def every_state(folder: Path, *sizes: str, scenes=(an_old_diary, a_full_diary, in_trouble)) -> None:
+    """Save a picture of each of these scenes in a folder, at each text size."""
     folder.mkdir(parents=True, exist_ok=True)
     for size in sizes or ("normal", "largest"):
         with (

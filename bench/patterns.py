@@ -27,15 +27,18 @@ LOOKED_AT = ("steady", "bursty, with gaps", "retells events", "runs of labels an
 
 
 def count(traces: Sequence[Trace], known: Sequence[Pattern] = ()) -> list[Pattern]:
+    """Detect the patterns of a simulated diary, as of its last entry."""
     newest = [trace.moment.instant for trace in traces[-ENTRIES_TO_CLOSE:]]
     return detect(Diary(traces, newest, traces[-1].moment.at, SmallHours()), known)
 
 
 def clear(patterns: Sequence[Pattern]) -> set[Signature]:
+    """Return the signatures of the links that Vestige calls clear."""
     return {pattern.signature for pattern in patterns if pattern.standing is Standing.CLEAR}
 
 
 def reference(traces: Sequence[Trace], patterns: Sequence[Pattern]) -> set[Signature]:
+    """Return the links that the reference method would report, for comparison."""
     window = Window(traces)
     links = [pattern for pattern in patterns if pattern.link]
 
@@ -52,7 +55,7 @@ def reference(traces: Sequence[Trace], patterns: Sequence[Pattern]) -> set[Signa
 
 
 def looks(traces: Sequence[Trace]) -> Iterator[tuple[int, list[Pattern]]]:
-    """The day and the patterns after every third entry."""
+    """Yield the day and the patterns after every third entry."""
     patterns: list[Pattern] = []
     for end in range(DETECT_EVERY, len(traces) + 1, DETECT_EVERY):
         patterns = count(traces[:end], patterns)
@@ -60,7 +63,7 @@ def looks(traces: Sequence[Trace]) -> Iterator[tuple[int, list[Pattern]]]:
 
 
 def shares(writer: Writer, plant: Plant | None, seeds: range) -> tuple[float, float]:
-    """Vestige's and the reference's: of diaries with the planted link, or with any if none is."""
+    """Return how often Vestige and the reference find the planted link, or any if none is."""
     found = []
     for seed in seeds:
         diary = Simulation(writer, seed)
@@ -73,7 +76,7 @@ def shares(writer: Writer, plant: Plant | None, seeds: range) -> tuple[float, fl
 
 
 def chance_table(seeds: range) -> None:
-    """In percent of diaries, with the reference in brackets."""
+    """Print how often links are found, in percent of diaries, with the reference in brackets."""
     rows = []
     for name, writer in WRITERS.items():
         planted = [shares(writer, plant, seeds) for plant in PLANTS.values()]
@@ -85,7 +88,7 @@ def chance_table(seeds: range) -> None:
 
 
 def looks_table(seeds: range) -> None:
-    """Counts a link that could be called out, whether or not an entry then matched it."""
+    """Print how often a growing diary has a link that could be called out."""
     rows = []
     for name in LOOKED_AT:
         writer = WRITERS[name]
@@ -107,7 +110,7 @@ def _day_found(writer: Writer, plant: Plant, seed: int) -> float:
 
 
 def speed_table(seeds: range) -> None:
-    """Detection alone on a simulated diary, then whole commands on the training entries."""
+    """Print the time of detection alone, then of whole commands on the training entries."""
     traces = Simulation(Writer(per_day=3000 / 88, tags=600), seeds[0]).traces()
     known = count(traces)
     what = f"detection: {len(traces):,} entries, {len(known):,} patterns"

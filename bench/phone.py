@@ -24,6 +24,7 @@ BATTERY_SECONDS, QUICK_SECONDS = 600, 15
 
 
 def run_here(seconds: int, profile: str) -> bytes:
+    """Run the workload on this computer, and return its results as JSON."""
     with throwaway_host() as host:
         results = host.home.with_name("workload.json")
         plan = Plan(str(results), seconds, profile, asked_at=time.time())

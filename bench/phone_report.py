@@ -12,6 +12,7 @@ CHARGING = "The phone is plugged in. Unplug it, and use adb over Wi-Fi."
 
 
 def summarise(results: Results, on_battery: bool) -> dict:
+    """Reduce the workload's samples to its figures."""
     samples = [sample for phase in Phase for sample in results.samples[phase]]
     celsius = [s.gauges.celsius for s in samples if s.gauges.celsius is not None]
     refusal = _why_no_battery(results, samples) if on_battery else None
@@ -71,6 +72,7 @@ def _mah_used(sample: Sample) -> float:
 
 
 def plot(results: Results, summary: dict, path: Path) -> None:
+    """Draw the workload's results to an image file."""
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(12, 4.5), layout="constrained")

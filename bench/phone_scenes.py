@@ -5,6 +5,7 @@ from tests.ui.stage import Stage
 
 
 def on_a_phone(stage: Stage) -> Scene:
+    """Step through the screens that only a phone shows, yielding a name for each."""
     stage.cue("phone")
     stage.cue("permission", "barred")
     stage.cue("heard", "1 crashed")

@@ -50,10 +50,14 @@ CONFLICTS = (FlagKind.CONTRADICTION, FlagKind.TIME_MISMATCH)
 
 
 class Gold(Entry, frozen=True):
+    """An entry with the labels that it is scored against."""
+
     conflict: bool = False
 
 
 class Case(Struct, frozen=True):
+    """One labelled entry, with each lens's reading and the vote."""
+
     gold: Gold
     fields: frozenset[str]  # what its file is labelled for
     lenses: dict[Lens, LensReading]
@@ -61,17 +65,21 @@ class Case(Struct, frozen=True):
 
     @property
     def right(self) -> bool:
+        """Whether the voted label is the expected one."""
         return self.vote.label.value is self.gold.label
 
     @property
     def labels(self) -> set[Label | None]:
+        """The labels that the lenses gave."""
         return {reading.label for reading in self.lenses.values()}
 
     def differs(self, labels: set[Label | None]) -> bool:
+        """Whether the lenses disagree on the label, or left a flag or a candidate tag."""
         return bool(len(labels) > 1 or self.vote.flags or self.vote.candidate_tags)
 
 
 async def read(profile: Profile, written: list[bytes]) -> list[Case]:
+    """Read each labelled entry with all three lenses, and vote."""
     records = [msgspec.json.decode(line) for line in written if line.strip()]
     fields = frozenset(key for record in records for key in record)
     golds = msgspec.convert(records, list[Gold])
@@ -84,12 +92,13 @@ async def read(profile: Profile, written: list[bytes]) -> list[Case]:
 
 
 def share(hits: Iterable[object]) -> str:
+    """Format the share of true values, with its counts."""
     marks = [bool(hit) for hit in hits]
     return f"{sum(marks) / len(marks):.1%} ({sum(marks)}/{len(marks)})" if marks else ""
 
 
 def f1(pairs: Iterable[tuple[set[str], set[str]]]) -> str:
-    """Micro-averaged over pairs of what was found and what is true."""
+    """Format the F1 score, micro-averaged over pairs of what was found and what is true."""
     both = found = true = 0
     for given, gold in pairs:
         both, found, true = both + len(given & gold), found + len(given), true + len(gold)
@@ -99,18 +108,22 @@ def f1(pairs: Iterable[tuple[set[str], set[str]]]) -> str:
 
 
 def detection(pairs: Iterable[tuple[object, object]]) -> str:
+    """Format the F1 score for noticing that something is there, whatever its value."""
     return f1(({"yes"} if given else set(), {"yes"} if gold else set()) for given, gold in pairs)
 
 
 def stems(tags: Iterable[str]) -> set[str]:
+    """Return the stems of the words in some tags."""
     return {part for tag in tags for part in stem(tag).split("-")} - {"no"}
 
 
 def gold_stems(gold: Gold) -> set[str]:
+    """Return the stems of all of an entry's expected tags."""
     return stems((*gold.tags, *gold.state_tags, *gold.missed_tags))
 
 
 def having(cases: Sequence[Case], *fields: str) -> list[Case]:
+    """Return the English cases whose file labels any of these fields."""
     return [c for c in cases if not c.gold.foreign and not c.fields.isdisjoint(fields)]
 
 
@@ -134,7 +147,7 @@ def breaks_voice(case: Case) -> Iterator[bool]:
 
 
 def figures(everything: Sequence[Case]) -> dict[str, str]:
-    """An undecided label is wrong, and a candidate counts by its value."""
+    """Score the vote. An undecided label is wrong, and a candidate counts by its value."""
     cases, tagged = having(everything, "label"), having(everything, "tags")
     promising = having(everything, "commitment")
     promises = [
@@ -209,7 +222,7 @@ def figures(everything: Sequence[Case]) -> dict[str, str]:
 
 
 def alone(everything: Sequence[Case], lens: Lens | None) -> dict[str, str]:
-    """One lens's figures, or the vote's."""
+    """Score one lens by itself, or the vote."""
 
     def view(case: Case) -> LensReading:
         if lens:
@@ -231,6 +244,7 @@ def alone(everything: Sequence[Case], lens: Lens | None) -> dict[str, str]:
 
 
 def confusion(cases: Sequence[Case]) -> dict[str, dict[str, str]]:
+    """Count the cases by their voted and expected labels."""
     counts = Counter((c.gold.label, c.vote.label.value) for c in having(cases, "label"))
     return {
         given or "undecided": {true: str(counts[true, given]) for true in Label}
@@ -239,6 +253,7 @@ def confusion(cases: Sequence[Case]) -> dict[str, dict[str, str]]:
 
 
 def table(title: str, columns: dict[str, dict[str, str]]) -> Table:
+    """Build a table from named columns, leaving out empty rows."""
     drawn = Table("", *columns, title=title, title_justify="left")
     for row in next(iter(columns.values())):
         if any(cells := [column[row] for column in columns.values()]):
@@ -247,6 +262,7 @@ def table(title: str, columns: dict[str, dict[str, str]]) -> Table:
 
 
 def report(files: dict[str, list[Case]], show: Callable[[Table], None]) -> None:
+    """Show every table for these files' cases."""
     together = [case for cases in files.values() for case in cases]
     groups = files | {"all": together} if len(files) > 1 else files
     show(table("The vote", {name: figures(cases) for name, cases in groups.items()}))

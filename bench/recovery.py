@@ -20,11 +20,13 @@ from vestige.engine import Duty, open_engine
 
 
 async def start(host: Host) -> None:
+    """Open an engine, and close it again."""
     async with open_engine(host, Duty.NONE, ScriptedProfile()):
         pass
 
 
 async def costs(host: Host, count: int) -> dict[str, float]:
+    """Time the safeguards and a recovery, on a store of `count` entries."""
     async with open_engine(host, Duty.NONE, ScriptedProfile()) as engine:
         await engine.ask(Import(diary_file(host, examples(), count, labelled=True)))
         alone = [await seconds(engine.ask, AddText("Tea")) for _ in range(20)]

@@ -34,11 +34,14 @@ ENTRIES = [f"crashed after #standup, *wiped and ~flat by {n}. I'll ring @ana" fo
 
 
 def photograph(app: App, path: Path) -> None:
+    """Let the app settle, and save a picture of its window."""
     time.sleep(SETTLE_SECONDS)
     app.probe("photograph", str(path))
 
 
 def best_three() -> None:
+    """Take the three pictures in docs/images, from the demo with the real models."""
+
     def take(name: str) -> None:
         photograph(app, path := ROOT / "docs/images" / f"{name}.png")
         picture = Image.open(path)
@@ -76,6 +79,7 @@ def best_three() -> None:
 
 
 def first_run(stage: Stage) -> Iterator[tuple[str, App]]:
+    """Step through the screens of a first run, yielding a name for each."""
     app = stage.open(welcomed=False)
     files, stage.hub.files = stage.hub.files, {}
     yield from App.steps(
@@ -107,6 +111,7 @@ def first_run(stage: Stage) -> Iterator[tuple[str, App]]:
 
 
 def capturing(stage: Stage) -> Iterator[tuple[str, App]]:
+    """Step through capture, history, patterns and settings, yielding a name for each screen."""
     stage.has_entries(*ENTRIES)
     stage.ask(KeepDraft(SCRIPTS))
     app = stage.open()
@@ -150,6 +155,7 @@ def capturing(stage: Stage) -> Iterator[tuple[str, App]]:
 
 
 def every_state(folder: Path) -> None:
+    """Save a picture of every scene in a folder, at two text sizes."""
     folder.mkdir(parents=True, exist_ok=True)
     diaries = [(first_run, capturing), (data_scenes.bringing_in,), (data_scenes.without_models,)]
     diaries.append((phone_scenes.on_a_phone,))

@@ -26,7 +26,7 @@ BY_MEANING = ["zero stamina remaining", "fretting about finances", "insomniac po
 
 
 def scan(host: Host, word: str) -> float:
-    """What a diary without an index does."""
+    """Time a search that scans every text, as a diary without an index does."""
     query = """SELECT id FROM entries WHERE json_extract(body, '$.text') LIKE ?
                ORDER BY +instant DESC LIMIT 20"""
     with closing(sqlite3.connect(host.home / FILE_NAME)) as db:
@@ -36,6 +36,7 @@ def scan(host: Host, word: str) -> float:
 
 
 async def measure(host: Host, count: int) -> dict[str, float]:
+    """Time searches and deletions in a store of `count` entries."""
     async with open_engine(host) as engine:
 
         async def searching(queries: list[str], **filters: str) -> float:

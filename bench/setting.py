@@ -35,7 +35,7 @@ def throwaway_host() -> Iterator[Host]:
 
 
 def examples(*writers: str) -> list[dict]:
-    """The labelled entries of some writers, or of all, in a fixed shuffle."""
+    """Return the labelled training entries of some writers, or of all, in a fixed shuffle."""
     files = [WRITERS / f"{name}.jsonl" for name in writers] or sorted(WRITERS.glob("*.jsonl"))
     rows = [json.loads(line) for file in files for line in file.read_bytes().splitlines()]
     random.Random(0).shuffle(rows)
@@ -43,7 +43,7 @@ def examples(*writers: str) -> list[dict]:
 
 
 def diary_file(host: Host, rows: Sequence[dict], count: int, *, labelled: bool) -> str:
-    """A file to import, of `count` entries spread over the last 1,000 days."""
+    """Write `count` entries over the last 1,000 days to a file to import, and return its path."""
     path, now = host.home.with_name("diary.jsonl"), host.now()
     with path.open("w") as file:
         for n in range(count):
@@ -56,13 +56,14 @@ def diary_file(host: Host, rows: Sequence[dict], count: int, *, labelled: bool) 
 
 
 async def seconds(work: Callable[..., Awaitable[object]], *args: object) -> float:
+    """Await a function, and return how long it took."""
     started = time.perf_counter()
     await work(*args)
     return time.perf_counter() - started
 
 
 def command(host: Host, *words: str) -> tuple[float, float]:
-    """One `vestige` command in a new process: its seconds, and its peak memory in MB."""
+    """Run one `vestige` command in a new process, and return its seconds and peak MB."""
     environment = os.environ | {"VESTIGE_HOME": str(host.home), "VESTIGE_MODELS": str(host.models)}
     # Through a small parent, since a child's peak starts at the size of the process that forked it.
     meter = (
@@ -76,12 +77,13 @@ def command(host: Host, *words: str) -> tuple[float, float]:
 
 
 def megabytes(pid: int | str = "self") -> float:
-    """Resident now. A peak would only show the models loading."""
+    """Return a process's resident memory now. A peak would only show the models loading."""
     pages = int(Path(f"/proc/{pid}/statm").read_text().split()[1])
     return pages * os.sysconf("SC_PAGE_SIZE") / 1e6
 
 
 def report(columns: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    """Print a table in Markdown."""
     table = Table(*columns, box=box.MARKDOWN)
     for row in rows:
         table.add_row(*map(str, row))

@@ -42,6 +42,8 @@ CLIPS = Path(__file__).parent / "clips"
 
 
 class Clip(Struct, frozen=True):
+    """A recording, and the words that it holds."""
+
     name: str
     text: str
     pcm: bytes
@@ -52,6 +54,8 @@ class Clip(Struct, frozen=True):
 
 
 class Result(Struct, frozen=True):
+    """A transcript, and the seconds that it took."""
+
     seconds: float
     text: str
 
@@ -60,6 +64,7 @@ Way = Callable[[Clip], Awaitable[Result]]
 
 
 def clips() -> list[Clip]:
+    """Load the benchmark's clips."""
     listed = tomllib.loads((CLIPS / "clips.toml").read_text(encoding="utf-8"))
     return [
         Clip(name, clip["text"], b"".join(decode(CLIPS / f"{name}.ogg")))
@@ -68,12 +73,14 @@ def clips() -> list[Clip]:
 
 
 def joined(parts: list[Clip]) -> Clip:
+    """Join clips into one, with pauses between them."""
     pause = bytes(BYTES_PER_SECOND // 2)
     text = " ".join(clip.text for clip in parts)
     return Clip("all, in one file", text, pause.join(clip.pcm for clip in parts))
 
 
 async def by_defaults(model: Model, clip: Clip) -> Result:
+    """Transcribe a clip with pywhispercpp's default settings."""
     samples = np.frombuffer(clip.pcm, "<i2").astype(np.float32) / 2**15
     started = time.perf_counter()
     segments = await trio.to_thread.run_sync(model.transcribe, samples)
@@ -81,6 +88,8 @@ async def by_defaults(model: Model, clip: Clip) -> Result:
 
 
 async def as_a_file(transcriber: Transcriber, clip: Clip) -> Result:
+    """Transcribe a clip that arrives all at once."""
+
     async def at_once() -> AsyncIterator[bytes]:
         yield clip.pcm
 
@@ -90,7 +99,10 @@ async def as_a_file(transcriber: Transcriber, clip: Clip) -> Result:
 
 
 async def as_a_take(clip: Clip) -> Result:
-    """A fresh engine each time: its models load while the clip plays, as in `vestige record`."""
+    """Transcribe a clip that plays in real time.
+
+    A fresh engine each time: its models load while the clip plays, as in `vestige record`.
+    """
     with tempfile.TemporaryDirectory() as home:
         microphone = FileMicrophone(CLIPS / f"{clip.name}.ogg")
         host = replace(this_computer(), home=Path(home), microphone=microphone)
@@ -116,7 +128,10 @@ async def as_a_take(clip: Clip) -> Result:
 async def compare(
     title: str, sample: list[Clip], baseline: Way, ours: Way, runs: int, show: bool
 ) -> None:
-    """The two take turns, so that whatever else the machine is doing slows both."""
+    """Time Vestige and the baseline on the same clip.
+
+    The two take turns, so that whatever else the machine is doing slows both.
+    """
     columns = (
         "length s",
         "words",
@@ -151,6 +166,7 @@ def _cells(length: float, words: int, theirs: float, ours: float, *errors: int) 
 
 
 async def measure(runs: int, show: bool) -> None:
+    """Run every comparison, and print the table."""
     path = partial(Shelf(this_computer().models).path, WHISPER)
     model = Model(str(path()), redirect_whispercpp_logs_to=None, print_progress=False)
     sample, baseline = clips(), partial(by_defaults, model)

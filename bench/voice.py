@@ -49,6 +49,7 @@ def labelled(name: str) -> Iterator[tuple[Brief, str, bool]]:
 
 
 def sort_written_lines() -> None:
+    """Print how many of the labelled good and bad lines the guard lets through."""
     for name in ("tuning", "held_out"):
         for good in (False, True):
             lines = [(brief, line) for brief, line, is_good in labelled(name) if is_good == good]
@@ -59,6 +60,7 @@ def sort_written_lines() -> None:
 
 
 async def demo_briefs(home: Path) -> list[Brief]:
+    """Read the demo's month, and return the requests for lines that it gives rise to."""
     host, personas = replace(this_computer(), home=home), list(Persona)
     async with open_engine(host) as engine:
         for turn, call in enumerate(demo.month(host.now().date())):
@@ -76,6 +78,7 @@ async def demo_briefs(home: Path) -> list[Brief]:
 
 
 async def sort_drafts(file: str) -> None:
+    """Have a model write a draft for each request, and print which ones pass."""
     shelf, passed = Shelf(this_computer().models), 0
     with TemporaryDirectory() as home:
         every = await demo_briefs(Path(home))

@@ -17,7 +17,7 @@ def spoken_words(text: str) -> list[str]:
 
 
 def word_errors(said: str, heard: str) -> int:
-    """The fewest words to replace, add or remove."""
+    """Count the fewest words to replace, add or remove to turn one text into the other."""
     guesses = spoken_words(heard)
     row = list(range(len(guesses) + 1))
     for word in spoken_words(said):

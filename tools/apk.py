@@ -28,7 +28,7 @@ SIGNING = tuple(
 
 
 def check() -> str:
-    """The kind of APK that this machine can build. It may take an hour, so refuse at once."""
+    """Return the kind of APK that this machine can build, or refuse at once."""
     if sys.platform != "linux":
         raise SetupFailed("The APK is built on Linux. On Windows, use WSL.")
     if " " in str(BUILD):
@@ -49,6 +49,7 @@ def check() -> str:
 
 
 def build(mode: str) -> Path:
+    """Build the APK with buildozer, and return its path."""
     tools = toolchain()
     project = stage(BUILD, compact_models())
     _forget_stale_work(BUILD / "work")
@@ -61,7 +62,7 @@ def build(mode: str) -> Path:
 
 
 def compact_models() -> list[Path]:
-    """The converted files, from this computer's own shelf."""
+    """Return the compact models' converted files, from this computer's model cache."""
     from vestige.core.errors import VestigeError
     from vestige.device.host import this_computer
     from vestige.models.catalogue import COMPACT
@@ -77,7 +78,10 @@ def compact_models() -> list[Path]:
 
 
 def stage(folder: Path, models: Iterable[Path]) -> Path:
-    """A fresh buildozer project. Of the checkout, only vestige/ and the entry points can ship."""
+    """Lay out a fresh buildozer project.
+
+    Of the checkout, only vestige/ and the entry points ship.
+    """
     project = folder / "project"
     shutil.rmtree(project, ignore_errors=True)
     bytecode = shutil.ignore_patterns("__pycache__")
@@ -93,7 +97,7 @@ def stage(folder: Path, models: Iterable[Path]) -> Path:
 
 
 def toolchain() -> Path:
-    """buildozer and python-for-android, in an environment of their own."""
+    """Install buildozer and python-for-android in an environment of their own, and return it."""
 
     def make(folder: Path) -> None:
         venv.create(folder, with_pip=True, symlinks=True)
@@ -104,7 +108,7 @@ def toolchain() -> Path:
 
 
 def kept(name: str, inputs: str, make: Callable[[Path], object]) -> Path:
-    """A folder in the user's cache that is made once for these inputs."""
+    """Return a folder in the user's cache, which is built only once for these inputs."""
     from filelock import FileLock
 
     folder = wheels_folder().with_name("android") / f"{name}-{_digest(inputs.encode())}"
@@ -118,6 +122,7 @@ def kept(name: str, inputs: str, make: Callable[[Path], object]) -> Path:
 
 
 def activated(tools: Path) -> dict[str, str]:
+    """Return the environment variables that activate a virtual environment."""
     path = f"{tools / 'bin'}{os.pathsep}{os.environ['PATH']}"
     return os.environ | {"VIRTUAL_ENV": str(tools), "PATH": path}
 

@@ -24,6 +24,7 @@ DEV_LOCK = ROOT / "requirements" / "dev.txt"
 
 
 def set_up(*locks: Path) -> None:
+    """Install the packages of these lock files into .venv, unless they are there already."""
     wanted = {_fingerprint(lock) for lock in locks}
     if wanted <= _installed():
         return

@@ -40,6 +40,7 @@ Outline = tuple[int, Any, int]  # a character, its glyph and its advance
 
 
 def main() -> None:
+    """Download Debian's font packages, and build the app's fonts from them."""
     with TemporaryDirectory() as folder:
         unpacked = Path(folder)
         subprocess.run(["apt-get", "-qq", "download", *PACKAGES], cwd=unpacked, check=True)

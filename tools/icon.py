@@ -31,6 +31,7 @@ def _shape(*ellipses: tuple[float, float, float, float]) -> Image.Image:
 
 
 def footprint() -> Image.Image:
+    """Draw the fading footprint."""
     sole = _shape(*SOLE).filter(ImageFilter.GaussianBlur(26)).point(lambda v: 255 * (v > 127))
     sole.paste(255, mask=_shape(*TOES, LITTLE_TOE))
     sharp, blurred = (np.asarray(sole.filter(ImageFilter.GaussianBlur(r))) / 255 for r in (1, 45))
@@ -45,6 +46,7 @@ def footprint() -> Image.Image:
 
 
 def main() -> None:
+    """Write the app's mark and icon into its assets."""
     mark = footprint()
     mark.resize((384, 384)).save(ASSETS / "mark.png", optimize=True)
     icon = Image.new("RGBA", (SIDE, SIDE))

@@ -13,7 +13,7 @@ LEAN_HOOK = Path(__file__).resolve().with_name("lean-llama.cmake")
 
 
 def wheels_folder() -> Path:
-    """Beside the models, where platformdirs puts Vestige's cache."""
+    """Return the folder for compiled wheels, beside the models in Vestige's cache."""
     if sys.platform == "win32":
         return Path(os.environ["LOCALAPPDATA"], "vestige", "vestige", "Cache", "wheels")
     default = Path.home() / ("Library/Caches" if sys.platform == "darwin" else ".cache")

@@ -16,15 +16,19 @@ Command = Sequence[str | Path]
 
 
 class SetupFailed(Exception):
-    """Carries what to tell the user."""
+    """Raised when a step of the set-up fails, with what to tell the user."""
 
 
 def tell(text: str, end: str = "\n") -> None:
-    """Standard output belongs to the command being run, which may be printing JSON."""
+    """Print a message to standard error.
+
+    Standard output belongs to the command being run, which may be printing JSON.
+    """
     print(text, end=end, file=sys.stderr, flush=True)
 
 
 def succeeds(command: Command) -> bool:
+    """Run a command silently, and return whether it exited with 0."""
     try:
         return subprocess.run(command, capture_output=True, check=False).returncode == 0
     except OSError:

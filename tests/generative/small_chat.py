@@ -7,8 +7,8 @@ import gguf
 
 from vestige.models.catalogue import File, Model
 from vestige.models.conversion.checkpoint import Checkpoint, Tensor
-from vestige.models.converters import Converter
 from vestige.models.conversion.ggufs import Writer, writing
+from vestige.models.converters import Converter
 
 
 def convert(checkpoint: Checkpoint, target: Path) -> None:

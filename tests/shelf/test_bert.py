@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from tests.shelf.hub import QUERY, TINY, WIDTH, tiny_weights
 from vestige.core.errors import ModelTrouble
 from vestige.core.model_status import ModelState
+from vestige.models import slot
 
 
 @pytest.fixture
@@ -95,3 +96,18 @@ def test_an_install_without_its_deltas_is_refused_before_any_download(get, hub, 
     with pytest.raises(ModelTrouble, match=r"lacks .*gone\.npz"):
         get(replace(TINY, deltas=tmp_path / "gone.npz"))
     assert hub.starts == []
+
+
+def test_the_deltas_are_checksummed_once_however_often_they_are_asked_about(
+    get, shelf, tuned, monkeypatch
+):
+    summed, checksum = [], slot._checksum
+
+    def recording(path, **options):
+        summed.append(path)
+        return checksum(path, **options)
+
+    monkeypatch.setattr(slot, "_checksum", recording)
+    get(model := tuned({f"{QUERY}.bias": np.zeros(WIDTH)}))
+    assert not shelf.lacks(model) and shelf.path(model).exists()
+    assert summed.count(model.deltas) == 1

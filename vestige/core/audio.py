@@ -6,6 +6,6 @@ TAKE_SECONDS = 30
 
 
 def level(block: bytes) -> float:
-    """A block's peak, from 0 to 1, for a meter."""
+    """Return the peak volume of a block of PCM, from 0 to 1."""
     samples = memoryview(block).cast("h")
     return max(max(samples, default=0), -min(samples, default=0)) / 32768

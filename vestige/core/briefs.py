@@ -19,6 +19,8 @@ _TITLE = re.compile(r"[\w ,:+'’-]+")
 
 
 class Form(StrEnum):
+    """The kinds of line that a generative model may be asked to write."""
+
     FOLLOW_UP = "follow_up"
     OBSERVATION = "observation"
     TITLE = "title"
@@ -26,15 +28,21 @@ class Form(StrEnum):
 
     @property
     def most_characters(self) -> int:
+        """The length limit for a line of this kind."""
         return {Form.OBSERVATION: 240, Form.TITLE: TITLE_LENGTH}.get(self, 160)
 
     def instructions(self, persona: Persona) -> str:
-        """The same for every entry, so that a model computes them once."""
+        """Return the prompt for writing this kind of line in a persona's manner.
+
+        The same for every entry, so that a model computes them once.
+        """
         manner = say(f"briefs.personas.{persona}")
         return say(f"briefs.{self}", manner=manner, rules=say("briefs.rules")).strip()
 
 
 class Brief(Struct, frozen=True):
+    """A request for a model to write one line, with what its draft will be checked against."""
+
     form: Form
     persona: Persona
     material: str  # the user's words are here, and never in the instructions
@@ -43,14 +51,16 @@ class Brief(Struct, frozen=True):
 
     @property
     def instructions(self) -> str:
+        """The prompt for this kind of line and persona."""
         return self.form.instructions(self.persona)
 
     def accept(self, draft: str | None) -> str | None:
-        """The draft as it will be shown, if it breaks no rule."""
+        """Return a model's draft, tidied for display, or None if it breaks any rule."""
         line = tidy(draft or "", self.evidence)
         return None if any(self.breaches(line)) else line
 
     def breaches(self, line: str) -> Iterator[Breach]:
+        """Yield each rule of shape or wording that a line breaks."""
         fits = 0 < len(line) <= self.form.most_characters and not line[0].islower()
         if not (fits and self._has_its_shape(line)):
             yield Breach("shape", line)
@@ -66,12 +76,16 @@ class Brief(Struct, frozen=True):
 
 
 def follow_up_brief(text: str, persona: Persona) -> Brief:
+    """Build the request for a model to write a follow-up question about an entry."""
     material = say("briefs.material.follow_up", text=text[:ENTRY_CHARACTERS])
     return Brief(Form.FOLLOW_UP, persona, material, Evidence((text,)))
 
 
 def observation_brief(entry: Entry, framed: Observation) -> Brief | None:
-    """The model rewords a line around its quote, and is shown no more of the entry than that."""
+    """Build the request to reword an observation, or None unless it quotes a light entry.
+
+    The model is shown no more of the entry than the quote.
+    """
     if not (entry.reading.light and framed.quotes):
         return None
     material = say("briefs.material.observation", quote=framed.quotes[0])
@@ -80,7 +94,10 @@ def observation_brief(entry: Entry, framed: Observation) -> Brief | None:
 
 
 def title_brief(framed: str) -> Brief | None:
-    """Made of the framed title's words alone, so it holds nothing that a deletion would miss."""
+    """Build the request to reword a pattern's title, or None if the title must stay as it is.
+
+    It holds only the title's own words, so there is nothing that a deletion would miss.
+    """
     if framed.endswith("…") or "→" in framed:  # there is no room for more
         return None
     joints = lookup("lexicon.title.joints").split()
@@ -90,5 +107,8 @@ def title_brief(framed: str) -> Brief | None:
 
 
 def punchline_brief(setup: str, persona: Persona) -> Brief:
-    """With no evidence of its own, a punchline can hold no name, quote or count."""
+    """Build the request for a model to write a Roast line's punchline.
+
+    With no evidence of its own, a punchline can hold no name, quote or count.
+    """
     return Brief(Form.PUNCHLINE, persona, say("briefs.material.punchline", setup=setup))

@@ -20,25 +20,29 @@ _RISING = list(Care)
 
 
 def gravest(levels: Iterable[Care]) -> Care:
-    """The level that asks for the most care. With no level at all, it is plain."""
+    """Return the level that asks for the most care, or plain if there is none."""
     return max(levels, key=_RISING.index, default=Care.PLAIN)
 
 
 def vote_on_care(text: str, lenses: Mapping[Lens, LensReading]) -> Care:
-    """The care that these readings of a text call for."""
+    """Decide a text's care level from the lenses' readings and from listed phrases."""
     levels = [reading.care for reading in lenses.values()]
     for level in (Care.URGENT, Care.QUIET):
-        if _says(text, f"other_languages.{level}"):
+        if _has_listed_phrase(text, f"other_languages.{level}"):
             return level
         if sum(each in (level, Care.URGENT) for each in levels) >= QUORUM:
             return level
     vouched = levels.count(Care.LIGHT) == len(Lens)
     in_english = not any(reading.foreign for reading in lenses.values()) and _all_latin(text)
-    return Care.LIGHT if vouched and in_english and not _says(text, "doubts") else Care.PLAIN
+    return (
+        Care.LIGHT
+        if vouched and in_english and not _has_listed_phrase(text, "doubts")
+        else Care.PLAIN
+    )
 
 
 def standing_care(entry: Entry, voted: Care | None) -> Field[Care]:
-    """An entry's care, from its own lenses' vote if it has one, the compact ones and the user.
+    """Return an entry's final care level, from the lenses' vote, its screening and the user.
 
     The user can set or clear quiet, but only the lenses can make an entry light.
     """
@@ -51,12 +55,12 @@ def standing_care(entry: Entry, voted: Care | None) -> Field[Care]:
 
 
 def acknowledgment() -> Observation:
-    """The one neutral line, which is the same in every persona."""
+    """Return the neutral line that is said in place of banter, the same in every persona."""
     return Observation(ObservationKind.THEME, say("care.acknowledgment"), field="text")
 
 
 def without_banter(entry: Entry) -> Entry:
-    """The entry with only the lines that its care allows."""
+    """Remove the persona's lines from an entry that isn't light."""
     reading = entry.reading
     if reading.light or not (reading.quiet or entry.status is Status.DONE):
         return entry
@@ -65,7 +69,7 @@ def without_banter(entry: Entry) -> Entry:
 
 
 def why_quiet(entry: Entry) -> str:
-    """The line that tells the user why an entry is quiet."""
+    """Return the line that tells the user why an entry is quiet."""
     return say("care.why.user" if entry.reading.care.verdict is Verdict.USER else "care.why.lenses")
 
 
@@ -74,7 +78,8 @@ def _all_latin(text: str) -> bool:
     return all("LATIN" in unicodedata.name(letter, "") for letter in others)
 
 
-def _says(text: str, key: str) -> bool:
+def _has_listed_phrase(text: str, key: str) -> bool:
+    """Whether a text has any phrase of a list in care.toml."""
     return bool(_phrases(key).search(" ".join(text.lower().replace("’", "'").split())))
 
 

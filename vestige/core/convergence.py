@@ -34,14 +34,14 @@ _AGAINST_LABEL = (FlagKind.CONTRADICTION, FlagKind.TIME_MISMATCH)
 
 
 def grounded(reading: LensReading, text: str) -> bool:
-    """Whether every quote in a lens's reading is really in the entry."""
+    """Whether every quote in a lens's reading is really in the entry's text."""
     quotes = [quote for flag in reading.flags for quote in flag.quotes]
     quotes += [span.quote for span in (reading.commitment, reading.fact) if span]
     return all(quote and quote in text for quote in [*quotes, reading.cue or text])
 
 
 def overlap(text: str, one: str, other: str) -> bool:
-    """Whether two quotes of a text share any of it."""
+    """Whether two quotes from a text cover any of the same characters."""
     a, b = text.find(one), text.find(other)
     return a < b + len(other) and b < a + len(one)
 
@@ -52,7 +52,10 @@ def vote(
     flagged: bool = False,
     agree: Callable[[T, T], bool] = operator.eq,
 ) -> Field[T]:
-    """One field's verdict, by the first rule that fits. None abstains; a missing lens failed."""
+    """Combine the lenses' values for one field into a value and a verdict.
+
+    A value of None abstains, and a lens that is missing has failed.
+    """
     if len(values) < QUORUM:
         return Field(note=say("verdicts.no_quorum"))
     given = {lens: value for lens in _PRECEDENCE if (value := values.get(lens)) is not None}
@@ -67,12 +70,12 @@ def vote(
 
 
 def resolve(text: str, lenses: Lenses) -> Reading:
-    """What the surviving lenses agree on."""
+    """Vote on every field of the lenses' readings, and return the combined reading."""
     care = Field(vote_on_care(text, lenses), Verdict.CONSENSUS)
     if len(lenses) < QUORUM:
-        return _unread(say("verdicts.no_quorum"), care)
+        return _undecided_reading(say("verdicts.no_quorum"), care)
     if sum(reading.foreign for reading in lenses.values()) >= QUORUM:
-        return replace(_unread(say("verdicts.foreign"), care), foreign=True)
+        return replace(_undecided_reading(say("verdicts.foreign"), care), foreign=True)
 
     def each(pick: Callable[[LensReading], T]) -> dict[Lens, T]:
         return {lens: pick(reading) for lens, reading in lenses.items()}
@@ -91,18 +94,21 @@ def resolve(text: str, lenses: Lenses) -> Reading:
     disputed = [quote for flag in flags if flag.kind in _AGAINST_LABEL for quote in flag.quotes]
     return Reading(
         label=label,
-        tags=_tags(lenses, disputed),
-        tone=_tone(each(lambda r: r.tone)),
+        tags=_vote_on_tags(lenses, disputed),
+        tone=_vote_on_tone(each(lambda r: r.tone)),
         commitment=commitment,
         flags=flags,
-        cue=_cue(lenses, label.value),
+        cue=_pick_cue(lenses, label.value),
         fact=vote(each(lambda r: r.fact), agree=overlapping).value,
         care=care,
     )
 
 
 def goblin_floor(label: Field[Label], moment: Moment, hours: SmallHours | None) -> Field[Label]:
-    """The clock's say, after the vote. It never overrides the user or a more specific label."""
+    """Label an entry from the small hours Goblin Hours, unless it has a more specific label.
+
+    It never overrides the user. With the small hours off, Goblin Hours becomes Brain Dump.
+    """
     if label.verdict is Verdict.USER:
         return label
     if hours is None:
@@ -115,13 +121,15 @@ def goblin_floor(label: Field[Label], moment: Moment, hours: SmallHours | None) 
     return label
 
 
-def _unread(note: str, care: Field[Care]) -> Reading:
+def _undecided_reading(note: str, care: Field[Care]) -> Reading:
+    """Return a reading with every field undecided, and a note that says why."""
     return Reading(
         Field(note=note), Field(note=note), Field(note=note), Field(note=note), care=care
     )
 
 
-def _tone(tones: Mapping[Lens, str | None]) -> Field[str]:
+def _vote_on_tone(tones: Mapping[Lens, str | None]) -> Field[str]:
+    """Pick the tone: the inferential lens's if it gave one, or else by vote."""
     tone = tones.get(Lens.INFERENTIAL)
     if tone is None:
         return vote(tones)
@@ -129,13 +137,14 @@ def _tone(tones: Mapping[Lens, str | None]) -> Field[str]:
     return Field(tone, Verdict.CONSENSUS if shared else Verdict.CANDIDATE)
 
 
-def _cue(lenses: Lenses, label: Label | None) -> str | None:
+def _pick_cue(lenses: Lenses, label: Label | None) -> str | None:
+    """Pick the quote that shows the winning label, from the first lens that gave that label."""
     readings = (lenses[lens] for lens in _PRECEDENCE if lens in lenses)
     return next((r.cue for r in readings if r.cue and label in (None, r.label)), None)
 
 
-def _tags(lenses: Lenses, disputed: list[str]) -> Field[tuple[Tag, ...]]:
-    """Each tag has a vote of its own; the field's verdict is the best of theirs."""
+def _vote_on_tags(lenses: Lenses, disputed: list[str]) -> Field[tuple[Tag, ...]]:
+    """Vote on each tag by itself. The field's verdict is the best of theirs."""
     offered = {
         lens: {
             stem(name).replace("-", ""): Tag(name, Verdict.CANDIDATE, name in reading.state_tags)

@@ -33,7 +33,7 @@ MAX_NAME = 80
 
 
 class Correction(Struct, frozen=True, omit_defaults=True):
-    """As the user wrote it. None leaves a field alone; an empty value clears it."""
+    """The user's changes to a reading. None leaves a field alone; an empty value clears it."""
 
     label: str | None = None
     tags: tuple[str, ...] | None = None
@@ -55,6 +55,7 @@ class Reeval(Struct, frozen=True):
 
     @property
     def diff(self) -> dict[str, tuple[Any, Any]]:
+        """The old and new value of each field that differs."""
         before, after = fields_of(self.old), fields_of(self.new)
         return {name: (was, after[name]) for name, was in before.items() if was != after[name]}
 
@@ -72,18 +73,18 @@ class Reeval(Struct, frozen=True):
 
 
 def correct(entry: Entry, correction: Correction) -> Entry:
-    """The entry with each corrected field set, under the verdict `user`."""
+    """Apply the user's corrections to an entry, marking each changed field as the user's."""
     reading, changes = entry.reading, dict[str, object]()
     if (label := correction.label) is not None:
         changes["label"] = parse_choice(Label, label) if label.strip() else None
     if correction.tags is not None:
-        changes["tags"] = _tags(correction.tags, correction.state_tags, reading)
+        changes["tags"] = _parse_tags(correction.tags, correction.state_tags, reading)
     if (tone := correction.tone) is not None:
         if len(tone.split()) > 1:
             raise Refused("errors.long_tone", tone=tone)
-        changes["tone"] = _name(tone) or None
+        changes["tone"] = _parse_name(tone) or None
     if correction.commitment is not None or correction.topic is not None:
-        changes["commitment"] = _commitment(entry, correction)
+        changes["commitment"] = _parse_commitment(entry, correction)
     if correction.quiet is not None:
         gentlest = reading.care.value if reading.quiet else Care.QUIET
         changes["care"] = gentlest if correction.quiet else Care.PLAIN
@@ -92,7 +93,7 @@ def correct(entry: Entry, correction: Correction) -> Entry:
 
 
 def confirm(entry: Entry) -> Entry:
-    """The entry with every candidate made the user's own."""
+    """Accept an entry's candidate values, marking them as the user's."""
 
     def settled(field: Field[T]) -> Field[T]:
         return Field(field.value, Verdict.USER) if field.verdict is Verdict.CANDIDATE else field
@@ -114,7 +115,7 @@ def confirm(entry: Entry) -> Entry:
 
 
 def standing_reading(entry: Entry, hours: SmallHours | None) -> Reading:
-    """The entry's reading as it stands: the vote, then the user's fields, the clock and quiet."""
+    """Compute an entry's final reading: the vote, then the user's corrections, care and clock."""
     voted = resolve(entry.text, advised(entry)) if entry.lenses else Reading()
     old = entry.reading
     own = {
@@ -138,11 +139,12 @@ def standing_reading(entry: Entry, hours: SmallHours | None) -> Reading:
 
 
 def without_flag(reading: Reading, kind: FlagKind) -> Reading:
+    """Return the reading with any flags of one kind removed."""
     return replace(reading, flags=tuple(flag for flag in reading.flags if flag.kind is not kind))
 
 
 def fields_of(reading: Reading) -> dict[str, Any]:
-    """A reading's fields under the names that scripts and diffs use."""
+    """Return a reading's fields under the names that JSON output and diffs use."""
     verdicts = {
         name: getattr(reading, name).verdict for name in ("label", "tags", "tone", "commitment")
     }
@@ -161,7 +163,7 @@ def fields_of(reading: Reading) -> dict[str, Any]:
 
 
 def find_quote(text: str, typed: str) -> str | None:
-    """The words as the text has them, whatever their case, spacing or apostrophes as typed."""
+    """Find typed words in a text, ignoring case and spacing, and return the text's own spelling."""
     if typed.strip() in text:
         return typed.strip()
     loose = r"\s+".join(re.sub("['’]", "['’]", re.escape(word)) for word in typed.split())
@@ -169,25 +171,30 @@ def find_quote(text: str, typed: str) -> str | None:
     return found[0] if found else None
 
 
-def _name(text: str) -> str:
+def _parse_name(text: str) -> str:
+    """Normalise a typed tag, tone or topic, refusing one that is too long."""
     if len(text) > MAX_NAME:
         raise Refused("errors.long_name", start=text[:20], limit=MAX_NAME)
     return kebab(text)
 
 
-def _tags(names: tuple[str, ...], states: tuple[str, ...], reading: Reading) -> tuple[Tag, ...]:
+def _parse_tags(
+    names: tuple[str, ...], states: tuple[str, ...], reading: Reading
+) -> tuple[Tag, ...]:
+    """Turn typed names into the user's tags, without duplicates."""
     if len(names) + len(states) > MAX_TAGS:
         raise Refused("errors.many_tags", limit=MAX_TAGS)
     known = [tag.name for tag in reading.tags.value or () if tag.state]
     state_keys = {tag_key(name) for name in (*states, *known)}
     tags: dict[str, Tag] = {}
-    for name in filter(None, map(_name, (*names, *states))):
+    for name in filter(None, map(_parse_name, (*names, *states))):
         key = tag_key(name)
         tags.setdefault(key, Tag(name, Verdict.USER, key in state_keys))
     return tuple(tags.values())
 
 
-def _commitment(entry: Entry, correction: Correction) -> Commitment | None:
+def _parse_commitment(entry: Entry, correction: Correction) -> Commitment | None:
+    """Build the corrected commitment, refusing a quote that the entry doesn't hold."""
     old = entry.reading.commitment.value
     typed = correction.commitment if correction.commitment is not None else old and old.quote
     if not typed or not typed.strip():
@@ -198,7 +205,7 @@ def _commitment(entry: Entry, correction: Correction) -> Commitment | None:
     if found is None:
         raise Refused("errors.not_a_quote", quote=typed[:60])
     if correction.topic is not None:
-        return Commitment(found, _name(correction.topic) or None)
+        return Commitment(found, _parse_name(correction.topic) or None)
     known = [old.topic] if old and old.topic else []
     known += [tag.name for tag in entry.reading.tags.value or () if not tag.state]
     said = set(map(stem, words(found)))

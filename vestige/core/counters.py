@@ -4,7 +4,7 @@ from msgspec import Struct
 
 
 class Counters(Struct, frozen=True):
-    """A run is one piece of a stage's work: a capture, a recording, a job, a batch."""
+    """Totals for one stage of the engine. A run is one capture, recording, job or batch."""
 
     stage: str
     runs: int = 0

@@ -18,12 +18,16 @@ MAX_ATTEMPTS = 3
 
 
 class Persona(StrEnum):
+    """The manner in which Vestige speaks."""
+
     WITNESS = "witness"
     HARDASS = "hardass"
     EDITOR = "editor"
 
 
 class Origin(StrEnum):
+    """How an entry came into the diary."""
+
     TYPED = "typed"
     SPOKEN = "spoken"
     IMPORTED = "imported"
@@ -34,6 +38,8 @@ CAPTURED = (Origin.TYPED, Origin.SPOKEN)  # as it happened
 
 
 class Status(StrEnum):
+    """How far the lenses have got with an entry."""
+
     WAITING = "waiting"
     READING = "reading"
     DONE = "done"
@@ -41,6 +47,8 @@ class Status(StrEnum):
 
 
 class ObservationKind(StrEnum):
+    """What an observation is about."""
+
     CONTRADICTION = "contradiction"
     COMMITMENT = "commitment"
     FACT = "fact"
@@ -57,11 +65,15 @@ class Observation(Struct, frozen=True):
 
 
 class Callout(Struct, frozen=True):
+    """A line that tells the user that an entry repeats a pattern."""
+
     pattern: str
     text: str
 
 
 class Entry(Struct, frozen=True):
+    """One diary entry: its text, its time, its reading, and the lines said about it."""
+
     id: str
     text: str
     moment: Moment
@@ -83,7 +95,7 @@ class Entry(Struct, frozen=True):
 
     @property
     def suggested_label(self) -> Label | None:
-        """A rule's label, where it lost the vote and the user hasn't chosen one."""
+        """The label that a learned rule advised, if it lost the vote and the user chose none."""
         label = self.reading.label
         advised = (each.lesson.label for each in self.advice if isinstance(each.lesson, Phrase))
         undecided = self.status is Status.DONE and label.verdict is not Verdict.USER
@@ -91,7 +103,7 @@ class Entry(Struct, frozen=True):
 
     @property
     def safety_message(self) -> str | None:
-        """Shown in place of every persona line. An imported entry isn't happening now."""
+        """The message shown for an urgent capture, or None. An import isn't happening now."""
         urgent = self.reading.care.value is Care.URGENT and self.origin in CAPTURED
         return f"{say('care.acknowledgment')} {say('care.message')}" if urgent else None
 
@@ -113,6 +125,7 @@ class Recording(Struct, frozen=True):
 
     @property
     def failed(self) -> bool:
+        """Whether transcription has used up its attempts."""
         return self.attempts >= MAX_ATTEMPTS
 
     @property
@@ -122,7 +135,7 @@ class Recording(Struct, frozen=True):
 
 
 class Queue(Struct, frozen=True):
-    """How many entries stand where, and the audio that hasn't become one."""
+    """Counts of entries by status, and the recordings that have no transcript yet."""
 
     done: int
     waiting: int
@@ -133,11 +146,12 @@ class Queue(Struct, frozen=True):
 
     @property
     def entries(self) -> int:
+        """The number of entries in the diary."""
         return self.done + self.waiting + self.failed
 
 
 class Deleted(Struct, frozen=True):
-    """All that is left of a deleted entry. It lives in memory only, for as long as its undo."""
+    """A deleted entry, held in memory only, for as long as the deletion can be undone."""
 
     entry: Entry
     source: str | None
@@ -147,12 +161,13 @@ class Deleted(Struct, frozen=True):
 
 
 def new_id() -> str:
+    """Return a random id for an entry or a recording."""
     return secrets.token_hex(12)
 
 
 def clean_text(text: str) -> str:
-    """The text as it is stored: composed, with plain line ends and no blank margins."""
-    if len(text) > 2 * MAX_CHARACTERS or len(text := _tidy(text)) > MAX_CHARACTERS:
+    """Normalise an entry's text for storing, refusing one that is blank, too long or invalid."""
+    if len(text) > 2 * MAX_CHARACTERS or len(text := _normalise(text)) > MAX_CHARACTERS:
         raise Refused("errors.long_text", limit=MAX_CHARACTERS)
     return storable_text(text)
 
@@ -168,5 +183,5 @@ def storable_text(text: str) -> str:
     return text
 
 
-def _tidy(text: str) -> str:
+def _normalise(text: str) -> str:
     return unicodedata.normalize("NFC", text.lstrip("\ufeff")).replace("\r\n", "\n").strip()

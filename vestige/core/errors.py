@@ -7,7 +7,7 @@ from vestige.wording import say
 
 
 class VestigeError(Exception):
-    """Carries one line, from the wording files, that names the cause and the remedy."""
+    """An error that is shown to the user as one line, naming the cause and the remedy."""
 
     def __init__(self, key: str, /, **slots: object) -> None:
         super().__init__(say(key, **slots))
@@ -30,7 +30,7 @@ class DeviceTrouble(VestigeError):
 
 
 def sole(error: BaseException) -> BaseException:
-    """The error inside the groups that tasks wrap it in. One of ours stands for its whole group."""
+    """Return the error inside nested exception groups, preferring a `VestigeError`."""
     while isinstance(error, BaseExceptionGroup):
         group: BaseExceptionGroup[BaseException] = error.subgroup(VestigeError) or error
         error = group.exceptions[0]
@@ -39,7 +39,7 @@ def sole(error: BaseException) -> BaseException:
 
 @contextmanager
 def ungrouped() -> Iterator[None]:
-    """That a block runs tasks is no concern of its callers' `except` clauses."""
+    """Re-raise an exception group from the block as its one error, for plain `except` clauses."""
     try:
         yield
     except BaseExceptionGroup as group:

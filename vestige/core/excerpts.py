@@ -15,32 +15,36 @@ _MARKS = '"“”'
 
 
 def in_clause(quote: str | None, text: str) -> str | None:
-    """A phrase with the rest of a short clause, so that it keeps its subject and any "not"."""
+    """Widen a quote to its clause if that is short, so that it keeps its subject and any "not"."""
     if not quote or quote not in text:
         return None
-    return trim(_widened(text, *_place(quote, text), "clause") or quote)
+    return trim(_widened(text, *_find_span(quote, text), "clause") or quote)
 
 
 def telling(quote: str | None, text: str) -> str | None:
-    """A phrase's clause; or, if that is a scrap, its short sentence."""
+    """Widen a quote to its clause or, if that is too short to mean much, to its sentence."""
     clause = in_clause(quote, text)
     if not clause or _says_enough(clause):
         return clause
-    return trim(_widened(text, *_place(clause, text), "sentence") or "")
+    return trim(_widened(text, *_find_span(clause, text), "sentence") or "")
 
 
 def sentences(text: str) -> list[str]:
-    """Each with its last mark, and with the space before it, so that together they are the text."""
+    """Split a text into sentences that, joined, give the text back exactly."""
     cuts = [0, *(found.end() for found in _ends("sentence").finditer(text)), len(text)]
     return [text[start:end] for start, end in pairwise(cuts)]
 
 
 def opening(text: str) -> str | None:
+    """Return a text's first sentence of three words or more, trimmed to one short line."""
     return trim(next(filter(_says_enough, _ends("sentence").split(text)), text))
 
 
 def trim(quote: str) -> str | None:
-    """One short line of a quote, without loose punctuation or a dangling word at either end."""
+    """Shorten a quote to one line with no loose punctuation or dangling word.
+
+    None if none is left.
+    """
     quote = max(quote.splitlines(), key=len, default="").strip(_MARGIN)
     if len(quote) > LONGEST:
         quote = quote[: LONGEST + 1]
@@ -53,24 +57,25 @@ def trim(quote: str) -> str | None:
 
 
 def open_quotation(text: str) -> bool:
+    """Whether a text has an unmatched quotation mark."""
     return sum(map(text.count, _MARKS)) % 2 == 1
 
 
 @cache
 def phrases(key: str) -> re.Pattern[str]:
-    """A list from excerpts.toml, matched as whole words."""
+    """Compile a list from excerpts.toml into a regex that matches whole words."""
     return re.compile(rf"\b(?:{'|'.join(lookup(f'excerpts.{key}'))})\b", re.IGNORECASE)
 
 
-def _place(quote: str, text: str) -> tuple[int, int]:
-    """Where a quote stands, less its last mark. "time" is not the end of an earlier "sometimes"."""
+def _find_span(quote: str, text: str) -> tuple[int, int]:
+    """Return a quote's start and end in a text, preferring a match of whole words."""
     whole = text.count(quote) > 1 and re.search(rf"(?<!\w){re.escape(quote)}(?!\w)", text)
     start = whole.start() if whole else text.find(quote)
     return start, start + len(quote.rstrip(_MARGIN + "?!…"))
 
 
 def _widened(text: str, start: int, end: int, unit: str) -> str | None:
-    """The clause or sentence around a span, unless it is long or would cut a quotation in half."""
+    """Return the clause or sentence around a span, unless it is long or cuts a quotation."""
     before = _ends(unit).finditer(text, max(0, start - LONGEST), end + 1)
     after = _ends(unit).search(text, end)
     start = max((found.end() for found in before if found.end() <= start), default=0)
@@ -84,6 +89,9 @@ def _says_enough(phrase: str) -> bool:
 
 @cache
 def _ends(unit: str) -> re.Pattern[str]:
-    """What ends a sentence, or a clause: the end of a sentence ends its clause too."""
+    """Compile the regex for what ends a sentence, or a clause.
+
+    A sentence's end is a clause's too.
+    """
     ends = dict.fromkeys([*lookup("excerpts.ends.sentence"), *lookup(f"excerpts.ends.{unit}")])
     return re.compile("|".join(ends), re.IGNORECASE)

@@ -1,4 +1,4 @@
-"""What an export holds beside its entries, and how the kept one stands."""
+"""What an export holds beside its entries, and the state of the automatic export."""
 
 import datetime as dt
 
@@ -15,14 +15,14 @@ LOCAL_SETTINGS = ("welcomed",)  # these describe a device, not a diary, and don'
 
 
 class Undo(Struct, frozen=True):
-    """The life that a pattern had before one of the user's moves."""
+    """A pattern's state before the user skipped, dropped or restarted it."""
 
     pattern: str
     life: Life
 
 
 class Belongings(Struct, frozen=True):
-    """All of a diary but its entries."""
+    """Everything in an export but its entries: settings, patterns and marks of deletions."""
 
     settings: Settings | None
     patterns: list[Pattern]
@@ -32,7 +32,7 @@ class Belongings(Struct, frozen=True):
 
 
 class Snapshot(Struct, frozen=True):
-    """A store at one instant. Each entry is still the JSON that it is stored as."""
+    """The whole store at one instant, for export. Each entry is still its stored JSON."""
 
     entries: list[tuple[str, str | None, Place]]  # with its source
     belongings: Belongings
@@ -41,12 +41,16 @@ class Snapshot(Struct, frozen=True):
 
 
 class ExportReport(Struct, frozen=True):
+    """Where an export was written, and how much it holds."""
+
     path: str
     entries: int
     recordings: int  # audio that waits for its transcript, which no export holds
 
 
 class KeptExport(Struct, frozen=True):
+    """Where the automatic export is, and whether it is up to date."""
+
     path: str
     renewed: dt.datetime | None
     stale: bool

@@ -10,6 +10,8 @@ from vestige.core.settings import parse_choice
 
 
 class Filter(Struct, frozen=True):
+    """Limits on the label, tag and dates of the entries to list or search."""
+
     label: Label | None = None
     tag: str | None = None
     since: dt.date | None = None
@@ -19,6 +21,8 @@ class Filter(Struct, frozen=True):
 def parse_filter(
     label: str | None, tag: str | None, since: str | None, until: str | None, zone: dt.tzinfo
 ) -> Filter:
+    """Build a filter from typed values, refusing an unknown label or a bad date."""
+
     def day(text: str | None) -> dt.date | None:
         return None if text is None else parse_moment(text, zone).date
 

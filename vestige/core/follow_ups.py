@@ -19,10 +19,10 @@ def follow_up(
     earlier: Sequence[Entry],
     draft: str | None = None,
 ) -> str | None:
-    """Ask for what a light entry left out. If nothing is missing, there is no question.
+    """Return a question about what a light entry left out, or None if nothing is missing.
 
-    `glance` is one lens's reading, before any vote, so no question names its label.
-    `draft` is a model's question, which is used if it passes the guard.
+    `glance` is one lens's reading, before any vote, so no question names its label. `draft` is a
+    model's question, which is used if it passes the guard.
     """
     if glance.care is not Care.LIGHT or glance.foreign:
         return None
@@ -37,7 +37,7 @@ def follow_up(
 
 
 def _missing(text: str, glance: LensReading, slots: dict[str, str]) -> list[str]:
-    """The pools of frames that ask for the first thing that the entry lacks."""
+    """Return the pools of templates that ask for the first thing that the entry lacks."""
     if "task" in slots and (pools := undated_pools(slots["task"], text)):
         return pools
     has_length = phrases("length").search(text)

@@ -1,4 +1,4 @@
-"""Choosing a frame that hasn't been heard lately, and filling it."""
+"""Line templates (frames): choosing one that hasn't been said lately, and filling it."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
@@ -15,18 +15,24 @@ _STOPS = "?!…"
 
 
 class Frame(Struct, frozen=True):
+    """A template for a line: fixed words, with slots for the entry's own."""
+
     parts: tuple[tuple[str, str | None], ...]  # fixed words, and the slot that follows them
     slots: frozenset[str]
     signature: str  # its longest run of fixed words, by which it is known in an earlier line
 
     @classmethod
     def parse(cls, text: str) -> "Frame":
+        """Parse a template whose slots are written as `{name}`."""
         parts = tuple((fixed, slot) for fixed, slot, _, _ in Formatter().parse(text))
         signature = max((fixed.lstrip("”.") for fixed, _ in parts), key=len)
         return cls(parts, frozenset(slot for _, slot in parts if slot), signature)
 
     def fill(self, slots: Slots) -> str:
-        """A quote that ends in its own mark takes no full stop, and yields to a question mark."""
+        """Fill the slots, and return the line.
+
+        A quote that ends in its own mark takes no full stop, and yields to a question mark.
+        """
         line = ""
         for fixed, slot in self.parts:
             if fixed.startswith("”?"):
@@ -38,7 +44,7 @@ class Frame(Struct, frozen=True):
 
 
 class Speaker(Struct, frozen=True):
-    """A persona with one page of frames, about to say something."""
+    """Makes lines in one persona's voice, from one wording file's templates."""
 
     page: str
     persona: Persona
@@ -46,22 +52,23 @@ class Speaker(Struct, frozen=True):
     heard: str = ""  # what was said lately, newest first
 
     def lines(self, pools: Sequence[str], slots: Slots) -> Iterator[str]:
-        """Every line that these pools of frames can make of the slots.
+        """Yield every line that these pools of templates can make from the slots.
 
         Pools are tried in order, and within one the frame unheard for longest comes first.
         """
         filled = {name for name, value in slots.items() if value}
         for pool in pools:
-            fitting = [f for f in _frames(self.page, pool, self.persona) if f.slots <= filled]
+            fitting = [f for f in _load_pool(self.page, pool, self.persona) if f.slots <= filled]
             start = self.turn % (len(fitting) or 1)
             for frame in sorted(fitting[start:] + fitting[:start], key=self._freshness):
                 yield frame.fill(slots)
 
     def _freshness(self, frame: Frame) -> tuple[bool, int]:
+        """A sort key that puts unused templates first, then those used longest ago."""
         last = self.heard.find(frame.signature)
         return last >= 0, -last
 
 
 @cache
-def _frames(page: str, pool: str, persona: Persona) -> tuple[Frame, ...]:
+def _load_pool(page: str, pool: str, persona: Persona) -> tuple[Frame, ...]:
     return tuple(map(Frame.parse, lookup(f"{page}.{pool}").get(persona, ())))

@@ -19,7 +19,7 @@ MAX_SKIPPED_CHARACTERS = 500  # a reason or a place may quote the file, at any l
 
 
 class Place(Struct, frozen=True):
-    """Where an entry stood in its store's queue. Observations and callouts rest by it."""
+    """An entry's position in the order of capture and reading, which spaces out repeated lines."""
 
     turn: int | None = None
     read_order: int | None = None
@@ -27,7 +27,7 @@ class Place(Struct, frozen=True):
 
 
 class Imported(Struct, frozen=True):
-    """`source` names the record in its file, and is what makes a second import add nothing.
+    """An entry that was read from a file, and isn't stored yet.
 
     Only a restored capture has none. An entry with `clips` may have no text until they are heard.
     """
@@ -41,11 +41,12 @@ class Imported(Struct, frozen=True):
 
     @property
     def name(self) -> str:
+        """What identifies the record: its source, or else its entry's id."""
         return self.source or self.entry.id
 
 
 class Stance(Struct, frozen=True):
-    """The state that another app had given to its pattern on these entries."""
+    """The state, such as skipped, that another app gave to its pattern on these entries."""
 
     kind: Kind
     state: State
@@ -53,6 +54,8 @@ class Stance(Struct, frozen=True):
 
 
 class Skipped(Struct, frozen=True):
+    """A record that wasn't imported: where it is, and why."""
+
     where: str
     why: str
 
@@ -91,6 +94,8 @@ class Note(StrEnum):
 
 
 class Fate(StrEnum):
+    """What importing one record came to."""
+
     NEW = "new"
     HAD = "had"
     DIFFERS = "differs"  # had, with other words
@@ -106,6 +111,8 @@ class Memo(Struct, frozen=True):
 
 
 class ImportReport(Struct, frozen=True):
+    """What an import added, already had and skipped."""
+
     added: int
     duplicates: int
     skipped: tuple[Skipped, ...]
@@ -132,11 +139,12 @@ class PastImport(Struct, frozen=True):
 
 
 def source_of(*identity: str | int) -> str:
-    """A name for a record that holds none of its words."""
+    """Hash what identifies a record into an id that holds none of its words."""
     return hashlib.sha256(msgspec.json.encode(identity)).hexdigest()[:24]
 
 
 def checked_id(given: str) -> str:
+    """Return an id from a file, refusing one that is empty, long, padded or unprintable."""
     if not given.isprintable() or not 0 < len(given) <= MAX_ID or given != given.strip():
         raise Refused("imports.why.bad_id", limit=MAX_ID)
     return given

@@ -23,7 +23,7 @@ class Job(Struct, frozen=True):
 
 
 class Attempted(Struct, frozen=True):
-    """How one lens fared with one entry. There is no reading if every attempt failed."""
+    """One lens's result for one entry. There is no reading if every attempt failed."""
 
     reading: LensReading | None
     attempts: int = 1
@@ -31,18 +31,20 @@ class Attempted(Struct, frozen=True):
 
 
 class LensResults(Struct, frozen=True):
+    """One lens's results for every entry of a job."""
+
     job: Job
     lens: Lens
     results: dict[str, Attempted]
 
 
 def survivors(results: Mapping[Lens, Attempted]) -> dict[Lens, LensReading]:
-    """The readings of the lenses that didn't fail."""
+    """Return the readings of the lenses that didn't fail."""
     return {lens: reading for lens in Lens if (reading := results[lens].reading)}
 
 
 def with_job(entry: Entry, job: Job, results: Mapping[Lens, Attempted]) -> Entry:
-    """The entry with a job's readings of it, and with the compact lenses' say on its care."""
+    """Record a job's lens results on an entry, with the care level that the compact lenses gave."""
     entry = with_results(entry, results)
     if job.profile.shipped is Shipped.COMPACT:
         return replace(entry, screened=vote_on_care(entry.text, entry.lenses))
@@ -50,7 +52,7 @@ def with_job(entry: Entry, job: Job, results: Mapping[Lens, Attempted]) -> Entry
 
 
 def with_screening(entry: Entry, results: Mapping[Lens, Attempted]) -> Entry:
-    """The entry with the compact lenses' say on its care.
+    """Record on an entry the care level that the compact lenses give it.
 
     Their readings replace those that an earlier release of them made, and no other profile's.
     """
@@ -64,7 +66,7 @@ def with_screening(entry: Entry, results: Mapping[Lens, Attempted]) -> Entry:
 
 
 def with_results(entry: Entry, results: Mapping[Lens, Attempted]) -> Entry:
-    """The entry once the lenses are through with it. It has failed if too few survived to vote."""
+    """Record lens results on an entry, and mark it done, or failed if too few can vote."""
     lenses = survivors(results)
     worst = max(results.values(), key=lambda result: (result.attempts, result.reading is None))
     return replace(
@@ -77,5 +79,5 @@ def with_results(entry: Entry, results: Mapping[Lens, Attempted]) -> Entry:
 
 
 def describe(error: BaseException) -> str:
-    """A failure in one short line."""
+    """Format an exception as one short line."""
     return " ".join(f"{type(error).__name__}: {error}".split()).removesuffix(":")[:200]

@@ -16,13 +16,15 @@ FIRST_WAIT, LONGEST_WAIT = 30, 3600
 
 
 class Lock(StrEnum):
+    """What unlocks the app."""
+
     OFF = "off"
     PHONE = "phone"  # its fingerprint, face or screen lock
     PIN = "pin"
 
 
 class Latch(Struct, frozen=True):
-    """A lock as it is stored."""
+    """The app lock as it is stored: its kind, the PIN's hash, and the count of wrong tries."""
 
     kind: Lock = Lock.OFF
     salt: bytes = b""
@@ -32,31 +34,36 @@ class Latch(Struct, frozen=True):
 
 
 def vetted(pin: str) -> str:
+    """Return the PIN if it is 4 to 12 digits, or else refuse it."""
     if not re.fullmatch(f"[0-9]{{{SHORTEST_PIN},{LONGEST_PIN}}}", pin):
         raise Refused("lock.not_a_pin", shortest=SHORTEST_PIN, longest=LONGEST_PIN)
     return pin
 
 
 def pin_latch(pin: str, salt: bytes) -> Latch:
+    """Create the stored lock for a new PIN."""
     return Latch(Lock.PIN, salt, _digest(vetted(pin), salt))
 
 
-def fits(latch: Latch, pin: str) -> bool:
-    return hmac.compare_digest(latch.digest, _digest(pin, latch.salt))
+def fits(stored: Latch, pin: str) -> bool:
+    """Whether a PIN is the right one."""
+    return hmac.compare_digest(stored.digest, _digest(pin, stored.salt))
 
 
-def seconds_to_wait(latch: Latch, uptime: float) -> float:
-    if latch.misses < FREE_TRIES:
+def seconds_to_wait(stored: Latch, uptime: float) -> float:
+    """Return how long the user must wait to try again. It doubles with each wrong PIN."""
+    if stored.misses < FREE_TRIES:
         return 0
-    wait: int = min(FIRST_WAIT * 2 ** (latch.misses - FREE_TRIES), LONGEST_WAIT)
-    restarted = uptime < latch.missed_at
-    return max(wait - uptime + (0 if restarted else latch.missed_at), 0)
+    wait: int = min(FIRST_WAIT * 2 ** (stored.misses - FREE_TRIES), LONGEST_WAIT)
+    restarted = uptime < stored.missed_at
+    return max(wait - uptime + (0 if restarted else stored.missed_at), 0)
 
 
-def missed(latch: Latch, uptime: float) -> Latch:
-    return replace(latch, misses=latch.misses + 1, missed_at=uptime)
+def missed(stored: Latch, uptime: float) -> Latch:
+    """Return the lock with one more wrong try recorded."""
+    return replace(stored, misses=stored.misses + 1, missed_at=uptime)
 
 
 def _digest(pin: str, salt: bytes) -> bytes:
-    """Slow on purpose, and 32 MB large."""
+    """Hash a PIN with scrypt, which is slow on purpose and takes 32 MB."""
     return hashlib.scrypt(pin.encode(), salt=salt, n=2**15, r=8, p=3, maxmem=2**26)

@@ -11,12 +11,13 @@ _ROWS_AT_ONCE = 1024
 
 
 def pack_vector(vector: NDArray[np.float32]) -> bytes:
+    """Normalise a vector, and pack it at one byte to a dimension."""
     scaled = vector * (_SCALE / (np.linalg.norm(vector) or 1))
     return bytes(scaled.round().clip(-127, 127).astype(np.int8))
 
 
 def nearest(query: bytes, parts: Sequence[tuple[int, bytes]], alike: Set[int]) -> list[int]:
-    """The entries near the query, nearest first. An entry is as near as its nearest part.
+    """Return the entries close in meaning to the query, ranked by their closest passage.
 
     A vector knows that "teeth" is near "dentist", but not that "no energy" is near "wiped". The
     lenses do, so the entries that they label `alike` the query start out near it.

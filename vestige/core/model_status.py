@@ -10,12 +10,16 @@ MEGABYTE = 1_000_000
 
 
 class ModelState(StrEnum):
+    """Whether a model's file is there and undamaged."""
+
     READY = "ready"
     MISSING = "missing"
     DAMAGED = "damaged"
 
 
 class ModelStatus(Struct, frozen=True):
+    """One model's state on this device, with its sizes."""
+
     name: str
     state: ModelState
     download_bytes: int  # still to be downloaded, so 0 once it is ready
@@ -24,6 +28,8 @@ class ModelStatus(Struct, frozen=True):
 
 
 class ProfileStatus(Struct, frozen=True):
+    """Whether a profile can be used on this device, model by model."""
+
     choice: Choice
     title: str
     models: tuple[ModelStatus, ...]  # all that it uses from the shelf
@@ -32,10 +38,12 @@ class ProfileStatus(Struct, frozen=True):
 
     @property
     def here(self) -> bool:
+        """Whether all of the profile's own models are ready."""
         return all(model.state is ModelState.READY for model in self.own)
 
     @property
     def download_bytes(self) -> int:
+        """How much must still be downloaded to use it."""
         return sum(model.download_bytes for model in self.models)
 
     @property
@@ -45,7 +53,7 @@ class ProfileStatus(Struct, frozen=True):
 
 
 class Inventory(Struct, frozen=True):
-    """The shipped profiles, then the user's own file if that is the one in use."""
+    """The status of each shipped profile, and of the user's own file if that is in use."""
 
     profiles: tuple[ProfileStatus, ...]
     chosen: Choice
@@ -53,10 +61,13 @@ class Inventory(Struct, frozen=True):
     free_bytes: int
 
     def of(self, choice: Choice) -> ProfileStatus:
+        """Return the status of one profile."""
         return next(profile for profile in self.profiles if profile.choice == choice)
 
 
 class FetchStage(StrEnum):
+    """The steps of installing a model."""
+
     DOWNLOADING = "downloading"
     COPYING = "copying"
     CHECKING = "checking"
@@ -64,7 +75,7 @@ class FetchStage(StrEnum):
 
 
 class Fetching(Struct, frozen=True):
-    """Progress through one stage. Every stage counts bytes of the publisher's files."""
+    """Progress through one stage of installing a model, in bytes of the publisher's files."""
 
     model: str
     stage: FetchStage

@@ -23,7 +23,7 @@ class Moment(Struct, frozen=True, gc=False):
 
     @classmethod
     def of(cls, at: dt.datetime) -> "Moment":
-        """The moment of an aware datetime, in that datetime's own zone."""
+        """Make a moment from an aware datetime, in that datetime's own zone."""
         fixed = dt.timezone(at.utcoffset() or dt.timedelta())
         return cls(at.date(), at.replace(tzinfo=fixed, fold=0), str(at.tzinfo))
 
@@ -33,10 +33,12 @@ class Moment(Struct, frozen=True, gc=False):
         return (self.at or dt.datetime.combine(self.date, dt.time(12), dt.UTC)).timestamp()
 
     def isoformat(self) -> str:
+        """Format as ISO 8601: the date alone, if the time isn't known."""
         return self.at.isoformat(timespec="seconds") if self.at else self.date.isoformat()
 
 
 def parse_zone(name: str) -> dt.tzinfo:
+    """Look up a time zone by its IANA name, or refuse it."""
     try:
         return ZoneInfo(name.strip())
     except (ZoneInfoNotFoundError, ValueError, OSError):
@@ -67,7 +69,7 @@ def parse_moment(text: str, local: dt.tzinfo, zone: dt.tzinfo | None = None) -> 
 
 
 def move_moment(moment: Moment, text: str) -> Moment:
-    """Another time for the same entry, on the clock of the place where it was made."""
+    """Parse a new time for an entry, in the zone where the entry was made."""
     try:
         there = parse_zone(moment.zone)
     except Refused:  # only its offset is known
@@ -76,11 +78,12 @@ def move_moment(moment: Moment, text: str) -> Moment:
 
 
 def weekday_name(date: dt.date) -> str:
+    """Return the name of a date's weekday, for display."""
     name: str = lookup("names.weekdays")[date.weekday()]
     return name
 
 
 def short_date(date: dt.date, today: dt.date) -> str:
-    """ "5 Jan", with the year when the date is far enough from today to need it."""
+    """Format a date as "5 Jan", with the year if it is 180 days or more from today."""
     day = f"{date.day} {lookup('names.months')[date.month - 1]}"
     return day if abs((today - date).days) < 180 else f"{day} {date.year}"

@@ -17,7 +17,7 @@ REST = 3
 
 
 def observe(entry: Entry, earlier: Sequence[Entry]) -> tuple[Observation, ...]:
-    """What there is to tell about an entry, or else one acknowledgment.
+    """Return one or two observations about an entry, or else one acknowledgment.
 
     `earlier`, newest first, only decides which kinds rest and which frames were heard lately.
     """
@@ -29,7 +29,7 @@ def observe(entry: Entry, earlier: Sequence[Entry]) -> tuple[Observation, ...]:
     pools = _pools(entry, slots)
     evidence = Evidence((entry.text,), (slots["time"],) if "time" in slots else ())
     made: list[Observation] = []
-    for kind in _due(list(pools), earlier):
+    for kind in _kinds_due(list(pools), earlier):
         if line := guard(speaker.lines(pools[kind], slots), evidence):
             quotes = quotes_in(line, evidence)
             made.append(Observation(kind, line, quotes, None if quotes else "label"))
@@ -38,7 +38,7 @@ def observe(entry: Entry, earlier: Sequence[Entry]) -> tuple[Observation, ...]:
 
 
 def observe_again(before: Entry, entry: Entry, earlier: Sequence[Entry]) -> tuple[Observation, ...]:
-    """After a correction. A line stays as it was seen if a fresh one would rest on the same."""
+    """Redo an entry's observations after a correction, keeping those with the same evidence."""
     fresh = observe(entry, earlier)
     if not (before.reading.light and entry.reading.light):
         return fresh
@@ -51,12 +51,12 @@ def observe_again(before: Entry, entry: Entry, earlier: Sequence[Entry]) -> tupl
 
 
 def _grounds(entry: Entry, kind: ObservationKind) -> object:
-    """What a line of this kind depends on, beside its quotes."""
+    """Return what an observation of this kind depends on, beside its quotes."""
     return (entry.reading.label, entry.moment) if kind is ObservationKind.THEME else entry.text
 
 
-def _due(kinds: list[ObservationKind], earlier: Sequence[Entry]) -> list[ObservationKind]:
-    """The kinds that aren't resting; if all are, the one that has rested longest."""
+def _kinds_due(kinds: list[ObservationKind], earlier: Sequence[Entry]) -> list[ObservationKind]:
+    """Pick the kinds not used in the last few entries; if all were, the one used longest ago."""
     fired = [
         {seen.kind for seen in other.observations if seen.field != "text"}
         for other in earlier[:REST]
@@ -70,7 +70,7 @@ def _due(kinds: list[ObservationKind], earlier: Sequence[Entry]) -> list[Observa
 
 
 def _slots(entry: Entry) -> dict[str, str]:
-    """The entry's slots, less any words that its follow-up has quoted."""
+    """Return the entry's words for templates to quote, less any that its follow-up quoted."""
     reading = entry.reading
     found = slots_of(entry.text, reading.commitment.counted, reading.fact)
     slots = {name: words for name, words in found.items() if words not in (entry.follow_up or "")}
@@ -80,7 +80,7 @@ def _slots(entry: Entry) -> dict[str, str]:
 
 
 def _pools(entry: Entry, slots: dict[str, str]) -> dict[ObservationKind, list[str]]:
-    """The pools of frames for each kind that the entry has, most telling first."""
+    """Return the pools of templates for each kind of observation that fits, the best first."""
     pools: dict[ObservationKind, list[str]] = {}
     if task := slots.get("task"):
         pools[ObservationKind.COMMITMENT] = undated_pools(task, entry.text) or ["task"]

@@ -20,4 +20,5 @@ class Choice(Struct, frozen=True, omit_defaults=True):
 
     @property
     def shipped(self) -> Shipped | None:
+        """The shipped profile that this names, or None for a user's own file."""
         return next((each for each in Shipped if each == self.name), None)

@@ -13,12 +13,16 @@ QUORUM = 2  # of the three lenses
 
 
 class Lens(StrEnum):
+    """The three independent readers of every entry."""
+
     LITERAL = "literal"
     INFERENTIAL = "inferential"
     SKEPTICAL = "skeptical"
 
 
 class Label(StrEnum):
+    """The six states that an entry can be labelled with."""
+
     CRASHED = "crashed"
     DEEP_SPACE = "deep-space"
     BUSY_STALLING = "busy-stalling"
@@ -28,6 +32,7 @@ class Label(StrEnum):
 
     @property
     def shown(self) -> str:
+        """The label's name as the user sees it."""
         return say(f"names.labels.{self}")
 
 
@@ -46,6 +51,8 @@ class Care(StrEnum):
 
 
 class FlagKind(StrEnum):
+    """What the skeptical lens can object to."""
+
     CONTRADICTION = "contradiction"
     TIME_MISMATCH = "time_mismatch"
     VAGUE_COMMITMENT = "vague_commitment"
@@ -60,11 +67,15 @@ class Flag(Struct, frozen=True):
 
 
 class Commitment(Struct, frozen=True):
+    """Something that the writer said they would do, in their exact words."""
+
     quote: str
     topic: str | None = None
 
 
 class FactKind(StrEnum):
+    """What a volunteered fact is about."""
+
     SLEEP = "sleep"
     MEAL = "meal"
     TIME = "time"
@@ -106,6 +117,8 @@ class LensReading(Struct, frozen=True):
 
 
 class Verdict(StrEnum):
+    """How a field got its value, and so how far it is trusted."""
+
     CONSENSUS = "consensus"
     CONSENSUS_WITH_CONFLICT = "consensus_with_conflict"
     CANDIDATE = "candidate"
@@ -120,23 +133,28 @@ class Verdict(StrEnum):
 
 
 class Field(Struct, Generic[T], frozen=True, omit_defaults=True, gc=False):
+    """One field of a reading: its value, the verdict on it, and why if it is undecided."""
+
     value: T | None = None
     verdict: Verdict = Verdict.AMBIGUOUS
     note: str | None = None
 
     @property
     def counted(self) -> T | None:
+        """The value if patterns may rest on it, or else None."""
         return self.value if self.verdict.counts else None
 
 
 class Tag(Struct, frozen=True, omit_defaults=True, gc=False):
+    """A word for what an entry is about or, with `state`, for how its writer felt."""
+
     name: str
     verdict: Verdict
     state: bool = False
 
 
 class Reading(Struct, frozen=True, gc=False):
-    """What is kept after the vote, and after the user's corrections."""
+    """An entry's label, tags and other fields, after the vote and the user's corrections."""
 
     label: Field[Label] = Field()
     tags: Field[tuple[Tag, ...]] = Field()
@@ -150,16 +168,20 @@ class Reading(Struct, frozen=True, gc=False):
 
     @property
     def counted_tags(self) -> list[Tag]:
+        """The tags that patterns may rest on."""
         return [tag for tag in self.tags.value or () if tag.verdict.counts]
 
     @property
     def candidate_tags(self) -> list[Tag]:
+        """The tags that don't count until the user confirms them."""
         return [tag for tag in self.tags.value or () if not tag.verdict.counts]
 
     @property
     def light(self) -> bool:
+        """Whether the entry is plainly an everyday matter, so that a persona may speak."""
         return self.care.value is Care.LIGHT
 
     @property
     def quiet(self) -> bool:
+        """Whether the entry is grave, and so is never quoted."""
         return self.care.value in (Care.QUIET, Care.URGENT)

@@ -8,6 +8,8 @@ from vestige.wording import amount, lookup, say
 
 
 class Recovery(Struct, frozen=True):
+    """What was saved and what was lost in recovering a damaged store."""
+
     salvaged: int  # entries that the damaged file still held
     reworded: int  # those of which it held only the words and the time
     restored: int  # those from the backup
@@ -19,13 +21,16 @@ class Recovery(Struct, frozen=True):
 
     @property
     def entries(self) -> int:
+        """How many entries the recovered store has."""
         return self.salvaged + self.reworded + self.restored
 
     @property
     def complete(self) -> bool:
+        """Whether everything was saved whole from the damaged file itself."""
         return (self.lost, self.reworded, self.restored, self.incomplete) == (0, 0, 0, ())
 
     def lines(self) -> list[str]:
+        """Describe the recovery to the user, a line for each thing that applies."""
         names = lookup("doctor.tables")
         parts = sorted({names.get(table, table.replace("_", " ")) for table in self.incomplete})
         told = {

@@ -26,37 +26,39 @@ Span = tuple[int, int]
 
 
 class Found(Struct, frozen=True):
-    """`spans` are where the query's words stand in the text. A match by meaning has none."""
+    """A search result. `spans` are where the query's words stand; a match by meaning has none."""
 
     entry: Entry
     spans: tuple[Span, ...] = ()
 
 
 class Meaning(Struct, frozen=True):
-    """What the models make of a query."""
+    """A query's vector and label, for search by meaning."""
 
     vector: bytes
     label: Label | None
 
 
 def indexable(text: str) -> str:
+    """Prepare text for the full-text index, separating characters of scripts with no spaces."""
     return _UNSPACED.sub(rf"{GAP}\g<0>{GAP}", _CONTROLS.sub(" ", text))
 
 
 def clean_query(typed: str) -> str:
+    """Normalise a typed query, refusing one that is too long."""
     if len(typed) > MAX_QUERY:
         raise Refused("search.long_query", limit=MAX_QUERY)
     return unicodedata.normalize("NFC", typed.encode(errors="replace").decode()).strip()
 
 
 def match_expression(query: str) -> str:
-    """An FTS5 query for all of the words, in which nothing that the user typed is syntax."""
+    """Build an FTS5 query for all of the words, in which nothing that was typed is syntax."""
     terms = (phrase or word for phrase, word in _TERM.findall(query))
     sought = (term for term in terms if any(c.isalnum() or _UNSPACED.match(c) for c in term))
     return " ".join('"{}"'.format(indexable(term).replace('"', " ")) for term in sought)
 
 
 def spans_of(highlighted: str) -> tuple[Span, ...]:
-    """The places in the entry's own text of what stands between OPEN and CLOSE."""
+    """Convert FTS5's highlight marks into start and end offsets in the entry's own text."""
     marked = re.finditer(f"{OPEN}[^{CLOSE}]*{CLOSE}", highlighted.replace(GAP, ""))
     return tuple((found.start() - 2 * n, found.end() - 2 * n - 2) for n, found in enumerate(marked))

@@ -19,7 +19,7 @@ _HOURS = re.compile(r"(\d\d?):(\d\d)\s*(?:-|–|to)\s*(\d\d?):(\d\d)")
 
 
 class SmallHours(Struct, frozen=True):
-    """From the first minute to the last, both included. The span may cross midnight."""
+    """The time of night that counts as Goblin Hours. Both ends count; it may cross midnight."""
 
     first: dt.time = dt.time(0, 0)
     last: dt.time = dt.time(4, 59)
@@ -37,12 +37,16 @@ class SmallHours(Struct, frozen=True):
 
 
 class TextSize(StrEnum):
+    """How large the app's text is."""
+
     NORMAL = "normal"
     LARGE = "large"
     LARGEST = "largest"
 
 
 class Settings(Struct, frozen=True):
+    """The user's settings, with their defaults."""
+
     persona: Persona = Persona.WITNESS
     small_hours: SmallHours | None = SmallHours()  # None switches Goblin Hours off
     text_size: TextSize = TextSize.NORMAL
@@ -52,7 +56,7 @@ class Settings(Struct, frozen=True):
 
 
 def parse_choice(choices: type[E], text: str) -> E:
-    """A member of a closed set, however it is capitalised or spaced."""
+    """Parse typed text as a member of an enum, however it is capitalised, or refuse it."""
     try:
         return choices(kebab(text))
     except ValueError:
@@ -92,6 +96,7 @@ _PARSERS: dict[str, Callable[[str], object]] = {
 
 
 def setting_name(key: str) -> str:
+    """Normalise a typed setting's name, refusing an unknown one."""
     name = kebab(key).replace("-", "_")
     if name not in _PARSERS:
         raise Refused("errors.bad_choice", text=key, what="setting", known=", ".join(_PARSERS))
@@ -99,12 +104,13 @@ def setting_name(key: str) -> str:
 
 
 def change_setting(settings: Settings, key: str, text: str) -> Settings:
+    """Return the settings with one of them set from typed text."""
     name = setting_name(key)
     return structs.replace(settings, **{name: _PARSERS[name](text)})
 
 
 def written(settings: Settings) -> dict[str, str | bool]:
-    """Each setting in the form that `change_setting` reads."""
+    """Return each setting in the form that `change_setting` reads."""
     return {
         name: value if isinstance(value, bool) else value is not None and str(value)
         for name, value in structs.asdict(settings).items()

@@ -10,7 +10,7 @@ from vestige.core.tasks import is_ordinary_task, names_a_time
 
 
 def slots_of(text: str, commitment: Commitment | None, fact: Fact | None) -> dict[str, str]:
-    """The slots that this entry can fill."""
+    """Return the words that templates may quote from an entry, by slot: task, sleep or meal."""
     slots = {}
     task = in_clause(commitment.quote, text) if commitment else None
     if task and is_ordinary_task(task):
@@ -22,7 +22,7 @@ def slots_of(text: str, commitment: Commitment | None, fact: Fact | None) -> dic
 
 
 def undated_pools(task: str, text: str) -> list[str]:
-    """The frames for a task with no day or hour in its sentence or after it. Else none."""
+    """Return the pools of templates for a task with no day or hour, or none if it has one."""
     sentence_start = max(text.rfind(mark, 0, text.find(task)) for mark in ".!?\n") + 1
     if names_a_time(text[sentence_start:]):
         return []

@@ -9,13 +9,14 @@ from vestige.core.words import tag_key
 
 
 def keys_in(reading: Reading) -> list[str]:
+    """Return the spelling-independent keys of a reading's tags and commitment topic."""
     names = [tag.name for tag in reading.tags.value or ()]
     commitment = reading.commitment.value
     return [tag_key(name) for name in (*names, commitment and commitment.topic) if name]
 
 
 def respell(reading: Reading, spellings: MutableMapping[str, str]) -> Reading:
-    """The reading in the diary's spellings. A tag that is new to the diary is added to them."""
+    """Respell a reading's tags as the diary first spelled them, adding new ones to `spellings`."""
 
     def spelled(name: str) -> str:
         return spellings.setdefault(tag_key(name), name)

@@ -15,7 +15,7 @@ _QUOTE = re.compile(r"[“\"]([^“”\"]+?)([.,;]?)[”\"]")
 
 
 def tidy(draft: str, evidence: Evidence) -> str:
-    """Mend the typography of quotes: their marks, their case, and a full stop taken inside."""
+    """Fix the quotes in a model's draft: their marks, their case, and a full stop taken inside."""
 
     def mended(quote: re.Match[str]) -> str:
         found = (find_quote(source, quote[1]) for source in evidence.sources)

@@ -11,20 +11,20 @@ _PLURAL = re.compile(r"(?<=ss|sh|ch|zz)es?$|(?<=x)es$|(?<=..[^su])s$")
 
 
 def words(text: str) -> list[str]:
-    """The words of a text in lower case, without possessives or apostrophes."""
+    """Split a text into lower-case words, without possessives or apostrophes."""
     folded = _POSSESSIVE.sub("", unicodedata.normalize("NFKC", text).lower())
     bare = (word.lstrip("#@") for word in _WORD.findall(re.sub("['’]", "", folded)))
     return [word for word in bare if word]
 
 
 def kebab(text: str) -> str:
-    """The one normaliser for labels, tags and topics: "Dry Cleaning" is "dry-cleaning"."""
+    """Normalise a label, tag or topic: "Dry Cleaning" becomes "dry-cleaning"."""
     return "-".join(words(text))
 
 
 @lru_cache(maxsize=1 << 14)
 def stem(text: str) -> str:
-    """A word or a phrase without its endings: "drained" is "drain"."""
+    """Strip the endings from a word or a phrase: "drained" becomes "drain"."""
     # Imported late because it loads thirty languages; made anew because it isn't thread-safe.
     from snowballstemmer.english_stemmer import EnglishStemmer
 
@@ -32,7 +32,7 @@ def stem(text: str) -> str:
 
 
 def tag_key(tag: str) -> str:
-    """What the spellings of one tag share: "stand-up", "standups" and "standup" have one key.
+    """Return a key that a tag's spellings share, such as "stand-up", "standups" and "standup".
 
     It is stricter than a stem on purpose. Across a diary, "training" is not "train".
     """
@@ -40,6 +40,6 @@ def tag_key(tag: str) -> str:
 
 
 def jaccard(ours: Set[str], theirs: Set[str]) -> float:
-    """The share of their words that two texts have in common."""
+    """Return the share of their words that two sets have in common."""
     shared = len(ours & theirs)
     return shared / (len(ours) + len(theirs) - shared) if shared else 0.0

@@ -55,7 +55,7 @@ def write(
 
 
 def _json(snapshot: Snapshot, now: dt.datetime) -> bytes:
-    """Encode the export's JSON: everything else first, indented, then the entries, one to a line."""
+    """Encode the export's JSON: the metadata first, indented, then the entries, one to a line."""
     rest = msgspec.to_builtins(snapshot.belongings)
     for name in LOCAL_SETTINGS:
         del rest["settings"][name]

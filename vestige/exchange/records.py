@@ -50,7 +50,7 @@ class Format(Protocol):
 
 
 def attempt(where: str, read: Callable[[*Args], Iterable[Found]], *args: *Args) -> list[Found]:
-    """Read one record, and return what it yields, or a `Skipped` with the reason if it is broken."""
+    """Read one record, and return what it yields, or a `Skipped` if it is broken."""
     try:
         found = list(read(*args))
     except Refused as error:

@@ -7,7 +7,7 @@ from typing import Any
 
 @cache
 def start_llama() -> Any:
-    """Initialise llama.cpp once, and return its silent log callback, which the cache keeps alive."""
+    """Initialise llama.cpp once, and return the silent log callback that this keeps alive."""
     import llama_cpp as llama
 
     silence = llama.llama_log_callback(lambda level, text, data: None)

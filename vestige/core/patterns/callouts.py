@@ -18,7 +18,7 @@ _JUDGING = (Label.BUSY_STALLING, Label.NONSTOP_SPIRAL, Label.GOBLIN_HOURS)
 
 
 def matches_by_entry(ranked: Iterable[Pattern]) -> dict[str, list[Pattern]]:
-    """For each entry, the standing patterns that rest on it, best first."""
+    """Map each entry's id to the standing patterns that it is evidence for, best first."""
     matches: dict[str, list[Pattern]] = {}
     for pattern in sorted((pattern for pattern in ranked if pattern.stands), key=fitness):
         for entry_id in pattern.entries:
@@ -26,20 +26,20 @@ def matches_by_entry(ranked: Iterable[Pattern]) -> dict[str, list[Pattern]]:
     return matches
 
 
-def _voted(entry: Entry) -> str | None:
-    """The known pattern that generative lenses agree it repeats."""
+def _voted_pattern(entry: Entry) -> str | None:
+    """Return the id of the pattern that the generative lenses agree the entry repeats, if any."""
     return vote({lens: read.recurrence for lens, read in entry.lenses.items()}).counted
 
 
 def link(entry: Entry, matches: Sequence[Pattern], ranked: Sequence[Pattern]) -> Entry:
-    """The entry tied to the pattern that its lenses chose, or else to its best match.
+    """Set an entry's recurrence link to the pattern that its lenses chose, or else its best match.
 
     A callout goes if a new reading has made it untrue.
     """
     callout = entry.callout
     if callout and not any(p.id == callout.pattern and entry.id in p.entries for p in ranked):
         callout = None
-    chosen = _voted(entry)
+    chosen = _voted_pattern(entry)
     best = [*(p for p in ranked if p.id == chosen and p.stands), *matches] if chosen else matches
     return replace(entry, recurrence_link=best[0].id if best else None, callout=callout)
 
@@ -47,7 +47,10 @@ def link(entry: Entry, matches: Sequence[Pattern], ranked: Sequence[Pattern]) ->
 def call_out(
     entry: Entry, matches: Sequence[Pattern], before: Sequence[Entry], turn: int
 ) -> Callout | None:
-    """The callout for a new capture. `before` holds the REST captures that came before it."""
+    """Word a callout for a new light entry, about its best match not called out lately.
+
+    `before` holds the REST captures that came before it.
+    """
     resting = {other.callout.pattern for other in before if other.callout}
     pattern = next((match for match in matches if match.id not in resting), None)
     if pattern is None or not entry.reading.light:

@@ -14,17 +14,17 @@ UNREMARKABLE = 0.15
 
 
 class Urn(Struct, frozen=True):
-    """All the entries or days of a comparison, and how many of them are hits."""
+    """A population to draw from: all the entries or days compared, and how many are hits."""
 
     size: int
     hits: int
 
     def at_least(self, hits: int, drawn: int) -> float:
-        """The chance of so many hits among those drawn: the hypergeometric tail."""
+        """Return the chance of this many hits or more in a random draw: the hypergeometric tail."""
         return min(1.0, sum(self._outcomes(drawn, hits)))
 
     def tails(self, drawn: int) -> list[float]:
-        """Every chance that a draw can come out with, from 0 upward."""
+        """Return every p-value that a draw of this size can have, from 0 upward."""
         return list(accumulate(self._outcomes(drawn), initial=0.0))
 
     def _outcomes(self, drawn: int, fewest: int = 0) -> Iterator[float]:
@@ -34,7 +34,7 @@ class Urn(Struct, frozen=True):
             yield exp(_log_comb(self.hits, hits) + _log_comb(misses, drawn - hits) - whole)
 
     def at_least_occasions(self, hit: int, sizes: Sequence[int]) -> float:
-        """The chance that so many occasions, each a group of entries, hold a hit or more.
+        """Return the chance that `hit` or more groups of entries, of these sizes, each hold a hit.
 
         Worked out by inclusion and exclusion over the occasions that hold none.
         """
@@ -60,7 +60,7 @@ class Urn(Struct, frozen=True):
         return (shuffles - worse) / shuffles
 
     def _chernoff(self, hit: int, sizes: Sequence[int]) -> float:
-        """A bound from above. It spares the exact sum where the answer is plain either way."""
+        """Return an upper bound on `at_least_occasions`, to spare the exact sum in plain cases."""
         expected = sum(1 - self._none_among(size) for size in sizes) / len(sizes)
         seen = hit / len(sizes)
         if seen <= expected + NEGLIGIBLE:
@@ -69,22 +69,23 @@ class Urn(Struct, frozen=True):
         return exp(-len(sizes) * sum(got * log(got / due) for got, due in sides if got))
 
     def _none_among(self, drawn: int) -> float:
+        """Return the chance that a draw has no hit."""
         return Urn(self.size, self.size - self.hits).at_least(drawn, drawn)
 
 
 class Trials:
-    """Many tests that were tried together, each a number of draws from an urn.
+    """Corrects a p-value for all the tests that were tried, each a number of draws from an urn.
 
     A Bonferroni correction charges every test in full. But a tag seen on three days can only come
-    out four ways, and perhaps none of them is rare. So each test is charged its own chance of
-    doing as well (Westfall and Wolfinger, 1997).
+    out four ways, and perhaps none of them is rare. So each test is charged its own chance of doing
+    as well (Westfall and Wolfinger, 1997).
     """
 
     def __init__(self, tests: Iterable[tuple[Urn, int]]) -> None:
         self._tests = [(urn.tails(drawn), count) for (urn, drawn), count in Counter(tests).items()]
 
     def any_as_rare(self, chance: float) -> float:
-        """A bound on how often one test or more would come out as rare as this."""
+        """Return an upper bound on the chance that any of the tests gives a p-value this small."""
         limit = chance * (1 + NEGLIGIBLE)
         own = (count * tails[bisect_right(tails, limit) - 1] for tails, count in self._tests)
         return max(chance, sum(own))

@@ -24,6 +24,8 @@ class Cell(Struct, frozen=True):
 
 
 class WeekMap(Struct, frozen=True):
+    """A period's entries, grouped by weekday, hour and label."""
+
     since: dt.date
     until: dt.date
     cells: tuple[Cell, ...]  # only those with entries
@@ -31,6 +33,8 @@ class WeekMap(Struct, frozen=True):
 
 
 class Use(Struct, frozen=True):
+    """One use of a state word in an entry."""
+
     entry: str
     moment: Moment
     word: str
@@ -38,18 +42,19 @@ class Use(Struct, frozen=True):
 
 
 class Drift(Struct, frozen=True):
-    """One family: its pattern, and each use of its words outside quiet entries, oldest first."""
+    """A family of words for one state, and each use of them outside quiet entries, oldest first."""
 
     pattern: Pattern
     uses: tuple[Use, ...]
 
     @property
     def words(self) -> list[str]:
-        """In the order of their first use."""
+        """The family's words that were used, in the order of their first use."""
         return list(dict.fromkeys(use.word for use in self.uses))
 
 
 def week_map(traces: Iterable[Trace], since: dt.date, until: dt.date) -> WeekMap:
+    """Group entries by weekday, hour and label, for the week chart."""
     window = Window(traces)
     found = defaultdict(list)
     for mark in window.marks:
@@ -61,6 +66,7 @@ def week_map(traces: Iterable[Trace], since: dt.date, until: dt.date) -> WeekMap
 
 
 def drifts(patterns: Sequence[Pattern], traces: Iterable[Trace]) -> list[Drift]:
+    """Return each vocabulary drift pattern with the uses of its words, for the drift chart."""
     marks = {mark.id: mark for mark in Window(traces).marks if not mark.quiet}
     return [
         Drift(

@@ -19,7 +19,7 @@ WORDS_LISTED = 5
 
 
 def spellings(signature: Signature, evidence: Sequence[Mark]) -> Counter[str]:
-    """The words that a pattern of words may show, and how many entries have each."""
+    """Count the entries that use each word of a word pattern. Quiet entries are left out."""
     if not signature.key.word:
         return Counter()
     return Counter(w for mark in evidence if not mark.quiet for w in words_for(signature, mark))
@@ -28,8 +28,8 @@ def spellings(signature: Signature, evidence: Sequence[Mark]) -> Counter[str]:
 def title(
     signature: Signature, words: Counter[str], mode_names: Mapping[str, str] | None = None
 ) -> str:
-    """The first of its kind's forms that fits, or else the last of them cut short."""
-    slots, forms = _slots(signature, words), f"patterns.titles.{_form(signature)}"
+    """Word a pattern's title: the first template that fits, or else the last one cut short."""
+    slots, forms = _slots(signature, words), f"patterns.titles.{_wording_key(signature)}"
     if tag := signature.activity:
         slots["after"] = describe_tag(tag, mode_names or {}).short
         forms = "activity.context.titles"
@@ -47,6 +47,7 @@ def claim(
     today: dt.date,
     hours: SmallHours | None,
 ) -> str:
+    """Word the sentence that states a pattern, with its counts and dates."""
     if not evidence:
         return say("patterns.no_evidence")
     days, words = days_of(signature, evidence), spellings(signature, evidence)
@@ -56,9 +57,9 @@ def claim(
         "dates": dates(days, today),
         "hours": hours,
     }
-    form = _form(signature)
+    form = _wording_key(signature)
     if signature.kind is Kind.DRIFT:
-        slots["words"] = _uses(words)
+        slots["words"] = _list_word_counts(words)
     elif link:
         slots |= {"inside": link.inside, "outside": link.outside, "tested": link.tags}
         slots["exposed"] = amount(link.inside.of, "entry")
@@ -70,13 +71,15 @@ def claim(
 
 
 def dates(days: Sequence[dt.date], today: dt.date) -> str:
+    """Format days as a list or, if there are more than a few, as a span."""
     if len(days) > DATES_LISTED:
         first, last = short_date(days[0], today), short_date(days[-1], today)
         return say("patterns.span", first=first, last=last)
     return ", ".join(short_date(day, today) for day in days)
 
 
-def _form(signature: Signature) -> str:
+def _wording_key(signature: Signature) -> str:
+    """Return the key in patterns.toml of the wording for this kind of pattern."""
     key = signature.key
     if signature.kind is Kind.TEMPORAL:
         return "first" if key.day else "slot" if key.label else "weekday"
@@ -84,6 +87,7 @@ def _form(signature: Signature) -> str:
 
 
 def _slots(signature: Signature, words: Counter[str]) -> dict[str, object]:
+    """Return the values that fill a pattern's title and claim."""
     key = signature.key
     return {
         "label": key.label and key.label.shown,
@@ -98,8 +102,8 @@ def _slots(signature: Signature, words: Counter[str]) -> dict[str, object]:
     }
 
 
-def _uses(words: Counter[str]) -> str:
-    """The commonest few of a family's words, in the order of their first use."""
+def _list_word_counts(words: Counter[str]) -> str:
+    """List the commonest few of a family's words with their counts, in the order of first use."""
     shown = dict(words.most_common(WORDS_LISTED))
     uses = [say("patterns.use", word=word, count=words[word]) for word in words if word in shown]
     if len(words) != len(shown) or not words:

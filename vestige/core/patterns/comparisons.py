@@ -25,18 +25,22 @@ Followed = dict[Label | None, list[tuple[dt.date, bool]]]
 
 
 class Rate(Struct, frozen=True, gc=False):
+    """A count out of a total: 3 of 8."""
+
     hits: int
     of: int
 
 
 class Comparison(Struct, frozen=True, gc=False):
+    """A rate where a link is said to hold, the rate elsewhere, and the p-value of the gap."""
+
     inside: Rate
     outside: Rate
     chance: float = 1.0  # of this one link, before allowing for the others
 
 
 class Comparer:
-    """The base rates of one window."""
+    """Compares rates inside and outside each kind of link, within one window of entries."""
 
     def __init__(self, window: Window) -> None:
         self._window = window
@@ -53,17 +57,17 @@ class Comparer:
         self._weekdays = Counter(WEEKDAYS[(days[0].weekday() + day) % 7] for day in span)
 
     def with_tags(self, label: Label, tags: tuple[str, ...]) -> Comparison:
-        """The label among entries that mention the tags, and among all the others."""
+        """Compare the label's rate in entries with these tags against all other entries."""
         urn = Urn(len(self._window.marks), self._labels[label])
-        return _among(urn, label, self._window.by_tags.get(tags, ()))
+        return _compare_entries(urn, label, self._window.by_tags.get(tags, ()))
 
     def after_activity(self, label: Label, tag: str) -> Comparison:
-        """The label after one kind of activity, and in the other entries with known activity."""
+        """Compare the label's rate after one kind of activity against its rate after the rest."""
         urn = Urn(len(self._window.observed), self._observed_labels[label])
-        return _among(urn, label, self._window.by_activity.get(tag, ()))
+        return _compare_entries(urn, label, self._window.by_activity.get(tag, ()))
 
     def in_slot(self, label: Label, weekday: str, block: str) -> Comparison:
-        """The label in one block of one weekday, and in all other entries with a time."""
+        """Compare the label's rate in one part of one weekday against all other timed entries."""
         urn = Urn(len(self._window.timed), self._timed_labels[label])
         exposed = self._window.by_slot.get((weekday, block), ())
         inside = Rate([mark.label for mark in exposed].count(label), len(exposed))
@@ -75,18 +79,20 @@ class Comparer:
             favoured = elsewhere.at_least(
                 same_block.hits - inside.hits, same_block.size - inside.of
             )
-            return _by_day(same_block if favoured < HOUR_MATTERS else urn, label, exposed, _began)
+            return _chance_by_day(
+                same_block if favoured < HOUR_MATTERS else urn, label, exposed, _block_day
+            )
 
         return _compare(urn, inside, chance)
 
     def recorded(self, weekday: str, block: str) -> Comparison:
-        """Such weekdays with an entry in the block, and the other days, from first to last."""
+        """Compare how often this weekday has an entry in a part of the day against other days."""
         urn, days = Urn(self._weekdays.total(), self._block_days[block]), self._weekdays[weekday]
         hits = len({mark.began for mark in self._window.by_slot.get((weekday, block), ())})
         return _compare(urn, Rate(hits, days), lambda: urn.at_least(hits, days))
 
     def after(self, label: Label, earlier: Label) -> Comparison:
-        """Entries that the label followed: those with the earlier label, and those with neither."""
+        """Compare how often the label follows `earlier` within a day against after other labels."""
         followed = self._followed_by(label)
         anchors = followed.get(earlier, [])
         urn = _urn_of(followed)
@@ -102,7 +108,7 @@ class Comparer:
         return _compare(urn, inside, chance)
 
     def _backward(self, label: Label, earlier: Label) -> float:
-        """Whether the label sets in more often after the earlier one. A run of it counts once."""
+        """Return the p-value that runs of the label begin more often after `earlier`."""
         onsets = [
             mark
             for before, mark in pairwise(self._window.timed)
@@ -113,37 +119,46 @@ class Comparer:
         return urn.at_least(exposed.count(label), len(exposed))
 
     def tried_with_tags(self, count: int, labels: Iterable[Label]) -> Iterator[tuple[Urn, int]]:
-        """Every test that a label could have had with this many tags, whatever came of it."""
+        """Yield every test of a label against `count` tags, to correct for their number."""
         window = self._window
         days = [
-            len(set(map(_date, marks)))
+            len(set(map(_calendar_day, marks)))
             for tags, marks in window.by_tags.items()
             if len(marks) >= ENOUGH and len(tags) == count and window.states.isdisjoint(tags)
         ]
         return product([Urn(len(window.marks), self._labels[label]) for label in labels], days)
 
     def tried_after_activity(self) -> Iterator[tuple[Urn, int]]:
+        """Yield every test of a label against an activity, to correct for their number."""
         window = self._window
         urns = [Urn(len(window.observed), self._observed_labels[label]) for label in NAMED]
-        return product(urns, [len(set(map(_date, marks))) for marks in window.by_activity.values()])
+        return product(
+            urns, [len(set(map(_calendar_day, marks))) for marks in window.by_activity.values()]
+        )
 
     def tried_in_slots(self) -> Iterator[tuple[Urn, int]]:
+        """Yield every test of a label against a time of the week, to correct for their number."""
         window = self._window
         labels = (label for label in NAMED if label is not Label.GOBLIN_HOURS)
         urns = [Urn(len(window.timed), self._timed_labels[label]) for label in labels]
-        return product(urns, [len(set(map(_began, marks))) for marks in window.by_slot.values()])
+        return product(
+            urns, [len(set(map(_block_day, marks))) for marks in window.by_slot.values()]
+        )
 
     def tried_recorded(self) -> Iterator[tuple[Urn, int]]:
+        """Yield every test of when entries are made, to correct for their number."""
         urns = [Urn(self._weekdays.total(), days) for days in self._block_days.values()]
         return product(urns, self._weekdays.values())
 
     def tried_after(self) -> Iterator[tuple[Urn, int]]:
+        """Yield every test of one label following another, to correct for their number."""
         for label in NAMED:
             followed = self._followed_by(label)
             for earlier in followed.keys() & NAMED:
                 yield _urn_of(followed), len(dict(followed[earlier]))
 
     def _followed_by(self, label: Label) -> Followed:
+        """Group the other entries by their label, noting whether this one followed each."""
         if label not in self._followed:
             followed = self._followed[label] = defaultdict(list)
             for mark in self._window.timed:
@@ -154,16 +169,19 @@ class Comparer:
 
 
 def _urn_of(followed: Followed) -> Urn:
+    """Return the population of entries, in which a hit is one that the label followed."""
     everyone = [was for group in followed.values() for _, was in group]
     return Urn(len(everyone), sum(everyone))
 
 
-def _among(urn: Urn, label: Label, exposed: Sequence[Mark]) -> Comparison:
+def _compare_entries(urn: Urn, label: Label, exposed: Sequence[Mark]) -> Comparison:
+    """Compare the label's rate in the exposed entries against the rest of the population."""
     inside = Rate([mark.label for mark in exposed].count(label), len(exposed))
-    return _compare(urn, inside, lambda: _by_day(urn, label, exposed, _date))
+    return _compare(urn, inside, lambda: _chance_by_day(urn, label, exposed, _calendar_day))
 
 
 def _compare(urn: Urn, inside: Rate, chance: Callable[[], float]) -> Comparison:
+    """Build a comparison, working out its p-value only if the difference is large enough."""
     outside = Rate(urn.hits - inside.hits, urn.size - inside.of)
     in_favour = inside.hits * (outside.of - outside.hits)
     against = outside.hits * (inside.of - inside.hits)
@@ -171,10 +189,10 @@ def _compare(urn: Urn, inside: Rate, chance: Callable[[], float]) -> Comparison:
     return Comparison(inside, outside, chance() if worth_testing else 1.0)
 
 
-def _by_day(
+def _chance_by_day(
     urn: Urn, label: Label, exposed: Sequence[Mark], day: Callable[[Mark], dt.date]
 ) -> float:
-    """Two ways to count a day once, which share the error between them.
+    """Return a link's p-value with each day counted once, by two tests that share the error.
 
     "Any of its entries has the label" misses nothing on a thin day, and proves nothing on a day of
     twenty entries. "Its first entry has the label" is as good on either.
@@ -191,9 +209,9 @@ def _by_day(
     return min(1.0, firsts, anys / (1 - FIRSTS_SHARE))
 
 
-def _date(mark: Mark) -> dt.date:
+def _calendar_day(mark: Mark) -> dt.date:
     return mark.moment.date
 
 
-def _began(mark: Mark) -> dt.date:
+def _block_day(mark: Mark) -> dt.date:
     return mark.began

@@ -19,17 +19,18 @@ Tally = dict[Signature, list[Mark]]
 
 
 def tally(window: Window, hours: SmallHours | None, recent: dt.date = dt.date.min) -> Tally:
-    """Every signature with its entries, oldest first. The small hours count from `recent` on."""
+    """Group a window's entries by each signature they carry. Small hours count from `recent` on."""
     evidence = defaultdict(list)
     for mark in window.marks:
-        for signature in (*_counts(mark), *_links(mark, window)):
+        for signature in (*_count_signatures(mark), *_link_signatures(mark, window)):
             evidence[signature].append(mark)
         if hours and mark.moment.date >= recent and mark.moment in hours:
             evidence[Signature(Kind.SMALL_HOURS, Key(block="small-hours"))].append(mark)
     return dict(evidence)
 
 
-def _counts(mark: Mark) -> Iterator[Signature]:
+def _count_signatures(mark: Mark) -> Iterator[Signature]:
+    """Yield the signatures of plain counts that an entry carries, such as its label or a word."""
     if mark.label in NAMED:
         yield Signature(Kind.LABEL, Key(mark.label))
     if mark.topic:
@@ -42,7 +43,8 @@ def _counts(mark: Mark) -> Iterator[Signature]:
         yield Signature(Kind.TEMPORAL, Key(day=1))
 
 
-def _links(mark: Mark, window: Window) -> Iterator[Signature]:
+def _link_signatures(mark: Mark, window: Window) -> Iterator[Signature]:
+    """Yield the signatures of links that an entry carries, such as its label with a tag."""
     label, block, weekday = mark.label, mark.block, WEEKDAYS[mark.began.weekday()]
     if block:
         yield Signature(Kind.TEMPORAL, Key(weekday=weekday, block=block))
@@ -60,7 +62,7 @@ def _links(mark: Mark, window: Window) -> Iterator[Signature]:
 
 
 def behavioural(tags: Iterable[str], label: Label, window: Window) -> tuple[str, ...]:
-    """The tags that can be a label's context without going in a circle."""
+    """Return the tags that can be a label's context: no state words, and no restatement of it."""
     return tuple(
         tag
         for tag in tags
@@ -69,18 +71,19 @@ def behavioural(tags: Iterable[str], label: Label, window: Window) -> tuple[str,
 
 
 def words_for(signature: Signature, mark: Mark) -> list[str]:
-    """The words of an entry that a pattern of words rests on, as the entry spells them."""
+    """Return the words of an entry that belong to a word pattern, as the entry spells them."""
     belongs = family_of if signature.kind is Kind.DRIFT else stem
     return [word for word in mark.vocabulary if belongs(word) == signature.key.word]
 
 
 def days_of(signature: Signature, evidence: Sequence[Mark]) -> list[dt.date]:
-    """The different days of some evidence, in order. A night belongs to the day it began."""
+    """Return the distinct days of these entries, in order. A night belongs to the day it began."""
     by_block = signature.key.weekday is not None
     return sorted({mark.began if by_block else mark.moment.date for mark in evidence})
 
 
 def meets_threshold(signature: Signature, evidence: Sequence[Mark]) -> bool:
+    """Whether a signature has enough entries, on enough days, to be a pattern."""
     key = signature.key
     if len(evidence) < (ENOUGH_WORDS if key.word else ENOUGH):
         return False

@@ -20,7 +20,7 @@ DETECT_EVERY = 3
 
 
 class Diary(Struct, frozen=True):
-    """What detection is told."""
+    """What detection needs to know: the entries, the time and the user's small hours."""
 
     traces: Sequence[Trace]
     newest: Sequence[float]
@@ -30,7 +30,7 @@ class Diary(Struct, frozen=True):
 
 
 def detect(diary: Diary, known: Iterable[Pattern], *, discover: bool = True) -> list[Pattern]:
-    """Every pattern, recounted and ranked. Without `discover`, no new one is made.
+    """Recount and rank the known patterns and, with `discover`, find new ones.
 
     A known pattern with no title or no text, as `forgetting` leaves it, is worded afresh.
     """
@@ -45,17 +45,18 @@ def detect(diary: Diary, known: Iterable[Pattern], *, discover: bool = True) -> 
             patterns[signature] = Pattern(
                 signature.id, signature, "", Standing.COUNT, moment, moment
             )
-    scales = Scales(window, diary.mode_names)
-    return arrange(_recount(p, evidence.get(s, ()), scales, diary) for s, p in patterns.items())
+    tester = Scales(window, diary.mode_names)
+    return arrange(_recount(p, evidence.get(s, ()), tester, diary) for s, p in patterns.items())
 
 
-def _recount(pattern: Pattern, evidence: Sequence[Mark], scales: Scales, diary: Diary) -> Pattern:
+def _recount(pattern: Pattern, evidence: Sequence[Mark], tester: Scales, diary: Diary) -> Pattern:
+    """Update one pattern's evidence, state, test against chance and wording."""
     signature = pattern.signature
     first, last = pattern.first_seen, pattern.last_seen
     if evidence:
         first, last = evidence[0].moment, evidence[-1].moment
     life = age(pattern.life, Support(signature, evidence, last.instant, diary.newest), diary.now)
-    link = scales.weigh(signature) if evidence else None
+    link = tester.weigh(signature) if evidence else None
     words = spellings(signature, evidence)
     frozen = life.muted and pattern.text  # it stays as the user last saw it
     return replace(
@@ -73,13 +74,14 @@ def _recount(pattern: Pattern, evidence: Sequence[Mark], scales: Scales, diary: 
 
 
 def _kept_title(pattern: Pattern, words: Collection[str]) -> str:
-    """Its title, unless that names a family by a head word that the user hasn't written."""
+    """Return the pattern's title, or "" if it uses a family's head word that wasn't written."""
     head = pattern.signature.key.word if pattern.signature.kind is Kind.DRIFT else None
     unwritten = words and head not in words and head in pattern.title.replace(",", "").split()[1:]
     return "" if unwritten else pattern.title
 
 
 def _standing(signature: Signature, link: Link | None) -> Standing:
+    """Classify a pattern as a plain count, a clear link, or a link that could be chance."""
     if not signature.is_link:
         return Standing.COUNT
     return Standing.CLEAR if link and link.chance <= CLEAR else Standing.COULD_BE_CHANCE

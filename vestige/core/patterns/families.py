@@ -8,12 +8,15 @@ from vestige.wording import lookup
 
 
 def is_state_word(tag: str) -> bool:
-    """By its exact spelling, since a stem would take a blocked "drain" for "drained"."""
+    """Whether a tag is a listed word for a feeling or a state.
+
+    By its exact spelling, since a stem would take a blocked "drain" for "drained".
+    """
     return tag in _heads("words")
 
 
 def family_of(word: str) -> str | None:
-    """The head word of the family that a tone or state word belongs to."""
+    """Return the head word of the family that a tone or state word belongs to, if any."""
     return _heads("words").get(word) or _heads("stems").get(stem(word)) or None
 
 
@@ -25,11 +28,12 @@ def restates(tag: str, label: Label) -> bool:
 
 @cache
 def _heads(table: str) -> dict[str, str]:
-    """Each word with its head, which is empty for a word in no family."""
+    """Map each listed word to its family's head word, which is empty for a word in no family."""
     families: dict[str, str] = lookup(f"families.{table}")
     return {word: head for head, members in families.items() for word in members.split()}
 
 
 @cache
 def _restating(label: Label) -> frozenset[str]:
+    """Return the words that only say a label again."""
     return frozenset((label, *lookup("patterns.restating").get(label, "").split()))

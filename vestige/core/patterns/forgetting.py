@@ -10,21 +10,23 @@ from vestige.core.patterns.pattern import Pattern
 
 
 def borne_out(pattern: Pattern, carried: Tally) -> bool:
-    """Whether these entries carry its key, and every word that it has shown."""
+    """Whether the remaining entries still carry a pattern's key, and every word it has shown."""
     evidence = carried.get(pattern.signature, ())
     return bool(evidence) and spellings(pattern.signature, evidence).keys() >= {*pattern.spellings}
 
 
 def reworded(pattern: Pattern, carried: Tally) -> Pattern:
-    """The pattern with a title from the words that are left, and the rest to be said afresh."""
+    """Retitle a pattern from the words that remain, and clear its other wording."""
     words = spellings(pattern.signature, carried[pattern.signature])
     kept = tuple(sorted(words))
     return replace(unfrozen(pattern), title=title(pattern.signature, words), spellings=kept)
 
 
 def unfrozen(pattern: Pattern) -> Pattern:
+    """Clear a pattern's claim and callout, so that the next count words them again."""
     return replace(pattern, text="", callout=None)
 
 
 def rests_on(pattern: Pattern, entry_ids: Collection[str]) -> bool:
+    """Whether any of these entries is evidence for the pattern."""
     return any(entry_id in entry_ids for entry_id in pattern.entries)

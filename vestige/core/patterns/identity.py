@@ -12,6 +12,8 @@ from vestige.core.reading import Label
 
 
 class Kind(StrEnum):
+    """The kinds of pattern. The values are stored, and hashed into ids."""
+
     LABEL = "template_recurrence"
     SMALL_HOURS = "time_of_day_cluster"
     COMMITMENT = "commitment_recurrence"
@@ -24,7 +26,7 @@ class Kind(StrEnum):
 
 
 class Key(Struct, frozen=True, omit_defaults=True, gc=False):
-    """Each kind sets only its own fields, and only those are hashed."""
+    """What a pattern is about. Each kind sets only its own fields, and only those are hashed."""
 
     label: Label | None = None
     tags: tuple[str, ...] | None = None
@@ -37,6 +39,8 @@ class Key(Struct, frozen=True, omit_defaults=True, gc=False):
 
 
 class Signature(Struct, frozen=True, gc=False):
+    """A pattern's identity: its kind, and what it is about."""
+
     kind: Kind
     key: Key
 
@@ -47,11 +51,12 @@ class Signature(Struct, frozen=True, gc=False):
 
     @property
     def id(self) -> str:
+        """The pattern's id: the SHA-256 of its canonical JSON."""
         return hashlib.sha256(self.canonical).hexdigest()
 
     @property
     def activity(self) -> str | None:
-        """Its tag, if that tells of the stretch before the entries and not of their words."""
+        """The pattern's tag if it names computer activity before the entries, or else None."""
         return next((tag for tag in self.key.tags or () if tag.startswith(PREFIX)), None)
 
     @property

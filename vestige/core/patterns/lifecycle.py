@@ -18,6 +18,8 @@ ENTRIES_TO_CLOSE = 10
 
 
 class State(StrEnum):
+    """Where a pattern is in its lifecycle."""
+
     ACTIVE = "active"
     SKIPPED = "skipped"
     DROPPED = "dropped"
@@ -26,6 +28,8 @@ class State(StrEnum):
 
 
 class Move(StrEnum):
+    """A change of a pattern's state, made by the user or by time and evidence."""
+
     SKIP = "skip"
     DROP = "drop"
     RESTART = "restart"
@@ -52,7 +56,7 @@ TRANSITIONS = {
 
 
 class Life(Struct, frozen=True, omit_defaults=True):
-    """All that a move changes, and so all that an undo puts back."""
+    """A pattern's state with its timers: all that a move changes, and an undo puts back."""
 
     state: State = State.ACTIVE
     skipped_until: dt.datetime | None = None
@@ -66,7 +70,7 @@ class Life(Struct, frozen=True, omit_defaults=True):
 
 
 class Support(Struct, frozen=True):
-    """What the diary says about one pattern now."""
+    """The present evidence for one pattern, which decides its automatic moves."""
 
     signature: Signature
     evidence: Sequence[Mark]
@@ -75,16 +79,19 @@ class Support(Struct, frozen=True):
 
 
 def allows(life: Life, how: Move) -> bool:
+    """Whether the user may make this move from the pattern's present state."""
     return how in (Move.SKIP, Move.DROP, Move.RESTART) and (life.state, how) in TRANSITIONS
 
 
 def user_move(life: Life, how: Move, now: dt.datetime) -> Life:
+    """Apply the user's skip, drop or restart, refusing one that the state doesn't allow."""
     if not allows(life, how):
         raise Refused("errors.bad_move", move=how, state=life.state.replace("_", " "))
     return _move(life, how, now)
 
 
 def _move(life: Life, how: Move, now: dt.datetime, last_seen: float = 0) -> Life:
+    """Apply one move of the transition table."""
     return Life(
         TRANSITIONS[life.state, how],
         skipped_until=now.astimezone(dt.UTC) + SKIP if how is Move.SKIP else None,
@@ -94,11 +101,11 @@ def _move(life: Life, how: Move, now: dt.datetime, last_seen: float = 0) -> Life
 
 
 def age(life: Life, support: Support, now: dt.datetime) -> Life:
-    """The life after every move that time and evidence have made due."""
+    """Apply every automatic move that time and evidence have made due."""
     if life.skipped_until and life.skipped_until > now + 2 * SKIP:
         # It was skipped by a clock that ran far ahead, and would otherwise stay so for years.
         life = replace(life, skipped_until=now.astimezone(dt.UTC) + SKIP)
-    while how := _due(life, support, now):
+    while how := _due_move(life, support, now):
         life = _move(life, how, now, support.last_seen)
     if life.closed_after > (now + 2 * SKIP).timestamp():
         # It closed after an entry dated far ahead, and no new entry could bring it back for years.
@@ -106,7 +113,8 @@ def age(life: Life, support: Support, now: dt.datetime) -> Life:
     return life
 
 
-def _due(life: Life, support: Support, now: dt.datetime) -> Move | None:
+def _due_move(life: Life, support: Support, now: dt.datetime) -> Move | None:
+    """Return the next automatic move that is due, or None."""
     holds = meets_threshold(support.signature, support.evidence)
     stale_before = (now - STALE).timestamp()
     match life.state:

@@ -20,6 +20,8 @@ SAYABLE = 0.01  # a callout is one of many looks at a growing diary, so it asks 
 
 
 class Test(StrEnum):
+    """The kinds of statistical test that a link can be put to."""
+
     TAG = "tag"
     TAGS = "tags"
     SLOT = "slot"
@@ -46,7 +48,7 @@ class Link(Struct, frozen=True, gc=False):
 
 
 class Scales:
-    """Weighs the links of one window."""
+    """Tests the links of one window against chance, correcting for how many were tried."""
 
     def __init__(self, window: Window, mode_names: Mapping[str, str]) -> None:
         self._window, self._mode_names = window, mode_names
@@ -62,7 +64,10 @@ class Scales:
         self._trials = cache(lambda test: Trials(tried[test]()))
 
     def weigh(self, signature: Signature) -> Link | None:
-        """None for a plain count, and for a pair with no tag left to be tested on."""
+        """Test a signature's link.
+
+        Return None for a plain count, or a pair with no testable tag.
+        """
         comparer = self._comparer
         match signature.key:
             case Key(label=Label() as label) if tag := signature.activity:
@@ -82,6 +87,7 @@ class Scales:
         return None
 
     def _link(self, test: Test, found: Comparison, tags: tuple[str, ...] = ()) -> Link:
+        """Correct a comparison's p-value for all the tests of its kind, and return the link."""
         chance = 1.0
         if found.chance <= CLEAR * SHARES[test]:
             chance = min(1.0, self._trials(test).any_as_rare(found.chance) / SHARES[test])

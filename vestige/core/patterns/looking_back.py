@@ -25,13 +25,19 @@ class Offer(Struct, frozen=True):
 
 
 def look_back(diary: Diary, known: Iterable[Pattern]) -> list[Pattern]:
-    """Counted from nothing, since what is stored knows of later entries. Skip and Drop hold."""
+    """Detect the patterns as they stood on an earlier day.
+
+    Counted from nothing, since what is stored knows of later entries. Skip and Drop hold.
+    """
     muted = {pattern.id: pattern.life for pattern in known if pattern.life.muted}
     return arrange(replace(p, life=muted.get(p.id, p.life)) for p in detect(diary, ()))
 
 
 def offer(entries_by_day: Sequence[tuple[dt.date, int]], present: int) -> Offer | None:
-    """The latest window that isn't thin, or failing that the fullest. The days come in order."""
+    """Suggest an earlier day to look back at: the latest with enough entries, else the fullest.
+
+    The days must come in order.
+    """
     days = [day for day, _ in entries_by_day]
     totals = [0, *accumulate(count for _, count in entries_by_day)]
     offers = [

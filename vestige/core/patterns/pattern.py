@@ -11,12 +11,16 @@ from vestige.core.patterns.links import SAYABLE, Link
 
 
 class Standing(StrEnum):
+    """How far a pattern can be trusted: a clear link, a plain count, or perhaps chance."""
+
     CLEAR = "clear"
     COUNT = "count"
     COULD_BE_CHANCE = "could_be_chance"
 
 
 class Pattern(Struct, frozen=True):
+    """Something that recurs in the diary, with its evidence, wording and state."""
+
     id: str
     signature: Signature
     title: str
@@ -34,7 +38,7 @@ class Pattern(Struct, frozen=True):
 
     @property
     def stands(self) -> bool:
-        """Whether it is active, no accident, and no restatement of another."""
+        """Whether it is active, not likely to be chance, and not folded under another."""
         sound = self.standing is not Standing.COULD_BE_CHANCE
         return self.life.state is State.ACTIVE and sound and not self.folded_under
 

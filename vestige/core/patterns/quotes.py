@@ -16,16 +16,22 @@ SHORTEST = 30
 
 
 class Quote(Struct, frozen=True):
+    """The words of one entry that are shown as evidence for a pattern."""
+
     entry: str
     moment: Moment
     text: str | None  # None for a quiet entry, which counts but is never quoted
 
 
 def quote(signature: Signature, entry: Entry) -> Quote:
-    return Quote(entry.id, entry.moment, None if entry.reading.quiet else _words(signature, entry))
+    """Pick the words of an entry that best show a pattern. A quiet entry gives none."""
+    return Quote(
+        entry.id, entry.moment, None if entry.reading.quiet else _evidence_text(signature, entry)
+    )
 
 
-def _words(signature: Signature, entry: Entry) -> str:
+def _evidence_text(signature: Signature, entry: Entry) -> str:
+    """Pick an entry's commitment, or its sentence with the pattern's tags or words."""
     reading, key = entry.reading, signature.key
     if signature.kind is Kind.COMMITMENT and reading.commitment.value:
         return _shorten(reading.commitment.value.quote)
@@ -36,7 +42,7 @@ def _words(signature: Signature, entry: Entry) -> str:
 
 
 def telling_words(entry: Entry, names: Iterable[str] = ()) -> str:
-    """The sentence that best shows these tags or words, or else the entry's label."""
+    """Return the entry's sentence that best shows these tags or words, or else its label."""
     reading = entry.reading
     sought = {stem(word) for name in names for word in words(name)}
 
@@ -56,7 +62,7 @@ def telling_words(entry: Entry, names: Iterable[str] = ()) -> str:
 
 
 def _opening(text: str) -> str:
-    """As many whole sentences of the first line as fit."""
+    """Return as many whole sentences of a text's first line as fit in a quote."""
     line = text.partition("\n")[0]
     starts = takewhile(lambda start: len(start) <= LONGEST, accumulate(sentences(line)))
     return max(starts, key=len, default="").strip() or _shorten(line)

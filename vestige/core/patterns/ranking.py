@@ -25,9 +25,9 @@ _KINDS = (
 
 
 def arrange(patterns: Iterable[Pattern]) -> list[Pattern]:
-    """The patterns in order, each marked if it is folded or beyond the end of the list."""
+    """Rank patterns, marking those that restate a stronger one or don't fit in the list."""
     folded = list(_fold(sorted(patterns, key=_strength)))
-    standing = _varied([pattern for pattern in folded if pattern.stands])
+    standing = _interleave_kinds([pattern for pattern in folded if pattern.stands])
     # However many links there are, they leave room for the plain label counts.
     others = [p for p in standing if p.signature.kind is not Kind.LABEL]
     out = {pattern.id for pattern in others[LISTED - (len(standing) - len(others)) :]}
@@ -36,39 +36,44 @@ def arrange(patterns: Iterable[Pattern]) -> list[Pattern]:
 
 
 def _fold(by_strength: Iterable[Pattern]) -> Iterator[Pattern]:
-    """A skipped or dropped pattern keeps its restatements, which would else take its place."""
+    """Mark each pattern that restates a stronger one as folded under it.
+
+    A skipped or dropped pattern keeps its restatements, which would else take its place.
+    """
     hosts: list[tuple[Pattern, frozenset[str]]] = []
     for pattern in by_strength:
         host = None
         alive = pattern.life.state is State.ACTIVE or pattern.life.muted
         if alive and pattern.entries and pattern.standing is not Standing.COULD_BE_CHANCE:
             entries = frozenset(pattern.entries)
-            if not (host := _host(pattern, entries, hosts)):
+            if not (host := _restated_pattern(pattern, entries, hosts)):
                 hosts.append((pattern, entries))
         yield replace(pattern, folded_under=host, crowded_out=False)
 
 
-def _varied(by_strength: Sequence[Pattern]) -> list[Pattern]:
-    """After the links and labels the kinds take turns, so that one can't fill the list."""
+def _interleave_kinds(by_strength: Sequence[Pattern]) -> list[Pattern]:
+    """Reorder patterns so that, after the links and labels, the kinds take turns."""
     seen: Counter[Kind] = Counter()
     rounds = {}
     for pattern in by_strength:
         kind = pattern.signature.kind
-        seen[kind] += kind is not Kind.LABEL and (pattern.link is None or _dull(pattern))
+        seen[kind] += kind is not Kind.LABEL and (
+            pattern.link is None or _links_to_brain_dump(pattern)
+        )
         rounds[pattern.id] = seen[kind]
     return sorted(by_strength, key=lambda pattern: rounds[pattern.id])
 
 
 def fitness(pattern: Pattern) -> tuple[int, int, float, int, str]:
-    """As an entry's match: a clear link before a count, then most evidence, then most recent."""
+    """A sort key for an entry's matches: clear links, then most evidence, then most recent."""
     kind, latest = _KINDS.index(pattern.signature.kind), pattern.last_seen.instant
     return _STANDINGS[pattern.standing], -len(pattern.entries), -latest, kind, pattern.id
 
 
 def _strength(pattern: Pattern) -> tuple[object, ...]:
-    """Clear links, the least likely first; then the labels; then the other counts."""
+    """A sort key for the list: clear links, the surest first; then labels; then other counts."""
     signature, link = pattern.signature, pattern.link
-    dull = _dull(pattern)
+    dull = _links_to_brain_dump(pattern)
     place = _STANDINGS[Standing.COUNT if dull else pattern.standing]
     # However sure, a pair is wordier than its one tag, and a bare weekday says less than a label.
     lesser = link is not None and (signature.kind is Kind.TAG_PAIR or not signature.key.label)
@@ -77,14 +82,15 @@ def _strength(pattern: Pattern) -> tuple[object, ...]:
     return place, dull, not_label, lesser, chance, vague, fitness(pattern)
 
 
-def _dull(pattern: Pattern) -> bool:
-    """A link to Brain Dump is a link to nothing in particular."""
+def _links_to_brain_dump(pattern: Pattern) -> bool:
+    """Whether a pattern is a clear link to Brain Dump, which is a link to nothing in particular."""
     return pattern.signature.key.label is Label.BRAIN_DUMP and pattern.standing is Standing.CLEAR
 
 
-def _host(
+def _restated_pattern(
     pattern: Pattern, entries: frozenset[str], hosts: Sequence[tuple[Pattern, frozenset[str]]]
 ) -> str | None:
+    """Return the id of a stronger pattern on nearly the same entries, or None."""
     if pattern.signature.kind is Kind.LABEL:  # the plainest statement, and never folded
         return None
     key = pattern.signature.key
@@ -102,4 +108,5 @@ def _host(
 
 
 def _shares_words(pattern: Pattern, host: Pattern) -> bool:
+    """Whether a word pattern's words belong to a drift pattern's family."""
     return any(family_of(word) == host.signature.key.word for word in pattern.spellings)

@@ -37,7 +37,7 @@ class Trace(Struct, frozen=True):
 
 
 class Mark(Struct, frozen=True, gc=False):
-    """What counts in one entry."""
+    """An entry reduced to the values that count towards patterns."""
 
     id: str
     moment: Moment
@@ -54,10 +54,10 @@ class Mark(Struct, frozen=True, gc=False):
 
 
 class Window:
-    """Some entries, oldest first, and who among them has each tag, slot and label."""
+    """The entries being counted, oldest first, indexed by tag, time of the week and label."""
 
     def __init__(self, traces: Iterable[Trace]) -> None:
-        self.marks = sorted(map(_mark, traces), key=lambda mark: (mark.instant, mark.id))
+        self.marks = sorted(map(_reduce, traces), key=lambda mark: (mark.instant, mark.id))
         self.timed = [mark for mark in self.marks if mark.block]
         self.observed = [mark for mark in self.marks if mark.activity is not None]
         self.by_activity: dict[str, list[Mark]] = defaultdict(list)
@@ -86,18 +86,22 @@ class Window:
         return place > 0 and mark.instant - instants[place - 1] <= _FOLLOWS_SECONDS
 
     def comes_before(self, mark: Mark, label: Label) -> bool:
+        """Whether a timed entry has one with this label in the 24 hours after it."""
         instants = self._instants[label]
         place = bisect_right(instants, mark.instant)
         return place < len(instants) and instants[place] - mark.instant <= _FOLLOWS_SECONDS
 
 
 def window_start(today: dt.date, days: int = WINDOW_DAYS) -> dt.date:
-    """The first day of the window that ends with today."""
+    """Return the first day of the counting window.
+
+    The first day of the window that ends with today.
+    """
     return today - dt.timedelta(days - 1)
 
 
 def block_of(moment: Moment) -> tuple[str | None, dt.date]:
-    """The block that a moment falls in, and the day on which that block began."""
+    """Return a moment's part of the day, such as "evening", and the day on which that began."""
     if moment.at is None:
         return None, moment.date
     for block, first_hour in BLOCKS.items():
@@ -106,7 +110,8 @@ def block_of(moment: Moment) -> tuple[str | None, dt.date]:
     return "night", moment.date - dt.timedelta(1)
 
 
-def _mark(trace: Trace) -> Mark:
+def _reduce(trace: Trace) -> Mark:
+    """Reduce an entry to the values that count towards patterns."""
     reading, tags = trace.reading, trace.reading.counted_tags
     states = tuple(tag.name for tag in tags if _is_state(tag) and tag.name not in _FILLER)
     commitment = reading.commitment.counted
@@ -118,19 +123,22 @@ def _mark(trace: Trace) -> Mark:
         label=reading.label.counted,
         tags=tuple(sorted({tag.name for tag in tags})),
         states=states,
-        vocabulary=_written(states, trace.text),
+        vocabulary=_tags_in_text(states, trace.text),
         topic=commitment.topic if commitment else None,
         quiet=reading.quiet,
         activity=trace.activity,
     )
 
 
-def _written(tags: tuple[str, ...], text: str) -> tuple[str, ...]:
-    """The tags that the text has, word for word."""
+def _tags_in_text(tags: tuple[str, ...], text: str) -> tuple[str, ...]:
+    """Return the tags that the text has, word for word."""
     joined = f"-{kebab(text)}-" if tags else ""
     return tuple(tag for tag in tags if f"-{tag}-" in joined)
 
 
 def _is_state(tag: Tag) -> bool:
-    """The lenses tell a state word from its context. A typed or imported tag comes with none."""
+    """Whether a tag names a feeling or a state.
+
+    The lenses tell a state word from its context. A typed or imported tag comes with none.
+    """
     return tag.state or (tag.verdict is Verdict.USER and is_state_word(tag.name))

@@ -16,6 +16,7 @@ WITH_A_SUBJECT = (Label.BUSY_STALLING, Label.DEEP_SPACE, Label.NONSTOP_SPIRAL)
 
 
 def labels(month: Month) -> Iterator[Bit]:
+    """Yield Roast material about each recurring label, and about what it was usually on."""
     for label in NAMED:
         marks = [mark for mark in month.window.marks if mark.label is label]
         if len(marks) > 1:
@@ -28,13 +29,14 @@ def labels(month: Month) -> Iterator[Bit]:
 
 
 def small_hours(month: Month) -> Iterator[Bit]:
+    """Yield Roast material about entries made in the small hours, if there are several."""
     marks = [mark for mark in month.window.timed if month.hours and mark.moment in month.hours]
     if len(marks) > 1:
         yield Bit("small_hours", marks, ("small-hours", Label.GOBLIN_HOURS), month.counts(marks))
 
 
 def links(month: Month) -> Iterator[Bit]:
-    """A link that is clear over its own window, with this month's share of it."""
+    """Yield Roast material about each clear link, with this month's counts for it."""
     comparer = Comparer(month.window)
     for pattern in month.patterns:
         if not pattern.stands or pattern.standing is not Standing.CLEAR:
@@ -65,7 +67,10 @@ def links(month: Month) -> Iterator[Bit]:
 
 
 def promises(month: Month) -> Iterator[Bit]:
-    """The joke is on how much is said. Whether it was then done isn't known."""
+    """Yield Roast material about everyday tasks that were promised three times or more.
+
+    The joke is on how much is said. Whether it was then done isn't known.
+    """
     by_topic = defaultdict(list)
     for mark in month.window.marks:
         commitment = month.entries[mark.id].reading.commitment.value

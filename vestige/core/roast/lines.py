@@ -28,24 +28,29 @@ SOURCES = (
 
 
 class Line(Struct, frozen=True):
+    """One line of a Roast, with the entries that it rests on."""
+
     text: str
     entries: tuple[str, ...]  # all that it counts or quotes, oldest first
     setup: str = ""  # the sentences of `text` that hold its evidence, before the punchline
 
 
 class Roast(Struct, frozen=True):
+    """A Roast's lines, or the reason why there are none."""
+
     persona: Persona
     lines: tuple[Line, ...] = ()
     note: str | None = None  # why there are no lines
 
 
 def roast(month: Month, persona: Persona) -> Roast:
+    """Write a Roast of the month in a persona's voice, if it has enough light entries."""
     if len(month.entries) < ENTRIES_NEEDED:
         return Roast(persona, note=say("roast.too_few", needed=ENTRIES_NEEDED, days=RECENT_DAYS))
     random = Random(month.turn)
     bits = [bit for source in SOURCES for bit in source(month) if month.allows(bit)]
     bits.sort(key=lambda bit: -_weight(bit) * random.uniform(1 - SHUFFLE, 1 + SHUFFLE))
-    act = _Act(month, persona, random)
+    act = _RoastBuilder(month, persona, random)
     act.add(bits, MOST_LINES)
     spares = sorted(prose.anyone(month), key=lambda bit: not month.allows(bit))
     act.add((bit for bit in spares if month.allows(bit) or not bit.about), FEWEST_LINES)
@@ -53,13 +58,13 @@ def roast(month: Month, persona: Persona) -> Roast:
 
 
 def _weight(bit: Bit) -> float:
-    """Its kind's, and a little more for much evidence and for the user's own words."""
+    """Score material by its kind, with a little more for much evidence and for quotes."""
     kind: float = lookup("roast.weights")[bit.pool]
     return kind + min(len(bit.marks), 8) / 4 + bool(bit.quotes)
 
 
-class _Act:
-    """The lines so far. None repeats another's subject or its joke."""
+class _RoastBuilder:
+    """Collects a Roast's lines, so that none repeats another's subject or joke."""
 
     def __init__(self, month: Month, persona: Persona, random: Random) -> None:
         self._month, self._persona, self._random = month, persona, random
@@ -68,29 +73,32 @@ class _Act:
         self.lines: list[Line] = []
 
     def add(self, bits: Iterable[Bit], up_to: int) -> None:
+        """Word material on new subjects, in order, until there are `up_to` lines."""
         for bit in bits:
             if len(self.lines) < up_to and self._subjects.isdisjoint(bit.about):
-                self._say(bit)
+                self._add_line(bit)
 
-    def _say(self, bit: Bit) -> None:
+    def _add_line(self, bit: Bit) -> None:
+        """Word material with an unused joke, and keep the line if it passes the guard."""
         texts = tuple(self._month.entries[mark.id].text for mark in bit.marks)
         evidence = Evidence(texts, tuple(bit.facts.values()))
         speaker = Speaker("roast", self._persona, self._random.randrange(1 << 16))
         framed = speaker.lines([f"frames.{bit.pool}"], bit.facts | bit.quotes)
-        fresh = (line for line in framed if _joke(line, evidence) not in self._jokes)
+        fresh = (line for line in framed if _punchline(line, evidence) not in self._jokes)
         if text := guard(fresh, evidence):
-            self._jokes.add(_joke(text, evidence))
+            self._jokes.add(_punchline(text, evidence))
             self._subjects.update(bit.about)
             ids = tuple(mark.id for mark in bit.marks)
             self.lines.append(Line(text, ids, _setup(text, evidence)))
 
 
-def _joke(text: str, evidence: Evidence) -> str:
+def _punchline(text: str, evidence: Evidence) -> str:
+    """Return a line's punchline: what follows its facts."""
     return text.removeprefix(_setup(text, evidence)) or text
 
 
 def _setup(text: str, evidence: Evidence) -> str:
-    """A line up to the end of the last sentence that holds a fact or a quote."""
+    """Return a line up to the end of the last sentence that holds a fact or a quote."""
     own = unquoted(text, evidence)
     ends = (own.rfind(fact) + len(fact) for fact in (*evidence.names, "_") if fact in own)
     sentence_end = _SENTENCE_END.search(own, max(ends, default=1) - 1)

@@ -21,7 +21,7 @@ from vestige.wording import amount
 
 
 class Bit(Struct, frozen=True):
-    """Something to mock, before it has a voice."""
+    """A piece of Roast material: its facts and entries, before it is worded."""
 
     pool: str  # its frames in roast.toml
     marks: Sequence[Mark]  # all that it counts or quotes
@@ -31,7 +31,7 @@ class Bit(Struct, frozen=True):
 
 
 class Month:
-    """The light entries, and what the user has asked not to hear of."""
+    """The month's light entries, and the subjects that the user has muted."""
 
     def __init__(
         self,
@@ -52,16 +52,17 @@ class Month:
         self._hushed = {entry_id for pattern in muted for entry_id in pattern.entries}
 
     def allows(self, bit: Bit) -> bool:
-        """A muted pattern stays out by its name, and by its entries."""
+        """Whether material avoids every skipped or dropped pattern, by subject and by entries."""
         hushed = sum(mark.id in self._hushed for mark in bit.marks)
         return self._muted.isdisjoint(map(stem, bit.about)) and 2 * hushed <= len(bit.marks)
 
     def fair_tags(self, marks: Iterable[Mark], label: Label) -> list[tuple[str, int]]:
-        """The tags that name an everyday thing, with their counts, the commonest first."""
+        """Return the tags that name an everyday thing, with their counts, the commonest first."""
         counts = Counter(t for mark in marks for t in behavioural(mark.tags, label, self.window))
         return [(tag, count) for tag, count in counts.most_common() if is_everyday_thing(tag)]
 
     def counts(self, marks: Sequence[Mark]) -> dict[str, str]:
+        """Word the number of these entries and their days, and their first and last dates."""
         days = sorted({mark.moment.date for mark in marks})
         facts = {"entries": amount(len(marks), "entry"), "days": amount(len(days), "day")}
         if len(days) > 1:
@@ -69,11 +70,12 @@ class Month:
         return facts
 
     def date(self, day: dt.date) -> str:
+        """Format a day for a Roast line."""
         return short_date(day, self.today)
 
 
 def _subjects(signature: Signature) -> list[str]:
-    """What a pattern is about. A link is about its context, and leaves its label free."""
+    """Return what a pattern is about. A link is about its context, and leaves its label free."""
     key = signature.key
     if signature.kind is Kind.SMALL_HOURS:
         return ["small-hours"]

@@ -13,7 +13,7 @@ from vestige.wording import lookup, say
 
 
 def tics(month: Month) -> Iterator[Bit]:
-    """The commonest word of each list, if several entries have it."""
+    """Yield Roast material about listed habitual words that three or more entries use."""
     for tic, listed in lookup("roast.tics").items():
         pattern = re.compile(rf"(?<![\w-])(?:{'|'.join(listed)})(?![\w-])", re.IGNORECASE)
         uses: dict[str, dict[Mark, str]] = defaultdict(dict)
@@ -27,7 +27,7 @@ def tics(month: Month) -> Iterator[Bit]:
 
 
 def synonyms(month: Month) -> Iterator[Bit]:
-    """Three or more of the user's own words for one state."""
+    """Yield Roast material about a state that the user has three or more words for."""
     for head in lookup("roast.mockable_families"):
         spelled: dict[str, str] = {}
         marks: dict[Mark, None] = {}
@@ -43,6 +43,7 @@ def synonyms(month: Month) -> Iterator[Bit]:
 
 
 def favourite(month: Month) -> Iterator[Bit]:
+    """Yield Roast material about the month's commonest everyday tag."""
     for tag, count in month.fair_tags(month.window.marks, Label.BRAIN_DUMP)[:1]:
         marks = month.window.by_tags[tag,]
         if count > 2:
@@ -51,7 +52,7 @@ def favourite(month: Month) -> Iterator[Bit]:
 
 
 def anyone(month: Month) -> Iterator[Bit]:
-    """Lines that need nothing but entries, so that there are three at the least."""
+    """Yield fallback Roast material that any diary has, such as its count of words."""
     marks = month.window.marks
     texts = [entry.text for entry in month.entries.values()]
     length = sum(len(text.split()) for text in texts)
@@ -59,10 +60,10 @@ def anyone(month: Month) -> Iterator[Bit]:
     if block and count > 2:
         then = [mark for mark in marks if mark.block == block]
         yield Bit("block", then, (block,), month.counts(then) | {"block": block})
-    yield Bit("total", marks, (), {"words": _words(length)})
+    yield Bit("total", marks, (), {"words": _format_word_count(length)})
     yield Bit("commas", marks, (), {"commas": f"{sum(text.count(',') for text in texts):,}"})
-    yield Bit("average", marks, (), {"words": _words(round(length / len(texts)))})
+    yield Bit("average", marks, (), {"words": _format_word_count(round(length / len(texts)))})
 
 
-def _words(count: int) -> str:
+def _format_word_count(count: int) -> str:
     return say("roast.one_word" if count == 1 else "roast.words", count=count)

@@ -51,7 +51,7 @@ class Batcher:
     async def run(
         self, sequence: int, tokens: list[int], step: Step | None, *, urgent: bool
     ) -> None:
-        """Decode the tokens into a sequence, then whatever `step` returns, until it returns none."""
+        """Decode the tokens into a sequence, then whatever `step` returns, until that is empty."""
         self._runs.append(run := _Run(sequence, tokens, step, urgent))
         self._changed.set()
         try:

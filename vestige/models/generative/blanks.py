@@ -97,7 +97,7 @@ class Filling(Generic[T]):
         self.opening = self._with_forced([], lead.encode())
 
     def step(self, logits: Logits) -> list[int]:
-        """Pick the next token, and return it with any forced after it; none once the form is full."""
+        """Return the next token, with any that are forced after it; none once the form is full."""
         token = int(logits.argmax())
         if not self._fits(token):  # the grammar is checked after sampling, since it mostly passes
             token = next(

@@ -16,7 +16,7 @@ from vestige.models.generative.batcher import Batcher
 from vestige.models.generative.blanks import Filling, Form
 from vestige.models.generative.chat import frame_of
 from vestige.models.generative.context import SEQUENCES, open_context
-from vestige.models.generative.audio_encoder import Ears
+from vestige.models.generative.ears import Ears
 from vestige.models.generative.prefixes import Prefix, Prefixes, Saved
 from vestige.models.native import Cores
 from vestige.models.profile import Heard, ModelFiles
