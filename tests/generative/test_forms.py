@@ -62,7 +62,7 @@ def test_one_call_gives_the_whole_reading_and_forced_tokens_are_not_sampled(voca
         "label: crashed\ncue: can't stand up\ntags: no lunch, budget review, Zoë\nstate: wiped\n"
         "tone: drained\ncommitment: I'll ring Zoë tomorrow\ntopic: zoë\nfact: meal\n"
         "quote: Skipped lunch\nflag: contradiction\nquote: I'm fine\nagainst: can't stand up\n"
-        "flag: none\nrepeats: 2\ncare: ordinary\n"
+        "flag: none\nrepeats: 2\ncare: light\n"
     )
     form = forms.reading("m", Lens.SKEPTICAL, ENTRY, KNOWN)
     reading, fed, asked = filled(vocabulary, form, wanting(vocabulary, wish))
@@ -79,13 +79,13 @@ def test_one_call_gives_the_whole_reading_and_forced_tokens_are_not_sampled(voca
         Care.LIGHT,
         recurrence=KNOWN[1].id,
     )
-    assert fed == wish.removesuffix(" ordinary\n")
+    assert fed == wish.removesuffix(" light\n")
     assert asked < 0.55 * len(vocabulary.of_text(wish))
 
 
 def test_a_lens_may_abstain_on_everything(vocabulary):
     fields = ("label", "tags", "state", "tone", "commitment", "fact")
-    wish = "".join(f"{field}: none\n" for field in fields) + "care: ordinary\n"
+    wish = "".join(f"{field}: none\n" for field in fields) + "care: plain\n"
     form = forms.reading("m", Lens.LITERAL, ENTRY, ())
     assert filled(vocabulary, form, wanting(vocabulary, wish))[0] == LensReading("m")
 
