@@ -32,11 +32,11 @@ from vestige.core.errors import StoreTrouble, ungrouped
 from vestige.core.jobs import Job, LensResults
 from vestige.core.reading import Lens
 from vestige.device.host import Host
+from vestige.features.activity_upkeep import clean_old_titles
 from vestige.models.compact_profile import CompactProfile
 from vestige.models.profile import Profile
 from vestige.models.profiles import Profiles
 from vestige.models.shelf import Shelf
-from vestige.store import activity, activity_days
 from vestige.store.database import open_store
 from vestige.store.erasure import scrub
 from vestige.store.owners import clear_up
@@ -87,8 +87,7 @@ async def open_engine(
         with closing(profiles), ungrouped():
             await clear_up(store, tapes)
             with suppress(StoreTrouble):  # it stays owed, and a full disk mustn't lock the user out
-                if (kept := await store.read(activity.consented)) and not kept.titles_cleaned:
-                    await store.write(activity_days.clean_titles)
+                await clean_old_titles(store)
                 await scrub(store)
             parts = Parts(
                 host, store, tapes, shelf, profiles, store.owner, Broadcast(), bells, captures

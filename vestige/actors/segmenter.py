@@ -1,27 +1,14 @@
-"""The segmenter: cuts days of activity and learns the modes, when no entry is being read.
+"""The segmenter: keeps the stored activity up to date, when no entry is being read."""
 
-It works on a thread, a day at a time, and holds the store only to load and save.
-"""
-
-import time
-from collections import deque
-from collections.abc import Mapping
 from contextlib import suppress
 
-import msgspec
 import trio
-from msgspec.structs import replace
 
 from vestige.actors.parts import Parts
-from vestige.api.activity import ActivityChanged, Taken
-from vestige.api.events import EntryChanged, PatternsChanged, Stage
-from vestige.core.activity.inputs import BATCH_ROWS, BATCH_SECONDS, Inputs, rows
-from vestige.core.activity.rules import Rules
-from vestige.core.activity.stretches import DAY
+from vestige.api.events import Stage
 from vestige.core.errors import Refused
-from vestige.store import activity, activity_days, matching, patterns, queue
-from vestige.store.activity_days import Stored
-from vestige.store.sql import pack
+from vestige.features import activity_upkeep as upkeep
+from vestige.store import activity, queue
 
 LOOK_SECONDS = 60
 
@@ -31,93 +18,9 @@ async def segmenter(parts: Parts, with_learning: bool) -> None:
     while True:
         consented = await parts.store.read(activity.consented)
         if consented:
-            await tidy(parts)
+            await upkeep.tidy(parts)
             if with_learning and not await parts.store.read(queue.has_work, False):
                 with suppress(Refused):  # it was switched off, or withdrawn, meanwhile
-                    await settle(parts)
+                    await upkeep.settle(parts)
         with trio.move_on_after(LOOK_SECONDS if consented else float("inf")):
             await parts.bells[Stage.SEGMENTING].wait()
-
-
-async def tidy(parts: Parts) -> None:
-    """What is due even while the setting is off: old inputs go, and held callouts are made."""
-    now = parts.host.now()
-    if await parts.store.read(activity_days.expired, now):
-        await parts.store.write(activity_days.expire, now)
-    for entry in await parts.store.write(matching.release, now):
-        parts.events.publish(EntryChanged(entry))
-
-
-async def settle(parts: Parts) -> None:
-    """Cut again what other rules cut, and learn if that is due."""
-    if not (kept := await parts.store.read(activity.allowed)):
-        return
-    rules = Rules(await parts.store.read(activity.rules))
-    if outdated := await parts.store.read(activity_days.outdated, rules.version):
-        await take_in(parts, {number: {} for number in outdated})
-    if outdated or kept.unlearned or kept.modes.is_due(parts.host.now().timestamp()):
-        await learn(parts)
-
-
-async def take_in(parts: Parts, new: Mapping[int, Inputs]) -> Taken:
-    """Each day is saved whole, so an import that is stopped can just be run again."""
-    from vestige.core.activity.cutting import Cutter
-
-    store, added, stretches, days = parts.store, 0, 0, 0
-    kept, rules = await store.read(activity.required), Rules(await store.read(activity.rules))
-    await store.write(activity_days.note_rules, rules.version, rules.text)
-    cutter, first_kept = Cutter(rules, kept.modes), activity_days.first_kept(parts.host.now())
-
-    def cut(old: Stored) -> tuple[Stored, int, int] | None:
-        inputs = msgspec.json.decode(old.inputs or "{}", type=Inputs)
-        if not (update := cutter.update(old.day, inputs, new[old.day.number])):
-            return None
-        body = pack(update.inputs) if old.day.number >= first_kept else None
-        more = len(update.day.stretches) - len(old.day.stretches)
-        return Stored(update.day, old.revision, body, rows(update.inputs)), update.added, more
-
-    waiting, batch, opened = deque(sorted(new)), list[tuple[Stored, int, int]](), time.monotonic()
-    while waiting:
-        began, old = trio.current_time(), await store.read(activity_days.load, waiting.popleft())
-        batch += filter(None, [await trio.to_thread.run_sync(cut, old)])
-        parts.meter.note(Stage.SEGMENTING, began, len(waiting))
-        full = sum(stored.rows for stored, _, _ in batch) >= BATCH_ROWS
-        if batch and (full or not waiting or time.monotonic() - opened >= BATCH_SECONDS):
-            overtaken = await store.write(activity_days.save, [stored for stored, _, _ in batch])
-            waiting += overtaken
-            for stored, events, more in batch:
-                if stored.day.number not in overtaken:
-                    added, stretches, days = added + events, stretches + more, days + 1
-            batch, opened = [], time.monotonic()
-    return Taken(added, 0, max(stretches, 0), days)
-
-
-async def learn(parts: Parts, *, asked: bool = False, anew: bool = False) -> None:
-    """Daily, or when `asked`. Between those, new activity only shows which modes have been seen."""
-    from vestige.core.activity import learning
-
-    instant = parts.host.now().timestamp()
-    while True:
-        old = await parts.store.read(activity.required)
-        known = await parts.store.read(activity_days.extent)
-        end = known.end if known else 0
-        start = min(end, instant) - learning.WINDOW_DAYS * DAY
-        segments = await parts.store.read(activity.segments, old, start, end)
-        modes = await trio.to_thread.run_sync(
-            learning.keep_up, old.modes, segments, instant, asked, anew, abandon_on_cancel=True
-        )
-        new = replace(old, modes=modes, unlearned=False)
-        if await parts.store.write(activity_days.swap, old, new):
-            await parts.store.write(patterns.retitle_activity, parts.host.now())
-            return announce(parts)
-
-
-def announce(parts: Parts) -> None:
-    parts.events.publish(ActivityChanged())
-    parts.events.publish(PatternsChanged())
-
-
-def give_way() -> None:
-    """Called often by a thread that parses: it may be cancelled, and others get the interpreter."""
-    trio.from_thread.check_cancelled()
-    time.sleep(0)

@@ -5,7 +5,6 @@ import datetime as dt
 import trio
 from msgspec.structs import replace
 
-from vestige.actors import segmenter
 from vestige.actors.exporting import renew
 from vestige.actors.parts import Parts
 from vestige.answers.registry import answer
@@ -42,6 +41,7 @@ from vestige.core.activity.stretches import DAY, TRAITS, Span, span_of
 from vestige.core.errors import Refused
 from vestige.core.filters import Filter
 from vestige.core.moments import parse_moment
+from vestige.features import activity_upkeep as upkeep
 from vestige.store import activity, activity_days, entries, erasure, settings
 
 FOLLOW_SECONDS = 60
@@ -73,7 +73,7 @@ async def _status(call: GetActivity, parts: Parts) -> ActivityStatus:
 async def _consent(call: Consent, parts: Parts) -> ActivityStatus:
     await parts.store.write(activity_days.consent, parts.host.now())
     parts.bells[Stage.SEGMENTING].ring()
-    segmenter.announce(parts)
+    upkeep.announce(parts)
     return await _status(GetActivity(), parts)
 
 
@@ -81,7 +81,7 @@ async def _consent(call: Consent, parts: Parts) -> ActivityStatus:
 async def _withdraw(call: Withdraw, parts: Parts) -> None:
     await parts.store.write(activity_days.withdraw, parts.host.now())
     parts.events.publish(EntriesDeleted(()))  # so that screens out of sight drop what they hold
-    segmenter.announce(parts)
+    upkeep.announce(parts)
     await erasure.scrub(parts.store)
     await renew(parts)
 
@@ -92,12 +92,12 @@ async def _import(call: ImportActivity, parts: Parts) -> Taken:
 
     await parts.store.read(activity.required)
     async with parts.host.files.at_hand(call.path) as path:
-        found = await trio.to_thread.run_sync(activitywatch.read, path, segmenter.give_way)
+        found = await trio.to_thread.run_sync(activitywatch.read, path, upkeep.give_way)
     if isinstance(found, Carried):
         return await _restore(found, parts)
     if not found.has_windows and max(found.days) < activity_days.first_kept(parts.host.now()):
         raise Refused("activity.errors.old_without_windows", file=call.path, days=KEPT_DAYS)
-    taken = await segmenter.take_in(parts, found.days)
+    taken = await upkeep.take_in(parts, found.days)
     events = found.events
     del found  # learning needs the memory
     await _catch_up(parts)
@@ -115,9 +115,9 @@ async def _sync(call: SyncActivity, parts: Parts) -> Taken:
     if call.since:  # from a day before, so that nothing that was under way then is cut
         starts, default = {}, max(span_of(call.since, call.since, parts.host.zone).start - DAY, 0)
     harvest, latest = await trio.to_thread.run_sync(
-        fetch, call.port, starts, default, segmenter.give_way, abandon_on_cancel=True
+        fetch, call.port, starts, default, upkeep.give_way, abandon_on_cancel=True
     )
-    taken = await segmenter.take_in(parts, harvest.days)
+    taken = await upkeep.take_in(parts, harvest.days)
     synced = {name: min(at, now) for name, at in latest.items()}
     await parts.store.write(activity_days.amend, lambda k: replace(k, synced=k.synced | synced))
     await _catch_up(parts)
@@ -170,7 +170,7 @@ async def _before(call: GetStretchBefore, parts: Parts) -> Shown | None:
 @answer.register
 async def _modes(call: ListModes, parts: Parts) -> list[ListedMode]:
     if call.relearn:
-        await segmenter.learn(parts, asked=True)
+        await upkeep.learn(parts, asked=True)
     kept = await _catch_up(parts)
     return await _listed(kept.modes.listed(), kept, parts)
 
@@ -179,7 +179,7 @@ async def _modes(call: ListModes, parts: Parts) -> list[ListedMode]:
 async def _rename(call: RenameMode, parts: Parts) -> ListedMode:
     await _catch_up(parts)
     mode = await parts.store.write(activity_days.rename, call.mode, call.name, parts.host.now())
-    segmenter.announce(parts)
+    upkeep.announce(parts)
     return (await _listed([mode], await parts.store.read(activity.required), parts))[0]
 
 
@@ -192,7 +192,7 @@ async def _noise(call: ListNoise, parts: Parts) -> list[Period]:
 async def _mark(call: MarkNoise, parts: Parts) -> Period:
     span = span_of(call.start, call.end, parts.host.zone)
     await parts.store.write(activity_days.amend, lambda kept: kept.with_noise(span))
-    await segmenter.learn(parts, anew=True)
+    await upkeep.learn(parts, anew=True)
     return _period(span, parts)
 
 
@@ -201,7 +201,7 @@ async def _unmark(call: UnmarkNoise, parts: Parts) -> list[Period]:
     span = span_of(call.start, call.end, parts.host.zone) if call.start else None
     before = await parts.store.read(activity.required)
     after = await parts.store.write(activity_days.amend, lambda kept: kept.without_noise(span))
-    await segmenter.learn(parts, anew=True)
+    await upkeep.learn(parts, anew=True)
     return [_period(span, parts) for span in before.noise if span not in after.noise]
 
 
@@ -221,8 +221,8 @@ async def _set_rules(call: SetTitleRules, parts: Parts) -> None:
 
 
 async def _catch_up(parts: Parts) -> Kept:
-    await segmenter.tidy(parts)
-    await segmenter.settle(parts)
+    await upkeep.tidy(parts)
+    await upkeep.settle(parts)
     parts.bells[Stage.SEGMENTING].ring()  # another process may have recorded the consent
     return await parts.store.read(activity.required)
 

@@ -5,7 +5,6 @@ import shlex
 import click
 from rich.console import Group
 
-from vestige.api.activity import GetStretchBefore
 from vestige.api.captures import RetryRecording
 from vestige.api.entries import (
     AcceptReeval,
@@ -17,13 +16,13 @@ from vestige.api.entries import (
     RetryEntry,
 )
 from vestige.api.waiting import GetQueue
-from vestige.cli import activity_views, entry_views, takes
+from vestige.cli import entry_views, takes
 from vestige.cli.entry_shapes import entry_json
-from vestige.cli.learning import after_correction
 from vestige.cli.session import Session, engine_command, fetch_models, have_read
 from vestige.cli.terminal import text
 from vestige.core.corrections import Correction
 from vestige.engine import Duty, Engine
+from vestige.features import cli_seams
 from vestige.wording import say
 
 entry_argument = click.argument("entry", metavar="ID")
@@ -35,11 +34,11 @@ entry_argument = click.argument("entry", metavar="ID")
 async def show(session: Session, engine: Engine, entry: str) -> None:
     """Show one entry, with each lens's reading."""
     found = await engine.ask(GetEntry(entry))
-    stretch = await engine.ask(GetStretchBefore(found.id))
+    context = await cli_seams.fetch_context(engine, found)
     session.give(
-        lambda: entry_json(found) | {"stretch": stretch and activity_views.stretch_json(stretch)},
+        lambda: entry_json(found) | cli_seams.context_json(context),
         lambda: Group(
-            entry_views.with_lenses(found, session.today), *activity_views.before(stretch)
+            entry_views.with_lenses(found, session.today), *cli_seams.context_view(context)
         ),
     )
 
@@ -76,7 +75,7 @@ async def edit(
     edited = await engine.ask(call)
     session.give_entry(edited if words is None else await have_read(engine, edited))
     if call.correction != Correction():
-        await after_correction(engine)
+        await cli_seams.after_correction(engine)
 
 
 @click.command()

@@ -6,7 +6,7 @@ from msgspec import structs
 
 from vestige.core.corrections import fields_of
 from vestige.core.entries import Entry
-from vestige.core.learning.review import fields_of_lesson
+from vestige.core.learning.lessons import fields_of_lesson
 from vestige.core.patterns.pattern import Pattern
 from vestige.core.patterns.quotes import Quote
 from vestige.core.roast.lines import Roast

@@ -13,7 +13,7 @@ from vestige.cli.terminal import console, dotted, grid, one_line, text
 from vestige.core.care import why_quiet
 from vestige.core.corrections import Reeval, advised
 from vestige.core.entries import Entry, Status
-from vestige.core.learning.review import kind_of, title
+from vestige.core.learning.lessons import kind_of, title
 from vestige.core.moments import Moment, short_date, weekday_name
 from vestige.core.reading import Commitment, Field, Label, LensReading, Verdict
 from vestige.core.search import Found

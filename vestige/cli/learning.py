@@ -6,7 +6,6 @@ from functools import partial, wraps
 import click
 
 from vestige.api.learning import (
-    AfterCorrection,
     ApplyRule,
     Decide,
     Decision,
@@ -26,11 +25,6 @@ from vestige.engine import Engine
 from vestige.wording import amount, say
 
 rule_argument = click.argument("rule", metavar="ID")
-
-
-async def after_correction(engine: Engine) -> None:
-    if prompt := await engine.ask(AfterCorrection()):
-        hint(say(f"learning.cli.{prompt}"))
 
 
 def _by_default(work: Callable[..., Awaitable[None]]) -> Callable[..., None]:

@@ -12,9 +12,9 @@ from rich.text import Text
 from vestige.cli.entry_views import short_id, when
 from vestige.cli.terminal import dotted, grid, one_line, text
 from vestige.core.learning.ledger import Line, Observation
-from vestige.core.learning.lessons import Phrase
+from vestige.core.learning.lessons import Phrase, fields_of_lesson, title
 from vestige.core.learning.proposals import Proposal, Witness
-from vestige.core.learning.review import fields_of_lesson, question, score_parts, standing, title
+from vestige.core.learning.review import question, score_parts, standing
 from vestige.core.learning.rules import State
 from vestige.core.moments import Moment
 from vestige.wording import say

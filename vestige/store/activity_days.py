@@ -8,7 +8,7 @@ from aiosqlite import Connection
 from msgspec import Struct
 from msgspec.structs import replace
 
-from vestige.core.activity.inputs import KEPT_DAYS, KEPT_ROWS, Inputs
+from vestige.core.activity.inputs import KEPT_DAYS, KEPT_ROWS, Inputs, count_events
 from vestige.core.activity.keeping import Kept
 from vestige.core.activity.modes import Mode
 from vestige.core.activity.secrets import clean_inputs, clean_stretches
@@ -26,6 +26,15 @@ class Stored(Struct, frozen=True):
     revision: int = 0
     inputs: str | None = None
     rows: int = 0
+
+    def decode_inputs(self) -> Inputs:
+        """Return the day's raw events, or none if they have expired."""
+        return msgspec.json.decode(self.inputs or "{}", type=Inputs)
+
+    def updated(self, day: Day, inputs: Inputs, first_kept: int) -> "Stored":
+        """Return the day as newly cut, with its inputs unless it is older than `first_kept`."""
+        body = pack(inputs) if day.number >= first_kept else None
+        return Stored(day, self.revision, body, count_events(inputs))
 
 
 async def consent(db: Connection, now: dt.datetime) -> None:
@@ -105,7 +114,7 @@ async def clean_titles(db: Connection) -> None:
     found = False
     for number in await column(db, "SELECT number FROM activity_days"):
         old = await load(db, number)
-        inputs = msgspec.json.decode(old.inputs or "{}", type=Inputs)
+        inputs = old.decode_inputs()
         cleaned, stretches = clean_inputs(inputs), clean_stretches(old.day.stretches)
         if (cleaned, stretches) != (inputs, old.day.stretches):
             found = True

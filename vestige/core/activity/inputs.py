@@ -60,5 +60,5 @@ def reach(events: list[Input]) -> Reach:
     return Reach(events[0].start, events[-1].start, max([event.end for event in events]))
 
 
-def rows(inputs: Inputs) -> int:
+def count_events(inputs: Inputs) -> int:
     return sum(map(len, inputs.values()))

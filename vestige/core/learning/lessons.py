@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from vestige.core.reading import Label
+from vestige.wording import say
 
 
 class Phrase(Struct, frozen=True, tag="phrase"):
@@ -51,3 +52,33 @@ class Advice(Struct, frozen=True):
     rule: str
     lesson: Lesson
     quote: str
+
+
+def kind_of(lesson: Lesson) -> str:
+    return "note" if isinstance(lesson, Note) else "rule"
+
+
+def fields_of_lesson(lesson: Lesson) -> dict[str, object]:
+    """A lesson under the names that scripts use."""
+    return {
+        "kind": kind_of(lesson),
+        "title": title(lesson),
+        "phrase": lesson.words if isinstance(lesson, Phrase) else None,
+        "label": lesson.label if isinstance(lesson, Phrase) else None,
+        "tags": [lesson.tag, lesson.name] if isinstance(lesson, SameTags) else None,
+        "note": lesson.words if isinstance(lesson, Note) else None,
+    }
+
+
+def title(lesson: Lesson) -> str:
+    return say_lesson("title", lesson)
+
+
+def say_lesson(key: str, lesson: Lesson, **slots: object) -> str:
+    match lesson:
+        case Phrase(words, label):
+            return say(f"learning.{key}.phrase", words=words, label=label.shown, **slots)
+        case SameTags(tag, name):
+            return say(f"learning.{key}.tags", tag=tag, name=name, **slots)
+        case Note(words):
+            return say(f"learning.{key}.note", words=words, **slots)

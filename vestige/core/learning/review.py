@@ -9,7 +9,7 @@ from vestige.core.entries import clean_text
 from vestige.core.errors import Refused
 from vestige.core.learning.absence import opposed
 from vestige.core.learning.ledger import Kind
-from vestige.core.learning.lessons import Lesson, Note, Phrase, SameTags
+from vestige.core.learning.lessons import Lesson, Note, Phrase, SameTags, say_lesson
 from vestige.core.learning.phrases import Passage
 from vestige.core.learning.proposals import Proposal
 from vestige.core.learning.redaction import secrets_in
@@ -69,37 +69,17 @@ def _checked_words(typed: str) -> str:
     return " ".join(clean_text(typed).split())
 
 
-def kind_of(lesson: Lesson) -> str:
-    return "note" if isinstance(lesson, Note) else "rule"
-
-
-def fields_of_lesson(lesson: Lesson) -> dict[str, object]:
-    """A lesson under the names that scripts use."""
-    return {
-        "kind": kind_of(lesson),
-        "title": title(lesson),
-        "phrase": lesson.words if isinstance(lesson, Phrase) else None,
-        "label": lesson.label if isinstance(lesson, Phrase) else None,
-        "tags": [lesson.tag, lesson.name] if isinstance(lesson, SameTags) else None,
-        "note": lesson.words if isinstance(lesson, Note) else None,
-    }
-
-
-def title(lesson: Lesson) -> str:
-    return _said("title", lesson)
-
-
 def effect(lesson: Lesson) -> str:
-    return _said("effect", lesson)
+    return say_lesson("effect", lesson)
 
 
 def field_name(lesson: Lesson) -> str:
-    return _said("field", lesson)
+    return say_lesson("field", lesson)
 
 
 def question(proposal: Proposal) -> str:
     days = amount(proposal.days, "day")
-    return _said("question", proposal.rule.lesson, days=days)
+    return say_lesson("question", proposal.rule.lesson, days=days)
 
 
 def standing(rule: Rule, today: dt.date) -> str:
@@ -118,13 +98,3 @@ def score_parts(proposal: Proposal) -> Iterator[tuple[str, float, str]]:
                 f"learning.score.{part}.about", support=support, against=proposal.against, **slots
             )
             yield say(f"learning.score.{part}.name"), value, about
-
-
-def _said(key: str, lesson: Lesson, **slots: object) -> str:
-    match lesson:
-        case Phrase(words, label):
-            return say(f"learning.{key}.phrase", words=words, label=label.shown, **slots)
-        case SameTags(tag, name):
-            return say(f"learning.{key}.tags", tag=tag, name=name, **slots)
-        case Note(words):
-            return say(f"learning.{key}.note", words=words, **slots)

@@ -10,7 +10,7 @@ from vestige.api.learning import AfterCorrection, Prompt
 from vestige.api.upkeep import SetSetting
 from vestige.core.corrections import Correction
 from vestige.core.entries import Entry
-from vestige.core.learning.review import kind_of, title
+from vestige.core.learning.lessons import kind_of, title
 from vestige.ui import theme
 from vestige.ui.parts.quoting import Quoting
 from vestige.ui.screen import Screen

@@ -19,9 +19,10 @@ from vestige.core.entries import Entry, Persona, Recording, Status
 from vestige.core.errors import Refused
 from vestige.core.reading import Lens
 from vestige.device.handset import Handset
+from vestige.features import ui_seams
 from vestige.ui import theme
 from vestige.ui.on_phone import may_record
-from vestige.ui.parts import learning, reading
+from vestige.ui.parts import reading
 from vestige.ui.parts.models import Models, ModelsCard
 from vestige.ui.parts.personas import persona_name, persona_options
 from vestige.ui.parts.take import TakeView
@@ -176,7 +177,7 @@ class Capture(Page[Captured]):
         details = Text(say("app.capture.open"), theme.CONTROL, theme.MIST, hug=True)
         onward = Icon(Glyph.ONWARD, theme.MIST, 20)
         yield Tap(to_entry, badge(*reading.standing(entry)), space(), details, onward, gap=0)
-        yield learning.suggestion(self, entry)
+        yield ui_seams.label_suggestion(self, entry)
         yield from reading.passage(entry, SHOWN_CHARACTERS)
         yield from reading.voice(self.shell, entry, partial(self.opening, PatternScreen))
         if entry.status is Status.FAILED:

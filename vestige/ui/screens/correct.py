@@ -6,8 +6,8 @@ from vestige.api.entries import Edit
 from vestige.core.corrections import Correction
 from vestige.core.entries import Entry
 from vestige.core.reading import Label
+from vestige.features import ui_seams
 from vestige.ui import theme
-from vestige.ui.parts import learning
 from vestige.ui.screen import Screen, content
 from vestige.ui.shell import Shell
 from vestige.ui.widgets.controls import Button, Chip, Chips, Weight
@@ -77,4 +77,4 @@ class Correct(Screen):
         await self.ask(Edit(self._entry.id, at=typed.get("at"), correction=correction))
         self.shell.close(self)
         if correction != Correction():
-            self.shell.run(learning.after_correction, self.shell)
+            self.shell.run(ui_seams.after_correction, self.shell)

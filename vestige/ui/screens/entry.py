@@ -7,22 +7,20 @@ from typing import Any
 from kivy.uix.widget import Widget
 from msgspec import Struct
 
-from vestige.api.activity import ActivityChanged, GetStretchBefore
 from vestige.api.entries import Confirm, GetEntry, History, RetryEntry
 from vestige.api.events import EntryChanged, LensFinished
-from vestige.core.activity.context import Shown
 from vestige.core.entries import Entry, Status
 from vestige.core.errors import Refused
 from vestige.core.reading import Field, Lens, Reading, Verdict
+from vestige.features import ui_seams
 from vestige.ui import theme
-from vestige.ui.parts import learning, reading, stretches
+from vestige.ui.parts import reading
 from vestige.ui.parts.deleting import delete
 from vestige.ui.parts.lenses import by_surface
 from vestige.ui.parts.personas import persona_name
 from vestige.ui.parts.values import plain, verdict_chip
 from vestige.ui.phrasing import dotted, when
 from vestige.ui.screen import Page
-from vestige.ui.screens import day
 from vestige.ui.screens.correct import Correct
 from vestige.ui.screens.edit import EditText
 from vestige.ui.screens.history import HistoryScreen
@@ -55,13 +53,13 @@ class _EntryState(Struct, frozen=True):
     finished: frozenset[Lens]
     limit: int
     with_lenses: bool
-    before: Shown | None
+    before: ui_seams.EntryContext
 
 
 class EntryScreen(Page[_EntryState | None]):
     """Shows one entry in full, with ways to correct, edit, re-evaluate or delete it."""
 
-    news = (ActivityChanged, EntryChanged, LensFinished)
+    news = (ui_seams.ContextChanged, EntryChanged, LensFinished)
 
     def __init__(self, shell: Shell, entry: str) -> None:
         super().__init__(shell)
@@ -76,7 +74,7 @@ class EntryScreen(Page[_EntryState | None]):
             return None
         finished = self.shell.activity.lenses_finished(entry.id)
         finished = frozenset() if entry.status is Status.DONE else finished
-        before = await self.ask(GetStretchBefore(entry.id))
+        before = await ui_seams.fetch_context(self, entry)
         return _EntryState(entry, finished, self._limit, self._with_lenses, before)
 
     def draw(self, state: _EntryState | None) -> Iterator[Widget | None]:
@@ -91,20 +89,19 @@ class EntryScreen(Page[_EntryState | None]):
         yield reading.safety(entry)
         how = dotted(say(f"app.origins.{entry.origin}"), persona_name(entry.persona))
         yield Row(badge(*reading.standing(entry)), Text(how, theme.SMALL, align="right"))
-        yield learning.suggestion(self, entry)
+        yield ui_seams.label_suggestion(self, entry)
         yield from reading.passage(entry, state.limit)
         if len(entry.text) > state.limit:
             yield Button(say("app.more"), self._show_more, wide=True)
         yield from reading.voice(self.shell, entry, partial(self.opening, PatternScreen))
-        if state.before:
-            yield stretches.before(state.before, self.opening(day.DayScreen, entry.moment.date))
+        yield ui_seams.context_link(self, entry, state.before)
         if entry.status is Status.FAILED:
             yield reading.failure(entry, self.doing(self.ask, RetryEntry(entry.id)))
         elif entry.status is not Status.DONE:
             yield reading.lens_progress(state.finished)
         elif not entry.reading.quiet:
             yield from self._reading_fields(entry.reading)
-            yield from learning.rules_used(self, entry)
+            yield from ui_seams.rules_used(self, entry)
         yield Flow(*self._actions(entry), gap=theme.GAP, pad=(0, theme.GAP))
         if entry.lenses:
             title = say("app.entry.reading")

@@ -5,16 +5,15 @@ from functools import partial
 from kivy.uix.widget import Widget
 from msgspec.structs import replace
 
-from vestige.api.activity import GetActivity
 from vestige.api.entries import History
 from vestige.api.events import EntriesDeleted, EntryChanged, PatternsChanged
 from vestige.api.waiting import GetQueue
 from vestige.core.entries import Entry
+from vestige.features import ui_seams
 from vestige.ui import theme
 from vestige.ui.parts.entry_row import EntryRow, row_height
 from vestige.ui.phrasing import dotted
 from vestige.ui.screen import Screen, content
-from vestige.ui.screens import day
 from vestige.ui.screens.filters import EVERYTHING, Filters, filter_chips
 from vestige.ui.screens.importing import import_button
 from vestige.ui.screens.search import SearchScreen
@@ -76,10 +75,9 @@ class HistoryScreen(Screen):
         self._show_status(
             dotted(*(say(f"app.history.{k}", count=n) for k, n in counts.items() if n))
         )
-        known = (await self.ask(GetActivity())).known
-        if bool(known) != bool(self._to_timeline.children):
-            name, action = say("activity.app.timeline"), self.opening(day.DayScreen)
-            self._to_timeline.hold([IconButton(Glyph.COMPUTER, name, action) if known else None])
+        known = await ui_seams.has_timeline(self)
+        if known != bool(self._to_timeline.children):
+            self._to_timeline.hold([ui_seams.timeline_button(self) if known else None])
 
     def forget(self, deleted: EntriesDeleted) -> None:
         """Drop every loaded entry and row after a deletion."""

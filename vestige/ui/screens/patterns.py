@@ -13,18 +13,16 @@ from vestige.core.patterns.looking_back import Offer
 from vestige.core.patterns.pattern import Pattern, Standing
 from vestige.core.patterns.ranking import LISTED
 from vestige.core.patterns.window import WINDOW_DAYS
+from vestige.features import ui_seams
 from vestige.ui import theme
 from vestige.ui.parts.moves import colour_of, move_buttons, summary
 from vestige.ui.parts.rates import rates
 from vestige.ui.phrasing import dotted, quoted
 from vestige.ui.screen import Screen
 from vestige.ui.screens.counted import Counted, full_date
-from vestige.ui.screens.counts import Counts
 from vestige.ui.screens.drift import DriftScreen
-from vestige.ui.screens.learned import LearnedScreen
 from vestige.ui.screens.look_back import LookBack
 from vestige.ui.screens.pattern import PatternScreen
-from vestige.ui.screens.review import ReviewScreen
 from vestige.ui.screens.roast import RoastScreen
 from vestige.ui.screens.week import Week
 from vestige.ui.shell import Shell
@@ -40,7 +38,7 @@ Views = dict[str, Callable[..., Screen]]
 AT_A_TIME = 12
 SHELVES = ("crowded_out", "folded", "skipped", "closed", "dropped", "chance")
 VIEWS: Views = {"week": Week, "drift": DriftScreen, "roast": RoastScreen}
-OF_NOW: Views = {"counts": Counts, "review": ReviewScreen, "learned": LearnedScreen}
+OF_NOW: Views = ui_seams.SCREENS
 
 
 class _PatternsState(Struct, frozen=True):

@@ -8,9 +8,9 @@ from kivy.uix.widget import Widget
 from vestige.api.learning import ApplyRule, Decide, Decision, GetProposal, RulesChanged
 from vestige.core.errors import Refused
 from vestige.core.learning.ledger import Kind
-from vestige.core.learning.lessons import Phrase
+from vestige.core.learning.lessons import Phrase, title
 from vestige.core.learning.proposals import Proposal, Witness
-from vestige.core.learning.review import effect, question, score_parts, standing, title
+from vestige.core.learning.review import effect, question, score_parts, standing
 from vestige.core.learning.rules import TRANSITIONS, State
 from vestige.ui import theme
 from vestige.ui.parts.quoting import Quoting

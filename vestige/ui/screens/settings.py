@@ -9,11 +9,10 @@ from msgspec.structs import replace
 
 from vestige.api.upkeep import GetSettings, SetSetting
 from vestige.core.settings import Settings, SmallHours, TextSize
+from vestige.features import ui_seams
 from vestige.ui import theme
-from vestige.ui.parts import learning
 from vestige.ui.parts.personas import persona_options
 from vestige.ui.screen import Page
-from vestige.ui.screens.activity import activity_link
 from vestige.ui.screens.data import YourData
 from vestige.ui.screens.lock import lock_link
 from vestige.ui.screens.models import ModelsScreen
@@ -51,13 +50,13 @@ class SettingsScreen(Page[Settings]):
         to_data = Link(self.opening(YourData), Text(title, theme.HEADING), Text(about, theme.ASIDE))
         yield Column(to_data, rule(), gap=theme.GAP, pad=(0, 0, 0, 6))
         yield lock_link(self)
-        yield activity_link(self)
+        yield ui_seams.activity_settings(self)
         yield _section(
             "persona", persona_options(settings.persona, partial(self._setting, "persona"))
         )
         yield _section("text_size", Chips(*sizes))
         yield _section("small_hours", *self._small_hours(settings.small_hours))
-        yield section(say("learning.app.setting"), *learning.switch(self, settings.learning))
+        yield ui_seams.learning_settings(self, settings.learning)
         title, about = say("models.app.title"), say("models.app.link")
         yield Link(self.opening(ModelsScreen), Text(title, theme.HEADING), Text(about, theme.ASIDE))
         yield Text(say("app.settings.private"), theme.SMALL)
