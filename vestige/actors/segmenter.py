@@ -14,7 +14,10 @@ LOOK_SECONDS = 60
 
 
 async def segmenter(parts: Parts, with_learning: bool) -> None:
-    """Without consent it asks the store once, and sleeps until that is given."""
+    """Each minute, expire old events and, if no entry is waiting, bring the modes up to date.
+
+    Without consent it asks the store once, and sleeps until that is given.
+    """
     while True:
         consented = await parts.store.read(activity.consented)
         if consented:

@@ -1,4 +1,4 @@
-"""Calls about computer activity. Most commands run no segmenter, so these catch up themselves."""
+"""Handlers for calls about activity. Most commands run no segmenter, so these catch up first."""
 
 import datetime as dt
 
@@ -51,6 +51,7 @@ RULES_BYTES = 100_000
 
 @answer.register
 async def _status(call: GetActivity, parts: Parts) -> ActivityStatus:
+    """Return whether activity is on, the period that is known, and the current mode."""
     read = parts.store.read
     kept, chosen = await read(activity.consented), await read(settings.load)
     status = ActivityStatus(
@@ -71,6 +72,7 @@ async def _status(call: GetActivity, parts: Parts) -> ActivityStatus:
 
 @answer.register
 async def _consent(call: Consent, parts: Parts) -> ActivityStatus:
+    """Record the user's consent, wake the segmenter, and return the status."""
     await parts.store.write(activity_days.consent, parts.host.now())
     parts.bells[Stage.SEGMENTING].ring()
     upkeep.announce(parts)
@@ -79,6 +81,7 @@ async def _consent(call: Consent, parts: Parts) -> ActivityStatus:
 
 @answer.register
 async def _withdraw(call: Withdraw, parts: Parts) -> None:
+    """Erase all activity, from the store, its backups and the automatic export."""
     await parts.store.write(activity_days.withdraw, parts.host.now())
     parts.events.publish(EntriesDeleted(()))  # so that screens out of sight drop what they hold
     upkeep.announce(parts)
@@ -88,13 +91,14 @@ async def _withdraw(call: Withdraw, parts: Parts) -> None:
 
 @answer.register
 async def _import(call: ImportActivity, parts: Parts) -> Taken:
+    """Import a file of ActivityWatch's events, or the activity in a Vestige export."""
     from vestige.exchange import activitywatch
 
     await parts.store.read(activity.required)
     async with parts.host.files.at_hand(call.path) as path:
         found = await trio.to_thread.run_sync(activitywatch.read, path, upkeep.give_way)
     if isinstance(found, Carried):
-        return await _restore(found, parts)
+        return await _restore_export(found, parts)
     if not found.has_windows and max(found.days) < activity_days.first_kept(parts.host.now()):
         raise Refused("activity.errors.old_without_windows", file=call.path, days=KEPT_DAYS)
     taken = await upkeep.take_in(parts, found.days)
@@ -106,6 +110,7 @@ async def _import(call: ImportActivity, parts: Parts) -> Taken:
 
 @answer.register
 async def _sync(call: SyncActivity, parts: Parts) -> Taken:
+    """Fetch new events from ActivityWatch's server on this computer, and store them."""
     if parts.host.is_phone:
         raise Refused("activity.errors.no_sync")
     from vestige.exchange.activitywatch_server import fetch
@@ -126,6 +131,7 @@ async def _sync(call: SyncActivity, parts: Parts) -> Taken:
 
 @answer.register
 async def _follow(call: FollowActivity, parts: Parts) -> None:
+    """Sync with ActivityWatch every minute, until cancelled."""
     while True:
         await trio.sleep(FOLLOW_SECONDS)
         await _sync(SyncActivity(call.port), parts)
@@ -133,6 +139,7 @@ async def _follow(call: FollowActivity, parts: Parts) -> None:
 
 @answer.register
 async def _stretches(call: ListStretches, parts: Parts) -> list[Shown]:
+    """Return the stretches that overlap the times asked for, ready to show."""
     kept, span = await _catch_up(parts), span_of(call.since, call.until, parts.host.zone)
     record = await parts.store.read(activity.record, kept, span.start, span.end)
     within = (stretch for stretch in record.stretches if stretch.overlap(span.start, span.end))
@@ -141,6 +148,7 @@ async def _stretches(call: ListStretches, parts: Parts) -> list[Shown]:
 
 @answer.register
 async def _timeline(call: GetTimeline, parts: Parts) -> Timeline:
+    """Return one day's stretches and entries, and the nearest other days with activity."""
     read, zone, now = parts.store.read, parts.host.zone, parts.host.now()
 
     def day_of(instant: int | None) -> dt.date | None:
@@ -158,6 +166,7 @@ async def _timeline(call: GetTimeline, parts: Parts) -> Timeline:
 
 @answer.register
 async def _before(call: GetStretchBefore, parts: Parts) -> Shown | None:
+    """Return the stretch that came before an entry, if it is known and activity is on."""
     if not (kept := await parts.store.read(activity.allowed)):
         return None
     if not (at := (await parts.store.read(entries.find, call.entry)).moment.at):
@@ -169,27 +178,31 @@ async def _before(call: GetStretchBefore, parts: Parts) -> Shown | None:
 
 @answer.register
 async def _modes(call: ListModes, parts: Parts) -> list[ListedMode]:
+    """Return the modes, after learning them again if that was asked for."""
     if call.relearn:
         await upkeep.learn(parts, asked=True)
     kept = await _catch_up(parts)
-    return await _listed(kept.modes.listed(), kept, parts)
+    return await _list_modes(kept.modes.listed(), kept, parts)
 
 
 @answer.register
 async def _rename(call: RenameMode, parts: Parts) -> ListedMode:
+    """Rename a mode, and return it as it is now listed."""
     await _catch_up(parts)
     mode = await parts.store.write(activity_days.rename, call.mode, call.name, parts.host.now())
     upkeep.announce(parts)
-    return (await _listed([mode], await parts.store.read(activity.required), parts))[0]
+    return (await _list_modes([mode], await parts.store.read(activity.required), parts))[0]
 
 
 @answer.register
 async def _noise(call: ListNoise, parts: Parts) -> list[Period]:
+    """Return the periods that are marked as noise."""
     return [_period(span, parts) for span in (await parts.store.read(activity.required)).noise]
 
 
 @answer.register
 async def _mark(call: MarkNoise, parts: Parts) -> Period:
+    """Mark a period as noise, and learn the modes anew without it."""
     span = span_of(call.start, call.end, parts.host.zone)
     await parts.store.write(activity_days.amend, lambda kept: kept.with_noise(span))
     await upkeep.learn(parts, anew=True)
@@ -198,6 +211,7 @@ async def _mark(call: MarkNoise, parts: Parts) -> Period:
 
 @answer.register
 async def _unmark(call: UnmarkNoise, parts: Parts) -> list[Period]:
+    """Remove noise marks, learn the modes anew, and return the periods that were unmarked."""
     span = span_of(call.start, call.end, parts.host.zone) if call.start else None
     before = await parts.store.read(activity.required)
     after = await parts.store.write(activity_days.amend, lambda kept: kept.without_noise(span))
@@ -207,12 +221,14 @@ async def _unmark(call: UnmarkNoise, parts: Parts) -> list[Period]:
 
 @answer.register
 async def _rules(call: GetTitleRules, parts: Parts) -> str:
+    """Return the text of the user's own rules file."""
     await parts.store.read(activity.required)
     return await parts.store.read(activity.rules)
 
 
 @answer.register
 async def _set_rules(call: SetTitleRules, parts: Parts) -> None:
+    """Check and store the user's rules file, and cut the recent days again by it."""
     rules = Rules(await trio.to_thread.run_sync(_read_rules, parts, call.path) if call.path else "")
     if place := await trio.to_thread.run_sync(rules.slow_place, abandon_on_cancel=True):
         raise Refused("activity.errors.slow_rule", place=place)
@@ -221,14 +237,15 @@ async def _set_rules(call: SetTitleRules, parts: Parts) -> None:
 
 
 async def _catch_up(parts: Parts) -> Kept:
+    """Do now whatever the segmenter has still to do, and return the activity state."""
     await upkeep.tidy(parts)
     await upkeep.settle(parts)
     parts.bells[Stage.SEGMENTING].ring()  # another process may have recorded the consent
     return await parts.store.read(activity.required)
 
 
-async def _restore(carried: Carried, parts: Parts) -> Taken:
-    """What is here already stays: days that have stretches, the rules, and the modes' names."""
+async def _restore_export(carried: Carried, parts: Parts) -> Taken:
+    """Merge an export's activity into ours. Days, rules and names that are here already stay."""
     rules, restored = Rules(carried.rules), []
     if not await parts.store.read(activity.rules):
         await parts.store.write(activity_days.use_rules, rules.version, rules.text)
@@ -239,7 +256,8 @@ async def _restore(carried: Carried, parts: Parts) -> Taken:
     return Taken(0, 0, sum(len(day.stretches) for day in restored), len(restored))
 
 
-async def _listed(modes: list[Mode], kept: Kept, parts: Parts) -> list[ListedMode]:
+async def _list_modes(modes: list[Mode], kept: Kept, parts: Parts) -> list[ListedMode]:
+    """Return modes as they are listed, each with its name and state, and the current one marked."""
     now = parts.host.now()
     current = await parts.store.read(activity.current_mode, now)
     return [
@@ -258,12 +276,14 @@ async def _listed(modes: list[Mode], kept: Kept, parts: Parts) -> list[ListedMod
 
 
 def _period(span: Span, parts: Parts) -> Period:
+    """Return a span as a period on the user's clock."""
     return Period(
         *(dt.datetime.fromtimestamp(at, parts.host.zone) for at in (span.start, span.end))
     )
 
 
 def _read_rules(parts: Parts, path: str) -> str:
+    """Return the text of a rules file, or refuse one that is unreadable or too large."""
     try:
         with parts.host.files.open(path) as file:
             if len(content := file.read(RULES_BYTES + 1)) <= RULES_BYTES:

@@ -1,4 +1,4 @@
-"""Calls that count the entries, and those of the review loop."""
+"""Handlers for the calls that count entries, and for annotating and reviewing them."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -34,11 +34,11 @@ _COUNTS: dict[Kind, Callable[[Sequence[Seen], Asked], Census]] = {
 
 @answer.register
 async def _count(call: Count, parts: Parts) -> Census:
-    """The counting is done on a thread, and in no transaction."""
+    """Make one count of the entries. It is done on a thread, and in no transaction."""
     kind, among, store = parse_choice(Kind, call.kind), call.among, parts.store
     only = parse_filter(among.label, among.tag, among.since, among.until, parts.host.zone)
     only = replace(only, until=only.until or parts.host.now().date())  # nothing counts early
-    asked = _asked(call)
+    asked = _parse_options(call)
     if kind is Kind.CORRECTIONS:
         diary = await counts.seen(store, Filter(), Examined)
         chosen = await counts.seen(store, only, Seen)
@@ -49,7 +49,8 @@ async def _count(call: Count, parts: Parts) -> Census:
     return await trio.to_thread.run_sync(counting, asked, abandon_on_cancel=True)
 
 
-def _asked(call: Count) -> Asked:
+def _parse_options(call: Count) -> Asked:
+    """Return a count's options, parsed and checked."""
     first, limit = call.among.offset, call.among.limit
     return Asked(
         slice(first, None if limit is None else first + limit),
@@ -65,11 +66,13 @@ def _asked(call: Count) -> Asked:
 
 @answer.register
 async def _context(call: GetContext, parts: Parts) -> Surroundings:
+    """Return an entry with its neighbours in time."""
     return Surroundings(*await parts.store.read(counts.around, call.entry, call.before, call.after))
 
 
 @answer.register
 async def _annotate(call: Annotate, parts: Parts) -> Entry:
+    """Set or remove one of an entry's annotations, and return the entry."""
     annotation = parse_annotation(call.kind, call.label)
     entry = await parts.store.write(annotations.annotate, call.entry, annotation, parts.host.now())
     parts.events.publish(EntryChanged(entry))
@@ -78,6 +81,7 @@ async def _annotate(call: Annotate, parts: Parts) -> Entry:
 
 @answer.register
 async def _review(call: Review, parts: Parts) -> Reviewed:
+    """Confirm or change an entry's label, and return what an undo needs."""
     label = None if call.label is None else parse_choice(Label, call.label)
     entry, before = await parts.store.write(annotations.review, call.entry, label, parts.host.now())
     announce(parts, entry)
@@ -86,5 +90,6 @@ async def _review(call: Review, parts: Parts) -> Reviewed:
 
 @answer.register
 async def _undo_review(call: UndoReview, parts: Parts) -> Entry:
+    """Put an entry back as it was before a review, and return it."""
     now = parts.host.now()
     return announce(parts, await parts.store.write(annotations.undo_review, call.reviewed, now))

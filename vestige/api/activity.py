@@ -16,14 +16,17 @@ PORT = 5600  # ActivityWatch's own default
 
 
 class ActivityChanged(Event, frozen=True):
-    pass
+    """The stored activity, its modes or the consent have changed."""
 
 
 class Period(Struct, frozen=True):
+    """A span of time on the user's clock."""
+
     start: dt.datetime
     end: dt.datetime
 
     def said(self, today: dt.date) -> str:
+        """Return the period in words, with the date and time of each end."""
         first, last = (
             f"{short_date(at.date(), today)} {at:%H:%M}" for at in (self.start, self.end)
         )
@@ -31,6 +34,8 @@ class Period(Struct, frozen=True):
 
 
 class ActivityStatus(Struct, frozen=True):
+    """Whether activity may be kept, how much is known, and the current mode."""
+
     consented: dt.datetime | None
     switched_on: bool
     can_sync: bool
@@ -39,10 +44,13 @@ class ActivityStatus(Struct, frozen=True):
 
     @property
     def on(self) -> bool:
+        """Whether there is both the consent and the setting."""
         return self.switched_on and self.consented is not None
 
 
 class Taken(Struct, frozen=True):
+    """What an import or a sync of activity added."""
+
     added: int  # events
     duplicates: int
     stretches: int  # how many more there are
@@ -50,11 +58,14 @@ class Taken(Struct, frozen=True):
 
     @property
     def line(self) -> str:
+        """The report as one sentence for the user."""
         restored = self.days and not (self.added or self.duplicates)
         return say(f"activity.cli.{'restored' if restored else 'taken'}", **structs.asdict(self))
 
 
 class ListedMode(Struct, frozen=True):
+    """A mode as it is listed for the user."""
+
     id: str
     name: str
     kind: Kind
@@ -77,23 +88,25 @@ class Timeline(Struct, frozen=True):
 
 
 class GetActivity(Call[ActivityStatus], frozen=True):
-    pass
+    """Get the status of activity. This one needs no consent."""
 
 
 class Consent(Call[ActivityStatus], frozen=True):
-    pass
+    """Record the user's consent to keeping their computer activity."""
 
 
 class Withdraw(Call[None], frozen=True):
-    """Erase the activity and all that was made from it, so that no file holds any."""
+    """Withdraw consent, and erase the activity and all that was made from it from every file."""
 
 
 class ImportActivity(Call[Taken], frozen=True):
+    """Import an ActivityWatch export, or the activity in one of Vestige's own."""
+
     path: str
 
 
 class SyncActivity(Call[Taken], frozen=True):
-    """What is new since the last sync, or with `since`, all from that date on."""
+    """Fetch from ActivityWatch what is new since the last sync, or all from `since` on."""
 
     port: int = PORT
     since: str | None = None
@@ -106,54 +119,60 @@ class FollowActivity(Call[None], frozen=True):
 
 
 class ListStretches(Call[list[Shown]], frozen=True):
+    """List the stretches between two times, oldest first."""
+
     since: str | None = None
     until: str | None = None
 
 
 class GetTimeline(Call[Timeline], frozen=True):
-    """With no date, of the latest day that has a stretch."""
+    """Get a day's stretches and entries; with no date, those of the latest day with a stretch."""
 
     date: str | None = None
 
 
 class GetStretchBefore(Call[Shown | None], frozen=True):
-    """On the entry's own clock. None if it isn't known, or activity is off."""
+    """Get the stretch before an entry, on its own clock. None if unknown, or if activity is off."""
 
     entry: str
 
 
 class ListModes(Call[list[ListedMode]], frozen=True):
+    """List the modes, the commonest first. With `relearn`, learn them again first."""
+
     relearn: bool = False
 
 
 class RenameMode(Call[ListedMode], frozen=True):
+    """Give a mode, named by its id or its name, a name of the user's."""
+
     mode: str
     name: str
 
 
 class ListNoise(Call[list[Period]], frozen=True):
-    pass
+    """List the periods that are marked as noise."""
 
 
 class MarkNoise(Call[Period], frozen=True):
-    """A date alone means the whole of that day."""
+    """Leave a period out of the modes and patterns. A date alone means the whole of that day."""
 
     start: str
     end: str
 
 
 class UnmarkNoise(Call[list[Period]], frozen=True):
-    """The marks that overlap a time; with none given, the latest mark."""
+    """Remove the noise marks that overlap a time; with none given, the latest mark."""
 
     start: str | None = None
     end: str | None = None
 
 
 class GetTitleRules(Call[str], frozen=True):
-    pass
+    """Get the text of the user's own rules file, which is empty if they have none."""
 
 
 class SetTitleRules(Call[None], frozen=True):
-    """From a TOML file. With no path, only the built-in rules are left."""
+    """Use the rules in a TOML file. With no path, only the built-in rules are left."""
 
     path: str | None

@@ -10,7 +10,7 @@ from vestige.core.entries import Entry
 
 
 class Count(Call[Census], frozen=True):
-    """The filters of `among` choose the entries. Its limit and offset page the rows."""
+    """Make one of the five counts. `among` filters the entries, and pages the rows."""
 
     kind: str
     among: History = History()
@@ -24,7 +24,7 @@ class Count(Call[Census], frozen=True):
 
 
 class Surroundings(Struct, frozen=True):
-    """Oldest first."""
+    """An entry with those just before and after it, oldest first."""
 
     before: list[Entry]
     entry: Entry
@@ -32,13 +32,15 @@ class Surroundings(Struct, frozen=True):
 
 
 class GetContext(Call[Surroundings], frozen=True):
+    """Get an entry with its neighbours in time."""
+
     entry: str
     before: int = 1
     after: int = 1
 
 
 class Annotate(Call[Entry], frozen=True):
-    """It replaces any annotation of the same kind. An empty label removes that."""
+    """Give an entry a label of the user's, in place of any of the same kind. Empty removes it."""
 
     entry: str
     kind: str
@@ -46,11 +48,13 @@ class Annotate(Call[Entry], frozen=True):
 
 
 class Review(Call[Reviewed], frozen=True):
-    """Settle a doubt: the reading is right as it is or, with a label, that is the right one."""
+    """Settle a doubtful reading: it is right as it is, or `label` is the right one."""
 
     entry: str
     label: str | None = None
 
 
 class UndoReview(Call[Entry], frozen=True):
+    """Put an entry's label and annotation back as they were before a review."""
+
     reviewed: Reviewed

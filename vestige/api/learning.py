@@ -13,6 +13,8 @@ from vestige.core.learning.review import Rewording
 
 
 class Decision(StrEnum):
+    """What the user can do with a proposal or a rule."""
+
     KEEP = "keep"
     EDIT = "edit"  # and keep
     IGNORE = "ignore"
@@ -30,41 +32,47 @@ class Learned(Struct, frozen=True):
 
 
 class Prompt(StrEnum):
+    """What there may be to tell the user after a correction."""
+
     OFFER = "offer"  # to turn proposals on. It comes once
     PROPOSAL = "proposal"  # one has just been made
 
 
 class RulesChanged(Event, frozen=True):
-    pass
+    """A rule has been decided on, or applied to earlier entries."""
 
 
 class GetLearned(Call[Learned], frozen=True):
-    """Brings the proposals up to date first, if they are on."""
+    """Get every proposal and rule, after making any proposals that are due."""
 
 
 class GetProposal(Call[Proposal], frozen=True):
+    """Get one proposal or rule with its evidence, by its id or the start of it."""
+
     rule: str
 
 
 class Decide(Call[Proposal], frozen=True):
+    """Keep, edit, ignore, forget or restore a proposal or a rule."""
+
     rule: str
     decision: Decision
     rewording: Rewording = Rewording()
 
 
 class ApplyRule(Call[list[Entry]], frozen=True):
-    """To the entries from before it was kept. Gives those that it speaks to."""
+    """Apply a kept rule to the entries from before it, and get those that it changed."""
 
     rule: str
 
 
 class AfterCorrection(Call[Prompt | None], frozen=True):
-    """What to tell a user who has just corrected an entry. It never fails."""
+    """Get what to tell a user who has just corrected an entry, if anything. It never fails."""
 
 
 class ReadLedger(Call[list[Line]], frozen=True):
-    pass
+    """Get every line of the ledger, oldest first."""
 
 
 class VerifyLedger(Call[int], frozen=True):
-    """How many records it has. A changed ledger is refused, with the first flaw."""
+    """Check the ledger, and get its number of records. A changed one is refused with its flaw."""

@@ -195,6 +195,7 @@ async def rules(session: Session, engine: Engine, path: str | None, reset: bool)
 
 
 def _report(session: Session, taken: Taken) -> None:
+    """Print what an import or a sync added."""
     session.give(lambda: taken, lambda: text(taken.line))
 
 

@@ -31,7 +31,7 @@ COLOURS = {
 
 
 def stretch_json(stretch: Shown) -> dict[str, Any]:
-    """Keys may be added here, and never renamed."""
+    """Return a stretch as JSON for scripts. Keys may be added here, and never renamed."""
     return {
         "start": stretch.start.isoformat(),
         "end": stretch.end.isoformat(),
@@ -45,13 +45,14 @@ def stretch_json(stretch: Shown) -> dict[str, Any]:
 
 
 def before(stretch: Shown | None) -> Iterator[RenderableType]:
+    """Yield the lines that show the stretch before an entry, if there is one."""
     if stretch:
         lines = Group(dotted(_title(stretch), _hours(stretch)), _contents(stretch))
         yield Padding(grid((text(say("activity.cli.before"), "faint"), lines)), (1, 0, 0, 2))
 
 
 def print_stretches(found: Sequence[Shown], today: dt.date) -> None:
-    """A line for each, under its day. There may be thousands, so none is laid out."""
+    """Print a line for each stretch, under its day. There may be thousands, so none is laid out."""
     for date, same_day in groupby(found, lambda stretch: stretch.start.date()):
         lines = [text(day(date, today), "bold")]
         for stretch in same_day:
@@ -62,14 +63,17 @@ def print_stretches(found: Sequence[Shown], today: dt.date) -> None:
 
 
 def timeline(shown: Timeline, today: dt.date) -> RenderableType:
+    """Render a day's stretches and entries in order of time."""
     lines: list[Text] = []
     total = text(say("activity.cli.at_computer", time=duration(shown.seconds)), "faint")
     for item in context.interleaved(shown.stretches, shown.entries):
-        lines += _entry(item, today) if isinstance(item, Entry) else _stretch(item)
+        lines += _entry_line(item, today) if isinstance(item, Entry) else _stretch_lines(item)
     return Group(dotted(text(day(shown.date, today), "bold"), total), Text(), *map(_fitted, lines))
 
 
 def modes(listed: Sequence[ListedMode], today: dt.date) -> RenderableType:
+    """Render the modes as a table of names, ids and states."""
+
     def row(mode: ListedMode) -> tuple[Text, ...]:
         last = mode.last_seen and day(mode.last_seen.date(), today)
         seen = text(
@@ -83,13 +87,15 @@ def modes(listed: Sequence[ListedMode], today: dt.date) -> RenderableType:
     return grid(*map(row, listed))
 
 
-def _stretch(stretch: Shown) -> Iterator[Text]:
+def _stretch_lines(stretch: Shown) -> Iterator[Text]:
+    """Yield a stretch's two lines in a timeline."""
     bar = text("┃ ", "faint" if stretch.noise else COLOURS[stretch.kind])
     yield Text.assemble("  ", _hours(stretch), " ", bar, _title(stretch))
     yield Text.assemble(" " * MARGIN, " ", bar, _contents(stretch))
 
 
-def _entry(entry: Entry, today: dt.date) -> Iterator[Text]:
+def _entry_line(entry: Entry, today: dt.date) -> Iterator[Text]:
+    """Yield an entry's line in a timeline."""
     clock = f"{entry.moment.at:%H:%M}" if entry.moment.at else ""
     label, *_, short_id = heading(entry, today).split(" · ")
     named = dotted(short_id) if entry.safety_message else dotted(label, short_id)
@@ -98,6 +104,7 @@ def _entry(entry: Entry, today: dt.date) -> Iterator[Text]:
 
 
 def _title(stretch: Shown) -> Text:
+    """Render a stretch's heading and length, and whether it is noise."""
     name = text(
         context.heading(stretch), "faint" if stretch.noise else f"bold {COLOURS[stretch.kind]}"
     )
@@ -106,10 +113,12 @@ def _title(stretch: Shown) -> Text:
 
 
 def _hours(stretch: Shown) -> Text:
+    """Render a stretch's start and end times."""
     return text(f"{stretch.start:%H:%M}–{stretch.end:%H:%M}")
 
 
 def _contents(stretch: Shown) -> Text:
+    """Render the documents or sites that had most of a stretch's time."""
     return dotted(
         *(
             Text(one_line(content.name)) + text(f" {duration(content.seconds)}", "faint")
@@ -119,5 +128,6 @@ def _contents(stretch: Shown) -> Text:
 
 
 def _fitted(line: Text) -> Text:
+    """Cut a line to the terminal's width."""
     line.truncate(console().width, overflow="ellipsis")
     return line

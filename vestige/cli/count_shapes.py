@@ -14,11 +14,15 @@ _ESCAPES = str.maketrans(
 
 
 def census_json(census: Census) -> list[dict[str, Any]]:
-    return [_row(row, census) for row in census.rows]
+    """Return a count's rows as JSON for scripts."""
+    return [_row_json(row, census) for row in census.rows]
 
 
 def robot_lines(rows: list[dict[str, Any]]) -> Iterator[str]:
-    """A string is given bare, null as nothing, and any other value as its JSON."""
+    """Yield a `result_N_field=value` line for each field of each row.
+
+    A string is given bare, null as nothing, and any other value as its JSON.
+    """
     for number, row in enumerate(msgspec.to_builtins(rows)):
         for field, value in row.items():
             if not isinstance(value, str):
@@ -28,16 +32,22 @@ def robot_lines(rows: list[dict[str, Any]]) -> Iterator[str]:
             yield f"result_{number}_{field}={value}\n"
 
 
-def _row(row: Row, census: Census) -> dict[str, Any]:
+def _row_json(row: Row, census: Census) -> dict[str, Any]:
+    """Return one row of any count as JSON."""
     match row:
         case Order():
             return {"labels": row.labels, "days": row.days, "entries": row.entries}
         case Pair():
             coverage = dict([("entries", census.entries), *census.left_out.items()])
-            return {"label": row.label, "tag": row.tag, **_tally(row.tally), "coverage": coverage}
+            return {
+                "label": row.label,
+                "tag": row.tag,
+                **_tally_json(row.tally),
+                "coverage": coverage,
+            }
         case Phrase():
             words = {"shape": row.shape, "example": row.example, "loose": row.loose}
-            return {**words, "normaliser": row.normaliser, **_tally(row.tally)}
+            return {**words, "normaliser": row.normaliser, **_tally_json(row.tally)}
         case Doubt():
             return {
                 "id": row.id,
@@ -53,7 +63,8 @@ def _row(row: Row, census: Census) -> dict[str, Any]:
             }
 
 
-def _tally(tally: Tally) -> dict[str, Any]:
+def _tally_json(tally: Tally) -> dict[str, Any]:
+    """Return the JSON keys for a row's entries, days and trend."""
     fields: dict[str, Any] = {"count": len(tally.entries), "days": tally.days}
     if trend := tally.trend:
         weeks = [{"week": week, "count": count} for week, count in trend.weeks.items()]

@@ -22,18 +22,19 @@ IDS_SHOWN = 3
 
 
 def census(found: Census, today: dt.date) -> RenderableType:
-    """Two lines to a row: what was counted, then how often, and some of its entries."""
+    """Render a count, with two lines to a row: what was counted, then how often."""
     blocks: list[RenderableType] = []
     for row in found.rows:
-        heading, detail = _row(row, found.weeks, today)
+        heading, detail = _row_lines(row, found.weeks, today)
         blocks += [heading, Padding(detail, (0, 0, 0, 2))]
     return Group(*blocks)
 
 
 def surroundings(found: Surroundings, today: dt.date) -> RenderableType:
+    """Render an entry in full, between excerpts of its neighbours."""
     blocks: list[RenderableType] = []
     for entry in (*found.before, found.entry, *found.after):
-        heading = dotted(entry_views.heading(entry, today), *_notes(entry.annotations))
+        heading = dotted(entry_views.heading(entry, today), *_annotations(entry.annotations))
         if entry is found.entry:
             blocks += [Text("› ", "voice") + heading, Padding(text(entry.text), (0, 0, 1, 2))]
         else:
@@ -41,16 +42,17 @@ def surroundings(found: Surroundings, today: dt.date) -> RenderableType:
     return Group(*blocks)
 
 
-def _row(row: Row, weeks: Sequence[dt.date], today: dt.date) -> tuple[Text, Text]:
+def _row_lines(row: Row, weeks: Sequence[dt.date], today: dt.date) -> tuple[Text, Text]:
+    """Render one row of any count as a heading and a line of detail."""
     match row:
         case Pair():
             tag = text(row.tag) if row.tag else text(say("counts.no_tag"), "faint")
-            return dotted(_label(row.label), tag), _tally(row.tally, weeks)
+            return dotted(_label(row.label), tag), _tally_line(row.tally, weeks)
         case Phrase():
             shape = _excerpt(row.shape, "bold")
             shape.highlight_words([SLOT], "not bold dim")
             example = [_excerpt(f"“{row.example}”", "quote")] if SLOT in row.shape else []
-            return shape, Text("\n").join([*example, _tally(row.tally, weeks)])
+            return shape, Text("\n").join([*example, _tally_line(row.tally, weeks)])
         case Order():
             order = Text(" → ", "faint").join(map(_label, row.labels))
             return order, dotted(text(amount(row.days, "day")), _ids(row.entries, len(row.labels)))
@@ -59,13 +61,17 @@ def _row(row: Row, weeks: Sequence[dt.date], today: dt.date) -> tuple[Text, Text
             earlier = row.earlier and say("counts.cli.earlier", id=short_id(row.earlier).plain)
             label = _label(row.label) if row.label else Text()
             heading = dotted(
-                short_id(row.id), label, text(when(row.moment, today)), *_notes(row.annotations)
+                short_id(row.id),
+                label,
+                text(when(row.moment, today)),
+                *_annotations(row.annotations),
             )
             doubt = dotted(text(f"{row.confidence}: {why}", "note"), text(earlier or "", "faint"))
             return heading, Text("\n").join((_excerpt(row.text), doubt))
 
 
-def _tally(tally: Tally, weeks: Sequence[dt.date]) -> Text:
+def _tally_line(tally: Tally, weeks: Sequence[dt.date]) -> Text:
+    """Render a row's size and some of its entries' ids, after weekly bars if it has a trend."""
     parts = [text(extent(tally)), _ids(tally.entries, IDS_SHOWN)]
     if trend := tally.trend:
         counts = [trend.weeks.get(week, 0) for week in weeks]
@@ -76,19 +82,23 @@ def _tally(tally: Tally, weeks: Sequence[dt.date]) -> Text:
 
 
 def _ids(ids: Sequence[str], most: int) -> Text:
+    """Render the first few entries' short ids, and how many more there are."""
     rest = (
         [text(say("counts.cli.more_entries", count=len(ids) - most), "faint")] if ids[most:] else []
     )
     return Text(" ").join([*map(short_id, ids[:most]), *rest])
 
 
-def _notes(annotations: Mapping[str, str]) -> list[Text]:
+def _annotations(annotations: Mapping[str, str]) -> list[Text]:
+    """Render each annotation as "kind: label"."""
     return [text(f"{kind}: {one_line(label)}", "note") for kind, label in annotations.items()]
 
 
 def _label(label: Label) -> Text:
+    """Render a label's name in its colour."""
     return text(label.shown, label)
 
 
 def _excerpt(words: str, style: str = "") -> Text:
+    """Render the start of a text on one line."""
     return Text(one_line(words[:EXCERPT]) + ("…" if words[EXCERPT:] else ""), style)

@@ -37,6 +37,7 @@ ONLY_FOR = {
 
 
 def _one_of(choices: type[Kind | Origin]) -> click.Choice[str]:
+    """Return a click choice among an enum's values, in any case."""
     return click.Choice([choice.value for choice in choices], case_sensitive=False)
 
 
@@ -81,11 +82,12 @@ async def count(
         session.give(
             partial(census_json, census), partial(count_views.census, census, session.today)
         )
-    _remark(session, call, census)
+    _print_hints(session, call, census)
     await mention_waiting(engine)
 
 
 def _check_usage(kind: Kind, two_forms: bool, confidence: float) -> None:
+    """Raise a usage error for options that don't go with this count, or with each other."""
     context = click.get_current_context()
     for name, kinds in ONLY_FOR.items():
         if kind not in kinds and context.get_parameter_source(name) is not ParameterSource.DEFAULT:
@@ -97,7 +99,8 @@ def _check_usage(kind: Kind, two_forms: bool, confidence: float) -> None:
         raise click.BadParameter(say("counts.cli.not_a_number"), param_hint="'--min-confidence'")
 
 
-def _remark(session: Session, call: Count, census: Census) -> None:
+def _print_hints(session: Session, call: Count, census: Census) -> None:
+    """Print the notes under a count: why it is empty, which page it is, and what it left out."""
     among, shown = call.among, len(census.rows)
     if not census.entries:
         filtered = any((among.label, among.tag, among.since, among.until, call.origin))

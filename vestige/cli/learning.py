@@ -27,8 +27,8 @@ from vestige.wording import amount, say
 rule_argument = click.argument("rule", metavar="ID")
 
 
-def _by_default(work: Callable[..., Awaitable[None]]) -> Callable[..., None]:
-    """As `engine_command`, for what a group does when it is given no subcommand."""
+def _when_no_subcommand(work: Callable[..., Awaitable[None]]) -> Callable[..., None]:
+    """Make an engine command that a group runs only when it is given no subcommand."""
     run = engine_command()(work)
 
     @wraps(run)
@@ -43,11 +43,11 @@ def _by_default(work: Callable[..., Awaitable[None]]) -> Callable[..., None]:
 
 @click.group(invoke_without_command=True)
 @click.option("--all", "everything", is_flag=True, help="Add the ignored ones.")
-@_by_default
+@_when_no_subcommand
 async def proposals(session: Session, engine: Engine, everything: bool) -> None:
     """List the rules and notes that your corrections suggest, with their evidence."""
     learned = await engine.ask(GetLearned())
-    if _list(session, learned, [State.PROPOSED, State.IGNORED][: 1 + everything]):
+    if _print_rules(session, learned, [State.PROPOSED, State.IGNORED][: 1 + everything]):
         hint(say("learning.cli.how"))
     elif not learned.on:
         hint(say("learning.cli.off"))
@@ -57,16 +57,16 @@ async def proposals(session: Session, engine: Engine, everything: bool) -> None:
 
 @click.group(invoke_without_command=True)
 @click.option("--all", "everything", is_flag=True, help="Add the forgotten ones.")
-@_by_default
+@_when_no_subcommand
 async def rules(session: Session, engine: Engine, everything: bool) -> None:
     """List the rules and notes that you have kept."""
     learned = await engine.ask(GetLearned())
-    if not _list(session, learned, [State.KEPT, State.FORGOTTEN][: 1 + everything]):
+    if not _print_rules(session, learned, [State.KEPT, State.FORGOTTEN][: 1 + everything]):
         hint(say("learning.cli.no_rules"))
 
 
 @click.group(invoke_without_command=True)
-@_by_default
+@_when_no_subcommand
 async def ledger(session: Session, engine: Engine) -> None:
     """List every observation, proposal and decision."""
     lines = await engine.ask(ReadLedger())
@@ -117,7 +117,9 @@ async def apply(session: Session, engine: Engine, rule: str) -> None:
     hint(say("learning.applied", entries=amount(len(advised), "entry")))
 
 
-def _deciding(decision: Decision, about: str) -> click.Command:
+def _decision_command(decision: Decision, about: str) -> click.Command:
+    """Return the command that makes one decision, such as keep or forget, on a rule."""
+
     @click.command(decision.value, help=about)
     @rule_argument
     @engine_command()
@@ -128,24 +130,26 @@ def _deciding(decision: Decision, about: str) -> click.Command:
 
 
 async def _decide(session: Session, engine: Engine, call: Decide) -> None:
+    """Send a decision to the engine, and print the rule as it now stands."""
     decided = await engine.ask(call)
     view = partial(learning_views.heading, decided, session.today)
     session.give(lambda: [proposal_json(decided)], view)
     hint(say(f"learning.cli.{call.decision}", id=decided.rule.id[:8]))
 
 
-def _list(session: Session, learned: Learned, states: Collection[State]) -> bool:
+def _print_rules(session: Session, learned: Learned, states: Collection[State]) -> bool:
+    """Print the proposals and rules in these states, and return whether there were any."""
     found = [each for each in learned.proposals if each.rule.state in states]
     view = partial(learning_views.listing, found, session.today)
     session.give(lambda: [proposal_json(each) for each in found], view)
     return bool(found)
 
 
-proposals.add_command(_deciding(Decision.KEEP, "Use it from now on."))
+proposals.add_command(_decision_command(Decision.KEEP, "Use it from now on."))
 proposals.add_command(edit)
-proposals.add_command(_deciding(Decision.IGNORE, "Let it rest for 90 days."))
+proposals.add_command(_decision_command(Decision.IGNORE, "Let it rest for 90 days."))
 rules.add_command(edit)
-rules.add_command(_deciding(Decision.FORGET, "Stop using it, and propose nothing like it."))
-rules.add_command(_deciding(Decision.RESTORE, "Use a forgotten rule again."))
+rules.add_command(_decision_command(Decision.FORGET, "Stop using it, and propose nothing like it."))
+rules.add_command(_decision_command(Decision.RESTORE, "Use a forgotten rule again."))
 
 COMMANDS = [proposals, rules, ledger]

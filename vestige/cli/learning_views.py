@@ -23,6 +23,7 @@ QUOTED = 5
 
 
 def proposal_json(proposal: Proposal) -> dict[str, Any]:
+    """Return a proposal or rule, with its evidence and score, as JSON for scripts."""
     rule = proposal.rule
     return {
         "id": rule.id,
@@ -44,14 +45,19 @@ def proposal_json(proposal: Proposal) -> dict[str, Any]:
 
 
 def line_json(line: Line) -> dict[str, Any]:
+    """Return a line of the ledger as JSON for scripts."""
     return {**structs.asdict(line.record), "words": line.said}
 
 
 def listing(proposals: Sequence[Proposal], today: dt.date) -> RenderableType:
-    return Group(*[part for each in proposals for part in (Text(), _argued(each, today))][1:])
+    """Render proposals or rules, each with its evidence and score."""
+    return Group(
+        *[part for each in proposals for part in (Text(), _with_evidence(each, today))][1:]
+    )
 
 
 def heading(proposal: Proposal, today: dt.date) -> Text:
+    """Render a rule's title, state and short id on one line."""
     rule = proposal.rule
     name = text(
         title(rule.lesson), rule.lesson.label if isinstance(rule.lesson, Phrase) else "bold"
@@ -60,20 +66,22 @@ def heading(proposal: Proposal, today: dt.date) -> Text:
 
 
 def ledger(lines: Sequence[Line], today: dt.date) -> RenderableType:
+    """Render the ledger as a table, with a row for each line."""
     return grid(
         *(
             (
                 short_id(line.record.id),
                 text(when(Moment.of(line.record.at), today), "faint"),
                 text(line.record.kind),
-                Text(one_line(_said(line))),
+                Text(one_line(_describe_line(line))),
             )
             for line in lines
         )
     )
 
 
-def _argued(proposal: Proposal, today: dt.date) -> RenderableType:
+def _with_evidence(proposal: Proposal, today: dt.date) -> RenderableType:
+    """Render one proposal or rule, with quotes from its entries and the parts of its score."""
     asks = proposal.rule.state is State.PROPOSED
     body: list[RenderableType] = [text(question(proposal), "voice")] if asks else []
     if proposal.witnesses:
@@ -88,13 +96,15 @@ def _argued(proposal: Proposal, today: dt.date) -> RenderableType:
 
 
 def _quote(witness: Witness, today: dt.date) -> tuple[Text, ...]:
+    """Render the id, time and quote of an entry that supports a rule."""
     quote = witness.quote and Text(f"“{one_line(witness.quote)}”", "quote")
     words = quote or text(say("cli.quiet_quote"), "faint")
     words.highlight_words([witness.mark or "\0"], "underline")
     return short_id(witness.entry), text(when(witness.moment, today), "faint"), words
 
 
-def _said(line: Line) -> str:
+def _describe_line(line: Line) -> str:
+    """Return what a ledger line holds in a few words, or that it was erased."""
     match line.said:
         case Observation(entry, label, removed, added, annotation):
             tags = [*(f"-{tag}" for tag in removed), *(f"+{tag}" for tag in added)]

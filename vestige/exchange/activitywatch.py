@@ -1,4 +1,4 @@
-"""ActivityWatch's buckets and events, and its export: `{"buckets": {id: bucket}}`."""
+"""Reading ActivityWatch's buckets and events, and its export: `{"buckets": {id: bucket}}`."""
 
 import datetime as dt
 from collections import defaultdict
@@ -34,25 +34,32 @@ Count = Annotated[int, Meta(ge=0, lt=2**31)]
 
 
 class Malformed(Exception):
-    """Says where and how. The caller knows in what."""
+    """ActivityWatch's data isn't as expected. The caller adds which file or server it was."""
 
     def __init__(self, key: str, /, **slots: object) -> None:
         super().__init__(say(f"activity.errors.{key}", **slots))
 
 
 class Bucket(Struct, frozen=True):
+    """One watcher's events on one computer, as ActivityWatch gives them."""
+
     type: str
     hostname: str | None = None
     events: Raw = Raw(b"[]")
 
     @property
     def stream(self) -> Stream | None:
-        """No watcher of ActivityWatch's own does OCR, so that one is known by the word."""
+        """The kind of event that the bucket holds, or None if Vestige has no use for it.
+
+        No watcher of ActivityWatch's own does OCR, so that one is known by the word.
+        """
         kind = self.type.strip().lower()
         return _STREAMS.get(kind) or (Stream.INNER if "ocr" in kind else None)
 
 
-class _Data(Struct, frozen=True, gc=False):
+class _EventData(Struct, frozen=True, gc=False):
+    """The fields of an event's `data` that any stream uses."""
+
     app: str | None = None
     title: str | None = None
     incognito: bool | None = None  # a private browser window
@@ -61,17 +68,19 @@ class _Data(Struct, frozen=True, gc=False):
     clicks: Count = 0
 
 
-class _Event(Struct, frozen=True, gc=False):
+class _WatcherEvent(Struct, frozen=True, gc=False):
+    """An event as ActivityWatch writes it."""
+
     timestamp: dt.datetime
-    data: _Data
+    data: _EventData
     duration: Annotated[float, Meta(le=366 * DAY)] = 0
 
 
-_decode_event = msgspec.json.Decoder(_Event, strict=False).decode
+_decode_event = msgspec.json.Decoder(_WatcherEvent, strict=False).decode
 
 
 class Harvest:
-    """Events, each filed under the days that it touches. `check` may raise, to stop."""
+    """Collects events, each under the days that it touches. `check` may raise, to stop."""
 
     def __init__(self, check: Callable[[], None]) -> None:
         self.days: dict[int, Inputs] = defaultdict(lambda: defaultdict(list))
@@ -79,17 +88,21 @@ class Harvest:
         self._check, self._room = check, MOST_EVENTS
 
     def read(self, name: str, stream: Stream, events: bytes | Raw) -> Iterator[Input]:
-        """One at a time, which takes a third of the memory, and lets a failure name its place."""
+        """Decode a bucket's JSON list of events, and yield them.
+
+        One at a time takes a third of the memory, and lets a failure name its place.
+        """
         unread = decode(events, list[Raw], name)[::-1]
         for number in range(1, len(unread) + 1):
             if number % CHECK_EVERY == 0:
                 self._check()
             try:
-                yield _input(stream, _decode_event(unread.pop()))
+                yield _to_raw_event(stream, _decode_event(unread.pop()))
             except (msgspec.DecodeError, UnicodeDecodeError, Malformed) as error:
                 raise Malformed("bad_event", bucket=name, number=number, reason=error) from None
 
     def add(self, bucket: Bucket, stream: Stream, events: Iterable[Input]) -> None:
+        """File a bucket's events under their days, and raise once there are too many."""
         name = source(stream, (bucket.hostname or "").strip().lower())
         for event in events:
             self.events += 1
@@ -102,7 +115,7 @@ class Harvest:
 
 
 def read(path: Path, check: Callable[[], None]) -> Harvest | Carried:
-    """An export, or a folder or zip of them; or the activity in one of Vestige's own exports."""
+    """Read an ActivityWatch export, a folder or zip of them, or a Vestige export's activity."""
     harvest, name = Harvest(check), str(path)
     with Bundle(path) as bundle:
         try:
@@ -111,7 +124,7 @@ def read(path: Path, check: Callable[[], None]) -> Harvest | Carried:
             ]
             for file in files:
                 if file.path.name == ACTIVITY_FILE and "days" in file.fields:
-                    return _carried(file)
+                    return _read_own_export(file)
             for file in files:
                 name = str(path) if bundle.lone else f"{file.name} in {path}"
                 _read_buckets(file, harvest)
@@ -124,6 +137,7 @@ def read(path: Path, check: Callable[[], None]) -> Harvest | Carried:
 
 
 def decode(json: bytes | Raw, kind: type[T], bucket: str) -> T:
+    """Decode some of a bucket's JSON, or raise `MalformedActivity` naming the bucket."""
     try:
         return msgspec.json.decode(json, type=kind)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
@@ -131,6 +145,7 @@ def decode(json: bytes | Raw, kind: type[T], bucket: str) -> T:
 
 
 def _read_buckets(file: File, harvest: Harvest) -> None:
+    """Add the events of every usable bucket in one exported file."""
     whole = file.json_object()
     if "buckets" in whole:
         buckets = decode(whole["buckets"], dict[str, Raw], "buckets")
@@ -146,8 +161,11 @@ def _read_buckets(file: File, harvest: Harvest) -> None:
             raise Malformed("bad_type", bucket=name, type=bucket.type)
 
 
-def _input(stream: Stream, event: _Event) -> Input:
-    """To the millisecond, as the Python server keeps it. A time with no offset is UTC there too."""
+def _to_raw_event(stream: Stream, event: _WatcherEvent) -> Input:
+    """Check one of ActivityWatch's events, and return it in our form with no secret in its title.
+
+    Times are to the millisecond, as the Python server keeps them. With no offset they are UTC.
+    """
     at, data = event.timestamp, event.data
     start = round((at if at.tzinfo else at.replace(tzinfo=dt.UTC)).timestamp(), 3)
     end = round(start + max(event.duration, 0), 3)  # a clock that was set back leaves negative ones
@@ -170,7 +188,8 @@ def _input(stream: Stream, event: _Event) -> Input:
     return Input(start, end, intern(app), intern(title))
 
 
-def _carried(file: File) -> Carried:
+def _read_own_export(file: File) -> Carried:
+    """Decode the activity file of a Vestige export, and check that its days are in order."""
     carried = msgspec.json.decode(file.content, type=Carried)
     for day in carried.days:
         for spans in (day.stretches, day.segments):

@@ -26,7 +26,10 @@ MOST_BYTES = 200_000_000
 def fetch(
     port: int, starts: Mapping[str, float], default: float, check: Callable[[], None]
 ) -> tuple[Harvest, dict[str, float]]:
-    """Each bucket's events from after its start, and the start of the last one in each."""
+    """Fetch each bucket's events from after its time in `starts`, or after `default`.
+
+    Returns them, and the start of the last one in each bucket.
+    """
     harvest, latest = Harvest(check), dict[str, float]()
     try:
         listed = decode(_get(port, ""), dict[str, Raw], "buckets")
@@ -49,14 +52,15 @@ def fetch(
 def _pages(
     port: int, name: str, stream: Stream, start: float, harvest: Harvest
 ) -> Iterator[list[Input]]:
-    """The server gives the newest first, has no offset, and cuts events at the range's ends.
+    """Yield one bucket's events after `start`, a page at a time, the newest first.
 
-    So each page ends well inside the one before, and an event cut at the start is left out.
+    The server has no offset, and cuts events at the range's ends. So each page ends well inside the
+    one before, and an event cut at the start is left out.
     """
     end, limit, seen = inf, PAGE, set[tuple[float, str, str]]()
     while True:
-        query = {"start": _written(start), "limit": limit}
-        query |= {"end": _written(end)} if end < inf else {}
+        query = {"start": _iso_time(start), "limit": limit}
+        query |= {"end": _iso_time(end)} if end < inf else {}
         body = _get(port, f"{quote(name, safe='')}/events?{urlencode(query)}")
         events = list(harvest.read(name, stream, body))
         uncut = (event for event in events if event.start > start + TICK)
@@ -73,6 +77,7 @@ def _pages(
 
 
 def _get(port: int, path: str) -> bytes:
+    """Return the body of a GET under the local server's `/api/0/buckets/`."""
     with closing(HTTPConnection(LOOPBACK, port, timeout=PATIENCE)) as connection:
         try:
             connection.request("GET", f"/api/0/buckets/{path}")
@@ -84,5 +89,6 @@ def _get(port: int, path: str) -> bytes:
             raise Malformed("not_http") from None
 
 
-def _written(instant: float) -> str:
+def _iso_time(instant: float) -> str:
+    """Return an instant as ISO 8601 in UTC, to the millisecond."""
     return dt.datetime.fromtimestamp(instant, dt.UTC).isoformat(timespec="milliseconds")

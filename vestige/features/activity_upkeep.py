@@ -23,7 +23,10 @@ from vestige.store.database import Store
 
 
 async def tidy(parts: Parts) -> None:
-    """What is due even while the setting is off: old inputs go, and held callouts are made."""
+    """Delete expired raw events, and make the callouts that waited for deep focus to end.
+
+    Both are due even while the setting is off.
+    """
     now = parts.host.now()
     if await parts.store.read(activity_days.expired, now):
         await parts.store.write(activity_days.expire, now)
@@ -32,7 +35,7 @@ async def tidy(parts: Parts) -> None:
 
 
 async def settle(parts: Parts) -> None:
-    """Cut again what other rules cut, and learn if that is due."""
+    """Cut again the days that other rules cut, and update the modes if that is due."""
     if not (kept := await parts.store.read(activity.allowed)):
         return
     rules = Rules(await parts.store.read(activity.rules))
@@ -43,7 +46,10 @@ async def settle(parts: Parts) -> None:
 
 
 async def take_in(parts: Parts, new: Mapping[int, Inputs]) -> Taken:
-    """Each day is saved whole, so an import that is stopped can just be run again."""
+    """Cut new events into their days, store those days, and report what was added.
+
+    Each day is saved whole, so an import that is stopped can just be run again.
+    """
     from vestige.core.activity.cutting import Cutter
 
     store, added, stretches, days = parts.store, 0, 0, 0
@@ -74,7 +80,10 @@ async def take_in(parts: Parts, new: Mapping[int, Inputs]) -> Taken:
 
 
 async def learn(parts: Parts, *, asked: bool = False, anew: bool = False) -> None:
-    """Daily, or when `asked`. Between those, new activity only shows which modes have been seen."""
+    """Update the modes from the last 60 days' segments, store them, and announce it.
+
+    They are learned again daily, or when `asked`. Otherwise only their `last_seen` moves.
+    """
     from vestige.core.activity import learning
 
     instant = parts.host.now().timestamp()
@@ -94,12 +103,13 @@ async def learn(parts: Parts, *, asked: bool = False, anew: bool = False) -> Non
 
 
 def announce(parts: Parts) -> None:
+    """Publish that the activity, and so perhaps the patterns, have changed."""
     parts.events.publish(ActivityChanged())
     parts.events.publish(PatternsChanged())
 
 
 def give_way() -> None:
-    """Called often by a thread that parses: it may be cancelled, and others get the interpreter."""
+    """Let a parsing thread be cancelled, and let other threads have the interpreter."""
     trio.from_thread.check_cancelled()
     time.sleep(0)
 

@@ -1,4 +1,4 @@
-"""The consent, and reading what it allows. Nothing here loads numpy."""
+"""Reading the stored activity, as far as the consent and the setting allow. It loads no numpy."""
 
 import datetime as dt
 from collections.abc import Sequence
@@ -23,16 +23,18 @@ DAY_AS_JSON = """'{"number":' || number || ',"rules":"' || rules || '","reaches"
 
 
 async def consented(db: Connection) -> Kept | None:
+    """Return the activity state, or None if the user hasn't consented."""
     return next(iter(await records(db, Kept, "SELECT body FROM activity")), None)
 
 
 async def allowed(db: Connection) -> Kept | None:
-    """None unless there is both the consent and the setting."""
+    """Return the activity state, or None unless there is both the consent and the setting."""
     kept = await consented(db)
     return kept if kept and (await settings.load(db)).activity else None
 
 
 async def required(db: Connection) -> Kept:
+    """Return the activity state, or refuse with whichever of consent and setting is missing."""
     kept, on = await consented(db), (await settings.load(db)).activity
     if kept and on:
         return kept
@@ -40,18 +42,19 @@ async def required(db: Connection) -> Kept:
 
 
 async def save(db: Connection, kept: Kept) -> None:
+    """Store the activity state."""
     await db.execute("INSERT OR REPLACE INTO activity VALUES (1, ?)", [pack(kept)])
 
 
 async def record(db: Connection, kept: Kept, start: float, end: float) -> Record:
-    """With a day to spare at either end, for the stretches that cross midnight."""
+    """Load the stretches from `start` to `end`, with a day to spare at either end."""
     query = f"SELECT stretches {_BETWEEN}"
     days = await records(db, list[Stretch], query, start // DAY - 1, end // DAY + 1)
     return Record((stretch for day in days for stretch in day), kept.modes, kept.noise)
 
 
 async def record_before(db: Connection, kept: Kept, instants: Sequence[float]) -> Record:
-    """Only the days that bear on these instants."""
+    """Load only the stretches that can bear on entries made at these instants."""
     numbers = {int(instant - back) // DAY for instant in instants for back in (0, LOOK_BACK)}
     query = f"SELECT stretches FROM activity_days WHERE number {IN_LIST} ORDER BY number"
     days = await records(db, list[Stretch], query, pack(numbers))
@@ -59,13 +62,14 @@ async def record_before(db: Connection, kept: Kept, instants: Sequence[float]) -
 
 
 async def segments(db: Connection, kept: Kept, start: float, end: float) -> list[Segment]:
-    """Those of the days from `start` to `end`, less the noise."""
+    """Load the segments of the days from `start` to `end`, without those marked as noise."""
     days = await records(db, list[Segment], f"SELECT segments {_BETWEEN}", start // DAY, end // DAY)
     found = [segment for day in days for segment in day]
     return [each for each in found if not each.mostly_in(kept.noise)] if kept.noise else found
 
 
 async def current_mode(db: Connection, now: dt.datetime) -> Mode | None:
+    """Return the mode of the last five minutes, or None if it is unknown or activity is off."""
     if not (kept := await allowed(db)):
         return None
     instant = now.timestamp()
@@ -73,17 +77,18 @@ async def current_mode(db: Connection, now: dt.datetime) -> Mode | None:
 
 
 async def in_deep_focus(db: Connection, now: dt.datetime) -> bool:
-    """Whether callouts and proposals should wait."""
+    """Return whether the current mode is deep focus, in which callouts and proposals wait."""
     mode = await current_mode(db, now)
     return mode is not None and mode.kind is Kind.DEEP_FOCUS
 
 
 async def rules(db: Connection) -> str:
+    """Return the text of the user's own rules file, or "" if they have none."""
     return await scalar(db, "SELECT text FROM activity_rules ORDER BY seq DESC LIMIT 1") or ""
 
 
 async def carried(db: Connection) -> bytes | None:
-    """The JSON of a `Carried`, without a stored day being decoded."""
+    """Return an `ActivityExport` as JSON, or None without consent. No stored day is decoded."""
     if not (kept := await consented(db)):
         return None
     days = await column(db, f"SELECT {DAY_AS_JSON} FROM activity_days ORDER BY number")

@@ -20,7 +20,7 @@ _TABLES = "activity", "activity_rules", "activity_days", "activity_inputs", "hel
 
 
 class Stored(Struct, frozen=True):
-    """A day on its way to or from the store. Its inputs stay JSON, for another thread to handle."""
+    """A day on its way to or from the store. Its events stay JSON, for another thread to decode."""
 
     day: Day
     revision: int = 0
@@ -38,12 +38,13 @@ class Stored(Struct, frozen=True):
 
 
 async def consent(db: Connection, now: dt.datetime) -> None:
+    """Record the user's consent, unless it is already there."""
     if not await activity.consented(db):
         await activity.save(db, Kept(now, titles_cleaned=True))
 
 
 async def withdraw(db: Connection, now: dt.datetime) -> None:
-    """`scrub` must follow, and is owed until it has."""
+    """Delete the consent, all activity and the patterns made from it. A scrub must follow."""
     for table in _TABLES:
         await db.execute(f"DELETE FROM {table}")
     await patterns.forget_activity(db, now)
@@ -51,6 +52,7 @@ async def withdraw(db: Connection, now: dt.datetime) -> None:
 
 
 async def amend(db: Connection, change: Callable[[Kept], Kept]) -> Kept:
+    """Apply a function to the activity state, store the result and return it."""
     old = await activity.required(db)
     if (new := change(old)) != old:
         await activity.save(db, new)
@@ -58,11 +60,12 @@ async def amend(db: Connection, change: Callable[[Kept], Kept]) -> Kept:
 
 
 async def swap(db: Connection, old: Kept, new: Kept) -> bool:
-    """False if it has changed since it was read."""
+    """Store a new activity state only if the old one still stands, and return whether it did."""
     return await amend(db, lambda kept: new if kept == old else kept) == new
 
 
 async def rename(db: Connection, mode: str, name: str, now: dt.datetime) -> Mode:
+    """Rename a mode, retitle the patterns that name it, and return it."""
     kept = await activity.required(db)
     found = kept.modes.find(mode)
     await activity.save(db, replace(kept, modes=kept.modes.renamed(found, name)))
@@ -71,6 +74,7 @@ async def rename(db: Connection, mode: str, name: str, now: dt.datetime) -> Mode
 
 
 async def load(db: Connection, number: int) -> Stored:
+    """Load a day with its raw events, or an empty day if none is stored."""
     query = f"""SELECT {activity.DAY_AS_JSON}, revision, body FROM activity_days
                 LEFT JOIN activity_inputs USING (number) WHERE number = ?"""
     for day, revision, inputs in await rows(db, query, number):
@@ -79,7 +83,7 @@ async def load(db: Connection, number: int) -> Stored:
 
 
 async def save(db: Connection, batch: Sequence[Stored]) -> list[int]:
-    """Returns the days that weren't saved, since another had changed them meanwhile."""
+    """Store some days, and return the numbers of those skipped because they changed meanwhile."""
     await amend(db, lambda kept: replace(kept, unlearned=True))
     query, overtaken = "SELECT revision FROM activity_days WHERE number = ?", []
     for stored in batch:
@@ -101,14 +105,17 @@ async def save(db: Connection, batch: Sequence[Stored]) -> list[int]:
 
 
 async def restore(db: Connection, days: Sequence[Day]) -> list[Day]:
-    """Save those that aren't here yet. None has the rules' word, since its inputs stayed behind."""
+    """Store those of an export's days that aren't here yet, and return them.
+
+    They name no version of the rules: without their raw events they can't be cut again.
+    """
     cleaned = (replace(day, rules="", stretches=clean_stretches(day.stretches)) for day in days)
     here = await save(db, [Stored(day) for day in cleaned])
     return [day for day in days if day.number not in here]
 
 
 async def clean_titles(db: Connection) -> None:
-    """Take the secrets out of what an earlier release stored, once. `scrub` must follow."""
+    """Take the secrets out of the titles that an earlier release stored. A scrub must follow."""
     if not (kept := await activity.consented(db)) or kept.titles_cleaned:
         return
     found = False
@@ -133,11 +140,12 @@ async def clean_titles(db: Connection) -> None:
 
 
 def first_kept(now: dt.datetime) -> int:
-    """The earliest day whose inputs are all less than 30 days old."""
+    """Return the number of the earliest day whose raw events are young enough to keep."""
     return int(now.timestamp()) // DAY - KEPT_DAYS + 1
 
 
 async def expired(db: Connection, now: dt.datetime) -> list[int]:
+    """Return the days whose raw events are too old to keep, or over the limit in number."""
     query = """SELECT number FROM (SELECT number, sum(rows) OVER (ORDER BY number DESC) AS later
                                    FROM activity_inputs)
                WHERE number < ? OR later > ?"""
@@ -145,31 +153,34 @@ async def expired(db: Connection, now: dt.datetime) -> list[int]:
 
 
 async def expire(db: Connection, now: dt.datetime) -> None:
+    """Delete the raw events that are too old or too many. Their days' stretches stay."""
     await db.executemany(
         "DELETE FROM activity_inputs WHERE number = ?", zip(await expired(db, now))
     )
 
 
 async def outdated(db: Connection, version: str) -> list[int]:
-    """The days that still have their inputs, and were cut by other rules."""
+    """Return the days that were cut by other rules, and still have the events to cut again."""
     query = """SELECT number FROM activity_inputs JOIN activity_days USING (number)
                WHERE rules NOT IN (?, '')"""
     return await column(db, query, version)
 
 
 async def use_rules(db: Connection, version: str, text: str) -> None:
+    """Make these the rules in force, even if they were used once before."""
     await db.execute("DELETE FROM activity_rules WHERE version = ?", [version])
     await note_rules(db, version, text)
 
 
 async def note_rules(db: Connection, version: str, text: str) -> None:
+    """Record a version of the rules, unless it is already recorded."""
     await activity.required(db)
     query = "INSERT OR IGNORE INTO activity_rules (version, text) VALUES (?, ?)"
     await db.execute(query, [version, text])
 
 
 async def extent(db: Connection) -> Span | None:
-    """When the first stretch starts, and the last one ends."""
+    """Return the span from the first stretch's start to the last one's end, if there is any."""
     query = """SELECT json_extract(stretches, ?) FROM activity_days WHERE stretches != '[]'
                ORDER BY number {} LIMIT 1"""
     start = await scalar(db, query.format("ASC"), "$[0].start")
@@ -177,7 +188,7 @@ async def extent(db: Connection) -> Span | None:
 
 
 async def around(db: Connection, start: float, end: float) -> tuple[int | None, int | None]:
-    """The last second of activity before `start`, and the first from `end` on."""
+    """Return the last second of activity before `start`, and the first from `end` on."""
     query = """SELECT {pick} FROM activity_days, json_each(stretches)
                WHERE number {days} ?1 / 86400 AND json_extract(value, '$.{edge}') {side} ?1
                ORDER BY number {order}, key {order} LIMIT 1"""

@@ -14,6 +14,7 @@ from vestige.store.learning import observations
 
 
 async def annotate(db: Connection, prefix: str, annotation: Annotation, now: dt.datetime) -> Entry:
+    """Set or remove an entry's annotation, record that in the ledger, and return the entry."""
     entry = annotated(await entries.find(db, prefix), annotation)
     await entries.save(db, [entry])
     await observations.annotated(db, entry, annotation.kind, annotation.label, now)
@@ -23,7 +24,10 @@ async def annotate(db: Connection, prefix: str, annotation: Annotation, now: dt.
 async def review(
     db: Connection, prefix: str, label: Label | None, now: dt.datetime
 ) -> tuple[Entry, Reviewed]:
-    """To call a candidate label right is to confirm it."""
+    """Confirm an entry's label or change it, and annotate it as reviewed.
+
+    Returns the entry, and how it stood before, for an undo.
+    """
     entry = await entries.find(db, prefix)
     was = entry.reading.label
     label = label or was.value
@@ -35,6 +39,7 @@ async def review(
 
 
 async def undo_review(db: Connection, before: Reviewed, now: dt.datetime) -> Entry:
+    """Put back the label and the annotation that an entry had before its review."""
     entry = await entries.find(db, before.entry)
     if entry.reading.label != before.label:
         await readings.keep(

@@ -19,7 +19,10 @@ STRETCH = 500
 
 
 async def seen(store: Store, only: Filter, shape: type[S]) -> list[S]:
-    """Oldest first. Each stretch is a transaction of its own, so a capture can slip between."""
+    """Load the entries that pass a filter, oldest first, decoding only the fields of `shape`.
+
+    Each few hundred are a transaction of their own, so that a capture can slip between.
+    """
     condition, values = entries.matching(only)
     query = f"""SELECT instant, CAST(body AS BLOB) FROM entries NOT INDEXED
                 WHERE seq >= ? AND seq < ? AND {condition} ORDER BY seq"""
@@ -34,6 +37,7 @@ async def seen(store: Store, only: Filter, shape: type[S]) -> list[S]:
 async def around(
     db: Connection, prefix: str, before: int, after: int
 ) -> tuple[list[Entry], Entry, list[Entry]]:
+    """Return the entries just before one, that entry, and those just after it."""
     entry = await entries.find(db, prefix)
     clauses = """WHERE (instant, seq) {0} (SELECT instant, seq FROM entries WHERE id = ?)
                  ORDER BY instant {1}, seq {1} LIMIT ?"""

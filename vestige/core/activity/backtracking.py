@@ -21,7 +21,10 @@ class _TooSlow(Exception):
 
 
 class BoundedPattern:
-    """Ignores case, and doesn't match a text on which it could take over `MOST_STEPS`."""
+    """A regular expression that ignores case, and gives up rather than run for long.
+
+    It doesn't match a text on which it could take over `MOST_STEPS`.
+    """
 
     def __init__(self, pattern: str) -> None:
         self._compiled = re.compile(pattern, re.IGNORECASE)
@@ -30,53 +33,63 @@ class BoundedPattern:
         self._text, self._steps = "", 0
 
     def search(self, text: str) -> re.Match[str] | None:
+        """Return the first match anywhere in the text, or None if that could be too slow."""
         return self._compiled.search(text) if self._is_quick_on(text) else None
 
     def fullmatch(self, text: str) -> re.Match[str] | None:
+        """Return a match of the whole text, or None if that could be too slow."""
         return self._compiled.fullmatch(text) if self._is_quick_on(text) else None
 
     def is_slow(self) -> bool:
-        """Whether a title of ordinary length, in common characters or its own, is too much."""
+        """Return whether matching would take too long on a title of ordinary length.
+
+        It is tried on runs of common characters, and of those in the pattern itself.
+        """
         own = re.sub(r"\\[a-zA-Z]|\?P<\w+>|[][(){}|?*+^$\\]", "", self._compiled.pattern)
         samples = "a", "1", "some words ", own, *set(own)
         return not all(self._is_quick_on((s * SAMPLE_LENGTH)[:SAMPLE_LENGTH]) for s in samples)
 
     def _is_quick_on(self, text: str) -> bool:
+        """Return whether matching this text would take at most `MOST_STEPS`."""
         self._text, self._steps = text, 0
         try:
-            self._through(self._tree, Ways(range(len(text) + 1)), self._tree.state.flags)
+            self._ways_after_nodes(self._tree, Ways(range(len(text) + 1)), self._tree.state.flags)
         except (_TooSlow, RecursionError):
             return False
         return True
 
-    def _spend(self, steps: int) -> None:
+    def _add_steps(self, steps: int) -> None:
+        """Add to the count of steps, and raise `_TooSlow` once it is over the limit."""
         self._steps += steps
         if self._steps > MOST_STEPS:
             raise _TooSlow
 
-    def _through(self, nodes: Any, ways: Ways, flags: int) -> Ways:
+    def _ways_after_nodes(self, nodes: Any, ways: Ways, flags: int) -> Ways:
+        """Count the ways to each position in the text after a run of the pattern's nodes."""
         for node in nodes:
             if not ways:
                 break
-            self._spend(ways.total())
-            ways = self._past(node, ways, flags)
+            self._add_steps(ways.total())
+            ways = self._ways_after_node(node, ways, flags)
         return ways
 
-    def _past(self, node: Any, ways: Ways, flags: int) -> Ways:
-        """The ways out of one node of the parsed pattern. Where in doubt it counts too many."""
+    def _ways_after_node(self, node: Any, ways: Ways, flags: int) -> Ways:
+        """Count the ways to each position after one node. Where in doubt, count too many."""
         match node[0].name, node[1]:
             case "SUBPATTERN", (_, on, off, inner):
-                return self._through(inner, ways, (flags | on) & ~off)
+                return self._ways_after_nodes(inner, ways, (flags | on) & ~off)
             case "ATOMIC_GROUP", inner:
-                return self._through(inner, ways, flags)
+                return self._ways_after_nodes(inner, ways, flags)
             case ("BRANCH", (_, [*branches])) | ("GROUPREF_EXISTS", (_, *branches)):
-                return sum((self._through(each or (), ways, flags) for each in branches), Ways())
+                return sum(
+                    (self._ways_after_nodes(each or (), ways, flags) for each in branches), Ways()
+                )
             case "MAX_REPEAT" | "MIN_REPEAT" | "POSSESSIVE_REPEAT", (least, most, inner):
-                return self._repeated(inner, least, most, ways, flags)
+                return self._ways_after_repeat(inner, least, most, ways, flags)
             case "ASSERT" | "ASSERT_NOT", (direction, inner):
                 back = inner.getwidth()[0] if direction < 0 else 0
                 starts = Ways({at - back: count for at, count in ways.items() if at >= back})
-                self._through(inner, starts, flags)
+                self._ways_after_nodes(inner, starts, flags)
                 return ways
             case "GROUPREF", _:
                 ends = range(len(self._text) + 1)
@@ -84,18 +97,19 @@ class BoundedPattern:
         atom, text = self._atom(node, flags), self._text
         return Ways({found.end(): n for at, n in ways.items() if (found := atom.match(text, at))})
 
-    def _repeated(self, inner: Any, least: int, most: int, ways: Ways, flags: int) -> Ways:
-        self._spend(least)
+    def _ways_after_repeat(self, inner: Any, least: int, most: int, ways: Ways, flags: int) -> Ways:
+        """Count the ways to each position after `inner` has matched `least` to `most` times."""
+        self._add_steps(least)
         out = Ways() if least else ways.copy()
         for times in range(1, min(most, least + len(self._text)) + 1):
-            if not (ways := self._through(inner, ways, flags)):
+            if not (ways := self._ways_after_nodes(inner, ways, flags)):
                 break
             if times >= least:
                 out.update(ways)
         return out
 
     def _atom(self, node: Any, flags: int) -> re.Pattern[str]:
-        """A character, a class or an anchor, compiled alone."""
+        """Return one character, class or anchor of the pattern, compiled alone."""
         if (key := (id(node), flags)) not in self._atoms:
             self._atoms[key] = _compiler.compile(_parser.SubPattern(_parser.State(), [node]), flags)
         return self._atoms[key]

@@ -9,7 +9,10 @@ ROUNDS = 50
 
 
 def distances(points: Floats, others: Floats) -> Floats:
-    """From each point to each other. A column at a time, since the phone's numpy has no BLAS."""
+    """Return the distance from each of `points` to each of `others`.
+
+    It works a column at a time, since the phone's numpy has no BLAS.
+    """
     squares = np.zeros((len(points), len(others)))
     for ours, theirs in zip(points.T, others.T, strict=True):
         squares += np.subtract.outer(ours, theirs) ** 2
@@ -17,14 +20,22 @@ def distances(points: Floats, others: Floats) -> Floats:
 
 
 def k_means(points: Floats, k: int) -> Floats:
-    """The best centroids of a few starts. Fewer than k, if the points are that much alike."""
+    """Return the centroids of k clusters of the points, the best of a few starts.
+
+    There are fewer than k if the points are that much alike.
+    """
     random = np.random.default_rng(k)
-    tries = [_settle(points, _spread(points, k, random)) for _ in range(STARTS)]
+    tries = [
+        _refine_centroids(points, _starting_centroids(points, k, random)) for _ in range(STARTS)
+    ]
     return min(tries, key=lambda centroids: (distances(points, centroids).min(axis=1) ** 2).sum())
 
 
 def silhouette(apart: Floats, labels: Ints) -> float:
-    """The mean silhouette, given the distance between each two points. One cluster scores 0."""
+    """Return a clustering's mean silhouette score, given the distance between each two points.
+
+    A single cluster scores 0.
+    """
     groups, labels, sizes = np.unique(labels, return_inverse=True, return_counts=True)
     if len(groups) < 2:
         return 0.0
@@ -37,8 +48,8 @@ def silhouette(apart: Floats, labels: Ints) -> float:
     return float(np.where(sizes[labels] > 1, scores, 0).mean())
 
 
-def _spread(points: Floats, k: int, random: np.random.Generator) -> Floats:
-    """Greedy k-means++ (Arthur and Vassilvitskii, 2007)."""
+def _starting_centroids(points: Floats, k: int, random: np.random.Generator) -> Floats:
+    """Choose k well-spread points, by greedy k-means++ (Arthur and Vassilvitskii, 2007)."""
     chosen = [int(random.integers(len(points)))]
     squares = distances(points, points[chosen])[:, 0] ** 2
     while len(chosen) < k and squares.any():
@@ -50,7 +61,8 @@ def _spread(points: Floats, k: int, random: np.random.Generator) -> Floats:
     return points[chosen]
 
 
-def _settle(points: Floats, centroids: Floats) -> Floats:
+def _refine_centroids(points: Floats, centroids: Floats) -> Floats:
+    """Move each centroid to the mean of its nearest points, until none moves."""
     for _ in range(ROUNDS):
         labels = distances(points, centroids).argmin(axis=1)
         sizes = np.bincount(labels)

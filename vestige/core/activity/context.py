@@ -19,7 +19,7 @@ LOOK_BACK = 3 * 3600
 
 
 class Shown(Struct, frozen=True):
-    """A stretch on the user's clock, with its mode."""
+    """A stretch ready to show: on the user's clock, and with its mode."""
 
     start: dt.datetime
     end: dt.datetime
@@ -32,29 +32,34 @@ class Shown(Struct, frozen=True):
     contents: tuple[Content, ...]
 
     def seconds_within(self, span: Span) -> float:
+        """Return how many of the stretch's active seconds fall within a span."""
         start, end = self.start.timestamp(), self.end.timestamp()
         return self.seconds * span.overlap(start, end) / (end - start)
 
 
 class Record:
-    """Some days' stretches, with the modes and the noise as they now stand."""
+    """Some days' stretches, searchable by time, with the present modes and noise marks."""
 
     def __init__(self, stretches: Iterable[Stretch], modes: Modes, noise: Sequence[Span]) -> None:
         self.stretches, self.modes, self._noise = list(seamed(stretches)), modes, noise
         self._starts = [stretch.start for stretch in self.stretches]
 
     def before(self, instant: float) -> Stretch | None:
-        near = self._since(instant - WITHIN, instant)
+        """Return the stretch that was under way, or had lately ended, at an instant."""
+        near = self._between(instant - WITHIN, instant)
         settled = [stretch for stretch in near if stretch.overlap(0, instant) >= SETTLED]
         return next(reversed(settled or near), None)
 
     def tags(self, instant: float) -> tuple[str, ...] | None:
-        """None where activity isn't known, so that the entry is on neither side of a link."""
+        """Return the activity tags for an entry made at this instant.
+
+        It is None where activity isn't known, so that the entry is on neither side of a link.
+        """
         stretch = self.before(instant)
         if stretch is None or stretch.mostly_in(self._noise):
             return None
         seconds = defaultdict[Work, float](float)
-        for each in self._since(instant - LOOK_BACK, instant):
+        for each in self._between(instant - LOOK_BACK, instant):
             if not each.mostly_in(self._noise):
                 share = each.overlap(instant - LOOK_BACK, instant) / each.length
                 seconds[each.work] += share * each.seconds
@@ -70,6 +75,7 @@ class Record:
         return tuple(tags)
 
     def shown(self, stretch: Stretch, zone: dt.tzinfo) -> Shown:
+        """Return a stretch ready to show, in a time zone and with its mode."""
         mode = self.modes.of(stretch.traits, stretch.start)
         return Shown(
             dt.datetime.fromtimestamp(stretch.start, zone),
@@ -83,14 +89,15 @@ class Record:
             stretch.contents,
         )
 
-    def _since(self, start: float, end: float) -> list[Stretch]:
+    def _between(self, start: float, end: float) -> list[Stretch]:
+        """Return the stretches that touch the time from `start` to `end`."""
         first = max(bisect_left(self._starts, start) - 1, 0)
         near = self.stretches[first : bisect_left(self._starts, end)]
         return [stretch for stretch in near if stretch.end >= start]
 
 
 def interleaved(stretches: Iterable[Shown], entries: Iterable[Entry]) -> list[Shown | Entry]:
-    """In order of time, and last the entries that have no time of day."""
+    """Return stretches and entries in order of time, and last the entries with no time of day."""
 
     def began(item: Shown | Entry) -> float:
         at = item.start if isinstance(item, Shown) else item.moment.at
@@ -100,13 +107,14 @@ def interleaved(stretches: Iterable[Shown], entries: Iterable[Entry]) -> list[Sh
 
 
 def duration(seconds: float) -> str:
+    """Return a number of seconds as hours and minutes, in words."""
     hours, minutes = divmod(round(seconds / 60), 60)
     form = "both" if hours and minutes else "hours" if hours else "minutes" if minutes else "less"
     return say(f"activity.duration.{form}", hours=hours, minutes=minutes)
 
 
 def heading(stretch: Shown) -> str:
-    """Its mode, and its work type where that says more."""
+    """Return a stretch's heading: its mode's name, and its work type where that says more."""
     if stretch.work is Work.OTHER or stretch.work in stretch.mode_name.lower():
         return stretch.mode_name
     kind = say(f"activity.kinds.{stretch.kind}")

@@ -1,4 +1,4 @@
-"""From a day's inputs to its segments and stretches, and what new inputs do to a known day."""
+"""Cutting a day's raw events into segments and stretches, and updating a day with new events."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -24,38 +24,49 @@ AROUND = 1200
 
 
 class Update(Struct, frozen=True):
+    """A day as it is after new events, with all its raw events."""
+
     day: Day
     inputs: Inputs
     added: int  # events that weren't known
 
 
 class Cutter:
+    """Cuts days of raw events into segments and stretches, by one set of rules and modes."""
+
     def __init__(self, rules: Rules, modes: Modes, cuts: trigger.Trigger = trigger.cuts) -> None:
         self.rules, self._modes, self._cuts = rules, modes, cuts
         self._titles, self._parameters = TitleReader(rules), cache(rules.parameters)
 
     def update(self, day: Day, kept: Inputs, new: Inputs) -> Update | None:
-        """None if nothing would change. A day is cut afresh if all its inputs are in hand."""
+        """Return the day with the new events worked in, or None if nothing would change.
+
+        A day is cut afresh if all its events are in hand, and otherwise only added to.
+        """
         inputs = merged(kept, new)
         in_hand = {name: reach(events) for name, events in inputs.items()}
         reaches = day.reaches | {n: each | day.reaches.get(n, each) for n, each in in_hand.items()}
-        added = sum(_added(day, name, inputs, kept) for name in new)
+        added = sum(_count_new_events(day, name, inputs, kept) for name in new)
         whole, grown = reaches == in_hand, reaches != day.reaches
         recut = whole and (day.rules != self.rules.version or (kept and inputs != kept))
         if not (added or grown or recut):
             return None
         cut = self.cut(day.number, inputs)
-        cut = replace(cut, rules=self.rules.version) if whole else _patched(day, cut)
+        cut = replace(cut, rules=self.rules.version) if whole else _fill_free_time(day, cut)
         return Update(replace(cut, reaches=reaches), inputs, added)
 
     def cut(self, number: int, inputs: Inputs) -> Day:
+        """Return the day with this number, cut into segments and stretches from these events."""
         found = sittings(number, inputs, self.rules, self._titles)
         sat = [sitting for sitting in found if len(sitting.window) >= GLANCE]
         runs = join(run for sitting in sat for run in self._segments(Ticks(sitting)))
-        segments = tuple(segment for run in runs for segment in _steadied(run))
-        return Day(number, segments=segments, stretches=tuple(_stretch(run, sat) for run in runs))
+        segments = tuple(segment for run in runs for segment in _smooth_traits(run))
+        return Day(
+            number, segments=segments, stretches=tuple(_stretch_of_run(run, sat) for run in runs)
+        )
 
     def _segments(self, ticks: Ticks) -> Iterator[Run]:
+        """Cut one sitting into segments, and yield each as a run of its own."""
         sitting = ticks.sitting
         cuts = np.array(self._cuts(ticks, lambda tick: self._parameters_at(ticks, tick)))
         times = np.minimum(cuts * TICK, len(sitting.window)) + sitting.start
@@ -68,7 +79,7 @@ class Cutter:
                 yield Run((Segment(*span, work, tuple(own)),), strands, sum(seconds))
 
     def _parameters_at(self, ticks: Ticks, tick: int) -> Parameters:
-        """Those of the window that a segment opens with, and of the mode that is current then."""
+        """Return the cutting parameters for the window and the mode at a segment's start."""
         sitting, names = ticks.sitting, tuple[str, ...]()
         coming = sitting.window[tick * TICK : tick * TICK + GLANCE]
         window = sitting.windows[coming[(coming != NOTHING).argmax()]]
@@ -81,8 +92,11 @@ class Cutter:
         return self._parameters(names, window.category, window.app)
 
 
-def _added(day: Day, name: str, inputs: Inputs, kept: Inputs) -> int:
-    """An event counts on the day that it begins. Where inputs have expired, their reach tells."""
+def _count_new_events(day: Day, name: str, inputs: Inputs, kept: Inputs) -> int:
+    """Count the events of one source that the day didn't have before.
+
+    An event counts on the day that it begins. Where the old ones have expired, their range tells.
+    """
     starts = [e.start for e in inputs[name] if e.start >= day.number * DAY]
     known = day.reaches.get(name)
     if name in kept and reach(kept[name]) == known:
@@ -90,8 +104,8 @@ def _added(day: Day, name: str, inputs: Inputs, kept: Inputs) -> int:
     return sum(not (known and known.first <= start <= known.last) for start in starts)
 
 
-def _steadied(run: Run) -> Iterator[Segment]:
-    """Each segment's traits, measured over the minutes around it in its stretch.
+def _smooth_traits(run: Run) -> Iterator[Segment]:
+    """Yield a run's segments, each with its traits averaged over the minutes around it.
 
     Two minutes alone say little, and every interruption would be a sample of another mode.
     """
@@ -102,7 +116,8 @@ def _steadied(run: Run) -> Iterator[Segment]:
         yield replace(segment, traits=blend([(s.traits, s.overlap(start, end)) for s in near]))
 
 
-def _stretch(run: Run, sat: Sequence[Sitting]) -> Stretch:
+def _stretch_of_run(run: Run, sat: Sequence[Sitting]) -> Stretch:
+    """Return a run of segments as one stretch, with the time spent on each document or site."""
     start, end = run.segments[0].start, run.segments[-1].end
     parts = [s.window[max(start - s.start, 0) : end - s.start] for s in sat if s.start < end]
     places = np.concatenate(parts)
@@ -114,8 +129,11 @@ def _stretch(run: Run, sat: Sequence[Sitting]) -> Stretch:
     return Stretch(start, end, run.seconds, *run.main, traits, longest(seconds))
 
 
-def _patched(old: Day, new: Day) -> Day:
-    """Some of the day's inputs have expired, so new stretches take only the time that is free."""
+def _fill_free_time(old: Day, new: Day) -> Day:
+    """Return the old day with new stretches added only where it had none.
+
+    This is for a day whose raw events have partly expired, and which can't be cut afresh.
+    """
     kept = [
         stretch
         for stretch in old.stretches
@@ -124,7 +142,7 @@ def _patched(old: Day, new: Day) -> Day:
     edges = [0, *(time for stretch in kept for time in (stretch.start, stretch.end)), 2**62]
     for stretch in new.stretches:
         gaps = zip(edges[::2], edges[1::2], strict=True)
-        kept += [_part(stretch, *gap) for gap in gaps if stretch.overlap(*gap) >= GLANCE]
+        kept += [_clip_stretch(stretch, *gap) for gap in gaps if stretch.overlap(*gap) >= GLANCE]
     segments = [*old.segments, *(s for s in new.segments if not s.mostly_in(old.segments))]
     return Day(
         old.number,
@@ -133,7 +151,8 @@ def _patched(old: Day, new: Day) -> Day:
     )
 
 
-def _part(stretch: Stretch, start: int, end: int) -> Stretch:
+def _clip_stretch(stretch: Stretch, start: int, end: int) -> Stretch:
+    """Return the part of a stretch between two times, with its seconds scaled to match."""
     share = stretch.overlap(start, end) / stretch.length
     return replace(
         stretch,

@@ -1,4 +1,4 @@
-"""Raw inputs: the source's events, filed by day, and telling the new from the known."""
+"""Raw events from ActivityWatch, filed by day and by source, and how they are merged."""
 
 from collections import defaultdict
 from enum import StrEnum
@@ -13,6 +13,8 @@ BATCH_ROWS, BATCH_SECONDS = 10, 5  # whole days gather until either is reached
 
 
 class Stream(StrEnum):
+    """The kinds of event that ActivityWatch's watchers send."""
+
     WINDOW = "window"
     AWAY = "away"
     HANDS = "hands"  # how many keys and clicks, and never which
@@ -20,7 +22,7 @@ class Stream(StrEnum):
 
 
 class Input(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
-    """One event. Each stream sets only its own fields."""
+    """One event from a watcher. Each stream sets only its own fields."""
 
     start: float
     end: float
@@ -35,15 +37,20 @@ Inputs = dict[str, list[Input]]  # by source
 
 
 def source(stream: Stream, host: str) -> str:
+    """Return the name under which one computer's events of one stream are filed."""
     return f"{stream}@{host}"
 
 
 def days_of(event: Input) -> range:
+    """Return the numbers of the UTC days that an event touches."""
     return range(int(event.start // DAY), int(max(event.start, event.end - 0.001) // DAY) + 1)
 
 
 def merged(*groups: Inputs) -> Inputs:
-    """In order, and each event once. The source lengthens an event for as long as it goes on."""
+    """Merge groups of events, so that each source has each event once, in order.
+
+    ActivityWatch lengthens an event for as long as it goes on, so the longest copy is kept.
+    """
     found: dict[str, dict[tuple[float, str, str, bool], Input]] = defaultdict(dict)
     for inputs in groups:
         for name, events in inputs.items():
@@ -56,9 +63,10 @@ def merged(*groups: Inputs) -> Inputs:
 
 
 def reach(events: list[Input]) -> Reach:
-    """Of some events in order."""
+    """Return the range of time that some events cover. They must be in order."""
     return Reach(events[0].start, events[-1].start, max([event.end for event in events]))
 
 
 def count_events(inputs: Inputs) -> int:
+    """Return how many events there are, from all sources."""
     return sum(map(len, inputs.values()))

@@ -16,7 +16,7 @@ ASIDE = 450  # and so is anything shorter than this, on the way back to the same
 
 
 class Run(Struct, frozen=True):
-    """Segments in a row, and the seconds that they give to each strand."""
+    """Segments in a row, with the seconds spent on each strand (a work type and a project)."""
 
     segments: tuple[Segment, ...]
     strands: Counter[Strand]
@@ -24,7 +24,7 @@ class Run(Struct, frozen=True):
 
     @property
     def main(self) -> Strand:
-        """Of its main work type, the main project."""
+        """The run's main work type, with the main project of that work."""
         works = Counter[Work]()
         for (work, _), seconds in self.strands.items():
             works[work] += seconds
@@ -36,9 +36,10 @@ class Run(Struct, frozen=True):
 
 
 def join(segments: Iterable[Run]) -> list[Run]:
+    """Join neighbouring runs that are alike, and fold brief interruptions into a neighbour."""
     runs = list(segments)
     seams = [_likeness(before, after) for before, after in pairwise(runs)]
-    while (seam := _next_seam(runs, seams)) is not None:
+    while (seam := _next_to_join(runs, seams)) is not None:
         runs[seam : seam + 2] = [runs[seam] + runs[seam + 1]]
         del seams[seam]
         for n in range(max(seam - 1, 0), min(seam + 1, len(seams))):
@@ -46,8 +47,11 @@ def join(segments: Iterable[Run]) -> list[Run]:
     return runs
 
 
-def _next_seam(runs: list[Run], seams: list[float]) -> int | None:
-    """The likest neighbours first. Then the briefest interruption goes to its liker neighbour."""
+def _next_to_join(runs: list[Run], seams: list[float]) -> int | None:
+    """Return the index of the next run to join with the one after it, or None when done.
+
+    The most alike neighbours go first. Then the briefest interruption joins its likest neighbour.
+    """
     if (likest := max(seams, default=APART)) >= ALIKE:
         return seams.index(likest)
     brief = [
@@ -60,17 +64,19 @@ def _next_seam(runs: list[Run], seams: list[float]) -> int | None:
 
 
 def _is_aside(runs: list[Run], seams: list[float], n: int) -> bool:
+    """Return whether run `n` is a short detour between two runs that are alike."""
     if runs[n].seconds >= ASIDE or not 0 < n < len(seams) or APART in seams[n - 1 : n + 1]:
         return False
     return _overlap(runs[n - 1], runs[n + 1]) >= ALIKE
 
 
 def _likeness(before: Run, after: Run) -> float:
+    """Return how alike two neighbouring runs are, or `APART` if a long pause lies between."""
     near = after.segments[0].start - before.segments[-1].end <= PAUSE
     return _overlap(before, after) if near else APART
 
 
 def _overlap(one: Run, other: Run) -> float:
-    """The Bhattacharyya coefficient of their strands, from 0 to 1."""
+    """Return how much of the same work two runs hold, from 0 to 1 (Bhattacharyya)."""
     shared = sum(sqrt(time * other.strands.get(s, 0)) for s, time in one.strands.items())
     return shared / sqrt(one.seconds * other.seconds)

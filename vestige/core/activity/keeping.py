@@ -1,4 +1,4 @@
-"""What is kept beside the days: the consent, and all that the user has told or taught."""
+"""What is stored beside the days of activity, and what an export carries of it all."""
 
 import datetime as dt
 
@@ -13,6 +13,8 @@ FORMAT = "vestige.activity"
 
 
 class Kept(Struct, frozen=True):
+    """The user's consent, their modes, their noise marks and how far syncing has got."""
+
     consented: dt.datetime
     modes: Modes = Modes()
     noise: tuple[Span, ...] = ()  # in the order of their marking
@@ -21,12 +23,13 @@ class Kept(Struct, frozen=True):
     titles_cleaned: bool = False  # releases before 0.3.0 stored titles with their secrets
 
     def with_noise(self, span: Span) -> "Kept":
+        """Return the state with a span marked as noise, to be left out of modes and patterns."""
         if span.length <= 0:
             raise Refused("activity.errors.bad_range")
         return replace(self, noise=(*(each for each in self.noise if each != span), span))
 
     def without_noise(self, span: Span | None) -> "Kept":
-        """Less the marks that touch `span`; with none, less the latest."""
+        """Return the state without the noise marks that touch `span`, or else the latest."""
         left = self.noise[:-1]
         if span:
             left = tuple(
@@ -38,14 +41,15 @@ class Kept(Struct, frozen=True):
             raise Refused(f"activity.errors.{'not_noise' if span else 'no_noise'}")
         return replace(self, noise=left)
 
-    def with_carried(self, carried: "Carried") -> "Kept":
+    def with_export(self, carried: "Carried") -> "Kept":
+        """Return the state with an export's modes and noise marks merged in. What is here wins."""
         modes = self.modes if self.modes.learned else carried.modes
         modes = replace(modes, names=carried.modes.names | self.modes.names)
         return replace(self, modes=modes, noise=tuple(dict.fromkeys(carried.noise + self.noise)))
 
 
 class Carried(Struct, frozen=True):
-    """What an export takes to another machine. Never the consent, nor the raw inputs."""
+    """The activity in an export. It never holds the consent, nor the raw events."""
 
     rules: str
     modes: Modes

@@ -1,4 +1,4 @@
-"""Learning the modes from segments, and each mode's life: found, merged, unseen and shelved."""
+"""Learning the user's modes by clustering segments, and merging or shelving the old ones."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -28,26 +28,33 @@ MOST_POINTS, MOST_SCORED = 4000, 700
 def keep_up(
     modes: Modes, segments: Sequence[Segment], now: float, asked: bool, anew: bool
 ) -> Modes:
-    """Learning is daily, or when asked for. A large import doesn't wait for it either."""
+    """Return the modes learned again if that is due, or else with only `last_seen` updated.
+
+    Learning is due daily, when asked for, and after a large import.
+    """
     large = len(segments) - modes.segments >= LARGE_IMPORT
     anew = anew or not modes.learned or _misfit_has_lasted(modes, segments)
     if anew or asked or large or modes.is_due(now):
         return learn(modes, segments, now, anew=anew)
-    seen = (_seen(mode, modes.learned, segments) for mode in modes.learned)
+    seen = (_update_last_seen(mode, modes.learned, segments) for mode in modes.learned)
     return replace(modes, learned=tuple(seen))
 
 
 def _misfit_has_lasted(modes: Modes, segments: Sequence[Segment]) -> bool:
+    """Return whether over a day's activity has fitted no mode since they were learned anew."""
     recent = [segment for segment in segments if segment.end > modes.anew_at]
     misfits = zip(recent, _misfits(modes, recent), strict=True)
     return sum(segment.length for segment, misfit in misfits if misfit) > LASTING_MISFIT
 
 
 def learn(modes: Modes, segments: Sequence[Segment], now: float, *, anew: bool = False) -> Modes:
-    """A mode that is found again keeps its id and name. `anew` takes no account of the old ones."""
+    """Cluster the segments into modes, and return them merged with those already known.
+
+    A mode that is found again keeps its id and name. `anew` takes no account of the old ones.
+    """
     samples = list(segments if anew else _without_brief_misfits(modes, segments))
-    found = list(_found(samples))
-    learned, left = _inherit(found, modes.learned)
+    found = list(_find_modes(samples))
+    learned, left = _assign_ids(found, modes.learned)
     names = dict(modes.names)
     for old in left:
         twins = [mode for mode in learned if dist(mode.centroid, old.centroid) < TWINS]
@@ -55,7 +62,7 @@ def learn(modes: Modes, segments: Sequence[Segment], now: float, *, anew: bool =
             # Only a name is worth keeping of it, in case it is found again.
             learned += [replace(old, shelved=True)] if old.id in names else []
         elif not twins:
-            learned.append(_seen(old, learned, samples))
+            learned.append(_update_last_seen(old, learned, samples))
         elif name := names.pop(old.id, None):
             names.setdefault(twins[0].id, name)
     active = [mode for mode in learned if mode.state(now) is State.ACTIVE]
@@ -66,7 +73,7 @@ def learn(modes: Modes, segments: Sequence[Segment], now: float, *, anew: bool =
 
 
 def centroids(points: Floats) -> Floats:
-    """Of the clusterings with a good silhouette, the one that keeps most modes; then the best.
+    """Return the centroids of the clustering that keeps most modes with a good silhouette.
 
     The best silhouette alone would lump coding with designing, as both are far from meetings.
     """
@@ -78,12 +85,13 @@ def centroids(points: Floats) -> Floats:
         found = k_means(some, k)
         score = silhouette(apart, distances(scored, found).argmin(axis=1))
         if score > STRUCTURE:
-            offers.append((score, _pruned(points, found)))
+            offers.append((score, _prune_centroids(points, found)))
     best: Floats = max(offers, key=lambda offer: (len(offer[1]), offer[0]))[1]
     return best
 
 
-def _pruned(points: Floats, found: Floats) -> Floats:
+def _prune_centroids(points: Floats, found: Floats) -> Floats:
+    """Merge centroids that are close together, and drop those with too few points."""
     sizes = np.bincount(distances(points, found).argmin(axis=1), minlength=len(found))
     while len(found) > 1:
         apart = distances(found, found) + np.diag(np.full(len(found), np.inf))
@@ -96,8 +104,11 @@ def _pruned(points: Floats, found: Floats) -> Floats:
     return found.compress(sizes >= FEWEST_SAMPLES, axis=0)
 
 
-def _found(samples: Sequence[Segment]) -> Iterator[Mode]:
-    """The commonest first, with no id yet, and its main work type for a name."""
+def _find_modes(samples: Sequence[Segment]) -> Iterator[Mode]:
+    """Yield a mode for each cluster of the samples, the commonest first.
+
+    It has no id yet, and its main work type for a name.
+    """
     if len(samples) < FEWEST_SAMPLES:
         return
     points = np.array([sample.traits for sample in samples])
@@ -113,8 +124,8 @@ def _found(samples: Sequence[Segment]) -> Iterator[Mode]:
             yield Mode("", nearest(PRESETS, centroid).kind, centroid, work, size, own[-1].end)
 
 
-def _inherit(found: list[Mode], known: Sequence[Mode]) -> tuple[list[Mode], list[Mode]]:
-    """The found modes, each with an old one's id or a new one; and the old ones left over."""
+def _assign_ids(found: list[Mode], known: Sequence[Mode]) -> tuple[list[Mode], list[Mode]]:
+    """Return the found modes, each with a near old one's id or a new id; and the old ones left."""
     heirs, left = dict[Mode, Mode](), list(known)
     for new, old in sorted(product(found, known), key=lambda p: dist(p[0].centroid, p[1].centroid)):
         near = new.kind is old.kind and dist(new.centroid, old.centroid) <= FIT
@@ -123,12 +134,15 @@ def _inherit(found: list[Mode], known: Sequence[Mode]) -> tuple[list[Mode], list
             left.remove(old)
     for new in found:
         if new not in heirs:
-            heirs[new] = _christened(new, [*known, *heirs.values()], found)
+            heirs[new] = _name_new_mode(new, [*known, *heirs.values()], found)
     return [heirs[new] for new in found], left
 
 
-def _christened(mode: Mode, others: Sequence[Mode], found: Sequence[Mode]) -> Mode:
-    """The only one of its kind has its preset's name. Among several, each has its work type too."""
+def _name_new_mode(mode: Mode, others: Sequence[Mode], found: Sequence[Mode]) -> Mode:
+    """Return a new mode with an unused id and a name.
+
+    The only one of its kind has its preset's name. Among several, each has its work type too.
+    """
     ids = chain([mode.kind.value], (f"{mode.kind}-{n}" for n in count(2)))
     mode_id = next(each for each in ids if all(other.id != each for other in others))
     if mode_id == mode.kind and sum(other.kind is mode.kind for other in found) == 1:
@@ -140,7 +154,8 @@ def _christened(mode: Mode, others: Sequence[Mode], found: Sequence[Mode]) -> Mo
     return replace(mode, id=mode_id, name=name)
 
 
-def _seen(mode: Mode, others: Sequence[Mode], samples: Sequence[Segment]) -> Mode:
+def _update_last_seen(mode: Mode, others: Sequence[Mode], samples: Sequence[Segment]) -> Mode:
+    """Return the mode with `last_seen` moved to the latest sample that belongs to it."""
     rivals = [mode, *(other for other in others if not other.shelved)]
     for sample in takewhile(lambda sample: sample.end > mode.last_seen, reversed(samples)):
         if dist(sample.traits, mode.centroid) <= FIT and nearest(rivals, sample.traits) is mode:
@@ -149,6 +164,7 @@ def _seen(mode: Mode, others: Sequence[Mode], samples: Sequence[Segment]) -> Mod
 
 
 def _misfits(modes: Modes, segments: Sequence[Segment]) -> list[bool]:
+    """Return, for each segment, whether it is far from every mode in use."""
     serving = [mode.centroid for mode in modes.learned if not mode.shelved]
     if not serving or not segments:
         return [False] * len(segments)
@@ -157,6 +173,7 @@ def _misfits(modes: Modes, segments: Sequence[Segment]) -> list[bool]:
 
 
 def _without_brief_misfits(modes: Modes, segments: Sequence[Segment]) -> Iterator[Segment]:
+    """Yield the segments, leaving out spells of under an hour that fit no mode."""
     spells: list[tuple[bool, list[Segment]]] = []
     for segment, misfit in zip(segments, _misfits(modes, segments), strict=True):
         if not spells or spells[-1][0] != misfit or segment.start - spells[-1][1][-1].end > PAUSE:

@@ -20,7 +20,7 @@ LONGEST_NAME = 40
 
 
 class Kind(StrEnum):
-    """The presets. A learned mode is of the kind that it is nearest to."""
+    """The five preset modes. A learned mode is of the kind that it is nearest to."""
 
     DEEP_FOCUS = "deep-focus"
     MEETINGS = "meetings"
@@ -30,6 +30,8 @@ class Kind(StrEnum):
 
 
 class State(StrEnum):
+    """Whether a mode is a preset, or else how lately it has been seen."""
+
     PRESET = "preset"
     ACTIVE = "active"
     INACTIVE = "inactive"
@@ -37,7 +39,10 @@ class State(StrEnum):
 
 
 class Mode(Struct, frozen=True):
-    """The first learned mode of a kind takes its preset's id, and with it its name and patterns."""
+    """One kind of time that the user spends at the computer, such as deep focus.
+
+    The first learned mode of a kind takes its preset's id, and with it its name and patterns.
+    """
 
     id: str
     kind: Kind
@@ -48,6 +53,7 @@ class Mode(Struct, frozen=True):
     shelved: bool = False  # inactive before its time: learned anew without it, or an eighth
 
     def state(self, now: float) -> State:
+        """Return whether the mode is a preset, active, inactive or archived at this time."""
         if not self.samples:
             return State.PRESET
         if now - self.last_seen >= ARCHIVED_AFTER:
@@ -70,10 +76,13 @@ PRESETS = tuple(
 
 
 def nearest(modes: Iterable[Mode], traits: Traits) -> Mode:
+    """Return the mode whose centroid is nearest to these traits."""
     return min(modes, key=lambda mode: dist(mode.centroid, traits))
 
 
 class Modes(Struct, frozen=True):
+    """The user's learned modes, the names that they gave them, and when they were learned."""
+
     learned: tuple[Mode, ...] = ()
     names: dict[str, str] = {}  # the user's, by id
     learned_at: float = 0
@@ -81,10 +90,14 @@ class Modes(Struct, frozen=True):
     segments: int = 0  # how many they were learned from
 
     def is_due(self, now: float) -> bool:
+        """Return whether a day has passed since the modes were last learned."""
         return abs(now - self.learned_at) >= DAY
 
     def of(self, traits: Traits, when: float) -> Mode:
-        """The nearest learned mode that wasn't archived then. If none fits, a preset serves."""
+        """Return the mode that some traits belonged to at a time.
+
+        It is the nearest learned one that wasn't archived then. If none fits, a preset serves.
+        """
         fitting = [
             mode
             for mode in self.learned
@@ -95,11 +108,12 @@ class Modes(Struct, frozen=True):
         return nearest(fitting or PRESETS, traits)
 
     def current(self, segments: Sequence[Segment], now: float) -> Mode | None:
-        """None when no activity is known from the last five minutes."""
+        """Return the mode of the last five minutes, or None if no activity is known in them."""
         recent = [(s.traits, t) for s in segments if (t := s.overlap(now - CURRENT_SECONDS, now))]
         return self.of(blend(recent), now) if recent else None
 
     def name(self, mode_id: str) -> str:
+        """Return a mode's name: the user's, or else the learned one, or else its preset's."""
         given = (mode.name for mode in self.learned if mode.id == mode_id)
         preset = say(f"activity.kinds.{mode_id}") if mode_id in set(Kind) else mode_id
         return self.names.get(mode_id) or next(given, "") or preset
@@ -109,11 +123,11 @@ class Modes(Struct, frozen=True):
         return {id_: self.name(id_) for id_ in (*self.names, *(mode.id for mode in self.learned))}
 
     def listed(self) -> list[Mode]:
-        """The commonest first. Until some are learned, the presets."""
+        """Return the learned modes, the commonest first; or the presets, until some are learned."""
         return sorted(self.learned, key=lambda mode: -mode.samples) or list(PRESETS[: len(Kind)])
 
     def find(self, text: str) -> Mode:
-        """By id or by name."""
+        """Return the mode with this name or id, or refuse."""
         modes = (*self.learned, *PRESETS)
         sought = text.strip().casefold()
         named = [mode for mode in modes if self.name(mode.id).casefold() == sought]
@@ -122,7 +136,7 @@ class Modes(Struct, frozen=True):
         raise Refused("activity.errors.unknown_mode", text=text)
 
     def renamed(self, mode: Mode, name: str) -> "Modes":
-        """An empty name brings back the one that Vestige gave."""
+        """Return the modes with one renamed. An empty name brings back Vestige's own."""
         name = " ".join(name.split())
         if len(name) > LONGEST_NAME or not name.replace("\u200d", "").isprintable():
             raise Refused("activity.errors.bad_name", limit=LONGEST_NAME)

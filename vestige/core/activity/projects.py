@@ -20,17 +20,17 @@ _BY_CONTENT = Work.WRITING, Work.READING, Work.DESIGNING, Work.FORMS
 
 
 def projects(times: Ints, window: Ints, windows: Sequence[Window]) -> tuple[list[str], Ints]:
-    """The projects' names, and one of them for each second of activity.
+    """Return the projects' names, and which of them each second of activity belongs to.
 
     Code is of the project last named. Other work is of the site or document last stayed on, so
     going to and fro among several is one thing, and a long time on each of two is two.
     """
     names = {"": 0}
-    known = {each.project for each in windows if _kind(each) == _CODE}
+    known = {each.project for each in windows if _project_group(each) == _CODE}
     own = [names.setdefault(each.project, len(names)) for each in windows]
     subjects = [names.setdefault(_subject(each, known), len(names)) for each in windows]
     project, subject = np.array(own)[window], np.array(subjects)[window]
-    kinds = [_kind(each) for each in windows]
+    kinds = [_project_group(each) for each in windows]
     kind = np.array(kinds)[window]
     for number in set(kinds) - {_OWN}:
         seconds = np.flatnonzero(kind == number)
@@ -42,7 +42,8 @@ def projects(times: Ints, window: Ints, windows: Sequence[Window]) -> tuple[list
     return list(names), project
 
 
-def _kind(window: Window) -> int:
+def _project_group(window: Window) -> int:
+    """Return the number of the group of windows among which this one shares a project."""
     if window.category in MESSAGING:
         return _MESSAGES
     if window.work in (Work.CODING, Work.REVIEWING):
@@ -53,16 +54,19 @@ def _kind(window: Window) -> int:
 
 
 def _subject(window: Window, known: set[str]) -> str:
-    """A terminal's title may hold the folder of a project that an editor has named."""
+    """Return what a window is about: its project if it holds code, or else its document.
+
+    A terminal's title may hold the folder of a project that an editor has named.
+    """
     if window.category in MESSAGING:
         return window.category.value
     if window.category is Category.TERMINAL and not window.project:
         return next((w for w in re.findall(r"[\w.-]+", window.content) if w in known), "")
-    return window.project if _kind(window) == _CODE else window.content
+    return window.project if _project_group(window) == _CODE else window.content
 
 
 def _stays(subject: Ints) -> Ints:
-    """The subject of each second that is part of a stay, and 0 for the rest."""
+    """Return the subject of each second in a long stay on one subject, and 0 for the rest."""
     stays = np.zeros_like(subject)
     for each in np.flatnonzero(np.bincount(subject) >= STAY):
         seconds = np.flatnonzero(subject == each)
@@ -73,5 +77,5 @@ def _stays(subject: Ints) -> Ints:
 
 
 def unbroken(values: Ints, times: Ints, gap: int) -> list[Ints]:
-    """The values, split wherever their times are further apart than `gap`."""
+    """Split the values wherever their times are further apart than `gap`."""
     return np.split(values, np.flatnonzero(np.diff(times) > gap) + 1)

@@ -24,6 +24,8 @@ Length = Annotated[int, Meta(ge=120, le=600)]
 
 
 class Category(StrEnum):
+    """What kind of program a window belongs to."""
+
     EDITOR = "editor"
     TERMINAL = "terminal"
     BROWSER = "browser"
@@ -39,6 +41,8 @@ class Category(StrEnum):
 
 
 class Parameters(Struct, frozen=True, forbid_unknown_fields=True):
+    """The weights, thresholds and lengths that decide where a sitting is cut into segments."""
+
     density: Weight = 0.30
     importance: Weight = 0.30
     context: Weight = 0.25
@@ -53,7 +57,7 @@ class Parameters(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class TitleRule(Struct, frozen=True, forbid_unknown_fields=True):
-    """For the windows of one app, of one category, or with neither, of all."""
+    """How to read a window's title: for one app, for one category, or with neither, for all."""
 
     pattern: str = ""  # its groups `content` and `project` are what is taken
     app: str | None = None
@@ -66,7 +70,7 @@ Overrides = dict[str, Any]
 
 
 class Layer(Struct, frozen=True, forbid_unknown_fields=True):
-    """One file of rules."""
+    """One TOML file of rules: the user's, or the built-in one."""
 
     apps: dict[Category, list[str]] = {}
     titles: list[TitleRule] = []
@@ -77,7 +81,7 @@ class Layer(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Rules:
-    """The user's rules, if any, ahead of those built in."""
+    """The rules for reading windows and cutting days: the user's, then those built in."""
 
     def __init__(self, text: str = "") -> None:
         self.text = text
@@ -87,33 +91,40 @@ class Rules:
         self.own_patterns = dict(_patterns(self.layers[0]))  # by their places in the file
 
     def slow_place(self) -> str | None:
-        """Where the user's first pattern is that would be too slow on an ordinary title."""
+        """Return where in the user's file the first pattern is that would match too slowly."""
         patterns = self.own_patterns.items()
         return next((place for place, each in patterns if BoundedPattern(each).is_slow()), None)
 
     def parameters(self, mode: tuple[str, ...], category: Category, app: str) -> Parameters:
-        """Defaults, then the mode (by any of its names), then the category, then the app."""
+        """Return the cutting parameters for a window in a mode.
+
+        The defaults are overridden by the mode (under any of its names), the category, then the
+        app.
+        """
         layers, names = self.layers[::-1], [name.casefold() for name in mode]
         levels = [
             *(layer.parameters for layer in layers),
-            *(_under(layer.mode, name) for name in names for layer in layers),
+            *(_overrides_for(layer.mode, name) for name in names for layer in layers),
             *(layer.category.get(category, {}) for layer in layers),
-            *(_under(layer.app, app_key(app)) for layer in layers),
+            *(_overrides_for(layer.app, app_key(app)) for layer in layers),
         ]
         return Parameters(**{name: value for level in levels for name, value in level.items()})
 
 
 def app_key(app: str) -> str:
+    """Return an app's name as rules compare it: in lower case, without ".exe"."""
     return app.strip().casefold().removesuffix(".exe")
 
 
-def _under(tables: dict[str, Overrides], name: str) -> Overrides:
+def _overrides_for(tables: dict[str, Overrides], name: str) -> Overrides:
+    """Return the table of overrides with this name, whatever its case, or an empty one."""
     return next((table for key, table in tables.items() if app_key(key) == name), {})
 
 
 def _parse(text: str) -> Layer:
+    """Parse the user's rules file, and refuse bad TOML, patterns or parameters."""
     try:
-        layer = _convert(_folded(tomllib.loads(text)), Layer, "")
+        layer = _convert(_fold_case(tomllib.loads(text)), Layer, "")
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise Refused("activity.errors.bad_rules", reason=error) from None
     for place, pattern in _patterns(layer):
@@ -132,17 +143,18 @@ def _parse(text: str) -> Layer:
     return layer
 
 
-def _folded(value: Any, key: str = "") -> Any:
-    """Capitals don't matter in a key, or in the name of a category or a work type."""
+def _fold_case(value: Any, key: str = "") -> Any:
+    """Return parsed TOML with its keys, categories and work types in lower case."""
     if isinstance(value, dict):
-        return {name.lower(): _folded(inner, name.lower()) for name, inner in value.items()}
+        return {name.lower(): _fold_case(inner, name.lower()) for name, inner in value.items()}
     if isinstance(value, list):
-        return [_folded(inner) for inner in value]
+        return [_fold_case(inner) for inner in value]
     named = isinstance(value, str) and key in ("category", "counts_as", "work")
     return kebab(value) if named else value
 
 
 def _convert(value: object, kind: type[T], place: str) -> T:
+    """Convert parsed TOML to a struct, or refuse it with the place of the fault."""
     try:
         return msgspec.convert(value, kind)
     except msgspec.ValidationError as error:
@@ -150,6 +162,7 @@ def _convert(value: object, kind: type[T], place: str) -> T:
 
 
 def _patterns(layer: Layer) -> Iterator[tuple[str, str]]:
+    """Yield each regular expression in a rules file, after its place in that file."""
     for category, apps in layer.apps.items():
         yield from ((f"apps.{category}[{n}]", app) for n, app in enumerate(apps))
     for n, rule in enumerate(layer.titles):

@@ -34,7 +34,10 @@ class Sitting(Struct, frozen=True):
 
 
 def sittings(number: int, inputs: Inputs, rules: Rules, titles: TitleReader) -> Iterator[Sitting]:
-    """Where two computers are in use, the one whose window came forward last has the second."""
+    """Yield the unbroken spells at the computer in one day's raw events.
+
+    Where two computers are in use, the one whose window came forward last has the second.
+    """
     zero, places = number * DAY, dict[Window, int]()
     window, since = np.full(DAY, NOTHING), np.full(DAY, -np.inf)
     hands = np.full((2, DAY), np.nan)
@@ -48,18 +51,18 @@ def sittings(number: int, inputs: Inputs, rules: Rules, titles: TitleReader) -> 
         if not events:
             continue
         read = [titles.read(event.app, event.title) for event in events]
-        front = _paint(events, zero)
+        front = _event_by_second(events, zero)
         if inner:
             boxed = np.array([each.category is Category.CONTAINER for each in read] + [False])
-            within = _paint(inner, zero)
+            within = _event_by_second(inner, zero)
             front = np.where(boxed[front] & (within != NOTHING), within + len(events), front)
             read += [titles.inside(event.app, event.title) for event in inner]
         patience = np.array([listening(each.category, each.app) for each in read] + [0])
         began = np.array([event.start for event in (*events, *inner)] + [-np.inf])[front]
-        ours = (began > since) & (_absence(away, zero) <= patience[front])
+        ours = (began > since) & (_away_by_second(away, zero) <= patience[front])
         place = np.array([places.setdefault(each, len(places)) for each in read])
         window[ours], since[ours] = place[front[ours]], began[ours]
-        np.copyto(hands, _rates(counts, zero), where=ours)
+        np.copyto(hands, _rates_by_second(counts, zero), where=ours)
 
     if not len(active := np.flatnonzero(window != NOTHING)):
         return
@@ -71,8 +74,11 @@ def sittings(number: int, inputs: Inputs, rules: Rules, titles: TitleReader) -> 
         yield Sitting(start, windows, window[span], names, project[span], *hands[:, span])
 
 
-def _paint(events: Sequence[Input], zero: int) -> Ints:
-    """For each second, which of the events holds it. Of two that overlap, the later to begin."""
+def _event_by_second(events: Sequence[Input], zero: int) -> Ints:
+    """Return the index of the event that holds each second of the day.
+
+    Of two that overlap, the later to begin has it.
+    """
     holder = np.full(DAY + 1, NOTHING)
     times = np.array([[event.start for event in events], [event.end for event in events]])
     starts, ends = np.clip(np.rint(times - zero), 0, DAY).astype(int)
@@ -84,20 +90,20 @@ def _paint(events: Sequence[Input], zero: int) -> Ints:
     return holder[:DAY]
 
 
-def _absence(events: Sequence[Input], zero: int) -> Ints:
-    """For each second, the length of the time away that it is part of, or 0."""
+def _away_by_second(events: Sequence[Input], zero: int) -> Ints:
+    """Return, for each second, the length of the time away that it is part of, or 0."""
     if present := [event for event in events if not event.away]:
-        away = _paint(present, zero) == NOTHING
+        away = _event_by_second(present, zero) == NOTHING
     else:
-        away = _paint(events, zero) != NOTHING
+        away = _event_by_second(events, zero) != NOTHING
     edges = np.flatnonzero(np.diff(away, prepend=~away[0], append=~away[-1]))
     lengths = np.diff(edges)
     return np.repeat(lengths * away[edges[:-1]], lengths)
 
 
-def _rates(events: Sequence[Input], zero: int) -> Floats:
-    """Keys and clicks a minute."""
+def _rates_by_second(events: Sequence[Input], zero: int) -> Floats:
+    """Return the keys and the clicks a minute at each second of the day, or NaN if unknown."""
     counts = np.array([[event.keys for event in events], [event.clicks for event in events]])
     minutes = np.array([max(event.end - event.start, 1) / 60 for event in events])
     rates: Floats = np.append(counts / minutes, [[np.nan], [np.nan]], axis=1)
-    return rates.take(_paint(events, zero), axis=1)
+    return rates.take(_event_by_second(events, zero), axis=1)

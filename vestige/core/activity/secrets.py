@@ -43,7 +43,7 @@ _PRIVATE = re.compile(
 
 @lru_cache(20_000)
 def without_secrets(title: str) -> str:
-    """The title with a mark in place of each secret. A private window's title goes whole."""
+    """Return a title with a mark in place of each secret. A private window's title goes whole."""
     if _PRIVATE.search(title):
         return ""
     for pattern in _IN_COMMANDS:
@@ -54,6 +54,7 @@ def without_secrets(title: str) -> str:
 
 
 def clean_inputs(inputs: Inputs) -> Inputs:
+    """Return raw events with the secrets taken out of their titles."""
     return {
         name: [replace(event, title=without_secrets(event.title)) for event in events]
         for name, events in inputs.items()
@@ -61,6 +62,7 @@ def clean_inputs(inputs: Inputs) -> Inputs:
 
 
 def clean_stretches(stretches: tuple[Stretch, ...]) -> tuple[Stretch, ...]:
+    """Return stretches with the secrets taken out of their projects and documents' names."""
     return tuple(
         replace(
             stretch,

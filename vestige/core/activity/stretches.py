@@ -25,6 +25,8 @@ TRAITS = "typing", "switching", "building", "words", "people"
 
 
 class Work(StrEnum):
+    """What sort of work a window or a stretch holds."""
+
     CODING = "coding"
     REVIEWING = "reviewing"
     WRITING = "writing"
@@ -36,17 +38,22 @@ class Work(StrEnum):
 
 
 class Span(Struct, frozen=True, gc=False):
+    """A span of time, in seconds since 1970."""
+
     start: Instant
     end: Instant
 
     def overlap(self, start: float, end: float) -> float:
+        """Return how many seconds of this span lie between `start` and `end`."""
         return max(0, min(self.end, end) - max(self.start, start))
 
     def mostly_in(self, others: Iterable["Span"]) -> bool:
+        """Return whether the other spans together cover more than half of this one."""
         return 2 * sum(other.overlap(self.start, self.end) for other in others) > self.length
 
     @property
     def length(self) -> int:
+        """The span's length in seconds."""
         return self.end - self.start
 
 
@@ -58,12 +65,16 @@ class Segment(Span, frozen=True, array_like=True):
 
 
 class Content(Struct, frozen=True, gc=False):
+    """The time that a stretch spent on one document, site or channel."""
+
     app: str
     name: str  # the document, site or channel
     seconds: int
 
 
 class Stretch(Span, frozen=True):
+    """A spell of work on one thing, made of like segments in a row."""
+
     seconds: Seconds  # of activity: its length less its pauses
     work: Work
     project: str
@@ -72,7 +83,7 @@ class Stretch(Span, frozen=True):
 
 
 class Reach(Struct, frozen=True):
-    """How far one bucket's events went in a day: enough to know them again, with no title."""
+    """The time that one source's events covered in a day: enough to know them again."""
 
     first: float
     last: float  # the start of the last one
@@ -84,7 +95,7 @@ class Reach(Struct, frozen=True):
 
 
 class Day(Struct, frozen=True):
-    """One day in UTC. It is cut from its own inputs alone, so the order of imports is no matter."""
+    """One UTC day of activity. It is cut from its own events alone, whatever the imports' order."""
 
     number: Annotated[int, Meta(ge=0, lt=80_000)]
     rules: str = ""  # the version that cut all of it
@@ -94,7 +105,7 @@ class Day(Struct, frozen=True):
 
 
 def span_of(first: str | None, last: str | None, zone: dt.tzinfo) -> Span:
-    """Between two times as the user wrote them. A date alone takes in the whole of its day."""
+    """Return the span between two times that the user wrote. A date alone is its whole day."""
 
     def instant(text: str, days: int) -> int:
         moment = parse_moment(text, zone)
@@ -105,6 +116,7 @@ def span_of(first: str | None, last: str | None, zone: dt.tzinfo) -> Span:
 
 
 def blend(weighted: Sequence[tuple[Traits, float]]) -> Traits:
+    """Return the weighted mean of some traits."""
     weights = [weight for _, weight in weighted]
     whole = sum(weights)
     columns = zip(*(traits for traits, _ in weighted), strict=True)
@@ -113,15 +125,16 @@ def blend(weighted: Sequence[tuple[Traits, float]]) -> Traits:
 
 
 def longest(seconds: Counter[tuple[str, str]]) -> tuple[Content, ...]:
+    """Return the documents, sites and channels that had the most time, the longest first."""
     return tuple(Content(*what, time) for what, time in seconds.most_common(CONTENTS_KEPT))
 
 
 def seamed(stretches: Iterable[Stretch]) -> Iterator[Stretch]:
-    """Days' stretches in order, with each one that midnight cut made whole again."""
+    """Yield several days' stretches in order, joining each one that midnight cut in two."""
     held = None
     for stretch in stretches:
-        if held and _runs_on(held, stretch):
-            held = _sewn(held, stretch)
+        if held and _continues_past_midnight(held, stretch):
+            held = _join_stretches(held, stretch)
             continue
         if held:
             yield held
@@ -130,7 +143,8 @@ def seamed(stretches: Iterable[Stretch]) -> Iterator[Stretch]:
         yield held
 
 
-def _runs_on(before: Stretch, after: Stretch) -> bool:
+def _continues_past_midnight(before: Stretch, after: Stretch) -> bool:
+    """Return whether two stretches are the halves of one that midnight cut."""
     at_midnight = (before.end - 1) // DAY < after.start // DAY
     # A few minutes on one side may be too few to have made their document a project.
     main = [[content.name for content in each.contents[:1]] for each in (before, after)]
@@ -138,7 +152,8 @@ def _runs_on(before: Stretch, after: Stretch) -> bool:
     return at_midnight and alike and after.start - before.end <= PAUSE
 
 
-def _sewn(before: Stretch, after: Stretch) -> Stretch:
+def _join_stretches(before: Stretch, after: Stretch) -> Stretch:
+    """Return two consecutive stretches as one."""
     seconds = Counter[tuple[str, str]]()
     for content in (*before.contents, *after.contents):
         seconds[content.app, content.name] += content.seconds

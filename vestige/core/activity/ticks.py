@@ -40,6 +40,8 @@ Strand = tuple[Work, str]  # a work type and a project: what "one thing" means
 
 
 class Ticks:
+    """A sitting summed into ten-second ticks: the work, window switches and typing in each."""
+
     def __init__(self, sitting: Sitting) -> None:
         self.sitting = sitting
         self.count = -(-len(sitting.window) // TICK)
@@ -52,35 +54,44 @@ class Ticks:
 
         titled = np.array([_NUMBER[each.work] for each in windows])[window]
         alike = np.where(messaging, _MESSAGES, titled)
-        rates = self._around(keys, alike), self._around(clicks, alike)
-        work = np.where(messaging, titled, _work(titled, *rates))
+        rates = self._local_mean(keys, alike), self._local_mean(clicks, alike)
+        work = np.where(messaging, titled, _work_by_typing(titled, *rates))
         self.strands, strand = _strands(work, sitting.project[active], sitting.projects)
-        self.shares = self._table(strand, len(self.strands))  # seconds of each, in each tick
+        self.shares = self._sum_by_tick_and_column(
+            strand, len(self.strands)
+        )  # seconds of each, in each tick
 
         *nature, usual = _NATURES.T.take(np.where(messaging, _MESSAGES, work), axis=1)
-        self.switches = self._sum(np.diff(window, prepend=window[0]) != 0)
-        self.events = self.switches + self._sum(np.nan_to_num(keys + clicks)) / 60 / TICK
+        self.switches = self._sum_by_tick(np.diff(window, prepend=window[0]) != 0)
+        self.events = self.switches + self._sum_by_tick(np.nan_to_num(keys + clicks)) / 60 / TICK
         columns = np.ones(len(work)), np.where(np.isnan(keys), usual, keys), *nature
-        totals = np.column_stack([self.switches, *map(self._sum, columns)])
+        totals = np.column_stack([self.switches, *map(self._sum_by_tick, columns)])
         self._totals = np.vstack([np.zeros(6), totals.cumsum(axis=0)])
 
     def traits(self, starts: Ints, ends: Ints) -> Floats:
-        """A row for each range of ticks. The scales are fixed, so a uniform day stays uniform."""
+        """Return a row of the five traits (typing, switching and so on) for each range of ticks.
+
+        The scales are fixed, so a uniform day stays uniform.
+        """
         switches, seconds, typed, *shares = (self._totals[ends] - self._totals[starts]).T
         seconds = np.maximum(seconds, 1)
         rates = np.abs([typed / MOST_KEYS, switches * 60 / MOST_SWITCHES]) / seconds
         columns: Floats = np.vstack([np.sqrt(rates), np.array(shares) / seconds])
         return columns.T.clip(0, 1).round(3)
 
-    def _sum(self, values: Floats | NDArray[np.bool_]) -> Floats:
+    def _sum_by_tick(self, values: Floats | NDArray[np.bool_]) -> Floats:
+        """Sum a value for each second into one for each tick."""
         return np.bincount(self._tick, values, self.count).astype(float)
 
-    def _table(self, column: Ints, width: int, values: Floats | None = None) -> Floats:
+    def _sum_by_tick_and_column(
+        self, column: Ints, width: int, values: Floats | None = None
+    ) -> Floats:
+        """Sum the seconds, or their values, into a table with a row for each tick."""
         cells = np.bincount(self._tick * width + column, values, self.count * width)
         return cells.reshape(self.count, width).astype(float)
 
-    def _around(self, rate: Floats, group: Ints) -> Floats:
-        """The mean of the minutes around each second, in windows of its own group.
+    def _local_mean(self, rate: Floats, group: Ints) -> Floats:
+        """Return a rate's mean over the minutes around each second, in windows of its own group.
 
         So a pause for thought doesn't end coding, nor a typed reply turn reading into writing.
         """
@@ -94,14 +105,19 @@ class Ticks:
         )
         sums = []
         for values in (np.where(known, rate, 0), known.astype(float)):
-            running = np.pad(self._table(group, len(_NATURES), values), ((1, 0), (0, 0))).cumsum(0)
+            running = np.pad(
+                self._sum_by_tick_and_column(group, len(_NATURES), values), ((1, 0), (0, 0))
+            ).cumsum(0)
             sums.append(running[last] - running[first])
         means: Floats = sums[0] / np.where(sums[1] > 0, sums[1], np.nan)
         return means[self._tick, group]
 
 
-def _work(titled: Ints, keys: Floats, clicks: Floats) -> Ints:
-    """The hands have the last word. Unknown rates meet no condition, and leave the title's."""
+def _work_by_typing(titled: Ints, keys: Floats, clicks: Floats) -> Ints:
+    """Return each second's work type: the title's, corrected by the rates of keys and clicks.
+
+    Unknown rates meet no condition, and leave the title's.
+    """
     idle, busy = keys < IDLE_KEYS, keys >= BUSY_KEYS
     filling = (keys >= 2 * IDLE_KEYS) & (clicks >= BUSY_CLICKS)
     changes = (
@@ -116,6 +132,7 @@ def _work(titled: Ints, keys: Floats, clicks: Floats) -> Ints:
 
 
 def _strands(work: Ints, project: Ints, projects: Sequence[str]) -> tuple[list[Strand], Ints]:
+    """Return the distinct pairs of work type and project, and each second's index in them."""
     codes = project * len(Work) + work
     seconds = np.bincount(codes)
     common = np.zeros(len(seconds), bool)
@@ -125,6 +142,6 @@ def _strands(work: Ints, project: Ints, projects: Sequence[str]) -> tuple[list[S
 
 
 def _renumbered(values: Ints) -> tuple[list[int], Ints]:
-    """As `np.unique` with the inverse, but with no sort."""
+    """Return the distinct values and each value's index among them, as `np.unique` with no sort."""
     used = np.bincount(values) > 0
     return np.flatnonzero(used).tolist(), (used.cumsum() - 1)[values]

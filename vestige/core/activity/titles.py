@@ -30,6 +30,8 @@ _Pattern = re.Pattern[str] | BoundedPattern
 
 
 class Window(Struct, frozen=True, gc=False):
+    """What a window's app and title say about the work in it."""
+
     app: str
     category: Category
     work: Work  # as far as the title tells
@@ -38,6 +40,8 @@ class Window(Struct, frozen=True, gc=False):
 
 
 class TitleReader:
+    """Reads windows' apps and titles by a set of rules, and caches the results."""
+
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
         self._own = {pattern: BoundedPattern(pattern) for pattern in rules.own_patterns.values()}
@@ -45,10 +49,14 @@ class TitleReader:
         self.read = lru_cache(20_000)(self._read)
 
     def inside(self, app: str, title: str) -> Window:
-        """A container's inner window. Where no app is given, titles end with their app's name."""
+        """Read the window shown inside a remote desktop or a virtual machine.
+
+        Where no app is given, it is taken from the end of the title.
+        """
         return self.read(app or _LAST_PART.sub("", title), title)
 
     def _read(self, app: str, title: str) -> Window:
+        """Work out a window's category, work type, document and project from its app and title."""
         category, rules = self._for_app(app)
         title = " ".join(title.split())
         content, project, work = _TRIMMINGS.sub("", title).strip(), "", None
@@ -67,9 +75,12 @@ class TitleReader:
         return Window(app, category, work, content.strip()[:LONGEST_CONTENT] or app, project)
 
     def _compile(self, pattern: str) -> _Pattern:
+        """Compile a rule's pattern, with a bound on its time if it is the user's."""
         return self._own.get(pattern) or re.compile(pattern, re.IGNORECASE)
 
     def _find_rules(self, app: str) -> tuple[Category, list[tuple[_Pattern, TitleRule]]]:
+        """Return an app's category, and the title rules that apply to it with their patterns."""
+
         def names_it(pattern: str) -> bool:
             return any(map(self._compile(pattern).fullmatch, (app_key(app), app)))
 

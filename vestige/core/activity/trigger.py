@@ -17,7 +17,7 @@ Trigger = Callable[[Ticks, Callable[[int], Parameters]], list[int]]
 
 
 def cuts(ticks: Ticks, parameters_at: Callable[[int], Parameters]) -> list[int]:
-    """The tick at which each segment begins, and then the sitting's end."""
+    """Return the tick at which each of a sitting's segments begins, and then the sitting's end."""
 
     @cache
     def scores(p: Parameters) -> tuple[Floats, float]:
@@ -29,15 +29,16 @@ def cuts(ticks: Ticks, parameters_at: Callable[[int], Parameters]) -> list[int]:
     while (start := found[-1]) < ticks.count:
         parameters = parameters_at(start)
         change, pressure = scores(parameters)
-        found.append(start + _length(change[start:], pressure, parameters))
+        found.append(start + _segment_length(change[start:], pressure, parameters))
     return found
 
 
 def signals(ticks: Ticks, fast: float, slow: float) -> Floats:
-    """Density, importance and change of context at the start of each tick, each from 0 to 1.
+    """Return three signs of a change of task at each tick, each from 0 to 1.
 
-    The stream is all there, so the fast average looks ahead as well as behind. A change of
-    context then peaks where it happened, and an interruption that ends again scores little.
+    They are density, importance and change of context. The stream is all there, so the fast average
+    looks ahead as well as behind. A change of context then peaks where it happened, and an
+    interruption that ends again scores little.
     """
     coming, usual = _ahead(ticks.events, fast), _behind(ticks.events, slow)
     density = np.abs(coming - usual) / (np.minimum(coming, usual) + QUIET) / MARKED
@@ -52,7 +53,7 @@ def signals(ticks: Ticks, fast: float, slow: float) -> Floats:
 
 
 def moving_average(values: Floats, alpha: float) -> Floats:
-    """Exponential, along the first axis, with no pull toward zero at the start."""
+    """Return the exponential moving average along the first axis, unbiased at the start."""
     sums, step = values.astype(float), 1
     while step < len(values) and (kept := (1 - alpha) ** step) > 1e-6:
         sums[step:] += kept * sums[:-step]
@@ -63,15 +64,17 @@ def moving_average(values: Floats, alpha: float) -> Floats:
 
 
 def _ahead(values: Floats, alpha: float) -> Floats:
+    """Return the moving average of each value and those after it."""
     return moving_average(values[::-1], alpha)[::-1]
 
 
 def _behind(values: Floats, alpha: float) -> Floats:
+    """Return the moving average of the values before each one."""
     return moving_average(np.concatenate([values[:1], values[:-1]]), alpha)
 
 
-def _length(change: Floats, pressure: float, p: Parameters) -> int:
-    """The length of the segment that starts here, in ticks.
+def _segment_length(change: Floats, pressure: float, p: Parameters) -> int:
+    """Return the length in ticks of the segment that starts at the first of these scores.
 
     A surge begins when the score reaches `high` and lasts until it falls to `low`. It makes one
     cut, at its peak. With no surge, a full buffer is cut where the score was highest.

@@ -15,6 +15,8 @@ REVIEW, RIGHT, WRONG = "review", "right", "wrong"
 
 
 class Annotation(Struct, frozen=True):
+    """A label of the user's own on an entry, under a kind such as "review"."""
+
     kind: str
     label: str | None  # None takes it away
 
@@ -28,7 +30,7 @@ class Reviewed(Struct, frozen=True):
 
 
 def parse_annotation(kind: str, label: str) -> Annotation:
-    """A kind is spelled as a tag is. A label stays as it was written."""
+    """Check an annotation as the user typed it. Its kind is spelled as a tag; its label stays."""
     if len(kind) > MAX_NAME or not kebab(kind):
         raise Refused("counts.errors.bad_kind", limit=MAX_NAME)
     if len(label) > MAX_LABEL:
@@ -37,6 +39,7 @@ def parse_annotation(kind: str, label: str) -> Annotation:
 
 
 def annotated(entry: Entry, annotation: Annotation) -> Entry:
+    """Return the entry with an annotation set or removed, or refuse one kind too many."""
     every = {**entry.annotations, annotation.kind: annotation.label}
     kept = {kind: label for kind, label in sorted(every.items()) if label}
     if len(kept) > max(MAX_KINDS, len(entry.annotations)):

@@ -13,6 +13,8 @@ MIN_SUPPORT = 3
 
 
 class Kind(StrEnum):
+    """The five counts."""
+
     ACTIVITIES = "activities"
     TROUBLE = "trouble"
     PHRASES = "phrases"
@@ -21,7 +23,7 @@ class Kind(StrEnum):
 
 
 class Asked(Struct, frozen=True):
-    """How to count, and which page to give."""
+    """How to count, and which page of rows to give."""
 
     page: slice
     trend: bool = False  # what grows goes first
@@ -34,6 +36,8 @@ class Asked(Struct, frozen=True):
 
 
 class Vote(Struct, frozen=True, gc=False):
+    """The label that one lens gave, without the rest of its reading."""
+
     label: Label | None = None
 
 
@@ -47,7 +51,7 @@ class Seen(Struct, frozen=True, gc=False):
 
 
 class Examined(Seen, frozen=True, gc=False):
-    """And as much as it takes to doubt its reading."""
+    """As much of a stored entry as it takes to doubt its reading."""
 
     origin: Origin
     lenses: dict[Lens, Vote] = {}
@@ -56,28 +60,37 @@ class Examined(Seen, frozen=True, gc=False):
 
 
 class Trend(Struct, frozen=True, gc=False):
+    """A row's entries by week, and how many were in the earlier and the later half."""
+
     weeks: dict[dt.date, int]  # entries by Monday; a week with none isn't listed
     earlier: int
     later: int
 
     @property
     def growth(self) -> int:
+        """How many more entries the later half has than the earlier."""
         return self.later - self.earlier
 
 
 class Tally(Struct, frozen=True, gc=False):
+    """The entries that one row counts, and how many days they are from."""
+
     entries: list[str]  # newest first
     days: int
     trend: Trend | None
 
 
 class Pair(Struct, frozen=True, tag=True, gc=False):
+    """A row that counts the entries with one label and one tag."""
+
     label: Label
     tag: str | None
     tally: Tally
 
 
 class Phrase(Struct, frozen=True, tag=True, gc=False):
+    """A row that counts the entries with sentences of one shape."""
+
     shape: str
     example: str
     loose: bool  # so much of it is slots that it says little
@@ -86,6 +99,8 @@ class Phrase(Struct, frozen=True, tag=True, gc=False):
 
 
 class Reason(StrEnum):
+    """A sign that an entry's reading may be wrong."""
+
     CORRECTS = "corrects"
     REPEAT = "repeat"
     CUT_OFF = "cut_off"
@@ -94,6 +109,8 @@ class Reason(StrEnum):
 
 
 class Doubt(Struct, frozen=True, tag=True, gc=False):
+    """A row for one entry whose reading may be wrong, with the reasons."""
+
     id: str
     confidence: float
     reasons: list[Reason]  # the strongest first
@@ -106,7 +123,10 @@ class Doubt(Struct, frozen=True, tag=True, gc=False):
 
 
 class Order(Struct, frozen=True, tag=True, gc=False):
-    """`entries` are those of its latest day, or of every day if it was asked for by name."""
+    """A row that counts the days on which some labels came in one order.
+
+    `entries` are those of its latest day, or of every day if it was asked for by name.
+    """
 
     labels: tuple[Label, ...]
     days: int
@@ -126,6 +146,8 @@ class Gap(StrEnum):
 
 
 class Census(Struct, frozen=True):
+    """The result of a count: a page of rows, and what it covered and left out."""
+
     rows: list[Row]  # one page of them
     total: int
     entries: int  # that the filters let through

@@ -24,7 +24,10 @@ REPEAT_REACH = 5  # entries, since an import may give thousands of them one minu
 
 
 def doubts(diary: Sequence[Examined], chosen: Set[str], rejected: Set[str], asked: Asked) -> Census:
-    """Among the `chosen` entries. What one corrects or repeats may be anywhere in the `diary`."""
+    """List those of the `chosen` entries whose reading is probably wrong, the likeliest first.
+
+    The entry that one corrects or repeats may be anywhere in the `diary`.
+    """
     words = lru_cache(2 * REPEAT_REACH)(vocabulary)
 
     def signs(
@@ -33,11 +36,11 @@ def doubts(diary: Sequence[Examined], chosen: Set[str], rejected: Set[str], aske
         """The strongest first, each with the earlier entry that it concerns."""
         if corrects(entry.text):
             yield Reason.CORRECTS, before[-1] if before else None
-        if twin := _repeated(entry, before, words):
+        if twin := _find_repeated(entry, before, words):
             yield Reason.REPEAT, twin
         if entry.cut_off:
             yield Reason.CUT_OFF, None
-        if _split(entry):
+        if _lenses_disagree(entry):
             yield Reason.SPLIT_VOTE, None
         if entry.id in rejected:
             yield Reason.REJECTED_REEVAL, None
@@ -61,14 +64,15 @@ def doubts(diary: Sequence[Examined], chosen: Set[str], rejected: Set[str], aske
 
 
 def corrects(text: str) -> bool:
-    """Whether a text takes back something said before it."""
+    """Return whether a text takes back something said before it."""
     plain = text.lower().replace("’", "'")
-    opening, clue, anywhere = _wording()
+    opening, clue, anywhere = _correction_patterns()
     return bool(opening.match(plain) or (clue.search(plain) and anywhere.search(plain)))
 
 
 @cache
-def _wording() -> tuple[re.Pattern[str], ...]:
+def _correction_patterns() -> tuple[re.Pattern[str], ...]:
+    """Return the regular expressions that find words of taking something back."""
     rules = lookup("counts.corrects")
     hesitation, opening, clue, anywhere = (
         "|".join(rules[key]).replace("UNLESS", rules["unless"])
@@ -78,9 +82,10 @@ def _wording() -> tuple[re.Pattern[str], ...]:
     return re.compile(opening), re.compile(clue), re.compile(rf"\b(?:{anywhere})")
 
 
-def _repeated(
+def _find_repeated(
     entry: Examined, before: Sequence[Examined], words: Callable[[str], set[str]]
 ) -> Examined | None:
+    """Return an entry from the minutes before this one that has nearly the same words, if any."""
     if at := entry.moment.at:
         for other in reversed(before):
             if other.moment.at is None:
@@ -92,13 +97,17 @@ def _repeated(
     return None
 
 
-def _split(entry: Examined) -> bool:
-    """To abstain isn't to disagree, and the user's own label settles any vote."""
+def _lenses_disagree(entry: Examined) -> bool:
+    """Return whether the lenses gave different labels, and the user hasn't chosen one.
+
+    To abstain isn't to disagree.
+    """
     labels = {vote.label for vote in entry.lenses.values() if vote.label}
     return len(labels) > 1 and entry.reading.label.verdict is not Verdict.USER
 
 
 def _doubt(entry: Examined, signs: dict[Reason, Examined | None]) -> Doubt:
+    """Return the row for a doubtful entry, with the confidence of its strongest sign."""
     reasons = list(signs)
     earlier = next((other.id for other in signs.values() if other), None)
     return Doubt(

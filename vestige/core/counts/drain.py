@@ -18,12 +18,14 @@ Sentence = tuple[str, ...]
 
 
 class Cluster(Struct, gc=False):
+    """Some like sentences, and their template, which has a slot wherever they differ."""
+
     template: list[str]
     sentences: list[Sentence]
 
 
 def drain(sentences: Iterable[Sentence], similarity: float) -> Iterator[Cluster]:
-    """The clusters of some sentences, no two of which are the same."""
+    """Group distinct sentences into clusters, each with a template that its sentences share."""
     leaves = defaultdict(list)
     for sentence in sentences:
         leaves[len(sentence), sentence[0]].append(sentence)
@@ -32,6 +34,7 @@ def drain(sentences: Iterable[Sentence], similarity: float) -> Iterator[Cluster]
 
 
 def _clusters(leaf: list[Sentence], similarity: float) -> list[Cluster]:
+    """Cluster sentences that all have the same length and the same first word."""
     length = len(leaf[0])
     needed = max(ceil(round(similarity * length, 6)), FEWEST_ALIKE)
     clusters: list[Cluster] = []
@@ -58,7 +61,7 @@ def _clusters(leaf: list[Sentence], similarity: float) -> list[Cluster]:
 
 
 def _in_most(sets: list[int]) -> tuple[int, int]:
-    """The bits that are in the most of these sets, and in how many: a binary sum for each bit."""
+    """Return the bits that are set in the most of these masks, and in how many."""
     digits = [0] * len(sets).bit_length()
     for carry in sets:
         place = 0
@@ -75,6 +78,7 @@ def _in_most(sets: list[int]) -> tuple[int, int]:
 
 
 def _bits(mask: int) -> Iterator[int]:
+    """Yield the position of each set bit, the lowest first."""
     while mask:
         lowest = mask & -mask
         yield lowest.bit_length() - 1

@@ -12,20 +12,22 @@ TROUBLE = (Label.CRASHED, Label.BUSY_STALLING, Label.NONSTOP_SPIRAL)
 
 
 def activities(entries: Sequence[Seen], asked: Asked) -> Census:
-    return _pairs(entries, asked, tuple(Label), lambda tags: {tag.name for tag in tags})
+    """Count the entries under each pair of a label and a tag."""
+    return _count_pairs(entries, asked, tuple(Label), lambda tags: {tag.name for tag in tags})
 
 
 def trouble(entries: Sequence[Seen], asked: Asked) -> Census:
-    """Each entry once: under its leading tag, or under none."""
-    return _pairs(entries, asked, TROUBLE, lambda tags: [tags[0].name if tags else ""])
+    """Count the entries with a label of trouble, each once: under its leading tag, or none."""
+    return _count_pairs(entries, asked, TROUBLE, lambda tags: [tags[0].name if tags else ""])
 
 
-def _pairs(
+def _count_pairs(
     entries: Sequence[Seen],
     asked: Asked,
     labels: Sequence[Label],
     under: Callable[[list[Tag]], Iterable[str]],
 ) -> Census:
+    """Count the entries that have one of `labels`, by label and by the tags that `under` picks."""
     groups, left_out = defaultdict(list), Counter({Gap.UNLABELLED: 0})
     for entry in reversed(entries):
         if (label := entry.reading.label.counted) is None:

@@ -14,6 +14,7 @@ CLOSE = 0.7  # a shape that keeps a smaller share of its words is loose
 
 
 def phrases(entries: Sequence[Seen], asked: Asked) -> Census:
+    """Count the sentence shapes that recur across entries, leaving out the quiet ones."""
     quotable = [entry for entry in entries if not entry.reading.quiet]
     said = [sentences.normalised(entry.text) for entry in quotable]
     said_in: dict[Sentence, list[int]] = {}
@@ -30,16 +31,16 @@ def phrases(entries: Sequence[Seen], asked: Asked) -> Census:
     for (shape, latest), tally in ranked(groups, weeks, asked, lambda key: _loose(key[0])):
         at = next(at for at, sentence in enumerate(said[latest]) if sentence in shapes[shape])
         example = as_written(quotable[latest].text)[at]
-        rows.append(Phrase(*_worded(shape, example), _loose(shape), sentences.VERSION, tally))
+        rows.append(Phrase(*_spell_shape(shape, example), _loose(shape), sentences.VERSION, tally))
     left_out = {Gap.QUIET: len(entries) - len(quotable)}
     return Census(rows, len(groups), len(entries), left_out, weeks.shown)
 
 
 def _shapes(said_in: Mapping[Sentence, list[int]], least: int) -> dict[Sentence, set[Sentence]]:
-    """The sentences of each of Drain's shapes, and of the close ones within its loose ones.
+    """Return each recurring sentence shape, with the sentences that have it.
 
     One "I'll ring her back tomorrow" wears "I'll do the <*> tomorrow" down to two words. So the
-    sentences of the loose shapes are drained again, more strictly.
+    sentences of the loose shapes are clustered again, more strictly.
     """
 
     def recurring(among: Iterable[Sentence], similarity: float) -> list[Cluster]:
@@ -58,11 +59,12 @@ def _shapes(said_in: Mapping[Sentence, list[int]], least: int) -> dict[Sentence,
 
 
 def _loose(shape: Sequence[str]) -> bool:
+    """Return whether so much of a shape is slots or numbers that it says little."""
     kept = len(shape) - shape.count(SLOT)
     return kept / len(shape) < CLOSE or kept == shape.count(sentences.NUMBER)
 
 
-def _worded(shape: Sentence, example: Sentence) -> tuple[str, str]:
-    """The shape as its example spells it, and that example."""
+def _spell_shape(shape: Sentence, example: Sentence) -> tuple[str, str]:
+    """Return a shape as text, spelled as its example is, and that example as text."""
     spelled = [SLOT if kept == SLOT else word for kept, word in zip(shape, example, strict=True)]
     return sentences.NUMBERS.sub(SLOT, sentences.joined(spelled)), sentences.joined(example)

@@ -15,7 +15,10 @@ Frequent = tuple[tuple[T, ...], int, int]  # a subsequence, its support, and its
 
 
 def frequent(sequences: Sequence[Sequence[T]], support: int, longest: int) -> list[Frequent[T]]:
-    """Those of one length come in the order of their items."""
+    """Return the subsequences, of up to `longest` items, that at least `support` sequences have.
+
+    Those of one length come in the order of their items.
+    """
     places: dict[T, list[int]] = defaultdict(list)
     stopping: dict[int, int] = {}
     size = 0
@@ -47,6 +50,7 @@ def frequent(sequences: Sequence[Sequence[T]], support: int, longest: int) -> li
 
 
 def _mask(places: list[int], size: int) -> int:
+    """Return an integer with a bit set at each of these places."""
     octets = bytearray(size // 8 + 1)
     for at in places:
         octets[at // 8] |= 1 << at % 8

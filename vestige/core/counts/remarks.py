@@ -8,6 +8,7 @@ from vestige.wording import amount, say
 
 
 def coverage(census: Census) -> str:
+    """Return a sentence on how many entries a count covered, and which it left out."""
     gaps = [say(f"counts.gaps.{gap}", count=n) for gap, n in census.left_out.items() if n]
     entries = amount(census.entries, "entry")
     return say(
@@ -16,11 +17,13 @@ def coverage(census: Census) -> str:
 
 
 def nothing(kind: str, min_support: int) -> str:
+    """Return a sentence on what a count needs before it has any rows."""
     needed = {"entries": amount(min_support, "entry"), "days": amount(min_support, "day")}
     return say(f"counts.kinds.{kind}.empty", **needed)
 
 
 def compared(census: Census, today: dt.date) -> str:
+    """Return a sentence on which weeks a trend compares."""
     if len(weeks := census.weeks) < 2:
         return say("counts.one_week")
     first, last = short_date(weeks[0], today), short_date(weeks[-1] + dt.timedelta(6), today)
@@ -28,5 +31,6 @@ def compared(census: Census, today: dt.date) -> str:
 
 
 def extent(tally: Tally) -> str:
+    """Return a row's size in words: how many entries, on how many days."""
     entries, days = amount(len(tally.entries), "entry"), amount(tally.days, "day")
     return say("counts.extent", entries=entries, days=days)

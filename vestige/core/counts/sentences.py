@@ -27,28 +27,32 @@ NUMBERS = re.compile("[0-9][0-9.,:]*")
 
 
 def as_written(text: str) -> list[Sentence]:
-    """Each sentence's words, without punctuation."""
+    """Split a text into sentences of words as they were written, without punctuation."""
     return _split(_lines(text))
 
 
 def normalised(text: str) -> list[Sentence]:
-    """The same words in lower case, without apostrophes, and with every number alike."""
+    """Split a text into sentences of lower-case words, without apostrophes, all numbers alike."""
     return _split(NUMBERS.sub(NUMBER, _lines(text).lower().replace("'", "")))
 
 
 def vocabulary(text: str) -> set[str]:
+    """Return the set of a text's words, in lower case."""
     return set(_lines(text).lower().replace("'", "").split())
 
 
 def joined(words: Sequence[str]) -> str:
+    """Join words with spaces, except between characters of a script that uses none."""
     line = " ".join(words)
     return line if line.isascii() else re.sub(f"(?<={_UNSPACED}) (?={_UNSPACED})", "", line)
 
 
 def _lines(text: str) -> str:
+    """Return a text with each sentence on its own line, and no punctuation."""
     lines = _MARK.sub(" ", _END.sub("\n", text.replace("’", "'")))
     return lines if lines.isascii() else re.sub(_UNSPACED, r" \g<0> ", lines)
 
 
 def _split(lines: str) -> list[Sentence]:
+    """Split each line that isn't empty into its words."""
     return [tuple(words) for line in lines.splitlines() if (words := line.split())]

@@ -14,7 +14,7 @@ COMPARED = 13  # weeks on each side, at most
 
 
 class Weeks:
-    """The latest weeks of some entries, as two halves. Today's date has no part in them."""
+    """The latest weeks of some entries, as an earlier and a later half. Today plays no part."""
 
     def __init__(self, entries: Sequence[Seen]) -> None:
         dates = {entry.moment.date for entry in entries}
@@ -26,9 +26,11 @@ class Weeks:
         self._side = {date: sides.get(_monday(date), 0) for date in dates}
 
     def growth(self, entries: Sequence[Seen]) -> int:
+        """Return how many more of these entries are in the later half than in the earlier."""
         return sum([self._side[entry.moment.date] for entry in entries])
 
     def trend(self, entries: Sequence[Seen]) -> Trend:
+        """Return these entries' counts by week, and in each half."""
         dates = sorted([entry.moment.date for entry in entries])
         sides = [self._side[date] for date in dates]
         return Trend(Counter(map(_monday, dates)), sides.count(-1), sides.count(1))
@@ -40,7 +42,10 @@ def ranked(
     asked: Asked,
     last: Callable[[K], bool] | None = None,
 ) -> Iterator[tuple[K, Tally]]:
-    """A page of them: the largest first, or those that grow. Equals stay in their order."""
+    """Yield a page of groups with their tallies: the largest first, or the fastest growing.
+
+    Equals stay in their order, and those that `last` accepts go at the end.
+    """
     order = sorted(groups, key=lambda group: -len(group[1]))
     if asked.trend:
         order.sort(key=lambda group: -weeks.growth(group[1]))
@@ -54,4 +59,5 @@ def ranked(
 
 @lru_cache(maxsize=1 << 13)
 def _monday(date: dt.date) -> dt.date:
+    """Return the Monday of a date's week."""
     return date - dt.timedelta(date.weekday())

@@ -5,17 +5,18 @@ from vestige.core.words import stem, words
 
 
 def opposed(one: str, other: str) -> bool:
-    """Whether just one of two tags tells of a lack: by a word of its own, or by an affix."""
+    """Return whether one tag names a lack and the other doesn't: "no-meds", "meds"."""
     by_word = _tells_of_lack(one) != _tells_of_lack(other)
-    return by_word or _undoes(one, other) or _undoes(other, one)
+    return by_word or _negates_by_affix(one, other) or _negates_by_affix(other, one)
 
 
 def _tells_of_lack(tag: str) -> bool:
+    """Return whether a tag has a word such as "no" or "missed"."""
     return not (listed("negations") | listed("lacks")).isdisjoint(words(tag))
 
 
-def _undoes(tag: str, thing: str) -> bool:
-    """Whether an affix turns the thing around, as in "unmedicated" and "sleepless"."""
+def _negates_by_affix(tag: str, thing: str) -> bool:
+    """Return whether a tag is the thing with a negating affix: "unmedicated", "sleepless"."""
     bare = {
         stem(word.removeprefix(prefix))
         for word in words(tag)

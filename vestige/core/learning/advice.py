@@ -11,19 +11,23 @@ from vestige.core.words import tag_key
 
 
 def advise(entry: Entry, offered: Mapping[str, Lesson]) -> tuple[Advice, ...]:
-    """What still fits of the entry's advice, and what fits of these rules. One label at most."""
+    """Return an entry's advice: what still fits of its own, and what fits of these rules.
+
+    At most one piece of it suggests a label.
+    """
     if entry.reading.label.verdict is Verdict.USER:
         offered = {id_: new for id_, new in offered.items() if not isinstance(new, Phrase)}
     had = {advice.rule: advice.lesson for advice in entry.advice}
     if not had and not offered:
         return ()
-    fitting = list(_fitting(entry, {**offered, **had}))
+    fitting = list(_matching_advice(entry, {**offered, **had}))
     labels = [advice for advice in fitting if isinstance(advice.lesson, Phrase)]
     best = max(labels, key=lambda advice: (advice.rule in had, len(advice.quote)), default=None)
     return tuple(advice for advice in fitting if advice is best or advice not in labels)
 
 
-def _fitting(entry: Entry, lessons: Mapping[str, Lesson]) -> Iterator[Advice]:
+def _matching_advice(entry: Entry, lessons: Mapping[str, Lesson]) -> Iterator[Advice]:
+    """Yield advice for each lesson whose words are in the entry's text or tags."""
     passage, read = Passage(entry.text), entry.lenses.get(Lens.INFERENTIAL)
     tags = {tag_key(tag): tag for tag in read.tags} if read else {}
     for rule, lesson in lessons.items():

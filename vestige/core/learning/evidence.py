@@ -1,4 +1,4 @@
-"""What the observations teach: the lessons worth weighing, and the evidence for each."""
+"""What the user's feedback teaches: the lessons worth weighing, and the evidence for each."""
 
 import datetime as dt
 from collections import Counter, defaultdict
@@ -23,22 +23,29 @@ MOST_SWAPPED = 3  # a correction that changes more tags than this doesn't say wh
 
 
 class Seen(Struct, frozen=True):
+    """One piece of feedback, with the entry that it is about."""
+
     kind: Kind
     observation: Observation
     entry: Entry
 
 
 class Evidence(Struct, frozen=True):
+    """The entries that support a lesson, and how many go against it."""
+
     supporting: dict[str, dt.date]  # entries, with their local days
     against: int
     pool: int = 0  # those that it might have recurred among: with its label, and no other phrase
 
     @property
     def days(self) -> int:
+        """The number of different days that the supporting entries are from."""
         return len(set(self.supporting.values()))
 
 
-class _Recurring(Struct, frozen=True):
+class _RecurringPhrase(Struct, frozen=True):
+    """A phrase found on several days in entries that the user gave the same label."""
+
     stems: frozenset[str]
     words: str
     solid: bool
@@ -46,7 +53,10 @@ class _Recurring(Struct, frozen=True):
     days: int
 
     def stands_out(self, passages: Sequence[Passage]) -> bool:
-        """Neither just a name, nor an everyday word alone that is borne out only briefly."""
+        """Return whether the phrase is distinctive enough to propose.
+
+        It must be neither just a name, nor an everyday word alone that is seen on few days.
+        """
         if len(self.stems) == 1 and self.stems <= ordinary() and self.days < EVERYDAY_DAYS:
             return False
         names = {name for passage in passages for name in passage.names}
@@ -56,19 +66,25 @@ class _Recurring(Struct, frozen=True):
         return not self.stems <= names or as_figure >= len(passages) / 2
 
     @property
-    def trails(self) -> bool:
+    def has_weak_ending(self) -> bool:
+        """Whether the phrase ends in a number, or in a word such as "day" that adds little."""
         last = self.words.split()[-1]
         return last in listed("tails") or last.isdigit()
 
-    def spelt(self, passages: Sequence[Passage]) -> str:
-        """A word keeps its capital if it is a name in every entry."""
+    def with_capitals(self, passages: Sequence[Passage]) -> str:
+        """Return the phrase with a capital on each word that is a name in every entry."""
         names = set.intersection(*(passage.names for passage in passages))
         return " ".join(w.capitalize() if stem(w) in names else w for w in self.words.split())
 
-    def gives_way_to(self, other: "_Recurring") -> bool:
-        """To "soup brain" give way "soup", "soup brain at the office" and "soup brain day"."""
-        if self.solid and other.solid and self.trails != other.trails:
-            return self.trails and bool(self.stems & other.stems) and other.days >= self.days
+    def gives_way_to(self, other: "_RecurringPhrase") -> bool:
+        """Return whether another phrase is a better form of this one.
+
+        "soup brain" is better than "soup", "soup brain at the office" and "soup brain day".
+        """
+        if self.solid and other.solid and self.has_weak_ending != other.has_weak_ending:
+            return (
+                self.has_weak_ending and bool(self.stems & other.stems) and other.days >= self.days
+            )
         if self.stems > other.stems:
             return other.solid and not self.solid
         if self.stems < other.stems and (other.solid or not self.solid):
@@ -77,7 +93,7 @@ class _Recurring(Struct, frozen=True):
 
 
 class Study:
-    """The observations that still stand, oldest first.
+    """The user's feedback that still holds, indexed to find lessons and their evidence.
 
     A quiet entry counts, as it does for a pattern, but nothing is proposed mostly in its words.
     """
@@ -89,11 +105,11 @@ class Study:
         self._swaps: dict[str, list[Observation]] = defaultdict(list)
         self._notes: dict[tuple[str, str], Note] = {}
         for each in seen:
-            self._take(each.kind, each.observation, each.entry)
+            self._add_feedback(each.kind, each.observation, each.entry)
         given = self._upheld | self._labels
         self._passages = {id_: Passage(self.entries[id_].text) for id_ in given}
         self._roots = {note: roots(note.words) for note in self._notes.values()}
-        self._phrases = dict(self._recurring())
+        self._phrases = dict(self._recurring_phrases())
         longer = (ids for found, ids in self._phrases.items() if len(roots(found.words)) > 1)
         explained = {id_ for ids in longer for id_ in ids}
         self._unexplained = {
@@ -102,8 +118,8 @@ class Study:
         }
 
     def lessons(self) -> Iterator[Lesson]:
-        """All that recur on enough days."""
-        swapped = {pair for id_ in self._swaps for pair in self._swapped(id_)}
+        """Yield every lesson that the feedback supports on enough days."""
+        swapped = {pair for id_ in self._swaps for pair in self._tag_swaps(id_)}
         counts = Counter(self._notes.values())  # the commonest wording speaks for its cluster
         notes = sorted(counts, key=lambda note: (-counts[note], len(note.words)))
         every: list[Lesson] = [*self._phrases, *sorted(swapped, key=lambda s: s.words), *notes]
@@ -114,6 +130,7 @@ class Study:
                 yield lesson
 
     def evidence(self, lesson: Lesson) -> Evidence:
+        """Return the entries that support a lesson, and how many go against it."""
         match lesson:
             case Phrase(words, label):
                 phrase = Passage(words)
@@ -122,11 +139,13 @@ class Study:
                 given = (self._labels.get(id_) or self._upheld[id_] for id_ in having)
                 against = sum(other is not label for other in given)
                 pool = self._unexplained[label].union(ids)
-                return Evidence(self._dated(ids), against, len(pool))
+                return Evidence(self._dates_of(ids), against, len(pool))
             case SameTags(tag):
-                having = [id_ for id_ in self._swaps if tag in (s.tag for s in self._swapped(id_))]
-                ids = [id_ for id_ in having if lesson in self._swapped(id_)]
-                return Evidence(self._dated(ids), len(having) - len(ids))
+                having = [
+                    id_ for id_ in self._swaps if tag in (s.tag for s in self._tag_swaps(id_))
+                ]
+                ids = [id_ for id_ in having if lesson in self._tag_swaps(id_)]
+                return Evidence(self._dates_of(ids), len(having) - len(ids))
             case Note(words):
                 own = roots(words)
                 near = {
@@ -134,14 +153,15 @@ class Study:
                 }
                 ids = [id_ for (id_, _), note in self._notes.items() if note in near]
                 rivals = {i for (i, _), n in self._notes.items() if n.subject == lesson.subject}
-                return Evidence(self._dated(ids), len(rivals.difference(ids)))
+                return Evidence(self._dates_of(ids), len(rivals.difference(ids)))
 
     def with_all(self, words: str) -> set[str]:
-        """The labelled entries that have each of these words, in whatever order or form."""
+        """Return the labelled entries that have each of these words, in any order or form."""
         sought = roots(words)
         return {id_ for id_, passage in self._passages.items() if sought <= roots(passage)}
 
-    def _take(self, kind: Kind, seen: Observation, entry: Entry) -> None:
+    def _add_feedback(self, kind: Kind, seen: Observation, entry: Entry) -> None:
+        """Index one piece of feedback as a label, a note or a swap of tags, if it still holds."""
         self.entries[entry.id], label = entry, entry.reading.label
         if seen.annotation:
             self._notes.pop(slot := (entry.id, seen.annotation[0]), None)
@@ -159,36 +179,41 @@ class Study:
         if kind is Kind.CORRECTION and 0 < len(seen.added) <= MOST_SWAPPED:
             self._swaps[entry.id].append(seen)
 
-    def _swapped(self, entry: str) -> list[SameTags]:
+    def _tag_swaps(self, entry: str) -> list[SameTags]:
+        """Return the tags that the user replaced on an entry, each with its replacement."""
         tags = {tag_key(tag.name) for tag in self.entries[entry].reading.counted_tags}
         pairs = (pair for seen in self._swaps[entry] for pair in product(seen.removed, seen.added))
         stand = (SameTags(a, b) for a, b in pairs if tag_key(a) not in tags and tag_key(b) in tags)
         # A swap for the opposite corrects a misreading.
         return [swap for swap in stand if not opposed(swap.tag, swap.name)]
 
-    def _recurring(self) -> Iterator[tuple[Phrase, list[str]]]:
+    def _recurring_phrases(self) -> Iterator[tuple[Phrase, list[str]]]:
+        """Yield each distinctive phrase that recurs under one label, with its entries' ids."""
         having: dict[tuple[Label, Key], list[str]] = defaultdict(list)
         for id_, label in self._labels.items():
             for key in self._passages[id_].phrases:
                 having[label, key].append(id_)
-        found: dict[Label, list[_Recurring]] = defaultdict(list)
+        found: dict[Label, list[_RecurringPhrase]] = defaultdict(list)
         for (label, key), ids in having.items():
-            if len(ids) >= DAYS and (days := len({*self._dated(ids).values()})) >= DAYS:
+            if len(ids) >= DAYS and (days := len({*self._dates_of(ids).values()})) >= DAYS:
                 quotes = Counter(self._passages[id_].phrases[key].lower() for id_ in ids)
                 usual = max(quotes, key=lambda quote: (quotes[quote], -len(quote)))
-                found[label].append(_Recurring(key.stems, usual, Passage(usual).solid, ids, days))
+                found[label].append(
+                    _RecurringPhrase(key.stems, usual, Passage(usual).solid, ids, days)
+                )
         for label, rivals in found.items():
             for each in rivals:
                 passages = [self._passages[id_] for id_ in each.entries]
                 if each.stands_out(passages) and not any(map(each.gives_way_to, rivals)):
-                    yield Phrase(each.spelt(passages), label), each.entries
+                    yield Phrase(each.with_capitals(passages), label), each.entries
 
-    def _dated(self, ids: Iterable[str]) -> dict[str, dt.date]:
+    def _dates_of(self, ids: Iterable[str]) -> dict[str, dt.date]:
+        """Return the local date of each of these entries, by id."""
         return {id_: self.entries[id_].moment.date for id_ in ids}
 
 
 def says(entry: Entry, seen: Observation | None, lesson: Lesson) -> bool:
-    """Whether a lesson's words can have come from an entry, or from this observation of it."""
+    """Return whether a lesson's words can have come from an entry, or from this feedback on it."""
     match lesson:
         case Phrase(words):
             return not seen and bool(Passage(entry.text).find(Passage(words)))
@@ -201,4 +226,5 @@ def says(entry: Entry, seen: Observation | None, lesson: Lesson) -> bool:
 
 
 def _annotated_labels(entry: Entry) -> list[str]:
+    """Return an entry's annotations, spelled as labels are."""
     return [kebab(label) for label in entry.annotations.values()]

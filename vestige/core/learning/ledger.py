@@ -1,7 +1,8 @@
-"""The ledger's records, how they are chained, and how a change to them is found.
+"""The ledger's lines, as the store and an export hold them, and the check of one line.
 
-A record holds no words. It holds their seal: a hash of the words with a random salt, which is kept
-beside them. Once both are erased the chain still verifies, and no guess can be tried on the seal.
+The ledger lists the user's corrections and their decisions on rules. A record holds no words. It
+holds their seal: a hash of the words with a random salt, which is kept beside them. Once both are
+erased the chain still verifies, and no guess can be tried on the seal.
 """
 
 import datetime as dt
@@ -23,6 +24,8 @@ Hex = Annotated[str, Meta(pattern=r"^[0-9a-f]{24,64}\Z")]
 
 
 class Kind(StrEnum):
+    """What a record of the ledger tells of."""
+
     CORRECTION = "correction"
     ANNOTATION = "annotation"
     REEVAL_ACCEPTED = "reeval-accepted"
@@ -55,11 +58,15 @@ Said = Observation | Lesson
 
 
 class Words(Struct, frozen=True):
+    """A record's erasable part: what was said, and the salt of its seal."""
+
     salt: str
     said: Said
 
 
 class Record(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """A ledger line's permanent part, which holds no words and is chained by its hash."""
+
     id: Hex  # random. A proposal's is its rule's for good
     at: Annotated[dt.datetime, Meta(tz=True)]
     kind: Kind
@@ -77,10 +84,13 @@ class Line(Struct, frozen=True):
 
     @property
     def said(self) -> Said | None:
+        """The feedback or lesson that the line holds, or None if it has no words."""
         return self.words.said if self.words else None
 
 
 class Flaw(StrEnum):
+    """A way in which the ledger can differ from what was written."""
+
     CHANGED = "changed"
     MISSING = "missing"
     WORDS_CHANGED = "words_changed"
@@ -89,23 +99,25 @@ class Flaw(StrEnum):
 
 
 def chained(record: Record, previous: str) -> Record:
+    """Return the record linked to the hash before it, and with its own hash worked out."""
     unhashed = replace(record, previous=previous, hash="")
     return replace(unhashed, hash=digest(unhashed))
 
 
 def own_flaw(line: Line) -> Flaw | None:
-    """What is wrong with a line, seen by itself."""
+    """Return the flaw if a line's hash or seal doesn't match its content, or else None."""
     if line.record != chained(line.record, line.record.previous):
         return Flaw.CHANGED
     return Flaw.WORDS_CHANGED if line.words and digest(line.words) != line.record.seal else None
 
 
 def digest(value: Struct) -> str:
+    """Return the SHA-256 of a struct's canonical JSON, in hex."""
     return hashlib.sha256(rfc8785.dumps(msgspec.to_builtins(value))).hexdigest()
 
 
 def checked_line(line: Line) -> Line:
-    """From an export, which anyone may have edited."""
+    """Return a line from an export, or refuse one that has been edited."""
     if own_flaw(line) or line.record.at.year not in YEARS:
         raise Refused("learning.flaws.imported")
     return line

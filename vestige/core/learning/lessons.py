@@ -1,4 +1,4 @@
-"""What a rule or a note says, and what it has said about one entry."""
+"""What a rule or a note says, as an entry carries it, and how that is put into words."""
 
 from msgspec import Struct
 
@@ -7,7 +7,7 @@ from vestige.wording import say
 
 
 class Phrase(Struct, frozen=True, tag="phrase"):
-    """This phrase suggests that label."""
+    """A lesson that these words in an entry suggest this label."""
 
     words: str
     label: Label
@@ -19,17 +19,19 @@ class Phrase(Struct, frozen=True, tag="phrase"):
 
 
 class SameTags(Struct, frozen=True, tag="tags"):
-    """Two tags are one thing, which the user calls `name`."""
+    """A lesson that two tags are one thing, which the user calls `name`."""
 
     tag: str
     name: str
 
     @property
     def words(self) -> str:
+        """Both tags, as the user would type them."""
         return f"{self.tag}, {self.name}"
 
     @property
     def subject(self) -> str:
+        """The words to look for in an entry."""
         return self.tag
 
 
@@ -40,6 +42,7 @@ class Note(Struct, frozen=True, tag="note"):
 
     @property
     def subject(self) -> str:
+        """Who or what the fact is about: the words before its colon."""
         return self.words.partition(":")[0]
 
 
@@ -55,11 +58,12 @@ class Advice(Struct, frozen=True):
 
 
 def kind_of(lesson: Lesson) -> str:
+    """Return what the user knows a lesson as: "note" or "rule"."""
     return "note" if isinstance(lesson, Note) else "rule"
 
 
 def fields_of_lesson(lesson: Lesson) -> dict[str, object]:
-    """A lesson under the names that scripts use."""
+    """Return a lesson's fields under the JSON keys that scripts use."""
     return {
         "kind": kind_of(lesson),
         "title": title(lesson),
@@ -71,10 +75,12 @@ def fields_of_lesson(lesson: Lesson) -> dict[str, object]:
 
 
 def title(lesson: Lesson) -> str:
+    """Return a lesson as a short title."""
     return say_lesson("title", lesson)
 
 
 def say_lesson(key: str, lesson: Lesson, **slots: object) -> str:
+    """Return the line under `key` in learning's wording, filled in for a lesson."""
     match lesson:
         case Phrase(words, label):
             return say(f"learning.{key}.phrase", words=words, label=label.shown, **slots)

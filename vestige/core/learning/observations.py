@@ -18,7 +18,10 @@ _NOTE_KINDS = ("note", "fact", "person", "people", "who", "place")
 
 
 def corrected(name: str, text: str, old: Reading, new: Reading, relabelled: bool) -> Observation:
-    """A tag may have been cut from a secret, so none is recorded that has a word of one."""
+    """Return the feedback in a correction: the new label, and the tags removed and added.
+
+    A tag may have been cut from a secret, so none is recorded that has a word of one.
+    """
     secret = {word for found in secrets_in(text) for word in words(found)}
 
     def only_in(one: Reading, other: Reading) -> tuple[str, ...]:
@@ -31,7 +34,7 @@ def corrected(name: str, text: str, old: Reading, new: Reading, relabelled: bool
 
 
 def corrected_earlier(name: str, entry: Entry) -> Observation | None:
-    """Where the user's fields differ from the vote, in an entry that came without a ledger."""
+    """Return feedback for the fields that the user changed on an entry that came with no ledger."""
     if not entry.lenses:
         return None
     voted, kept = resolve(entry.text, advised(entry)), entry.reading
@@ -42,6 +45,7 @@ def corrected_earlier(name: str, entry: Entry) -> Observation | None:
 
 
 def annotated(name: str, kind: str, label: str | None) -> Observation:
+    """Return the feedback in an annotation, with any secret taken out."""
     named = next((each for each in Label if each == kebab(label or "")), None)
     if label and secrets_in(f"{kind}: {label}") and not secrets_in(label):
         label = None  # its kind says that it is one
@@ -49,7 +53,7 @@ def annotated(name: str, kind: str, label: str | None) -> Observation:
 
 
 def note_in(seen: Observation, text: str) -> Note | None:
-    """An annotation as a fact about the world. A verdict on the reading ("wrong") isn't one."""
+    """Return the fact that an annotation states, if any. A verdict ("wrong") isn't one."""
     kind, label = seen.annotation or ("", None)
     if not label or seen.label or secrets_in(label):
         return None
@@ -61,8 +65,8 @@ def note_in(seen: Observation, text: str) -> Note | None:
 
 
 def introductions(text: str) -> Iterator[Note]:
-    """Who an entry says that people are: "my manager Priya", or "Priya, my manager"."""
-    for pattern in _introductions():
+    """Yield a fact for each person that a text introduces, as in "my manager Priya"."""
+    for pattern in _introduction_patterns():
         for found in pattern.finditer(text):
             [name] = Passage(found["name"]).words
             if name.stem and name.stem not in ordinary():
@@ -70,7 +74,8 @@ def introductions(text: str) -> Iterator[Note]:
 
 
 @cache
-def _introductions() -> tuple[re.Pattern[str], ...]:
+def _introduction_patterns() -> tuple[re.Pattern[str], ...]:
+    """Return the regular expressions that find a name beside a role."""
     role = rf"\b[Mm]y (?P<role>{'|'.join(sorted(listed('roles')))})\b(?!['’])"
     name = r"\b(?P<name>[A-ZÀ-Þ][a-zß-öø-ÿ]+)\b"
     return re.compile(f"{role},? {name}"), re.compile(rf"{name}(?:, | is | \(){role}")

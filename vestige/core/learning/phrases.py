@@ -25,11 +25,15 @@ _WITHIN_CLAUSE = re.compile(r"""-|[ \t"“”'‘’*_#]+""")
 
 
 class Key(NamedTuple):
+    """What makes two phrases the same: their stems, and whether they are negated."""
+
     stems: frozenset[str]
     denied: bool
 
 
 class Word(NamedTuple):
+    """One word of a text, with its stem and its position."""
+
     plain: str
     stem: str | None  # None for filler
     start: int
@@ -37,27 +41,30 @@ class Word(NamedTuple):
 
     @property
     def telling(self) -> bool:
-        """Wherever it stands."""
+        """Whether the word carries meaning wherever it stands: not filler, nor a small number."""
         return bool(self.stem) and not (self.plain.isdigit() and len(self.plain) < 3)
 
 
 @cache
 def listed(name: str) -> frozenset[str]:
+    """Return one of the named lists of words in `phrases.toml`."""
     return frozenset(lookup(f"phrases.{name}").split())
 
 
 @cache
 def _filler() -> frozenset[str]:
+    """Return the words that carry no meaning in a phrase."""
     return listed("filler") | listed("negations") | listed("joins")
 
 
 @cache
 def ordinary() -> frozenset[str]:
+    """Return the stems of words that are common in anyone's diary."""
     return frozenset(map(stem, listed("ordinary")))
 
 
 class Passage:
-    """A text, less its secrets, as the phrases in it."""
+    """A text with its secrets removed, split into words and searchable for phrases."""
 
     def __init__(self, text: str) -> None:
         self.text = redact(text)
@@ -65,19 +72,19 @@ class Passage:
 
     @cached_property
     def stems(self) -> frozenset[str]:
-        """Those of its telling words; or, if it has none, all its words."""
+        """The stems of the text's meaningful words; or, if it has none, all its words."""
         telling = frozenset(word.stem for word in self.words if word.stem)
         return telling or frozenset(word.plain for word in self.words)
 
     @cached_property
     def phrases(self) -> dict[Key, str]:
-        """Each phrase, with its first quote."""
+        """Each phrase in the text, with the words in which it first appears."""
         found: dict[Key, str] = {}
         for clause in self._clauses:
-            for first, last in _runs(clause):
+            for first, last in _phrase_spans(clause):
                 told = [*(word for word in clause[first:last] if word.telling), clause[last]]
                 stems = frozenset(word.stem for word in told if word.stem)
-                first, last, denied = _with_denial(clause, first, last)
+                first, last, denied = _widen_to_negation(clause, first, last)
                 quote = self.text[clause[first].start : clause[last].end]
                 found.setdefault(Key(stems, denied), quote)
         return found
@@ -96,23 +103,26 @@ class Passage:
 
     @cached_property
     def key(self) -> Key | None:
-        """What it is as one phrase. The user may write one that isn't: "on the moon"."""
+        """The key of the whole text as one phrase, or None if it is none ("on the moon")."""
         whole = self.words and self.text[self.words[0].start : self.words[-1].end]
         return next((key for key, quote in self.phrases.items() if quote == whole), None)
 
     @property
     def solid(self) -> bool:
-        """Whether it has several telling words, with no filler between them."""
+        """Whether the text has several meaningful words, with no filler between them."""
         return len(self.stems) > 1 and not self.loose
 
     @property
     def loose(self) -> bool:
-        """Whether it has filler between its telling words."""
+        """Whether the text has filler between its meaningful words."""
         places = [place for place, word in enumerate(self.words) if word.stem]
         return bool(places) and places[-1] - places[0] >= len(places)
 
     def find(self, phrase: "Passage") -> str | None:
-        """The phrase as this text has it. One with no key must be there word for word."""
+        """Return this text's own words for a phrase, or None if it doesn't have it.
+
+        A phrase with no key must be there word for word.
+        """
         if phrase.key:
             return self.phrases.get(phrase.key) if phrase.key.stems <= self.stems else None
         sought, own = ([word.stem or word.plain for word in p.words] for p in (phrase, self))
@@ -126,6 +136,7 @@ class Passage:
 
     @cached_property
     def _clauses(self) -> list[list[Word]]:
+        """The text's words, split into clauses at punctuation and at joining words."""
         clauses: list[list[Word]] = []
         end = 0
         for word in self.words:
@@ -139,13 +150,14 @@ class Passage:
 
 
 def _word(found: re.Match[str]) -> Word:
+    """Return a matched word with its stem, which is None for filler."""
     plain = found[0].lower().replace("'", "").replace("’", "")
     filler = plain in _filler() or _MEASURE.fullmatch(plain)
     return Word(plain, None if filler else stem(found[0]), *found.span())
 
 
-def _runs(clause: Sequence[Word]) -> Iterator[tuple[int, int]]:
-    """The first and last place of each few telling words that stand together."""
+def _phrase_spans(clause: Sequence[Word]) -> Iterator[tuple[int, int]]:
+    """Yield the first and last index of each few meaningful words that stand together."""
     places = [place for place, word in enumerate(clause) if word.telling]
     for n, first in enumerate(places):
         previous = first
@@ -157,8 +169,8 @@ def _runs(clause: Sequence[Word]) -> Iterator[tuple[int, int]]:
                 yield first, last + 1
 
 
-def _with_denial(clause: Sequence[Word], first: int, last: int) -> tuple[int, int, bool]:
-    """A run, widened to take in whatever denies it, and whether something does."""
+def _widen_to_negation(clause: Sequence[Word], first: int, last: int) -> tuple[int, int, bool]:
+    """Return a phrase's span widened to take in whatever negates it, and whether anything does."""
     if (negation := _negation_before(clause, first)) is not None:
         return negation, last, True
     if any(word.plain in listed("negations") for word in clause[first:last]):
@@ -172,6 +184,7 @@ def _with_denial(clause: Sequence[Word], first: int, last: int) -> tuple[int, in
 
 
 def _negation_before(clause: Sequence[Word], first: int) -> int | None:
+    """Return the index of a negation just before a word, with only filler between, or None."""
     for place in reversed(range(max(0, first - REACH), first)):
         if clause[place].plain in listed("negations"):
             return place

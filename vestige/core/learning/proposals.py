@@ -33,7 +33,7 @@ class Background(Struct, frozen=True):
 
 
 class Score(Struct, frozen=True):
-    """Each part is from 0 to 1."""
+    """How convincing a proposal is, in three parts that are each from 0 to 1."""
 
     recurrence: float  # 3/4 at three days, and each further day halves what is missing
     agreement: float  # of the entries that the user has ruled on, those that bear it out
@@ -41,11 +41,14 @@ class Score(Struct, frozen=True):
 
     @property
     def total(self) -> float:
+        """The product of the parts."""
         distinctness = 1 if self.distinctness is None else self.distinctness
         return self.recurrence * self.agreement * distinctness
 
 
 class Witness(Struct, frozen=True):
+    """An entry that supports a proposal, with the words to quote from it."""
+
     entry: str
     moment: Moment
     quote: str | None  # a quiet entry is never quoted
@@ -63,6 +66,7 @@ class Proposal(Struct, frozen=True):
 
 
 def score(lesson: Lesson, evidence: Evidence, background: Background) -> Score:
+    """Score a lesson by its recurrence, the evidence against it, and the odds of chance."""
     support = len(evidence.supporting)
     return Score(
         1 - 0.5 ** max(0, evidence.days - 1),
@@ -72,6 +76,7 @@ def score(lesson: Lesson, evidence: Evidence, background: Background) -> Score:
 
 
 def convincing(lesson: Lesson, evidence: Evidence, background: Background) -> bool:
+    """Return whether a lesson scores well enough to be proposed."""
     parts = score(lesson, evidence, background)
     distinct = parts.distinctness is None or parts.distinctness >= DISTINCTNESS
     return evidence.days >= DAYS and parts.agreement >= AGREEMENT and distinct
@@ -80,17 +85,17 @@ def convincing(lesson: Lesson, evidence: Evidence, background: Background) -> bo
 def choose(
     study: Study, found: Mapping[Lesson, Background], rules: Sequence[Rule], now: dt.datetime
 ) -> Iterator[Lesson | Rule]:
-    """What to propose, best first: new lessons, and then ignored rules whose rest is over.
+    """Yield what to propose, best first: new lessons, then ignored rules whose 90 days are over.
 
-    An entry bears out one lesson of each sort, and no phrase if it has a forgotten one's words:
-    or a rule would return in its entries' other words.
+    An entry supports one lesson of each sort, and no phrase if it has a forgotten one's words: or a
+    rule would return in its entries' other words.
     """
     spent: dict[object, set[str]] = {}
     barred: set[str] = set()
     known = [rule for rule in rules if not withdrawn(rule, study, rules)]
     for rule in known:
         for wording in rule.wordings.values():
-            spent.setdefault(_sort(wording), set()).update(study.evidence(wording).supporting)
+            spent.setdefault(_conclusion(wording), set()).update(study.evidence(wording).supporting)
             if rule.state is State.FORGOTTEN and isinstance(wording, Phrase):
                 barred |= study.with_all(wording.words)
     weighed = {lesson: study.evidence(lesson) for lesson in found}
@@ -102,7 +107,7 @@ def choose(
         return isinstance(lesson, Note), -evidence.days, Passage(lesson.words).loose, chance
 
     for lesson in sorted(found, key=rank):
-        evidence, used = weighed[lesson], spent.setdefault(_sort(lesson), set())
+        evidence, used = weighed[lesson], spent.setdefault(_conclusion(lesson), set())
         taken = used | barred if isinstance(lesson, Phrase) else used
         fresh = {day for entry, day in evidence.supporting.items() if entry not in taken}
         if len(fresh) >= DAYS and convincing(lesson, evidence, found[lesson]):
@@ -112,24 +117,26 @@ def choose(
                 yield lesson
     for rule in known:
         rested = rule.rests_until and rule.rests_until <= now.date()
-        if rested and not _moot(rule, study, rules):
+        if rested and not _is_moot(rule, study, rules):
             yield rule
 
 
 def withdrawn(rule: Rule, study: Study, rules: Sequence[Rule]) -> bool:
-    """Whether a proposal that waits for an answer no longer needs one."""
-    return rule.state is State.PROPOSED and _moot(rule, study, rules)
+    """Return whether a proposal that waits for an answer no longer needs one."""
+    return rule.state is State.PROPOSED and _is_moot(rule, study, rules)
 
 
 def shown(rule: Rule, study: Study, background: Background) -> Proposal:
+    """Return a rule with its supporting entries, the latest first, and its score."""
     evidence = study.evidence(rule.lesson)
-    witnesses = [_witness(rule.lesson, study, entry) for entry in evidence.supporting]
+    witnesses = [_quote_entry(rule.lesson, study, entry) for entry in evidence.supporting]
     witnesses.sort(key=lambda witness: -witness.moment.instant)
     parts = score(rule.lesson, evidence, background)
     return Proposal(rule, tuple(witnesses), evidence.days, evidence.against, parts)
 
 
-def _moot(rule: Rule, study: Study, rules: Sequence[Rule]) -> bool:
+def _is_moot(rule: Rule, study: Study, rules: Sequence[Rule]) -> bool:
+    """Return whether a rule has lost its evidence, or is like one that is kept or forgotten."""
     settled = (other for other in rules if other.state is State.KEPT)
     return (
         study.evidence(rule.lesson).days < DAYS
@@ -139,19 +146,25 @@ def _moot(rule: Rule, study: Study, rules: Sequence[Rule]) -> bool:
 
 
 def _covers(rule: Rule, lesson: Lesson) -> bool:
-    """A kept phrase isn't proposed again with another label: changing it is the user's to do.
+    """Return whether an existing rule makes it needless to propose a lesson.
 
-    A part of it may be, with its label, since the rule doesn't read entries that have only that.
+    A kept phrase isn't proposed again with another label: changing it is the user's to do. A part
+    of it may be, with its label, since the rule doesn't read entries that have only that.
     """
     own = rule.lesson
     narrower = all(roots(lesson.words) < roots(each.words) for each in rule.wordings.values())
     if isinstance(own, Phrase) and rule.state is State.KEPT and narrower:
-        return _sort(own) != _sort(lesson)
-    rival = isinstance(own, Phrase) and _sort(own) != _sort(lesson) and rule.state is not State.KEPT
+        return _conclusion(own) != _conclusion(lesson)
+    rival = (
+        isinstance(own, Phrase)
+        and _conclusion(own) != _conclusion(lesson)
+        and rule.state is not State.KEPT
+    )
     return type(own) is type(lesson) and not rival and rule.resembles(lesson, SAME_CLUSTER)
 
 
-def _sort(lesson: Lesson) -> object:
+def _conclusion(lesson: Lesson) -> object:
+    """Return what a lesson concludes (a label, a tag or a subject), as a key to group it by."""
     match lesson:
         case Phrase(label=label):
             return label
@@ -162,7 +175,7 @@ def _sort(lesson: Lesson) -> object:
 
 
 def _chance(phrase: Phrase, evidence: Evidence, background: Background) -> float:
-    """How many phrases as common as this would recur as often, in as many entries, by chance."""
+    """Estimate the probability that a phrase this common would recur this often by chance."""
     stems, support = Passage(phrase.words).stems, len(evidence.supporting)
     prior = RARE_WORD if len(stems) == 1 else EVERYDAY_WORDS if stems <= ordinary() else RARE_WORDS
     elsewhere = max(0, background.having - support) + prior * PRIOR_ENTRIES
@@ -175,7 +188,8 @@ def _chance(phrase: Phrase, evidence: Evidence, background: Background) -> float
     return math.exp(min(0, ways + (support - 1) * math.log(rate)))
 
 
-def _witness(lesson: Lesson, study: Study, entry_id: str) -> Witness:
+def _quote_entry(lesson: Lesson, study: Study, entry_id: str) -> Witness:
+    """Return an entry as support for a lesson, with a quote unless it is quiet."""
     entry = study.entries[entry_id]
     if entry.reading.quiet:
         return Witness(entry.id, entry.moment, None, None)

@@ -22,8 +22,10 @@ _SECRET = re.compile(
 
 
 def redact(text: str) -> str:
+    """Return a text with a mark in place of each key, card number and password."""
     return _SECRET.sub(lambda found: (found["name"] or "") + MARK, text)
 
 
 def secrets_in(text: str) -> list[str]:
+    """Return the keys, card numbers and passwords in a text."""
     return [found[0].removeprefix(found["name"] or "") for found in _SECRET.finditer(text)]

@@ -24,7 +24,7 @@ LONGEST = 200
 
 
 class Rewording(Struct, frozen=True):
-    """As the user wrote it. For two tags, `words` is "A, B", and B is the name to use."""
+    """The user's own wording for a rule. For two tags, `words` is "A, B", and B is the name."""
 
     words: str | None = None
     label: str | None = None
@@ -41,6 +41,7 @@ def check(rule: Rule, decision: Kind, lesson: Lesson, rules: Sequence[Rule]) -> 
 
 
 def reworded(lesson: Lesson, rewording: Rewording) -> Lesson:
+    """Return a lesson with the user's words or label in place of its own, or refuse them."""
     words = lesson.words if rewording.words is None else _checked_words(rewording.words)
     if rewording.label is not None and not isinstance(lesson, Phrase):
         raise Refused("learning.refused.no_label")
@@ -60,6 +61,7 @@ def reworded(lesson: Lesson, rewording: Rewording) -> Lesson:
 
 
 def _checked_words(typed: str) -> str:
+    """Return typed words tidied, or refuse them if they are too long, empty or hold a secret."""
     if len(typed) > LONGEST:
         raise Refused("learning.refused.long", limit=LONGEST)
     if not Passage(typed).words:
@@ -70,26 +72,30 @@ def _checked_words(typed: str) -> str:
 
 
 def effect(lesson: Lesson) -> str:
+    """Return a sentence that says what a lesson does once it is kept."""
     return say_lesson("effect", lesson)
 
 
 def field_name(lesson: Lesson) -> str:
+    """Return the caption of the field in which a lesson is reworded."""
     return say_lesson("field", lesson)
 
 
 def question(proposal: Proposal) -> str:
+    """Return the question that asks the user whether to keep a proposal."""
     days = amount(proposal.days, "day")
     return say_lesson("question", proposal.rule.lesson, days=days)
 
 
 def standing(rule: Rule, today: dt.date) -> str:
+    """Return a rule's state in words, with whether it was edited and until when it is ignored."""
     until = rule.rests_until and short_date(rule.rests_until, today)
     state = say(f"learning.states.{rule.state}", until=until)
     return say("learning.states.edited", state=state) if rule.edited else state
 
 
 def score_parts(proposal: Proposal) -> Iterator[tuple[str, float, str]]:
-    """Each part's name, its value and what it rests on; and then the whole."""
+    """Yield the name, value and explanation of each part of a proposal's score, then the total."""
     support = len(proposal.witnesses)
     slots = {"entries": amount(support, "entry"), "days": amount(proposal.days, "day")}
     for part, value in {**structs.asdict(proposal.score), "total": proposal.score.total}.items():

@@ -21,6 +21,8 @@ _ADJECTIVE = re.compile(r"(?<=\w{3})(?:(?<=(\w))\1)?(?:i|ish)$")  # as the stemm
 
 
 class State(StrEnum):
+    """Where a rule is in its life."""
+
     PROPOSED = "proposed"
     KEPT = "kept"
     IGNORED = "ignored"
@@ -52,22 +54,26 @@ class Rule(Struct, frozen=True):
 
     @property
     def lesson(self) -> Lesson:
+        """What the rule says, in its latest wording."""
         return next(reversed(self.wordings.values()))
 
     @property
     def edited(self) -> bool:
+        """Whether the user has reworded it."""
         return list(self.wordings) != [self.id]
 
     @property
     def rests_until(self) -> dt.date | None:
+        """The date from which an ignored rule may be proposed again; None for any other."""
         return self.since.date() + REST if self.state is State.IGNORED else None
 
     def resembles(self, lesson: Lesson, enough: float) -> bool:
+        """Return whether any of the rule's wordings is at least `enough` like a lesson."""
         return any(likeness(lesson, own) >= enough for own in self.wordings.values())
 
 
 def replay(lines: Mapping[int, Line]) -> list[Rule]:
-    """The rules that these lines of a ledger leave. One whose words were erased is gone."""
+    """Work out the rules and their states from the ledger's lines. An erased one is left out."""
     rules: dict[str, Rule] = {}
     for place, line in lines.items():
         record = line.record
@@ -87,26 +93,27 @@ def replay(lines: Mapping[int, Line]) -> list[Rule]:
 
 
 def likeness(one: Lesson, other: Lesson) -> float:
+    """Return the share of word roots that two lessons have in common, from 0 to 1."""
     return jaccard(roots(one.words), roots(other.words))
 
 
 def roots(words: str | Passage) -> frozenset[str]:
-    """Stems, cut a little further: "foggy" is "fog"."""
+    """Return the stems of some words, cut a little further: "foggy" is "fog"."""
     passage = Passage(words) if isinstance(words, str) else words
     return frozenset(_ADJECTIVE.sub("", stem) for stem in passage.stems)
 
 
 def tombstone(lesson: Lesson, rules: Iterable[Rule]) -> Rule | None:
-    """The forgotten rule that a lesson is too much like, whatever its label or kind."""
+    """Return the forgotten rule that a lesson is too much like, whatever its label or kind."""
     forgotten = (rule for rule in rules if rule.state is State.FORGOTTEN)
     return next((rule for rule in forgotten if rule.resembles(lesson, TOMBSTONE_REACH)), None)
 
 
 def welcome(brought: Sequence[Line], ours: Mapping[int, Line]) -> list[Line]:
-    """Those of an export's lines that may join this ledger. What was decided here stands.
+    """Return those of an export's lines that may join this ledger. What was decided here stands.
 
     So they leave alone a rule that has been decided on since the export, and add none that is like
-    one kept or forgotten here, unless as a tombstone.
+    one kept or forgotten here, unless as a forgotten one.
     """
     lines = {line.record.id: line for line in brought}
     here = {line.record.id for line in ours.values()}

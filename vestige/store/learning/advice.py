@@ -21,16 +21,19 @@ Resave = Callable[[Connection, Sequence[Entry]], Awaitable[object]]
 
 
 async def give(db: Connection, batch: Sequence[Entry]) -> list[Entry]:
-    """The entries with their advice. If that fails they go without: they must still be read."""
+    """Return the entries, each with the advice of the kept rules that fit it.
+
+    If that fails they go without: they must still be read.
+    """
     try:
-        return await _advised(db, batch)
+        return await _with_advice(db, batch)
     except Exception as error:  # its message may quote an entry
         log.error("advice failed with %s", type(error).__name__)
         return [replace(entry, advice=()) for entry in batch]
 
 
-async def _advised(db: Connection, batch: Sequence[Entry]) -> list[Entry]:
-    """A quiet entry gets none."""
+async def _with_advice(db: Connection, batch: Sequence[Entry]) -> list[Entry]:
+    """Return the entries with advice from rules kept before they came. A quiet one gets none."""
     if not any(entry.lenses or entry.advice for entry in batch):
         return list(batch)
     kept = [rule for rule in await ledger.rules(db) if rule.state is State.KEPT]

@@ -21,7 +21,7 @@ FEW = 20
 async def forget(
     db: Connection, gone: Collection[str], now: dt.datetime, resave: Resave
 ) -> tuple[Line, ...]:
-    """Before these entries go: erase their observations, and each wording that only they had.
+    """Erase the feedback on entries that are about to go, and each rule that only they support.
 
     Returns what was erased, for an undo.
     """
@@ -30,12 +30,15 @@ async def forget(
     needs_them = any(not isinstance(rule.lesson, Phrase) for rule in rules)
     seen = await observations.standing(db, -1) if needs_them else []
     for rule in rules:
-        ids += await _unfounded(db, rule, seen, going)
+        ids += await _unsupported_wordings(db, rule, seen, going)
     return await erase(db, ids, now, resave)
 
 
 async def bring_back(db: Connection, lines: Sequence[Line], resave: Resave) -> None:
-    """Undo a deletion. A rule that the entry names may have been forgotten meanwhile."""
+    """Put back the ledger's words that a deletion erased.
+
+    A rule that the entry names may have been forgotten meanwhile, so its advice is checked.
+    """
     await ledger.put_words(db, lines)
     await take_back_advice(db, resave)
 
@@ -43,7 +46,7 @@ async def bring_back(db: Connection, lines: Sequence[Line], resave: Resave) -> N
 async def erase(
     db: Connection, ids: Sequence[str], now: dt.datetime, resave: Resave
 ) -> tuple[Line, ...]:
-    """Erase these records' words, and record that. `scrub` must follow."""
+    """Erase these records' words, record that, and return their lines. A scrub must follow."""
     lines = tuple((await ledger.lines(db, f"id {IN_LIST}", pack(ids))).values())
     query = f"DELETE FROM ledger_words WHERE id {IN_LIST} RETURNING id"
     if had := await column(db, query, pack(ids)):
@@ -57,7 +60,7 @@ async def erase(
 async def adopt(
     db: Connection, brought: Sequence[Line], now: dt.datetime, resave: Resave
 ) -> list[str]:
-    """Chain on the records of an export that aren't here, and say whose words came with them.
+    """Append an export's records that aren't here, and return the ids whose words it brought.
 
     In an empty store that makes the very same chain.
     """
@@ -76,22 +79,30 @@ async def adopt(
     return sorted({*await column(db, "SELECT id FROM ledger_words")} - worded)
 
 
-async def _unfounded(db: Connection, rule: Rule, seen: Sequence[Seen], gone: set[str]) -> list[str]:
-    """A wording of the user's own, which no entry ever had, lasts as long as the proposal's."""
+async def _unsupported_wordings(
+    db: Connection, rule: Rule, seen: Sequence[Seen], gone: set[str]
+) -> list[str]:
+    """Return the ids of a rule's wordings that no entry will support once some have gone.
+
+    A wording of the user's own, which no entry ever had, lasts as long as the proposal's.
+    """
     lost, founded = [], False
     for record, lesson in rule.wordings.items():
-        if await _had(db, lesson, seen, lambda entry: entry not in gone):
+        if await _any_entry_has(db, lesson, seen, lambda entry: entry not in gone):
             founded = True
-        elif record == rule.id or await _had(db, lesson, seen, gone.__contains__):
+        elif record == rule.id or await _any_entry_has(db, lesson, seen, gone.__contains__):
             lost.append(record)
     whole = not founded or next(reversed(rule.wordings)) in lost
     return list(rule.wordings) if whole else lost
 
 
-async def _had(
+async def _any_entry_has(
     db: Connection, lesson: Lesson, seen: Sequence[Seen], among: Callable[[str], bool]
 ) -> bool:
-    """Whether one of some entries has a lesson's words. The latest few usually settle it."""
+    """Return whether any entry that `among` accepts has a lesson's words.
+
+    The latest few usually settle it.
+    """
     if any(among(each.entry.id) and says(each.entry, each.observation, lesson) for each in seen):
         return True
     for most in (FEW, -1):

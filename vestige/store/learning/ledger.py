@@ -25,12 +25,13 @@ async def note(
     said: Said | None = None,
     about: Sequence[str] = (),
 ) -> str:
-    """Add one record, and give its id."""
+    """Add one record to the ledger, and return its id."""
     await append(db, [line := new_line(kind, now, said, about)])
     return line.record.id
 
 
 async def append(db: Connection, new: Sequence[Line]) -> None:
+    """Chain lines on to the end of the ledger, and store their words."""
     if not new:
         return
     last, chain = await head(db), []
@@ -44,7 +45,7 @@ async def append(db: Connection, new: Sequence[Line]) -> None:
 
 
 async def put_words(db: Connection, given: Sequence[Line]) -> None:
-    """An observation's words are left out unless its entry is here."""
+    """Store these lines' words. Those of feedback are left out unless its entry is here."""
     await db.executemany(
         """INSERT OR IGNORE INTO ledger_words
            SELECT ledger.id, entries.id, ?3
@@ -63,26 +64,31 @@ async def put_words(db: Connection, given: Sequence[Line]) -> None:
 
 
 async def lines(db: Connection, condition: str = "1", *values: object) -> dict[int, Line]:
-    """By their places. One that can't be read is passed over: it is `verify` that tells of it."""
+    """Return the lines that meet an SQL condition, by their positions in the ledger.
+
+    One that can't be read is passed over: it is `verify` that tells of it.
+    """
     found = await _read(db, condition, *values)
     return {seq: line for seq, line in found.items() if isinstance(line, Line)}
 
 
 async def of_kinds(db: Connection, kinds: Collection[Kind]) -> dict[int, Line]:
+    """Return the lines of these kinds, by their positions in the ledger."""
     return await lines(db, f"kind {IN_LIST}", pack(kinds))
 
 
 async def rules(db: Connection) -> list[Rule]:
+    """Return every proposal and rule, worked out by replaying the ledger."""
     return replay(await of_kinds(db, REVIEW))
 
 
 async def head(db: Connection) -> str:
-    """The last record's hash."""
+    """Return the last record's hash, or "" for an empty ledger."""
     return await scalar(db, "SELECT hash FROM ledger_head") or ""
 
 
 async def verify(db: Connection) -> int:
-    """How many records there are, all as they were written; or else a refusal that names one."""
+    """Return the number of records, or refuse with the first that isn't as it was written."""
     every = list((await _read(db, "1")).values())
     if found := first_flaw(every, await head(db)):
         raise Refused(f"learning.flaws.{found[1]}", number=found[0])
@@ -90,11 +96,13 @@ async def verify(db: Connection) -> int:
 
 
 async def _read(db: Connection, condition: str, *values: object) -> dict[int, Line | Flaw]:
+    """Return the rows that meet an SQL condition, each as a line or as what is wrong with it."""
     found = await rows(db, f"{_LINES} WHERE {condition} ORDER BY seq", *values)
-    return {seq: _line(*row) for seq, *row in found}
+    return {seq: _decode_line(*row) for seq, *row in found}
 
 
-def _line(id_: str, kind: str, body: str, words: str | None) -> Line | Flaw:
+def _decode_line(id_: str, kind: str, body: str, words: str | None) -> Line | Flaw:
+    """Decode one row of the ledger, or return the flaw that prevents it."""
     try:
         record = _record(body)
     except msgspec.DecodeError:

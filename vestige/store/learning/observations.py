@@ -1,4 +1,4 @@
-"""Observations: what the user does is recorded as they do it, and the rest is extracted later."""
+"""Recording feedback in the ledger: what the user does as they do it, and the rest later."""
 
 import datetime as dt
 
@@ -23,8 +23,9 @@ MENTIONS_FOR = dt.timedelta(days=90)
 async def corrected(
     db: Connection, old: Entry, new: Entry, correction: Correction, now: dt.datetime
 ) -> None:
+    """Record in the ledger what a correction changed, unless it was empty."""
     if correction != Correction():
-        name, relabelled = await _name(db, old.id), correction.label is not None
+        name, relabelled = await _portable_id(db, old.id), correction.label is not None
         texts = f"{old.text}\n{new.text}"
         seen = observations.corrected(name, texts, old.reading, new.reading, relabelled)
         await ledger.note(db, Kind.CORRECTION, now, seen)
@@ -33,20 +34,23 @@ async def corrected(
 async def annotated(
     db: Connection, entry: Entry, kind: str, label: str | None, now: dt.datetime
 ) -> None:
-    seen = observations.annotated(await _name(db, entry.id), kind, label)
+    """Record in the ledger that an entry was annotated."""
+    seen = observations.annotated(await _portable_id(db, entry.id), kind, label)
     await ledger.note(db, Kind.ANNOTATION, now, seen)
 
 
 async def reevaluated(db: Connection, reeval: Reeval, accepted: bool, now: dt.datetime) -> None:
-    """If the two readings' labels differ, it records the one that the user chose."""
+    """Record that a re-eval was accepted or rejected, with the chosen label if they differed."""
     if reeval.diff:
         label = (reeval.new if accepted else reeval.old).label.value
-        seen = Observation(await _name(db, reeval.entry), label if "label" in reeval.diff else None)
+        seen = Observation(
+            await _portable_id(db, reeval.entry), label if "label" in reeval.diff else None
+        )
         await ledger.note(db, Kind.REEVAL_ACCEPTED if accepted else Kind.REEVAL_REJECTED, now, seen)
 
 
 async def rejected(db: Connection) -> set[str]:
-    """The entries whose latest re-eval was rejected."""
+    """Return the ids of the entries whose latest re-eval was rejected."""
     query = f"""SELECT entry, kind FROM ledger JOIN ledger_words USING (id)
                 WHERE kind {IN_LIST} ORDER BY seq"""
     latest = dict(await rows(db, query, pack([Kind.REEVAL_ACCEPTED, Kind.REEVAL_REJECTED])))
@@ -54,7 +58,7 @@ async def rejected(db: Connection) -> set[str]:
 
 
 async def extract(db: Connection, now: dt.datetime) -> bool:
-    """Take some entries from the cursor on. False if there were none.
+    """Record feedback from the next batch of unscanned entries. Return False if there were none.
 
     They may say who someone is, or hold corrections from before there was a ledger.
     """
@@ -68,16 +72,16 @@ async def extract(db: Connection, now: dt.datetime) -> bool:
     new: list[Line] = []
     for entry in await entries.select(db, clauses, cursor, last, since.isoformat()):
         if entry.moment.date >= since and any(observations.introductions(entry.text)):
-            new += await _unless_had(db, entry, Kind.MENTION, Observation(""), now)
+            new += await _line_if_new(db, entry, Kind.MENTION, Observation(""), now)
         if seen := observations.corrected_earlier("", entry):
-            new += await _unless_had(db, entry, Kind.CORRECTION, seen, now)
+            new += await _line_if_new(db, entry, Kind.CORRECTION, seen, now)
     await ledger.append(db, new)
     await db.execute("INSERT OR REPLACE INTO extracted VALUES (1, ?)", [last])
     return True
 
 
 async def standing(db: Connection, limit: int = STUDIED) -> list[Seen]:
-    """The latest observations whose entries are still here, oldest first."""
+    """Return the latest feedback whose entries are still here, with them, oldest first."""
     query = """SELECT id, entry FROM ledger JOIN ledger_words USING (id)
                WHERE entry NOTNULL ORDER BY seq DESC LIMIT ?"""
     about = dict(await rows(db, query, limit))
@@ -89,15 +93,17 @@ async def standing(db: Connection, limit: int = STUDIED) -> list[Seen]:
     ]
 
 
-async def _unless_had(
+async def _line_if_new(
     db: Connection, entry: Entry, kind: Kind, seen: Observation, now: dt.datetime
 ) -> list[Line]:
+    """Return a list of one new line, or none if the entry has a line of this kind already."""
     query = "SELECT 1 FROM ledger_words CROSS JOIN ledger USING (id) WHERE entry = ? AND kind = ?"
     if await scalar(db, query, entry.id, kind):
         return []
-    return [new_line(kind, now, replace(seen, entry=await _name(db, entry.id)))]
+    return [new_line(kind, now, replace(seen, entry=await _portable_id(db, entry.id)))]
 
 
-async def _name(db: Connection, entry: str) -> str:
+async def _portable_id(db: Connection, entry: str) -> str:
+    """Return the name that an entry has in every store: its source, or else its id."""
     query = "SELECT coalesce(source, id) FROM entries WHERE id = ?"
     return str(await scalar(db, query, entry))

@@ -1,4 +1,4 @@
-"""Mining's steps in the store. The weighing between them holds no transaction."""
+"""The store's part in making proposals. The weighing between these steps holds no transaction."""
 
 import datetime as dt
 import re
@@ -19,7 +19,7 @@ from vestige.store.sql import scalar
 
 
 async def room(db: Connection, now: dt.datetime) -> int:
-    """How many more proposals may be made today. They wait for a deep focus to end."""
+    """Return how many more proposals may be made today: none while off, or in deep focus."""
     if not (await settings.load(db)).learning or await activity.in_deep_focus(db, now):
         return 0
     made = (await ledger.of_kinds(db, [Kind.PROPOSE])).values()
@@ -28,10 +28,11 @@ async def room(db: Connection, now: dt.datetime) -> int:
 
 
 async def backgrounds(db: Connection, lessons: Iterable[Lesson]) -> dict[Lesson, Background]:
+    """Return, for each phrase, how many of all the diary's entries have its words."""
     total = await scalar(db, "SELECT count(*) FROM arrivals")
     query = "SELECT count(*) FROM words WHERE words MATCH ?"
     return {
-        lesson: Background(await scalar(db, query, near(lesson)), total)
+        lesson: Background(await scalar(db, query, _search_query(lesson)), total)
         if isinstance(lesson, Phrase)
         else Background()
         for lesson in lessons
@@ -41,7 +42,10 @@ async def backgrounds(db: Connection, lessons: Iterable[Lesson]) -> dict[Lesson,
 async def propose(
     db: Connection, chosen: Sequence[Lesson | Rule], head: str, now: dt.datetime
 ) -> int:
-    """Say how many were made: none if the ledger has grown past `head`, as by a deletion."""
+    """Record the chosen proposals, and return how many were made.
+
+    None is made if the ledger has grown past `head`, as by a deletion.
+    """
     if await ledger.head(db) != head:
         return 0
     chosen = chosen[: await room(db, now)]
@@ -54,7 +58,10 @@ async def propose(
 
 
 async def offer(db: Connection, now: dt.datetime) -> bool:
-    """Whether to offer proposals now. It is true once, after a correction, while they are off."""
+    """Return whether to offer to turn proposals on, and record it so that it comes only once.
+
+    It is due after a correction, while they are off.
+    """
     query = "SELECT 1 FROM ledger WHERE kind = ?"
     if (await settings.load(db)).learning or await scalar(db, query, Kind.OFFER):
         return False
@@ -64,8 +71,8 @@ async def offer(db: Connection, now: dt.datetime) -> bool:
     return True
 
 
-def near(lesson: Lesson) -> str:
-    """An FTS5 query for the entries that may have a lesson's subject."""
+def _search_query(lesson: Lesson) -> str:
+    """Return an FTS5 query for the entries that may have a lesson's subject."""
     subject = Passage(lesson.subject)
     sought = [word for word in subject.words if word.stem] or subject.words
     bare = (re.split("['’]", subject.text[word.start : word.end])[0] for word in sought)
@@ -74,7 +81,7 @@ def near(lesson: Lesson) -> str:
 
 
 async def mentioning(db: Connection, lesson: Lesson, most: int = -1) -> list[Entry]:
-    """Every entry that has a lesson's subject, and some that only have its words."""
+    """Return every entry that has a lesson's subject, and some that only have its words."""
     latest = "SELECT rowid FROM words WHERE words MATCH ? ORDER BY rowid DESC LIMIT ?"
     clauses = f"WHERE seq IN ({latest}) ORDER BY instant DESC"
-    return await entries.select(db, clauses, near(lesson), most)
+    return await entries.select(db, clauses, _search_query(lesson), most)

@@ -19,6 +19,7 @@ from vestige.store.learning.proposals import mentioning
 
 
 async def find(db: Connection, prefix: str) -> Rule:
+    """Return the one rule whose id starts with `prefix`, or refuse."""
     rules = {rule.id: rule for rule in await ledger.rules(db)}
     ids = [id_ for id_ in rules if prefix.strip() and id_.startswith(prefix.strip().lower())]
     if len(ids) != 1:
@@ -29,6 +30,7 @@ async def find(db: Connection, prefix: str) -> Rule:
 async def decide(
     db: Connection, prefix: str, decision: Kind, rewording: Rewording, now: dt.datetime
 ) -> Rule:
+    """Record a decision on a rule, take back advice that no longer holds, and return the rule."""
     rule = await find(db, prefix)
     lesson = review.reworded(rule.lesson, rewording) if decision is Kind.EDIT else None
     if lesson == rule.lesson:
@@ -44,7 +46,7 @@ async def decide(
 
 
 async def apply(db: Connection, prefix: str, now: dt.datetime) -> list[Entry]:
-    """Give a kept rule's advice to the entries from before it, and say which took it."""
+    """Give a kept rule's advice to the entries from before it, and return those that took it."""
     rule = await find(db, prefix)
     if rule.state is not State.KEPT:
         raise Refused(f"learning.refused.{rule.state}", id=rule.id[:8])

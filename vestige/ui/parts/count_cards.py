@@ -25,6 +25,8 @@ LESSER_QUOTE = theme.Style(theme.SERIF, 15.5, theme.SOFT, leading=1.06)
 
 
 def lines_of(row: Row, weeks: Sequence[dt.date], tallest: int, trend: bool) -> Iterator[Widget]:
+    """Yield the widgets on the card for one row of a count."""
+
     def tallied(heading: Widget, tally: Tally, colour: Colour) -> Iterator[Widget]:
         assert tally.trend
         growth = say("counts.growth", earlier=tally.trend.earlier, later=tally.trend.later)
@@ -58,6 +60,7 @@ def lines_of(row: Row, weeks: Sequence[dt.date], tallest: int, trend: bool) -> I
 
 
 def claim(row: Pair | Phrase | Order) -> str:
+    """Return what a row counts, as a title."""
     match row:
         case Pair():
             return dotted(row.label.shown, row.tag or say("counts.no_tag"))
@@ -68,8 +71,10 @@ def claim(row: Pair | Phrase | Order) -> str:
 
 
 def why(doubt: Doubt) -> str:
+    """Return the reasons for doubting an entry's reading, in words."""
     return ", ".join(say(f"counts.reasons.{reason}") for reason in doubt.reasons).capitalize()
 
 
 def _label(label: Label) -> Widget:
+    """Return a badge with a label's name, in its colour."""
     return badge(label.shown, theme.LABELS[label], pad=(11, 6))

@@ -23,7 +23,7 @@ from vestige.wording import say
 
 
 def suggestion(screen: Screen, entry: Entry) -> Widget | None:
-    """A rule's label that lost the vote. One tap makes it the user's."""
+    """Return a row that offers a rule's label which lost the vote, if there is one."""
     if not (label := entry.suggested_label):
         return None
     colour, take = theme.LABELS[label], Edit(entry.id, correction=Correction(label))
@@ -35,6 +35,7 @@ def suggestion(screen: Screen, entry: Entry) -> Widget | None:
 
 
 def rules_used(screen: Screen, entry: Entry) -> Iterator[Widget]:
+    """Yield a link to each rule that advised an entry's reading."""
     for advice in entry.advice:
         heading = overline(say(f"learning.app.used.{kind_of(advice.lesson)}"))
         to_rule = screen.opening(rule.RuleScreen, advice.rule)
@@ -42,6 +43,7 @@ def rules_used(screen: Screen, entry: Entry) -> Iterator[Widget]:
 
 
 def switch(screen: Screen, on: bool) -> Iterator[Widget]:
+    """Yield the settings' widgets that turn proposals on and off."""
     turn = partial(screen.doing, screen.ask)
     yield Text(say("learning.offer.about"), theme.ASIDE)
     yield Chips(
@@ -52,6 +54,8 @@ def switch(screen: Screen, on: bool) -> Iterator[Widget]:
 
 
 async def after_correction(shell: Shell) -> None:
+    """Open a sheet that offers to turn proposals on, or tells of a new one, if either is due."""
+
     async def agree() -> None:
         shell.dismiss_sheet()
         if prompt is Prompt.OFFER:

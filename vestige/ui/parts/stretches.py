@@ -36,20 +36,22 @@ PARTS = 4  # the band's hours are written at the start of each
 
 
 def mode_colour(kind: Kind, mode: str) -> Colour:
-    """Later modes of one kind, whose ids are numbered, are darker."""
+    """Return a mode's colour. Later modes of one kind, whose ids are numbered, are darker."""
     return theme.faded(COLOURS[kind], SHADES.get(mode.removeprefix(kind), 0.8))
 
 
 def colour_of(stretch: Shown) -> Colour:
+    """Return a stretch's colour: its mode's, or grey if it is noise."""
     return theme.LINE if stretch.noise else mode_colour(stretch.kind, stretch.mode)
 
 
 def hours(stretch: Shown) -> str:
+    """Return a stretch's start and end times as text."""
     return f"{stretch.start:%H:%M}–{stretch.end:%H:%M}"
 
 
 def summary(stretch: Shown) -> Widget:
-    """Its mode, how long it was, and what had the most of it."""
+    """Return a widget with a stretch's heading, its length and its main documents or sites."""
     length = Text(duration(stretch.seconds), theme.SMALL, hug=True)
     name = dotted(heading(stretch), say("activity.cli.noise") if stretch.noise else None)
     title = Text(name, theme.CONTROL, theme.FAINT if stretch.noise else None)
@@ -58,19 +60,20 @@ def summary(stretch: Shown) -> Widget:
 
 
 def stripe(colour: Colour) -> Widget:
-    """As tall as the row that it is in."""
+    """Return a thin coloured bar, as tall as the row that it is in."""
     bar = Widget(size_hint=(None, 1), width=dp(4))
     paint(bar, colour, PILL)
     return bar
 
 
 def before(stretch: Shown, action: Action) -> Widget:
-    """For an entry's page."""
+    """Return the link on an entry's page that shows the stretch before it."""
     top = Row(overline(say("activity.app.before")), Text(hours(stretch), theme.SMALL, hug=True))
     return Link(action, top, Row(stripe(colour_of(stretch)), summary(stretch), gap=12, pad=(0, 4)))
 
 
 def share(content: Content, of: int) -> Widget:
+    """Return a document's name and time, over a bar for its share of `of` seconds."""
     time = Text(duration(content.seconds), theme.SMALL, hug=True)
     app = Text(content.app, theme.SMALL) if content.app != content.name else None
     named = Row(Column(Excerpt(content.name, theme.BODY, 2), app), time, gap=theme.GAP)
@@ -78,7 +81,7 @@ def share(content: Content, of: int) -> Widget:
 
 
 def band(day: Timeline) -> Widget:
-    """The hours that have anything in them, with a dot for each entry, and a key to the modes."""
+    """Return a chart of a day: its stretches by the hour, a dot for each entry, and a key."""
     spans = [
         (_hour(s.start, day.date), _hour(s.end, day.date), colour_of(s)) for s in day.stretches
     ]
@@ -93,15 +96,18 @@ def band(day: Timeline) -> Widget:
 
 
 def _hour(at: dt.datetime, date: dt.date) -> float:
-    """By the clock, and within the day."""
+    """Return a time as hours since the date's midnight, kept between 0 and 24."""
     return min(max((at.date() - date).days * 24 + at.hour + at.minute / 60, 0), 24)
 
 
 def _swatch(colour: Colour, x: float, y: float) -> None:
+    """Draw a small square of colour for the chart's key."""
     block(x - dp(4), y - dp(4), dp(8), dp(8), colour)
 
 
 class _Band(Drawing):
+    """The drawing of a day's stretches and entries along a scale of hours."""
+
     def __init__(
         self,
         spans: Sequence[tuple[float, float, Colour]],
@@ -113,6 +119,7 @@ class _Band(Drawing):
         self._spans, self._dots, self._first, self._length = spans, dots, first, length
 
     def draw(self) -> None:
+        """Draw the scale, a block for each stretch and a pin for each entry."""
         floor = self.y + dp(7)
         block(self.x, floor, self.width, dp(BAND), theme.RAISED)
         for hour in range(self._length):
@@ -125,4 +132,5 @@ class _Band(Drawing):
             dot(self._x(at) + dp(0.5), self.top - dp(5), colour)
 
     def _x(self, hour: float) -> float:
+        """Return the horizontal position of an hour."""
         return float(self.x + self.width * (hour - self._first) / self._length)

@@ -31,6 +31,8 @@ from vestige.wording import say
 
 
 class Standing(Struct, frozen=True):
+    """All that the activity screen shows."""
+
     status: api.ActivityStatus
     modes: list[api.ListedMode] = []
     noise: list[api.Period] = []
@@ -39,10 +41,13 @@ class Standing(Struct, frozen=True):
 
 
 def activity_link(settings: Screen) -> Widget:
+    """Return the link from the settings to the activity screen."""
     return _link(settings.opening(ActivityScreen), "title", "link")
 
 
 class ActivityScreen(Page[Standing]):
+    """The screen for consenting to activity, and for its source, modes, noise and rules."""
+
     news = (api.ActivityChanged,)
     _following: ClassVar[trio.CancelScope | None] = None  # it outlasts the screen
 
@@ -51,6 +56,7 @@ class ActivityScreen(Page[Standing]):
         self.top_bar.hold([self.back_bar(_say("title"))])
 
     async def fetch(self) -> Standing:
+        """Ask the engine for the status and, if activity is on, the modes, noise and rules."""
         if not (status := await self.ask(api.GetActivity())).on:
             return Standing(status)
         modes, noise = await self.ask(api.ListModes()), await self.ask(api.ListNoise())
@@ -58,6 +64,7 @@ class ActivityScreen(Page[Standing]):
         return Standing(status, modes, noise, own_rules, self._following is not None)
 
     def draw(self, state: Standing) -> Iterator[Widget | None]:
+        """Yield the terms of consent or, once that is given, the screen's sections."""
         status = state.status
         self.footer.hold([])
         if not status.consented:
@@ -83,6 +90,7 @@ class ActivityScreen(Page[Standing]):
         )
 
     def _terms(self) -> Iterator[Widget]:
+        """Yield what the user would be consenting to, and put the consent button in the footer."""
         yield Text(_say("pitch"), theme.DISPLAY)
         yield Text(_say("pitch_about"))
         for title, key in (("what", "about"), ("how_long", "kept")):
@@ -92,9 +100,12 @@ class ActivityScreen(Page[Standing]):
         self.footer.hold([footing(agree)])
 
     def _source(self, state: Standing) -> Iterator[Widget | None]:
+        """Yield the section for importing activity and for syncing with ActivityWatch."""
         status = state.status
         yield Text(status.known.said(today()) if status.known else _say("nothing_yet"), theme.ASIDE)
-        sync = Button(_say("sync"), self.doing(self._take, api.SyncActivity()), Weight.PRIMARY)
+        sync = Button(
+            _say("sync"), self.doing(self._run_import, api.SyncActivity()), Weight.PRIMARY
+        )
         bring_in = Button(_say("import"), self.doing(self._import))
         yield _buttons(sync if status.can_sync else None, bring_in)
         if status.can_sync:
@@ -103,12 +114,14 @@ class ActivityScreen(Page[Standing]):
             yield Text(_say("follow_about"), theme.SMALL)
 
     def _modes(self, modes: list[api.ListedMode]) -> Iterator[Widget]:
+        """Yield the list of modes, and the button that learns them again."""
         if modes[0].state is State.PRESET:
             yield Text(say("activity.cli.presets"), theme.ASIDE)
         yield Column(*map(self._mode, modes))
         yield _buttons(Button(_say("learn"), self.doing(self._learn)))
 
     def _mode(self, mode: api.ListedMode) -> Widget:
+        """Return one mode's row, which opens a form to rename it."""
         last = short_date(mode.last_seen.date(), today()) if mode.last_seen else None
         facts = dotted(
             say("activity.cli.now") if mode.current else None,
@@ -121,6 +134,7 @@ class ActivityScreen(Page[Standing]):
         return Link(rename, Row(stripe(mode_colour(mode.kind, mode.id)), words, gap=12))
 
     def _noise(self, marked: list[api.Period]) -> Iterator[Widget]:
+        """Yield the periods marked as noise, with buttons to unmark one or mark another."""
         yield Text(_say("noise_about"), theme.ASIDE)
         for period in marked:
             unmark = api.UnmarkNoise(period.start.isoformat(), period.end.isoformat())
@@ -131,40 +145,48 @@ class ActivityScreen(Page[Standing]):
         yield _buttons(Button(_say("mark"), mark))
 
     def _rules(self, own: bool) -> Iterator[Widget]:
+        """Yield the buttons that choose a rules file, or go back to the built-in rules."""
         yield Text(_say("rules_own" if own else "rules_about"), theme.ASIDE)
         reset = Button(_say("rules_reset"), self.doing(self.ask, api.SetTitleRules(None)))
         choose = Button(_say("rules_choose"), self.doing(self._choose_rules))
         yield _buttons(choose, reset if own else None)
 
     async def _consent(self) -> None:
+        """Turn activity on, and record the consent."""
         await self._switch(True)
         await self.ask(api.Consent())
 
     async def _switch(self, on: bool) -> None:
+        """Turn the activity setting on or off, and stop any syncing."""
         self._stop_following()
         await self.ask(SetSetting("activity", str(on)))
 
     def _ask_to_withdraw(self) -> None:
+        """Ask the user to confirm withdrawing consent."""
         words = (_say(f"withdraw_{key}") for key in ("sure", "about", "keep", "now"))
         sure, about, keep, go = words
         self.shell.confirm(sure, about, keep, go, self.doing(self._withdraw))
 
     async def _withdraw(self) -> None:
+        """Turn activity off, withdraw consent and erase it all."""
         await self._switch(False)
         await self.ask(api.Withdraw())
         self.shell.tell(say("activity.consent.withdrawn"))
 
     async def _import(self) -> None:
+        """Let the user pick an export, and import it."""
         if path := await self.shell.picker(self.shell, Purpose.ACTIVITY):
-            await self._take(api.ImportActivity(path))
+            await self._run_import(api.ImportActivity(path))
 
-    async def _take(self, call: Call[api.Taken]) -> None:
+    async def _run_import(self, call: Call[api.Taken]) -> None:
+        """Run an import or a sync, and tell the user what it added."""
         with if_slow(partial(self.shell.tell, _say("working"))):
             taken = await self.ask(call)
         self.shell.tell(taken.line)
 
     async def _follow(self) -> None:
-        await self._take(api.SyncActivity())
+        """Sync now, and then every minute until stopped."""
+        await self._run_import(api.SyncActivity())
         try:
             with trio.CancelScope() as ActivityScreen._following:
                 self.stale()
@@ -173,22 +195,25 @@ class ActivityScreen(Page[Standing]):
             ActivityScreen._following = None
 
     def _stop_following(self) -> None:
+        """Stop syncing every minute."""
         if self._following:
             self._following.cancel()
             ActivityScreen._following = None
             self.stale()
 
     async def _learn(self) -> None:
+        """Have the modes learned again, and say so."""
         await self.ask(api.ListModes(relearn=True))
         self.shell.tell(_say("learned"))
 
     async def _choose_rules(self) -> None:
+        """Let the user pick a rules file, and use it."""
         if path := await self.shell.picker(self.shell, Purpose.ACTIVITY):
             await self.ask(api.SetTitleRules(path))
 
 
 class Form(Screen):
-    """A few fields, each with its text and its hint, whose words make one call."""
+    """A screen of a few text fields, whose values make one call to the engine when saved."""
 
     def __init__(
         self,
@@ -209,18 +234,22 @@ class Form(Screen):
         self.hold([self.back_bar(_say(title)), self.scroll, self.footer])
 
     async def _save(self) -> None:
+        """Make the call with the fields' values, and close the form."""
         await self.ask(self._call(*(field.text for field in self._fields.values())))
         self.shell.close(self)
 
 
 def _link(action: Action, title: str, about: str) -> Widget:
+    """Return a link with a heading and a line about it, over a rule."""
     link = Link(action, Text(_say(title), theme.HEADING), Text(_say(about), theme.ASIDE))
     return Column(link, rule(), gap=theme.GAP, pad=(0, 0, 0, 6))
 
 
 def _buttons(*buttons: Widget | None) -> Widget:
+    """Return buttons laid out in a row that wraps."""
     return Flow(*buttons, gap=theme.GAP, pad=(0, theme.TIGHT))
 
 
 def _say(key: str, **slots: object) -> str:
+    """Return a line of the activity screen's wording."""
     return say(f"activity.app.{key}", **slots)

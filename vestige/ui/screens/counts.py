@@ -30,6 +30,8 @@ AT_A_TIME = 15
 
 
 class Counts(Counted[tuple[Count, Census]]):
+    """The screen that shows one of the five counts, with a card for each row."""
+
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell, None)
         self._call = Count(Kind.ACTIVITIES, History(limit=AT_A_TIME), weekly=True)
@@ -37,10 +39,12 @@ class Counts(Counted[tuple[Count, Census]]):
         self.head(self.back_bar(say("counts.app.title"), to_filters))
 
     async def fetch(self) -> tuple[Count, Census]:
+        """Ask the engine for the chosen count, and return the call with its result."""
         call = self._call
         return call, await self.ask(call)
 
     def draw(self, state: tuple[Count, Census]) -> Iterator[Widget | None]:
+        """Yield the choice of counts, the filters, and a card for each row."""
         call, census = state
         kinds = (
             Chip(say(f"counts.kinds.{kind}.name"), partial(self._choose, kind), kind == call.kind)
@@ -67,6 +71,7 @@ class Counts(Counted[tuple[Count, Census]]):
             yield Button(say("app.more"), more, wide=True)
 
     def _preface(self, call: Count, census: Census, tallest: int | None) -> Iterator[Widget]:
+        """Yield what stands above the rows: what the count means, its coverage and its controls."""
         about = Text(say(f"counts.kinds.{call.kind}.about"), theme.ASIDE)
         yield Column(about, Text(remarks.coverage(census), theme.SMALL), gap=theme.TIGHT)
         if tallest:
@@ -81,6 +86,7 @@ class Counts(Counted[tuple[Count, Census]]):
             yield Button(say("counts.app.review"), review, Weight.PRIMARY, wide=True)
 
     async def _open(self, row: Row) -> None:
+        """Open the entry, or the list of entries, that a row counts."""
         if isinstance(row, Doubt):
             self.shell.open_entry(row.id)
             return
@@ -95,14 +101,18 @@ class Counts(Counted[tuple[Count, Census]]):
             self.shell.open(Behind(self.shell, None, claim(row), entries))
 
     def _open_filters(self) -> None:
+        """Open the screen for filtering the entries."""
         self.shell.open(Filters(self.shell, self._call.among, self._filter))
 
     def _filter(self, among: History) -> None:
+        """Count again with these filters, from the first page."""
         self._ask_for(among=replace(among, limit=AT_A_TIME))
 
     def _choose(self, kind: Kind) -> None:
+        """Switch to another count, from the first page."""
         self._ask_for(kind=kind, among=replace(self._call.among, limit=AT_A_TIME))
 
     def _ask_for(self, **changes: object) -> None:
+        """Change some of the count's options, and fetch it again."""
         self._call = replace(self._call, **changes)
         self.asked_otherwise()

@@ -33,6 +33,8 @@ from vestige.wording import amount, say
 
 
 class DayScreen(Page[Timeline]):
+    """The screen for one day's stretches and entries, in order of time."""
+
     news = (ActivityChanged, EntryChanged)
 
     def __init__(self, shell: Shell, date: dt.date | None = None) -> None:
@@ -41,12 +43,14 @@ class DayScreen(Page[Timeline]):
         self.top_bar.hold([self.back_bar(say("activity.app.timeline"))])
 
     async def fetch(self) -> Timeline:
+        """Ask the engine for the chosen day's timeline, or the latest day's."""
         return await self.ask(GetTimeline(self._date.isoformat() if self._date else None))
 
     def draw(self, state: Timeline) -> Iterator[Widget]:
+        """Yield the day's heading, its chart, and a row for each stretch and entry."""
         turns = (
-            self._turn(Glyph.PREVIOUS, "earlier", state.earlier),
-            self._turn(Glyph.ONWARD, "later", state.later),
+            self._day_button(Glyph.PREVIOUS, "earlier", state.earlier),
+            self._day_button(Glyph.ONWARD, "later", state.later),
         )
         time = (
             say("activity.cli.at_computer", time=duration(state.seconds)) if state.seconds else ""
@@ -58,23 +62,27 @@ class DayScreen(Page[Timeline]):
         elif not state.entries:
             yield blank(say("activity.app.empty_day"), say("activity.app.empty_day_about"))
         for item in interleaved(state.stretches, state.entries):
-            yield self._entry(item) if isinstance(item, Entry) else self._stretch(item)
+            yield self._entry_row(item) if isinstance(item, Entry) else self._stretch_row(item)
 
-    def _turn(self, glyph: Glyph, name: str, date: dt.date | None) -> Widget:
+    def _day_button(self, glyph: Glyph, name: str, date: dt.date | None) -> Widget:
+        """Return the button that goes to an earlier or a later day, dimmed if there is none."""
         action = partial(self._show, date) if date else self.stale
         colour = theme.MIST if date else theme.LINE
         return IconButton(glyph, say(f"activity.app.{name}"), action, colour)
 
     def _show(self, date: dt.date) -> None:
+        """Go to another day."""
         self._date = date
         self.stale()
 
-    def _stretch(self, stretch: Shown) -> Widget:
+    def _stretch_row(self, stretch: Shown) -> Widget:
+        """Return a stretch's row, which opens the stretch."""
         margin = _margin(f"{stretch.start:%H:%M}", f"{stretch.end:%H:%M}")
         stripe, summary = stretches.stripe(stretches.colour_of(stretch)), stretches.summary(stretch)
         return Tap(self.opening(StretchScreen, stretch), margin, stripe, summary, gap=12)
 
-    def _entry(self, entry: Entry) -> Widget:
+    def _entry_row(self, entry: Entry) -> Widget:
+        """Return an entry's row, which opens the entry."""
         words = Excerpt(entry.text, theme.QUOTE, 2)
         card = Column(entry_heading(entry, ""), words, gap=6, pad=(theme.ROOM, 12))
         paint(card, theme.SURFACE, 12)
@@ -83,6 +91,8 @@ class DayScreen(Page[Timeline]):
 
 
 class StretchScreen(Page[Shown | None]):
+    """The screen for one stretch: where its time went, and a button to mark it as noise."""
+
     news = (ActivityChanged,)
 
     def __init__(self, shell: Shell, stretch: Shown) -> None:
@@ -91,10 +101,12 @@ class StretchScreen(Page[Shown | None]):
         self.top_bar.hold([self.back_bar(day(stretch.start.date()))])
 
     async def fetch(self) -> Shown | None:
+        """Ask the engine for the stretch as it now stands, or None if it has gone."""
         found = await self.ask(ListStretches(self._start, self._end))
         return max(found, key=lambda stretch: stretch.seconds, default=None)
 
     def draw(self, state: Shown | None) -> Iterator[Widget]:
+        """Yield the stretch's heading, a bar for each document or site, and the noise button."""
         if state is None:
             return
         when = Text(dotted(stretches.hours(state), duration(state.seconds)), theme.SMALL)
@@ -109,6 +121,7 @@ class StretchScreen(Page[Shown | None]):
 
 
 def _margin(time: str, until: str = "", above: float = 2) -> Widget:
+    """Return the column of times at the left of a timeline's row."""
     lines = Text(time, theme.BADGE), Text(until, theme.SMALL) if until else None
     margin = Column(*lines, gap=theme.TIGHT, pad=(0, above, 0, 0))
     margin.size_hint_x, margin.width = None, sp(38)

@@ -26,6 +26,8 @@ QUOTED = 3
 
 
 class LearnedScreen(Page[tuple[Learned, frozenset[State]]]):
+    """The screen that lists new proposals, and the rules kept, ignored and forgotten."""
+
     news = (RulesChanged, EntryChanged)
 
     def __init__(self, shell: Shell) -> None:
@@ -34,9 +36,11 @@ class LearnedScreen(Page[tuple[Learned, frozenset[State]]]):
         self.top_bar.hold([self.back_bar(say("learning.app.title"))])
 
     async def fetch(self) -> tuple[Learned, frozenset[State]]:
+        """Ask the engine for all proposals and rules, and return them with the open sections."""
         return await self.ask(GetLearned()), self._open
 
     def draw(self, state: tuple[Learned, frozenset[State]]) -> Iterator[Widget | None]:
+        """Yield a card for each proposal, then a folding section for each other state."""
         learned, opened = state
         shelves = {s: [each for each in learned.proposals if each.rule.state is s] for s in State}
         if proposed := shelves.pop(State.PROPOSED):
@@ -53,6 +57,7 @@ class LearnedScreen(Page[tuple[Learned, frozenset[State]]]):
         yield space(theme.TOUCH)  # so that the last row can be scrolled clear of a toast
 
     def _nothing(self, learned: Learned) -> Widget:
+        """Return the notice for when there is no proposal, with a button if they are off."""
         turn_on = self.doing(self.ask, SetSetting("learning", "on"))
         button = None if learned.on else Button(say("learning.offer.yes"), turn_on, Weight.PRIMARY)
         title = say("learning.app.nothing" if learned.on else "learning.app.off")
@@ -62,6 +67,7 @@ class LearnedScreen(Page[tuple[Learned, frozenset[State]]]):
         return Column(empty, pad=(0, 0, 0, theme.ROOM))
 
     def _card(self, proposal: Proposal) -> Widget:
+        """Return a proposal's card: its question, some quotes, and buttons to decide."""
         said = Column(
             rule_screen.headline(proposal, theme.TITLE),
             Quoting(question(proposal)),
@@ -76,6 +82,7 @@ class LearnedScreen(Page[tuple[Learned, frozenset[State]]]):
         return card
 
     def _row(self, proposal: Proposal) -> Widget:
+        """Return a rule's row, which opens the rule."""
         return Link(
             self.opening(rule_screen.RuleScreen, proposal.rule.id),
             rule_screen.headline(proposal, theme.QUOTE),
@@ -83,5 +90,6 @@ class LearnedScreen(Page[tuple[Learned, frozenset[State]]]):
         )
 
     def _toggle(self, shelf: State) -> None:
+        """Open or fold the section for one state."""
         self._open ^= {shelf}
         self.stale()

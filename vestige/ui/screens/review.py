@@ -37,6 +37,8 @@ CHOICE = theme.Style(theme.STRONG, 13)
 
 
 class Turn(Struct, frozen=True):
+    """The doubtful entry being shown, with the earlier entry that it corrects or repeats."""
+
     doubt: Doubt
     entry: Entry
     earlier: Entry | None
@@ -51,12 +53,16 @@ class Step(Struct, frozen=True):
 
 
 class Progress(Struct, frozen=True):
+    """The item to review now, how many are left, and the steps taken so far."""
+
     turn: Turn | None
     left: int
     steps: tuple[Step, ...]
 
 
 class ReviewScreen(Page[Progress]):
+    """The screen for going through doubtful readings, one at a time."""
+
     def __init__(self, shell: Shell, among: History = EVERYTHING) -> None:
         super().__init__(shell)
         self._among, self._busy = among, False
@@ -67,23 +73,25 @@ class ReviewScreen(Page[Progress]):
         self.top_bar.hold([self.back_bar(say("counts.review.title"))])
 
     def forget(self, deleted: EntriesDeleted) -> None:
+        """Drop the queue, and the steps that concern deleted entries."""
         super().forget(deleted)
         kept = (step for step in self._steps if step.doubt.id not in (deleted.entries or ()))
         self._queue, self._steps = [], list(kept) if deleted.entries else []
         self.stale()
 
     async def fetch(self) -> Progress:
-        if not (turn := await self._turn()):
+        """Return the next item and the progress, refilling the queue from the engine if need be."""
+        if not (turn := await self._next_item()):
             passed = {step.doubt.id for step in self._steps if not step.before}
             among = replace(self._among, limit=AT_A_TIME + len(passed))
             census = await self.ask(Count(Kind.CORRECTIONS, among, pending=True))
             self._queue = [r for r in census.rows if isinstance(r, Doubt) and r.id not in passed]
             self._beyond = census.total - len(census.rows)
-            turn = await self._turn()
+            turn = await self._next_item()
         return Progress(turn, len(self._queue) + self._beyond, tuple(self._steps))
 
-    async def _turn(self) -> Turn | None:
-        """The first in the queue that hasn't since been annotated or made quiet."""
+    async def _next_item(self) -> Turn | None:
+        """Return the first doubt in the queue that hasn't since been annotated or made quiet."""
         while self._queue:
             entry = await self._entry((doubt := self._queue[0]).id)
             if entry and not entry.annotations and not entry.reading.quiet:
@@ -92,11 +100,13 @@ class ReviewScreen(Page[Progress]):
         return None
 
     async def _entry(self, entry: str | None) -> Entry | None:
+        """Fetch an entry by its id, or return None if it has been deleted."""
         with suppress(Refused):  # it has been deleted
             return await self.ask(GetEntry(entry)) if entry else None
         return None
 
     def draw(self, state: Progress) -> Iterator[Widget | None]:
+        """Yield the entry under review or a closing notice, and set the progress and buttons."""
         turn, steps = state.turn, state.steps
         if turn:
             yield from self._question(turn)
@@ -120,6 +130,7 @@ class ReviewScreen(Page[Progress]):
         self.scroll.scroll_to(0)
 
     def _question(self, turn: Turn) -> Iterator[Widget]:
+        """Yield the entry under review, why it is doubted, and any earlier entry that it concerns."""
         entry = turn.entry
         words, colour, glyph = standing(entry)
         moment = Row(Text(when(entry.moment), theme.SMALL), badge(words, colour, glyph))
@@ -136,10 +147,11 @@ class ReviewScreen(Page[Progress]):
             yield Column(rule(), Link(self._opening(earlier), Text(heading, theme.SMALL), quote))
 
     def _opening(self, entry: Entry) -> Action:
+        """Return the action that opens an entry."""
         return self.opening_entry(entry.id)
 
     def _answers(self, turn: Turn) -> Widget:
-        """Every label keeps its place from one entry to the next."""
+        """Return the footer's buttons: each label in a fixed place, "right" and "later"."""
 
         def choice(label: Label) -> Widget:
             colour = theme.LABELS[label]
@@ -164,7 +176,10 @@ class ReviewScreen(Page[Progress]):
         )
 
     async def _settle(self, turn: Turn, label: Label | None) -> None:
-        """A second tap finds the doubt gone from the queue, and does nothing."""
+        """Confirm the entry's label or change it, and go on to the next.
+
+        A second tap finds the doubt gone from the queue, and does nothing.
+        """
         if self._busy or turn.doubt not in self._queue:
             return
         self._busy = True
@@ -182,18 +197,22 @@ class ReviewScreen(Page[Progress]):
             await after_correction(self.shell)
 
     def _leave(self, doubt: Doubt) -> None:
+        """Leave a doubt for later, and go on to the next."""
         if not self._busy and doubt in self._queue:
             self._step(Step(doubt, say("counts.review.passed"), None))
 
     def _step(self, step: Step) -> None:
+        """Remember a step for undoing, and take its doubt off the queue."""
         self._steps.append(step)
         self._drop(step.doubt)
         self.stale()
 
     def _drop(self, doubt: Doubt) -> None:
+        """Take a doubt off the queue."""
         self._queue = [each for each in self._queue if each.id != doubt.id]
 
     async def _undo(self) -> None:
+        """Take back the last step, and put its doubt at the front of the queue."""
         for step in self._steps[-1:]:
             if step.before:
                 await self.ask(UndoReview(step.before))

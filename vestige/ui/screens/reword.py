@@ -19,6 +19,8 @@ from vestige.wording import say
 
 
 class Reword(Screen):
+    """The screen for changing a rule's words, and a phrase's label."""
+
     def __init__(self, shell: Shell, rule: Rule) -> None:
         super().__init__(shell)
         self._rule, lesson = rule.id, rule.lesson
@@ -39,12 +41,14 @@ class Reword(Screen):
         self.hold([self.back_bar(say("learning.app.reword"), button), self.scroll])
 
     def _choose(self, label: Label) -> None:
+        """Select a label, and redraw the chips."""
         self._label = label
         self._labels.hold(
             Chip(each.shown, partial(self._choose, each), each is label) for each in Label
         )
 
     async def _save(self) -> None:
+        """Keep the rule in the new wording, and close the screen."""
         await self.ask(Decide(self._rule, Decision.EDIT, Rewording(self._words.text, self._label)))
         self.shell.close(self)
         self.shell.tell(say("learning.app.decisions.edit.done"))

@@ -28,6 +28,8 @@ AT_A_TIME = 20
 
 
 class RuleScreen(Page[tuple[Proposal, int] | None]):
+    """The screen for one proposal or rule, with its score and the entries that support it."""
+
     news = (RulesChanged,)
 
     def __init__(self, shell: Shell, rule: str) -> None:
@@ -36,12 +38,14 @@ class RuleScreen(Page[tuple[Proposal, int] | None]):
         self.top_bar.hold([self.back_bar(say("learning.app.title"))])
 
     async def fetch(self) -> tuple[Proposal, int] | None:
+        """Return the rule and how many of its entries to show, or None if it has gone."""
         try:
             return await self.ask(GetProposal(self._id)), self._shown
         except Refused:
             return None
 
     def draw(self, state: tuple[Proposal, int] | None) -> Iterator[Widget | None]:
+        """Yield the rule's title and effect, the buttons to decide, its score and its entries."""
         if state is None:
             yield blank(say("learning.app.gone"), say("learning.app.gone_about"))
             return
@@ -49,9 +53,9 @@ class RuleScreen(Page[tuple[Proposal, int] | None]):
         yield Column(headline(proposal, theme.TITLE), Text(summary(proposal), theme.SMALL), gap=4)
         yield Quoting(question(proposal)) if proposal.rule.state is State.PROPOSED else None
         yield Text(effect(proposal.rule.lesson), theme.ASIDE)
-        yield Flow(*decisions(self, proposal), self._to_old_entries(proposal), gap=theme.GAP)
+        yield Flow(*decisions(self, proposal), self._apply_button(proposal), gap=theme.GAP)
         if proposal.witnesses:
-            yield Card(*(_part(*part) for part in score_parts(proposal)), gap=theme.ROOM)
+            yield Card(*(_score_bar(*part) for part in score_parts(proposal)), gap=theme.ROOM)
             yield Column(space(theme.ROOM), overline(say("app.pattern.words")))
         for witness in proposal.witnesses[:shown]:
             link = Link(self.opening_entry(witness.entry), testimony(witness))
@@ -60,7 +64,8 @@ class RuleScreen(Page[tuple[Proposal, int] | None]):
         if len(proposal.witnesses) > shown:
             yield Button(say("app.more"), self._show_more, wide=True)
 
-    def _to_old_entries(self, proposal: Proposal) -> Widget | None:
+    def _apply_button(self, proposal: Proposal) -> Widget | None:
+        """Return the button that applies a kept rule to earlier entries, after asking."""
         name, sure, about, no, yes = (
             say(f"learning.app.apply.{key}") for key in ("name", "sure", "about", "no", "yes")
         )
@@ -68,26 +73,31 @@ class RuleScreen(Page[tuple[Proposal, int] | None]):
         return Button(name, confirm) if proposal.rule.state is State.KEPT else None
 
     async def _apply(self) -> None:
+        """Apply the rule to earlier entries, and say how many it changed."""
         advised = await self.ask(ApplyRule(self._id))
         self.shell.tell(say("learning.applied", entries=amount(len(advised), "entry")))
 
     def _show_more(self) -> None:
+        """Show more of the supporting entries."""
         self._shown += AT_A_TIME
         self.stale()
 
 
 def headline(proposal: Proposal, style: theme.Style) -> Widget:
+    """Return a rule's title as a widget, in its label's colour."""
     lesson = proposal.rule.lesson
     colour = theme.LABELS[lesson.label] if isinstance(lesson, Phrase) else theme.AMBER
     return Text(title(lesson), style, colour)
 
 
 def summary(proposal: Proposal) -> str:
+    """Return a rule's state and its number of entries, as one line."""
     entries = amount(len(proposal.witnesses), "entry") if proposal.witnesses else None
     return dotted(standing(proposal.rule, today()), entries)
 
 
 def testimony(witness: Witness) -> Widget:
+    """Return a widget with a supporting entry's quote and time. A quiet entry isn't quoted."""
     if witness.quote:
         words = Text(witness.quote, theme.QUOTE, marks=[witness.mark] if witness.mark else [])
     else:
@@ -96,6 +106,8 @@ def testimony(witness: Witness) -> Widget:
 
 
 def decisions(screen: Screen, proposal: Proposal) -> Iterator[Widget]:
+    """Yield a button for each decision that the rule's state allows."""
+
     async def decide(decision: Decision) -> None:
         await screen.ask(Decide(proposal.rule.id, decision))
         screen.shell.tell(say(f"learning.app.decisions.{decision}.done"))
@@ -110,6 +122,7 @@ def decisions(screen: Screen, proposal: Proposal) -> Iterator[Widget]:
             yield Button(say(f"learning.app.decisions.{decision}.name"), act, weight)
 
 
-def _part(name: str, value: float, about: str) -> Widget:
+def _score_bar(name: str, value: float, about: str) -> Widget:
+    """Return one part of a score: its name and value, a bar, and an explanation."""
     heading = Row(Text(name, theme.CONTROL), Text(f"{value:.2f}", theme.CONTROL, hug=True))
     return Column(heading, Bar(value), Text(about, theme.SMALL), gap=6)
