@@ -21,6 +21,7 @@ HEIGHT = 38
 def weekly_bars(
     counts: Mapping[dt.date, int], weeks: Sequence[dt.date], tallest: int, colour: Colour
 ) -> Widget:
+    """Return a chart with a bar for each week, scaled so that `tallest` entries fill its height."""
     shown = [weeks[-1] - dt.timedelta(weeks=n) for n in reversed(range(max(len(weeks), FEWEST)))]
     first, last = (short_date(week, today()) for week in (shown[0], shown[-1]))
     ends = Row(Text(first, theme.SMALL), Text(last, theme.SMALL, align="right"))
@@ -35,6 +36,7 @@ class _Bars(Drawing):
         self._shares, self._colour = shares, colour
 
     def draw(self) -> None:
+        """Draw each week's bar, or its dash."""
         gap = dp(3)
         step = (self.width + gap) / len(self._shares)
         for week, share in enumerate(self._shares):

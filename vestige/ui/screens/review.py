@@ -130,7 +130,7 @@ class ReviewScreen(Page[Progress]):
         self.scroll.scroll_to(0)
 
     def _question(self, turn: Turn) -> Iterator[Widget]:
-        """Yield the entry under review, why it is doubted, and any earlier entry that it concerns."""
+        """Yield the entry under review, why it is doubted, and any earlier one it concerns."""
         entry = turn.entry
         words, colour, glyph = standing(entry)
         moment = Row(Text(when(entry.moment), theme.SMALL), badge(words, colour, glyph))
