@@ -68,6 +68,7 @@ class SkippedList:
         self.unlisted = unlisted
 
     def add(self, skipped: Skipped) -> None:
+        """Record one skipped record, listing it if there is room."""
         if len(self.listed) < MAX_SKIPPED:
             most = MAX_SKIPPED_CHARACTERS
             self.listed.append(Skipped(skipped.where[:most], skipped.why[:most]))
@@ -75,6 +76,7 @@ class SkippedList:
             self.unlisted += 1
 
     def extend(self, other: "SkippedList") -> None:
+        """Record all that another list has skipped."""
         for skipped in other.listed:
             self.add(skipped)
         self.unlisted += other.unlisted
@@ -126,6 +128,7 @@ class ImportReport(Struct, frozen=True):
 
     @property
     def skipped_count(self) -> int:
+        """How many records were skipped, listed or not."""
         return len(self.skipped) + self.more_skipped
 
 

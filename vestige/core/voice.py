@@ -22,6 +22,7 @@ class Evidence(Struct, frozen=True):
 
     @property
     def texts(self) -> tuple[str, ...]:
+        """All of the evidence: the user's text and the names."""
         return self.sources + self.names
 
 

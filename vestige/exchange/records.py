@@ -44,9 +44,11 @@ class Importer(Struct, frozen=True):
 class Format(Protocol):
     """What each module in `formats` provides."""
 
-    def recognises(self, file: File) -> bool: ...
+    def recognises(self, file: File) -> bool:
+        """Whether the file is in this format."""
 
-    def read(self, file: File, importer: Importer) -> Iterator[Found]: ...
+    def read(self, file: File, importer: Importer) -> Iterator[Found]:
+        """Yield the file's entries, and a reason for each record that is skipped."""
 
 
 def attempt(where: str, read: Callable[[*Args], Iterable[Found]], *args: *Args) -> list[Found]:

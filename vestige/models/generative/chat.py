@@ -71,4 +71,5 @@ class _DatelessFormatter(Jinja2ChatFormatter):
 
     @staticmethod
     def strftime_now(f: str) -> str:
+        """Return nothing when a template asks for the date."""
         return ""
