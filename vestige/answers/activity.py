@@ -53,11 +53,11 @@ RULES_BYTES = 100_000
 async def _status(call: GetActivity, parts: Parts) -> ActivityStatus:
     """Return whether activity is on, the period that is known, and the current mode."""
     read = parts.store.read
-    kept, chosen = await read(activity.consented), await read(settings.load)
+    state, chosen = await read(activity.consented), await read(settings.load)
     status = ActivityStatus(
-        kept.consented if kept else None, chosen.activity, not parts.host.is_phone
+        state.consented if state else None, chosen.activity, not parts.host.is_phone
     )
-    if not kept or not status.on:
+    if not state or not status.on:
         return status
     known, mode = (
         await read(activity_days.extent),
@@ -66,7 +66,7 @@ async def _status(call: GetActivity, parts: Parts) -> ActivityStatus:
     return replace(
         status,
         known=_period(known, parts) if known else None,
-        current=kept.modes.name(mode.id) if mode else None,
+        current=state.modes.name(mode.id) if mode else None,
     )
 
 
@@ -115,8 +115,8 @@ async def _sync(call: SyncActivity, parts: Parts) -> Taken:
         raise Refused("activity.errors.no_sync")
     from vestige.exchange.activitywatch_server import fetch
 
-    kept, now = await parts.store.read(activity.required), parts.host.now().timestamp()
-    starts, default = {name: at - OVERLAP_SECONDS for name, at in kept.synced.items()}, 0
+    state, now = await parts.store.read(activity.required), parts.host.now().timestamp()
+    starts, default = {name: at - OVERLAP_SECONDS for name, at in state.synced.items()}, 0
     if call.since:  # from a day before, so that nothing that was under way then is cut
         starts, default = {}, max(span_of(call.since, call.since, parts.host.zone).start - DAY, 0)
     harvest, latest = await trio.to_thread.run_sync(
@@ -140,8 +140,8 @@ async def _follow(call: FollowActivity, parts: Parts) -> None:
 @answer.register
 async def _stretches(call: ListStretches, parts: Parts) -> list[Shown]:
     """Return the stretches that overlap the times asked for, ready to show."""
-    kept, span = await _catch_up(parts), span_of(call.since, call.until, parts.host.zone)
-    record = await parts.store.read(activity.record, kept, span.start, span.end)
+    state, span = await _catch_up(parts), span_of(call.since, call.until, parts.host.zone)
+    record = await parts.store.read(activity.record, state, span.start, span.end)
     within = (stretch for stretch in record.stretches if stretch.overlap(span.start, span.end))
     return [record.shown(stretch, parts.host.zone) for stretch in within]
 
@@ -167,11 +167,11 @@ async def _timeline(call: GetTimeline, parts: Parts) -> Timeline:
 @answer.register
 async def _before(call: GetStretchBefore, parts: Parts) -> Shown | None:
     """Return the stretch that came before an entry, if it is known and activity is on."""
-    if not (kept := await parts.store.read(activity.allowed)):
+    if not (state := await parts.store.read(activity.allowed)):
         return None
     if not (at := (await parts.store.read(entries.find, call.entry)).moment.at):
         return None
-    record = await parts.store.read(activity.record, kept, at.timestamp(), at.timestamp())
+    record = await parts.store.read(activity.record, state, at.timestamp(), at.timestamp())
     stretch = record.before(at.timestamp())
     return record.shown(stretch, at.tzinfo or dt.UTC) if stretch else None
 
@@ -181,8 +181,8 @@ async def _modes(call: ListModes, parts: Parts) -> list[ListedMode]:
     """Return the modes, after learning them again if that was asked for."""
     if call.relearn:
         await upkeep.learn(parts, asked=True)
-    kept = await _catch_up(parts)
-    return await _list_modes(kept.modes.listed(), kept, parts)
+    state = await _catch_up(parts)
+    return await _list_modes(state.modes.listed(), state, parts)
 
 
 @answer.register
@@ -204,7 +204,7 @@ async def _noise(call: ListNoise, parts: Parts) -> list[Period]:
 async def _mark(call: MarkNoise, parts: Parts) -> Period:
     """Mark a period as noise, and learn the modes anew without it."""
     span = span_of(call.start, call.end, parts.host.zone)
-    await parts.store.write(activity_days.amend, lambda kept: kept.with_noise(span))
+    await parts.store.write(activity_days.amend, lambda state: state.with_noise(span))
     await upkeep.learn(parts, anew=True)
     return _period(span, parts)
 
@@ -214,7 +214,7 @@ async def _unmark(call: UnmarkNoise, parts: Parts) -> list[Period]:
     """Remove noise marks, learn the modes anew, and return the periods that were unmarked."""
     span = span_of(call.start, call.end, parts.host.zone) if call.start else None
     before = await parts.store.read(activity.required)
-    after = await parts.store.write(activity_days.amend, lambda kept: kept.without_noise(span))
+    after = await parts.store.write(activity_days.amend, lambda state: state.without_noise(span))
     await upkeep.learn(parts, anew=True)
     return [_period(span, parts) for span in before.noise if span not in after.noise]
 
@@ -244,26 +244,26 @@ async def _catch_up(parts: Parts) -> Kept:
     return await parts.store.read(activity.required)
 
 
-async def _restore_export(carried: Carried, parts: Parts) -> Taken:
+async def _restore_export(export: Carried, parts: Parts) -> Taken:
     """Merge an export's activity into ours. Days, rules and names that are here already stay."""
-    rules, restored = Rules(carried.rules), []
+    rules, restored = Rules(export.rules), []
     if not await parts.store.read(activity.rules):
         await parts.store.write(activity_days.use_rules, rules.version, rules.text)
-    await parts.store.write(activity_days.amend, lambda kept: kept.with_carried(carried))
-    for start in range(0, len(carried.days), 30):
-        restored += await parts.store.write(activity_days.restore, carried.days[start : start + 30])
+    await parts.store.write(activity_days.amend, lambda state: state.with_carried(export))
+    for start in range(0, len(export.days), 30):
+        restored += await parts.store.write(activity_days.restore, export.days[start : start + 30])
     await _catch_up(parts)
     return Taken(0, 0, sum(len(day.stretches) for day in restored), len(restored))
 
 
-async def _list_modes(modes: list[Mode], kept: Kept, parts: Parts) -> list[ListedMode]:
+async def _list_modes(modes: list[Mode], state: Kept, parts: Parts) -> list[ListedMode]:
     """Return modes as they are listed, each with its name and state, and the current one marked."""
     now = parts.host.now()
     current = await parts.store.read(activity.current_mode, now)
     return [
         ListedMode(
             mode.id,
-            kept.modes.name(mode.id),
+            state.modes.name(mode.id),
             mode.kind,
             mode.state(now.timestamp()),
             mode.samples,

@@ -36,12 +36,12 @@ async def tidy(parts: Parts) -> None:
 
 async def settle(parts: Parts) -> None:
     """Cut again the days that other rules cut, and update the modes if that is due."""
-    if not (kept := await parts.store.read(activity.allowed)):
+    if not (state := await parts.store.read(activity.allowed)):
         return
     rules = Rules(await parts.store.read(activity.rules))
     if outdated := await parts.store.read(activity_days.outdated, rules.version):
         await take_in(parts, {number: {} for number in outdated})
-    if outdated or kept.unlearned or kept.modes.is_due(parts.host.now().timestamp()):
+    if outdated or state.unlearned or state.modes.is_due(parts.host.now().timestamp()):
         await learn(parts)
 
 
@@ -53,9 +53,9 @@ async def take_in(parts: Parts, new: Mapping[int, Inputs]) -> Taken:
     from vestige.core.activity.cutting import Cutter
 
     store, added, stretches, days = parts.store, 0, 0, 0
-    kept, rules = await store.read(activity.required), Rules(await store.read(activity.rules))
+    state, rules = await store.read(activity.required), Rules(await store.read(activity.rules))
     await store.write(activity_days.note_rules, rules.version, rules.text)
-    cutter, first_kept = Cutter(rules, kept.modes), activity_days.first_kept(parts.host.now())
+    cutter, first_kept = Cutter(rules, state.modes), activity_days.first_kept(parts.host.now())
 
     def cut(old: Stored) -> tuple[Stored, int, int] | None:
         if not (update := cutter.update(old.day, old.decode_inputs(), new[old.day.number])):
@@ -116,5 +116,5 @@ def give_way() -> None:
 
 async def clean_old_titles(store: Store) -> None:
     """Take the secrets out of window titles that an earlier release stored, if still due."""
-    if (kept := await store.read(activity.consented)) and not kept.titles_cleaned:
+    if (state := await store.read(activity.consented)) and not state.titles_cleaned:
         await store.write(activity_days.clean_titles)

@@ -29,51 +29,53 @@ async def consented(db: Connection) -> Kept | None:
 
 async def allowed(db: Connection) -> Kept | None:
     """Return the activity state, or None unless there is both the consent and the setting."""
-    kept = await consented(db)
-    return kept if kept and (await settings.load(db)).activity else None
+    state = await consented(db)
+    return state if state and (await settings.load(db)).activity else None
 
 
 async def required(db: Connection) -> Kept:
     """Return the activity state, or refuse with whichever of consent and setting is missing."""
-    kept, on = await consented(db), (await settings.load(db)).activity
-    if kept and on:
-        return kept
-    raise Refused(f"activity.errors.{'off' if kept else 'no_consent' if on else 'neither'}")
+    state, on = await consented(db), (await settings.load(db)).activity
+    if state and on:
+        return state
+    raise Refused(f"activity.errors.{'off' if state else 'no_consent' if on else 'neither'}")
 
 
-async def save(db: Connection, kept: Kept) -> None:
+async def save(db: Connection, state: Kept) -> None:
     """Store the activity state."""
-    await db.execute("INSERT OR REPLACE INTO activity VALUES (1, ?)", [pack(kept)])
+    await db.execute("INSERT OR REPLACE INTO activity VALUES (1, ?)", [pack(state)])
 
 
-async def record(db: Connection, kept: Kept, start: float, end: float) -> Record:
+async def record(db: Connection, state: Kept, start: float, end: float) -> Record:
     """Load the stretches from `start` to `end`, with a day to spare at either end."""
     query = f"SELECT stretches {_BETWEEN}"
     days = await records(db, list[Stretch], query, start // DAY - 1, end // DAY + 1)
-    return Record((stretch for day in days for stretch in day), kept.modes, kept.noise)
+    return Record((stretch for day in days for stretch in day), state.modes, state.noise)
 
 
-async def record_before(db: Connection, kept: Kept, instants: Sequence[float]) -> Record:
+async def record_before(db: Connection, state: Kept, instants: Sequence[float]) -> Record:
     """Load only the stretches that can bear on entries made at these instants."""
     numbers = {int(instant - back) // DAY for instant in instants for back in (0, LOOK_BACK)}
     query = f"SELECT stretches FROM activity_days WHERE number {IN_LIST} ORDER BY number"
     days = await records(db, list[Stretch], query, pack(numbers))
-    return Record((stretch for day in days for stretch in day), kept.modes, kept.noise)
+    return Record((stretch for day in days for stretch in day), state.modes, state.noise)
 
 
-async def segments(db: Connection, kept: Kept, start: float, end: float) -> list[Segment]:
+async def segments(db: Connection, state: Kept, start: float, end: float) -> list[Segment]:
     """Load the segments of the days from `start` to `end`, without those marked as noise."""
     days = await records(db, list[Segment], f"SELECT segments {_BETWEEN}", start // DAY, end // DAY)
     found = [segment for day in days for segment in day]
-    return [each for each in found if not each.mostly_in(kept.noise)] if kept.noise else found
+    return [each for each in found if not each.mostly_in(state.noise)] if state.noise else found
 
 
 async def current_mode(db: Connection, now: dt.datetime) -> Mode | None:
     """Return the mode of the last five minutes, or None if it is unknown or activity is off."""
-    if not (kept := await allowed(db)):
+    if not (state := await allowed(db)):
         return None
     instant = now.timestamp()
-    return kept.modes.current(await segments(db, kept, instant - CURRENT_SECONDS, instant), instant)
+    return state.modes.current(
+        await segments(db, state, instant - CURRENT_SECONDS, instant), instant
+    )
 
 
 async def in_deep_focus(db: Connection, now: dt.datetime) -> bool:
@@ -89,14 +91,14 @@ async def rules(db: Connection) -> str:
 
 async def carried(db: Connection) -> bytes | None:
     """Return an `ActivityExport` as JSON, or None without consent. No stored day is decoded."""
-    if not (kept := await consented(db)):
+    if not (state := await consented(db)):
         return None
     days = await column(db, f"SELECT {DAY_AS_JSON} FROM activity_days ORDER BY number")
-    rest = {"format": FORMAT, "rules": await rules(db), "modes": kept.modes, "noise": kept.noise}
+    rest = {"format": FORMAT, "rules": await rules(db), "modes": state.modes, "noise": state.noise}
     return msgspec.json.encode(rest | {"days": [Raw(day) for day in days]})
 
 
-async def tag_traces(db: Connection, kept: Kept, traces: Sequence[Trace]) -> list[Trace]:
+async def tag_traces(db: Connection, state: Kept, traces: Sequence[Trace]) -> list[Trace]:
     """Return the traces with tags for the activity before each, where it has a time of day."""
-    found = await record_before(db, kept, [trace.moment.instant for trace in traces])
+    found = await record_before(db, state, [trace.moment.instant for trace in traces])
     return [replace(t, activity=found.tags(t.moment.instant)) if t.moment.at else t for t in traces]

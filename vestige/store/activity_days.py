@@ -61,14 +61,14 @@ async def amend(db: Connection, change: Callable[[Kept], Kept]) -> Kept:
 
 async def swap(db: Connection, old: Kept, new: Kept) -> bool:
     """Store a new activity state only if the old one still stands, and return whether it did."""
-    return await amend(db, lambda kept: new if kept == old else kept) == new
+    return await amend(db, lambda state: new if state == old else state) == new
 
 
 async def rename(db: Connection, mode: str, name: str, now: dt.datetime) -> Mode:
     """Rename a mode, retitle the patterns that name it, and return it."""
-    kept = await activity.required(db)
-    found = kept.modes.find(mode)
-    await activity.save(db, replace(kept, modes=kept.modes.renamed(found, name)))
+    state = await activity.required(db)
+    found = state.modes.find(mode)
+    await activity.save(db, replace(state, modes=state.modes.renamed(found, name)))
     await patterns.retitle_activity(db, now)
     return found
 
@@ -84,7 +84,7 @@ async def load(db: Connection, number: int) -> Stored:
 
 async def save(db: Connection, batch: Sequence[Stored]) -> list[int]:
     """Store some days, and return the numbers of those skipped because they changed meanwhile."""
-    await amend(db, lambda kept: replace(kept, unlearned=True))
+    await amend(db, lambda state: replace(state, unlearned=True))
     query, overtaken = "SELECT revision FROM activity_days WHERE number = ?", []
     for stored in batch:
         day = stored.day
@@ -116,7 +116,7 @@ async def restore(db: Connection, days: Sequence[Day]) -> list[Day]:
 
 async def clean_titles(db: Connection) -> None:
     """Take the secrets out of the titles that an earlier release stored. A scrub must follow."""
-    if not (kept := await activity.consented(db)) or kept.titles_cleaned:
+    if not (state := await activity.consented(db)) or state.titles_cleaned:
         return
     found = False
     for number in await column(db, "SELECT number FROM activity_days"):
@@ -134,7 +134,7 @@ async def clean_titles(db: Connection) -> None:
                    rules = iif(rules = '', '', 'outdated') WHERE number = ?""",
                 [pack(stretches), number],
             )
-    await activity.save(db, replace(kept, titles_cleaned=True))
+    await activity.save(db, replace(state, titles_cleaned=True))
     if found:
         await erasure.owe_scrub_for_change(db)
 

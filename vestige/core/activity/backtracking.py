@@ -17,7 +17,7 @@ Ways = Counter[int]  # for each position in the text, how many ways lead to it
 
 
 class _TooSlow(Exception):
-    pass
+    """The count of steps has passed `MOST_STEPS`."""
 
 
 class BoundedPattern:

@@ -31,6 +31,7 @@ class Run(Struct, frozen=True):
         return max(self.strands, key=lambda strand: (works[strand[0]], self.strands[strand]))
 
     def __add__(self, after: "Run") -> "Run":
+        """Return this run and the one after it as one."""
         strands = self.strands + after.strands
         return Run(self.segments + after.segments, strands, self.seconds + after.seconds)
 

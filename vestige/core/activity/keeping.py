@@ -41,11 +41,11 @@ class Kept(Struct, frozen=True):
             raise Refused(f"activity.errors.{'not_noise' if span else 'no_noise'}")
         return replace(self, noise=left)
 
-    def with_export(self, carried: "Carried") -> "Kept":
+    def with_export(self, export: "Carried") -> "Kept":
         """Return the state with an export's modes and noise marks merged in. What is here wins."""
-        modes = self.modes if self.modes.learned else carried.modes
-        modes = replace(modes, names=carried.modes.names | self.modes.names)
-        return replace(self, modes=modes, noise=tuple(dict.fromkeys(carried.noise + self.noise)))
+        modes = self.modes if self.modes.learned else export.modes
+        modes = replace(modes, names=export.modes.names | self.modes.names)
+        return replace(self, modes=modes, noise=tuple(dict.fromkeys(export.noise + self.noise)))
 
 
 class Carried(Struct, frozen=True):

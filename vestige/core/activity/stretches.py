@@ -90,6 +90,7 @@ class Reach(Struct, frozen=True):
     end: float
 
     def __or__(self, other: "Reach") -> "Reach":
+        """Return the range that covers both."""
         first, last = min(self.first, other.first), max(self.last, other.last)
         return Reach(first, last, max(self.end, other.end))
 
