@@ -2,7 +2,7 @@ import pytest
 
 from vestige.core.errors import Refused
 from vestige.core.learning.absence import opposed
-from vestige.core.learning.advice import _fitting
+from vestige.core.learning.advice import _matching_advice
 from vestige.core.learning.lessons import SameTags
 from vestige.core.learning.review import Rewording, reworded
 
@@ -37,4 +37,4 @@ def test_a_rule_cannot_be_reworded_into_such_a_merge():
 async def test_such_a_rule_kept_in_an_earlier_release_advises_nothing(pupil):
     entry = await pupil.add("took my #meds")
     rules = {"old": SameTags("meds", "no-meds"), "sound": SameTags("meds", "pills")}
-    assert [advice.rule for advice in _fitting(entry, rules)] == ["sound"]
+    assert [advice.rule for advice in _matching_advice(entry, rules)] == ["sound"]
