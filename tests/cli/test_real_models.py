@@ -2,6 +2,7 @@
 
 import shutil
 import sqlite3
+import time
 from contextlib import closing
 
 from vestige.demo import CLIP
@@ -64,6 +65,7 @@ def test_a_kill_in_mid_read_loses_nothing(vestige):
         with closing(sqlite3.connect(vestige.home / FILE_NAME)) as db:
             while not db.execute(reading).fetchone()[0]:
                 assert process.poll() is None
+                time.sleep(0.005)
         process.kill()
     assert vestige.json("catch-up")["read"] > 0
     entries = vestige.json("history")

@@ -65,8 +65,9 @@ async def test_a_callout_never_calls_an_entry_stalling(user):
     assert "he same label in 3 entries" in entry.callout.text
 
 
-async def test_a_plain_entry_is_quoted_on_its_patterns_page_and_not_in_the_list(user):
+async def test_a_plain_entry_is_quoted_on_its_patterns_page_and_not_in_the_list(user, clock):
     for text in ("crashed", "crashed (plain)", "crashed"):
+        clock.advance(minutes=1)
         await user.add(text)
     [listed] = await user.ask(ListPatterns())
     assert [quote.text for quote in listed.quotes] == ["crashed"] * 2

@@ -194,6 +194,7 @@ async def test_words_that_only_quiet_entries_have_make_no_pattern(user, clock):
 
 async def test_the_roast_gives_a_links_month_and_leaves_out_what_was_dropped(user, clock):
     await user.bring_in(*ordinary(clock), *standups(clock, days=(2, 7, 13, 18, 33, 39)))
+    await user.ask(CatchUp())
     crashes = {entry.id for entry in await user.ask(History("crashed", since=clock.ago(29)))}
     first = (await user.ask(GetRoast())).lines[0]
     assert "4 of 4 entries" in first.text and "0 of the 29" in first.text

@@ -9,7 +9,7 @@ from vestige.api.captures import AddText
 from vestige.api.entries import GetEntry, History, RetryEntry
 from vestige.api.events import LensFinished
 from vestige.api.upkeep import SetSetting
-from vestige.api.waiting import AwaitReading, CatchUp, CaughtUp
+from vestige.api.waiting import AwaitReading, CatchUp, CaughtUp, GetQueue
 from vestige.core.entries import MAX_CHARACTERS, Persona, Status
 from vestige.core.errors import ModelTrouble, Refused
 from vestige.core.jobs import with_job
@@ -133,8 +133,9 @@ async def test_one_bad_entry_does_not_sink_its_batch(start, model):
     async with start(Duty.NONE) as user:
         for text in ("tea", "poison", "toast"):
             await user.ask(AddText(text))
+        before = await user.ask(GetQueue())
     async with start() as user:
-        assert await user.ask(CatchUp()) == CaughtUp(read=2, failed=1)
+        assert await user.ask(CatchUp(before)) == CaughtUp(read=2, failed=1)
 
 
 async def test_without_its_model_an_entry_waits_and_spends_no_attempt(user, model):
@@ -176,9 +177,10 @@ async def test_an_entry_that_keeps_crashing_the_resolver_is_set_aside_alone(
     async with start(Duty.NONE) as user:
         for text in ("tea", "poison marker", "toast"):
             await user.ask(AddText(text))
+        before = await user.ask(GetQueue())
     with caplog.at_level(logging.DEBUG):
         async with start() as user:
-            assert await user.ask(CatchUp()) == CaughtUp(read=2, failed=1)
+            assert await user.ask(CatchUp(before)) == CaughtUp(read=2, failed=1)
             [failed] = [e for e in await user.ask(History()) if e.status is Status.FAILED]
     assert failed.text == "poison marker" and "set aside" in failed.last_error
     assert "crashed with" in caplog.text and "marker" not in caplog.text
@@ -191,8 +193,9 @@ async def test_a_capture_overtakes_an_import_which_is_read_newest_first_in_batch
     async with start(Duty.NONE) as user:
         await user.bring_in(*lines)
         await user.ask(AddText("fresh"))
+        before = await user.ask(GetQueue())
     async with start() as user:
-        assert await user.ask(CatchUp()) == CaughtUp(read=91, failed=0)
+        assert await user.ask(CatchUp(before)) == CaughtUp(read=91, failed=0)
     batches = [texts for lens, texts in model.batches if lens is Lens.LITERAL]
     assert [text for batch in batches for text in batch] == [
         "fresh",

@@ -11,7 +11,7 @@ from vestige.api.entries import Edit
 from vestige.api.erasure import Delete
 from vestige.api.events import EntryChanged
 from vestige.api.patterns import GetRoast
-from vestige.api.waiting import AwaitReading, AwaitTranscript
+from vestige.api.waiting import AwaitReading, AwaitTranscript, CatchUp
 from vestige.core.briefs import Form, title_brief
 from vestige.core.corrections import Correction
 from vestige.core.entries import Persona
@@ -164,6 +164,7 @@ async def test_a_roast_keeps_its_counts_and_tells_a_joke_once(user, model, clock
         for n in range(12)
     )
     await user.bring_in(*lines)
+    await user.ask(CatchUp())
     framed = (await user.ask(GetRoast())).lines
     model.drafts[Form.PUNCHLINE] = "What a slob."
     assert (await user.ask(GetRoast())).lines == framed
