@@ -3,11 +3,11 @@
 import ast
 import hashlib
 import subprocess
+import sys
 import tarfile
 from pathlib import Path
 
 from tools.apk import ANDROID, kept
-from tools.environment import PIP
 
 
 def archive(recipe: str) -> Path:
@@ -21,7 +21,8 @@ def archive(recipe: str) -> Path:
 
     def fetch(folder):
         wanted = f"--no-binary={recipe}", f"{recipe}=={pins['version']}", f"--dest={folder}"
-        subprocess.run([*PIP, "download", "--quiet", "--no-deps", *wanted], check=True)
+        download = sys.executable, "-m", "pip", "download", "--quiet", "--no-deps"
+        subprocess.run([*download, *wanted], check=True)
         assert hashlib.sha256((folder / name).read_bytes()).hexdigest() == pins["sha256sum"]
 
     return kept(recipe, name + pins["sha256sum"], fetch) / name
