@@ -21,6 +21,7 @@ from vestige.api.patterns import (
     SurveyPatterns,
     Undo,
 )
+from vestige.core.care import may_be_listed
 from vestige.core.entries import Entry
 from vestige.core.errors import Refused
 from vestige.core.moments import parse_moment
@@ -154,7 +155,7 @@ async def _with_quotes(parts: Parts, wanted: Sequence[Pattern], *, in_list: bool
     latest = {pattern.id: pattern.entries[::-1][:each] for pattern in wanted}
     quoted = await _by_id(parts, (entry_id for ids in latest.values() for entry_id in ids))
     if in_list:
-        quoted = {id_: entry for id_, entry in quoted.items() if entry.reading.light}
+        quoted = {id_: entry for id_, entry in quoted.items() if may_be_listed(entry)}
     return [
         Sourced(p, [quote(p.signature, quoted[id_]) for id_ in latest[p.id] if id_ in quoted])
         for p in wanted

@@ -68,6 +68,15 @@ def without_banter(entry: Entry) -> Entry:
     return replace(entry, observations=observations, follow_up=None, callout=None)
 
 
+def may_be_listed(entry: Entry) -> bool:
+    """Whether the list of patterns may quote an entry, and not only its pattern's page.
+
+    It must be light or, until its care has been read, at least hold no doubtful word.
+    """
+    unread = entry.screened is None and not entry.reading.quiet
+    return entry.reading.light or (unread and not _says(entry.text, "doubts"))
+
+
 def why_quiet(entry: Entry) -> str:
     """Return the line that tells the user why an entry is quiet."""
     return say("care.why.user" if entry.reading.care.verdict is Verdict.USER else "care.why.lenses")
