@@ -74,7 +74,7 @@ def may_be_listed(entry: Entry) -> bool:
     It must be light or, until its care has been read, at least hold no doubtful word.
     """
     unread = entry.screened is None and not entry.reading.quiet
-    return entry.reading.light or (unread and not _says(entry.text, "doubts"))
+    return entry.reading.light or (unread and not _has_listed_phrase(entry.text, "doubts"))
 
 
 def why_quiet(entry: Entry) -> str:
