@@ -10,11 +10,11 @@ def vestige(modelless):
     texts = ("I'll do the map tomorrow", "I'll do the bins tomorrow", "I'll do the tax tomorrow")
     lines = [
         {"id": f"e{day}{hour}", "text": text if hour == 10 else "Tea", "label": label}
-        | {"at": f"2027-03-{day}T{hour}:00", "tags": ["standup"]}
+        | {"at": f"2021-03-{day}T{hour}:00", "tags": ["standup"]}
         for day, text in zip((10, 17, 18), texts, strict=True)
         for hour, label in ((10, "deep-space"), (15, "crashed"))
     ]
-    modelless.bring_in([*lines, {"id": "odd", "text": AWKWARD, "at": "2027-03-19"}], "--no-read")
+    modelless.bring_in([*lines, {"id": "odd", "text": AWKWARD, "at": "2021-03-19"}], "--no-read")
     return modelless
 
 
