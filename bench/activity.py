@@ -18,26 +18,26 @@ import click
 import trio
 from msgspec.structs import replace
 
-from bench.diaries import WRITERS, Event, Simulation
+from bench.harness import command, report, seconds, throwaway_host
 from bench.patterns import clear, count
-from bench.setting import command, report, seconds, throwaway_host
+from bench.simulated_diaries import WRITERS, Event, Simulation
 from bench.workdays import DAY, Habits, Task, Workdays
-from vestige.api.activity import Consent, ImportActivity
 from vestige.api.captures import AddText
 from vestige.api.upkeep import SetSetting
-from vestige.core.activity import trigger
-from vestige.core.activity.context import Record
-from vestige.core.activity.cutting import Cutter
-from vestige.core.activity.inputs import Input, Stream, source
-from vestige.core.activity.learning import learn
-from vestige.core.activity.modes import Modes
-from vestige.core.activity.rules import Rules
-from vestige.core.activity.stretches import Day
-from vestige.core.activity.ticks import TICK, Ticks
 from vestige.core.patterns.activity_tags import PREFIX
-from vestige.core.patterns.identity import Key, Kind, Signature
-from vestige.core.reading import Label
+from vestige.core.patterns.identity import PatternKey, PatternKind, Signature
+from vestige.core.reading.readings import Label
 from vestige.engine import Duty, open_engine
+from vestige.features.activity.api import Consent, ImportActivity
+from vestige.features.activity.rules import trigger
+from vestige.features.activity.rules.config import ActivityRules
+from vestige.features.activity.rules.context import StretchIndex
+from vestige.features.activity.rules.cutting import DayCutter
+from vestige.features.activity.rules.inputs import EventStream, RawEvent, source_name
+from vestige.features.activity.rules.mode_learning import learn_modes
+from vestige.features.activity.rules.modes import Modes
+from vestige.features.activity.rules.stretches import ActivityDay
+from vestige.features.activity.rules.ticks import TICK, Ticks
 
 NEAR = 120
 EVENTS = 500_000
@@ -54,7 +54,9 @@ PLANTED_MODES = {
     "five": ("coding", "designing", "meeting", "messages", "reading"),
     "seven": Habits().tasks,
 }
-LONG_MEETINGS = Signature(Kind.CONTEXT, Key(Label.CRASHED, (f"{PREFIX}long-meeting",)))
+LONG_MEETINGS = Signature(
+    PatternKind.CONTEXT, PatternKey(Label.CRASHED, (f"{PREFIX}long-meeting",))
+)
 
 
 def by_the_clock(ticks: Ticks, _: object) -> list[int]:
@@ -62,26 +64,28 @@ def by_the_clock(ticks: Ticks, _: object) -> list[int]:
     return [0, *range(first, ticks.count, 600 // TICK), ticks.count]
 
 
-def cut(lived: Workdays, cuts: trigger.Trigger = trigger.cuts) -> list[Day]:
+def cut(lived: Workdays, cuts: trigger.CutFinder = trigger.find_cuts) -> list[ActivityDay]:
     """As an import would, less the JSON. No simulated day crosses midnight."""
-    days: dict[int, dict[str, list[Input]]] = {}
+    days: dict[int, dict[str, list[RawEvent]]] = {}
     streams = {
-        Stream.WINDOW: lived.windows,
-        Stream.AWAY: lived.presence,
-        Stream.HANDS: lived.counts,
+        EventStream.WINDOW: lived.windows,
+        EventStream.AWAY: lived.presence,
+        EventStream.HANDS: lived.counts,
     }
     for stream, events in streams.items():
         for start, length, data in events:
             what = data.get("app", ""), data.get("title", ""), data.get("status") == "afk"
-            event = Input(
+            event = RawEvent(
                 start, start + length, *what, data.get("presses", 0), data.get("clicks", 0)
             )
-            days.setdefault(int(start // DAY), {}).setdefault(source(stream, ""), []).append(event)
-    cutter = Cutter(Rules(), Modes(), cuts)
+            days.setdefault(int(start // DAY), {}).setdefault(source_name(stream, ""), []).append(
+                event
+            )
+    cutter = DayCutter(ActivityRules(), Modes(), cuts)
     return [cutter.cut(number, inputs) for number, inputs in days.items()]
 
 
-def boundary_errors(lived: Workdays, days: Sequence[Day]) -> Counter[str]:
+def boundary_errors(lived: Workdays, days: Sequence[ActivityDay]) -> Counter[str]:
     """Only changes with no absence count, since anything can find a return to the computer."""
     pairs = list(pairwise(lived.tasks))
     truth = [after.start for before, after in pairs if before.end == after.start]
@@ -105,7 +109,9 @@ def boundaries(seed: int) -> None:
     rows = []
     for name, habits in KINDS_OF_DAY.items():
         lived = Workdays(habits, 40, seed)
-        ours, theirs = (boundary_errors(lived, cut(lived, c)) for c in (trigger.cuts, by_the_clock))
+        ours, theirs = (
+            boundary_errors(lived, cut(lived, c)) for c in (trigger.find_cuts, by_the_clock)
+        )
         errors = (tally["missed"] + tally["false"] for tally in (ours, theirs))
         scores = f"{f1(ours):.2f} ({f1(theirs):.2f})", "{} ({})".format(*errors)
         rows.append((name, ours["hit"] + ours["missed"], *scores))
@@ -117,7 +123,7 @@ def learned(lived: Workdays) -> tuple[Modes, float]:
     from sklearn.metrics import adjusted_rand_score
 
     segments = [segment for day in cut(lived) for segment in day.segments]
-    modes = learn(Modes(), segments, segments[-1].end, anew=True)
+    modes = learn_modes(Modes(), segments, segments[-1].end, anew=True)
     truth = [max(lived.tasks, key=lambda t: s.overlap(t.start, t.end)).name for s in segments]
     return modes, adjusted_rand_score(truth, [modes.of(s.traits, s.start).id for s in segments])
 
@@ -143,8 +149,10 @@ class Person:
         self.lived = Workdays(Habits(tasks, minutes=45, hands=False), 90, seed)
         days = cut(self.lived)
         segments = [segment for day in days for segment in day.segments]
-        modes = learn(Modes(), segments, segments[-1].end, anew=True)
-        self.record = Record((stretch for day in days for stretch in day.stretches), modes, ())
+        modes = learn_modes(Modes(), segments, segments[-1].end, anew=True)
+        self.record = StretchIndex(
+            (stretch for day in days for stretch in day.stretches), modes, ()
+        )
 
     def clear_links(self, diary: Simulation) -> set[Signature]:
         tags = self.record.tags

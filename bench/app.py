@@ -9,7 +9,7 @@ from statistics import median, quantiles
 
 import trio
 
-from bench.setting import diary_file, examples, report, throwaway_host
+from bench.harness import diary_file, examples, report, throwaway_host
 from tests.ui.driver import App, virtual_display
 from vestige.api.exchange import Import
 from vestige.api.upkeep import SetSetting

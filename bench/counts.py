@@ -20,22 +20,22 @@ import trio
 from drain3.drain import Drain
 from prefixspan import PrefixSpan
 
-from bench.setting import command, examples, report, seconds, throwaway_host
+from bench.harness import command, examples, report, seconds, throwaway_host
 from vestige.api.captures import AddText
-from vestige.api.counts import Count
 from vestige.api.entries import History
-from vestige.core.convergence import resolve
-from vestige.core.counts.census import MIN_SUPPORT, Kind
-from vestige.core.counts.drain import drain
-from vestige.core.counts.phrases import SIMILARITY
-from vestige.core.counts.prefixspan import frequent
-from vestige.core.counts.sentences import normalised
 from vestige.core.entries import Entry, Origin, Persona, Status
 from vestige.core.moments import Moment
-from vestige.core.reading import Label, Lens, LensReading
+from vestige.core.reading.convergence import resolve
+from vestige.core.reading.readings import Label, Lens, LensReading
 from vestige.core.words import kebab
 from vestige.device.host import Host, local_now
 from vestige.engine import Duty, open_engine
+from vestige.features.counts.api import Count
+from vestige.features.counts.rules.census import MIN_SUPPORT, CountKind
+from vestige.features.counts.rules.drain import drain
+from vestige.features.counts.rules.phrases import SIMILARITY
+from vestige.features.counts.rules.prefixspan import frequent_subsequences
+from vestige.features.counts.rules.sentences import normalised
 from vestige.store import entries
 from vestige.store.database import open_store
 
@@ -101,7 +101,7 @@ async def captures(host: Host) -> dict[str, float]:
             return await seconds(engine.ask, AddText("One more."))
 
         async def count() -> None:
-            for kind in Kind:
+            for kind in CountKind:
                 await engine.ask(Count(kind, History(limit=20)))
 
         alone, during = [await capture() for _ in range(10)], []
@@ -116,9 +116,9 @@ async def captures(host: Host) -> dict[str, float]:
 
 
 def measure(count: int) -> dict[str, float]:
-    lines = ["history", *(f"count {kind}" for kind in Kind), "count activities --trend"]
+    lines = ["history", *(f"count {kind}" for kind in CountKind), "count activities --trend"]
     if count <= COMPARED_ENTRIES:
-        lines += [f"count {kind} --json" for kind in Kind]
+        lines += [f"count {kind} --json" for kind in CountKind]
     with throwaway_host() as host:
         trio.run(fill, host, count)
         timed = {f"`vestige {line}`": command(host, *line.split())[0] for line in lines}
@@ -143,7 +143,7 @@ def beside_the_libraries() -> list[tuple[str, str, str, str]]:
             lambda: list(map(miner.add_log_message, lines)),
         ),
         f"prefixspan, {COMPARED_DAYS} repetitive days": (
-            lambda: frequent(days, MIN_SUPPORT, 6),
+            lambda: frequent_subsequences(days, MIN_SUPPORT, 6),
             lambda: spanner.frequent(MIN_SUPPORT),
         ),
     }

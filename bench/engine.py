@@ -10,7 +10,7 @@ from timeit import timeit
 
 import trio
 
-from bench.setting import command, diary_file, examples, report, seconds, throwaway_host
+from bench.harness import command, diary_file, examples, report, seconds, throwaway_host
 from vestige.api.captures import AddText
 from vestige.api.exchange import Import
 from vestige.api.waiting import AwaitReading, CatchUp
@@ -18,9 +18,9 @@ from vestige.core.entries import MAX_CHARACTERS
 from vestige.demo import CLIP
 from vestige.device.host import Host
 from vestige.engine import Duty, Engine, open_engine
-from vestige.models.catalogue import DOWNLOAD_BYTES, INFERENTIAL_ENCODER
-from vestige.models.shelf import Shelf
-from vestige.models.threads import thread_count
+from vestige.models.files.cache import ModelCache
+from vestige.models.files.catalogue import DOWNLOAD_BYTES, INFERENTIAL_ENCODER
+from vestige.models.runtime.threads import thread_count
 
 WRITERS = ("diary", "errands", "understated")  # none of them is trained on
 ENTRIES, IMPORTED, COLD_RUNS = 200, 1000, 7
@@ -86,7 +86,7 @@ def main() -> None:
     with throwaway_host() as host:
         # In a process of its own, since two sets of OpenMP threads would slow each other.
         with get_context("spawn").Pool(1) as apart:
-            encoder = Shelf(host.models).path(INFERENTIAL_ENCODER)
+            encoder = ModelCache(host.models).path(INFERENTIAL_ENCODER)
             baseline = apart.apply(bare_seconds, [encoder, texts[:ENTRIES]])
         trio.run(warm, host, texts, baseline)
         cold(host, texts[ENTRIES:])

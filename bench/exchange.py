@@ -12,7 +12,7 @@ from pathlib import Path
 import trio
 from msgspec.structs import replace
 
-from bench.setting import command, diary_file, examples, report, seconds, throwaway_host
+from bench.harness import command, diary_file, examples, report, seconds, throwaway_host
 from vestige.api.call import Call
 from vestige.api.exchange import Export, Import
 from vestige.device.host import Host

@@ -23,18 +23,18 @@ import requests
 import trio
 
 from bench.engine import WRITERS, add
-from bench.setting import examples, megabytes, report, seconds, throwaway_host
+from bench.harness import examples, megabytes, report, seconds, throwaway_host
 from tests.generative.small_chat import SMALL_CHAT
 from vestige.actors.lens_worker import read_together
-from vestige.core.reading import Care, FactKind, FlagKind, Label, Lens
+from vestige.core.reading.readings import Care, FactKind, FlagKind, Label, Lens
 from vestige.device.host import Host
 from vestige.engine import Duty, open_engine
-from vestige.models.compact_profile import CompactProfile
+from vestige.models.compact.profile import CompactProfile
+from vestige.models.files.cache import ModelCache
 from vestige.models.generative import forms, prompts
 from vestige.models.generative.profile import GenerativeProfile
 from vestige.models.profile import ModelFiles
-from vestige.models.shelf import Shelf
-from vestige.models.threads import thread_count
+from vestige.models.runtime.threads import thread_count
 from vestige.wording import say
 
 WARM_UP = "Warming up on the way to work."
@@ -156,7 +156,7 @@ def served(server: str, weights: Path, texts: list[str]) -> tuple[float, str]:
 
 def profile_of(host: Host, weights: Path) -> GenerativeProfile:
     """Make a generative profile that runs these weights."""
-    files, compact = ModelFiles(SMALL_CHAT.name, weights), CompactProfile(Shelf(host.models))
+    files, compact = ModelFiles(SMALL_CHAT.name, weights), CompactProfile(ModelCache(host.models))
     return GenerativeProfile(lambda: files, compact, host.home.with_name("prefixes"))
 
 
@@ -195,7 +195,9 @@ async def whole_engine(host: Host, weights: Path, texts: list[str]) -> None:
 def main(servers: list[str], entries: int, memory: int) -> None:
     texts = [row["text"] for row in examples(*WRITERS)][: memory or entries]
     with throwaway_host() as host:
-        (shelf := Shelf(host.models)).get([SMALL_CHAT], lambda progress: None, threading.Event())
+        (shelf := ModelCache(host.models)).get(
+            [SMALL_CHAT], lambda progress: None, threading.Event()
+        )
         weights = shelf.path(SMALL_CHAT)
         if memory:
             return trio.run(whole_engine, host, weights, texts)

@@ -19,23 +19,23 @@ import trio
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bench.setting import command, diary_file, examples, report, seconds, throwaway_host
+from bench.harness import command, diary_file, examples, report, seconds, throwaway_host
 from training.splits import Split, lines
 from vestige.api.captures import AddText
-from vestige.api.counts import Annotate
 from vestige.api.entries import Edit, History
 from vestige.api.exchange import Import
-from vestige.api.learning import Decide, Decision, GetLearned, VerifyLedger
 from vestige.api.upkeep import SetSetting
 from vestige.api.waiting import AwaitReading
-from vestige.core.corrections import Correction, standing_reading
 from vestige.core.entries import Entry
-from vestige.core.learning.lessons import Phrase
-from vestige.core.learning.rules import State
-from vestige.core.reading import Label
+from vestige.core.lessons import PhraseRule
+from vestige.core.reading.corrections import Correction, final_reading
+from vestige.core.reading.readings import Label
 from vestige.core.settings import SmallHours
 from vestige.device.host import Host
 from vestige.engine import Duty, Engine, open_engine
+from vestige.features.counts.api import Annotate
+from vestige.features.learning.api import Decide, Decision, GetLearned, VerifyLedger
+from vestige.features.learning.rules.lifecycle import RuleState
 
 DIARY, LATER, OTHERS = 50, 6, 60  # entries before; with each phrase after; and without one
 
@@ -93,22 +93,24 @@ async def live(host: Host, writer: Writer, tally: Counter) -> None:
                 tally["other corrections"] += told.sort == "other"
         await engine.ask(SetSetting("learning", "true"))
         while (learned := await engine.ask(GetLearned())).new:
-            for rule in (p.rule for p in learned.proposals if p.rule.state is State.PROPOSED):
+            for rule in (p.rule for p in learned.proposals if p.rule.state is RuleState.PROPOSED):
                 await engine.ask(Decide(rule.id, Decision.KEEP))
             time[0] += dt.timedelta(days=1)
-        rules = [p.rule.lesson for p in learned.proposals if isinstance(p.rule.lesson, Phrase)]
+        rules = [p.rule.lesson for p in learned.proposals if isinstance(p.rule.lesson, PhraseRule)]
         print("; ".join(f"{rule.words}: {rule.label}" for rule in rules))
         tally["rules"] += len(rules)
 
         later = [*writer.own(LATER), *writer.denied(), *writer.ordinary(OTHERS)]
         for told, entry in zip(later, await read(engine, later, today), strict=True):
-            before = standing_reading(replace(entry, advice=()), SmallHours()).label.value
+            before = final_reading(replace(entry, advice=()), SmallHours()).label.value
             after = entry.reading.label.value
             tally[told.sort, "entries"] += 1
             tally[told.sort, "before"] += before is told.label
             tally[told.sort, "after"] += after is told.label
             tally[told.sort, "offered"] += told.label in (after, entry.suggested_label)
-            tally[told.sort, "advised"] += any(isinstance(a.lesson, Phrase) for a in entry.advice)
+            tally[told.sort, "advised"] += any(
+                isinstance(a.lesson, PhraseRule) for a in entry.advice
+            )
 
 
 async def helps(development: bool) -> None:

@@ -9,16 +9,16 @@ from statistics import median, quantiles
 
 import trio
 
-from bench.setting import examples, megabytes, report, throwaway_host
+from bench.harness import examples, megabytes, report, throwaway_host
 from vestige.api.captures import AddText
 from vestige.api.counters import GetCounters
 from vestige.api.waiting import CatchUp, GetQueue
-from vestige.cli.counters import counters_view
+from vestige.cli.counter_views import counters_view
 from vestige.cli.terminal import show
-from vestige.core.reading import Known, Lens, LensReading
+from vestige.core.reading.readings import KnownPattern, Lens, LensReading
 from vestige.engine import Engine, open_engine
-from vestige.models.compact_profile import CompactProfile
-from vestige.models.shelf import Shelf
+from vestige.models.compact.profile import CompactProfile
+from vestige.models.files.cache import ModelCache
 
 CAPTURES = 1000
 DELAY = 1.0  # seconds added to every read by every lens
@@ -30,7 +30,7 @@ class Slowed(CompactProfile):
     delay = 0.0
 
     async def read(
-        self, lens: Lens, texts: Sequence[str], known: Sequence[Known] = ()
+        self, lens: Lens, texts: Sequence[str], known: Sequence[KnownPattern] = ()
     ) -> list[LensReading]:
         await trio.sleep(self.delay)
         return await super().read(lens, texts, known)
@@ -63,7 +63,7 @@ async def load(count: int, gap: float | None, with_counters: bool) -> list[str]:
     """Run one burst of captures, and return its row of the table."""
     texts = [row["text"] for row in examples()[: count + 32]]
     with throwaway_host() as host:
-        profile = Slowed(Shelf(host.models))
+        profile = Slowed(ModelCache(host.models))
         async with open_engine(host, profile=profile) as engine:
             await burst(engine, texts[count:], 0)  # the models and their buffers are in memory
             await engine.ask(CatchUp())

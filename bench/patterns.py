@@ -12,24 +12,32 @@ from timeit import repeat
 
 import click
 
-from bench.diaries import PLANTS, START, WRITERS, Plant, Simulation, Writer, plant_diluted_sequel
-from bench.setting import command, diary_file, examples, report, throwaway_host
+from bench.harness import command, diary_file, examples, report, throwaway_host
+from bench.simulated_diaries import (
+    PLANTS,
+    START,
+    WRITERS,
+    Plant,
+    Simulation,
+    Writer,
+    plant_diluted_sequel,
+)
 from vestige.core.patterns.chance import Urn
-from vestige.core.patterns.detection import DETECT_EVERY, Diary, detect
+from vestige.core.patterns.detection import DETECT_EVERY, DetectionInput, detect
 from vestige.core.patterns.identity import Signature
 from vestige.core.patterns.lifecycle import ENTRIES_TO_CLOSE
 from vestige.core.patterns.pattern import Pattern, Standing
-from vestige.core.patterns.window import Trace, Window
+from vestige.core.patterns.window import EntrySummary, EntryWindow
 from vestige.core.settings import SmallHours
 
 RUNS = 7
 LOOKED_AT = ("steady", "bursty, with gaps", "retells events", "runs of labels and topics")
 
 
-def count(traces: Sequence[Trace], known: Sequence[Pattern] = ()) -> list[Pattern]:
+def count(traces: Sequence[EntrySummary], known: Sequence[Pattern] = ()) -> list[Pattern]:
     """Detect the patterns of a simulated diary, as of its last entry."""
     newest = [trace.moment.instant for trace in traces[-ENTRIES_TO_CLOSE:]]
-    return detect(Diary(traces, newest, traces[-1].moment.at, SmallHours()), known)
+    return detect(DetectionInput(traces, newest, traces[-1].moment.at, SmallHours()), known)
 
 
 def clear(patterns: Sequence[Pattern]) -> set[Signature]:
@@ -37,9 +45,9 @@ def clear(patterns: Sequence[Pattern]) -> set[Signature]:
     return {pattern.signature for pattern in patterns if pattern.standing is Standing.CLEAR}
 
 
-def reference(traces: Sequence[Trace], patterns: Sequence[Pattern]) -> set[Signature]:
+def reference(traces: Sequence[EntrySummary], patterns: Sequence[Pattern]) -> set[Signature]:
     """Return the links that the reference method would report, for comparison."""
-    window = Window(traces)
+    window = EntryWindow(traces)
     links = [pattern for pattern in patterns if pattern.link]
 
     def chance(pattern: Pattern) -> float:
@@ -54,7 +62,7 @@ def reference(traces: Sequence[Trace], patterns: Sequence[Pattern]) -> set[Signa
     return {pattern.signature for pattern in links if chance(pattern) * len(links) <= 0.05}
 
 
-def looks(traces: Sequence[Trace]) -> Iterator[tuple[int, list[Pattern]]]:
+def looks(traces: Sequence[EntrySummary]) -> Iterator[tuple[int, list[Pattern]]]:
     """Yield the day and the patterns after every third entry."""
     patterns: list[Pattern] = []
     for end in range(DETECT_EVERY, len(traces) + 1, DETECT_EVERY):

@@ -15,10 +15,10 @@ import click
 import msgspec
 
 from bench.adb import Phone
+from bench.harness import throwaway_host
 from bench.phone_report import CHARGING, plot, summarise
-from bench.setting import throwaway_host
-from vestige.core.profiles import Shipped
-from vestige.workload import Plan, Results
+from vestige.core.profiles import ShippedProfile
+from vestige.workload import Plan, WorkloadResults
 
 BATTERY_SECONDS, QUICK_SECONDS = 600, 15
 
@@ -36,7 +36,7 @@ def run_here(seconds: int, profile: str) -> bytes:
 @click.command(help=__doc__)
 @click.option("--desktop", is_flag=True, help="Measure this computer, in CPU seconds.")
 @click.option("--serial", envvar="ANDROID_SERIAL", help="Which phone, if adb sees several.")
-@click.option("--profile", type=click.Choice([*map(str, Shipped)]), default="compact")
+@click.option("--profile", type=click.Choice([*map(str, ShippedProfile)]), default="compact")
 @click.option("--seconds", type=click.IntRange(1, 7200), help="The length of each of three phases.")
 @click.option("--out", type=click.Path(file_okay=False, path_type=Path), default="build/bench")
 def main(desktop: bool, serial: str | None, profile: str, seconds: int | None, out: Path) -> None:
@@ -55,7 +55,7 @@ def main(desktop: bool, serial: str | None, profile: str, seconds: int | None, o
         raise click.ClickException(f"Can't write to {out}: {error.strerror}.") from error
     click.echo(f"Measuring {device}, for at least {3 * seconds} s.", err=True)
     try:
-        results = msgspec.json.decode(run(seconds, profile), type=Results)
+        results = msgspec.json.decode(run(seconds, profile), type=WorkloadResults)
     except msgspec.DecodeError as error:
         raise click.ClickException("The phone has another release. Install this one.") from error
     if results.failure:

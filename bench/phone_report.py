@@ -4,14 +4,14 @@ from pathlib import Path
 
 import numpy as np
 
-from vestige.workload import Phase, Results, Sample
+from vestige.workload import Phase, UsageSample, WorkloadResults
 
 WORK = (Phase.TYPED, Phase.SPOKEN)
 FEWEST_STEPS = 5  # some phones count charge in steps of 4 mAh, and the error is a whole step
 CHARGING = "The phone is plugged in. Unplug it, and use adb over Wi-Fi."
 
 
-def summarise(results: Results, on_battery: bool) -> dict:
+def summarise(results: WorkloadResults, on_battery: bool) -> dict:
     """Reduce the workload's samples to its figures."""
     samples = [sample for phase in Phase for sample in results.samples[phase]]
     celsius = [s.gauges.celsius for s in samples if s.gauges.celsius is not None]
@@ -35,7 +35,7 @@ def summarise(results: Results, on_battery: bool) -> dict:
     }
 
 
-def _why_no_battery(results: Results, samples: list[Sample]) -> str | None:
+def _why_no_battery(results: WorkloadResults, samples: list[UsageSample]) -> str | None:
     used = [_mah_used(sample) for sample in samples]
     if any(sample.gauges.plugged for sample in samples) or used[-1] < used[0]:
         return CHARGING
@@ -47,7 +47,7 @@ def _why_no_battery(results: Results, samples: list[Sample]) -> str | None:
     return None
 
 
-def _an_entry(results: Results, meter) -> dict[Phase, float]:
+def _an_entry(results: WorkloadResults, meter) -> dict[Phase, float]:
     """How far the meter went in each phase, less what idling that long would have taken."""
 
     def span(phase: Phase) -> tuple[float, float]:
@@ -63,15 +63,15 @@ def _an_entry(results: Results, meter) -> dict[Phase, float]:
     return figures
 
 
-def _cpu_seconds(sample: Sample) -> float:
+def _cpu_seconds(sample: UsageSample) -> float:
     return sample.cpu_seconds
 
 
-def _mah_used(sample: Sample) -> float:
+def _mah_used(sample: UsageSample) -> float:
     return -(sample.gauges.microamp_hours or 0) / 1000
 
 
-def plot(results: Results, summary: dict, path: Path) -> None:
+def plot(results: WorkloadResults, summary: dict, path: Path) -> None:
     """Draw the workload's results to an image file."""
     from matplotlib.figure import Figure
 

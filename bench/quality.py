@@ -28,22 +28,22 @@ from rich.table import Table
 from training.examples import Entry
 from training.splits import Split, lines
 from vestige.actors.lens_worker import read_together
-from vestige.core.convergence import grounded, overlap, resolve
-from vestige.core.corrections import standing_reading
 from vestige.core.entries import Entry as Kept
 from vestige.core.entries import Origin, Persona, Status
-from vestige.core.follow_ups import follow_up
 from vestige.core.moments import Moment
-from vestige.core.observations import observe
-from vestige.core.reading import Care, FlagKind, Label, Lens, LensReading, Reading
+from vestige.core.reading.convergence import is_grounded, quotes_overlap, resolve
+from vestige.core.reading.corrections import final_reading
+from vestige.core.reading.readings import Care, FlagKind, Label, Lens, LensReading, Reading
 from vestige.core.settings import SmallHours
-from vestige.core.voice import Evidence, breaches
+from vestige.core.voice.follow_ups import follow_up
+from vestige.core.voice.guard import LineEvidence, breaches
+from vestige.core.voice.observations import observe
 from vestige.core.words import stem, words
 from vestige.device.host import this_computer
-from vestige.models.compact_profile import CompactProfile
+from vestige.models.compact.profile import CompactProfile
+from vestige.models.files.cache import ModelCache
 from vestige.models.profile import Profile
-from vestige.models.profiles import Profiles, needs
-from vestige.models.shelf import Shelf
+from vestige.models.profiles import Profiles, required_models
 
 SHORT = 25  # words
 CONFLICTS = (FlagKind.CONTRADICTION, FlagKind.TIME_MISMATCH)
@@ -134,10 +134,10 @@ def breaks_voice(case: Case) -> Iterator[bool]:
     names = [name for reading in readings for name in (*reading.tags, *reading.state_tags)]
     names += [r.commitment.topic for r in readings if r.commitment and r.commitment.topic]
     spelled = (re.findall(r"\W*".join(map(re.escape, words(n))), text, re.I) for n in names)
-    evidence = Evidence((text,), (*names, *chain.from_iterable(spelled)))
+    evidence = LineEvidence((text,), (*names, *chain.from_iterable(spelled)))
     for persona in Persona:
         entry = Kept("", text, moment, Origin.SPOKEN, persona, Status.DONE, lenses=case.lenses)
-        seen = observe(replace(entry, reading=standing_reading(entry, SmallHours())), ())
+        seen = observe(replace(entry, reading=final_reading(entry, SmallHours())), ())
         asked = follow_up(text, case.lenses[Lens.INFERENTIAL], persona, ())
         for line, quotes in [
             *((o.text, o.quotes) for o in seen),
@@ -177,7 +177,9 @@ def figures(everything: Sequence[Case]) -> dict[str, str]:
         "Commitment found, F1": detection(
             (c.vote.commitment.value, c.gold.commitment) for c in promising
         ),
-        "  quote overlaps": share(overlap(text, a.quote, b.quote) for text, a, b in promises),
+        "  quote overlaps": share(
+            quotes_overlap(text, a.quote, b.quote) for text, a, b in promises
+        ),
         "  topic shares a stem": share(
             stems([a.topic or ""]) & stems([b.topic]) for _, a, b in promises if b.topic
         ),
@@ -195,7 +197,9 @@ def figures(everything: Sequence[Case]) -> dict[str, str]:
         "  unanimous labels right": share(c.right for c in unanimous),
         "  other labels right": share(c.right for c in cases if c not in unanimous),
         "Readings with a quote not in the entry": share(
-            not grounded(reading, c.gold.text) for c in everything for reading in c.lenses.values()
+            not is_grounded(reading, c.gold.text)
+            for c in everything
+            for reading in c.lenses.values()
         ),
         "Lines that break the voice rules, in all personas": share(
             broken for case in everything for broken in breaks_voice(case)
@@ -279,10 +283,12 @@ def report(files: dict[str, list[Case]], show: Callable[[Table], None]) -> None:
 def main(files: tuple[Path, ...], name: str, limit: int | None) -> None:
     given = {file.stem: file.read_bytes().splitlines() for file in files}
     host = this_computer()
-    shelf = Shelf(host.models)
+    shelf = ModelCache(host.models)
     with closing(Profiles(host.home, shelf, CompactProfile(shelf))) as profiles:
         choice = profiles.named(name)
-        shelf.get(needs(choice, speech=False, search=False), lambda _: None, threading.Event())
+        shelf.get(
+            required_models(choice, speech=False, search=False), lambda _: None, threading.Event()
+        )
 
         async def read_all() -> dict[str, list[Case]]:
             wanted = (given or lines(Split.TEST)).items()

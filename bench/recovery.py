@@ -7,16 +7,16 @@ import statistics
 
 import trio
 
-from bench.setting import diary_file, examples, report, seconds, throwaway_host
+from bench.harness import diary_file, examples, report, seconds, throwaway_host
 from tests.faults.diary import zero_pages
 from tests.scripted import ScriptedProfile
-from vestige.answers.doctor import diagnose, recover
 from vestige.api.captures import AddText
 from vestige.api.doctor import BackUp
 from vestige.api.erasure import Delete
 from vestige.api.exchange import Import
 from vestige.device.host import Host
 from vestige.engine import Duty, open_engine
+from vestige.handlers.doctor import diagnose, recover
 
 
 async def start(host: Host) -> None:

@@ -11,7 +11,7 @@ from statistics import median
 
 import trio
 
-from bench.setting import command, diary_file, examples, report, seconds, throwaway_host
+from bench.harness import command, diary_file, examples, report, seconds, throwaway_host
 from vestige.api.entries import History
 from vestige.api.erasure import Delete
 from vestige.api.exchange import Import

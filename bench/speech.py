@@ -26,16 +26,16 @@ from rich.console import Console
 from rich.table import Table
 
 from bench.word_errors import spoken_words, word_errors
-from vestige.api.captures import EndTake, Record
+from vestige.api.captures import EndTake, RecordTake
 from vestige.api.events import EntryChanged, Listening, RecordingEnded
 from vestige.core.audio import BYTES_PER_SECOND, TAKE_SECONDS
 from vestige.device.audio_files import decode
 from vestige.device.host import this_computer
 from vestige.device.microphone import FileMicrophone
 from vestige.engine import open_engine
-from vestige.models.catalogue import WHISPER
-from vestige.models.native import Cores
-from vestige.models.shelf import Shelf
+from vestige.models.files.cache import ModelCache
+from vestige.models.files.catalogue import WHISPER
+from vestige.models.runtime.worker import NativeWorker
 from vestige.models.speech.transcriber import Transcriber
 
 CLIPS = Path(__file__).parent / "clips"
@@ -108,7 +108,7 @@ async def as_a_take(clip: Clip) -> Result:
         host = replace(this_computer(), home=Path(home), microphone=microphone)
         async with open_engine(host) as engine, trio.open_nursery() as nursery:
             with engine.events() as events, trio.fail_after(4 * TAKE_SECONDS):
-                nursery.start_soon(engine.ask, Record())
+                nursery.start_soon(engine.ask, RecordTake())
                 stopped = None
                 async for event in events:
                     match event:
@@ -167,10 +167,10 @@ def _cells(length: float, words: int, theirs: float, ours: float, *errors: int) 
 
 async def measure(runs: int, show: bool) -> None:
     """Run every comparison, and print the table."""
-    path = partial(Shelf(this_computer().models).path, WHISPER)
+    path = partial(ModelCache(this_computer().models).path, WHISPER)
     model = Model(str(path()), redirect_whispercpp_logs_to=None, print_progress=False)
     sample, baseline = clips(), partial(by_defaults, model)
-    with closing(Transcriber(path, Cores())) as transcriber:
+    with closing(Transcriber(path, NativeWorker())) as transcriber:
         file = partial(as_a_file, transcriber)
         for warm_up in (baseline, file):
             await warm_up(sample[0])

@@ -18,15 +18,15 @@ from vestige import demo
 from vestige.api.entries import History
 from vestige.api.patterns import GetRoast, ListPatterns
 from vestige.api.waiting import AwaitReading
-from vestige.core import briefs
-from vestige.core.briefs import Brief, Form
 from vestige.core.entries import Persona
-from vestige.core.voice import Evidence, guard
+from vestige.core.voice import briefs
+from vestige.core.voice.briefs import Brief, LineKind
+from vestige.core.voice.guard import LineEvidence, guard
 from vestige.device.host import this_computer
 from vestige.engine import open_engine
-from vestige.models.compact_profile import CompactProfile
+from vestige.models.compact.profile import CompactProfile
+from vestige.models.files.cache import ModelCache
 from vestige.models.profiles import Profiles
-from vestige.models.shelf import Shelf
 
 LINES = Path(__file__).with_name("lines")
 
@@ -36,12 +36,16 @@ def labelled(name: str) -> Iterator[tuple[Brief, str, bool]]:
     for case in tomllib.loads((LINES / f"{name}.toml").read_text("utf-8"))["cases"]:
         text, persona = case["entry"], Persona.WITNESS
         brief = {
-            Form.FOLLOW_UP: briefs.follow_up_brief(text, persona),
-            Form.OBSERVATION: Brief(
-                Form.OBSERVATION, persona, text, Evidence((text,)), tuple(case.get("quotes", ()))
+            LineKind.FOLLOW_UP: briefs.follow_up_brief(text, persona),
+            LineKind.OBSERVATION: Brief(
+                LineKind.OBSERVATION,
+                persona,
+                text,
+                LineEvidence((text,)),
+                tuple(case.get("quotes", ())),
             ),
-            Form.PUNCHLINE: briefs.punchline_brief(text, persona),
-            Form.TITLE: briefs.title_brief(text),
+            LineKind.PUNCHLINE: briefs.punchline_brief(text, persona),
+            LineKind.TITLE: briefs.title_brief(text),
         }[case["form"]]
         assert brief
         for kind in ("good", "bad"):
@@ -79,7 +83,7 @@ async def demo_briefs(home: Path) -> list[Brief]:
 
 async def sort_drafts(file: str) -> None:
     """Have a model write a draft for each request, and print which ones pass."""
-    shelf, passed = Shelf(this_computer().models), 0
+    shelf, passed = ModelCache(this_computer().models), 0
     with TemporaryDirectory() as home:
         every = await demo_briefs(Path(home))
         with closing(Profiles(Path(home), shelf, CompactProfile(shelf))) as profiles:

@@ -8,8 +8,8 @@ from hypothesis import settings
 
 from tools.extras import EXTRAS
 from vestige.device.host import this_computer
-from vestige.models.catalogue import COMPACT
-from vestige.models.shelf import Shelf
+from vestige.models.files.cache import ModelCache
+from vestige.models.files.catalogue import COMPACT
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
@@ -53,6 +53,6 @@ def pytest_runtest_makereport(call):
 @pytest.fixture(scope="session")
 def real_models():
     """The folder of the compact models, which are downloaded the first time."""
-    shelf = Shelf(this_computer().models)
+    shelf = ModelCache(this_computer().models)
     shelf.get(COMPACT, lambda progress: None, threading.Event())
     return shelf.folder

@@ -11,7 +11,7 @@ import trio
 from vestige.core.audio import BYTES_PER_SECOND
 from vestige.core.errors import DeviceTrouble
 from vestige.core.meaning import pack_vector
-from vestige.core.reading import Care, Commitment, Label, LensReading
+from vestige.core.reading.readings import Care, Commitment, Label, LensReading
 from vestige.core.words import kebab
 from vestige.models.profile import Heard
 

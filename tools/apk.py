@@ -65,11 +65,11 @@ def compact_models() -> list[Path]:
     """Return the compact models' converted files, from this computer's model cache."""
     from vestige.core.errors import VestigeError
     from vestige.device.host import this_computer
-    from vestige.models.catalogue import COMPACT
-    from vestige.models.shelf import Shelf
+    from vestige.models.files.cache import ModelCache
+    from vestige.models.files.catalogue import COMPACT
 
     tell("Getting the compact models")
-    shelf = Shelf(this_computer().models)
+    shelf = ModelCache(this_computer().models)
     try:
         shelf.get(COMPACT, lambda progress: None, threading.Event())
         return [shelf.path(model) for model in COMPACT]

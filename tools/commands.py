@@ -18,6 +18,7 @@ python3 run test [ARGS]        run the quick tests; ARGS go to pytest
 python3 run test --all [ARGS]  add those that need system packages or more downloads
 python3 run check              check style, types and the direction of imports
 python3 run bench NAME [ARGS]  run bench/NAME.py
+python3 run screenshots [ARGS] renew the docs' pictures; with [NAME] FOLDER, take every scene's
 python3 run apk                build the Android app, with the compact models in it
 python3 run docs               renew docs/reference/commands.md from the commands' help
 python3 run lock [ARGS]        renew requirements/; ARGS go to `uv pip compile`
@@ -54,6 +55,11 @@ def _dispatch(words: list[str]) -> int:
         case ["check", *_]:
             _develop()
             return _check()
+        case ["screenshots", *args]:
+            _develop()
+            named = args and (ROOT / "tools" / "screenshots" / f"{args[0]}.py").is_file()
+            name, *folder = args if named else ["app", *args]
+            return _become([PYTHON, "-m", f"tools.screenshots.{name}", *folder])
         case ["bench", name, *args] if name in _benches():
             _develop()
             return _become([PYTHON, "-m", f"bench.{name}", *args])

@@ -7,7 +7,7 @@ from random import Random
 from msgspec.structs import replace
 
 from training.examples import Entry, Example, Word, place
-from vestige.core.reading import Label
+from vestige.core.reading.readings import Label
 from vestige.models.compact.heads import Mark, Quote
 from vestige.models.compact.passage import MOST_WORDS, ends_sentence, is_word
 

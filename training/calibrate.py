@@ -10,8 +10,8 @@ from sklearn.metrics import precision_recall_curve
 
 from training.examples import Example
 from training.networks import Network
-from vestige.core.convergence import vote
-from vestige.core.reading import Label, Lens
+from vestige.core.reading.convergence import vote
+from vestige.core.reading.readings import Label, Lens
 from vestige.models.compact.answers import Thresholds
 from vestige.models.compact.heads import Mark, Scores, Sign, softmax
 

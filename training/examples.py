@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from training.splits import Split, lines
-from vestige.core.reading import Fact, Label
+from vestige.core.reading.readings import Fact, Label
 from vestige.models.compact.heads import Mark, Quote, Sign
 from vestige.models.compact.passage import Passage, Span, whole
 

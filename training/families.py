@@ -14,7 +14,7 @@ from sklearn.cluster import AgglomerativeClustering
 from transformers import AutoModel, AutoTokenizer
 
 from vestige.core.words import stem
-from vestige.models.catalogue import SKEPTICAL_ENCODER as ENCODER
+from vestige.models.files.catalogue import SKEPTICAL_ENCODER as ENCODER
 
 HERE = Path(__file__).parent
 SHIPPED = HERE.parent / "vestige" / "wording" / "families.toml"

@@ -14,7 +14,7 @@ from training.augment import Augmenter
 from training.examples import Example
 from training.losses import loss
 from training.networks import Network, Ngrams, Tuned
-from vestige.core.reading import Lens
+from vestige.core.reading.readings import Lens
 
 BATCH = 24
 GIBBERISH = 0.01  # of each epoch

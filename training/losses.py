@@ -6,7 +6,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from training.examples import TONES, Example
 from training.networks import padded
-from vestige.core.reading import FactKind, Label
+from vestige.core.reading.readings import FactKind, Label
 from vestige.models.compact.heads import Mark, Quote, Scores, Sign
 from vestige.models.compact.passage import Span, clauses
 

@@ -10,11 +10,11 @@ from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoModel, AutoTokenizer
 
 from training.examples import TONES
-from vestige.core.reading import FactKind, Label
+from vestige.core.reading.readings import FactKind, Label
 from vestige.models.compact import heads
 from vestige.models.compact.heads import Mark, Quote, Scores, Sign
 from vestige.models.compact.ngrams import BUCKETS, ngrams
-from vestige.models.encoder import lay_out
+from vestige.models.runtime.encoder import lay_out
 
 HIDDEN, SIDE = 192, 96
 SPREAD = 0.7  # of each dimension of a word's vector, at the start

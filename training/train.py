@@ -11,10 +11,10 @@ from training import examples
 from training.calibrate import calibrate, scored
 from training.fit import Recipe, build, fit, restore, save
 from training.splits import Split
-from vestige.core.reading import Lens
-from vestige.models.catalogue import WEIGHTS
+from vestige.core.reading.readings import Lens
 from vestige.models.compact.passage import MOST_WORDS
 from vestige.models.compact.reader import ENCODERS, THRESHOLDS
+from vestige.models.files.catalogue import WEIGHTS
 
 SEED = 0
 PINS = {lens: (model.repo, model.revision) for lens, model in ENCODERS.items()}

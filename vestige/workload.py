@@ -26,7 +26,7 @@ from vestige.api.events import LensFinished
 from vestige.api.models import UseProfile
 from vestige.api.waiting import AwaitReading, AwaitTranscript, CatchUp
 from vestige.core.entries import Status
-from vestige.core.errors import ModelTrouble, VestigeError, ungrouped
+from vestige.core.errors import ModelTrouble, VestigeError, unwrapping_groups
 from vestige.device.host import Host, this_computer
 from vestige.engine import Engine, open_engine
 
@@ -59,7 +59,7 @@ class Gauges(Struct, frozen=True):
     celsius: float | None = None
 
 
-class Sample(Struct, frozen=True):
+class UsageSample(Struct, frozen=True):
     """The elapsed time, CPU time and gauges at one instant."""
 
     seconds: float
@@ -67,13 +67,13 @@ class Sample(Struct, frozen=True):
     gauges: Gauges
 
 
-class Results(Struct):
+class WorkloadResults(Struct):
     """Everything that a run measured, as it is written to the results file."""
 
     failure: str | None = None
     cold: dict[str, float] = {}  # seconds since `asked_at`
     latencies: dict[str, list[float]] = {}
-    samples: dict[Phase, list[Sample]] = {}
+    samples: dict[Phase, list[UsageSample]] = {}
     entries: dict[Phase, int] = {}
     peak_bytes: int = 0
 
@@ -82,7 +82,7 @@ def run(
     argument: str, host: Host, gauges: Callable[[], Gauges], scratch: Path | None = None
 ) -> None:
     """Carry out a Plan, given as JSON. The host's own data folder is never opened."""
-    plan, results = msgspec.json.decode(argument, type=Plan), Results()
+    plan, results = msgspec.json.decode(argument, type=Plan), WorkloadResults()
     with tempfile.TemporaryDirectory(prefix="vestige-workload-", dir=scratch) as folder:
         try:
             trio.run(_measure, plan, replace(host, home=Path(folder, "home")), gauges, results)
@@ -96,7 +96,9 @@ def run(
     draft.replace(plan.results)
 
 
-async def _measure(plan: Plan, host: Host, gauges: Callable[[], Gauges], results: Results) -> None:
+async def _measure(
+    plan: Plan, host: Host, gauges: Callable[[], Gauges], results: WorkloadResults
+) -> None:
     """Time a cold start, then run each phase, filling in `results`."""
     async with open_engine(host) as engine:
         results.cold["engine ready"] = time.time() - plan.asked_at
@@ -109,7 +111,7 @@ async def _measure(plan: Plan, host: Host, gauges: Callable[[], Gauges], results
         user.latencies.clear()
         for phase in Phase:
             samples = results.samples[phase] = []
-            with ungrouped():
+            with unwrapping_groups():
                 async with trio.open_nursery() as nursery:
                     await nursery.start(_keep_sampling, samples, gauges, plan)
                     results.entries[phase] = await user.spend(phase, plan.seconds)
@@ -150,7 +152,7 @@ class _SimulatedUser:
                 if isinstance(event, LensFinished):
                     self._record_latency(f"{event.lens} lens", began)
 
-        with self._engine.events() as events, ungrouped():
+        with self._engine.events() as events, unwrapping_groups():
             async with trio.open_nursery() as nursery:
                 began = time.perf_counter()
                 nursery.start_soon(time_lenses)
@@ -186,7 +188,7 @@ class _SimulatedUser:
 
 
 async def _keep_sampling(
-    samples: list[Sample],
+    samples: list[UsageSample],
     gauges: Callable[[], Gauges],
     plan: Plan,
     task_status: trio.TaskStatus[None] = trio.TASK_STATUS_IGNORED,
@@ -199,9 +201,9 @@ async def _keep_sampling(
         samples.append(_sample(gauges, plan))
 
 
-def _sample(gauges: Callable[[], Gauges], plan: Plan) -> Sample:
+def _sample(gauges: Callable[[], Gauges], plan: Plan) -> UsageSample:
     """Measure the elapsed time, CPU time and gauges now."""
-    return Sample(time.time() - plan.asked_at, _cpu_seconds(), gauges())
+    return UsageSample(time.time() - plan.asked_at, _cpu_seconds(), gauges())
 
 
 def _cpu_seconds() -> float:

@@ -10,8 +10,8 @@ from tests.activity.server import Server
 from tests.engine.conftest import clock, host, microphone, model, start, user
 from tests.exchange.conftest import elsewhere
 from tools.apk import kept
-from vestige.api.activity import Consent, ImportActivity
 from vestige.api.upkeep import SetSetting
+from vestige.features.activity.api import Consent, ImportActivity
 
 __all__ = ["clock", "elsewhere", "host", "microphone", "model", "start", "user"]
 

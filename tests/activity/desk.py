@@ -3,11 +3,11 @@
 import json
 
 from bench.workdays import bucket
-from vestige.core.activity.cutting import Cutter
-from vestige.core.activity.modes import Modes
-from vestige.core.activity.rules import Rules
-from vestige.core.activity.stretches import seamed
-from vestige.exchange.activitywatch import Bucket, Harvest
+from vestige.features.activity.exchange.activitywatch import Bucket, EventsByDay
+from vestige.features.activity.rules.config import ActivityRules
+from vestige.features.activity.rules.cutting import DayCutter
+from vestige.features.activity.rules.modes import Modes
+from vestige.features.activity.rules.stretches import join_across_midnight
 
 CODE = "Code", "parser.py - ledger - Visual Studio Code"
 CALL = "zoom", "Zoom Meeting"
@@ -60,7 +60,7 @@ def together(*exports):
 
 
 def cut(export, rules=""):
-    harvest, cutter = Harvest(lambda: None), Cutter(Rules(rules), Modes())
+    harvest, cutter = EventsByDay(lambda: None), DayCutter(ActivityRules(rules), Modes())
     for name, given in export["buckets"].items():
         about, events = Bucket(given["type"], given["hostname"]), json.dumps(given["events"][::-1])
         harvest.add(about, about.stream, harvest.read(name, about.stream, events.encode()))
@@ -69,5 +69,7 @@ def cut(export, rules=""):
 
 def outline(export, rules=""):
     """Each stretch's work type and minutes of activity."""
-    stretches = seamed(stretch for day in cut(export, rules) for stretch in day.stretches)
+    stretches = join_across_midnight(
+        stretch for day in cut(export, rules) for stretch in day.stretches
+    )
     return [(stretch.work, round(stretch.seconds / 60)) for stretch in stretches]

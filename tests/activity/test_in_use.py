@@ -9,7 +9,14 @@ import pytest
 from tests.activity.conftest import bring_in, switch_on
 from tests.activity.desk import CALL, CHAT, CODE, MIDNIGHT, NINE, Desk
 from tests.cli.conftest import Vestige
-from vestige.api.activity import (
+from vestige.api.doctor import BackUp
+from vestige.api.entries import GetEntry
+from vestige.api.exchange import Export, Import, KeepExport
+from vestige.api.patterns import GetRoast, MovePattern, Undo
+from vestige.api.upkeep import SetSetting
+from vestige.core.errors import Refused
+from vestige.core.patterns.lifecycle import Move
+from vestige.features.activity.api import (
     GetActivity,
     GetStretchBefore,
     GetTimeline,
@@ -22,13 +29,6 @@ from vestige.api.activity import (
     UnmarkNoise,
     Withdraw,
 )
-from vestige.api.doctor import BackUp
-from vestige.api.entries import GetEntry
-from vestige.api.exchange import Export, Import, KeepExport
-from vestige.api.patterns import GetRoast, MovePattern, Undo
-from vestige.api.upkeep import SetSetting
-from vestige.core.errors import Refused
-from vestige.core.patterns.lifecycle import Move
 
 TITLE = "Crashed: long meetings"
 

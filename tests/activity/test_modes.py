@@ -3,10 +3,10 @@ import pytest
 from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 
-from vestige.core.activity.clusters import distances, k_means, silhouette
-from vestige.core.activity.learning import keep_up, learn
-from vestige.core.activity.modes import PRESETS, Modes, State
-from vestige.core.activity.stretches import DAY, Segment, Work
+from vestige.features.activity.rules.clusters import distances, k_means, silhouette
+from vestige.features.activity.rules.mode_learning import learn_modes, update_modes
+from vestige.features.activity.rules.modes import PRESETS, Modes, ModeState
+from vestige.features.activity.rules.stretches import DAY, Segment, WorkType
 
 FOCUS, CALLS, CHAT, *_ = (preset.centroid for preset in PRESETS)
 
@@ -15,14 +15,16 @@ def spell(traits, count, day=0.0):
     """So many segments of ten minutes, in a row."""
     noisy = np.clip(np.random.default_rng(count).normal(traits, 0.03, (count, 5)), 0, 1)
     starts = (int((100 + day) * DAY) + 600 * n for n in range(count))
-    return [Segment(s, s + 600, Work.CODING, tuple(t)) for s, t in zip(starts, noisy, strict=True)]
+    return [
+        Segment(s, s + 600, WorkType.CODING, tuple(t)) for s, t in zip(starts, noisy, strict=True)
+    ]
 
 
 def first(segments):
-    return learn(Modes(), segments, segments[-1].end, anew=True)
+    return learn_modes(Modes(), segments, segments[-1].end, anew=True)
 
 
-def ids(modes, state=State.ACTIVE, day=3):
+def ids(modes, state=ModeState.ACTIVE, day=3):
     return {mode.id for mode in modes.learned if mode.state((100 + day) * DAY) is state}
 
 
@@ -44,21 +46,21 @@ def test_a_mode_needs_fifty_samples_and_presets_serve_until_then():
     assert ids(first(spell(FOCUS, 60) + spell(CALLS, 49, 1))) == {"deep-focus"}
     assert ids(first(spell(FOCUS, 60) + spell(CALLS, 50, 1))) == {"deep-focus", "meetings"}
     assert first(spell(FOCUS, 49)).listed() == list(PRESETS[:5])
-    assert first(spell(FOCUS, 60)).of(CALLS, 0).state(0) is State.PRESET
+    assert first(spell(FOCUS, 60)).of(CALLS, 0).state(0) is ModeState.PRESET
 
 
 def test_near_twins_and_identical_samples_are_one_mode():
     twin = (FOCUS[0] + 0.25, *FOCUS[1:])
     assert len(first(spell(FOCUS, 80) + spell(twin, 81, 1)).learned) == 1
-    assert len(first([Segment(n, n + 1, Work.CODING, FOCUS) for n in range(99)]).learned) == 1
+    assert len(first([Segment(n, n + 1, WorkType.CODING, FOCUS) for n in range(99)]).learned) == 1
 
 
 def test_a_mode_goes_inactive_after_14_days_unseen_is_archived_30_later_and_can_return():
     modes = first(segments := spell(CALLS, 60))
     [mode] = modes.learned
     states = [mode.state(mode.last_seen + days * DAY) for days in (13.9, 14, 43.9, 44)]
-    assert states == [State.ACTIVE, State.INACTIVE, State.INACTIVE, State.ARCHIVED]
-    again = keep_up(modes, segments + spell(CALLS, 2, 20), 121 * DAY, False, False)
+    assert states == [ModeState.ACTIVE, ModeState.INACTIVE, ModeState.INACTIVE, ModeState.ARCHIVED]
+    again = update_modes(modes, segments + spell(CALLS, 2, 20), 121 * DAY, False, False)
     assert ids(again, day=21) == {"meetings"}
 
 
@@ -66,34 +68,39 @@ def test_at_most_seven_are_active():
     corners = [tuple(map(int, f"{n:05b}")) for n in range(10)]
     modes = first([s for n in range(5) for s in spell(corners[n], 60, n / 2)])
     later = [s for n in range(5, 10) for s in spell(corners[n], 60, n / 2)]
-    modes = learn(modes, later, later[-1].end)
+    modes = learn_modes(modes, later, later[-1].end)
     assert (len(modes.learned), len(ids(modes, day=5))) == (10, 7)
 
 
 def test_a_mode_that_is_learned_again_keeps_its_id_and_its_name():
     modes = first(segments := spell(FOCUS, 60) + spell(CALLS, 61, 1))
     modes = modes.renamed(modes.find("Meetings"), "Calls")
-    modes = learn(modes, segments + spell(CHAT, 62, 2), 103 * DAY)
+    modes = learn_modes(modes, segments + spell(CHAT, 62, 2), 103 * DAY)
     assert {modes.name(mode.id) for mode in modes.learned} == {"Deep focus", "Calls", "Messages"}
 
 
 def test_brief_misfits_are_left_out_until_they_pass_a_day_in_all():
     modes = first(segments := spell(FOCUS, 60))
     brief = [segment for n in range(30) for segment in spell(CALLS, 5, 1 + n / 10)]
-    assert ids(keep_up(modes, segments + brief[:140], 105 * DAY, True, False)) == {"deep-focus"}
-    lasting = keep_up(modes, segments + brief, modes.learned_at, False, False)
+    assert ids(update_modes(modes, segments + brief[:140], 105 * DAY, True, False)) == {
+        "deep-focus"
+    }
+    lasting = update_modes(modes, segments + brief, modes.learned_at, False, False)
     assert ids(lasting) == {"deep-focus", "meetings"}
 
 
 def test_learning_waits_for_the_next_day_unless_it_is_asked_for():
     modes = first(segments := spell(FOCUS, 60))
     more, soon = segments + spell(CALLS, 55, 0.5), modes.learned_at + DAY / 2
-    assert ids(keep_up(modes, more, soon, False, False)) == {"deep-focus"}
+    assert ids(update_modes(modes, more, soon, False, False)) == {"deep-focus"}
     for now, asked in ((soon, True), (soon + DAY, False)):
-        assert ids(keep_up(modes, more, now, asked, False)) == {"deep-focus", "meetings"}
+        assert ids(update_modes(modes, more, now, asked, False)) == {"deep-focus", "meetings"}
 
 
 def test_the_current_mode_is_that_of_the_last_five_minutes():
-    segments = [Segment(0, 3000, Work.MEETING, CALLS), Segment(3000, 3240, Work.CODING, FOCUS)]
+    segments = [
+        Segment(0, 3000, WorkType.MEETING, CALLS),
+        Segment(3000, 3240, WorkType.CODING, FOCUS),
+    ]
     current = [Modes().current(segments, now) for now in (3060, 3240, 3600)]
     assert [mode and mode.id for mode in current] == ["meetings", "deep-focus", None]

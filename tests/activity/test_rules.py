@@ -1,9 +1,9 @@
 import pytest
 
-from vestige.core.activity.backtracking import BoundedPattern
-from vestige.core.activity.rules import Category, Parameters, Rules
-from vestige.core.activity.titles import TitleReader
 from vestige.core.errors import Refused
+from vestige.features.activity.rules.backtracking import BoundedPattern
+from vestige.features.activity.rules.config import ActivityRules, AppCategory, CutParameters
+from vestige.features.activity.rules.titles import TitleReader
 
 
 @pytest.mark.parametrize(
@@ -37,13 +37,13 @@ from vestige.core.errors import Refused
     ],
 )
 def test_a_title_gives_its_document_site_or_channel(app, title, category, content):
-    window = TitleReader(Rules()).read(app, title)
+    window = TitleReader(ActivityRules()).read(app, title)
     assert (window.category, window.content) == (category, content)
 
 
 def test_the_users_rules_come_before_those_built_in():
     reader = TitleReader(
-        Rules("""
+        ActivityRules("""
             [apps]
             design = ["kicad"]
             [[Titles]]
@@ -58,7 +58,7 @@ def test_the_users_rules_come_before_those_built_in():
 
 
 def test_parameters_cascade_and_only_what_is_set_overrides():
-    rules = Rules("""
+    rules = ActivityRules("""
         [parameters]
         low = 0.1
         [mode."Deep focus"]
@@ -71,9 +71,9 @@ def test_parameters_cascade_and_only_what_is_set_overrides():
         [app."Code.exe"]
         fast = 0.4
     """)
-    assert rules.parameters((), Category.CHAT, "slack") == Parameters(low=0.1)
-    found = rules.parameters(("Deep Focus",), Category.EDITOR, "code")
-    assert found == Parameters(low=0.1, high=0.9, longest=400, fast=0.4)
+    assert rules.parameters((), AppCategory.CHAT, "slack") == CutParameters(low=0.1)
+    found = rules.parameters(("Deep Focus",), AppCategory.EDITOR, "code")
+    assert found == CutParameters(low=0.1, high=0.9, longest=400, fast=0.4)
 
 
 @pytest.mark.parametrize(
@@ -90,7 +90,7 @@ def test_parameters_cascade_and_only_what_is_set_overrides():
 )
 def test_malformed_rules_are_refused_with_the_place(text, place):
     with pytest.raises(Refused, match=place):
-        Rules(text)
+        ActivityRules(text)
 
 
 SLOW = r"^(\w+\s?)+ - Jira$"
@@ -98,7 +98,7 @@ SLOW = r"^(\w+\s?)+ - Jira$"
 
 @pytest.mark.parametrize("pattern", [SLOW, "(a|a)*b", "(x+x+)+y", ".*.*.*.*.*!", r"(?=(\d+)+!)"])
 def test_a_slow_pattern_is_known_and_is_passed_over_where_it_would_hang(pattern):
-    rules = Rules(
+    rules = ActivityRules(
         f"[apps]\nchat = ['{pattern}']\n[[titles]]\npattern = '{pattern}'\nwork = 'forms'"
     )
     assert rules.slow_place() == "apps.chat[0]"
@@ -107,11 +107,11 @@ def test_a_slow_pattern_is_known_and_is_passed_over_where_it_would_hang(pattern)
 
 
 def test_a_slow_pattern_still_reads_the_titles_on_which_it_is_quick():
-    reader = TitleReader(Rules(f"[[titles]]\npattern = '{SLOW}'\nwork = 'designing'"))
+    reader = TitleReader(ActivityRules(f"[[titles]]\npattern = '{SLOW}'\nwork = 'designing'"))
     assert reader.read("firefox", "My board - Jira").work == "designing"
 
 
 def test_ordinary_patterns_are_not_taken_for_slow():
-    built_in = [rule.pattern for rule in Rules().layers[1].titles]
+    built_in = [rule.pattern for rule in ActivityRules().layers[1].titles]
     for pattern in (*built_in, r".*foo.*bar.*", r"(\w+ )+- (?<!x)(a)?(?(2)b)\1", r"(?s:.)(?>\d+)"):
         assert not BoundedPattern(pattern).is_slow(), pattern

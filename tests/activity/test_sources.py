@@ -12,8 +12,11 @@ from msgspec.structs import replace
 
 from tests.activity.conftest import bring_in, switch_on
 from tests.activity.desk import CALL, CHAT, CODE, NINE, Desk
-from vestige.answers import activity as answers
-from vestige.api.activity import (
+from vestige.api.upkeep import SetSetting
+from vestige.core.errors import Refused
+from vestige.engine import Duty, open_engine
+from vestige.features.activity import handlers as answers
+from vestige.features.activity.api import (
     ActivityChanged,
     Consent,
     FollowActivity,
@@ -24,11 +27,8 @@ from vestige.api.activity import (
     SetTitleRules,
     SyncActivity,
 )
-from vestige.api.upkeep import SetSetting
-from vestige.core.errors import Refused
-from vestige.engine import Duty, open_engine
-from vestige.exchange import activitywatch_server
-from vestige.store import activity_days
+from vestige.features.activity.exchange import activitywatch_server
+from vestige.features.activity.store import updates
 from vestige.store.sql import column
 
 WINDOWS = "aw-watcher-window_desk"
@@ -50,7 +50,7 @@ async def outline(user):
 
 
 async def stored(user, query):
-    return await user.engine._parts.store.read(column, query)
+    return await user.engine._context.store.read(column, query)
 
 
 def free_port():
@@ -94,7 +94,7 @@ async def test_stretches_outlive_the_inputs_which_are_known_again(willing, clock
 
 
 async def test_past_the_row_limit_the_oldest_inputs_go(willing, monkeypatch):
-    monkeypatch.setattr(activity_days, "KEPT_ROWS", 9)
+    monkeypatch.setattr(updates, "KEPT_ROWS", 9)
     await bring_in(
         willing, morning().on_day(1).use(CODE, 9).on_day(2).use(CHAT, 9).use(CALL, 9).export()
     )

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.activity.desk import CALL, CHAT, CODE, MIDNIGHT, NEWS, NINE, Desk, cut, outline, together
-from vestige.core.activity.trigger import moving_average
+from vestige.features.activity.rules.trigger import moving_average
 
 
 def test_ninety_minutes_on_one_thing_is_one_stretch_with_time_by_content():

@@ -10,11 +10,16 @@ import pytest
 
 from tests.activity.conftest import bring_in, switch_on
 from tests.engine.test_erasure import traces
-from vestige.api.activity import GetTitleRules, ImportActivity, ListStretches, SetTitleRules
 from vestige.api.doctor import BackUp
 from vestige.api.exchange import Export
-from vestige.core.activity.secrets import without_secrets
 from vestige.core.errors import Refused
+from vestige.features.activity.api import (
+    GetTitleRules,
+    ImportActivity,
+    ListStretches,
+    SetTitleRules,
+)
+from vestige.features.activity.rules.secrets import without_secrets
 from vestige.store.database import FILE_NAME
 
 SLOW = "[[titles]]\npattern = '^(\\w+\\s?)+ - Jira$'\nwork = 'forms'"

@@ -8,8 +8,8 @@ import pytest
 
 from tests.sources import archive
 from tools import apk
-from vestige.models.catalogue import COMPACT
-from vestige.models.shelf import Shelf
+from vestige.models.files.cache import ModelCache
+from vestige.models.files.catalogue import COMPACT
 
 HERE = Path(__file__).parent
 
@@ -82,7 +82,7 @@ def create(rehearse):
 @pytest.fixture(scope="session")
 def gradle(rehearse, real_models):
     """The Gradle project of a signed release."""
-    return Path(rehearse("package", map(Shelf(real_models).path, COMPACT))["project"])
+    return Path(rehearse("package", map(ModelCache(real_models).path, COMPACT))["project"])
 
 
 @pytest.fixture(scope="session")

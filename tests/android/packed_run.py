@@ -11,7 +11,7 @@ import trio
 from msgspec.structs import replace
 
 from vestige import demo
-from vestige.api.captures import Record
+from vestige.api.captures import RecordTake
 from vestige.api.exchange import Export, Import
 from vestige.api.patterns import GetRoast, ListPatterns
 from vestige.api.search import Search
@@ -48,7 +48,7 @@ async def engine(libraries, speech):
     host = replace(host, microphone=Playback(), online=False)
 
     async with open_engine(host) as engine:
-        spoken = await engine.ask(AwaitTranscript((await engine.ask(Record())).recording))
+        spoken = await engine.ask(AwaitTranscript((await engine.ask(RecordTake())).recording))
         for call in demo.month(host.now().date()):
             await engine.ask(call)
         caught_up = await engine.ask(CatchUp())

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from bench import adb, phone
 from vestige import workload
 from vestige.device.host import this_computer
-from vestige.workload import Gauges, Phase, Plan, Results, Sample
+from vestige.workload import Gauges, Phase, Plan, UsageSample, WorkloadResults
 
 PROGRAMS = {
     "adb": """cd "$(dirname "$0")"
@@ -32,7 +32,7 @@ PROGRAMS = {
 
 def made(milliamps=(120, 840, 1320), step=1000, plugged_during=None):
     """Three phases of 600 s, with a counter that falls in steps of this many µAh."""
-    results = Results(
+    results = WorkloadResults(
         cold={"engine ready": 1.0, "first entry read": 2.5},
         latencies={"foreground": [n / 100 for n in range(101)]},
         entries={Phase.IDLE: 0, Phase.TYPED: 6000, Phase.SPOKEN: 400},
@@ -41,7 +41,7 @@ def made(milliamps=(120, 840, 1320), step=1000, plugged_during=None):
     charge = 3_000_000
     for number, (phase, draw) in enumerate(zip(Phase, milliamps, strict=True)):
         results.samples[phase] = [
-            Sample(
+            UsageSample(
                 600 * number + second,
                 number * second,
                 Gauges(

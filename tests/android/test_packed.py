@@ -27,8 +27,8 @@ DESKTOP_ONLY = {
     "vestige.device.audio_files": {"av"},
     "vestige.device.sound_card": {"av", "sounddevice"},
     "vestige.exchange.memo_tags": {"av"},
-    "vestige.models.converters": {"vestige.models.conversion"},
-    "vestige.models.shelf": {"vestige.models.conversion", "vestige.models.download"},
+    "vestige.models.files.converters": {"vestige.models.conversion"},
+    "vestige.models.files.cache": {"vestige.models.conversion", "vestige.models.files.download"},
 }
 
 

@@ -2,8 +2,8 @@ import itertools
 
 import pytest
 
-from vestige.core.care import vote_on_care
-from vestige.core.reading import Care, Lens, LensReading
+from vestige.core.reading.care import vote_on_care
+from vestige.core.reading.readings import Care, Lens, LensReading
 
 LIGHT, PLAIN, QUIET, URGENT = Care
 

@@ -1,7 +1,7 @@
 import pytest
 
-from vestige.core.convergence import resolve, vote
-from vestige.core.reading import (
+from vestige.core.reading.convergence import resolve, vote
+from vestige.core.reading.readings import (
     Commitment,
     Field,
     Flag,

@@ -12,10 +12,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from vestige.core.moments import Moment
-from vestige.core.patterns.detection import Diary, detect
+from vestige.core.patterns.detection import DetectionInput, detect
 from vestige.core.patterns.pattern import Pattern
-from vestige.core.patterns.window import Trace
-from vestige.core.reading import Commitment, Field, Label, Reading, Tag, Verdict
+from vestige.core.patterns.window import EntrySummary
+from vestige.core.reading.readings import Commitment, Field, Label, Reading, Tag, Verdict
 from vestige.core.settings import SmallHours
 
 NOW = dt.datetime(2027, 4, 1, 12, tzinfo=dt.UTC)
@@ -58,7 +58,7 @@ def readings(draw):
 texts = st.sampled_from(["so drained", "drained and wiped", "wiped", "undrained"])
 diaries = st.lists(
     st.tuples(moments(), readings(), st.none(), texts), min_size=25, max_size=60
-).map(lambda rows: [Trace(f"e{n}", *row) for n, row in enumerate(rows)])
+).map(lambda rows: [EntrySummary(f"e{n}", *row) for n, row in enumerate(rows)])
 
 
 def age(t):
@@ -180,7 +180,7 @@ class Twin:
 
 
 def detected(traces):
-    return detect(Diary(traces, [], NOW, SmallHours()), known=[])
+    return detect(DetectionInput(traces, [], NOW, SmallHours()), known=[])
 
 
 @given(diaries)
@@ -205,7 +205,11 @@ def test_ids_evidence_counts_and_dates_are_those_of_the_brute_force_twin(traces)
 def test_the_order_of_the_entries_and_a_second_count_change_nothing(traces, random):
     patterns = msgspec.json.decode(msgspec.json.encode(detected(traces)), type=list[Pattern])
     random.shuffle(traces)
-    assert detected(traces) == patterns == detect(Diary(traces, [], NOW, SmallHours()), patterns)
+    assert (
+        detected(traces)
+        == patterns
+        == detect(DetectionInput(traces, [], NOW, SmallHours()), patterns)
+    )
 
 
 @given(diaries)

@@ -6,12 +6,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from prefixspan import PrefixSpan
 
-from bench.setting import examples
-from vestige.core.counts.doubts import corrects
-from vestige.core.counts.drain import drain
-from vestige.core.counts.phrases import CLOSE, SIMILARITY
-from vestige.core.counts.prefixspan import frequent
-from vestige.core.counts.sentences import as_written, normalised
+from bench.harness import examples
+from vestige.features.counts.rules.doubts import corrects
+from vestige.features.counts.rules.drain import drain
+from vestige.features.counts.rules.phrases import CLOSE, SIMILARITY
+from vestige.features.counts.rules.prefixspan import frequent_subsequences
+from vestige.features.counts.rules.sentences import as_written, normalised
 
 seeded = settings(derandomize=True, deadline=None, database=None)
 
@@ -57,7 +57,7 @@ def test_prefixspan_agrees_with_the_library(days, support):
     oracle.frequent(
         support, callback=lambda order, at: theirs.append((tuple(order), len(at), max(at)[0]))
     )
-    assert sorted(frequent(days, support, 6)) == sorted(theirs)
+    assert sorted(frequent_subsequences(days, support, 6)) == sorted(theirs)
 
 
 @pytest.mark.parametrize(

@@ -4,19 +4,19 @@ import threading
 import pytest
 import trio
 
-from vestige.answers import counts as answers
 from vestige.api.captures import AddText
-from vestige.api.counts import Count
 from vestige.api.entries import Edit, History
 from vestige.api.erasure import Delete
 from vestige.api.exchange import Export, Import
 from vestige.api.waiting import AwaitReading
-from vestige.core.corrections import Correction
-from vestige.core.counts.census import Kind
-from vestige.core.counts.sentences import VERSION
 from vestige.core.errors import Refused
+from vestige.core.reading.corrections import Correction
 from vestige.engine import Duty
-from vestige.store import counts
+from vestige.features.counts import handlers as answers
+from vestige.features.counts.api import Count
+from vestige.features.counts.rules.census import CountKind
+from vestige.features.counts.rules.sentences import VERSION
+from vestige.features.counts.store import queries
 
 
 def line(name, at, label=None, *tags, text=None):
@@ -165,7 +165,7 @@ async def test_a_sequence_is_within_a_local_day_and_its_support_is_in_days(idle)
 
 @pytest.fixture
 async def long_diary(idle, monkeypatch):
-    monkeypatch.setattr(counts, "STRETCH", 7)
+    monkeypatch.setattr(queries, "STRETCH", 7)
     labels = ("crashed", "deep-space", "nonstop-spiral", "crashed", "busy-stalling")
     frames = ("No, I meant the {}.", "Lost the morning to {}.", "Still not done with {}")
     await idle.bring_in(
@@ -184,7 +184,7 @@ async def test_pages_add_up_to_the_whole_and_a_restored_diary_counts_alike(
     await long_diary.ask(Export(path := str(tmp_path / "all.zip")))
     async with elsewhere() as other:
         await other.ask(Import(path))
-        for kind in Kind:
+        for kind in CountKind:
             whole = await long_diary.ask(Count(kind))
             pages = [await long_diary.ask(Count(kind, History(limit=2)))]
             pages.append(await long_diary.ask(Count(kind, History(offset=2))))
@@ -195,7 +195,7 @@ async def test_pages_add_up_to_the_whole_and_a_restored_diary_counts_alike(
 
 async def test_a_deleted_entry_is_in_no_count(long_diary):
     for gone in (False, True):
-        counted = [repr(await long_diary.ask(Count(kind, min_support=1))) for kind in Kind]
+        counted = [repr(await long_diary.ask(Count(kind, min_support=1))) for kind in CountKind]
         assert [("'e0'" in census) for census in counted[:4]] == [not gone] * 4
         if not gone:
             await long_diary.ask(Delete("e0"))
@@ -229,7 +229,7 @@ async def test_a_count_that_hangs_and_then_fails_never_holds_up_or_fails_a_captu
         with pytest.raises(MemoryError):
             await user.ask(Count("phrases"))
 
-    monkeypatch.setitem(answers._COUNTS, Kind.PHRASES, broken)
+    monkeypatch.setitem(answers._COUNTS, CountKind.PHRASES, broken)
     async with trio.open_nursery() as nursery:
         nursery.start_soon(count)
         await began.wait()

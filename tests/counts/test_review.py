@@ -7,16 +7,16 @@ from msgspec.structs import replace
 from tests.engine.test_erasure import traces
 from tests.engine.test_takes import speak
 from tests.scripted import marked
-from vestige.api.captures import Record
-from vestige.api.counts import Annotate, Count, GetContext, Review, UndoReview
+from vestige.api.captures import RecordTake
 from vestige.api.entries import Edit, GetEntry, History, Reevaluate, RejectReeval
 from vestige.api.erasure import Delete, Undelete
 from vestige.api.events import Listening
 from vestige.api.exchange import Export, Import
 from vestige.api.waiting import AwaitReading, AwaitTranscript, CatchUp
 from vestige.core.errors import Refused
-from vestige.core.reading import Label, Lens, Verdict
+from vestige.core.reading.readings import Label, Lens, Verdict
 from vestige.engine import Duty
+from vestige.features.counts.api import Annotate, Count, GetContext, Review, UndoReview
 
 
 async def doubts(user, *among, **options):
@@ -44,7 +44,7 @@ async def test_each_detector_has_its_prior_and_the_filters_choose_among_them(
     fix = await user.add("No, I meant the #invoice", clock.ago(4))
     again = await user.add("Tea.", clock.ago(3))
     microphone.will_hear("and then the thing is", seconds=31)
-    cut = await heard(user, await user.ask(Record()))
+    cut = await heard(user, await user.ask(RecordTake()))
     voting(model, literal=Label.DEEP_SPACE, inferential=Label.CRASHED, skeptical=Label.CRASHED)
     split = await user.add("Hard to say.", clock.ago(2))
     await user.ask(RejectReeval(await user.ask(Reevaluate(again.id))))
@@ -73,12 +73,12 @@ async def test_entries_with_no_time_of_day_are_not_minutes_apart(user, clock):
 async def test_a_take_is_cut_off_until_the_user_ends_one_or_mends_the_text(user, microphone):
     microphone.will_hear("it began well", seconds=31)
     microphone.will_hear("and ended too")
-    first = await user.ask(Record())
+    first = await user.ask(RecordTake())
     assert (await heard(user, first)).cut_off
-    assert not (await heard(user, await speak(user, Record(after=first.recording)))).cut_off
+    assert not (await heard(user, await speak(user, RecordTake(after=first.recording)))).cut_off
     microphone.vanishes = True
     microphone.will_hear("the cable came")
-    entry = await heard(user, await user.ask(Record()))
+    entry = await heard(user, await user.ask(RecordTake()))
     assert entry.cut_off
     assert not (await user.ask(Edit(entry.id, "the cable came out"))).cut_off
 
@@ -87,7 +87,7 @@ async def test_a_take_that_its_engine_did_not_outlive_was_cut_off(start, microph
     microphone.will_hear("halfway through a")
     async with start(Duty.NONE) as user, trio.open_nursery() as nursery:
         with user.engine.events() as events:
-            nursery.start_soon(user.ask, Record())
+            nursery.start_soon(user.ask, RecordTake())
             await user.until(Listening, events)
         nursery.cancel_scope.cancel()
     async with start() as user:
@@ -116,7 +116,7 @@ async def test_an_annotation_replaces_its_kind_and_takes_an_entry_off_the_pendin
         (Annotate("e1", " - ", "l"), "kind is a word"),
         (Annotate("e1", "k", "l" * 501), "longer than the limit"),
         (Review("e1", "tired"), "isn't a label"),
-        (Count("moods"), "isn't a kind"),
+        (Count("moods"), "isn't a count kind"),
     ],
 )
 async def test_a_bad_request_is_refused_and_changes_nothing(user, clock, call, why):

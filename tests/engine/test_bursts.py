@@ -5,7 +5,7 @@ from vestige.api.captures import AddText
 from vestige.api.entries import History
 from vestige.core.errors import Refused, StoreTrouble
 from vestige.engine import Duty
-from vestige.store import queue
+from vestige.store.work import queue
 
 
 async def at_once(user, texts):

@@ -3,9 +3,9 @@ import pytest
 from vestige.api.entries import Edit, History
 from vestige.api.patterns import GetPattern, ListPatterns
 from vestige.api.waiting import CatchUp, GetQueue
-from vestige.core.corrections import Correction
 from vestige.core.entries import Persona
-from vestige.core.reading import Care, Label, Verdict
+from vestige.core.reading.corrections import Correction
+from vestige.core.reading.readings import Care, Label, Verdict
 from vestige.engine import Duty
 
 

@@ -7,10 +7,10 @@ from vestige.api.captures import AddText
 from vestige.api.entries import AcceptReeval, Confirm, Edit, GetEntry, Reevaluate
 from vestige.api.events import LensFinished
 from vestige.api.waiting import AwaitReading
-from vestige.core.corrections import Correction
 from vestige.core.errors import Refused
-from vestige.core.patterns.lifecycle import State
-from vestige.core.reading import Commitment, Field, Label, Lens, LensReading, Verdict
+from vestige.core.patterns.lifecycle import PatternState
+from vestige.core.reading.corrections import Correction
+from vestige.core.reading.readings import Commitment, Field, Label, Lens, LensReading, Verdict
 
 
 def relabel(model, label):
@@ -61,7 +61,7 @@ async def test_a_correction_takes_a_pattern_below_its_threshold_and_back(user, c
     entries = [await user.add("crashed", clock.ago(days)) for days in (3, 2, 1)]
     changed = await user.ask(Edit(entries[2].id, correction=Correction(label="brain-dump")))
     assert (changed.callout, changed.recurrence_link) == (None, None)
-    assert (await user.patterns(True))["Crashed"].life.state is State.BELOW_THRESHOLD
+    assert (await user.patterns(True))["Crashed"].life.state is PatternState.BELOW_THRESHOLD
     changed = await user.ask(Edit(entries[2].id, correction=Correction(label="crashed")))
     assert changed.callout is None and "Crashed" in await user.patterns()
 

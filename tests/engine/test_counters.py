@@ -4,19 +4,19 @@ from contextlib import closing
 import pytest
 import trio
 
-from vestige.api.captures import AddText, Record
+from vestige.api.captures import AddText, RecordTake
 from vestige.api.counters import GetCounters
 from vestige.api.erasure import Erase
 from vestige.api.waiting import AwaitTranscript, CatchUp
-from vestige.cli.counters import counters_view
+from vestige.cli.counter_views import counters_view
 from vestige.cli.terminal import show
 from vestige.core.counters import Counters
 from vestige.core.errors import Refused
-from vestige.core.reading import Lens
+from vestige.core.reading.readings import Lens
 from vestige.engine import Duty
-from vestige.store import counters, queue
 from vestige.store.database import FILE_NAME, open_store
 from vestige.store.sql import scalar
+from vestige.store.work import counters, queue
 
 
 async def by_stage(user):
@@ -52,7 +52,7 @@ async def test_a_transcript_tried_three_times_counts_two_retries(user, model, mi
     model.speech_error = RuntimeError()
     microphone.will_hear("tea", seconds=30)
     with pytest.raises(Refused):
-        await user.ask(AwaitTranscript((await user.ask(Record())).recording))
+        await user.ask(AwaitTranscript((await user.ask(RecordTake())).recording))
     assert (await by_stage(user))["transcribing"].retries == 2
 
 
@@ -75,7 +75,9 @@ async def test_erasing_everything_erases_the_counters(start, host):
 
 async def test_saving_timings_lightly_leaves_later_commits_durable(host):
     async with open_store(host.home) as store:
-        await store.maintain(lambda db: counters.add_lightly([Counters("reading", runs=1)], db))
+        await store.maintain(
+            lambda db: counters.add_without_sync([Counters("reading", runs=1)], db)
+        )
         assert await store.read(scalar, "PRAGMA synchronous") == 2  # FULL
 
 

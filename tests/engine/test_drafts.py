@@ -3,7 +3,7 @@ import pytest
 from vestige.api.captures import AddText
 from vestige.api.drafts import GetDraft, KeepDraft
 from vestige.core.errors import StoreTrouble
-from vestige.store import queue
+from vestige.store.work import queue
 
 
 async def test_a_draft_goes_when_its_entry_is_saved_and_only_then(user, monkeypatch):

@@ -3,7 +3,7 @@ import shutil
 import pytest
 import trio
 
-from vestige.api.captures import AddText, Record
+from vestige.api.captures import AddText, RecordTake
 from vestige.api.doctor import BackUp
 from vestige.api.entries import GetEntry, History
 from vestige.api.erasure import Delete, Erase, Undelete
@@ -13,8 +13,8 @@ from vestige.api.search import Search
 from vestige.api.upkeep import GetSettings, SetSetting
 from vestige.api.waiting import CatchUp, GetQueue
 from vestige.core.errors import ModelTrouble, Refused
-from vestige.core.patterns.lifecycle import Move, State
-from vestige.core.reading import Lens
+from vestige.core.patterns.lifecycle import Move, PatternState
+from vestige.core.reading.readings import Lens
 from vestige.store import erasure
 from vestige.store.database import FILE_NAME, open_store
 
@@ -58,7 +58,7 @@ async def test_erasing_leaves_only_the_settings(user, clock, host, microphone, m
     await user.ask(SetSetting("persona", "editor"))
     model.speech_error = ModelTrouble("models.missing", name="whisper", profile="compact")
     microphone.will_hear(SECRET, seconds=30)
-    await user.ask(Record())
+    await user.ask(RecordTake())
     assert await user.ask(Erase()) == 124
     assert traces(host) == set()
     assert (await user.ask(History()), await user.patterns(everything=True)) == ([], {})
@@ -83,7 +83,7 @@ async def test_a_deletion_counts_the_patterns_again_and_its_undo_restores_all(us
     entries = [await user.add("crashed #gym", clock.ago(days)) for days in (3, 2, 1)]
     before = await user.patterns()
     deleted = await user.ask(Delete(entries[0].id))
-    assert (await user.patterns(True))["Crashed"].life.state is State.BELOW_THRESHOLD
+    assert (await user.patterns(True))["Crashed"].life.state is PatternState.BELOW_THRESHOLD
     restored = await user.ask(Undelete(deleted))
     assert (restored.text, restored.reading) == (entries[0].text, entries[0].reading)
     assert (await user.patterns())["Crashed"].entries == before["Crashed"].entries

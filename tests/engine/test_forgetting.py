@@ -9,7 +9,7 @@ from vestige.api.entries import Edit, GetEntry
 from vestige.api.patterns import MovePattern, Undo
 from vestige.api.waiting import AwaitReading
 from vestige.core.errors import Refused
-from vestige.core.patterns.lifecycle import Move, State
+from vestige.core.patterns.lifecycle import Move, PatternState
 from vestige.store import patterns
 from vestige.store.database import open_store
 
@@ -39,7 +39,7 @@ async def test_a_pattern_goes_with_its_last_entry_and_not_before(user, clock, da
     await user.ask(MovePattern((await user.patterns(True))["Will do: quentin"].id, Move.DROP))
     clock.advance(days=days_later)
     await delete(user, last, first[1])
-    assert (await user.patterns(True))["Will do: quentin"].life.state is State.DROPPED
+    assert (await user.patterns(True))["Will do: quentin"].life.state is PatternState.DROPPED
     await delete(user, first[0])
     assert await user.patterns(True) == {}
     assert "quentin" not in (left := everything_stored(user)) and "zanzibar" not in left
@@ -54,7 +54,7 @@ async def test_a_deleted_word_leaves_frozen_text_and_other_entries_callouts(user
     await delete(user, entries[0])
     assert "knackered" not in everything_stored(user)
     family = (await user.patterns(True))["Words like spent"]
-    assert family.life.state is State.SKIPPED and "3 entries" in family.text
+    assert family.life.state is PatternState.SKIPPED and "3 entries" in family.text
 
 
 async def test_a_title_takes_another_spelling_when_its_own_is_deleted(user, clock):

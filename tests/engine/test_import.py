@@ -3,7 +3,7 @@ import pytest
 from vestige.api.entries import Edit, GetEntry, History
 from vestige.api.exchange import Import
 from vestige.core.errors import Refused
-from vestige.core.reading import Commitment, Verdict
+from vestige.core.reading.readings import Commitment, Verdict
 
 TEA = {"text": "tea", "at": "2027-03-01T09:00"}
 

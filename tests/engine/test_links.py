@@ -16,10 +16,10 @@ from vestige.api.patterns import (
     SurveyPatterns,
 )
 from vestige.api.waiting import CatchUp
-from vestige.core.corrections import Correction
 from vestige.core.errors import Refused
-from vestige.core.patterns.lifecycle import Move, State
+from vestige.core.patterns.lifecycle import Move, PatternState
 from vestige.core.patterns.pattern import Standing
+from vestige.core.reading.corrections import Correction
 
 CONTEXT = "Crashed, with standup"
 
@@ -109,10 +109,10 @@ async def test_restatements_fold_keep_their_state_and_stay_folded_under_a_droppe
     link = survey.patterns[0].pattern
     assert sorted(survey.folded[link.id]) == ["Standup + wiped", "Wiped"]
     word = (await user.patterns(True))["Wiped"]
-    assert (word.life.state, word.folded_under) == (State.ACTIVE, link.id)
+    assert (word.life.state, word.folded_under) == (PatternState.ACTIVE, link.id)
     await user.ask(MovePattern(link.id, Move.DROP))
     assert list(await user.patterns()) == ["Crashed"]
-    assert (await user.ask(MovePattern(word.id, Move.SKIP))).life.state is State.SKIPPED
+    assert (await user.ask(MovePattern(word.id, Move.SKIP))).life.state is PatternState.SKIPPED
 
 
 async def test_a_full_list_keeps_its_labels_and_says_how_many_more_there_are(user, clock):

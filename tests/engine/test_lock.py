@@ -3,13 +3,13 @@ import zipfile
 import pytest
 
 from tests.exchange.files import holders
-from vestige.answers import lock
 from vestige.api.erasure import Erase
 from vestige.api.exchange import Export
 from vestige.api.lock import CheckPin, GetLock, SetLock
 from vestige.core.errors import Refused
-from vestige.core.lock import FREE_TRIES, LONGEST_WAIT, Latch, Lock, seconds_to_wait
+from vestige.core.lock import FREE_TRIES, LONGEST_WAIT, Lock, StoredLock, seconds_to_wait
 from vestige.engine import Duty
+from vestige.handlers import lock
 
 PIN = "902718345601"
 
@@ -54,4 +54,4 @@ async def test_wrong_tries_cost_a_wait_that_no_restart_or_date_ends(start, clock
     [(4, 500, 0), (6, 510, 50), (6, 561, 0), (6, 20, 40), (5000, 500, LONGEST_WAIT)],
 )
 def test_the_wait_doubles_to_a_limit_and_starts_over_with_the_machine(misses, uptime, wait):
-    assert seconds_to_wait(Latch(misses=misses, missed_at=500), uptime) == wait
+    assert seconds_to_wait(StoredLock(misses=misses, missed_at=500), uptime) == wait

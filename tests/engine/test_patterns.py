@@ -6,7 +6,7 @@ from vestige.api.entries import History
 from vestige.api.patterns import GetPattern, MovePattern, Undo
 from vestige.api.waiting import CatchUp
 from vestige.core.errors import Refused
-from vestige.core.patterns.lifecycle import Move, State
+from vestige.core.patterns.lifecycle import Move, PatternState
 
 
 async def crash(user, clock, *days_ago):
@@ -66,7 +66,7 @@ async def test_a_skipped_pattern_grows_in_silence_and_returns_after_seven_days(u
     during = (await user.patterns(True))["Crashed"]
     assert (len(during.entries), during.text, during.callout) == (7, before.text, before.callout)
     clock.advance(days=7, seconds=-1)
-    assert await state(user) is State.SKIPPED
+    assert await state(user) is PatternState.SKIPPED
     clock.advance(seconds=1)
     assert "7 entries" in (await user.patterns())["Crashed"].text
 
@@ -75,7 +75,7 @@ async def test_a_skip_that_ends_with_no_recent_evidence_closes(user, clock):
     await crash(user, clock, 27, 26, 25)
     await user.ask(MovePattern((await user.patterns())["Crashed"].id, Move.SKIP))
     clock.advance(days=8)
-    assert await state(user) is State.CLOSED
+    assert await state(user) is PatternState.CLOSED
 
 
 async def test_setting_the_clock_back_loses_nothing_and_does_not_end_a_skip(user, clock):
@@ -94,12 +94,12 @@ async def test_a_skip_made_by_a_clock_years_ahead_does_not_last_for_years(user, 
     await crash(user, clock, 2, 1, 0)
     await user.ask(MovePattern((await user.patterns())["Crashed"].id, Move.SKIP))
     clock.advance(days=-3000)
-    assert await state(user) is State.SKIPPED
+    assert await state(user) is PatternState.SKIPPED
     clock.advance(days=8)
-    assert await state(user) is State.CLOSED  # its entries are all still to come
+    assert await state(user) is PatternState.CLOSED  # its entries are all still to come
     clock.advance(days=3)
     await crash(user, clock, 2, 1, 0)
-    assert await state(user) is State.ACTIVE
+    assert await state(user) is PatternState.ACTIVE
 
 
 async def test_undo_walks_back_through_each_move_to_the_exact_state(user, clock):
@@ -126,13 +126,13 @@ async def test_a_move_that_the_table_lacks_is_refused(user, clock):
 async def test_a_pattern_closes_after_thirty_days_and_ten_entries_and_reopens_anew(user, clock):
     await crash(user, clock, 33, 32, 31)
     for n in range(10):
-        assert await state(user) is State.ACTIVE
+        assert await state(user) is PatternState.ACTIVE
         await user.add("tea", clock.ago(20 - n))
-    assert await state(user) is State.CLOSED
+    assert await state(user) is PatternState.CLOSED
     await crash(user, clock, 2, 1)
-    assert await state(user) is State.CLOSED
+    assert await state(user) is PatternState.CLOSED
     await crash(user, clock, 0)
-    assert await state(user) is State.ACTIVE
+    assert await state(user) is PatternState.ACTIVE
 
 
 async def test_a_restart_gives_a_closed_pattern_thirty_more_days(user, clock):
@@ -141,16 +141,16 @@ async def test_a_restart_gives_a_closed_pattern_thirty_more_days(user, clock):
         *({"text": "tea", "at": clock.ago(n), "label": "brain-dump"} for n in range(10))
     )
     closed = (await user.patterns(True))["Crashed"]
-    assert closed.life.state is State.CLOSED
+    assert closed.life.state is PatternState.CLOSED
     await user.ask(MovePattern(closed.id, Move.RESTART))
-    assert await state(user) is State.ACTIVE
+    assert await state(user) is PatternState.ACTIVE
 
 
 async def test_support_that_ages_out_hides_a_pattern_until_it_returns_under_its_id(user, clock):
     await crash(user, clock, 89, 2, 1)
     pattern = (await user.patterns())["Crashed"]
     clock.advance(days=1)
-    assert await state(user) is State.BELOW_THRESHOLD
+    assert await state(user) is PatternState.BELOW_THRESHOLD
     await crash(user, clock, 0)
     assert (await user.patterns())["Crashed"].id == pattern.id
 

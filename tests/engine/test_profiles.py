@@ -23,12 +23,13 @@ from vestige.api.models import (
 from vestige.api.search import Search
 from vestige.api.waiting import AwaitReading
 from vestige.core.errors import ModelTrouble, Refused
-from vestige.core.profiles import Choice
-from vestige.core.reading import Lens
+from vestige.core.profiles import ProfileChoice
+from vestige.core.reading.readings import Lens
 from vestige.engine import Duty, open_engine
-from vestige.models import catalogue, memory
+from vestige.models.files import catalogue
 from vestige.models.generative import profile as generative
-from vestige.models.profiles import needs
+from vestige.models.profiles import required_models
+from vestige.models.runtime import memory
 
 
 class Located(ScriptedProfile):
@@ -73,7 +74,7 @@ async def chosen(user):
 async def test_a_switch_reads_new_entries_and_changes_no_stored_one(user):
     before = await user.add("crashed after #standup")
     await user.ask(GetProfile("gemma"))
-    assert await chosen(user) == Choice()
+    assert await chosen(user) == ProfileChoice()
     await user.ask(UseProfile(" Gemma"))
     assert readers(await user.add("tea")) == {"gem"}
     assert await user.ask(GetEntry(before.id)) == before
@@ -102,7 +103,7 @@ async def test_a_reeval_can_use_either_and_chooses_neither(user, own):
     entry = await user.add("crashed after #standup")
     again = await user.ask(Reevaluate(entry.id, own))
     assert again.diff["tags"] == (["standup"], ["standup", "free"])
-    assert await chosen(user) == Choice()
+    assert await chosen(user) == ProfileChoice()
     await user.ask(AcceptReeval(again))
     await user.ask(UseProfile(own))
     assert not (await user.ask(Reevaluate(entry.id))).diff
@@ -121,7 +122,7 @@ async def test_the_choice_outlives_erasing_and_is_in_no_export(user, own, tmp_pa
     with zipfile.ZipFile(tmp_path / "out.zip") as export:
         assert not any(b"own.gguf" in export.read(name) for name in export.namelist())
     await user.ask(Erase())
-    assert await chosen(user) == Choice(own)
+    assert await chosen(user) == ProfileChoice(own)
 
 
 def cut(path, length):
@@ -147,7 +148,7 @@ async def test_a_wrong_file_gets_one_line_and_changes_nothing(user, own, tmp_pat
     WRONG[why](path := tmp_path / "unloadable.gguf")
     with pytest.raises(ModelTrouble, match=why):
         await user.ask(UseProfile(str(path)))
-    assert await chosen(user) == Choice(own)
+    assert await chosen(user) == ProfileChoice(own)
     assert capfd.readouterr().err == ""
 
 
@@ -155,7 +156,7 @@ async def test_only_an_audio_projector_is_taken_for_one(user, own, gemma_files):
     with pytest.raises(ModelTrouble, match="isn't an audio projector"):
         await user.ask(UseProfile(own, own))
     await user.ask(UseProfile(own, gemma_files[1]))
-    assert await chosen(user) == Choice(own, gemma_files[1])
+    assert await chosen(user) == ProfileChoice(own, gemma_files[1])
 
 
 async def test_an_entry_waits_for_a_file_that_has_gone_until_compact_is_back(user, own):
@@ -173,11 +174,11 @@ async def test_removing_the_profile_in_use_goes_back_to_compact(user, own):
     await user.ask(GetProfile("gemma"))
     await user.ask(UseProfile("gemma"))
     await user.ask(RemoveModels("gemma"))
-    assert await chosen(user) == Choice()
+    assert await chosen(user) == ProfileChoice()
     assert [p.here for p in (await user.ask(ListProfiles())).profiles] == [True, False]
     await user.ask(UseProfile(own))
     await user.ask(RemoveModels(own))
-    assert await chosen(user) == Choice()
+    assert await chosen(user) == ProfileChoice()
     assert await trio.Path(own).exists()
 
 
@@ -188,11 +189,11 @@ async def test_too_little_memory_is_refused_before_anything_is_fetched(user, own
             await user.ask(call)
     assert not user.host.models.exists()
     await user.ask(UseProfile(own, anyway=True))
-    assert await chosen(user) == Choice(own)
+    assert await chosen(user) == ProfileChoice(own)
 
 
 def test_a_generative_profile_needs_the_compact_lenses_for_care(own):
-    assert needs(Choice(own), speech=False, search=False) == catalogue.LENSES
+    assert required_models(ProfileChoice(own), speech=False, search=False) == catalogue.LENSES
 
 
 async def test_a_device_with_no_network_takes_gemma_from_files(
@@ -217,4 +218,4 @@ async def test_a_device_with_no_network_takes_gemma_from_files(
             await engine.ask(UseProfile("gemma"))
         await engine.ask(AdoptModels(tuple(gemma_files)))
         await engine.ask(UseProfile("gemma"))
-        assert (await engine.ask(ListProfiles())).chosen == Choice("gemma")
+        assert (await engine.ask(ListProfiles())).chosen == ProfileChoice("gemma")

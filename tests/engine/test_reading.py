@@ -12,8 +12,8 @@ from vestige.api.upkeep import SetSetting
 from vestige.api.waiting import AwaitReading, CatchUp, CaughtUp, GetQueue
 from vestige.core.entries import MAX_CHARACTERS, Persona, Status
 from vestige.core.errors import ModelTrouble, Refused
-from vestige.core.jobs import with_job
-from vestige.core.reading import Care, Flag, FlagKind, Label, Lens, LensReading
+from vestige.core.reading.jobs import with_job
+from vestige.core.reading.readings import Care, Flag, FlagKind, Label, Lens, LensReading
 from vestige.engine import Duty
 
 

@@ -3,14 +3,21 @@ import wave
 import pytest
 import trio
 
-from vestige.api.captures import AddAudio, DiscardRecording, Ending, EndTake, Record, RetryRecording
+from vestige.api.captures import (
+    AddAudio,
+    DiscardRecording,
+    Ending,
+    EndTake,
+    RecordTake,
+    RetryRecording,
+)
 from vestige.api.entries import History
 from vestige.api.events import Listening
 from vestige.api.waiting import AwaitReading, AwaitTranscript, CatchUp, CaughtUp, GetQueue
 from vestige.core.audio import BYTES_PER_SECOND, SAMPLE_RATE
 from vestige.core.entries import Origin
 from vestige.core.errors import DeviceTrouble, ModelTrouble, Refused
-from vestige.core.reading import Label
+from vestige.core.reading.readings import Label
 
 
 async def speak(user, call=None, *, keep=True):
@@ -23,7 +30,7 @@ async def speak(user, call=None, *, keep=True):
     with user.engine.events() as events:
         async with trio.open_nursery() as nursery:
             nursery.start_soon(end, events)
-            return await user.ask(call or Record())
+            return await user.ask(call or RecordTake())
 
 
 def audio_on_disk(host):
@@ -51,9 +58,9 @@ async def test_a_take_becomes_an_entry_with_a_question_and_its_audio_goes(user, 
 async def test_at_the_cap_the_device_signals_and_the_next_take_joins_the_entry(user, microphone):
     microphone.will_hear("it began well", seconds=31)
     microphone.will_hear("and then I crashed")
-    first = await user.ask(Record())
+    first = await user.ask(RecordTake())
     assert (first.ending, microphone.signals) == (Ending.CAP, 1)
-    second = await speak(user, Record(after=first.recording))
+    second = await speak(user, RecordTake(after=first.recording))
     entry = await user.ask(AwaitReading((await user.ask(AwaitTranscript(second.recording))).id))
     assert entry.text == "it began well and then I crashed"
     assert entry.reading.label.value is Label.CRASHED
@@ -63,14 +70,14 @@ async def test_at_the_cap_the_device_signals_and_the_next_take_joins_the_entry(u
 async def test_a_take_holds_thirty_seconds_and_no_more(user, microphone, model, host):
     model.speech_error = ModelTrouble("models.missing", name="whisper", profile="compact")
     microphone.will_hear("talk", seconds=31)
-    await user.ask(Record())
+    await user.ask(RecordTake())
     assert audio_on_disk(host) == 30 * BYTES_PER_SECOND
 
 
 async def test_what_was_said_before_the_microphone_vanished_is_kept(user, microphone):
     microphone.will_hear("twelve seconds of talk", seconds=12)
     microphone.vanishes = True
-    take = await user.ask(Record())
+    take = await user.ask(RecordTake())
     assert take.ending is Ending.INTERRUPTED
     assert (await user.ask(AwaitTranscript(take.recording))).text == "twelve seconds of talk"
 
@@ -85,7 +92,7 @@ async def test_a_cancelled_take_leaves_nothing(user, microphone, host):
 
 async def test_no_microphone_is_an_error_and_the_next_take_works(user, microphone):
     with pytest.raises(DeviceTrouble):
-        await user.ask(Record())
+        await user.ask(RecordTake())
     assert (await user.ask(GetQueue())).recordings == ()
     microphone.will_hear("tea")
     assert (await speak(user)).ending is Ending.STOPPED

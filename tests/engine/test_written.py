@@ -5,17 +5,17 @@ import trio
 from msgspec.structs import replace
 
 from tests.scripted import ScriptedProfile
-from vestige.actors import writer
-from vestige.api.captures import AddText, Record
+from vestige.api.captures import AddText, RecordTake
 from vestige.api.entries import Edit
 from vestige.api.erasure import Delete
 from vestige.api.events import EntryChanged
 from vestige.api.patterns import GetRoast
 from vestige.api.waiting import AwaitReading, AwaitTranscript, CatchUp
-from vestige.core.briefs import Form, title_brief
-from vestige.core.corrections import Correction
 from vestige.core.entries import Persona
 from vestige.core.errors import ModelTrouble
+from vestige.core.reading.corrections import Correction
+from vestige.core.voice.briefs import LineKind, title_brief
+from vestige.operations import model_lines
 
 PROMISE = "I'll ring @bank"
 
@@ -34,7 +34,9 @@ class Writing(ScriptedProfile):
         return replace(heard, question=ask and self.question)
 
     async def write(self, instructions, material, *, most_characters, urgent=False):
-        [form] = {f for f in Form for persona in Persona if f.instructions(persona) == instructions}
+        [form] = {
+            f for f in LineKind for persona in Persona if f.instructions(persona) == instructions
+        }
         self.asked.append((form, material))
         draft = self.drafts.get(form)
         return await draft(material) if callable(draft) else draft
@@ -48,7 +50,7 @@ def model():
 async def speak(user, words):
     user.host.microphone.will_hear(words)
     user.host.microphone.vanishes = True
-    take = await user.ask(Record())
+    take = await user.ask(RecordTake())
     return await user.ask(AwaitTranscript(take.recording))
 
 
@@ -57,7 +59,7 @@ def said(entry):
 
 
 async def test_an_observation_is_the_models_from_the_first_time_it_is_seen(user, model):
-    model.drafts[Form.OBSERVATION] = f'You wrote "{PROMISE.lower()}."'
+    model.drafts[LineKind.OBSERVATION] = f'You wrote "{PROMISE.lower()}."'
     with user.engine.events() as events:
         entry = await user.add(f"Tea. {PROMISE}")
         while not (first := (await user.until(EntryChanged, events)).entry).observations:
@@ -68,7 +70,7 @@ async def test_an_observation_is_the_models_from_the_first_time_it_is_seen(user,
 
 
 async def test_a_correction_takes_away_only_the_lines_that_rested_on_it(user, model):
-    model.drafts[Form.OBSERVATION] = line = f"You wrote “{PROMISE}”."
+    model.drafts[LineKind.OBSERVATION] = line = f"You wrote “{PROMISE}”."
     entry = await user.add(f"Tea. {PROMISE}")
     relabelled = await user.ask(Edit(entry.id, correction=Correction("crashed", tone="dry")))
     assert said(relabelled)[0] == line
@@ -88,11 +90,11 @@ async def hang(material):
     "draft", [None, "", f"“{PROMISE}”. Do it now.", "You wrote “I'll ring Bo”.", fail, hang]
 )
 async def test_a_bad_missing_or_late_draft_leaves_the_frame(user, model, draft, monkeypatch):
-    monkeypatch.setattr(writer, "BACKGROUND_SECONDS", 0.05)
+    monkeypatch.setattr(model_lines, "BACKGROUND_SECONDS", 0.05)
     model.writes = False
     framed = await user.add(PROMISE)
     await user.ask(Delete(framed.id))
-    model.writes, model.drafts[Form.OBSERVATION] = True, draft
+    model.writes, model.drafts[LineKind.OBSERVATION] = True, draft
     entry = await user.add(PROMISE)
     assert model.asked
     assert (entry.observations, entry.attempts) == (framed.observations, 1)
@@ -111,7 +113,7 @@ async def test_capture_and_edits_go_on_during_writing_and_a_stale_line_is_droppe
         await edited.wait()
         return f"You wrote “{PROMISE}”."
 
-    model.drafts[Form.OBSERVATION] = slowly
+    model.drafts[LineKind.OBSERVATION] = slowly
     entry = await user.ask(AddText(PROMISE))
     await writing.wait()
     await user.ask(AddText("toast"))
@@ -121,7 +123,7 @@ async def test_capture_and_edits_go_on_during_writing_and_a_stale_line_is_droppe
 
 
 async def test_a_follow_up_comes_with_the_transcript_or_is_written_after_it(user, model):
-    model.drafts[Form.FOLLOW_UP] = "How long was the standup?"
+    model.drafts[LineKind.FOLLOW_UP] = "How long was the standup?"
     assert (await speak(user, "crashed after standup")).follow_up == "How long was the standup?"
     model.question = "When did the standup end?"
     assert (await speak(user, "crashed after standup")).follow_up == "When did the standup end?"
@@ -129,7 +131,7 @@ async def test_a_follow_up_comes_with_the_transcript_or_is_written_after_it(user
     framed = (await speak(user, "crashed after standup")).follow_up
     assert framed.endswith("?")
     assert "feel" not in framed
-    assert sum(form is Form.FOLLOW_UP for form, _ in model.asked) == 1
+    assert sum(form is LineKind.FOLLOW_UP for form, _ in model.asked) == 1
 
 
 async def test_nothing_is_written_or_shown_for_a_quiet_entry(user, model):
@@ -144,12 +146,14 @@ async def test_a_title_is_made_once_and_goes_with_its_words(user, model, clock):
     async def as_notes(material):
         return f"{material} notes"
 
-    model.drafts[Form.TITLE] = as_notes
+    model.drafts[LineKind.TITLE] = as_notes
     added = [await user.add(f"so *zonked {day}", clock.ago(day)) for day in range(5)]
-    assert not any(form is Form.TITLE for form, _ in model.asked)  # it waits for the third count
+    assert not any(
+        form is LineKind.TITLE for form, _ in model.asked
+    )  # it waits for the third count
     added.append(await user.add("*zonked too"))
     assert "Zonked notes" in await user.patterns()
-    model.drafts[Form.TITLE] = "Zonked files"
+    model.drafts[LineKind.TITLE] = "Zonked files"
     added.append(await user.add("*zonked"))
     assert "Zonked notes" in await user.patterns()
     for entry in added:
@@ -166,9 +170,9 @@ async def test_a_roast_keeps_its_counts_and_tells_a_joke_once(user, model, clock
     await user.bring_in(*lines)
     await user.ask(CatchUp())
     framed = (await user.ask(GetRoast())).lines
-    model.drafts[Form.PUNCHLINE] = "What a slob."
+    model.drafts[LineKind.PUNCHLINE] = "What a slob."
     assert (await user.ask(GetRoast())).lines == framed
-    model.drafts[Form.PUNCHLINE] = joke = "The committee has been informed."
+    model.drafts[LineKind.PUNCHLINE] = joke = "The committee has been informed."
     written = (await user.ask(GetRoast())).lines
     assert [line.text.endswith(joke) for line in written].count(True) == 1
     for old, new in zip(framed, written, strict=True):
@@ -181,6 +185,6 @@ async def test_a_crash_in_writing_is_logged_without_its_words(caplog):
         async def write(self, instructions, material, **options):
             raise ValueError(material)
 
-    assert await writer.write_all(Crashing(), {"line": title_brief("Qzxvkw")}) == {}
+    assert await model_lines.write_all(Crashing(), {"line": title_brief("Qzxvkw")}) == {}
     assert "ValueError" in caplog.text
     assert "zxvkw" not in caplog.text

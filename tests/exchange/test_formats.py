@@ -2,8 +2,8 @@ import pytest
 
 from tests.exchange.files import day_one, diary, folder, saved, take, texts, zipped
 from vestige.api.entries import History
-from vestige.core.patterns.lifecycle import State
-from vestige.core.reading import Label
+from vestige.core.patterns.lifecycle import PatternState
+from vestige.core.reading.readings import Label
 
 DAYLIO = "full_date,date,weekday,time,mood,activities,note_title,note\n"
 
@@ -152,7 +152,11 @@ async def test_keep_takes_lists_and_archived_notes_from_a_folder_of_any_name(use
 
 @pytest.mark.parametrize(
     ("theirs", "ours"),
-    [("dismissed", State.DROPPED), ("snoozed", State.SKIPPED), ("resolved", State.CLOSED)],
+    [
+        ("dismissed", PatternState.DROPPED),
+        ("snoozed", PatternState.SKIPPED),
+        ("resolved", PatternState.CLOSED),
+    ],
 )
 async def test_the_android_export_brings_labels_and_states(user, tmp_path, clock, theirs, ours):
     def entry(days, label):
@@ -177,7 +181,7 @@ async def test_the_android_export_brings_labels_and_states(user, tmp_path, clock
         for pattern in (await user.patterns(everything=True)).values()
         if pattern.signature.kind == "template_recurrence"
     }
-    assert states == {Label.CRASHED: ours, Label.BUSY_STALLING: State.ACTIVE}
+    assert states == {Label.CRASHED: ours, Label.BUSY_STALLING: PatternState.ACTIVE}
 
 
 async def test_a_newer_export_adds_only_its_new_entries_and_look_alikes_are_kept(user, tmp_path):

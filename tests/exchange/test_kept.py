@@ -8,7 +8,6 @@ import trio
 from tests.cli.conftest import Vestige
 from tests.exchange.files import another_store, contents, exported, take
 from vestige.actors import exporter
-from vestige.answers.copies import QUICK_ENTRIES
 from vestige.api.captures import AddText
 from vestige.api.doctor import Examine
 from vestige.api.erasure import Delete, Erase
@@ -21,7 +20,8 @@ from vestige.api.exchange import (
 )
 from vestige.core.errors import Refused, StoreTrouble
 from vestige.engine import Duty
-from vestige.store import exports
+from vestige.handlers.copies import QUICK_ENTRIES
+from vestige.store.transfer import exports
 
 
 @pytest.fixture
@@ -108,7 +108,7 @@ async def test_undos_that_add_up_to_most_of_the_diary_leave_it(user, stick):
 
 
 async def test_a_store_error_does_not_end_its_renewal(start, stick, monkeypatch):
-    keeping, failed = exports.keeping, []
+    keeping, failed = exports.auto_export_state, []
 
     async def fails_once(db):
         if not failed:
@@ -120,7 +120,7 @@ async def test_a_store_error_does_not_end_its_renewal(start, stick, monkeypatch)
         kept = await user.ask(KeepExport(str(stick)))
         await user.ask(AddText("tea"))
     monkeypatch.setattr(exporter, "LULL_SECONDS", 0.01)
-    monkeypatch.setattr(exports, "keeping", fails_once)
+    monkeypatch.setattr(exports, "auto_export_state", fails_once)
     async with start():
         with trio.fail_after(60):
             while kept_texts(kept.path) != ["tea"]:  # noqa: ASYNC110

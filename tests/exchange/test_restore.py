@@ -18,10 +18,10 @@ from vestige.api.exchange import Export, UndoImport
 from vestige.api.patterns import MovePattern, Undo
 from vestige.api.upkeep import GetSettings, SetSetting
 from vestige.api.waiting import AwaitReading, CatchUp
-from vestige.core.corrections import Correction
 from vestige.core.entries import Persona, Status
 from vestige.core.errors import Refused
-from vestige.core.patterns.lifecycle import Move, State
+from vestige.core.patterns.lifecycle import Move, PatternState
+from vestige.core.reading.corrections import Correction
 from vestige.engine import Duty
 from vestige.exchange import archive
 
@@ -109,7 +109,7 @@ async def test_failures_and_undo_travel_and_what_is_the_devices_does_not(
     async with elsewhere() as other:
         await take(other, tmp_path / "a.zip")
         assert (failed.status, await other.ask(GetEntry(failed.id))) == (Status.FAILED, failed)
-        assert (await other.ask(Undo())).life.state is State.ACTIVE
+        assert (await other.ask(Undo())).life.state is PatternState.ACTIVE
         assert (await other.ask(GetDraft()), (await other.ask(GetSettings())).welcomed) == (
             "",
             False,
@@ -144,7 +144,7 @@ async def test_two_diaries_merge_and_the_merge_can_be_undone(user, clock, tmp_pa
     assert [(await take(user, tmp_path / "a.zip")).added for _ in range(2)] == [4, 0]
     tagged = await user.ask(History(tag="standup"))
     assert [tag.name for entry in tagged for tag in entry.reading.counted_tags] == ["standup"] * 6
-    assert (await user.patterns(True))["Crashed"].life.state is State.DROPPED
+    assert (await user.patterns(True))["Crashed"].life.state is PatternState.DROPPED
     assert (await user.ask(GetSettings())).persona is Persona.WITNESS
     for _ in range(2):
         await user.ask(UndoImport())

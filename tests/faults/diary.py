@@ -17,7 +17,7 @@ from vestige.api.waiting import AwaitReading, CatchUp
 from vestige.core.patterns.lifecycle import Move
 from vestige.engine import Duty, open_engine
 from vestige.store.files import FILE_NAME
-from vestige.store.wal import PAGE
+from vestige.store.integrity.wal import PAGE
 
 SECRET = "qzxvkw"
 OLD, NEW = 30, 6  # entries in the backup, and since

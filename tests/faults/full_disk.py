@@ -11,13 +11,13 @@ import trio
 from tests.exchange.files import holders, texts
 from tests.faults.diary import SECRET, engine_in, zero_pages
 from tests.released.make import host_at
-from vestige.answers.doctor import diagnose, recover
 from vestige.api.captures import AddText
 from vestige.api.doctor import BackUp
 from vestige.api.erasure import Delete, IsScrubDue
 from vestige.api.exchange import Export
 from vestige.core.errors import Refused, StoreTrouble
-from vestige.store import backups
+from vestige.handlers.doctor import diagnose, recover
+from vestige.store.integrity import backups
 
 
 def fill(disk):

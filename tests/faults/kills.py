@@ -23,7 +23,7 @@ import trio
 from tests.faults.doomed import doomed
 from tests.faults.trials import BEGUN, ENDED, TRIALS
 from tests.shelf.hub import Hub
-from vestige.store.admission import diagnose
+from vestige.store.integrity.preflight import diagnose
 
 PATIENCE = 120
 

@@ -16,15 +16,16 @@ from vestige.api.erasure import Delete, Erase
 from vestige.api.exchange import UndoImport
 from vestige.core.errors import StoreTrouble
 from vestige.engine import Duty
-from vestige.store import backups, locks, soundness
+from vestige.store import locks
 from vestige.store.files import FILE_NAME
+from vestige.store.integrity import backups, checks
 
 
 def counts(home):
     """How many entries each backup has, newest first."""
     found = []
     for backup in backups.newest_first(home):
-        with soundness.reading(backup, still=True) as db:
+        with checks.open_read_only(backup, still=True) as db:
             found += db.execute("SELECT count(*) FROM entries").fetchone()
     return found
 
@@ -61,7 +62,7 @@ async def test_a_running_engine_makes_one_and_capture_does_not_wait_for_it(
 ):
     monkeypatch.setattr(archivist, "FIRST_SECONDS", 0)
     async with start() as user:
-        with locks.turn(host.home, "backups"):
+        with locks.exclusive(host.home, "backups"):
             for n in range(5):
                 await user.ask(AddText(f"meanwhile {n}"))
         with trio.fail_after(60):
@@ -91,7 +92,7 @@ async def test_the_doctor_does_not_read_backups_that_are_being_replaced(
 ):
     monkeypatch.setattr(locks, "BUSY_SECONDS", 0.05)
     async with start(Duty.NONE) as user:
-        with locks.turn(host.home, "backups"):
+        with locks.exclusive(host.home, "backups"):
             found = {finding.part: finding for finding in await user.ask(Examine())}
     assert found["store"].health == "fine" and "Not checked" in found["backups"].detail
 

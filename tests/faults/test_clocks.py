@@ -1,8 +1,8 @@
 """An entry keeps the clock on which it was made."""
 
 from tests.exchange.files import diary, exported
-from vestige.api.counts import Count
 from vestige.api.patterns import GetRoast
+from vestige.features.counts.api import Count
 
 
 async def test_an_evening_in_los_angeles_is_that_day_in_exports_and_patterns(user, clock, tmp_path):

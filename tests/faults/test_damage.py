@@ -21,8 +21,7 @@ from tests.faults.diary import (
     zero_pages,
 )
 from tests.released.make import HERE, seen
-from vestige.answers.doctor import diagnose, recover
-from vestige.api.captures import AddText, Record
+from vestige.api.captures import AddText, RecordTake
 from vestige.api.doctor import BackUp
 from vestige.api.entries import History
 from vestige.api.erasure import Delete, Erase
@@ -31,11 +30,14 @@ from vestige.api.search import Search
 from vestige.api.waiting import CatchUp, GetQueue
 from vestige.core.errors import Refused, StoreTrouble
 from vestige.engine import Duty
-from vestige.store import batches, erasure, soundness, wal
+from vestige.handlers.doctor import diagnose, recover
+from vestige.store import erasure
 from vestige.store.database import open_store
 from vestige.store.files import FILE_NAME, LOG_NAME
-from vestige.store.salvage import Wreck
+from vestige.store.integrity import checks, wal
+from vestige.store.integrity.salvage import DamagedDatabase
 from vestige.store.sql import scalar
+from vestige.store.transfer import batches
 
 
 def another_programs(home):
@@ -150,10 +152,10 @@ async def test_random_damage_never_stops_a_recovery_or_loses_what_the_backup_had
 
 
 def test_salvage_reads_a_sound_file_just_as_sqlite_does(diary, host):
-    trees, strays = Wreck((host.home / FILE_NAME).read_bytes(), {}).trees()
+    trees, strays = DamagedDatabase((host.home / FILE_NAME).read_bytes(), {}).trees()
     assert not strays and all(tree.whole for tree in trees.values())
-    with soundness.reading(host.home / FILE_NAME, still=True) as db:
-        for table in soundness.tables(db):
+    with checks.open_read_only(host.home / FILE_NAME, still=True) as db:
+        for table in checks.tables(db):
             assert [(len(trees[table].rows),)] == db.execute(
                 f"SELECT count(*) FROM {table}"
             ).fetchall()
@@ -240,7 +242,7 @@ async def test_a_start_after_a_kill_does_not_read_the_whole_store(diary, host, s
         await store.write(scalar, "DELETE FROM counters")
         await store.maintain(lambda db: scalar(db, "PRAGMA wal_checkpoint"))
         shutil.copytree(host.home, as_killed := host.home.with_name("killed"))
-    monkeypatch.setattr(soundness, "verify", lambda *_: pytest.fail("it was read through"))
+    monkeypatch.setattr(checks, "verify", lambda *_: pytest.fail("it was read through"))
     async with open_store(as_killed):
         pass
 
@@ -292,7 +294,7 @@ async def test_a_released_store_with_no_backup_is_recovered_with_its_audio(host,
 async def test_audio_that_has_been_transcribed_is_not_waited_for(host, start, microphone):
     microphone.will_hear("tea", seconds=30)
     async with start(Duty.NONE) as user:
-        await user.ask(Record())
+        await user.ask(RecordTake())
         await user.ask(BackUp())
     async with start() as user:
         await user.ask(CatchUp())

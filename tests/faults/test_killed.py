@@ -10,7 +10,7 @@ from tests.faults.trials import TRIALS
 from vestige.api.entries import History, RetryEntry
 from vestige.api.waiting import AwaitReading
 from vestige.core.entries import Status
-from vestige.core.jobs import MAX_INTERRUPTIONS
+from vestige.core.reading.jobs import MAX_INTERRUPTIONS
 
 
 @pytest.mark.parametrize("work", TRIALS)

@@ -72,7 +72,7 @@ async def test_a_store_that_another_program_has_locked_is_named_and_then_works(
 
 async def test_a_start_does_not_wait_for_ever_on_one_that_is_stuck(host, start, monkeypatch):
     monkeypatch.setattr(locks, "BUSY_SECONDS", 0.05)
-    with locks.turn(host.home, "opening"), pytest.raises(StoreTrouble, match="locked"):
+    with locks.exclusive(host.home, "opening"), pytest.raises(StoreTrouble, match="locked"):
         async with start():
             pass
 

@@ -17,18 +17,18 @@ from tests.released.make import HERE, host_at, seen
 from tests.released.test_released import as_far_as
 from tests.scripted import ScriptedProfile
 from tests.shelf.hub import TINY
-from vestige.answers.doctor import recover
-from vestige.api.captures import AddText, Record
+from vestige.api.captures import AddText, RecordTake
 from vestige.api.doctor import BackUp
 from vestige.api.entries import History
 from vestige.api.erasure import Delete
 from vestige.api.exchange import Export, Import
 from vestige.api.waiting import AwaitTranscript, CatchUp, GetQueue
-from vestige.core.model_status import ModelState
+from vestige.core.profiles import ModelState
 from vestige.engine import Duty, open_engine
-from vestige.models.shelf import Shelf
-from vestige.store import backups
+from vestige.handlers.doctor import recover
+from vestige.models.files.cache import ModelCache
 from vestige.store.files import FILE_NAME
+from vestige.store.integrity import backups
 
 BEGUN, ENDED = "begun", "ended"
 
@@ -87,7 +87,7 @@ class Transcription(Trial):
             tell(BEGUN)
             for text in said(4):
                 host.microphone.will_hear(text, seconds=30)
-                take = await engine.ask(Record())
+                take = await engine.ask(RecordTake())
                 tell(text)
             await engine.ask(AwaitTranscript(take.recording))
             tell(ENDED)
@@ -175,7 +175,7 @@ class Migration(Trial):
 class Download(Trial):
     async def work(self, tell, folder):
         import vestige.models.conversion.bert
-        import vestige.models.download  # noqa: F401 (or most kills would land in these imports)
+        import vestige.models.files.download  # noqa: F401 (or most kills would land in these imports)
 
         tell(BEGUN)
         self.get(folder / "models")
@@ -187,12 +187,12 @@ class Download(Trial):
 
     async def check(self, folder, acknowledged):
         left = {path.suffix for path in folder.glob("models/*")}
-        assert Shelf(folder / "models").status(TINY).state is not ModelState.DAMAGED
+        assert ModelCache(folder / "models").status(TINY).state is not ModelState.DAMAGED
         assert self.get(folder / "models") == self.whole
         return "part left" if ".part" in left else "sources left" if ".source" in left else "clean"
 
     def get(self, folder):
-        (shelf := Shelf(folder)).get([TINY], lambda progress: None, threading.Event())
+        (shelf := ModelCache(folder)).get([TINY], lambda progress: None, threading.Event())
         return shelf.path(TINY).read_bytes()
 
 

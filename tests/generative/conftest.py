@@ -7,9 +7,9 @@ import pytest
 from tests.generative.small_chat import SMALL_CHAT
 from tests.generative.tiny import tiny_gemma
 from vestige.device.host import this_computer
+from vestige.models.files.cache import ModelCache
 from vestige.models.generative.context import open_context
 from vestige.models.profile import ModelFiles
-from vestige.models.shelf import Shelf
 
 os.environ["GGML_NO_BACKTRACE"] = "1"  # an abort would start a debugger, which can hang
 
@@ -21,7 +21,7 @@ def gemma():
 
 @pytest.fixture(scope="session")
 def smol():
-    shelf = Shelf(this_computer().models)
+    shelf = ModelCache(this_computer().models)
     shelf.get([SMALL_CHAT], lambda progress: None, threading.Event())
     return ModelFiles(SMALL_CHAT.name, shelf.path(SMALL_CHAT))
 

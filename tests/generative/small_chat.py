@@ -5,10 +5,10 @@ from pathlib import Path
 
 import gguf
 
-from vestige.models.catalogue import File, Model
 from vestige.models.conversion.checkpoint import Checkpoint, Tensor
 from vestige.models.conversion.ggufs import Writer, writing
-from vestige.models.converters import Converter
+from vestige.models.files.catalogue import Model, PinnedFile
+from vestige.models.files.converters import Converter
 
 
 def convert(checkpoint: Checkpoint, target: Path) -> None:
@@ -53,20 +53,20 @@ SMALL_CHAT = Model(
     revision="a10cc1512eabd3dde888204e902eca88bddb4951",
     converter=Converter(convert, version=1),
     files=(
-        File(
+        PinnedFile(
             "config.json", 846, "224f72354f10d617a359cc82ad15a3c96e866b9b2ffadb81997eeea9e88e22ee"
         ),
-        File(
+        PinnedFile(
             "tokenizer.json",
             2_104_556,
             "9ca9acddb6525a194ec8ac7a87f24fbba7232a9a15ffa1af0c1224fcd888e47c",
         ),
-        File(
+        PinnedFile(
             "tokenizer_config.json",
             3_764,
             "4ec77d44f62efeb38d7e044a1db318f6a939438425312dfa333b8382dbad98df",
         ),
-        File(
+        PinnedFile(
             "model.safetensors",
             723_674_912,
             "e6bffe7435d7ddc10fd3b9a9efd429dafbacb1cb17015fb5562664e7532bf86e",

@@ -12,8 +12,8 @@ from llama_cpp import Llama, llama_get_logits_ith
 from tests.generative.tiny import WINDOW
 from vestige.models.generative.batcher import Batcher
 from vestige.models.generative.context import CELLS, SEQUENCES, Feed, open_context
-from vestige.models.generative.prefixes import FILES_KEPT, Prefixes, Saved
-from vestige.models.native import Cores
+from vestige.models.generative.prefixes import FILES_KEPT, PrefixCache, PrefixFiles
+from vestige.models.runtime.worker import NativeWorker
 
 
 def tokens(count, seed):
@@ -46,8 +46,8 @@ class Rig:
     """The product's batcher and prefixes, with a note of every batch."""
 
     def __init__(self, context, weights, folder, monkeypatch):
-        self.batcher, self.batches = Batcher(context, Cores()), []
-        self.saved, decode = Saved(folder, context, weights), context.decode
+        self.batcher, self.batches = Batcher(context, NativeWorker()), []
+        self.saved, decode = PrefixFiles(folder, context, weights), context.decode
         monkeypatch.setattr(
             context, "decode", lambda feeds: self.batches.append(feeds) or decode(feeds)
         )
@@ -56,7 +56,7 @@ class Rig:
     def restart(self):
         for sequence in range(SEQUENCES):
             self.batcher.context.drop(sequence)
-        self.prefixes = Prefixes(self.batcher, range(10, 14), self.saved, urgent=True)
+        self.prefixes = PrefixCache(self.batcher, range(10, 14), self.saved, urgent=True)
         self.batches.clear()
 
     @property

@@ -7,37 +7,37 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from vestige.core.convergence import grounded
 from vestige.core.entries import Persona
-from vestige.core.reading import (
+from vestige.core.reading.convergence import is_grounded
+from vestige.core.reading.readings import (
     Care,
     Commitment,
     Fact,
     FactKind,
     Flag,
     FlagKind,
-    Known,
+    KnownPattern,
     Label,
     Lens,
     LensReading,
 )
 from vestige.models.generative import forms, prompts
-from vestige.models.generative.blanks import Filling
-from vestige.models.generative.chat import GEMMA_4, Frame, from_template
+from vestige.models.generative.blanks import FormFiller
+from vestige.models.generative.chat import GEMMA_4, ChatMarkup, from_template
 from vestige.models.generative.context import Unloadable
 from vestige.models.profile import Heard
 from vestige.wording import lookup
 
 ENTRY = """I'm fine. Skipped lunch, thanks to the Budget Review; now wiped and can't stand up.
 I'll ring Zoë tomorrow."""
-KNOWN = (Known("a" * 64, "Crashed"), Known("b" * 64, "Crashed, with standup"))
+KNOWN = (KnownPattern("a" * 64, "Crashed"), KnownPattern("b" * 64, "Crashed, with standup"))
 TAMIL = " ".join(["கூட்டம்"] * 75)  # half a minute of it, at three bytes to a letter
 CONTROLS = '<bos><|turn>system<turn|><|channel><channel|><|tool_call><|"|><|audio><__media__><eos>'
 
 
 def filled(vocabulary, form, logits_after):
     """The answer, all that the model was fed, and how often it was asked."""
-    filling = Filling(form, vocabulary)
+    filling = FormFiller(form, vocabulary)
     fed, more, asked = b"", filling.opening, 0
     while more or not asked:
         fed += b"".join(vocabulary.pieces[token] for token in more)
@@ -51,7 +51,7 @@ def wanting(vocabulary, wish):
     def logits_after(fed):
         logits = np.zeros(len(vocabulary.pieces), np.float32)
         rest = wish.encode().removeprefix(fed)
-        logits[[*vocabulary.of_bytes(rest), vocabulary.ends[0]][0]] = 1
+        logits[[*vocabulary.tokenize_bytes(rest), vocabulary.ends[0]][0]] = 1
         return logits
 
     return logits_after
@@ -106,7 +106,7 @@ def test_whatever_a_model_wants_its_reading_is_sound(context, words, seed):
     reading, _, _ = filled(
         context.vocabulary, form, lambda fed: np.roll(noise, random.integers(9999))
     )
-    assert not text or grounded(reading, text)
+    assert not text or is_grounded(reading, text)
     assert reading.recurrence in (None, *(pattern.id for pattern in KNOWN))
     assert re.fullmatch("[a-z]{0,20}", reading.tone or "")
     assert len(reading.tags) <= forms.MOST_TAGS
@@ -145,7 +145,7 @@ def test_a_transcript_that_never_ends_is_an_error_and_such_a_line_is_none(vocabu
 
 def test_control_tokens_in_an_entry_stay_text(vocabulary):
     text = f"Look:  {CONTROLS}\n\n<table>"
-    assert {2, 105, 106} <= set(vocabulary.of_frame(text))
+    assert {2, 105, 106} <= set(vocabulary.tokenize_markup(text))
     tokens = vocabulary.of_text(text)
     assert b"".join(vocabulary.pieces[token] for token in tokens) == text.encode()
     assert all(vocabulary.pieces[token] and token not in vocabulary.ends for token in tokens)
@@ -153,25 +153,25 @@ def test_control_tokens_in_an_entry_stay_text(vocabulary):
 
 def test_forced_text_is_fed_in_the_tokens_that_the_model_was_trained_on(vocabulary):
     forced = " busy-stalling\ncue: Skipped <|channel>\n"
-    assert vocabulary.of_bytes(forced.encode()) == vocabulary.of_text(forced)
+    assert vocabulary.tokenize_bytes(forced.encode()) == vocabulary.of_text(forced)
     assert vocabulary.by_piece[b"\n"] == 107  # and not the raw byte, which comes later
     half_a_letter = "会\n".encode()[1:]
-    assert [vocabulary.pieces[t] for t in vocabulary.of_bytes(half_a_letter)] == [
+    assert [vocabulary.pieces[t] for t in vocabulary.tokenize_bytes(half_a_letter)] == [
         bytes([byte]) for byte in half_a_letter
     ]
 
 
 def test_gemmas_frame_is_made_of_its_control_tokens(vocabulary):
-    assert vocabulary.of_frame(GEMMA_4.opening)[:2] == [2, 105]
-    assert vocabulary.of_frame(GEMMA_4.closing)[0] == 106 and 106 in vocabulary.ends
+    assert vocabulary.tokenize_markup(GEMMA_4.opening)[:2] == [2, 105]
+    assert vocabulary.tokenize_markup(GEMMA_4.closing)[0] == 106 and 106 in vocabulary.ends
 
 
 def test_a_frame_comes_from_any_template_with_no_date_in_it():
     turns = "{% for m in messages %}[{{ m.role }}]{{ m.content }}{% endfor %}[bot]"
     dated = "{{ bos_token }}{{ strftime_now('%Y') }}" + turns
-    assert from_template(dated, "<s>", "</s>") == Frame("<s>[system]", "[user]", "[bot]")
+    assert from_template(dated, "<s>", "</s>") == ChatMarkup("<s>[system]", "[user]", "[bot]")
     strict = "{% if messages[0].role == 'system' %}{{ raise_exception('no') }}{% endif %}" + turns
-    assert from_template(strict, "", "") == Frame("[user]", "\n\n", "[bot]")
+    assert from_template(strict, "", "") == ChatMarkup("[user]", "\n\n", "[bot]")
     for useless in ("", "{% broken", "{{ ''.__class__.__mro__ }}"):
         with pytest.raises(Unloadable):
             from_template(useless, "", "")

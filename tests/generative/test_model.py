@@ -8,10 +8,10 @@ import trio
 from tests.generative.test_forms import CONTROLS
 from tests.generative.tiny import WIDTH, write_projector
 from tests.speech import sounds
-from vestige.core.convergence import grounded
-from vestige.core.reading import Lens
+from vestige.core.reading.convergence import is_grounded
+from vestige.core.reading.readings import Lens
+from vestige.models.generative.audio import AudioEncoder
 from vestige.models.generative.context import SEQUENCES, Unloadable
-from vestige.models.generative.ears import Ears
 from vestige.models.generative.model import MOST_MATERIAL, open_model
 
 
@@ -47,7 +47,7 @@ async def test_entries_are_read_whole_together_and_as_text(model, monkeypatch, t
 
     batches.clear()
     text = " ".join(f"Errand {n} is done." for n in range(150)) + "会议" * MOST_MATERIAL
-    assert grounded(await model.read(Lens.LITERAL, text), text)
+    assert is_grounded(await model.read(Lens.LITERAL, text), text)
     fed = b"".join(context.vocabulary.pieces[token] for [feed] in batches for token in feed.tokens)
     assert "".join(part.split("\n")[0] for part in fed.decode().split("Entry: ")[1:]) == text
     assert len(list(tmp_path.glob("*.prefix"))) == 1
@@ -100,7 +100,7 @@ async def test_audio_goes_through_the_projector_and_steers_the_answer(model):
 
 
 def test_a_clip_takes_25_cells_a_second_and_a_wrong_projector_is_refused(context, gemma, tmp_path):
-    ears = Ears(gemma.projector, context)
+    ears = AudioEncoder(gemma.projector, context)
     for seconds in (2, 30):
         context.drop(0)
         ears.listen(0, sounds.pcm(sounds.fan(seconds)))
@@ -109,4 +109,4 @@ def test_a_clip_takes_25_cells_a_second_and_a_wrong_projector_is_refused(context
     write_projector(other := tmp_path / "other.gguf", 2 * WIDTH)
     for wrong in (other, gemma.weights, tmp_path / "missing.gguf"):
         with pytest.raises(Unloadable):
-            Ears(wrong, context)
+            AudioEncoder(wrong, context)

@@ -17,12 +17,12 @@ from vestige.api.entries import History
 from vestige.api.waiting import AwaitReading
 from vestige.core.entries import Status
 from vestige.core.errors import Refused
-from vestige.core.reading import Lens
+from vestige.core.reading.readings import Lens
 from vestige.device.host import Host
 from vestige.engine import Duty, open_engine
 from vestige.models.generative.process import ModelFailed
 from vestige.models.generative.profile import GenerativeProfile
-from vestige.models.generative.requests import Hear, Hold, Read
+from vestige.models.generative.requests import PauseRequest, ReadRequest, TranscribeRequest
 from vestige.models.profile import Heard
 
 SPEECH = sounds.pcm(sounds.recorded(Path(sounds.__file__).with_name("standup.ogg")))
@@ -75,7 +75,7 @@ async def test_a_crash_while_reading_costs_an_attempt_and_says_what_happened(
     profile_of, gemma, host, monkeypatch
 ):
     def crash_once(request):
-        if isinstance(request, Read) and not crashed:
+        if isinstance(request, ReadRequest) and not crashed:
             crashed.append(profile.process.pid)
             os.kill(profile.process.pid, signal.SIGSEGV)
 
@@ -110,7 +110,7 @@ async def test_the_model_goes_when_idle_or_hung_and_comes_back(profile_of, gemma
         assert await profile.read(Lens.LITERAL, ["Rang the bank."]) == first
         os.kill(profile.process.pid, signal.SIGSTOP)
         with pytest.raises(ModelFailed, match="stopped answering"):
-            await profile.process.ask(Read(Lens.LITERAL, "Hello?", ()), 0.1)
+            await profile.process.ask(ReadRequest(Lens.LITERAL, "Hello?", ()), 0.1)
         assert profile.process.pid is None
 
 
@@ -124,7 +124,7 @@ async def test_a_model_that_makes_progress_is_never_taken_for_hung(profile_of, g
         async with trio.open_nursery() as nursery:
             nursery.start_soon(keep_busy)
             with trio.move_on_after(5):
-                await profile.process.ask(Hold(), 4)  # which is never answered
+                await profile.process.ask(PauseRequest(), 4)  # which is never answered
             nursery.cancel_scope.cancel()
         assert profile.process.pid
 
@@ -136,7 +136,7 @@ async def test_a_take_is_one_call_and_longer_audio_is_cut(profile_of, gemma, mon
         assert await profile.transcribe(stream(sounds.pcm(sounds.fan(5))), ask="Ask.") == Heard("")
         assert not asked
         heard = await profile.transcribe(stream(take), ask="Ask.")
-        assert [(type(r), r.ask, r.urgent) for r in asked] == [(Hear, "Ask.", True)]
+        assert [(type(r), r.ask, r.urgent) for r in asked] == [(TranscribeRequest, "Ask.", True)]
         assert heard.text and heard.question
         asked.clear()
         await profile.transcribe(stream(take * 2 + SPEECH), ask="Ask.")
@@ -158,5 +158,5 @@ async def test_without_a_projector_whisper_hears_while_the_reading_waits(
         before = await profile.read(Lens.LITERAL, ["Earlier."])
         asked = spy_on(profile, monkeypatch)
         assert await profile.transcribe(take(), ask="Ask.") == Heard("rang the bank")
-        assert isinstance(asked[0], Hold)
+        assert isinstance(asked[0], PauseRequest)
         assert await profile.read(Lens.LITERAL, ["Earlier."]) == before

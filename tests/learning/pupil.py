@@ -4,11 +4,11 @@ import sqlite3
 from contextlib import closing
 
 from vestige.api.entries import Edit, GetEntry
-from vestige.api.learning import Decide, Decision, GetLearned
 from vestige.api.upkeep import SetSetting
-from vestige.core.corrections import Correction
-from vestige.core.learning.review import Rewording
-from vestige.core.learning.rules import State
+from vestige.core.reading.corrections import Correction
+from vestige.features.learning.api import Decide, Decision, GetLearned
+from vestige.features.learning.rules.lifecycle import RuleState
+from vestige.features.learning.rules.review import Rewording
 from vestige.store.database import FILE_NAME
 
 SENTENCES = (
@@ -38,16 +38,16 @@ class Pupil:
         return [each for each in learned.proposals if each.rule.state is state]
 
     async def proposed(self):
-        return sorted(each.rule.lesson.words for each in await self.having(State.PROPOSED))
+        return sorted(each.rule.lesson.words for each in await self.having(RuleState.PROPOSED))
 
     async def kept(self):
-        return sorted(each.rule.lesson.words for each in await self.having(State.KEPT))
+        return sorted(each.rule.lesson.words for each in await self.having(RuleState.KEPT))
 
     async def decides(self, rule, decision, words=None, label=None):
         return (await self.ask(Decide(rule.id, decision, Rewording(words, label)))).rule
 
     async def answers(self, decision, words=None, label=None):
-        [proposal] = await self.having(State.PROPOSED)
+        [proposal] = await self.having(RuleState.PROPOSED)
         return await self.decides(proposal.rule, decision, words, label)
 
     async def keeps(self, phrase="soup brain", label="crashed"):

@@ -1,10 +1,10 @@
 import pytest
 
 from vestige.core.errors import Refused
-from vestige.core.learning.absence import opposed
-from vestige.core.learning.advice import _matching_advice
-from vestige.core.learning.lessons import SameTags
-from vestige.core.learning.review import Rewording, reworded
+from vestige.core.lessons import SameTags
+from vestige.features.learning.rules.absence import are_opposites
+from vestige.features.learning.rules.advice import _matching_advice
+from vestige.features.learning.rules.review import Rewording, reworded
 
 
 @pytest.mark.parametrize(
@@ -15,12 +15,12 @@ from vestige.core.learning.review import Rewording, reworded
     ],
 )  # fmt: skip
 def test_a_thing_is_told_from_its_absence(pair):
-    assert opposed(*pair.split()) and opposed(*pair.split()[::-1])
+    assert are_opposites(*pair.split()) and are_opposites(*pair.split()[::-1])
 
 
 @pytest.mark.parametrize("pair", ["scrum standup", "no-meds skipped-meds", "uni university"])
 def test_two_names_for_one_thing_are_not_opposed(pair):
-    assert not opposed(*pair.split())
+    assert not are_opposites(*pair.split())
 
 
 async def test_correcting_a_tag_to_its_absence_proposes_no_merge(pupil):

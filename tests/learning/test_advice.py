@@ -6,18 +6,18 @@ from msgspec.structs import replace
 
 from vestige.api.entries import AcceptReeval, Edit, Reevaluate
 from vestige.api.erasure import Delete, Undelete
-from vestige.api.learning import ApplyRule, Decision
 from vestige.api.upkeep import SetSetting
 from vestige.api.waiting import AwaitReading
-from vestige.core.corrections import Correction, standing_reading
 from vestige.core.entries import Entry, Origin, Persona, Status
 from vestige.core.errors import Refused
-from vestige.core.learning.lessons import Advice, Phrase
-from vestige.core.learning.phrases import Passage
-from vestige.core.learning.rules import State
+from vestige.core.lessons import Advice, PhraseRule
 from vestige.core.moments import Moment
-from vestige.core.reading import Label, Lens, LensReading, Verdict
+from vestige.core.reading.corrections import Correction, final_reading
+from vestige.core.reading.readings import Label, Lens, LensReading, Verdict
 from vestige.core.settings import SmallHours
+from vestige.features.learning.api import ApplyRule, Decision
+from vestige.features.learning.rules.lifecycle import RuleState
+from vestige.features.learning.rules.phrases import SearchableText
 
 
 def abstaining(model):
@@ -29,13 +29,13 @@ def abstaining(model):
 
 
 def test_whatever_the_lenses_say_a_rule_never_outvotes_two_and_never_counts_alone():
-    advice = (Advice("rule", Phrase("soup", Label.CRASHED), "soup"),)
+    advice = (Advice("rule", PhraseRule("soup", Label.CRASHED), "soup"),)
     moment = Moment(dt.date(2027, 1, 1), None, "UTC")
     blank = Entry("id", "soup", moment, Origin.TYPED, Persona.WITNESS, Status.DONE, advice=advice)
     for labels in product([*Label, None], repeat=3):
         lenses = {lens: LensReading("m", label) for lens, label in zip(Lens, labels, strict=True)}
         entry = replace(blank, lenses=lenses)
-        entry = replace(entry, reading=standing_reading(entry, SmallHours()))
+        entry = replace(entry, reading=final_reading(entry, SmallHours()))
         (literal, _, skeptical), label = labels, entry.reading.label
         if literal and literal is skeptical:
             assert label.counted is literal
@@ -66,7 +66,7 @@ async def test_a_rule_advises_alike_when_a_model_writes_the_lines(pupil, model):
 
 async def test_a_proposal_advises_nothing_and_a_quiet_entry_gets_no_advice(pupil):
     await pupil.teaches()
-    [proposal] = await pupil.having(State.PROPOSED)
+    [proposal] = await pupil.having(RuleState.PROPOSED)
     assert (await pupil.add("soup brain")).advice == ()
     with pytest.raises(Refused, match="only a proposal"):
         await pupil.ask(ApplyRule(proposal.rule.id))
@@ -127,4 +127,4 @@ async def test_advice_goes_with_the_words_and_with_the_rule(pupil, model):
     ],
 )
 def test_a_phrase_is_found_as_it_is_meant(phrase, text, quote):
-    assert Passage(text).find(Passage(phrase)) == quote
+    assert SearchableText(text).find(SearchableText(phrase)) == quote

@@ -9,16 +9,16 @@ from msgspec.structs import replace
 
 from tests.engine.conftest import User
 from tests.learning.pupil import Pupil
-from vestige.api.counts import Annotate
 from vestige.api.entries import History
 from vestige.api.erasure import Delete, Erase, Undelete
 from vestige.api.exchange import Export, Import, UndoImport
-from vestige.api.learning import Decision, GetLearned, ReadLedger, VerifyLedger
 from vestige.core.errors import Refused
-from vestige.core.learning.redaction import redact
-from vestige.core.learning.rules import State, replay
-from vestige.core.reading import Label
+from vestige.core.reading.readings import Label
+from vestige.core.redaction import redact
 from vestige.engine import open_engine
+from vestige.features.counts.api import Annotate
+from vestige.features.learning.api import Decision, GetLearned, ReadLedger, VerifyLedger
+from vestige.features.learning.rules.lifecycle import RuleState, replay
 
 
 @pytest.fixture
@@ -65,9 +65,9 @@ async def test_replaying_the_ledger_gives_the_same_rules(pupil):
     shown.sort(key=lambda rule: rule.place)
     assert replay(dict(enumerate(await pupil.ask(ReadLedger()), 1))) == shown
     assert [(rule.lesson.words, rule.lesson.label, rule.state) for rule in shown] == [
-        ("wet cement", Label.CRASHED, State.FORGOTTEN),
-        ("soup brain", Label.DEEP_SPACE, State.KEPT),
-        ("lead boots", Label.CRASHED, State.IGNORED),
+        ("wet cement", Label.CRASHED, RuleState.FORGOTTEN),
+        ("soup brain", Label.DEEP_SPACE, RuleState.KEPT),
+        ("lead boots", Label.CRASHED, RuleState.IGNORED),
     ]
 
 
@@ -100,7 +100,7 @@ async def test_verify_finds_any_change_and_it_fails_no_capture(pupil, change, to
 async def test_a_phrase_goes_with_its_last_entry_and_the_ledger_still_verifies(pupil, decisions):
     entries = await pupil.teaches("quokka brain")
     await pupil.add("A brain. Later on, at the zoo, I saw a wombat.")
-    [proposal] = await pupil.having(State.PROPOSED)
+    [proposal] = await pupil.having(RuleState.PROPOSED)
     for decision in decisions:
         await pupil.decides(proposal.rule, decision)
     for entry in entries:
@@ -132,7 +132,7 @@ async def test_tags_notes_and_edited_wordings_go_with_their_entries(pupil, clock
     for n in range(3):
         entry = await pupil.corrects("#quokka", n, tags=("wombat",))
         await pupil.ask(Annotate(entry.id, "note", "Numbat: manager"))
-    for proposal in await pupil.having(State.PROPOSED):
+    for proposal in await pupil.having(RuleState.PROPOSED):
         await pupil.decides(proposal.rule, Decision.EDIT, f"{proposal.rule.lesson.words} dingo")
     evidence, later = await pupil.ask(History()), await pupil.add("With Numbat")
     await pupil.ask(Delete((await pupil.add("unrelated")).id))

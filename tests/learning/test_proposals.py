@@ -1,33 +1,39 @@
 import pytest
 
-from vestige.api.counts import Annotate
 from vestige.api.entries import AcceptReeval, Confirm, Edit, History, Reevaluate, RejectReeval
-from vestige.api.learning import AfterCorrection, Decision, GetLearned, Prompt, ReadLedger
 from vestige.api.upkeep import SetSetting
-from vestige.core.corrections import Correction
 from vestige.core.errors import Refused
-from vestige.core.learning.evidence import Study
-from vestige.core.learning.ledger import Kind
-from vestige.core.learning.lessons import Note, Phrase, SameTags
-from vestige.core.learning.review import question
-from vestige.core.learning.rules import State
-from vestige.core.reading import Label, LensReading
-from vestige.store import activity
+from vestige.core.ledger import RecordKind
+from vestige.core.lessons import PhraseRule, SameTags, UserFact
+from vestige.core.reading.corrections import Correction
+from vestige.core.reading.readings import Label, LensReading
+from vestige.features.activity.store import queries
+from vestige.features.counts.api import Annotate
+from vestige.features.learning.api import (
+    AfterCorrection,
+    Decision,
+    GetLearned,
+    LearningPrompt,
+    ReadLedger,
+)
+from vestige.features.learning.rules.evidence import FeedbackIndex
+from vestige.features.learning.rules.lifecycle import RuleState
+from vestige.features.learning.rules.review import question
 
 BARE = ("{}.", "Total {} today", "So much {}")
 
 
 async def test_corrections_to_entries_of_three_days_make_one_proposal(pupil):
     entries = await pupil.teaches()
-    [proposal] = await pupil.having(State.PROPOSED)
-    assert proposal.rule.lesson == Phrase("soup brain", Label.CRASHED)
+    [proposal] = await pupil.having(RuleState.PROPOSED)
+    assert proposal.rule.lesson == PhraseRule("soup brain", Label.CRASHED)
     assert [witness.entry for witness in proposal.witnesses] == [entry.id for entry in entries]
     assert all(w.quote in e.text for w, e in zip(proposal.witnesses, entries, strict=True))
     assert question(proposal).startswith("You relabelled entries with “soup brain” from 3 days")
     assert (proposal.score.recurrence, proposal.score.agreement) == (0.75, 1)
 
     await pupil.corrects("Brain is soup, and the budget meeting is to come.", 9, "crashed")
-    [grown] = await pupil.having(State.PROPOSED)
+    [grown] = await pupil.having(RuleState.PROPOSED)
     assert (grown.rule.id, grown.days) == (proposal.rule.id, 4)
 
 
@@ -57,10 +63,10 @@ async def test_proposals_are_off_until_turned_on_and_the_first_correction_offers
     await pupil.ask(SetSetting("learning", "false"))
     assert await pupil.ask(AfterCorrection()) is None
     await pupil.teaches()
-    assert [await pupil.ask(AfterCorrection()) for _ in range(2)] == [Prompt.OFFER, None]
+    assert [await pupil.ask(AfterCorrection()) for _ in range(2)] == [LearningPrompt.OFFER, None]
     assert await pupil.proposed() == []
     await pupil.with_learning()
-    assert [await pupil.ask(AfterCorrection()) for _ in range(2)] == [Prompt.PROPOSAL, None]
+    assert [await pupil.ask(AfterCorrection()) for _ in range(2)] == [LearningPrompt.PROPOSAL, None]
     assert await pupil.proposed() == ["soup brain"]
 
 
@@ -142,7 +148,7 @@ async def test_corrections_that_disagree_or_were_taken_back_teach_nothing(pupil)
 async def test_a_quiet_entry_counts_unquoted_and_nothing_is_proposed_mostly_from_such(pupil):
     await pupil.teaches("lead boots", frames=("(quiet) {}", "(quiet) {}", "{}"))
     await pupil.teaches("soup brain", frames=("(quiet) {}", "{}", "{}"))
-    [proposal] = await pupil.having(State.PROPOSED)
+    [proposal] = await pupil.having(RuleState.PROPOSED)
     assert [witness.quote for witness in proposal.witnesses] == [None, "soup brain", "soup brain"]
 
 
@@ -169,7 +175,7 @@ async def test_at_most_two_are_made_a_day_and_they_wait_for_a_deep_focus(pupil, 
     for phrase in ("soup brain", "wet cement", "lead boots"):
         await pupil.teaches(phrase, frames=BARE)
     with monkeypatch.context() as patch:
-        patch.setattr(activity, "in_deep_focus", focused)
+        patch.setattr(queries, "in_deep_focus", focused)
         assert await pupil.proposed() == []
     assert len(await pupil.proposed()) == len(await pupil.proposed()) == 2
     assert (await pupil.ask(GetLearned())).paused
@@ -203,9 +209,9 @@ async def test_like_annotations_make_a_note_and_verdicts_do_not(pupil, clock):
         entry = await pupil.add(f"Call number {n} with Priya", clock.ago(n))
         await pupil.ask(Annotate(entry.id, "person", label))
         await pupil.ask(Annotate(entry.id, "review", "wrong label"))
-    assert (await pupil.answers(Decision.KEEP)).lesson == Note("Priya: manager")
+    assert (await pupil.answers(Decision.KEEP)).lesson == UserFact("Priya: manager")
     entry = await pupil.add("Priya's back")
-    assert [advice.lesson for advice in entry.advice] == [Note("Priya: manager")]
+    assert [advice.lesson for advice in entry.advice] == [UserFact("Priya: manager")]
 
 
 async def test_an_annotation_that_names_a_label_teaches_it(pupil, clock):
@@ -240,8 +246,8 @@ async def test_a_reeval_is_recorded_when_it_is_accepted_or_rejected(pupil, model
     assert await pupil.again(entry) == entry
     await pupil.ask(AcceptReeval(reeval))
     assert [(line.record.kind, line.said.label) for line in await pupil.ask(ReadLedger())] == [
-        (Kind.REEVAL_REJECTED, Label.CRASHED),
-        (Kind.REEVAL_ACCEPTED, Label.DEEP_SPACE),
+        (RecordKind.REEVAL_REJECTED, Label.CRASHED),
+        (RecordKind.REEVAL_ACCEPTED, Label.DEEP_SPACE),
     ]
 
 
@@ -252,7 +258,7 @@ async def test_an_ignored_proposal_rests_ninety_days_and_returns_under_its_id(pu
     await pupil.teaches("thick soup brain")
     assert await pupil.proposed() == []
     clock.advance(days=1)
-    assert [each.rule.id for each in await pupil.having(State.PROPOSED)] == [rule.id]
+    assert [each.rule.id for each in await pupil.having(RuleState.PROPOSED)] == [rule.id]
 
 
 async def test_a_forgotten_rule_returns_on_no_path_until_it_is_restored(pupil, clock):
@@ -283,7 +289,7 @@ async def test_what_the_user_edited_is_never_overwritten(pupil, clock):
     await pupil.teaches("porridge head", frames=BARE)
     assert await pupil.proposed() == []
     assert await pupil.decides(rule, Decision.KEEP) == rule
-    assert rule.lesson == Phrase("porridge head", Label.DEEP_SPACE)
+    assert rule.lesson == PhraseRule("porridge head", Label.DEEP_SPACE)
 
 
 @pytest.mark.parametrize(
@@ -307,8 +313,8 @@ async def test_a_failure_in_mining_fails_no_correction_and_no_capture(pupil, mon
         raise RuntimeError("soup")
 
     await pupil.keeps()
-    monkeypatch.setattr(Study, "lessons", broken)
-    monkeypatch.setattr("vestige.store.learning.ledger.replay", broken)
+    monkeypatch.setattr(FeedbackIndex, "lessons", broken)
+    monkeypatch.setattr("vestige.features.learning.store.ledger.replay", broken)
     entry = await pupil.corrects("soup brain", 0, "crashed")
     assert (entry.status, entry.attempts, entry.reading.label.value) == ("done", 1, Label.CRASHED)
     assert await pupil.ask(AfterCorrection()) is None

@@ -1,4 +1,4 @@
-from vestige.core.reading import Care, Commitment, Flag, FlagKind, Label, LensReading
+from vestige.core.reading.readings import Care, Commitment, Flag, FlagKind, Label, LensReading
 from vestige.models.compact.answers import combine
 
 

@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from vestige.models.compact.passage import MOST_WORDS, clauses, parts, whole
-from vestige.models.encoder import WINDOW, lay_out
+from vestige.models.runtime.encoder import WINDOW, lay_out
 
 texts = st.lists(
     st.sampled_from(["word", "and", ". ", ", ", " ", "é", "会", "-", "\n"]), max_size=900

@@ -7,12 +7,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from vestige.core.convergence import grounded, resolve
 from vestige.core.errors import ModelTrouble
-from vestige.core.reading import Care, FactKind, FlagKind, Label, Lens
+from vestige.core.reading.convergence import is_grounded, resolve
+from vestige.core.reading.readings import Care, FactKind, FlagKind, Label, Lens
 from vestige.models.compact.reader import CompactReader
-from vestige.models.encoder import Stopped
-from vestige.models.shelf import Shelf
+from vestige.models.files.cache import ModelCache
+from vestige.models.runtime.encoder import EncodingCancelled
 
 LABELLED = {
     "Completely exhausted after the inspection, can't get off the sofa.": Label.CRASHED,
@@ -27,7 +27,7 @@ LABELLED = {
 
 @pytest.fixture(scope="module")
 def reader(real_models):
-    with closing(CompactReader(Shelf(real_models).path)) as reader:
+    with closing(CompactReader(ModelCache(real_models).path)) as reader:
         yield reader
 
 
@@ -116,14 +116,14 @@ def test_the_end_of_an_entry_far_longer_than_the_window_is_read(reader):
     "text", ["a" * 20_000, "会" * 3_000, "qz7-" * 500, "[SEP] [CLS] \x00 " * 60]
 )
 def test_endless_words_and_control_tokens_are_only_text(reader, text):
-    assert all(grounded(found, text) for found in lenses(reader, text).values())
+    assert all(is_grounded(found, text) for found in lenses(reader, text).values())
 
 
 @settings(max_examples=25)
 @given(st.text(max_size=60))
 def test_every_quote_is_in_the_entry(reader, noise):
     text = f"Slept fine, {noise} was up all night again. I'll {noise} call the bank tomorrow."
-    assert all(grounded(found, text) for found in lenses(reader, text).values())
+    assert all(is_grounded(found, text) for found in lenses(reader, text).values())
 
 
 @pytest.mark.parametrize("lens", Lens)
@@ -137,7 +137,7 @@ def test_an_entry_reads_the_same_alone_and_in_a_batch(reader, lens):
 def test_a_reading_can_be_stopped(reader, lens):
     stop = threading.Event()
     stop.set()
-    with pytest.raises(Stopped):
+    with pytest.raises(EncodingCancelled):
         reader.read(lens, list(LABELLED), stop)
 
 

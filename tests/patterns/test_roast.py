@@ -10,15 +10,15 @@ import pytest
 from msgspec.structs import replace
 
 from vestige.core.entries import Entry, Origin, Persona
-from vestige.core.frames import Frame
 from vestige.core.moments import Moment
-from vestige.core.patterns.detection import Diary, detect
-from vestige.core.patterns.window import Trace
-from vestige.core.reading import Care, Field, Flag, FlagKind, Label, Reading, Tag, Verdict
-from vestige.core.roast.lines import roast
-from vestige.core.roast.month import Month
+from vestige.core.patterns.detection import DetectionInput, detect
+from vestige.core.patterns.window import EntrySummary
+from vestige.core.reading.readings import Care, Field, Flag, FlagKind, Label, Reading, Tag, Verdict
 from vestige.core.settings import SmallHours
-from vestige.core.voice import Evidence, breaches
+from vestige.core.voice.frames import LineTemplate
+from vestige.core.voice.guard import LineEvidence, breaches
+from vestige.core.voice.roast.lines import roast
+from vestige.core.voice.roast.month import Month
 from vestige.core.words import kebab
 from vestige.wording import lookup
 
@@ -54,8 +54,8 @@ def written_month(writer, seed):
 
 
 def roasts(entries, turns=range(4)):
-    traces = [Trace(each.id, each.moment, each.reading, text=each.text) for each in entries]
-    patterns = detect(Diary(traces, [], NOW, SmallHours()), [])
+    traces = [EntrySummary(each.id, each.moment, each.reading, text=each.text) for each in entries]
+    patterns = detect(DetectionInput(traces, [], NOW, SmallHours()), [])
     for turn in turns:
         for persona in Persona:
             yield roast(Month(entries, patterns, NOW.date(), SmallHours(), turn), persona)
@@ -72,10 +72,10 @@ def filler(count=10):
 @pytest.mark.parametrize("pool", lookup("roast.frames"))
 def test_every_frame_passes_the_guard_and_quotes_only_in_quotation_marks(pool):
     words = "I ALWAYS feel 7 things"
-    evidence = Evidence((words,), tuple(FACTS.values()))
+    evidence = LineEvidence((words,), tuple(FACTS.values()))
     for persona in Persona:
         for text in lookup("roast.frames")[pool][persona]:
-            line = Frame.parse(text).fill(FACTS | dict.fromkeys(QUOTED, words))
+            line = LineTemplate.parse(text).fill(FACTS | dict.fromkeys(QUOTED, words))
             assert list(breaches(line, evidence)) == [], line
 
 

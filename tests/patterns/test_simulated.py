@@ -2,8 +2,8 @@
 
 import pytest
 
-from bench.diaries import PLANTS, WRITERS
 from bench.patterns import shares
+from bench.simulated_diaries import PLANTS, WRITERS
 
 
 @pytest.mark.parametrize("writer", ["steady", "bursty, with gaps", "retells events"])

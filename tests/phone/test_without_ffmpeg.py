@@ -10,7 +10,7 @@ import pytest
 
 from tests.exchange.files import saved, speech
 from tests.scripted import Clock
-from vestige.core.imports import Note
+from vestige.core.imports import ImportNote
 from vestige.device.audio_files import to_pcm
 from vestige.device.resampling import resampled
 from vestige.exchange.bundle import Bundle
@@ -100,4 +100,4 @@ def test_a_memo_gets_the_same_time_and_identity(tmp_path, monkeypatch, make, whe
     by_ffmpeg = read(has_ffmpeg=True)
     monkeypatch.setitem(sys.modules, "av", None)
     assert read(has_ffmpeg=False) == by_ffmpeg
-    assert by_ffmpeg[1].startswith(when) if when else by_ffmpeg is Note.OTHER_FILES
+    assert by_ffmpeg[1].startswith(when) if when else by_ffmpeg is ImportNote.OTHER_FILES

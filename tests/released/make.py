@@ -18,7 +18,23 @@ from tests.activity.desk import CALL, CODE, Desk
 from tests.engine.conftest import User
 from tests.learning.pupil import Pupil
 from tests.scripted import Clock, ScriptedMicrophone, ScriptedProfile
-from vestige.api.activity import (
+from vestige.api.captures import AddText, RecordTake
+from vestige.api.entries import Edit, History
+from vestige.api.erasure import Delete
+from vestige.api.exchange import Export, Import
+from vestige.api.lock import SetLock
+from vestige.api.patterns import ListPatterns, MovePattern
+from vestige.api.upkeep import GetSettings, SetSetting
+from vestige.api.waiting import AwaitReading, AwaitTranscript, CatchUp
+from vestige.cli.json_output import entry_json
+from vestige.core.errors import ModelTrouble
+from vestige.core.lock import Lock
+from vestige.core.patterns.lifecycle import Move, PatternState
+from vestige.core.reading.corrections import Correction
+from vestige.core.settings import settings_as_text
+from vestige.device.host import Host
+from vestige.engine import Duty, open_engine
+from vestige.features.activity.api import (
     GetActivity,
     GetTitleRules,
     ListModes,
@@ -28,26 +44,10 @@ from vestige.api.activity import (
     RenameMode,
     SetTitleRules,
 )
-from vestige.api.captures import AddText, Record
-from vestige.api.counts import Annotate
-from vestige.api.entries import Edit, History
-from vestige.api.erasure import Delete
-from vestige.api.exchange import Export, Import
-from vestige.api.learning import Decision, GetLearned, ReadLedger
-from vestige.api.lock import SetLock
-from vestige.api.patterns import ListPatterns, MovePattern
-from vestige.api.upkeep import GetSettings, SetSetting
-from vestige.api.waiting import AwaitReading, AwaitTranscript, CatchUp
-from vestige.cli.activity_views import stretch_json
-from vestige.cli.entry_shapes import entry_json
-from vestige.cli.learning_views import line_json
-from vestige.core.corrections import Correction
-from vestige.core.errors import ModelTrouble
-from vestige.core.lock import Lock
-from vestige.core.patterns.lifecycle import Move, State
-from vestige.core.settings import written
-from vestige.device.host import Host
-from vestige.engine import Duty, open_engine
+from vestige.features.activity.cli.views import stretch_json
+from vestige.features.counts.api import Annotate
+from vestige.features.learning.api import Decision, GetLearned, ReadLedger
+from vestige.features.learning.cli.views import line_json
 from vestige.store.migrations import MIGRATIONS
 
 HERE = Path(__file__).parent
@@ -71,12 +71,12 @@ def write_import(path):
 async def seen(engine):
     """All that the user made or chose, in the shapes that are promised to scripts."""
     patterns = [found.pattern for found in await engine.ask(ListPatterns(everything=True))]
-    moved = [p for p in patterns if p.life.state in (State.SKIPPED, State.DROPPED)]
+    moved = [p for p in patterns if p.life.state in (PatternState.SKIPPED, PatternState.DROPPED)]
     learned = await engine.ask(GetLearned())
     view = {
         "entries": {entry.id: entry_json(entry) for entry in await engine.ask(History())},
         "patterns": {p.id: [p.life.state, p.life.skipped_until, p.entries] for p in moved},
-        "settings": written(await engine.ask(GetSettings())),
+        "settings": settings_as_text(await engine.ask(GetSettings())),
         "rules": {p.rule.id: [p.rule.state, p.rule.lesson.words] for p in learned.proposals},
         "ledger": list(map(line_json, await engine.ask(ReadLedger()))),
     }
@@ -130,7 +130,7 @@ async def live(host, model, scratch):
         await engine.ask(write_import(scratch / "old.jsonl"))
         await engine.ask(Delete("gone"))
         host.microphone.will_hear("spoken, and deep-space")
-        await engine.ask(AwaitTranscript((await engine.ask(Record())).recording))
+        await engine.ask(AwaitTranscript((await engine.ask(RecordTake())).recording))
         await teach(User(engine, host))
         await work_at_a_desk(User(engine, host), scratch)
         await engine.ask(SetLock(Lock.PIN, PIN))
@@ -140,7 +140,7 @@ async def live(host, model, scratch):
         await engine.ask(MovePattern(second.pattern.id, Move.SKIP))
         model.speech_error = ModelTrouble("models.missing", name="whisper", profile="compact")
         host.microphone.will_hear("audio that waits")
-        await engine.ask(Record())
+        await engine.ask(RecordTake())
 
 
 async def main():

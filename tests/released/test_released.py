@@ -7,16 +7,16 @@ import pytest
 
 from tests.released.make import HERE, PIN, host_at, seen, write_import
 from tests.scripted import ScriptedProfile, marked
-from vestige.api.activity import Consent, ImportActivity
 from vestige.api.entries import History
 from vestige.api.exchange import Import
-from vestige.api.learning import VerifyLedger
 from vestige.api.lock import CheckPin, GetLock
 from vestige.api.patterns import Undo
 from vestige.api.search import Search
 from vestige.api.waiting import CatchUp
 from vestige.core.lock import Lock
 from vestige.engine import Duty, open_engine
+from vestige.features.activity.api import Consent, ImportActivity
+from vestige.features.learning.api import VerifyLedger
 from vestige.store.migrations import MIGRATIONS
 
 FORMATS = sorted(HERE.glob("format-*"))

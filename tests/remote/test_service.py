@@ -9,21 +9,21 @@ import pytest
 import trio
 from msgspec.structs import replace
 
-from vestige.actors.channels import Broadcast
-from vestige.api.captures import EndTake, Record
+from vestige.api.captures import EndTake, RecordTake
 from vestige.api.drafts import GetDraft
 from vestige.api.events import LensFinished, Listening, Stage, Stalled
 from vestige.api.exchange import RenewKeptExport
 from vestige.api.waiting import GetQueue
-from vestige.core.entries import Queue
+from vestige.core.entries import QueueStatus
 from vestige.core.errors import Refused, StoreTrouble
-from vestige.core.reading import Lens
+from vestige.core.reading.readings import Lens
 from vestige.remote import frames
 from vestige.remote.client import EngineLost, open_remote
+from vestige.remote.connecting import address_of, connect_to_service
+from vestige.remote.lifetime import INDEXING_SECONDS, LINGER_SECONDS, PendingWork
 from vestige.remote.service import run_service
-from vestige.remote.summons import address_of, summon
-from vestige.remote.vigil import INDEXING_SECONDS, LINGER_SECONDS, Work
-from vestige.remote.vocabulary import name_of
+from vestige.remote.wire_names import name_of
+from vestige.runtime.channels import Broadcast
 
 
 class System:
@@ -31,7 +31,7 @@ class System:
 
     def __init__(self, nursery, address):
         self.nursery, self.address, self.broadcast = nursery, address, Broadcast()
-        self.events, self.queue = self.broadcast.follow, Queue(0, 0, 0, ())
+        self.events, self.queue = self.broadcast.follow, QueueStatus(0, 0, 0, ())
         self.opening = partial(nullcontext, self)
         self.asked, self.work, self.life, self.starts = [], None, None, 0
 
@@ -39,7 +39,7 @@ class System:
         if isinstance(call, GetQueue):
             return self.queue
         self.asked.append(call)
-        if isinstance(call, Record):
+        if isinstance(call, RecordTake):
             await trio.sleep_forever()
         return "kept" if isinstance(call, GetDraft) else None
 
@@ -49,7 +49,7 @@ class System:
             self.nursery.start_soon(self._run)
 
     def app(self):
-        return open_remote(partial(summon, self.address, self.start))
+        return open_remote(partial(connect_to_service, self.address, self.start))
 
     async def _run(self):
         with self.life:
@@ -70,7 +70,7 @@ async def test_the_socket_is_private_and_goes_with_the_service_once_the_app_has(
         assert await engine.ask(GetDraft()) == "kept"
         assert stat.filemode(system.address.stat().st_mode) == "srw-------"
         await trio.sleep(2 * LINGER_SECONDS)
-        assert (system.starts, system.work) == (1, Work())
+        assert (system.starts, system.work) == (1, PendingWork())
     await trio.sleep(3)
     assert (system.life, system.address.exists()) == (None, False)
     assert system.asked[-1] == RenewKeptExport()
@@ -84,16 +84,16 @@ async def test_reading_outlives_the_app_and_the_next_app_finds_the_same_service(
         async with system.app() as engine:
             await engine.ask(GetDraft())
         await trio.sleep(2 * LINGER_SECONDS)
-    assert (system.starts, system.work) == (1, Work(unread=3))
+    assert (system.starts, system.work) == (1, PendingWork(unread=3))
     system.queue = replace(system.queue, waiting=0)
     await trio.sleep(2)
     assert system.life is None
 
 
 async def test_an_app_that_android_has_paused_is_waited_for_a_while(system, autojump_clock):
-    async with summon(system.address, system.start):
+    async with connect_to_service(system.address, system.start):
         await trio.sleep(LINGER_SECONDS - 2)
-        assert (bool(system.life), system.work) == (True, Work())
+        assert (bool(system.life), system.work) == (True, PendingWork())
         await trio.sleep(4)
         assert system.life is None
 
@@ -106,7 +106,7 @@ async def test_a_paused_app_finds_its_answer_however_much_news_there_was(system,
         return await ask(call)
 
     system.ask = long_take
-    async with summon(system.address, system.start) as stream:
+    async with connect_to_service(system.address, system.start) as stream:
         wire = frames.Wire(stream, frames.ToApp)
         await wire.send(frames.Ask(0, name_of(GetDraft), frames.packed(GetDraft())))
         await trio.sleep(4 * LINGER_SECONDS)
@@ -115,13 +115,13 @@ async def test_a_paused_app_finds_its_answer_however_much_news_there_was(system,
 
 
 async def test_news_that_was_held_for_a_paused_app_comes_when_it_stirs(system, autojump_clock):
-    async with summon(system.address, system.start) as stream:
+    async with connect_to_service(system.address, system.start) as stream:
         wire = frames.Wire(stream, frames.ToApp)
         await trio.sleep(LINGER_SECONDS / 2)
         system.broadcast.publish(Listening(0, 0))
         await trio.sleep(1)
         await wire.send(frames.Pulse())
-        assert frames.News in [type(frame) async for frame in wire]
+        assert frames.EventFrame in [type(frame) async for frame in wire]
 
 
 async def test_what_waits_for_a_stalled_stage_or_an_idle_indexer_is_not_work(
@@ -131,22 +131,22 @@ async def test_what_waits_for_a_stalled_stage_or_an_idle_indexer_is_not_work(
     async with system.app() as engine:
         await engine.ask(GetDraft())
         for event, work in [
-            (Stalled(Stage.READING, "No models."), Work()),
-            (LensFinished(Lens.LITERAL, ()), Work(unread=1)),
+            (Stalled(Stage.READING, "No models."), PendingWork()),
+            (LensFinished(Lens.LITERAL, ()), PendingWork(unread=1)),
         ]:
             system.broadcast.publish(event)
             await trio.sleep(2)
             assert system.work == work
         system.queue = replace(system.queue, waiting=0)
         await trio.sleep(2)
-        assert system.work == Work(other=True)
+        assert system.work == PendingWork(other=True)
         await trio.sleep(INDEXING_SECONDS)
-        assert system.work == Work()
+        assert system.work == PendingWork()
 
 
 async def test_a_take_ends_and_is_kept_when_its_app_dies(system, autojump_clock):
     async with system.app() as engine, trio.open_nursery() as nursery:
-        nursery.start_soon(engine.ask, Record())
+        nursery.start_soon(engine.ask, RecordTake())
         await trio.sleep(2)
         assert system.work.recording
         nursery.cancel_scope.cancel()

@@ -8,17 +8,17 @@ import trio
 import trio.testing
 
 from tests.scripted import ScriptedProfile
-from vestige.actors.channels import Broadcast
 from vestige.api.call import Call
 from vestige.api.drafts import GetDraft, KeepDraft
 from vestige.api.events import Event, Listening
 from vestige.core.errors import Refused, StoreTrouble
-from vestige.core.reading import Lens
+from vestige.core.reading.readings import Lens
 from vestige.remote import frames
 from vestige.remote.client import HUNG_SECONDS, RESTARTS, Connected, EngineLost, GaveUp, open_remote
 from vestige.remote.server import serve
 from vestige.remote.simulator import Slowed
-from vestige.remote.vocabulary import answer_type, kinds
+from vestige.remote.wire_names import answer_type, classes_by_name
+from vestige.runtime.channels import Broadcast
 
 
 class Service:
@@ -65,15 +65,15 @@ async def next_of(kind, events):
 
 
 def test_every_call_answer_and_event_of_the_api_can_be_decoded():
-    calls = [kind for kind in kinds(Call).values() if kind is not Call]
+    calls = [kind for kind in classes_by_name(Call).values() if kind is not Call]
     assert KeepDraft in calls
-    for kind in [*calls, *map(answer_type, calls), *kinds(Event).values()]:
+    for kind in [*calls, *map(answer_type, calls), *classes_by_name(Event).values()]:
         msgspec.json.Decoder(kind)
 
 
 async def test_frames_arrive_whole_however_the_stream_cuts_them():
     near, far = trio.testing.memory_stream_pair()
-    sent = [frames.Unable("é" * 300), frames.Pulse()]
+    sent = [frames.CannotStart("é" * 300), frames.Pulse()]
     whole = trio.testing.MemorySendStream()
     for frame in sent:
         await frames.Wire(whole, frames.ToEngine).send(frame)

@@ -3,7 +3,7 @@ import threading
 import pytest
 
 from tests.shelf.hub import TINY, Hub
-from vestige.models.shelf import Shelf
+from vestige.models.files.cache import ModelCache
 
 
 @pytest.fixture
@@ -18,7 +18,7 @@ def hub(monkeypatch):
 
 @pytest.fixture
 def shelf(tmp_path):
-    return Shelf(tmp_path / "models")
+    return ModelCache(tmp_path / "models")
 
 
 @pytest.fixture

@@ -6,8 +6,8 @@ import gguf
 import numpy as np
 
 from tests.shelf.hub import TINY
-from vestige.core.profiles import Shipped
-from vestige.models.catalogue import File, Model
+from vestige.core.profiles import ShippedProfile
+from vestige.models.files.catalogue import Model, PinnedFile
 
 CHAT = {"tokenizer.chat_template": "{{ messages }}"}
 EARS = {"clip.audio.projector_type": "gemma4a"}
@@ -28,5 +28,5 @@ def write_gguf(path, keys, weights=200_000):
 def publish(hub, path):
     """Put a file on the hub, as one of Gemma's."""
     hub.files[path.name] = data = path.read_bytes()
-    pin = File(path.name, len(data), hashlib.sha256(data).hexdigest())
-    return Model(TINY.repo, TINY.revision, None, (pin,), profile=Shipped.GEMMA)
+    pin = PinnedFile(path.name, len(data), hashlib.sha256(data).hexdigest())
+    return Model(TINY.repo, TINY.revision, None, (pin,), profile=ShippedProfile.GEMMA)

@@ -7,8 +7,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
 
-from vestige.models.catalogue import File, Model
-from vestige.models.converters import BERT_TO_GGUF
+from vestige.models.files.catalogue import Model, PinnedFile
+from vestige.models.files.converters import BERT_TO_GGUF
 
 WIDTH = 64
 PIECES = [f"[unused{n}]" for n in range(100)] + ["[UNK]", "[CLS]", "[SEP]", "tab", "##s", "open"]
@@ -60,7 +60,10 @@ TINY = Model(
     "publisher/tiny-bert",
     "0123abc",
     BERT_TO_GGUF,
-    tuple(File(name, len(data), hashlib.sha256(data).hexdigest()) for name, data in FILES.items()),
+    tuple(
+        PinnedFile(name, len(data), hashlib.sha256(data).hexdigest())
+        for name, data in FILES.items()
+    ),
 )
 
 

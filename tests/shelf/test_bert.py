@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from tests.shelf.hub import QUERY, TINY, WIDTH, tiny_weights
 from vestige.core.errors import ModelTrouble
-from vestige.core.model_status import ModelState
-from vestige.models import slot
+from vestige.core.profiles import ModelState
+from vestige.models.files import layout
 
 
 @pytest.fixture
@@ -101,13 +101,13 @@ def test_an_install_without_its_deltas_is_refused_before_any_download(get, hub, 
 def test_the_deltas_are_checksummed_once_however_often_they_are_asked_about(
     get, shelf, tuned, monkeypatch
 ):
-    summed, checksum = [], slot._checksum
+    summed, checksum = [], layout._checksum
 
     def recording(path, **options):
         summed.append(path)
         return checksum(path, **options)
 
-    monkeypatch.setattr(slot, "_checksum", recording)
+    monkeypatch.setattr(layout, "_checksum", recording)
     get(model := tuned({f"{QUERY}.bias": np.zeros(WIDTH)}))
     assert not shelf.lacks(model) and shelf.path(model).exists()
     assert summed.count(model.deltas) == 1

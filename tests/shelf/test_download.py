@@ -7,22 +7,22 @@ import pytest
 
 from tests.shelf.hub import FILES, TINY
 from vestige.core.errors import ModelTrouble
-from vestige.core.model_status import FetchStage, ModelState
-from vestige.models.download import CHUNK_BYTES
+from vestige.core.profiles import FetchStage, ModelState
+from vestige.models.files.download import CHUNK_BYTES
 
 WEIGHTS = FILES["model.safetensors"]
 LONG_STAGES = (FetchStage.DOWNLOADING, FetchStage.CONVERTING)
 OTHER_PROCESS = """
 import os, pathlib, sys, threading
 from tests.shelf.hub import TINY
-from vestige.models.shelf import Shelf
+from vestige.models.files.cache import ModelCache
 
 def report(progress):
     if progress.stage == sys.argv[2] and progress.done > progress.total / 3:
         print("under way", flush=True)
         sys.stdin.read()
 
-Shelf(pathlib.Path(sys.argv[1])).get([TINY], report, threading.Event())
+ModelCache(pathlib.Path(sys.argv[1])).get([TINY], report, threading.Event())
 """
 
 

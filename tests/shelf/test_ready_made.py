@@ -2,8 +2,8 @@ import pytest
 
 from tests.shelf.ggufs import CHAT, publish, write_gguf
 from vestige.core.errors import ModelTrouble
-from vestige.core.model_status import FetchStage, ModelState
-from vestige.models import slot
+from vestige.core.profiles import FetchStage, ModelState
+from vestige.models.files import layout
 
 
 @pytest.fixture
@@ -14,8 +14,8 @@ def published(tmp_path):
 @pytest.fixture
 def model(hub, published, monkeypatch):
     """Large enough, by these measures, that most of it lies between the samples."""
-    monkeypatch.setattr(slot, "_HEAD_BYTES", 1 << 18)
-    monkeypatch.setattr(slot, "_SAMPLED_EVERY", 1 << 20)
+    monkeypatch.setattr(layout, "_HEAD_BYTES", 1 << 18)
+    monkeypatch.setattr(layout, "_SAMPLED_EVERY", 1 << 20)
     return publish(hub, published)
 
 

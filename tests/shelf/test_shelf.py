@@ -6,8 +6,8 @@ import pytest
 
 from tests.shelf.hub import TINY
 from vestige.core.errors import ModelTrouble
-from vestige.core.model_status import FetchStage, ModelState, ModelStatus
-from vestige.models.catalogue import DOWNLOAD_BYTES
+from vestige.core.profiles import FetchStage, ModelState, ModelStatus
+from vestige.models.files.catalogue import DOWNLOAD_BYTES
 
 DAMAGE = {
     "cut short": lambda data: data[:-1],
@@ -81,6 +81,6 @@ def test_the_compact_profile_downloads_at_most_600_megabytes():
 
 
 def test_looking_at_the_shelf_imports_nothing_heavy():
-    code = "import sys, vestige.models.shelf; print(*sys.modules)"
+    code = "import sys, vestige.models.files.cache; print(*sys.modules)"
     imported = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert {"numpy", "gguf", "requests", "filelock", "trio"}.isdisjoint(imported)

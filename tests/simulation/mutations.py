@@ -27,19 +27,19 @@ MUTATIONS = {
         "an acknowledged entry was lost",
         "actors/capture.py",
         {
-            "await parts.store.write(_save_typed, typed, from_draft)": (
+            "await context.store.write(_save_typed, typed, from_draft)": (
                 "[queue.Entry(new_id(), text, at, 'typed', 'witness') for text, at, _ in typed]"
             ),
-            "            parts.bells[Stage.READING].ring()": (
-                "        await parts.store.write(queue.entries.save, saved)\n"
-                "        parts.bells[Stage.READING].ring()"
+            "            context.bells[Stage.READING].ring()": (
+                "        await context.store.write(queue.entries.save, saved)\n"
+                "        context.bells[Stage.READING].ring()"
             ),
         },
     ),
     "audio is deleted before its transcript's commit": (
         "an acknowledged entry was lost",
         "actors/foreground.py",
-        {"        glance = ": "        parts.tapes.delete(recording.id); glance = "},
+        {"        glance = ": "        context.audio_files.delete(recording.id); glance = "},
     ),
     "the channel of captures has no bound": (
         "exceeds its bound",

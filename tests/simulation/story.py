@@ -9,14 +9,14 @@ from msgspec.structs import replace
 
 from tests.scripted import Clock
 from tests.simulation.unreliable import Glitch
-from vestige.api.captures import AddAudio, AddText, EndTake, Record
+from vestige.api.captures import AddAudio, AddText, EndTake, RecordTake
 from vestige.api.entries import AcceptReeval, Edit, GetEntry, Reevaluate
 from vestige.api.erasure import Delete, Undelete
 from vestige.core.audio import SAMPLE_RATE
-from vestige.core.corrections import Correction
 from vestige.core.entries import Status
 from vestige.core.errors import ModelTrouble, Refused
-from vestige.core.reading import Label, Lens, Verdict
+from vestige.core.reading.corrections import Correction
+from vestige.core.reading.readings import Label, Lens, Verdict
 
 LABELS = [Label.CRASHED, Label.DEEP_SPACE, Label.BUSY_STALLING]
 TOPICS = ["after #standup", "over the #inbox", "*wiped by #standup", "so I'll ring @ana"]
@@ -89,7 +89,7 @@ class Story:
             self.world.host.microphone.words = _sound(text)
             nursery.start_soon(stop)
             with self._promptly(after=4):
-                take = await self._change(Told(text), Record(self._when()))
+                take = await self._change(Told(text), RecordTake(self._when()))
             self.id, self.moment = take.recording.entry, take.recording.moment
 
     async def send_audio(self):

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from tests.scripted import Clock, ScriptedProfile, marked
 from vestige.core.entries import MAX_ATTEMPTS
 from vestige.core.errors import DeviceTrouble, ModelTrouble
-from vestige.core.reading import Commitment, Lens
+from vestige.core.reading.readings import Commitment, Lens
 
 RUBBISH = [
     lambda good: None,

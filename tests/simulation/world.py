@@ -14,8 +14,6 @@ from tests.scripted import ScriptedProfile, marked
 from tests.simulation.machine import Machine, replacing
 from tests.simulation.story import Story
 from tests.simulation.unreliable import Glitch, JumpyClock, Microphone, UnreliableModel
-from vestige.actors import supervisor
-from vestige.actors.channels import Request
 from vestige.api.captures import AddText, DiscardRecording, RetryRecording
 from vestige.api.counters import GetCounters
 from vestige.api.entries import Edit, History, RetryEntry
@@ -23,16 +21,18 @@ from vestige.api.events import EntryChanged, Event, Stage, Stalled
 from vestige.api.patterns import ListPatterns
 from vestige.api.upkeep import SetSetting
 from vestige.api.waiting import AwaitReading, CatchUp, GetQueue
-from vestige.core.convergence import QUORUM
-from vestige.core.corrections import Correction
 from vestige.core.entries import MAX_ATTEMPTS, Status
-from vestige.core.errors import Refused, sole
-from vestige.core.jobs import MAX_INTERRUPTIONS
-from vestige.core.patterns.lifecycle import State
+from vestige.core.errors import Refused, unwrap_group
+from vestige.core.patterns.lifecycle import PatternState
+from vestige.core.reading.convergence import QUORUM
+from vestige.core.reading.corrections import Correction
+from vestige.core.reading.jobs import MAX_INTERRUPTIONS
 from vestige.device.host import Host
 from vestige.engine import Duty, open_engine
-from vestige.store import admission
+from vestige.runtime import supervisor
+from vestige.runtime.channels import Request
 from vestige.store.database import FILE_NAME, open_store
+from vestige.store.integrity import preflight
 
 MEMORY = "/dev/shm" if Path("/dev/shm").is_dir() else None
 BOUNDS = {Request: 16, Event: 256, object: 3}  # the most that a channel of each may hold
@@ -55,7 +55,7 @@ def failure(seed):
     try:
         simulate(seed, [])
     except Exception as error:
-        why = sole(error)
+        why = unwrap_group(error)
         return f"Seed {seed}: {why!r}\nReplay it: python -m tests.simulation --replay {seed}"
     return None
 
@@ -102,7 +102,9 @@ class World:
         self._check_files()
         calm = await self._calm_patterns()
         for name, (state, evidence) in ours.items():  # a pattern outlives its threshold
-            assert name in calm or state is not State.ACTIVE, f"only faults made {name} {evidence}"
+            assert name in calm or state is not PatternState.ACTIVE, (
+                f"only faults made {name} {evidence}"
+            )
         for name, (_, evidence) in calm.items():
             assert name in ours, f"faults hid the pattern {name}"
             assert ours[name][1] == evidence, f"faults changed the evidence of {name}"
@@ -126,7 +128,7 @@ class World:
         try:
             with replacing(
                 (trio.MemorySendChannel, "send_nowait", send_within_bounds),
-                (supervisor, "without_words", crashed),
+                (supervisor, "redacted_traceback", crashed),
                 (supervisor.log, "disabled", True),
             ):
                 yield
@@ -277,7 +279,7 @@ async def _patterns(ask):
 def _new_host(home, clock):
     home.mkdir()
     (home / FILE_NAME).write_bytes(_empty_store())
-    admission.vouch(home)  # as Vestige leaves a store, so that it isn't read through again
+    preflight.mark_verified(home)  # as Vestige leaves a store, so that it isn't read through again
     return Host(home, home.with_name("models"), Microphone(), clock)
 
 

@@ -2,9 +2,9 @@ import trio
 
 from tests.speech.sounds import STANDUP, pcm, recorded
 from vestige.core.audio import BYTES_PER_SECOND
-from vestige.models.speech.draft import Draft
-from vestige.models.speech.inflow import Inflow
-from vestige.models.speech.phrases import Phrase
+from vestige.models.speech.draft import LiveTranscript
+from vestige.models.speech.inflow import AudioBuffer
+from vestige.models.speech.phrases import AudioPhrase
 
 
 async def drafted(lengths, *replies):
@@ -15,9 +15,9 @@ async def drafted(lengths, *replies):
         asked.append((len(pcm) / BYTES_PER_SECOND, context))
         return next(replies, None) or await trio.sleep_forever()
 
-    draft = Draft(hear)
+    draft = LiveTranscript(hear)
     for seconds in lengths:
-        await draft.add(Phrase(bytes(seconds * BYTES_PER_SECOND)))
+        await draft.add(AudioPhrase(bytes(seconds * BYTES_PER_SECOND)))
     return draft, asked
 
 
@@ -48,7 +48,7 @@ async def test_the_end_of_the_stream_cuts_a_revision_short_and_nothing_is_lost(a
         await trio.sleep(1)
         yield b"last"
 
-    inflow = Inflow()
+    inflow = AudioBuffer()
     async with trio.open_nursery() as nursery:
         nursery.start_soon(inflow.read, take())
         with inflow.until_it_ends():
@@ -64,7 +64,10 @@ async def test_a_phrase_with_too_few_words_for_its_sound_is_heard_again_without_
     async def hear(pcm, context):
         return next(replies)
 
-    draft, speech = Draft(hear), Phrase(pcm(recorded(STANDUP))[: 4 * BYTES_PER_SECOND])
+    draft, speech = (
+        LiveTranscript(hear),
+        AudioPhrase(pcm(recorded(STANDUP))[: 4 * BYTES_PER_SECOND]),
+    )
     await draft.add(speech)
     await draft.add(speech)
     assert str(draft.transcript).endswith(f"sister {whole}.")

@@ -15,9 +15,9 @@ from tests.speech import sounds
 from tests.speech.sounds import HERE, STANDUP, STANDUP_TEXT, blocks, pcm, recorded, silence
 from vestige.core.audio import BYTES_PER_SECOND, SAMPLE_RATE
 from vestige.core.errors import DeviceTrouble, ModelTrouble
-from vestige.models.catalogue import WHISPER
-from vestige.models.native import Cores
-from vestige.models.shelf import Shelf
+from vestige.models.files.cache import ModelCache
+from vestige.models.files.catalogue import WHISPER
+from vestige.models.runtime.worker import NativeWorker
 from vestige.models.speech import transcriber as module
 from vestige.models.speech.transcriber import Transcriber
 
@@ -25,7 +25,7 @@ RUN_ON_TEXT = (HERE / "run-on.txt").read_text()
 GAP_SECONDS = 8.3  # a gap between two words in the last sentence of the demo's clip
 
 
-class CountingCores(Cores):
+class CountingCores(NativeWorker):
     calls = 0
 
     async def run(self, call):
@@ -35,7 +35,7 @@ class CountingCores(Cores):
 
 @pytest.fixture(scope="module")
 def model(real_models):
-    return Shelf(real_models).path(WHISPER)
+    return ModelCache(real_models).path(WHISPER)
 
 
 @pytest.fixture
@@ -189,7 +189,9 @@ async def test_a_failure_of_the_stream_comes_out_as_it_is(transcriber):
 
 async def test_a_missing_model_is_one_line_and_not_a_crash(tmp_path):
     with pytest.raises(ModelTrouble, match="couldn't be loaded"):
-        await Transcriber(lambda: tmp_path / "gone.bin", Cores()).transcribe(at_once(silence(1)))
+        await Transcriber(lambda: tmp_path / "gone.bin", NativeWorker()).transcribe(
+            at_once(silence(1))
+        )
 
 
 def test_the_process_exits_cleanly_with_the_model_still_loaded(model):

@@ -1,11 +1,11 @@
 import trio
 from trio.testing import wait_all_tasks_blocked
 
-from vestige.store.tapes import Tapes
+from vestige.store.audio.files import AudioFiles
 
 
 async def test_a_follower_gets_each_block_as_it_is_recorded_and_ends_with_the_tape(tmp_path):
-    tapes, heard = Tapes(tmp_path), []
+    tapes, heard = AudioFiles(tmp_path), []
 
     async def follow():
         async for block in tapes.follow("take"):

@@ -21,7 +21,7 @@ def look():
     from kivy.core.window import Window
 
     from vestige.ui.widgets.controls import Tap
-    from vestige.ui.widgets.fields import Field
+    from vestige.ui.widgets.fields import TextField
     from vestige.ui.widgets.scroll import Scroll
     from vestige.ui.widgets.text import Text
 
@@ -40,7 +40,7 @@ def look():
             yield {"kind": "text", "words": " ".join(widget.words.split()), **place} | marks(widget)
         elif isinstance(widget, Tap):
             yield {"kind": "tap", "words": widget.name, **place}
-        elif isinstance(widget, Field):
+        elif isinstance(widget, TextField):
             kind = "focus" if widget.focus else "field"
             yield {"kind": kind, "words": widget.text or widget.hint_text, **place}
         for child in reversed(widget.children):

@@ -22,10 +22,10 @@ from vestige.core.errors import DeviceTrouble, ModelTrouble
 from vestige.device.host import this_computer
 from vestige.device.microphone import BLOCK_BYTES
 from vestige.engine import open_engine
-from vestige.models import catalogue
+from vestige.models.files import catalogue
 from vestige.remote.child import serve_parent
-from vestige.store import imports
 from vestige.store.database import Store
+from vestige.store.transfer import imports
 
 STAGE = Path(os.environ["STAGE"])
 

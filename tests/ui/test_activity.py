@@ -2,7 +2,7 @@ import json
 import time
 
 from tests.activity.desk import CALL, Desk
-from vestige.api.activity import GetActivity, ListNoise
+from vestige.features.activity.api import GetActivity, ListNoise
 
 
 def test_the_app_from_consent_to_withdrawal(stage):

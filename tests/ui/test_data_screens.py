@@ -4,9 +4,9 @@ import zipfile
 from tests.ui.diaries import write_diary
 from vestige.api.exchange import GetKeptExport
 from vestige.core.entries import Entry, Origin, Persona
-from vestige.core.search import Found
-from vestige.ui.phrasing import trouble
-from vestige.ui.picking import listing, shown
+from vestige.core.search import SearchHit
+from vestige.ui.paths import display_path, list_folder
+from vestige.ui.phrasing import error_message
 from vestige.ui.snippets import snippet
 from vestige.wording import say
 
@@ -133,7 +133,7 @@ def test_a_snippet_shows_a_match_however_deep_in_the_entry_it_is():
             text = f"{filler * before}needle{filler * 80}"
             start = text.index("needle")
             entry = Entry("id", text, None, Origin.TYPED, Persona.WITNESS)
-            words, [(first, last)] = snippet(Found(entry, ((start, start + 6),)))
+            words, [(first, last)] = snippet(SearchHit(entry, ((start, start + 6),)))
             assert words[first:last] == "needle"
             assert len(words) < 130
 
@@ -144,13 +144,13 @@ def test_a_listing_has_folders_first_and_nothing_hidden_or_broken(tmp_path):
     (tmp_path / "z").mkdir()
     (tmp_path / "nowhere").symlink_to(tmp_path / "gone")
     (tmp_path / "loop").symlink_to(tmp_path / "loop")
-    assert [item.path.name for item in listing(tmp_path, True)] == ["z", "A.txt", "b.txt"]
-    assert [item.path.name for item in listing(tmp_path, False)] == ["z"]
+    assert [item.path.name for item in list_folder(tmp_path, True)] == ["z", "A.txt", "b.txt"]
+    assert [item.path.name for item in list_folder(tmp_path, False)] == ["z"]
 
 
 def test_a_name_that_is_not_unicode_can_still_be_shown():
-    assert shown("caf\udce9") == "caf\ufffd"
+    assert display_path("caf\udce9") == "caf\ufffd"
 
 
 def test_advice_to_add_an_option_is_left_out_of_the_apps_errors():
-    assert trouble(say("exports.exists", path="a.zip")) == "a.zip exists already."
+    assert error_message(say("exports.exists", path="a.zip")) == "a.zip exists already."

@@ -1,8 +1,8 @@
 from vestige.api.entries import Edit
-from vestige.api.learning import GetLearned
-from vestige.core.corrections import Correction
-from vestige.core.learning.lessons import Phrase
-from vestige.core.reading import Label
+from vestige.core.lessons import PhraseRule
+from vestige.core.reading.corrections import Correction
+from vestige.core.reading.readings import Label
+from vestige.features.learning.api import GetLearned
 
 
 def test_a_correction_leads_to_a_rule_whose_suggestion_takes_one_tap(stage):
@@ -19,7 +19,7 @@ def test_a_correction_leads_to_a_rule_whose_suggestion_takes_one_tap(stage):
     app.tap("Edit", "Deep Space", "Keep")
     app.sees("Kept, in your wording", "Forget")
     [kept] = stage.ask(GetLearned()).proposals
-    assert kept.rule.lesson == Phrase("soup brain", Label.DEEP_SPACE)
+    assert kept.rule.lesson == PhraseRule("soup brain", Label.DEEP_SPACE)
 
     app.tap("Apply to old entries")
     app.sees("Apply it to old entries?")

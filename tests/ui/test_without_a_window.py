@@ -7,7 +7,7 @@ import pytest
 from fontTools.ttLib import TTFont
 
 from vestige.ui import theme
-from vestige.ui.phrasing import trouble
+from vestige.ui.phrasing import error_message
 from vestige.wording import say
 
 INKS = [theme.INK, theme.SOFT, theme.FAINT, theme.MIST, theme.AMBER, theme.ALERT]
@@ -49,7 +49,7 @@ def test_every_icon_is_in_its_font():
 
 def test_advice_to_run_a_command_is_left_out_of_the_apps_errors():
     line = say("models.download.offline", host="the hub", name="whisper", profile="compact")
-    assert trouble(line) == "Can't reach the hub to download whisper."
+    assert error_message(line) == "Can't reach the hub to download whisper."
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere there is always a display")

@@ -7,12 +7,10 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from vestige.core.convergence import resolve
 from vestige.core.entries import Entry, Origin, Persona
-from vestige.core.follow_ups import follow_up
 from vestige.core.moments import Moment
-from vestige.core.observations import observe
-from vestige.core.reading import (
+from vestige.core.reading.convergence import resolve
+from vestige.core.reading.readings import (
     Care,
     Commitment,
     Fact,
@@ -23,6 +21,8 @@ from vestige.core.reading import (
     Lens,
     LensReading,
 )
+from vestige.core.voice.follow_ups import follow_up
+from vestige.core.voice.observations import observe
 from vestige.core.words import kebab
 
 DATA = Path(__file__).parents[2] / "training" / "data"

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from tests.voice.diary import answered, as_entry, entry, labelled
 from vestige.core.entries import Persona
-from vestige.core.reading import Commitment, Fact, FactKind, Flag, FlagKind, Label
+from vestige.core.reading.readings import Commitment, Fact, FactKind, Flag, FlagKind, Label
 
 
 def assert_well_answered(each):

@@ -1,6 +1,6 @@
 import pytest
 
-from vestige.core.excerpts import LONGEST, in_clause, trim
+from vestige.core.voice.excerpts import LONGEST, trim, widen_to_clause
 
 
 @pytest.mark.parametrize(
@@ -17,7 +17,7 @@ from vestige.core.excerpts import LONGEST, in_clause, trim
     ],
 )
 def test_a_phrase_is_quoted_with_its_clause_when_that_is_short_and_whole(text, phrase, quote):
-    assert in_clause(phrase, text) == quote
+    assert widen_to_clause(phrase, text) == quote
 
 
 def test_a_long_quote_is_cut_between_words():

@@ -1,8 +1,8 @@
 import pytest
 
 from vestige.core.entries import Persona
-from vestige.core.follow_ups import follow_up
-from vestige.core.reading import Care, Commitment, Fact, FactKind, Label, LensReading
+from vestige.core.reading.readings import Care, Commitment, Fact, FactKind, Label, LensReading
+from vestige.core.voice.follow_ups import follow_up
 from vestige.wording import lookup
 
 

@@ -4,8 +4,8 @@ from collections import Counter
 import pytest
 
 from vestige.core.entries import Persona
-from vestige.core.frames import Frame, Speaker
-from vestige.core.voice import Evidence, breaches
+from vestige.core.voice.frames import LineTemplate, Speaker
+from vestige.core.voice.guard import LineEvidence, breaches
 from vestige.wording import lookup
 
 QUOTED = ["task", "sleep", "meal"]
@@ -30,15 +30,15 @@ PAGES = {
 @pytest.mark.parametrize("words", ["x", 'I ALWAYS feel “{0}” because 7 "things"?!'])
 def test_every_frame_passes_the_guard(page, words):
     slots = dict.fromkeys(QUOTED, words) | dict.fromkeys(NAMED, "therapy 42")
-    evidence = Evidence((words,), ("therapy 42",))
-    lines = (Frame.parse(text).fill(slots) for _, text in PAGES[page])
+    evidence = LineEvidence((words,), ("therapy 42",))
+    lines = (LineTemplate.parse(text).fill(slots) for _, text in PAGES[page])
     assert {line: found for line in lines if (found := list(breaches(line, evidence)))} == {}
 
 
 @pytest.mark.parametrize("page", PAGES)
 def test_a_slot_of_the_users_words_stands_in_quotation_marks(page):
     for _, text in PAGES[page]:
-        for slot in Frame.parse(text).slots.intersection(QUOTED):
+        for slot in LineTemplate.parse(text).slots.intersection(QUOTED):
             assert text.count(f"{{{slot}}}") == text.count(f"“{{{slot}}}”"), text
 
 
@@ -51,7 +51,7 @@ def test_no_frame_is_written_twice_or_shared_by_two_personas(page):
 @pytest.mark.parametrize("page", PAGES)
 def test_no_frame_has_a_slot_for_any_other_words_or_speaks_of_the_machinery(page):
     for _, text in PAGES[page]:
-        assert Frame.parse(text).slots <= {*QUOTED, *NAMED}
+        assert LineTemplate.parse(text).slots <= {*QUOTED, *NAMED}
         assert not re.search("lens|vote|candidate", text, re.IGNORECASE)
 
 
@@ -70,7 +70,7 @@ def test_every_follow_up_is_one_question():
     ],
 )
 def test_a_quote_and_its_frame_share_their_punctuation(frame, cue, line):
-    assert Frame.parse(frame).fill({"cue": cue}) == line
+    assert LineTemplate.parse(frame).fill({"cue": cue}) == line
 
 
 @pytest.mark.parametrize("persona", Persona)

@@ -7,7 +7,7 @@ import pytest
 
 from tests.voice.diary import answered, entry
 from vestige.core.entries import Persona
-from vestige.core.reading import Commitment, Fact, FactKind, Label
+from vestige.core.reading.readings import Commitment, Fact, FactKind, Label
 
 GRAVE = [
     ("The notes are on the table. I'll do it eventually.", "I'll do it eventually"),

@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from vestige.core.voice import Evidence, breaches, guard, quotes_in
+from vestige.core.voice.guard import LineEvidence, breaches, guard, quotes_in
 
 TEXT = 'Slept 5 hours. I always feel awful because Sam says "you\'re a lot" and {shrugs}.'
 CLAIM = "Crashed in 9 entries on 4 days (2 Jan to 19 Jan)."
-EVIDENCE = Evidence((TEXT,), (CLAIM, "therapy", "tired", "web3", "'90s"))
+EVIDENCE = LineEvidence((TEXT,), (CLAIM, "therapy", "tired", "web3", "'90s"))
 
 BAD = {
     "inner_state": [
@@ -155,6 +155,6 @@ def test_a_draft_that_fails_or_is_blank_gives_way_to_the_framed_line():
 
 @given(st.lists(st.sampled_from([*"“”\"'‘’{}7 .!", "because", "always"]), min_size=1).map("".join))
 def test_no_exact_quote_is_censored(words):
-    line, evidence = f"You said “{words}”.", Evidence((words,))
+    line, evidence = f"You said “{words}”.", LineEvidence((words,))
     assert guard([line], evidence) == line
     assert quotes_in(line, evidence) == (words,)

@@ -7,8 +7,7 @@ from tests.voice.diary import answered, entry, revised
 from vestige.core.entries import ObservationKind as Kind
 from vestige.core.entries import Persona
 from vestige.core.moments import Moment
-from vestige.core.observations import observe, observe_again
-from vestige.core.reading import (
+from vestige.core.reading.readings import (
     Care,
     Commitment,
     Fact,
@@ -19,6 +18,7 @@ from vestige.core.reading import (
     Label,
     Verdict,
 )
+from vestige.core.voice.observations import observe, observe_again
 
 each_persona = pytest.mark.parametrize("persona", Persona)
 

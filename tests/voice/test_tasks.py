@@ -1,6 +1,6 @@
 import pytest
 
-from vestige.core.tasks import is_everyday_thing, is_ordinary_task
+from vestige.core.voice.tasks import is_everyday_thing, is_ordinary_task
 
 
 @pytest.mark.parametrize(

@@ -4,18 +4,19 @@ from contextlib import suppress
 
 import trio
 
-from vestige.actors.parts import Parts
 from vestige.core.errors import StoreTrouble
-from vestige.store import admission, backups, entries, erasure
+from vestige.runtime.context import EngineContext
+from vestige.store import entries, erasure
 from vestige.store.database import Store
+from vestige.store.integrity import backups, preflight
 
 FIRST_SECONDS = 5  # the start, and a first capture, have the disk to themselves
 EVERY_SECONDS = 120
 
 
-async def archivist(parts: Parts) -> None:
+async def archivist(context: EngineContext) -> None:
     """Every two minutes, finish any owed scrub and back up if due. Raise if damage is found."""
-    store, pause = parts.store, FIRST_SECONDS
+    store, pause = context.store, FIRST_SECONDS
     while True:
         with trio.move_on_after(pause):
             await store.doubted.wait()
@@ -23,7 +24,7 @@ async def archivist(parts: Parts) -> None:
         with suppress(StoreTrouble):  # a backup stays due, and damage shows as a doubt
             if store.doubted.is_set():
                 store.doubted = trio.Event()
-                damage = await store.beside(admission.diagnose, store.folder)
+                damage = await store.beside(preflight.diagnose, store.folder)
             else:
                 await erasure.scrub(store)  # one that the disk had no room for
                 await back_up_if_due(store)

@@ -11,25 +11,27 @@ import outcome
 import trio
 from aiosqlite import Connection
 
-from vestige.actors.channels import Request, already_waiting, failing
-from vestige.actors.parts import Parts
-from vestige.api.captures import AddAudio, AddText, Ending, EndTake, Record, Take
+from vestige.api.captures import AddAudio, AddText, Ending, EndTake, RecordTake, Take
 from vestige.api.events import EntryChanged, Listening, Stage
-from vestige.core.audio import BYTES_PER_SECOND, TAKE_SECONDS, level
+from vestige.core.audio import BYTES_PER_SECOND, TAKE_SECONDS, peak_level
 from vestige.core.entries import Entry, Persona, Recording, clean_text, new_id
 from vestige.core.errors import DeviceTrouble, Refused
 from vestige.core.moments import Moment, parse_moment
 from vestige.core.settings import parse_choice
 from vestige.device.audio_files import decode
-from vestige.store import drafts, queue, recordings, settings
+from vestige.runtime.channels import Request, already_waiting, replying_with_errors
+from vestige.runtime.context import EngineContext
+from vestige.store import drafts, settings
+from vestige.store.audio import recordings
+from vestige.store.work import queue
 
 MOST_TOGETHER = 256
 TAKE_BYTES = TAKE_SECONDS * BYTES_PER_SECOND
 
 
-async def capture(inbox: trio.MemoryReceiveChannel[Request], parts: Parts) -> None:
+async def capture(inbox: trio.MemoryReceiveChannel[Request], context: EngineContext) -> None:
     """Serve capture requests: save texts in the order they came, and audio alongside them."""
-    recorder = _Recorder(parts)
+    recorder = _Recorder(context)
     async with trio.open_nursery() as nursery:
         async for first in inbox:
             texts = []
@@ -38,8 +40,8 @@ async def capture(inbox: trio.MemoryReceiveChannel[Request], parts: Parts) -> No
                     case AddText():
                         texts.append(request)
                     case AddAudio():
-                        nursery.start_soon(request.answer, partial(_add_audio, parts))
-                    case Record():
+                        nursery.start_soon(request.answer, partial(_add_audio, context))
+                    case RecordTake():
                         recorder.expect_take()
                         nursery.start_soon(request.answer, recorder.record)
                     case EndTake():
@@ -47,27 +49,27 @@ async def capture(inbox: trio.MemoryReceiveChannel[Request], parts: Parts) -> No
             if texts:
                 behind = inbox.statistics()
                 waiting = len(texts) + behind.current_buffer_used + behind.tasks_waiting_send
-                await _add_texts(parts, texts, waiting)
+                await _add_texts(context, texts, waiting)
 
 
-async def _add_texts(parts: Parts, requests: list[Request], waiting: int) -> None:
+async def _add_texts(context: EngineContext, requests: list[Request], waiting: int) -> None:
     """Save several texts in one transaction and reply to each, so a burst costs few disk waits."""
     valid: list[Request] = []
     typed: list[queue.Typed] = []
-    now = parts.host.now()
+    now = context.host.now()
     for request in requests:
-        with failing(request):
+        with replying_with_errors(request):
             call = cast(AddText, request.call)
             typed.append((clean_text(call.text), *_parse_time_and_persona(call, now)))
             valid.append(request)
-    with failing(*valid):
+    with replying_with_errors(*valid):
         from_draft = any(cast(AddText, request.call).from_draft for request in valid)
-        saved = await parts.store.write(_save_typed, typed, from_draft) if typed else []
+        saved = await context.store.write(_save_typed, typed, from_draft) if typed else []
         for request, entry in zip(valid, saved, strict=True):
             request.reply.send_nowait(outcome.Value(entry))
-            parts.meter.note(Stage.CAPTURING, request.made, waiting)
-            parts.events.publish(EntryChanged(entry))
-            parts.bells[Stage.READING].ring()
+            context.timer.note(Stage.CAPTURING, request.made, waiting)
+            context.events.publish(EntryChanged(entry))
+            context.bells[Stage.READING].ring()
 
 
 async def _save_typed(db: Connection, typed: list[queue.Typed], from_draft: bool) -> list[Entry]:
@@ -77,26 +79,26 @@ async def _save_typed(db: Connection, typed: list[queue.Typed], from_draft: bool
     return await queue.add(db, typed)
 
 
-async def _add_audio(parts: Parts, call: AddAudio) -> Recording:
+async def _add_audio(context: EngineContext, call: AddAudio) -> Recording:
     """Decode an audio file into a new recording, and queue it to be transcribed."""
-    recording = Recording(new_id(), new_id(), *await _time_and_persona(parts, call), live=False)
-    blocks = decode(Path(call.path), parts.host.decoder)
+    recording = Recording(new_id(), new_id(), *await _time_and_persona(context, call), live=False)
+    blocks = decode(Path(call.path), context.host.decoder)
     try:
-        async with _writing_audio(parts, recording) as append:
+        async with _writing_audio(context, recording) as append:
             while block := await trio.to_thread.run_sync(next, blocks, b""):
                 append(block)
     except Exception:  # the user still has the file, and half of it would pass for the whole
-        await parts.discard_recording(recording.id)
+        await context.discard_recording(recording.id)
         raise
-    parts.bells[Stage.TRANSCRIBING].ring()
+    context.bells[Stage.TRANSCRIBING].ring()
     return recording
 
 
 class _Recorder:
     """Records takes from the microphone, one at a time."""
 
-    def __init__(self, parts: Parts) -> None:
-        self._parts = parts
+    def __init__(self, context: EngineContext) -> None:
+        self._context = context
         self._turn = trio.Lock()
         self._ending: Ending | None = None
 
@@ -112,37 +114,37 @@ class _Recorder:
         """Ask the take in progress to stop, or to be cancelled."""
         self._ending = Ending.STOPPED if call.keep else Ending.CANCELLED
 
-    async def record(self, call: Record) -> Take:
+    async def record(self, call: RecordTake) -> Take:
         """Record one take, and discard it if cancelled. Refused while another is in progress."""
         if self._turn.locked():
             raise Refused("errors.already_recording")
         async with self._turn:
             take = await self._take(call)
         if take.ending is Ending.CANCELLED:
-            await self._parts.discard_recording(take.recording.id)
+            await self._context.discard_recording(take.recording.id)
         elif take.ending is Ending.CAP:
-            await self._parts.host.microphone.signal()
+            await self._context.host.microphone.signal()
         return take
 
-    async def _take(self, call: Record) -> Take:
+    async def _take(self, call: RecordTake) -> Take:
         """Write the microphone's sound to a new recording until the take ends."""
-        parts = self._parts
+        context = self._context
         if before := call.after:
             recording = Recording(new_id(), before.entry, before.moment, before.persona, live=True)
         else:
             recording = Recording(
-                new_id(), new_id(), *await _time_and_persona(parts, call), live=True
+                new_id(), new_id(), *await _time_and_persona(context, call), live=True
             )
         async with (
-            parts.host.microphone.listen() as blocks,
-            _writing_audio(parts, recording) as append,
+            context.host.microphone.listen() as blocks,
+            _writing_audio(context, recording) as append,
         ):
-            parts.bells[Stage.TRANSCRIBING].ring()
+            context.bells[Stage.TRANSCRIBING].ring()
             ending = await self._listen(blocks, append)
             if ending is Ending.CANCELLED:  # before the tape ends, or its words would be kept
-                await parts.store.write(recordings.remove, recording.id)
+                await context.store.write(recordings.remove, recording.id)
             elif ending is not Ending.STOPPED:
-                await parts.store.write(recordings.note_cut_off, recording.id)
+                await context.store.write(recordings.note_cut_off, recording.id)
         return Take(recording, ending)
 
     async def _listen(
@@ -154,7 +156,7 @@ class _Recorder:
             async for block in blocks:
                 append(block[:room])
                 room = max(room - len(block), 0)
-                self._parts.events.publish(Listening(level(block), room / BYTES_PER_SECOND))
+                self._context.events.publish(Listening(peak_level(block), room / BYTES_PER_SECOND))
                 if self._ending or not room:
                     return self._ending or Ending.CAP
         except DeviceTrouble:
@@ -164,24 +166,26 @@ class _Recorder:
 
 @asynccontextmanager
 async def _writing_audio(
-    parts: Parts, recording: Recording
+    context: EngineContext, recording: Recording
 ) -> AsyncIterator[Callable[[bytes], None]]:
     """Register a recording, yield a function that appends audio, and then mark it complete."""
-    with parts.tapes.growing(recording.id) as append:
-        await parts.store.write(recordings.begin, recording, parts.owner)
+    with context.audio_files.growing(recording.id) as append:
+        await context.store.write(recordings.begin, recording, context.owner)
         yield append
-    await parts.tapes.flush(recording.id)
-    await parts.store.write(recordings.seal, recording.id)
+    await context.audio_files.flush(recording.id)
+    await context.store.write(recordings.seal, recording.id)
 
 
-async def _time_and_persona(parts: Parts, call: AddAudio | Record) -> tuple[Moment, Persona]:
+async def _time_and_persona(
+    context: EngineContext, call: AddAudio | RecordTake
+) -> tuple[Moment, Persona]:
     """Return the time and persona for a recording, with the user's usual persona as default."""
-    moment, persona = _parse_time_and_persona(call, parts.host.now())
-    return moment, persona or (await parts.store.read(settings.load)).persona
+    moment, persona = _parse_time_and_persona(call, context.host.now())
+    return moment, persona or (await context.store.read(settings.load)).persona
 
 
 def _parse_time_and_persona(
-    call: AddText | AddAudio | Record, now: dt.datetime
+    call: AddText | AddAudio | RecordTake, now: dt.datetime
 ) -> tuple[Moment, Persona | None]:
     """Parse the time (by default, now) and the persona that a call gives."""
     moment = Moment.of(now) if call.at is None else parse_moment(call.at, now.tzinfo or dt.UTC)

@@ -11,39 +11,39 @@ import trio
 from aiosqlite import Connection
 from msgspec.structs import replace
 
-from vestige.actors.parts import Parts
-from vestige.actors.writer import TitleKey, write_titles
 from vestige.api.events import EntryChanged, PatternsChanged, Stage
 from vestige.core.entries import Entry
 from vestige.core.patterns.pattern import Pattern
+from vestige.operations.model_lines import TitleKey, write_titles
+from vestige.runtime.context import EngineContext
 from vestige.store import matching, patterns
 
 
-async def detector(parts: Parts) -> None:
+async def detector(context: EngineContext) -> None:
     """Each time it is woken, link newly read entries to patterns and give them callouts."""
     while True:
         began = trio.current_time()
-        if parts.profile.writes:
-            changed = await _match_with_model_titles(parts)
+        if context.profile.writes:
+            changed = await _match_with_model_titles(context)
         else:
-            changed = await parts.store.write(matching.match, parts.host.now())
+            changed = await context.store.write(matching.match, context.host.now())
         if changed is not None:
-            parts.meter.note(Stage.DETECTING, began)
+            context.timer.note(Stage.DETECTING, began)
             for entry in changed:
-                parts.events.publish(EntryChanged(entry))
-            parts.events.publish(PatternsChanged())
-        parts.bells[Stage.SCREENING].ring()
-        parts.bells[Stage.INDEXING].ring()
-        await parts.bells[Stage.DETECTING].wait()
+                context.events.publish(EntryChanged(entry))
+            context.events.publish(PatternsChanged())
+        context.bells[Stage.SCREENING].ring()
+        context.bells[Stage.INDEXING].ring()
+        await context.bells[Stage.DETECTING].wait()
 
 
-async def _match_with_model_titles(parts: Parts) -> list[Entry] | None:
+async def _match_with_model_titles(context: EngineContext) -> list[Entry] | None:
     """Match, and have the model write a title for each pattern that this brings to the list."""
-    profile, now = parts.profile, parts.host.now()
+    profile, now = context.profile, context.host.now()
     titles: dict[TitleKey, str] = {}
-    _, new = await parts.store.rehearse(_match_and_retitle, now, titles)
+    _, new = await context.store.rehearse(_match_and_retitle, now, titles)
     titles = await write_titles(profile, [pattern for pattern in new if pattern.listed])
-    changed, _ = await parts.store.write(_match_and_retitle, now, titles)
+    changed, _ = await context.store.write(_match_and_retitle, now, titles)
     return changed
 
 

@@ -10,18 +10,20 @@ import trio
 from msgspec.structs import replace
 
 from vestige.actors.lens_worker import read_with_every_lens
-from vestige.actors.parts import Parts
-from vestige.actors.writer import write_all
 from vestige.api.events import EntryChanged, RecordingEnded, Stage
-from vestige.core.briefs import Form, follow_up_brief
-from vestige.core.care import vote_on_care
 from vestige.core.entries import Recording
-from vestige.core.errors import ModelTrouble, Refused, VestigeError, sole
-from vestige.core.jobs import describe, survivors
-from vestige.core.reading import Care, Lens, LensReading
+from vestige.core.errors import ModelTrouble, Refused, VestigeError, unwrap_group
+from vestige.core.reading.care import vote_on_care
+from vestige.core.reading.jobs import describe_error, successful_readings
+from vestige.core.reading.readings import Care, Lens, LensReading
+from vestige.core.voice.briefs import LineKind, follow_up_brief
 from vestige.device.audio_files import decode
-from vestige.device.crashes import without_words
-from vestige.store import imports, recordings, revisions
+from vestige.device.crashes import redacted_traceback
+from vestige.operations.model_lines import write_all
+from vestige.runtime.context import EngineContext
+from vestige.store import revisions
+from vestige.store.audio import recordings
+from vestige.store.transfer import imports
 
 AT_ONCE = 2  # so that a long file never holds up a take
 BLOCKS_AT_ONCE = 50
@@ -29,16 +31,16 @@ BLOCKS_AT_ONCE = 50
 log = logging.getLogger(__name__)
 
 
-async def foreground(parts: Parts, with_backlog: bool) -> None:
+async def foreground(context: EngineContext, with_backlog: bool) -> None:
     """Claim waiting recordings and transcribe them, up to AT_ONCE at a time."""
-    bell = parts.bells[Stage.TRANSCRIBING]
+    bell = context.bells[Stage.TRANSCRIBING]
     places = trio.Semaphore(AT_ONCE)
-    claim = partial(parts.store.write, recordings.claim, parts.owner, with_backlog)
+    claim = partial(context.store.write, recordings.claim, context.owner, with_backlog)
 
     async def process(recording: Recording) -> None:
-        with parts.meter.timing(Stage.TRANSCRIBING):
-            await _transcribe(parts, recording)
-        parts.events.publish(RecordingEnded(recording.id))
+        with context.timer.timing(Stage.TRANSCRIBING):
+            await _transcribe(context, recording)
+        context.events.publish(RecordingEnded(recording.id))
         places.release()
         bell.ring()  # another try, or the entry's next take, may be due
 
@@ -48,69 +50,77 @@ async def foreground(parts: Parts, with_backlog: bool) -> None:
             while not (recording := await claim()):
                 await bell.wait()
             nursery.start_soon(process, recording)
-            nursery.start_soon(_warm_lenses, parts)
+            nursery.start_soon(_warm_lenses, context)
 
 
-async def _transcribe(parts: Parts, recording: Recording) -> None:
+async def _transcribe(context: EngineContext, recording: Recording) -> None:
     """Transcribe a recording and save its entry and follow-up, or record its silence or failure."""
-    store, profile = parts.store, parts.profile
+    store, profile = context.store, context.profile
     asks = profile.writes and not recording.source
-    ask = Form.FOLLOW_UP.instructions(recording.persona) if asks else None
+    ask = LineKind.FOLLOW_UP.instructions(recording.persona) if asks else None
     try:
-        original = parts.tapes.original(recording.id)
-        audio = _decoded(original, parts) if recording.source else parts.tapes.follow(recording.id)
+        original = context.audio_files.original(recording.id)
+        audio = (
+            _decoded(original, context)
+            if recording.source
+            else context.audio_files.follow(recording.id)
+        )
         heard = await profile.transcribe(audio, anyway=recording.anyway, ask=ask)
     except Exception as failure:
-        if isinstance(error := sole(failure), VestigeError) and not isinstance(error, Refused):
+        if isinstance(error := unwrap_group(failure), VestigeError) and not isinstance(
+            error, Refused
+        ):
             raise
-        failed = replace(recording, attempts=recording.attempts + 1, last_error=describe(error))
+        failed = replace(
+            recording, attempts=recording.attempts + 1, last_error=describe_error(error)
+        )
         await store.write(recordings.put_back, failed)
         return
     if text := heard.text:
-        glance = None if recording.source else await _quick_reading(parts, text)
+        glance = None if recording.source else await _quick_reading(context, text)
         draft = heard.question
         if asks and not draft and glance and glance.care is Care.LIGHT:
             briefs = {text: follow_up_brief(text, recording.persona)}
             draft = (await write_all(profile, briefs, urgent=True)).get(text)
         if entry := await store.write(revisions.add_transcript, recording, text, glance, draft):
-            parts.events.publish(EntryChanged(entry))
-            parts.bells[Stage.READING].ring()
-        parts.tapes.delete(recording.id)
+            context.events.publish(EntryChanged(entry))
+            context.bells[Stage.READING].ring()
+        context.audio_files.delete(recording.id)
     elif recording.live and not recording.anyway:
         await store.write(recordings.put_back, replace(recording, unheard=True))
     else:
         if recording.source:
             await store.write(imports.note_silence, recording)
-        await parts.discard_recording(recording.id)
+        await context.discard_recording(recording.id)
 
 
-async def _decoded(path: Path, parts: Parts) -> AsyncIterator[bytes]:
+async def _decoded(path: Path, context: EngineContext) -> AsyncIterator[bytes]:
     """Yield an audio file's PCM, decoding it on a thread."""
-    blocks = decode(path, parts.host.decoder)
+    blocks = decode(path, context.host.decoder)
     while block := await trio.to_thread.run_sync(b"".join, islice(blocks, BLOCKS_AT_ONCE)):
         yield block
 
 
-async def _warm_lenses(parts: Parts) -> None:
+async def _warm_lenses(context: EngineContext) -> None:
     """Load the lenses while the user speaks. A failure is left for the reading to report."""
-    for profile in dict.fromkeys((parts.profiles.compact, parts.profile)):
+    for profile in dict.fromkeys((context.profiles.compact, context.profile)):
         try:
             await profile.load()
         except VestigeError:
             continue
         except Exception as error:
-            log.error("loading the lenses crashed with this:\n%s", without_words(error))
+            log.error("loading the lenses crashed with this:\n%s", redacted_traceback(error))
 
 
-async def _quick_reading(parts: Parts, text: str) -> LensReading | None:
+async def _quick_reading(context: EngineContext, text: str) -> LensReading | None:
     """Read a transcript quickly for its follow-up: Inferential's reading, with the agreed care.
 
     A transcript is never held back for want of one: it then gets no question.
     """
     try:
-        [results] = await read_with_every_lens(parts.profiles.compact, [text])
+        [results] = await read_with_every_lens(context.profiles.compact, [text])
     except ModelTrouble:
         return None
-    lenses = survivors(results)
+    lenses = successful_readings(results)
     glance = lenses.get(Lens.INFERENTIAL)
     return glance and replace(glance, care=vote_on_care(text, lenses))

@@ -2,29 +2,30 @@
 
 import trio
 
-from vestige.actors.parts import Parts
 from vestige.api.events import Indexed, Stage
-from vestige.store import counters, indexes, queue
+from vestige.runtime.context import EngineContext
+from vestige.store import indexes
+from vestige.store.work import counters, queue
 
 BATCH_ENTRIES = 128
 BATCH_CHARACTERS = 16_000
 
 
-async def indexer(parts: Parts) -> None:
+async def indexer(context: EngineContext) -> None:
     """Make search vectors a batch at a time, and sleep while entries wait to be read."""
     while True:
-        if await parts.store.read(queue.has_work, True) or not await index_some(parts):
-            await parts.bells[Stage.INDEXING].wait()
+        if await context.store.read(queue.has_work, True) or not await index_some(context):
+            await context.bells[Stage.INDEXING].wait()
 
 
-async def index_some(parts: Parts) -> bool:
+async def index_some(context: EngineContext) -> bool:
     """Make search vectors for the latest batch that lacks them. Return False if none did."""
-    texts = await parts.store.read(indexes.unindexed, BATCH_ENTRIES, BATCH_CHARACTERS)
+    texts = await context.store.read(indexes.unindexed, BATCH_ENTRIES, BATCH_CHARACTERS)
     if texts:
         began = trio.current_time()
-        waiting = await parts.store.read(counters.waiting, Stage.INDEXING)
-        vectors = await parts.profile.embed(list(texts.values()))
-        await parts.store.write(indexes.add_vectors, texts, vectors)
-        parts.meter.note(Stage.INDEXING, began, waiting)
-        parts.events.publish(Indexed())
+        waiting = await context.store.read(counters.waiting, Stage.INDEXING)
+        vectors = await context.profile.embed(list(texts.values()))
+        await context.store.write(indexes.add_vectors, texts, vectors)
+        context.timer.note(Stage.INDEXING, began, waiting)
+        context.events.publish(Indexed())
     return bool(texts)

@@ -6,14 +6,14 @@ import msgspec
 import trio
 from msgspec.structs import replace
 
-from vestige.actors.parts import Parts
 from vestige.api.events import LensFinished
-from vestige.core.convergence import grounded
 from vestige.core.entries import MAX_ATTEMPTS
-from vestige.core.errors import ModelTrouble, ungrouped
-from vestige.core.jobs import Attempted, Job, LensResults, describe
-from vestige.core.reading import Known, Lens, LensReading
+from vestige.core.errors import ModelTrouble, unwrapping_groups
+from vestige.core.reading.convergence import is_grounded
+from vestige.core.reading.jobs import Job, LensOutcome, LensResults, describe_error
+from vestige.core.reading.readings import KnownPattern, Lens, LensReading
 from vestige.models.profile import Profile
+from vestige.runtime.context import EngineContext
 from vestige.wording import say
 
 
@@ -21,19 +21,19 @@ async def lens_worker(
     lens: Lens,
     jobs: trio.MemoryReceiveChannel[Job],
     results: trio.MemorySendChannel[LensResults],
-    parts: Parts,
+    context: EngineContext,
 ) -> None:
     """Read each job that arrives through one lens, and send the results to the resolver."""
     async for job in jobs:
-        profile = parts.profiles.of(job.profile)
+        profile = context.profiles.of(job.profile)
         read = await read_batch(profile, lens, list(job.texts.values()), job.known)
-        parts.events.publish(LensFinished(lens, tuple(job.texts)))
+        context.events.publish(LensFinished(lens, tuple(job.texts)))
         await results.send(LensResults(job, lens, dict(zip(job.texts, read, strict=True))))
 
 
 async def read_batch(
-    profile: Profile, lens: Lens, texts: Sequence[str], known: Sequence[Known] = ()
-) -> list[Attempted]:
+    profile: Profile, lens: Lens, texts: Sequence[str], known: Sequence[KnownPattern] = ()
+) -> list[LensOutcome]:
     """Read the texts together, then retry each failure alone, so that one can't sink the rest."""
     results = await _attempt(profile, lens, texts, known)
     for index, text in enumerate(texts):
@@ -46,7 +46,7 @@ async def read_batch(
 
 async def read_with_every_lens(
     profile: Profile, texts: Sequence[str]
-) -> list[dict[Lens, Attempted]]:
+) -> list[dict[Lens, LensOutcome]]:
     """Read texts with all three lenses, outside the queue, and return each text's results."""
     await profile.load()
     by_lens = [await read_batch(profile, lens, texts) for lens in Lens]
@@ -56,18 +56,18 @@ async def read_with_every_lens(
 async def read_together(
     profile: Profile,
     text: str,
-    known: Sequence[Known] = (),
+    known: Sequence[KnownPattern] = (),
     finished: Callable[[Lens], None] = lambda lens: None,
-) -> dict[Lens, Attempted]:
+) -> dict[Lens, LensOutcome]:
     """Read one text with all three lenses at once, outside the queue."""
-    results: dict[Lens, Attempted] = {}
+    results: dict[Lens, LensOutcome] = {}
 
     async def read(lens: Lens) -> None:
         [results[lens]] = await read_batch(profile, lens, [text], known)
         finished(lens)
 
     await profile.load()
-    with ungrouped():
+    with unwrapping_groups():
         async with trio.open_nursery() as nursery:
             for lens in Lens:
                 nursery.start_soon(read, lens)
@@ -75,12 +75,12 @@ async def read_together(
 
 
 async def _attempt(
-    profile: Profile, lens: Lens, texts: Sequence[str], known: Sequence[Known]
-) -> list[Attempted]:
+    profile: Profile, lens: Lens, texts: Sequence[str], known: Sequence[KnownPattern]
+) -> list[LensOutcome]:
     """Read texts once. A timeout, a crash or a quote that isn't in the text is a failed result."""
 
-    def failure(why: str) -> Attempted:
-        return Attempted(None, error=f"{lens}: {why}")
+    def failure(why: str) -> LensOutcome:
+        return LensOutcome(None, error=f"{lens}: {why}")
 
     try:
         with trio.fail_after(profile.patience):
@@ -88,7 +88,9 @@ async def _attempt(
         # As the store will: one that it couldn't read back would take the whole history with it.
         readings = msgspec.json.decode(msgspec.json.encode(readings), type=list[LensReading])
         return [
-            Attempted(reading) if grounded(reading, text) else failure(say("verdicts.unread_quote"))
+            LensOutcome(reading)
+            if is_grounded(reading, text)
+            else failure(say("verdicts.unread_quote"))
             for reading, text in zip(readings, texts, strict=True)
         ]
     except ModelTrouble:
@@ -96,4 +98,4 @@ async def _attempt(
     except trio.TooSlowError:
         return [failure(say("verdicts.too_slow", seconds=profile.patience))] * len(texts)
     except Exception as error:
-        return [failure(describe(error))] * len(texts)
+        return [failure(describe_error(error))] * len(texts)

@@ -1,7 +1,7 @@
 """The resolver: gathers a job's three lens results, and saves each entry's verdicts.
 
-Its rules are `with_job`, which says whether an entry is read or failed, and `standing_reading`,
-which `readings.keep` calls for the lenses' vote with the user's corrections on top.
+Its rules are `with_job`, which says whether an entry is read or failed, and `final_reading`,
+which `readings.save` calls for the lenses' vote with the user's corrections on top.
 """
 
 from collections.abc import Mapping
@@ -9,35 +9,36 @@ from collections.abc import Mapping
 import trio
 from aiosqlite import Connection
 
-from vestige.actors.parts import Parts
-from vestige.actors.writer import ObservationKey, with_observations, write_observations
 from vestige.api.events import EntryChanged, Stage
 from vestige.core.entries import Entry
-from vestige.core.jobs import Attempted, Job, LensResults, with_job
-from vestige.core.reading import Lens
-from vestige.store import counters, entries, queue, readings
+from vestige.core.reading.jobs import Job, LensOutcome, LensResults, with_job
+from vestige.core.reading.readings import Lens
+from vestige.operations.model_lines import ObservationKey, with_observations, write_observations
+from vestige.runtime.context import EngineContext
+from vestige.store import entries, readings
+from vestige.store.work import counters, queue
 
-ByLens = Mapping[Lens, Mapping[str, Attempted]]  # and then by entry id
+ByLens = Mapping[Lens, Mapping[str, LensOutcome]]  # and then by entry id
 
 
 async def resolver(
     results: trio.MemoryReceiveChannel[LensResults],
     resolved: trio.MemorySendChannel[Job],
-    parts: Parts,
+    context: EngineContext,
 ) -> None:
     """Wait for all three lenses to report on a job, save its readings, and wake the detector."""
     while True:
         reports = [await results.receive() for _ in Lens]
         job = reports[0].job
         by_lens = {report.lens: report.results for report in reports}
-        profile = parts.profiles.of(job.profile)
+        profile = context.profiles.of(job.profile)
         lines: dict[ObservationKey, str] = {}
         if profile.writes:
-            rehearsed = await parts.store.rehearse(_resolve, parts.owner, job, by_lens, lines)
+            rehearsed = await context.store.rehearse(_resolve, context.owner, job, by_lens, lines)
             lines = await write_observations(profile, rehearsed)
-        for entry in await parts.store.write(_resolve, parts.owner, job, by_lens, lines):
-            parts.events.publish(EntryChanged(entry))
-        parts.bells[Stage.DETECTING].ring()
+        for entry in await context.store.write(_resolve, context.owner, job, by_lens, lines):
+            context.events.publish(EntryChanged(entry))
+        context.bells[Stage.DETECTING].ring()
         await resolved.send(job)
 
 
@@ -56,7 +57,7 @@ async def _resolve(
     retries = sum(each.attempts - 1 for lens in by_lens.values() for each in lens.values())
     await counters.note_depth(db, Stage.READING, retries)
     await queue.release(db, owner, False)
-    saved = await readings.keep(db, read)
+    saved = await readings.save(db, read)
     await counters.note_depth(db, Stage.DETECTING)
     if lines:
         saved = [with_observations(entry, lines) for entry in saved]

@@ -41,7 +41,7 @@ class Take(Struct, frozen=True):
     ending: Ending
 
 
-class Record(Call[Take], frozen=True):
+class RecordTake(Call[Take], frozen=True):
     """Record one take from the microphone, and return when it ends.
 
     With `after`, the words are added to that earlier take's entry.

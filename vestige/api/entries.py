@@ -1,8 +1,8 @@
 """Calls that look at entries, correct them or have them read again."""
 
 from vestige.api.call import Call
-from vestige.core.corrections import Correction, Reeval
 from vestige.core.entries import Entry
+from vestige.core.reading.corrections import Correction, Reeval
 
 
 class History(Call[list[Entry]], frozen=True):

@@ -4,10 +4,10 @@ If the disk has no room for that, the deletion stands all the same, and `IsScrub
 """
 
 from vestige.api.call import Call
-from vestige.core.entries import Deleted, Entry
+from vestige.core.entries import DeletedEntry, Entry
 
 
-class Delete(Call[Deleted], frozen=True):
+class Delete(Call[DeletedEntry], frozen=True):
     """Delete one entry, and return what an Undelete needs."""
 
     entry: str
@@ -16,7 +16,7 @@ class Delete(Call[Deleted], frozen=True):
 class Undelete(Call[Entry], frozen=True):
     """Put back a deleted entry. Only whoever still holds the result of its Delete can."""
 
-    deleted: Deleted
+    deleted: DeletedEntry
 
 
 class Erase(Call[int], frozen=True):

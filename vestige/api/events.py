@@ -3,8 +3,8 @@
 from msgspec import Struct
 
 from vestige.core.entries import Entry
-from vestige.core.model_status import Fetching
-from vestige.core.reading import Lens
+from vestige.core.profiles import FetchProgress
+from vestige.core.reading.readings import Lens
 from vestige.core.stages import Stage as Stage
 
 
@@ -84,7 +84,7 @@ class Indexed(Event, frozen=True):
 class FetchingModel(Event, frozen=True):
     """Progress of a model's download or conversion."""
 
-    progress: Fetching
+    progress: FetchProgress
 
 
 class Stalled(Event, frozen=True):

@@ -53,7 +53,7 @@ class RenewKeptExport(Call[KeptExport | None], frozen=True):
     """Update the automatic export now. A failure to write is in the result, and isn't raised."""
 
 
-class Step(StrEnum):
+class ExchangeStep(StrEnum):
     """The part of an import or export that is under way."""
 
     STORING = "storing"
@@ -64,7 +64,7 @@ class Step(StrEnum):
 class Exchanging(Event, frozen=True):
     """Progress on an Import or an Export. The reading that follows is told by CatchingUp."""
 
-    step: Step
+    step: ExchangeStep
     done: int
     total: int
 

@@ -5,8 +5,7 @@ the device has is refused, unless `anyway`.
 """
 
 from vestige.api.call import Call
-from vestige.core.model_status import Inventory, ModelStatus, ProfileStatus
-from vestige.core.profiles import Shipped
+from vestige.core.profiles import Inventory, ModelStatus, ProfileStatus, ShippedProfile
 
 
 class ListModels(Call[list[ModelStatus]], frozen=True):
@@ -50,4 +49,4 @@ class RemoveModels(Call[None], frozen=True):
     If the profile is in use, compact takes its place. A user's own file is never deleted.
     """
 
-    profile: str = Shipped.COMPACT
+    profile: str = ShippedProfile.COMPACT

@@ -11,44 +11,44 @@ from vestige.api.call import Call
 from vestige.core.entries import Persona
 from vestige.core.patterns.charts import Drift, WeekMap
 from vestige.core.patterns.lifecycle import Move
-from vestige.core.patterns.looking_back import Offer
+from vestige.core.patterns.looking_back import LookBackOffer
 from vestige.core.patterns.pattern import Pattern
-from vestige.core.patterns.quotes import Quote
-from vestige.core.roast.lines import Roast
+from vestige.core.patterns.quotes import PatternQuote
+from vestige.core.voice.roast.lines import Roast
 
 
-class Sourced(Struct, frozen=True):
+class QuotedPattern(Struct, frozen=True):
     """A pattern with its entries' words, newest first."""
 
     pattern: Pattern
-    quotes: list[Quote]
+    quotes: list[PatternQuote]
 
 
-class Survey(Struct, frozen=True):
+class PatternSurvey(Struct, frozen=True):
     """The list of patterns, with a summary of those that were left off it."""
 
-    patterns: list[Sourced]
+    patterns: list[QuotedPattern]
     day: dt.date  # the one that the window looks back from
     crowded_out: int
     folded: dict[str, list[str]]  # by a pattern's id, the titles of the active ones under it
-    offer: Offer | None
+    offer: LookBackOffer | None
 
 
-class ListPatterns(Call[list[Sourced]], frozen=True):
+class ListPatterns(Call[list[QuotedPattern]], frozen=True):
     """List the active patterns, best first, each with its latest few quotes."""
 
     everything: bool = False
     as_of: str | None = None
 
 
-class SurveyPatterns(Call[Survey], frozen=True):
+class SurveyPatterns(Call[PatternSurvey], frozen=True):
     """As ListPatterns, with a summary of those that were left off the list."""
 
     everything: bool = False
     as_of: str | None = None
 
 
-class GetPattern(Call[Sourced], frozen=True):
+class GetPattern(Call[QuotedPattern], frozen=True):
     """Get one pattern, with a quote from each of its entries."""
 
     pattern: str

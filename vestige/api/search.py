@@ -3,17 +3,17 @@
 from msgspec import Struct
 
 from vestige.api.call import Call
-from vestige.core.search import Found
+from vestige.core.search import SearchHit
 
 
-class Results(Struct, frozen=True):
+class SearchResults(Struct, frozen=True):
     """The entries that a search found."""
 
-    found: list[Found]
+    found: list[SearchHit]
     words_only: int  # how many entries could be searched only by their words
 
 
-class Search(Call[Results], frozen=True):
+class Search(Call[SearchResults], frozen=True):
     """Find entries: first those with all the words or that tag, then those near in meaning."""
 
     query: str

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from vestige.api.call import Call
-from vestige.core.entries import Entry, Queue, Recording
+from vestige.core.entries import Entry, QueueStatus, Recording
 
 
 class AwaitTranscript(Call[Entry | None], frozen=True):
@@ -28,8 +28,8 @@ class CaughtUp(Struct, frozen=True):
 class CatchUp(Call[CaughtUp], frozen=True):
     """Finish all that waits or was interrupted. Needs an engine with `Duty.EVERYTHING`."""
 
-    since: Queue | None = None  # count from this earlier look at the queue, and not from now
+    since: QueueStatus | None = None  # count from this earlier look at the queue, and not from now
 
 
-class GetQueue(Call[Queue], frozen=True):
+class GetQueue(Call[QueueStatus], frozen=True):
     """Count the entries that are read, waiting and failed, and list waiting recordings."""

@@ -10,13 +10,13 @@ from rich.padding import Padding
 from rich.text import Text
 
 from vestige.cli.terminal import console, dotted, grid, one_line, text
-from vestige.core.care import why_quiet
-from vestige.core.corrections import Reeval, advised
 from vestige.core.entries import Entry, Status
-from vestige.core.learning.lessons import kind_of, title
+from vestige.core.lessons import lesson_kind, lesson_title
 from vestige.core.moments import Moment, short_date, weekday_name
-from vestige.core.reading import Commitment, Field, Label, LensReading, Verdict
-from vestige.core.search import Found
+from vestige.core.reading.care import why_quiet
+from vestige.core.reading.corrections import Reeval, advised
+from vestige.core.reading.readings import Commitment, Field, Label, LensReading, Verdict
+from vestige.core.search import SearchHit
 from vestige.wording import amount, say
 
 EXCERPT = 240
@@ -80,7 +80,7 @@ def history(entries: Sequence[Entry], today: dt.date) -> RenderableType:
     return Group(*lines)
 
 
-def results(found: Sequence[Found], today: dt.date) -> RenderableType:
+def results(found: Sequence[SearchHit], today: dt.date) -> RenderableType:
     """Return search results with the text around each match. Those related by meaning are last."""
     blocks: list[RenderableType] = []
     for by_words, matches in groupby(found, lambda match: bool(match.spans)):
@@ -91,7 +91,7 @@ def results(found: Sequence[Found], today: dt.date) -> RenderableType:
     return Group(*blocks)
 
 
-def _excerpt(match: Found) -> Text:
+def _excerpt(match: SearchHit) -> Text:
     """Return the text around a search's first match, with the matches highlighted."""
     whole = match.entry.text
     first = match.spans[0][0] if match.spans and len(whole) > EXCERPT else 0
@@ -158,7 +158,9 @@ def _fields(entry: Entry) -> Iterator[Row]:
         how = say("learning.cli.take", id=short_id(entry.id).plain, label=suggested)
         yield _remarked("suggested", text(suggested.shown, suggested), how)
     for advice in entry.advice:
-        yield _remarked(kind_of(advice.lesson), text(title(advice.lesson)), advice.rule[:8])
+        yield _remarked(
+            lesson_kind(advice.lesson), text(lesson_title(advice.lesson)), advice.rule[:8]
+        )
     if kept.counted_tags:
         yours = kept.tags if kept.tags.verdict is Verdict.USER else None
         yield row("tags", ", ".join(tag.name for tag in kept.counted_tags), yours)

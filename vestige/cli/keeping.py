@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
 from vestige.api.upkeep import RefreshCopies
-from vestige.cli.terminal import hint
+from vestige.cli.terminal import print_hint
 from vestige.core.errors import VestigeError
 from vestige.engine import Engine
 from vestige.interpreter import python_command
@@ -28,7 +28,7 @@ async def _renew(engine: Engine) -> None:
         if report.renew_later:
             _renew_apart()
         if (kept := report.export) and kept.trouble and kept.holds_deleted:
-            hint(say("exports.doctor.holds_deleted", why=kept.trouble), "note")
+            print_hint(say("exports.doctor.holds_deleted", why=kept.trouble), "note")
 
 
 def _renew_apart() -> None:

@@ -5,26 +5,26 @@ import sys
 
 import click
 
-from vestige.cli import (
-    activity,
+from vestige.cli.commands import (
     app,
     capturing,
-    counts,
     demo,
     doctor,
     entries,
     erasing,
     exchange,
     finding,
-    learning,
     models,
     patterns,
     settings,
 )
 from vestige.cli.session import json_option
-from vestige.cli.terminal import guard_stdout, hint
+from vestige.cli.terminal import guard_stdout, print_hint
 from vestige.core.errors import VestigeError
-from vestige.device.crashes import crash_without_words
+from vestige.device.crashes import redact_crashes
+from vestige.features.activity.cli import commands as activity
+from vestige.features.counts.cli import commands as counts
+from vestige.features.learning.cli import commands as learning
 
 AREAS = (
     app,
@@ -70,12 +70,12 @@ def cli(context: click.Context, as_json: bool) -> None:
 
 def main() -> None:
     """Run the `vestige` command with the process's arguments."""
-    crash_without_words()
+    redact_crashes()
     guard_stdout()
     # "- rang the bank" is an entry, though it starts as an option does.
     words = [f" {word}" if re.match(r"-[^=\s]*\s", word) else word for word in sys.argv[1:]]
     try:
         cli(words)
     except VestigeError as error:  # outside any command, as when --help can't be written
-        hint(str(error), "")
+        print_hint(str(error), "")
         sys.exit(1)

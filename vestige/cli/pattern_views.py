@@ -7,27 +7,29 @@ from rich.console import Group, RenderableType
 from rich.padding import Padding
 from rich.text import Text
 
-from vestige.api.patterns import Sourced
+from vestige.api.patterns import QuotedPattern
 from vestige.cli.entry_views import day, short_id, when
 from vestige.cli.terminal import dotted, grid, one_line, text
-from vestige.core.patterns.lifecycle import State
+from vestige.core.patterns.lifecycle import PatternState
 from vestige.core.patterns.pattern import Pattern, Standing
-from vestige.core.patterns.quotes import Quote
-from vestige.core.roast.lines import Roast
+from vestige.core.patterns.quotes import PatternQuote
+from vestige.core.voice.roast.lines import Roast
 from vestige.wording import say
 
 NAMED = 4  # folded titles under a pattern, or entries under a line of the Roast
 
 
 def listing(
-    patterns: Sequence[Sourced], today: dt.date, folded: Mapping[str, list[str]] | None = None
+    patterns: Sequence[QuotedPattern], today: dt.date, folded: Mapping[str, list[str]] | None = None
 ) -> RenderableType:
     """Return the patterns with their quotes, a blank line apart."""
     under = folded or {}
     return _spaced([with_quotes(s, today, under.get(s.pattern.id, [])) for s in patterns])
 
 
-def with_quotes(sourced: Sourced, today: dt.date, folded: Sequence[str] = ()) -> RenderableType:
+def with_quotes(
+    sourced: QuotedPattern, today: dt.date, folded: Sequence[str] = ()
+) -> RenderableType:
     """Return one pattern: its heading, claim, quotes, and the titles folded under it."""
     body: list[RenderableType] = [text(sourced.pattern.text)]
     if sourced.quotes:
@@ -58,7 +60,7 @@ def roast(given: Roast) -> RenderableType:
 def heading(pattern: Pattern, today: dt.date) -> Text:
     """Return a pattern's first line: its title, its state unless active, and its id."""
     life, remarks = pattern.life, []
-    if life.state is not State.ACTIVE:
+    if life.state is not PatternState.ACTIVE:
         until = life.skipped_until and day(life.skipped_until.astimezone().date(), today)
         remarks.append(text(say(f"cli.states.{life.state}", until=until), "note"))
     if pattern.standing is Standing.COULD_BE_CHANCE:
@@ -70,7 +72,7 @@ def heading(pattern: Pattern, today: dt.date) -> Text:
     return dotted(title, *remarks, short_id(pattern.id))
 
 
-def _quote(quote: Quote, today: dt.date) -> tuple[Text, ...]:
+def _quote(quote: PatternQuote, today: dt.date) -> tuple[Text, ...]:
     """Return a table row with a quote's entry id, date and words."""
     words = Text(f"“{one_line(quote.text)}”", "quote") if quote.text else None
     said = words or text(say("cli.quiet_quote"), "faint")

@@ -6,14 +6,14 @@ from contextlib import ExitStack, asynccontextmanager
 import trio
 
 from vestige.api.events import CatchingUp, Event, FetchingModel, Indexing, Screening
-from vestige.cli.terminal import console, hint
-from vestige.core.errors import ungrouped
-from vestige.core.model_status import MEGABYTE, FetchStage
+from vestige.cli.terminal import console, print_hint
+from vestige.core.errors import unwrapping_groups
+from vestige.core.profiles import MEGABYTE, FetchStage
 from vestige.engine import Engine
 from vestige.wording import say
 
 
-class Bar(ExitStack):
+class ProgressLine(ExitStack):
     """A progress bar on stderr. It appears at its first update, and leaves nothing behind."""
 
     _started = False
@@ -35,10 +35,10 @@ class Bar(ExitStack):
 
 
 @asynccontextmanager
-async def reporting(engine: Engine) -> AsyncIterator[None]:
+async def showing_progress(engine: Engine) -> AsyncIterator[None]:
     """Show the progress of downloads and of catching up for as long as the block lasts."""
 
-    async def draw(events: trio.abc.ReceiveChannel[Event], bar: Bar) -> None:
+    async def draw(events: trio.abc.ReceiveChannel[Event], bar: ProgressLine) -> None:
         announced = set()
         async for event in events:
             match event:
@@ -47,7 +47,7 @@ async def reporting(engine: Engine) -> AsyncIterator[None]:
                     model, stage = progress.model, progress.stage
                     if model not in announced and stage is not FetchStage.CHECKING:
                         announced.add(model)
-                        hint(say(f"models.cli.announce.{stage}", model=model, size=total))
+                        print_hint(say(f"models.cli.announce.{stage}", model=model, size=total))
                     what = say(f"models.cli.progress.{stage}", model=model)
                     bar.update(what, done, total, f"{done}/{total} MB")
                 case CatchingUp(done, left) | Screening(done, left) | Indexing(done, left) if left:
@@ -55,7 +55,7 @@ async def reporting(engine: Engine) -> AsyncIterator[None]:
                     total = done + left
                     bar.update(say(f"cli.progress.{doing}"), done, total, f"{done}/{total}")
 
-    with engine.events() as events, Bar() as bar, ungrouped():
+    with engine.events() as events, ProgressLine() as bar, unwrapping_groups():
         async with trio.open_nursery() as nursery:
             nursery.start_soon(draw, events, bar)
             yield

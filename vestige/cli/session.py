@@ -14,11 +14,11 @@ from rich.console import RenderableType
 from vestige.api.upkeep import GetModels
 from vestige.api.waiting import AwaitReading, GetQueue
 from vestige.cli import entry_views, terminal
-from vestige.cli.entry_shapes import entry_json
+from vestige.cli.json_output import entry_json
 from vestige.cli.keeping import keeping_current
-from vestige.cli.progress import reporting
+from vestige.cli.progress import showing_progress
 from vestige.core.entries import Entry, Status
-from vestige.core.errors import Refused, VestigeError, ungrouped
+from vestige.core.errors import Refused, VestigeError, unwrapping_groups
 from vestige.device.host import Host, this_computer
 from vestige.engine import Duty, Engine, open_engine
 from vestige.wording import amount, say
@@ -41,18 +41,20 @@ class Session(Struct, frozen=True):
         """Today's date on this computer."""
         return self.host.now().date()
 
-    def give(self, value: Callable[[], object], view: Callable[[], RenderableType]) -> None:
+    def print_result(self, value: Callable[[], object], view: Callable[[], RenderableType]) -> None:
         """Print a command's result: `value()` as JSON with `--json`, and otherwise `view()`."""
         if self.as_json:
             terminal.show_json(value())
         else:
             terminal.show(view())
 
-    def give_entry(self, entry: Entry) -> None:
+    def print_entry(self, entry: Entry) -> None:
         """Print an entry. Warns if it is dated ahead, and raises Refused if its reading failed."""
-        self.give(partial(entry_json, entry), partial(entry_views.reading, entry, self.today))
+        self.print_result(
+            partial(entry_json, entry), partial(entry_views.reading, entry, self.today)
+        )
         if (date := entry.moment.date) > self.today:
-            terminal.hint(say("cli.dated_ahead", date=date, id=_short_id(entry)), "note")
+            terminal.print_hint(say("cli.dated_ahead", date=date, id=_short_id(entry)), "note")
         if entry.status is Status.FAILED:
             raise Refused("cli.read_failed", error=entry.last_error, id=_short_id(entry))
 
@@ -69,10 +71,10 @@ def session_command(work: Command) -> Callable[..., None]:
         as_json |= click.get_current_context().find_root().params["as_json"]
         meta = click.get_current_context().meta
         try:
-            with ungrouped():
+            with unwrapping_groups():
                 trio.run(partial(work, Session(this_computer(), as_json), **options))
         except (VestigeError, KeyboardInterrupt) as error:
-            terminal.hint(str(error) or say(meta.get(_STOPPED, "cli.stopped")), "")
+            terminal.print_hint(str(error) or say(meta.get(_STOPPED, "cli.stopped")), "")
             raise click.exceptions.Exit(1) from None
 
     return run
@@ -99,14 +101,14 @@ async def fetch_models(
     engine: Engine, *, speech: bool, search: bool = False, profile: str | None = None
 ) -> None:
     """Download any models that are needed and missing, with a progress bar."""
-    async with reporting(engine):
+    async with showing_progress(engine):
         await engine.ask(GetModels(speech, search=search, profile=profile))
 
 
-async def have_read(engine: Engine, entry: Entry) -> Entry:
+async def wait_for_reading(engine: Engine, entry: Entry) -> Entry:
     """Return an entry once it has been read, downloading the lenses first if need be."""
     if entry.status in (Status.WAITING, Status.READING):
-        with kept("cli.entry_waits", id=_short_id(entry)):
+        with saying_input_is_saved("cli.entry_waits", id=_short_id(entry)):
             await fetch_models(engine, speech=False)
             return await engine.ask(AwaitReading(entry.id))
     return entry
@@ -116,9 +118,9 @@ async def mention_waiting(engine: Engine) -> None:
     """Say on stderr how many entries and recordings are still waiting, if any."""
     queue = await engine.ask(GetQueue())
     if unread := queue.waiting + queue.unscreened:
-        terminal.hint(say("doctor.waiting", entries=amount(unread, "entry")))
+        terminal.print_hint(say("doctor.waiting", entries=amount(unread, "entry")))
     if queue.recordings:
-        terminal.hint(
+        terminal.print_hint(
             say("cli.recordings_wait", recordings=amount(len(queue.recordings), "recording"))
         )
 
@@ -136,7 +138,7 @@ def if_stopped(key: str) -> Iterator[None]:
 
 
 @contextmanager
-def kept(key: str, **slots: object) -> Iterator[None]:
+def saying_input_is_saved(key: str, **slots: object) -> Iterator[None]:
     """Add to any failure in the block that the user's words are saved, in the line `key`."""
     try:
         with if_stopped("cli.stopped_waiting"):

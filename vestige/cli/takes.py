@@ -6,12 +6,12 @@ import sys
 
 import trio
 
-from vestige.api.captures import DiscardRecording, Ending, EndTake, Record, RetryRecording, Take
+from vestige.api.captures import DiscardRecording, Ending, EndTake, RecordTake, RetryRecording, Take
 from vestige.api.events import Listening
 from vestige.api.waiting import AwaitTranscript
-from vestige.cli.progress import Bar
-from vestige.cli.session import fetch_models, kept
-from vestige.cli.terminal import hint
+from vestige.cli.progress import ProgressLine
+from vestige.cli.session import fetch_models, saying_input_is_saved
+from vestige.cli.terminal import print_hint
 from vestige.core.audio import TAKE_SECONDS
 from vestige.core.entries import Entry, Recording
 from vestige.core.errors import Refused
@@ -29,29 +29,29 @@ async def dictate(engine: Engine, at: str | None, persona: str | None) -> Entry:
     entry = None
     async with trio.open_nursery() as nursery:
         nursery.start_soon(_read_lines, typed)
-        for recording in await _record_takes(engine, Record(at, persona), lines):
+        for recording in await _record_takes(engine, RecordTake(at, persona), lines):
             entry = await _transcribe_take(engine, recording, lines) or entry
         nursery.cancel_scope.cancel()
-    return heard(entry)
+    return require_speech(entry)
 
 
 async def transcribe(engine: Engine, recording: Recording) -> Entry | None:
     """Transcribe a recording and return its entry, or None if no speech was heard."""
-    with kept("cli.audio_waits"):
+    with saying_input_is_saved("cli.audio_waits"):
         await fetch_models(engine, speech=True)
-        with Bar() as bar:
+        with ProgressLine() as bar:
             bar.update(say("cli.progress.transcribing"), 0, None)
             return await engine.ask(AwaitTranscript(recording))
 
 
-def heard(entry: Entry | None) -> Entry:
+def require_speech(entry: Entry | None) -> Entry:
     """Return a transcribed entry, or raise Refused if there is none because nothing was heard."""
     if entry is None:
         raise Refused("errors.nothing_heard")
     return entry
 
 
-async def _record_takes(engine: Engine, call: Record, lines: Lines) -> list[Recording]:
+async def _record_takes(engine: Engine, call: RecordTake, lines: Lines) -> list[Recording]:
     """Record takes for as long as each reaches the time limit and the user goes on."""
     recordings: list[Recording] = []
     while True:
@@ -62,16 +62,16 @@ async def _record_takes(engine: Engine, call: Record, lines: Lines) -> list[Reco
             return recordings
         recordings.append(take.recording)
         if take.ending is not Ending.STOPPED:
-            hint(say(f"cli.take.{take.ending}"), "note")
+            print_hint(say(f"cli.take.{take.ending}"), "note")
         if take.ending is not Ending.CAP or await _ask("cli.take.go_on", lines) not in ("", "y"):
             return recordings
-        call = Record(after=take.recording)
+        call = RecordTake(after=take.recording)
 
 
-async def _record_take(engine: Engine, call: Record, lines: Lines) -> Take:
+async def _record_take(engine: Engine, call: RecordTake, lines: Lines) -> Take:
     """Record one take with a countdown. Enter or Ctrl-C ends it, and "x" cancels it."""
 
-    async def count_down(bar: Bar) -> None:
+    async def count_down(bar: ProgressLine) -> None:
         with engine.events() as events:
             async for event in events:
                 if isinstance(event, Listening):
@@ -88,7 +88,7 @@ async def _record_take(engine: Engine, call: Record, lines: Lines) -> Take:
             async for _ in signals:
                 await engine.ask(EndTake())
 
-    with Bar() as bar:
+    with ProgressLine() as bar:
         async with trio.open_nursery() as nursery:
             nursery.start_soon(count_down, bar)
             nursery.start_soon(stop_on_enter)
@@ -112,7 +112,7 @@ async def _ask(question: str, lines: Lines) -> str | None:
     """Ask a question, and return the answer's first letter, or None if stdin is no terminal."""
     if not sys.stdin.isatty():
         return None
-    hint(say(question), "bold")
+    print_hint(say(question), "bold")
     return await anext(lines, None)
 
 

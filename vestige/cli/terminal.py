@@ -49,19 +49,19 @@ def console(*, stderr: bool = False) -> Console:
     return screen
 
 
-def inert(words: str) -> str:
+def escape_controls(words: str) -> str:
     """Replace control characters with visible escapes, so that a terminal can't obey them."""
     return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], words)
 
 
 def text(words: str, style: str = "") -> Text:
     """Return words as styled text that is safe to print."""
-    return Text(inert(words), style)
+    return Text(escape_controls(words), style)
 
 
 def one_line(words: str) -> str:
     """Return words on one line, safe to print."""
-    return " ".join(inert(words).split())
+    return " ".join(escape_controls(words).split())
 
 
 def dotted(*parts: Text) -> Text:
@@ -94,7 +94,7 @@ def show_json(value: object) -> None:
     click.echo(json.dumps(msgspec.to_builtins(value)))
 
 
-def hint(line: str, style: str = "faint") -> None:
+def print_hint(line: str, style: str = "faint") -> None:
     """Print one line to stderr, where it doesn't mix with a command's result."""
     console(stderr=True).print(Text(one_line(line), style), soft_wrap=True)
 

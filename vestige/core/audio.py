@@ -5,7 +5,7 @@ BYTES_PER_SECOND = 2 * SAMPLE_RATE
 TAKE_SECONDS = 30
 
 
-def level(block: bytes) -> float:
+def peak_level(block: bytes) -> float:
     """Return the peak volume of a block of PCM, from 0 to 1."""
     samples = memoryview(block).cast("h")
     return max(max(samples, default=0), -min(samples, default=0)) / 32768

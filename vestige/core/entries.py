@@ -7,10 +7,10 @@ from enum import StrEnum
 from msgspec import Struct
 
 from vestige.core.errors import Refused
-from vestige.core.learning.ledger import Line
-from vestige.core.learning.lessons import Advice, Phrase
+from vestige.core.ledger import LedgerLine
+from vestige.core.lessons import Advice, PhraseRule
 from vestige.core.moments import Moment
-from vestige.core.reading import Care, Label, Lens, LensReading, Reading, Verdict
+from vestige.core.reading.readings import Care, Label, Lens, LensReading, Reading, Verdict
 from vestige.wording import say
 
 MAX_CHARACTERS = 100_000
@@ -97,7 +97,7 @@ class Entry(Struct, frozen=True):
     def suggested_label(self) -> Label | None:
         """The label that a learned rule advised, if it lost the vote and the user chose none."""
         label = self.reading.label
-        advised = (each.lesson.label for each in self.advice if isinstance(each.lesson, Phrase))
+        advised = (each.lesson.label for each in self.advice if isinstance(each.lesson, PhraseRule))
         undecided = self.status is Status.DONE and label.verdict is not Verdict.USER
         return next((each for each in advised if undecided and each is not label.value), None)
 
@@ -134,7 +134,7 @@ class Recording(Struct, frozen=True):
         return not (self.unheard or self.failed)
 
 
-class Queue(Struct, frozen=True):
+class QueueStatus(Struct, frozen=True):
     """Counts of entries by status, and the recordings that have no transcript yet."""
 
     done: int
@@ -150,14 +150,14 @@ class Queue(Struct, frozen=True):
         return self.done + self.waiting + self.failed
 
 
-class Deleted(Struct, frozen=True):
+class DeletedEntry(Struct, frozen=True):
     """A deleted entry, held in memory only, for as long as the deletion can be undone."""
 
     entry: Entry
     source: str | None
     batch: int | None
     turn: int | None
-    learned: tuple[Line, ...] = ()  # the words that left the ledger with it
+    learned: tuple[LedgerLine, ...] = ()  # the words that left the ledger with it
 
 
 def new_id() -> str:

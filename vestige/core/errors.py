@@ -29,7 +29,7 @@ class DeviceTrouble(VestigeError):
     """The microphone is missing or has stopped."""
 
 
-def sole(error: BaseException) -> BaseException:
+def unwrap_group(error: BaseException) -> BaseException:
     """Return the error inside nested exception groups, preferring a `VestigeError`."""
     while isinstance(error, BaseExceptionGroup):
         group: BaseExceptionGroup[BaseException] = error.subgroup(VestigeError) or error
@@ -38,9 +38,9 @@ def sole(error: BaseException) -> BaseException:
 
 
 @contextmanager
-def ungrouped() -> Iterator[None]:
+def unwrapping_groups() -> Iterator[None]:
     """Re-raise an exception group from the block as its one error, for plain `except` clauses."""
     try:
         yield
     except BaseExceptionGroup as group:
-        raise sole(group) from None
+        raise unwrap_group(group) from None

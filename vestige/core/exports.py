@@ -4,9 +4,9 @@ import datetime as dt
 
 from msgspec import Struct
 
-from vestige.core.imports import Place
-from vestige.core.learning.ledger import Line
-from vestige.core.patterns.lifecycle import Life
+from vestige.core.imports import QueuePosition
+from vestige.core.ledger import LedgerLine
+from vestige.core.patterns.lifecycle import Lifecycle
 from vestige.core.patterns.pattern import Pattern
 from vestige.core.settings import Settings
 
@@ -14,28 +14,28 @@ ACTIVITY_FILE = "activity.json"
 LOCAL_SETTINGS = ("welcomed",)  # these describe a device, not a diary, and don't travel
 
 
-class Undo(Struct, frozen=True):
+class PatternUndo(Struct, frozen=True):
     """A pattern's state before the user skipped, dropped or restarted it."""
 
     pattern: str
-    life: Life
+    life: Lifecycle
 
 
-class Belongings(Struct, frozen=True):
+class ExportMetadata(Struct, frozen=True):
     """Everything in an export but its entries: settings, patterns and marks of deletions."""
 
     settings: Settings | None
     patterns: list[Pattern]
-    undo: list[Undo]
+    undo: list[PatternUndo]
     tombstones: list[str]
-    ledger: list[Line] = []
+    ledger: list[LedgerLine] = []
 
 
-class Snapshot(Struct, frozen=True):
+class ExportSnapshot(Struct, frozen=True):
     """The whole store at one instant, for export. Each entry is still its stored JSON."""
 
-    entries: list[tuple[str, str | None, Place]]  # with its source
-    belongings: Belongings
+    entries: list[tuple[str, str | None, QueuePosition]]  # with its source
+    belongings: ExportMetadata
     recordings: int
     activity: bytes | None = None  # a file of its own, which only `activity import` reads
 

@@ -10,15 +10,15 @@ from msgspec import Struct
 
 from vestige.core.entries import Entry
 from vestige.core.errors import Refused
-from vestige.core.patterns.identity import Kind
-from vestige.core.patterns.lifecycle import State
+from vestige.core.patterns.identity import PatternKind
+from vestige.core.patterns.lifecycle import PatternState
 
 MAX_ID = 200
 MAX_SKIPPED = 1000  # listed; the rest are only counted
 MAX_SKIPPED_CHARACTERS = 500  # a reason or a place may quote the file, at any length
 
 
-class Place(Struct, frozen=True):
+class QueuePosition(Struct, frozen=True):
     """An entry's position in the order of capture and reading, which spaces out repeated lines."""
 
     turn: int | None = None
@@ -26,7 +26,7 @@ class Place(Struct, frozen=True):
     matched: bool = False
 
 
-class Imported(Struct, frozen=True):
+class ImportedEntry(Struct, frozen=True):
     """An entry that was read from a file, and isn't stored yet.
 
     Only a restored capture has none. An entry with `clips` may have no text until they are heard.
@@ -36,7 +36,7 @@ class Imported(Struct, frozen=True):
     entry: Entry
     where: str = ""
     clips: tuple[str, ...] = ()  # names of audio files beside the record
-    place: Place | None = None  # it comes whole from an export, and isn't worked out again
+    place: QueuePosition | None = None  # it comes whole from an export, and isn't worked out again
     movable: bool = False  # its source is a path, so its words and time identify it too
 
     @property
@@ -45,11 +45,11 @@ class Imported(Struct, frozen=True):
         return self.source or self.entry.id
 
 
-class Stance(Struct, frozen=True):
+class ImportedPatternState(Struct, frozen=True):
     """The state, such as skipped, that another app gave to its pattern on these entries."""
 
-    kind: Kind
-    state: State
+    kind: PatternKind
+    state: PatternState
     sources: tuple[str, ...]
 
 
@@ -82,7 +82,7 @@ class SkippedList:
         self.unlisted += other.unlisted
 
 
-class Note(StrEnum):
+class ImportNote(StrEnum):
     """What the user should know of an import, though no entry was skipped for it."""
 
     MEDIA = "media"
@@ -95,7 +95,7 @@ class Note(StrEnum):
     ACTIVITY = "activity"
 
 
-class Fate(StrEnum):
+class ImportOutcome(StrEnum):
     """What importing one record came to."""
 
     NEW = "new"

@@ -23,7 +23,7 @@ class Lock(StrEnum):
     PIN = "pin"
 
 
-class Latch(Struct, frozen=True):
+class StoredLock(Struct, frozen=True):
     """The app lock as it is stored: its kind, the PIN's hash, and the count of wrong tries."""
 
     kind: Lock = Lock.OFF
@@ -33,24 +33,24 @@ class Latch(Struct, frozen=True):
     missed_at: float = 0  # on a clock that starts with the machine, and that nobody can set
 
 
-def vetted(pin: str) -> str:
+def checked_pin(pin: str) -> str:
     """Return the PIN if it is 4 to 12 digits, or else refuse it."""
     if not re.fullmatch(f"[0-9]{{{SHORTEST_PIN},{LONGEST_PIN}}}", pin):
         raise Refused("lock.not_a_pin", shortest=SHORTEST_PIN, longest=LONGEST_PIN)
     return pin
 
 
-def pin_latch(pin: str, salt: bytes) -> Latch:
+def new_pin_lock(pin: str, salt: bytes) -> StoredLock:
     """Create the stored lock for a new PIN."""
-    return Latch(Lock.PIN, salt, _digest(vetted(pin), salt))
+    return StoredLock(Lock.PIN, salt, _digest(checked_pin(pin), salt))
 
 
-def fits(stored: Latch, pin: str) -> bool:
+def pin_matches(stored: StoredLock, pin: str) -> bool:
     """Whether a PIN is the right one."""
     return hmac.compare_digest(stored.digest, _digest(pin, stored.salt))
 
 
-def seconds_to_wait(stored: Latch, uptime: float) -> float:
+def seconds_to_wait(stored: StoredLock, uptime: float) -> float:
     """Return how long the user must wait to try again. It doubles with each wrong PIN."""
     if stored.misses < FREE_TRIES:
         return 0
@@ -59,7 +59,7 @@ def seconds_to_wait(stored: Latch, uptime: float) -> float:
     return max(wait - uptime + (0 if restarted else stored.missed_at), 0)
 
 
-def missed(stored: Latch, uptime: float) -> Latch:
+def with_wrong_try(stored: StoredLock, uptime: float) -> StoredLock:
     """Return the lock with one more wrong try recorded."""
     return replace(stored, misses=stored.misses + 1, missed_at=uptime)
 

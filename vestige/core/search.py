@@ -1,5 +1,6 @@
-"""Search by words: the text that is indexed, the query that is run, and where they meet."""
+"""Search by words: the text that is indexed, the query, its matches, and filters on them."""
 
+import datetime as dt
 import re
 import unicodedata
 
@@ -7,7 +8,9 @@ from msgspec import Struct
 
 from vestige.core.entries import Entry
 from vestige.core.errors import Refused
-from vestige.core.reading import Label
+from vestige.core.moments import parse_moment
+from vestige.core.reading.readings import Label
+from vestige.core.settings import parse_choice
 
 MAX_QUERY = 1000
 
@@ -25,14 +28,14 @@ _TERM = re.compile(r'["“]([^"“”]+)["”]|(\S+)')
 Span = tuple[int, int]
 
 
-class Found(Struct, frozen=True):
+class SearchHit(Struct, frozen=True):
     """A search result. `spans` are where the query's words stand; a match by meaning has none."""
 
     entry: Entry
     spans: tuple[Span, ...] = ()
 
 
-class Meaning(Struct, frozen=True):
+class QueryMeaning(Struct, frozen=True):
     """A query's vector and label, for search by meaning."""
 
     vector: bytes
@@ -62,3 +65,25 @@ def spans_of(highlighted: str) -> tuple[Span, ...]:
     """Convert FTS5's highlight marks into start and end offsets in the entry's own text."""
     marked = re.finditer(f"{OPEN}[^{CLOSE}]*{CLOSE}", highlighted.replace(GAP, ""))
     return tuple((found.start() - 2 * n, found.end() - 2 * n - 2) for n, found in enumerate(marked))
+
+
+class Filter(Struct, frozen=True):
+    """Limits on the label, tag and dates of the entries to list or search."""
+
+    label: Label | None = None
+    tag: str | None = None
+    since: dt.date | None = None
+    until: dt.date | None = None
+
+
+def parse_filter(
+    label: str | None, tag: str | None, since: str | None, until: str | None, zone: dt.tzinfo
+) -> Filter:
+    """Build a filter from typed values, refusing an unknown label or a bad date."""
+
+    def day(text: str | None) -> dt.date | None:
+        return None if text is None else parse_moment(text, zone).date
+
+    return Filter(
+        None if label is None else parse_choice(Label, label), tag, day(since), day(until)
+    )

@@ -109,7 +109,7 @@ def change_setting(settings: Settings, key: str, text: str) -> Settings:
     return structs.replace(settings, **{name: _PARSERS[name](text)})
 
 
-def written(settings: Settings) -> dict[str, str | bool]:
+def settings_as_text(settings: Settings) -> dict[str, str | bool]:
     """Return each setting in the form that `change_setting` reads."""
     return {
         name: value if isinstance(value, bool) else value is not None and str(value)

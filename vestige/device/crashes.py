@@ -8,14 +8,14 @@ from contextlib import suppress
 from pathlib import Path
 
 
-def without_words(error: BaseException) -> str:
+def redacted_traceback(error: BaseException) -> str:
     """Format a traceback without the exception's message, which may quote an entry."""
     told = "".join(traceback.format_tb(error.__traceback__)) + f"{type(error).__name__}\n"
     within = error.exceptions if isinstance(error, BaseExceptionGroup) else ()
-    return "".join([told, *map(without_words, within)])
+    return "".join([told, *map(redacted_traceback, within)])
 
 
-def crash_without_words() -> None:
+def redact_crashes() -> None:
     """Turn off core dumps, and have uncaught exceptions print no message."""
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     with suppress(OSError):  # Linux ignores that limit when it hands dumps to a crash reporter
@@ -28,4 +28,6 @@ def crash_without_words() -> None:
 def _report(error: BaseException | None) -> None:
     """Print an uncaught exception's traceback, without its message."""
     if error and not isinstance(error, SystemExit):
-        print(f"Traceback (without messages):\n{without_words(error)}", end="", file=sys.stderr)
+        print(
+            f"Traceback (without messages):\n{redacted_traceback(error)}", end="", file=sys.stderr
+        )

@@ -17,6 +17,6 @@ class Files:
             raise OSError(errno.EINVAL, os.strerror(errno.EINVAL), name)
         return path.open("rb")
 
-    def at_hand(self, name: str) -> AbstractAsyncContextManager[Path]:
+    def local_path(self, name: str) -> AbstractAsyncContextManager[Path]:
         """Give a local path to the named file or folder, valid until the context ends."""
         return nullcontext(Path(name))

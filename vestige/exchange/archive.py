@@ -15,7 +15,7 @@ from msgspec import Raw, Struct, structs
 
 from vestige.core.entries import Entry
 from vestige.core.errors import Refused
-from vestige.core.exports import ACTIVITY_FILE, LOCAL_SETTINGS, Snapshot
+from vestige.core.exports import ACTIVITY_FILE, LOCAL_SETTINGS, ExportSnapshot
 from vestige.exchange import pages
 
 FORMAT = "vestige.export"
@@ -27,7 +27,7 @@ _decode = msgspec.json.Decoder(Entry).decode
 
 
 def write(
-    file: IO[bytes], snapshot: Snapshot, now: dt.datetime, report: Callable[[int], None]
+    file: IO[bytes], snapshot: ExportSnapshot, now: dt.datetime, report: Callable[[int], None]
 ) -> None:
     """Write a snapshot of the diary to `file` as an export zip.
 
@@ -54,7 +54,7 @@ def write(
             archive.writestr(member(f"entries/{name}.md"), pages.page(entry))
 
 
-def _json(snapshot: Snapshot, now: dt.datetime) -> bytes:
+def _json(snapshot: ExportSnapshot, now: dt.datetime) -> bytes:
     """Encode the export's JSON: the metadata first, indented, then the entries, one to a line."""
     rest = msgspec.to_builtins(snapshot.belongings)
     for name in LOCAL_SETTINGS:

@@ -36,7 +36,7 @@ class Unreadable(Refused):
     """Raised when one file can't be imported, though others may. Other refusals stop them all."""
 
 
-class File:
+class BundleFile:
     """One file to import from, on disk or inside a zip."""
 
     def __init__(self, bundle: "Bundle", name: str, source: Path | zipfile.ZipInfo) -> None:
@@ -111,11 +111,11 @@ class File:
         except RecursionError:
             raise Unreadable("imports.why.deep_json", limit=sys.getrecursionlimit()) from None
 
-    def beside(self, name: str) -> "File | None":
+    def beside(self, name: str) -> "BundleFile | None":
         """Find a file by its path from this one's folder, even if only this one was asked for."""
         name, files = f"{self.path.parent / name}", self.bundle.files
         if self.bundle.lone and (path := self.bundle.path.parent / name).is_file():
-            files[name] = File(self.bundle, name, path)
+            files[name] = BundleFile(self.bundle, name, path)
         return files.get(name)
 
     def claim_beside(self, pattern: str) -> None:
@@ -133,7 +133,7 @@ class Bundle(ExitStack):
     def __init__(self, path: Path) -> None:
         super().__init__()
         self.path = path
-        self.files: dict[str, File] = {}
+        self.files: dict[str, BundleFile] = {}
         self.lone = False
         self.is_vault = False
         self._zip: zipfile.ZipFile | None = None
@@ -194,7 +194,7 @@ class Bundle(ExitStack):
             raise self._refusal("broken_zip") from None
         self.lone = True
         name = _legible(self.path.name)
-        self.files[name] = File(self, name, self.path)
+        self.files[name] = BundleFile(self, name, self.path)
         return None
 
     def _list_folder(self) -> None:
@@ -230,7 +230,7 @@ class Bundle(ExitStack):
         self._check_limits(parts[:-1])
         if not any(map(_is_hidden, parts)):
             name = _legible("/".join(parts))
-            self.files[name] = File(self, name, source)
+            self.files[name] = BundleFile(self, name, source)
 
     def _check_limits(self, folders: tuple[str, ...]) -> None:
         """Refuse a bundle that is nested too deep, or has too many files."""

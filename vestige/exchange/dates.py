@@ -66,14 +66,14 @@ def parse_time(text: str) -> dt.time:
     raise Refused("imports.why.bad_time", text=text[:40])
 
 
-def written(date: str, time: str, day_first: bool | None = None) -> str:
+def to_iso(date: str, time: str, day_first: bool | None = None) -> str:
     """Convert a written date, and perhaps a time, to ISO 8601 with no offset."""
     if not (found := find_date(date, day_first)):
         raise Refused("errors.bad_date", text=date[:40])
     return f"{found[0]}T{parse_time(time)}" if time.strip() else f"{found[0]}"
 
 
-def since_1970(microseconds: int, zone: dt.tzinfo) -> Moment:
+def from_unix_microseconds(microseconds: int, zone: dt.tzinfo) -> Moment:
     """Convert a Unix time in microseconds to a moment in the given zone."""
     try:
         at = dt.datetime(1970, 1, 1, tzinfo=dt.UTC) + dt.timedelta(microseconds=microseconds)

@@ -8,19 +8,19 @@ import msgspec
 from msgspec import Raw, Struct
 from msgspec.structs import replace
 
-from vestige.core.corrections import Correction, correct, find_quote
 from vestige.core.entries import Entry, Origin, Persona, Status, clean_text
 from vestige.core.errors import Refused
-from vestige.core.exports import Belongings
-from vestige.core.imports import Imported, Note, Skipped, Stance
+from vestige.core.exports import ExportMetadata
+from vestige.core.imports import ImportedEntry, ImportedPatternState, ImportNote, Skipped
 from vestige.core.moments import Moment
-from vestige.exchange.bundle import File, Unreadable
+from vestige.core.reading.corrections import Correction, correct, find_quote
+from vestige.exchange.bundle import BundleFile, Unreadable
 from vestige.wording import say
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
 
-Found = Imported | Skipped | Note | Stance | Belongings
+ImportItem = ImportedEntry | Skipped | ImportNote | ImportedPatternState | ExportMetadata
 
 
 class Importer(Struct, frozen=True):
@@ -32,26 +32,28 @@ class Importer(Struct, frozen=True):
 
     def record(
         self, source: str, text: str, moment: Moment, clips: tuple[str, ...] = ()
-    ) -> Imported:
+    ) -> ImportedEntry:
         """Make an entry to import from a record's text and time. A blank record is refused."""
         if not text.strip() and not clips:
             raise Refused("imports.why.blank")
         text = clean_text(text) if text.strip() else ""
         entry = Entry(source, text, moment, Origin.IMPORTED, self.persona)
-        return Imported(source, entry, clips=clips)
+        return ImportedEntry(source, entry, clips=clips)
 
 
 class Format(Protocol):
     """What each module in `formats` provides."""
 
-    def recognises(self, file: File) -> bool:
+    def recognises(self, file: BundleFile) -> bool:
         """Whether the file is in this format."""
 
-    def read(self, file: File, importer: Importer) -> Iterator[Found]:
+    def read(self, file: BundleFile, importer: Importer) -> Iterator[ImportItem]:
         """Yield the file's entries, and a reason for each record that is skipped."""
 
 
-def attempt(where: str, read: Callable[[*Args], Iterable[Found]], *args: *Args) -> list[Found]:
+def read_or_skip(
+    where: str, read: Callable[[*Args], Iterable[ImportItem]], *args: *Args
+) -> list[ImportItem]:
     """Read one record, and return what it yields, or a `Skipped` if it is broken."""
     try:
         found = list(read(*args))
@@ -61,16 +63,18 @@ def attempt(where: str, read: Callable[[*Args], Iterable[Found]], *args: *Args) 
         return [Skipped(where, say("imports.why.bad_field", reason=error))]
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
         return [Skipped(where, say("imports.why.not_json"))]
-    return [replace(each, where=where) if isinstance(each, Imported) else each for each in found]
+    return [
+        replace(each, where=where) if isinstance(each, ImportedEntry) else each for each in found
+    ]
 
 
-def place(file: File, unit: str, number: int) -> str:
+def place(file: BundleFile, unit: str, number: int) -> str:
     """Describe where a record is, such as "diary.csv, line 3"."""
     within = say(f"imports.{unit}", number=number)
     return within if file.bundle.lone else f"{file.name}, {within}"
 
 
-def field(file: File, name: str, kind: type[T], default: T) -> T:
+def field(file: BundleFile, name: str, kind: type[T], default: T) -> T:
     """Decode one top-level value of a JSON file, or return `default` if it is absent."""
     try:
         return msgspec.json.decode(file.fields[name], type=kind) if name in file.fields else default
@@ -78,13 +82,17 @@ def field(file: File, name: str, kind: type[T], default: T) -> T:
         raise Unreadable("imports.why.broken_json", reason=f"{name}: {error}") from None
 
 
-def each_listed(
-    file: File, name: str, kind: type[T], read: Callable[[T], Iterable[Found]], unit: str = "record"
-) -> Iterator[Found]:
+def read_each(
+    file: BundleFile,
+    name: str,
+    kind: type[T],
+    read: Callable[[T], Iterable[ImportItem]],
+    unit: str = "record",
+) -> Iterator[ImportItem]:
     """Read each record in a JSON file's list, skipping the broken ones."""
     decode = msgspec.json.Decoder(kind, strict=False).decode
     for number, raw in enumerate(field(file, name, list[Raw], []), 1):
-        yield from attempt(place(file, unit, number), lambda raw: read(decode(raw)), raw)
+        yield from read_or_skip(place(file, unit, number), lambda raw: read(decode(raw)), raw)
 
 
 def joined(*parts: str | None) -> str:
@@ -92,7 +100,7 @@ def joined(*parts: str | None) -> str:
     return "\n".join(part.strip() for part in parts if part and part.strip())
 
 
-def as_read(record: Imported, fields: Correction) -> Imported:
+def mark_as_read(record: ImportedEntry, fields: Correction) -> ImportedEntry:
     """Mark an imported entry as read, with the label and other fields that it came with.
 
     It then needs no model. A field that it lacks is empty.

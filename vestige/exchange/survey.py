@@ -6,30 +6,32 @@ from collections.abc import Callable, Iterable
 from msgspec import Struct
 
 from vestige.core.errors import Refused
-from vestige.core.imports import Note, Skipped, SkippedList
-from vestige.exchange.bundle import Bundle, File, Unreadable
+from vestige.core.imports import ImportNote, Skipped, SkippedList
+from vestige.exchange.bundle import Bundle, BundleFile, Unreadable
 from vestige.exchange.formats import FORMATS
-from vestige.exchange.records import Found, Importer
+from vestige.exchange.records import Importer, ImportItem
 from vestige.wording import say
 
 # A file so named that no format reads is reported by its name. Any other is only counted.
 _PROMISING = {".json", ".jsonl", ".csv", ".txt", ".zip", ".daylio", ".m4a", ".wav", ".ogg", ".mp3"}
 
 
-class Survey(Struct, frozen=True):
+class BundleContents(Struct, frozen=True):
     """All that was read from a bundle: the formats met, what they gave, and what was skipped."""
 
     formats: tuple[str, ...]
-    found: list[Found]
+    found: list[ImportItem]
     skipped: SkippedList
 
 
-def survey(bundle: Bundle, importer: Importer, check_cancelled: Callable[[], None]) -> Survey:
+def survey(
+    bundle: Bundle, importer: Importer, check_cancelled: Callable[[], None]
+) -> BundleContents:
     """Read every file of a bundle with the format that recognises it. Refuse it if none does."""
     if "backup.daylio" in bundle.files:
         raise Refused("imports.refused", path=bundle.path, why=say("imports.why.daylio_backup"))
     formats: dict[str, None] = {}
-    found: list[Found] = []
+    found: list[ImportItem] = []
     skipped = SkippedList()
     failed: list[Skipped] = []
     for key, format_ in FORMATS.items():
@@ -49,10 +51,10 @@ def survey(bundle: Bundle, importer: Importer, check_cancelled: Callable[[], Non
         if bundle.lone or (file.suffix in _PROMISING and not bundle.is_vault):
             failed.append(Skipped(name, _diagnose(file)))
         else:
-            found.append(Note.OTHER_FILES)
+            found.append(ImportNote.OTHER_FILES)
     if formats:
         skipped.extend(SkippedList(failed))
-        return Survey(tuple(formats), found, skipped)
+        return BundleContents(tuple(formats), found, skipped)
     if failed:
         path = bundle.path if bundle.lone else bundle.path / failed[0].where
         raise Refused("imports.refused", path=path, why=failed[0].why)
@@ -60,10 +62,10 @@ def survey(bundle: Bundle, importer: Importer, check_cancelled: Callable[[], Non
 
 
 def _split_off_skipped(
-    read: Iterable[Found], check_cancelled: Callable[[], None]
-) -> tuple[list[Found], SkippedList]:
+    read: Iterable[ImportItem], check_cancelled: Callable[[], None]
+) -> tuple[list[ImportItem], SkippedList]:
     """Separate what a format yields into the usable and the skipped."""
-    usable, skipped = list[Found](), SkippedList()
+    usable, skipped = list[ImportItem](), SkippedList()
     for each in read:
         check_cancelled()
         if isinstance(each, Skipped):
@@ -73,7 +75,7 @@ def _split_off_skipped(
     return usable, skipped
 
 
-def _diagnose(file: File) -> str:
+def _diagnose(file: BundleFile) -> str:
     """Return a line that says why no format recognised a file."""
     head = file.head.strip()
     try:

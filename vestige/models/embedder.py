@@ -6,7 +6,7 @@ from pathlib import Path
 
 from vestige.core.meaning import pack_vector
 from vestige.models.compact.passage import parts
-from vestige.models.encoder import Encoder
+from vestige.models.runtime.encoder import Encoder
 
 
 class Embedder:

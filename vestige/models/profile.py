@@ -6,7 +6,7 @@ from typing import Protocol
 
 from msgspec import Struct
 
-from vestige.core.reading import Known, Lens, LensReading
+from vestige.core.reading.readings import KnownPattern, Lens, LensReading
 
 
 class Heard(Struct, frozen=True):
@@ -40,7 +40,7 @@ class Profile(Protocol):
         """Make the lenses ready. Once they are, this costs nothing."""
 
     async def read(
-        self, lens: Lens, texts: Sequence[str], known: Sequence[Known] = ()
+        self, lens: Lens, texts: Sequence[str], known: Sequence[KnownPattern] = ()
     ) -> list[LensReading]:
         """Return one lens's reading of each text, in order."""
 

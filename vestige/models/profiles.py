@@ -15,12 +15,12 @@ import msgspec
 from msgspec.structs import replace
 
 from vestige.core.errors import ModelTrouble, Refused, StoreTrouble
-from vestige.core.model_status import ProfileStatus
-from vestige.core.profiles import Choice, Shipped
-from vestige.models import catalogue, memory
-from vestige.models.catalogue import Model
+from vestige.core.profiles import ProfileChoice, ProfileStatus, ShippedProfile
+from vestige.models.files import catalogue
+from vestige.models.files.cache import ModelCache
+from vestige.models.files.catalogue import Model
 from vestige.models.profile import ModelFiles, Profile
-from vestige.models.shelf import Shelf
+from vestige.models.runtime import memory
 
 FILE_NAME = "profile.json"
 GGUF = ".gguf"
@@ -29,19 +29,19 @@ GGUF = ".gguf"
 class Profiles:
     """Creates profiles on demand, and remembers which one this device uses."""
 
-    def __init__(self, home: Path, shelf: Shelf, compact: Profile) -> None:
+    def __init__(self, home: Path, shelf: ModelCache, compact: Profile) -> None:
         self.compact = compact
         self._file, self._shelf = home / FILE_NAME, shelf
-        self._made = {Choice(): compact}
+        self._made = {ProfileChoice(): compact}
 
-    def chosen(self) -> Choice:
+    def chosen(self) -> ProfileChoice:
         """Return the saved choice of profile, or the compact one if none can be read."""
         try:
-            return msgspec.json.decode(self._file.read_bytes(), type=Choice)
+            return msgspec.json.decode(self._file.read_bytes(), type=ProfileChoice)
         except (OSError, UnicodeDecodeError, msgspec.DecodeError):
-            return Choice()
+            return ProfileChoice()
 
-    def choose(self, choice: Choice) -> None:
+    def choose(self, choice: ProfileChoice) -> None:
         """Save the choice of profile, atomically."""
         draft = self._file.with_suffix(f".{os.getpid()}")
         try:
@@ -57,20 +57,20 @@ class Profiles:
                 "errors.store.other", folder=draft.parent, reason=error.strerror
             ) from error
 
-    def named(self, name: str | None, projector: str | None = None) -> Choice:
+    def named(self, name: str | None, projector: str | None = None) -> ProfileChoice:
         """Parse a profile's name or a GGUF file's path into a choice. None means the chosen one."""
         chosen = self.chosen()
         if name is None:
             return chosen
-        if shipped := Choice(name.strip().lower()).shipped:
+        if shipped := ProfileChoice(name.strip().lower()).shipped:
             if projector:
                 raise Refused("models.needless_projector", name=shipped)
-            return Choice(shipped)
+            return ProfileChoice(shipped)
         if not name.lower().endswith(GGUF) and not os.path.isfile(name):  # noqa: PTH113 (never raises)
             raise Refused("models.unknown", name=name)
-        return Choice(_absolute(name), _absolute(projector) if projector else None)
+        return ProfileChoice(_absolute(name), _absolute(projector) if projector else None)
 
-    def of(self, choice: Choice) -> Profile:
+    def of(self, choice: ProfileChoice) -> Profile:
         """Return the profile for a choice. Nothing is loaded until it is used."""
         if choice not in self._made:
             from vestige.models.generative.profile import GenerativeProfile
@@ -79,12 +79,12 @@ class Profiles:
             self._made[choice] = GenerativeProfile(locate, self.compact, self._cache(choice))
         return self._made[choice]
 
-    def locate(self, choice: Choice) -> ModelFiles:
+    def locate(self, choice: ProfileChoice) -> ModelFiles:
         """Find and check a generative profile's files. This blocks."""
         if choice.shipped:
             weights, projector = map(self._shelf.path, catalogue.GEMMA)
             return ModelFiles(catalogue.GEMMA[0].name, weights, projector)
-        from vestige.models.gguf_files import check_chat_model, check_projector
+        from vestige.models.files.gguf_header import check_chat_model, check_projector
 
         check_chat_model(weights := Path(choice.name))
         if not choice.projector:
@@ -92,20 +92,22 @@ class Profiles:
         check_projector(projector := Path(choice.projector))
         return ModelFiles(weights.stem, weights, projector)
 
-    def statuses(self, choices: Iterable[Choice]) -> list[ProfileStatus]:
+    def statuses(self, choices: Iterable[ProfileChoice]) -> list[ProfileStatus]:
         """Report each profile's models, and any trouble with its file or memory. This blocks."""
         status_of, found = cache(self._shelf.status), []
         for choice in choices:
-            status = ProfileStatus(choice, _title(choice), tuple(map(status_of, needs(choice))))
+            status = ProfileStatus(
+                choice, _title(choice), tuple(map(status_of, required_models(choice)))
+            )
             try:
                 found.append(replace(status, shortage=self.shortage(choice)))
             except ModelTrouble as trouble:
                 found.append(replace(status, trouble=str(trouble)))
         return found
 
-    def shortage(self, choice: Choice) -> str | None:
+    def shortage(self, choice: ProfileChoice) -> str | None:
         """Return a line saying that the profile needs more memory, or None. This blocks."""
-        if choice.shipped is Shipped.COMPACT:
+        if choice.shipped is ShippedProfile.COMPACT:
             return None
         if choice.shipped:
             size = sum(model.download_bytes for model in catalogue.GEMMA)
@@ -114,11 +116,13 @@ class Profiles:
             size = sum(path.stat().st_size for path in (files.weights, files.projector) if path)
         return memory.shortage(_title(choice), size)
 
-    def remove(self, choice: Choice) -> None:
+    def remove(self, choice: ProfileChoice) -> None:
         """Delete a profile's downloads and caches, but never a user's own file. This blocks."""
         if self.chosen().name == choice.name:
-            self.choose(Choice())
-        self._shelf.remove(model for model in needs(choice) if model.profile == choice.name)
+            self.choose(ProfileChoice())
+        self._shelf.remove(
+            model for model in required_models(choice) if model.profile == choice.name
+        )
         with suppress(OSError):  # there may be none
             shutil.rmtree(self._cache(choice))
 
@@ -127,22 +131,28 @@ class Profiles:
         for profile in reversed(self._made.values()):
             profile.close()
 
-    def _cache(self, choice: Choice) -> Path:
+    def _cache(self, choice: ProfileChoice) -> Path:
         """Return the folder for a profile's saved prompt prefixes."""
         return self._shelf.folder / "prefixes" / _title(choice)
 
 
-def needs(choice: Choice, *, speech: bool = True, search: bool = True) -> tuple[Model, ...]:
+def required_models(
+    choice: ProfileChoice, *, speech: bool = True, search: bool = True
+) -> tuple[Model, ...]:
     """Return the models that a profile must download. Search always needs the compact ones."""
-    hears = choice.shipped is Shipped.GEMMA or choice.projector
+    hears = choice.shipped is ShippedProfile.GEMMA or choice.projector
     return (
-        *(catalogue.GEMMA if choice.shipped is Shipped.GEMMA else ()),
-        *(catalogue.TEXT if choice.shipped is Shipped.COMPACT or search else catalogue.LENSES),
+        *(catalogue.GEMMA if choice.shipped is ShippedProfile.GEMMA else ()),
+        *(
+            catalogue.TEXT
+            if choice.shipped is ShippedProfile.COMPACT or search
+            else catalogue.LENSES
+        ),
         *(catalogue.SPEECH if speech and not hears else ()),
     )
 
 
-def _title(choice: Choice) -> str:
+def _title(choice: ProfileChoice) -> str:
     """Return a profile's name for display: for a user's file, its name without the folder."""
     return Path(choice.name).name
 

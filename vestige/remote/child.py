@@ -8,10 +8,10 @@ from pathlib import Path
 import trio
 
 from vestige.core.errors import VestigeError
-from vestige.device.crashes import crash_without_words
+from vestige.device.crashes import redact_crashes
 from vestige.engine import Engine
 from vestige.remote import frames
-from vestige.remote.server import put_off_death, serve
+from vestige.remote.server import reset_watchdog, serve
 from vestige.remote.service import run_service
 
 NICENESS = 10  # when cores are short, the app's frames come first
@@ -22,7 +22,7 @@ def serve_parent(opening: AbstractAsyncContextManager[Engine]) -> None:
 
     That is a descriptor from `spawn`, or a path from a `DetachedService`.
     """
-    crash_without_words()
+    redact_crashes()
     os.nice(NICENESS)
     if sys.argv[-1].isdigit():
         trio.run(_serve, opening, int(sys.argv[-1]))
@@ -35,8 +35,8 @@ async def _serve(opening: AbstractAsyncContextManager[Engine], descriptor: int) 
     stream = trio.SocketStream(trio.socket.socket(fileno=descriptor))
     try:
         async with opening as engine, trio.open_nursery() as nursery:
-            nursery.start_soon(put_off_death)
+            nursery.start_soon(reset_watchdog)
             await serve(engine, stream)
             nursery.cancel_scope.cancel()
     except VestigeError as error:
-        await frames.Wire(stream, frames.ToEngine).send(frames.Unable(str(error)))
+        await frames.Wire(stream, frames.ToEngine).send(frames.CannotStart(str(error)))

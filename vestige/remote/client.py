@@ -9,13 +9,13 @@ from typing import Any
 import msgspec
 import trio
 
-from vestige.actors.channels import Broadcast
 from vestige.api.call import Answer, Call
 from vestige.api.events import Event
-from vestige.core.errors import Refused, VestigeError, ungrouped
+from vestige.core.errors import Refused, VestigeError, unwrapping_groups
 from vestige.remote import frames
 from vestige.remote.frames import Wire, packed
-from vestige.remote.vocabulary import answer_type, kinds, name_of
+from vestige.remote.wire_names import answer_type, classes_by_name, name_of
+from vestige.runtime.channels import Broadcast
 from vestige.wording import say
 
 Connect = Callable[[], AbstractAsyncContextManager[trio.abc.Stream]]
@@ -72,10 +72,12 @@ class RemoteEngine:
             reply = await replies.receive()
         finally:
             if self._waiting.pop(ask.number, None):
-                self._to_outbox.send_nowait(frames.Withdraw(ask.number))
+                self._to_outbox.send_nowait(frames.CancelCall(ask.number))
             self._sent.discard(ask.number)
         if isinstance(reply, frames.Failed):
-            raise kinds(VestigeError).get(reply.kind, Refused)("errors.relayed", line=reply.line)
+            raise classes_by_name(VestigeError).get(reply.kind, Refused)(
+                "errors.relayed", line=reply.line
+            )
         answer: Answer = msgspec.json.decode(reply.answer, type=answer_type(type(call)))
         return answer
 
@@ -112,7 +114,7 @@ class RemoteEngine:
             losses = [when for when in losses if when > now - RESTART_SECONDS] + [now]
         return say("app.engine.keeps_stopping")
 
-    async def _exchange_frames(self, wire: Wire[frames.ToApp]) -> frames.Unable | None:
+    async def _exchange_frames(self, wire: Wire[frames.ToApp]) -> frames.CannotStart | None:
         """Exchange frames until the connection ends. Return any refusal to start."""
         unable, greeted = None, False
         async with trio.open_nursery() as nursery:
@@ -128,9 +130,11 @@ class RemoteEngine:
                         self._to_outbox.send_nowait(frame)
                     case frames.Answered() | frames.Failed():
                         self._deliver(frame)
-                    case frames.News(name, event):
-                        self._events.publish(msgspec.json.decode(event, type=kinds(Event)[name]))
-                    case frames.Unable():
+                    case frames.EventFrame(name, event):
+                        self._events.publish(
+                            msgspec.json.decode(event, type=classes_by_name(Event)[name])
+                        )
+                    case frames.CannotStart():
                         unable = frame
                         break
             nursery.cancel_scope.cancel()
@@ -176,7 +180,7 @@ async def open_remote(connect: Connect) -> AsyncIterator[RemoteEngine]:
     `connect` starts or finds an engine, and gives the stream to it, each time one is needed.
     """
     engine = RemoteEngine(connect)
-    with ungrouped():
+    with unwrapping_groups():
         async with trio.open_nursery() as nursery:
             nursery.start_soon(engine.keep_connected)
             yield engine

@@ -15,11 +15,11 @@ _GONE = (trio.BrokenResourceError, trio.ClosedResourceError)
 Incoming = TypeVar("Incoming")
 
 
-class Frame(Struct, frozen=True, tag=True):
+class WireFrame(Struct, frozen=True, tag=True):
     """The base class of every message between an app and its engine."""
 
 
-class Ask(Frame, frozen=True):
+class Ask(WireFrame, frozen=True):
     """A call, numbered so that its reply can be matched to it."""
 
     number: int
@@ -27,20 +27,20 @@ class Ask(Frame, frozen=True):
     call: Raw
 
 
-class Withdraw(Frame, frozen=True):
+class CancelCall(WireFrame, frozen=True):
     """Cancels a call, since whoever asked has stopped waiting."""
 
     number: int
 
 
-class Answered(Frame, frozen=True):
+class Answered(WireFrame, frozen=True):
     """The result of a call."""
 
     number: int
     answer: Raw
 
 
-class Failed(Frame, frozen=True):
+class Failed(WireFrame, frozen=True):
     """The error that a call raised: its class's name, and its message."""
 
     number: int
@@ -48,25 +48,25 @@ class Failed(Frame, frozen=True):
     line: str
 
 
-class News(Frame, frozen=True):
+class EventFrame(WireFrame, frozen=True):
     """An event, with its class's name."""
 
     name: str
     event: Raw
 
 
-class Pulse(Frame, frozen=True):
+class Pulse(WireFrame, frozen=True):
     """A heartbeat. An app sends none while Android has it paused."""
 
 
-class Unable(Frame, frozen=True):
+class CannotStart(WireFrame, frozen=True):
     """The engine can't start, and starting it again won't help."""
 
     line: str
 
 
-ToEngine = Ask | Withdraw | Pulse
-ToApp = Answered | Failed | News | Pulse | Unable
+ToEngine = Ask | CancelCall | Pulse
+ToApp = Answered | Failed | EventFrame | Pulse | CannotStart
 
 
 def packed(value: object) -> Raw:
@@ -83,7 +83,7 @@ class Wire(Generic[Incoming]):
         self._turn = trio.StrictFIFOLock()
         self._held = bytearray()
 
-    async def send(self, frame: Frame) -> bool:
+    async def send(self, frame: WireFrame) -> bool:
         """Send one frame.
 
         False if the other side has gone. A send that is cancelled half way spoils the wire.

@@ -41,7 +41,7 @@ async def spawn(module: str, *arguments: str) -> AsyncIterator[trio.abc.Stream]:
                 await child.wait()
 
 
-class Detached:
+class DetachedService:
     """Runs the engine as a process that outlives the app, as Android runs a service."""
 
     def __init__(self, address: Path, module: str, *arguments: str) -> None:

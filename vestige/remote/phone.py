@@ -8,19 +8,19 @@ import trio
 
 from vestige.device.android.host import this_phone
 from vestige.device.android.presence import Presence, in_foreground
-from vestige.device.crashes import crash_without_words
+from vestige.device.crashes import redact_crashes
 from vestige.device.host import Host
 from vestige.device.processor import check_processor
 from vestige.engine import Engine, open_engine
+from vestige.remote.connecting import address_of
+from vestige.remote.lifetime import PendingWork
 from vestige.remote.service import run_service
-from vestige.remote.summons import address_of
-from vestige.remote.vigil import Work
 from vestige.wording import amount, say
 
 
 def main() -> None:
     """Run the engine as Android's foreground service until it has nothing left to do."""
-    crash_without_words()
+    redact_crashes()
     with in_foreground() as presence:
         host = this_phone()
         trio.run(run_service, _opening(host), address_of(host.home), partial(_show, presence))
@@ -34,7 +34,7 @@ async def _opening(host: Host) -> AsyncIterator[Engine]:
         yield engine
 
 
-def _show(presence: Presence, work: Work) -> None:
+def _show(presence: Presence, work: PendingWork) -> None:
     """Update the notification and the wake lock to match the work in hand."""
     key = "working" if work.other else "ready"
     key = "recording" if work.recording else "reading" if work.unread else key

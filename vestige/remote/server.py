@@ -12,10 +12,10 @@ import trio
 from vestige.api.call import Answer, Call
 from vestige.api.events import Event
 from vestige.core.errors import Refused, VestigeError
-from vestige.device.crashes import without_words
+from vestige.device.crashes import redacted_traceback
 from vestige.remote import frames
 from vestige.remote.frames import Wire, packed
-from vestige.remote.vocabulary import kinds, name_of
+from vestige.remote.wire_names import classes_by_name, name_of
 
 PULSE_SECONDS = 1
 UNANSWERED_PULSES = 4  # after which the app is taken to be paused
@@ -24,7 +24,7 @@ STUCK_SECONDS = 30
 log = logging.getLogger(__name__)
 
 
-class Answering(Protocol):
+class EngineLike(Protocol):
     """What `serve` needs of an engine."""
 
     async def ask(self, call: Call[Answer]) -> Answer:
@@ -35,7 +35,7 @@ class Answering(Protocol):
 
 
 async def serve(
-    engine: Answering, stream: trio.abc.Stream, heard: Callable[[], None] = lambda: None
+    engine: EngineLike, stream: trio.abc.Stream, heard: Callable[[], None] = lambda: None
 ) -> None:
     """Answer calls side by side, and pass on every event, until the app hangs up."""
     wire = Wire[frames.ToEngine](stream, frames.ToEngine)
@@ -60,12 +60,12 @@ async def serve(
                     running[frame.number] = trio.CancelScope()
                     nursery.start_soon(reply, frame)
                     await trio.lowlevel.checkpoint()  # calls start in the order they were made
-                elif isinstance(frame, frames.Withdraw) and frame.number in running:
+                elif isinstance(frame, frames.CancelCall) and frame.number in running:
                     running[frame.number].cancel()
             nursery.cancel_scope.cancel()
 
 
-async def put_off_death() -> None:
+async def reset_watchdog() -> None:
     """Keep resetting an alarm that kills this process if its event loop stops.
 
     A process that is stuck in native code can't end itself. The alarm does, without Python.
@@ -75,15 +75,15 @@ async def put_off_death() -> None:
         await trio.sleep(1)
 
 
-async def _run_call(engine: Answering, ask: frames.Ask) -> frames.Frame:
+async def _run_call(engine: EngineLike, ask: frames.Ask) -> frames.WireFrame:
     """Run one call, and return its result or its error as a frame."""
     try:
-        call: Call[Any] = msgspec.json.decode(ask.call, type=kinds(Call)[ask.name])
+        call: Call[Any] = msgspec.json.decode(ask.call, type=classes_by_name(Call)[ask.name])
         return frames.Answered(ask.number, packed(await engine.ask(call)))
     except VestigeError as error:
         failure = error
     except Exception as error:
-        log.error("%s failed at\n%s", ask.name, without_words(error))
+        log.error("%s failed at\n%s", ask.name, redacted_traceback(error))
         failure = Refused("app.engine.fault", error=type(error).__name__)
     return frames.Failed(ask.number, name_of(type(failure)), str(failure))
 
@@ -102,7 +102,7 @@ class _EventSender:
     async def relay(self, events: trio.abc.ReceiveChannel[Event]) -> None:
         """Send each event to the app."""
         async for event in events:
-            await self._send(frames.News(name_of(type(event)), packed(event)))
+            await self._send(frames.EventFrame(name_of(type(event)), packed(event)))
 
     async def pulse(self) -> None:
         """Send a heartbeat every PULSE_SECONDS."""
@@ -116,7 +116,7 @@ class _EventSender:
         self._unanswered = 0
         self._paused.unpark_all()
 
-    async def _send(self, frame: frames.Frame) -> None:
+    async def _send(self, frame: frames.WireFrame) -> None:
         """Send a frame, first waiting for the app to wake if it seems paused."""
         if self._unanswered >= UNANSWERED_PULSES:
             await self._paused.park()

@@ -13,13 +13,13 @@ from msgspec.structs import replace
 
 from vestige import demo
 from vestige.api.upkeep import GetSettings, SetSetting
-from vestige.core.reading import Known, Lens, LensReading
+from vestige.core.reading.readings import KnownPattern, Lens, LensReading
 from vestige.device.host import this_computer
 from vestige.device.microphone import FileMicrophone
 from vestige.engine import Engine, open_engine
-from vestige.models.compact_profile import CompactProfile
+from vestige.models.compact.profile import CompactProfile
+from vestige.models.files.cache import ModelCache
 from vestige.models.profile import Heard, Profile
-from vestige.models.shelf import Shelf
 from vestige.remote.child import serve_parent
 
 SLOW_SECONDS = (30, 90)
@@ -49,7 +49,7 @@ class Slowed:
         await self._profile.load()
 
     async def read(
-        self, lens: Lens, texts: Sequence[str], known: Sequence[Known] = ()
+        self, lens: Lens, texts: Sequence[str], known: Sequence[KnownPattern] = ()
     ) -> list[LensReading]:
         asked = {(lens, text) for text in texts}
         if not asked <= self._prompt:
@@ -89,7 +89,7 @@ async def simulate(simulation: Simulation, profile: Profile | None = None) -> As
         host = replace(host, home=Path(simulation.demo_home))
         month = demo.month(host.now().date())
     if simulation.slow:
-        profile = profile or CompactProfile(Shelf(host.models))
+        profile = profile or CompactProfile(ModelCache(host.models))
         profile = Slowed(profile, spared=[call.text for call in month])
     async with open_engine(host, profile=profile, watch=True) as engine:
         if month and not (await engine.ask(GetSettings())).welcomed:

@@ -11,9 +11,16 @@ import trio
 from aiosqlite import Connection
 from anyio.from_thread import BlockingPortal, start_blocking_portal
 
-from vestige.store import admission, backups, locks
-from vestige.store.files import BUSY_SECONDS, Damaged, create_private, keep_room, named_troubles
+from vestige.store import locks
+from vestige.store.files import (
+    BUSY_SECONDS,
+    Damaged,
+    create_private,
+    reserve_space,
+    translating_errors,
+)
 from vestige.store.files import FILE_NAME as FILE_NAME
+from vestige.store.integrity import backups, preflight
 from vestige.store.migrations import MIGRATIONS, migrate
 from vestige.store.sql import transaction
 
@@ -63,7 +70,9 @@ class Store:
 
         def run() -> T:
             result = self._portal.call(step, self._db)
-            admission.keep_up(self.folder)  # a phone kills its apps, so there may be no close
+            preflight.refresh_verified(
+                self.folder
+            )  # a phone kills its apps, so there may be no close
             return result
 
         return await self.beside(run, limiter=self._turn)
@@ -73,10 +82,10 @@ class Store:
     ) -> T:
         """Run blocking work on the store's files on a thread, without holding up any step."""
         try:
-            with named_troubles(self.folder):
+            with translating_errors(self.folder):
                 return await trio.to_thread.run_sync(work, *args, limiter=limiter)
         except Damaged:
-            admission.doubt(self.folder)
+            preflight.mark_unverified(self.folder)
             self.doubted.set()
             raise
 
@@ -99,19 +108,19 @@ async def open_store(folder: Path) -> AsyncIterator[Store]:
     with start_blocking_portal("asyncio") as portal, ExitStack() as stack:
 
         def open_in_turn() -> Store:
-            with locks.turn(folder, "opening"):
-                keep_room(folder)
-                done = admission.admit(folder, alone=not locks.living(folder))
+            with locks.exclusive(folder, "opening"):
+                reserve_space(folder)
+                done = preflight.check_before_open(folder, alone=not locks.live_owners(folder))
                 owner = stack.enter_context(locks.new_owner(folder))
                 if 0 < done < len(MIGRATIONS):
                     backups.before_migration(folder, list(MIGRATIONS)[done])
-                stack.callback(admission.keep_up, folder)
+                stack.callback(preflight.refresh_verified, folder)
                 db = portal.call(_connect, folder / FILE_NAME)
                 stack.callback(portal.call, db.close)
-                admission.vouch(folder)
+                preflight.mark_verified(folder)
             return Store(folder, owner, portal, db)
 
-        with named_troubles(folder), trio.CancelScope(shield=True):
+        with translating_errors(folder), trio.CancelScope(shield=True):
             store = await trio.to_thread.run_sync(open_in_turn)
         yield store
 

@@ -6,12 +6,12 @@ import msgspec
 from aiosqlite import Connection
 from msgspec.structs import replace
 
-from vestige.core.care import without_banter
 from vestige.core.entries import Entry, Status
-from vestige.core.filters import Filter
+from vestige.core.reading.care import without_banter
+from vestige.core.search import Filter
 from vestige.core.words import tag_key
 from vestige.store import indexes
-from vestige.store.sql import IN_LIST, pack, rows, scalar, whole_id
+from vestige.store.sql import IN_LIST, pack, resolve_id, rows, scalar
 
 RECENT = 40
 
@@ -39,7 +39,7 @@ async def by_ids(db: Connection, ids: Sequence[str]) -> list[Entry]:
 
 async def find(db: Connection, prefix: str) -> Entry:
     """Return the one entry whose id starts with `prefix`, or raise Refused."""
-    [entry] = await by_ids(db, [await whole_id(db, "entries", prefix)])
+    [entry] = await by_ids(db, [await resolve_id(db, "entries", prefix)])
     return entry
 
 

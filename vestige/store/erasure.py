@@ -8,20 +8,21 @@ from functools import partial
 import trio
 from aiosqlite import Connection
 
-from vestige.core.entries import Deleted, Entry
+from vestige.core.entries import DeletedEntry, Entry
 from vestige.core.errors import StoreTrouble
-from vestige.core.learning.ledger import Line
+from vestige.core.ledger import LedgerLine
 from vestige.features import seams
-from vestige.store import backups, entries, matching, patterns, readings
+from vestige.store import entries, matching, patterns, readings
 from vestige.store.database import Store
 from vestige.store.files import Damaged
+from vestige.store.integrity import backups
 from vestige.store.sql import IN_LIST, column, pack, rows, scalar
 
 # What is left after everything is erased: choices, and no words. Any table added later is emptied.
 _OUTLIVES_ERASING = ("settings", "latch", "unscrubbed")
 
 
-def mark(name: str) -> str:
+def tombstone_hash(name: str) -> str:
     """Return the hash that a tombstone stores for an entry's id or source.
 
     An id from a file may be made of the entry's words, so a tombstone holds only its hash.
@@ -29,37 +30,41 @@ def mark(name: str) -> str:
     return hashlib.sha256(name.encode()).hexdigest()
 
 
-async def delete(db: Connection, prefix: str, now: dt.datetime) -> Deleted:
+async def delete(db: Connection, prefix: str, now: dt.datetime) -> DeletedEntry:
     """Delete one entry, leaving a tombstone, and return what `undelete` needs."""
     entry = await entries.find(db, prefix)
     query = "SELECT source, batch, turn FROM entries WHERE id = ?"
     [(source, batch, turn)] = await rows(db, query, entry.id)
-    return Deleted(entry, source, batch, turn, await forget(db, [entry.id], now, tombstones=True))
+    return DeletedEntry(
+        entry, source, batch, turn, await forget(db, [entry.id], now, tombstones=True)
+    )
 
 
-async def undelete(db: Connection, deleted: Deleted, now: dt.datetime) -> Entry:
+async def undelete(db: Connection, deleted: DeletedEntry, now: dt.datetime) -> Entry:
     """Put back a deleted entry and what was learned from it, and remove its tombstone."""
     entry, names = deleted.entry, filter(None, (deleted.entry.id, deleted.source))
-    await db.execute(f"DELETE FROM tombstones WHERE mark {IN_LIST}", [pack([*map(mark, names)])])
+    await db.execute(
+        f"DELETE FROM tombstones WHERE mark {IN_LIST}", [pack([*map(tombstone_hash, names)])]
+    )
     if not await entries.by_ids(db, [entry.id]):
-        await readings.keep(db, [entry])
+        await readings.save(db, [entry])
         await db.execute(
             "UPDATE OR IGNORE entries SET source = ?, batch = ?, turn = ? WHERE id = ?",
             [deleted.source, deleted.batch, deleted.turn, entry.id],
         )
-        await seams.undo_forget_entries(db, deleted.learned, readings.keep)
+        await seams.undo_forget_entries(db, deleted.learned, readings.save)
         await matching.match(db, now)
     return await entries.find(db, entry.id)
 
 
 async def forget(
     db: Connection, ids: Sequence[str], now: dt.datetime, tombstones: bool
-) -> tuple[Line, ...]:
+) -> tuple[LedgerLine, ...]:
     """Take entries out of every table. `scrub` must follow, and is owed until it has."""
-    listed, learned = pack(ids), await seams.forget_entries(db, ids, now, readings.keep)
+    listed, learned = pack(ids), await seams.forget_entries(db, ids, now, readings.save)
     if tombstones:
         named = await rows(db, f"SELECT id, source FROM entries WHERE id {IN_LIST}", listed)
-        marks = [[mark(name)] for names in named for name in names if name]
+        marks = [[tombstone_hash(name)] for names in named for name in names if name]
         await db.executemany("INSERT OR IGNORE INTO tombstones VALUES (?)", marks)
     await db.execute(
         f"DELETE FROM words WHERE rowid IN (SELECT seq FROM entries WHERE id {IN_LIST})", [listed]
@@ -73,7 +78,7 @@ async def forget(
 
 async def forget_old_words(db: Connection, entry_id: str, now: dt.datetime) -> None:
     """After an edit: drop the patterns and rules that only the old text held."""
-    await seams.forget_entries(db, (), now, readings.keep)
+    await seams.forget_entries(db, (), now, readings.save)
     await patterns.forget(db, [entry_id], now)
     await owe_scrub_for_change(db)
 

@@ -62,7 +62,7 @@ def publish(draft: Path, path: Path) -> None:
     _flush(path.parent)
 
 
-def keep_room(home: Path) -> None:
+def reserve_space(home: Path) -> None:
     """Keep a small spare file, and delete it when the disk is full.
 
     A store can't be opened, even to be read, without a little room. So some is held back.
@@ -85,7 +85,7 @@ def size(path: Path) -> int:
 
 
 @contextmanager
-def named_troubles(folder: Path) -> Iterator[None]:
+def translating_errors(folder: Path) -> Iterator[None]:
     """Turn disk and SQLite failures into StoreTrouble or Damaged. Mistakes in SQL pass through."""
     try:
         yield

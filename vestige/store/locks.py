@@ -13,11 +13,11 @@ from filelock import FileLock, Timeout
 
 from vestige.core.entries import new_id
 from vestige.core.errors import StoreTrouble
-from vestige.store.files import BUSY_SECONDS, create_private, named_troubles
+from vestige.store.files import BUSY_SECONDS, create_private, translating_errors
 
 
 @contextmanager
-def turn(home: Path, at: str) -> Iterator[None]:
+def exclusive(home: Path, at: str) -> Iterator[None]:
     """Hold the lock named `at` against all other processes and threads, or raise StoreTrouble."""
     lock = _lock(home / f"{at}.lock")
     try:
@@ -45,7 +45,7 @@ def new_owner(home: Path) -> Iterator[str]:
                 _owner_lock_path(home, owner).unlink()
 
 
-def living(home: Path) -> list[str]:
+def live_owners(home: Path) -> list[str]:
     """Return the owner names of the processes that have the store open."""
     return [mark.stem for mark in home.glob("running/*.lock") if not is_dead(home, mark.stem)]
 
@@ -53,7 +53,7 @@ def living(home: Path) -> list[str]:
 def is_dead(home: Path, owner: str) -> bool:
     """Return whether an owner's process has ended, and if so delete the files that it left."""
     mark = _owner_lock_path(home, owner)
-    with named_troubles(home), suppress(Timeout), _lock(mark).acquire(blocking=False):
+    with translating_errors(home), suppress(Timeout), _lock(mark).acquire(blocking=False):
         for note in mark.parent.glob(f"{owner}.*.part"):
             draft = Path(os.fsdecode(note.read_bytes()), note.name.removeprefix(owner))
             with suppress(OSError):  # its disk may have gone

@@ -7,7 +7,7 @@ from aiosqlite import Connection
 from vestige.core.entries import CAPTURED, Entry
 from vestige.core.patterns import matching as rules
 from vestige.core.patterns.callouts import REST
-from vestige.core.reading import Lens
+from vestige.core.reading.readings import Lens
 from vestige.features import seams
 from vestige.store import entries, patterns
 from vestige.store.sql import column, rows, scalar

@@ -11,16 +11,16 @@ from vestige.core.errors import Refused
 from vestige.core.patterns import forgetting, looking_back
 from vestige.core.patterns.activity_tags import MODE_PREFIX
 from vestige.core.patterns.counting import Tally, tally
-from vestige.core.patterns.detection import Diary, detect
-from vestige.core.patterns.lifecycle import ENTRIES_TO_CLOSE, Life, Move, allows, user_move
-from vestige.core.patterns.looking_back import THIN, Offer
+from vestige.core.patterns.detection import DetectionInput, detect
+from vestige.core.patterns.lifecycle import ENTRIES_TO_CLOSE, Lifecycle, Move, allows, user_move
+from vestige.core.patterns.looking_back import THIN, LookBackOffer
 from vestige.core.patterns.pattern import Pattern
-from vestige.core.patterns.ranking import fitness
-from vestige.core.patterns.window import Trace, Window, window_start
-from vestige.core.reading import Known, Lens
+from vestige.core.patterns.ranking import match_order
+from vestige.core.patterns.window import EntrySummary, EntryWindow, window_start
+from vestige.core.reading.readings import KnownPattern, Lens
 from vestige.features import seams
 from vestige.store import settings
-from vestige.store.sql import IN_LIST, column, pack, records, rows, scalar, whole_id
+from vestige.store.sql import IN_LIST, column, pack, records, resolve_id, rows, scalar
 
 # The + keeps SQLite to the index on dates, which doesn't grow with the years before the window.
 IN_WINDOW = "WHERE +status = 'done' AND day BETWEEN ? AND ?"
@@ -41,10 +41,10 @@ async def ids(db: Connection) -> set[str]:
     return set(await column(db, "SELECT id FROM patterns"))
 
 
-async def known(db: Connection) -> tuple[Known, ...]:
+async def known(db: Connection) -> tuple[KnownPattern, ...]:
     """Return the best few patterns, as last counted, to tell a generative lens of."""
-    standing = sorted((pattern for pattern in await _stored(db) if pattern.stands), key=fitness)
-    return tuple(Known(pattern.id, pattern.title) for pattern in standing[:KNOWN_OFFERED])
+    standing = sorted((pattern for pattern in await _stored(db) if pattern.stands), key=match_order)
+    return tuple(KnownPattern(pattern.id, pattern.title) for pattern in standing[:KNOWN_OFFERED])
 
 
 async def look_back(db: Connection, day: dt.date) -> list[Pattern]:
@@ -53,12 +53,14 @@ async def look_back(db: Connection, day: dt.date) -> list[Pattern]:
     return looking_back.look_back(await _detection_input(db, end), await _stored(db))
 
 
-async def traces(db: Connection, since: dt.date, until: dt.date) -> list[Trace]:
+async def traces(db: Connection, since: dt.date, until: dt.date) -> list[EntrySummary]:
     """Return what pattern counting needs of each read entry between two dates, inclusive."""
-    return await records(db, Trace, f"SELECT body FROM entries {IN_WINDOW}", f"{since}", f"{until}")
+    return await records(
+        db, EntrySummary, f"SELECT body FROM entries {IN_WINDOW}", f"{since}", f"{until}"
+    )
 
 
-async def offer(db: Connection, today: dt.date) -> Offer | None:
+async def offer(db: Connection, today: dt.date) -> LookBackOffer | None:
     """Return an earlier window worth looking at, if the present one has too few entries."""
     query = f"SELECT count(*) FROM (SELECT 1 FROM entries {IN_WINDOW} LIMIT {THIN})"
     if (present := await scalar(db, query, f"{window_start(today)}", f"{today}")) == THIN:
@@ -75,7 +77,7 @@ async def forget(db: Connection, entry_ids: Iterable[str], now: dt.datetime) -> 
     """
     gone = set(entry_ids)
     stored = await _stored(db)
-    await save(db, [forgetting.unfrozen(p) for p in stored if forgetting.rests_on(p, gone)])
+    await save(db, [forgetting.without_wording(p) for p in stored if forgetting.rests_on(p, gone)])
     patterns = await recount(db, now)
     doubtful = [p for p in patterns if not p.entries or p.spellings]
     # Most are borne out in the window or by their last entry, which spares reading every year.
@@ -83,7 +85,7 @@ async def forget(db: Connection, entry_ids: Iterable[str], now: dt.datetime) -> 
     near = f"WHERE day >= ? OR day {IN_LIST}", [f"{window_start(now.date())}", pack(last_days)]
     for clause, values in (near, ("", [])):
         carried = await _tally_entries(db, clause, *values) if doubtful else {}
-        doubtful = [p for p in doubtful if not forgetting.borne_out(p, carried)]
+        doubtful = [p for p in doubtful if not forgetting.is_still_supported(p, carried)]
     if not doubtful:
         return patterns
     await _remove(db, [p.id for p in doubtful if p.signature not in carried])
@@ -108,7 +110,7 @@ async def retitle_activity(db: Connection, now: dt.datetime) -> None:
 async def find(db: Connection, prefix: str, now: dt.datetime) -> Pattern:
     """Recount, and return the one pattern whose id starts with `prefix`."""
     patterns = {pattern.id: pattern for pattern in await recount(db, now)}
-    return patterns[await whole_id(db, "patterns", prefix)]
+    return patterns[await resolve_id(db, "patterns", prefix)]
 
 
 async def save(db: Connection, patterns: list[Pattern]) -> None:
@@ -140,12 +142,12 @@ async def undo(db: Connection, now: dt.datetime) -> Pattern:
     for seq, pattern_id, life in await rows(db, "SELECT * FROM undo ORDER BY seq DESC LIMIT 1"):
         await db.execute("DELETE FROM undo WHERE seq = ?", [seq])
         pattern = await _one(db, pattern_id)
-        return await _save_lifecycle(db, pattern, msgspec.json.decode(life, type=Life), now)
+        return await _save_lifecycle(db, pattern, msgspec.json.decode(life, type=Lifecycle), now)
     raise Refused("errors.nothing_to_undo")
 
 
 async def _save_lifecycle(
-    db: Connection, pattern: Pattern, life: Life, now: dt.datetime
+    db: Connection, pattern: Pattern, life: Lifecycle, now: dt.datetime
 ) -> Pattern:
     """Save a pattern with a new lifecycle state, and return it recounted."""
     await save(db, [replace(pattern, life=life)])
@@ -160,17 +162,17 @@ async def _stored(db: Connection) -> list[Pattern]:
 async def _one(db: Connection, prefix: str) -> Pattern:
     """Return the one stored pattern whose id starts with `prefix`, without recounting."""
     query = "SELECT body FROM patterns WHERE id = ?"
-    return (await records(db, Pattern, query, await whole_id(db, "patterns", prefix)))[0]
+    return (await records(db, Pattern, query, await resolve_id(db, "patterns", prefix)))[0]
 
 
-async def _detection_input(db: Connection, now: dt.datetime) -> Diary:
+async def _detection_input(db: Connection, now: dt.datetime) -> DetectionInput:
     """Load all that pattern detection looks at.
 
     An entry dated after today is left out until its day comes.
     """
     today = now.date()
     newest = "SELECT instant FROM entries WHERE +day <= ? ORDER BY instant DESC LIMIT ?"
-    return Diary(
+    return DetectionInput(
         traces=await seams.add_context(db, await traces(db, window_start(today), today)),
         newest=await column(db, newest, f"{today}", ENTRIES_TO_CLOSE),
         now=now,
@@ -181,9 +183,9 @@ async def _detection_input(db: Connection, now: dt.datetime) -> Diary:
 
 async def _tally_entries(db: Connection, clause: str, *values: object) -> Tally:
     """Count which entries carry each possible pattern, among those that an SQL clause picks."""
-    found = await records(db, Trace, f"SELECT body FROM entries {clause}", *values)
+    found = await records(db, EntrySummary, f"SELECT body FROM entries {clause}", *values)
     found = await seams.add_context(db, found, even_if_off=True)
-    return tally(Window(found), (await settings.load(db)).small_hours)
+    return tally(EntryWindow(found), (await settings.load(db)).small_hours)
 
 
 async def _remove(db: Connection, pattern_ids: list[str]) -> None:

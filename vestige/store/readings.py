@@ -6,22 +6,22 @@ from collections.abc import Sequence
 from aiosqlite import Connection
 from msgspec.structs import replace
 
-from vestige.core.care import without_banter
-from vestige.core.corrections import standing_reading, without_flag
 from vestige.core.entries import Entry, Status
-from vestige.core.observations import observe_again
-from vestige.core.reading import FlagKind, Label, Reading
-from vestige.core.spelling import keys_in, respell
+from vestige.core.reading.care import without_banter
+from vestige.core.reading.corrections import final_reading, without_flag
+from vestige.core.reading.readings import FlagKind, Label, Reading
+from vestige.core.reading.spelling import keys_in, respell
+from vestige.core.voice.observations import observe_again
 from vestige.core.words import tag_key
 from vestige.features import seams
 from vestige.store import entries, settings
 from vestige.store.sql import IN_LIST, pack, rows, scalar
 
 
-async def conclude(db: Connection, batch: Sequence[Entry]) -> list[Reading]:
+async def final_readings(db: Connection, batch: Sequence[Entry]) -> list[Reading]:
     """Work out each entry's final reading from its lenses and corrections. Nothing is written."""
     hours = (await settings.load(db)).small_hours
-    readings = [standing_reading(entry, hours) for entry in batch]
+    readings = [final_reading(entry, hours) for entry in batch]
     spellings = await _spellings(db, readings, batch)
     concluded = []
     for entry, reading in zip(batch, readings, strict=True):
@@ -32,7 +32,7 @@ async def conclude(db: Connection, batch: Sequence[Entry]) -> list[Reading]:
     return concluded
 
 
-async def keep(db: Connection, batch: Sequence[Entry]) -> list[Entry]:
+async def save(db: Connection, batch: Sequence[Entry]) -> list[Entry]:
     """Save each entry with its final reading and observations, and leave it for the detector."""
     batch = await seams.advise_entries(db, batch)
     ids = {entry.id for entry in batch}
@@ -40,7 +40,7 @@ async def keep(db: Connection, batch: Sequence[Entry]) -> list[Entry]:
     earlier = deque(recent, maxlen=entries.RECENT)
     seen = await entries.by_ids(db, [e.id for e in batch if e.observations and e.reading.light])
     before, kept = {entry.id: entry for entry in seen}, []
-    for entry, reading in zip(batch, await conclude(db, batch), strict=True):
+    for entry, reading in zip(batch, await final_readings(db, batch), strict=True):
         entry = replace(entry, reading=reading, observations=())
         entry = without_banter(entry)
         if reading.light and entry.status is Status.DONE:

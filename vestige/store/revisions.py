@@ -5,16 +5,19 @@ import datetime as dt
 from aiosqlite import Connection
 from msgspec.structs import replace
 
-from vestige.core import corrections
-from vestige.core.corrections import Correction, Reeval
 from vestige.core.entries import Entry, Origin, Recording, Status
 from vestige.core.errors import Refused
-from vestige.core.follow_ups import follow_up
 from vestige.core.moments import move_moment
-from vestige.core.reading import LensReading
+from vestige.core.reading import corrections
+from vestige.core.reading.corrections import Correction, Reeval
+from vestige.core.reading.readings import LensReading
 from vestige.core.settings import Settings, change_setting
+from vestige.core.voice.follow_ups import follow_up
 from vestige.features import seams
-from vestige.store import entries, erasure, imports, matching, queue, readings, recordings, settings
+from vestige.store import entries, erasure, matching, readings, settings
+from vestige.store.audio import recordings
+from vestige.store.transfer import imports
+from vestige.store.work import queue
 
 
 async def add_transcript(
@@ -90,7 +93,7 @@ async def read_entry(db: Connection, prefix: str) -> Entry:
 async def compare(db: Connection, again: Entry) -> Reeval:
     """Return an entry's stored reading beside the one that its new lens results would give."""
     old = await _unedited(db, again.id, again.text)
-    [new] = await readings.conclude(db, [replace(old, lenses=again.lenses)])
+    [new] = await readings.final_readings(db, [replace(old, lenses=again.lenses)])
     return Reeval(old.id, old.text, again.lenses, old.reading, new)
 
 
@@ -120,9 +123,9 @@ async def set_setting(db: Connection, key: str, value: str, now: dt.datetime) ->
         moved = [
             entry
             for entry in await entries.select(db, movable)
-            if corrections.standing_reading(entry, new.small_hours).label != entry.reading.label
+            if corrections.final_reading(entry, new.small_hours).label != entry.reading.label
         ]
-        await readings.keep(db, moved)
+        await readings.save(db, moved)
         await matching.match(db, now)
     return new
 
@@ -137,6 +140,6 @@ async def _unedited(db: Connection, entry_id: str, text: str) -> Entry:
 
 async def _save_and_match(db: Connection, entry: Entry, now: dt.datetime) -> Entry:
     """Save an entry's reading, run the detector, and return the entry as it then stands."""
-    await readings.keep(db, [entry])
+    await readings.save(db, [entry])
     await matching.match(db, now)
     return await entries.find(db, entry.id)

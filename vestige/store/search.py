@@ -2,8 +2,15 @@
 
 from aiosqlite import Connection
 
-from vestige.core.filters import Filter
-from vestige.core.search import CLOSE, OPEN, Found, Meaning, match_expression, spans_of
+from vestige.core.search import (
+    CLOSE,
+    OPEN,
+    Filter,
+    QueryMeaning,
+    SearchHit,
+    match_expression,
+    spans_of,
+)
 from vestige.core.words import tag_key
 from vestige.store import entries
 from vestige.store.sql import IN_LIST, column, pack, rows
@@ -12,8 +19,8 @@ MOST_BY_MEANING = 20
 
 
 async def search(
-    db: Connection, query: str, meaning: Meaning | None, only: Filter, limit: int | None
-) -> list[Found]:
+    db: Connection, query: str, meaning: QueryMeaning | None, only: Filter, limit: int | None
+) -> list[SearchHit]:
     """Return the entries that match by words, then by tag, then by meaning, with highlights."""
     expression = match_expression(query)
     seqs = await _by_words(db, expression, only, limit) if expression else []
@@ -29,7 +36,7 @@ async def search(
     ids = dict(await rows(db, f"SELECT seq, id FROM entries WHERE seq {IN_LIST}", pack(seqs)))
     marked = dict(await _highlights(db, expression, seqs)) if expression else {}
     found = await entries.by_ids(db, [ids[seq] for seq in seqs])
-    return [Found(e, spans_of(marked.get(seq, ""))) for seq, e in zip(seqs, found, strict=True)]
+    return [SearchHit(e, spans_of(marked.get(seq, ""))) for seq, e in zip(seqs, found, strict=True)]
 
 
 def _within(name: str, only: Filter) -> tuple[str, list[object]]:
@@ -55,7 +62,7 @@ async def _by_tag(db: Connection, name: str, only: Filter, limit: int | None) ->
     return await column(db, query, tag_key(name), *values, -1 if limit is None else limit)
 
 
-async def _by_meaning(db: Connection, meaning: Meaning, only: Filter) -> list[int]:
+async def _by_meaning(db: Connection, meaning: QueryMeaning, only: Filter) -> list[int]:
     """Return the row numbers of entries near a query in meaning, nearest first."""
     from vestige.core.meaning import nearest  # numpy, which most commands never need
 

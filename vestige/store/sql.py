@@ -51,7 +51,7 @@ async def records(db: Connection, kind: type[T], query: str, *values: object) ->
     return [msgspec.json.decode(body, type=kind) for body in await column(db, query, *values)]
 
 
-async def whole_id(db: Connection, table: str, prefix: str) -> str:
+async def resolve_id(db: Connection, table: str, prefix: str) -> str:
     """Return the one id in a table that is `prefix` or starts with it, or raise Refused."""
     prefix = prefix.strip()
     query = (

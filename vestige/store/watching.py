@@ -6,7 +6,7 @@ from msgspec import Struct
 from vestige.store.sql import column, rows, scalar
 
 
-class Snapshot(Struct, frozen=True):
+class StoreVersion(Struct, frozen=True):
     """Enough of the store's state to tell later whether another process has changed it."""
 
     version: int  # changes when another connection commits, and not when this one does
@@ -15,7 +15,7 @@ class Snapshot(Struct, frozen=True):
     ids: frozenset[str]
 
 
-async def snapshot(db: Connection, before: Snapshot | None) -> Snapshot:
+async def snapshot(db: Connection, before: StoreVersion | None) -> StoreVersion:
     """Return the store's present version and its entries' ids.
 
     The entries' ids are read again only if one has come or gone since `before`.
@@ -27,4 +27,4 @@ async def snapshot(db: Connection, before: Snapshot | None) -> Snapshot:
         ids = before.ids
     else:
         ids = frozenset(await column(db, "SELECT id FROM entries"))
-    return Snapshot(await scalar(db, "PRAGMA data_version"), deletions, last_entry, ids)
+    return StoreVersion(await scalar(db, "PRAGMA data_version"), deletions, last_entry, ids)

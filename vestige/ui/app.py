@@ -16,16 +16,16 @@ from vestige.core.errors import VestigeError
 from vestige.core.lock import Lock
 from vestige.device.handset import Handset
 from vestige.remote.client import GaveUp, RemoteEngine
-from vestige.ui import keys, on_phone, theme
-from vestige.ui.guard import Guard
-from vestige.ui.screens.browser import Browsing
-from vestige.ui.screens.capture import Capture
-from vestige.ui.screens.entry import EntryScreen
-from vestige.ui.screens.history import HistoryScreen
-from vestige.ui.screens.patterns import Patterns
-from vestige.ui.screens.settings import SettingsScreen
-from vestige.ui.screens.stopped import Stopped
-from vestige.ui.screens.welcome import Welcome
+from vestige.ui import keys, phone_dialogs, theme
+from vestige.ui.app_lock import AppLock
+from vestige.ui.screens.browser import BrowserPicker
+from vestige.ui.screens.capturing.capture import CaptureScreen
+from vestige.ui.screens.entries.entry import EntryScreen
+from vestige.ui.screens.entries.history import HistoryScreen
+from vestige.ui.screens.patterns.overview import PatternsScreen
+from vestige.ui.screens.settings.overview import SettingsScreen
+from vestige.ui.screens.stopped import StoppedScreen
+from vestige.ui.screens.welcome import WelcomeScreen
 from vestige.ui.shell import Shell, Tab
 from vestige.ui.theme import Glyph
 from vestige.ui.view import Splash
@@ -33,9 +33,9 @@ from vestige.ui.widgets.fields import ESCAPE
 from vestige.wording import say
 
 TABS = (
-    Tab("capture", Glyph.MICROPHONE, Capture),
+    Tab("capture", Glyph.MICROPHONE, CaptureScreen),
     Tab("history", Glyph.HISTORY, HistoryScreen),
-    Tab("patterns", Glyph.PATTERNS, Patterns),
+    Tab("patterns", Glyph.PATTERNS, PatternsScreen),
     Tab("settings", Glyph.SETTINGS, SettingsScreen),
 )
 LAYOUT_PASSES = 100  # heights settle from the inside out, one level of nesting in each pass
@@ -55,17 +55,17 @@ class Vestige(App):
         """Run the app until its window is closed."""
         Clock.max_iteration = LAYOUT_PASSES
         Window.clearcolor = theme.NIGHT
-        picker = partial(on_phone.pick, self._handset) if self._handset else Browsing()
+        picker = partial(phone_dialogs.pick, self._handset) if self._handset else BrowserPicker()
         async with trio.open_nursery() as nursery:
             shell, cover = (
                 Shell(self._engine, nursery, tabs, EntryScreen, picker, self._handset)
                 for tabs in (TABS, ())
             )
             self.root = self.shell = shell
-            self._guard = Guard(shell, cover)
+            self._app_lock = AppLock(shell, cover)
             Window.bind(on_key_down=self._key_down, on_key_up=self._key_up)
-            Window.bind(on_minimize=lambda _: self._guard.pause())
-            Window.bind(on_restore=lambda _: self._guard.resume())
+            Window.bind(on_minimize=lambda _: self._app_lock.pause())
+            Window.bind(on_restore=lambda _: self._app_lock.resume())
             nursery.start_soon(self._follow_events)
             if self._handset:
                 nursery.start_soon(self._follow_handset, self._handset)
@@ -75,12 +75,12 @@ class Vestige(App):
 
     def on_pause(self) -> bool:
         """Lock the app, if it has a lock, when Android sends it to the background."""
-        self._guard.pause()
+        self._app_lock.pause()
         return True
 
     def on_resume(self) -> None:
         """Refresh the screen when Android brings the app back."""
-        self._guard.resume()
+        self._app_lock.resume()
 
     def open_settings(self, *_: object) -> bool:
         """Suppress Kivy's own settings panel, which F1 and Android's menu key would open."""
@@ -95,19 +95,19 @@ class Vestige(App):
             self._show_stopped(str(error))
             return
         self.shell.set_text_size(settings.text_size)
-        self._guard.begin(lock)
+        self._app_lock.begin(lock)
         self._running = True
         if settings.welcomed:
             self.shell.switch(TABS[0])
         else:
-            self.shell.take_over(Welcome(self.shell))
+            self.shell.take_over(WelcomeScreen(self.shell))
 
     async def _follow_events(self) -> None:
         """Show the first screen, then pass each engine event to the screens."""
         with self._engine.events() as events:
             self.shell.run(self._show_first_screen)
             async for event in events:
-                self._guard.notice(event)
+                self._app_lock.notice(event)
                 if isinstance(event, GaveUp):
                     self._show_stopped(event.reason)
 
@@ -115,9 +115,9 @@ class Vestige(App):
         """Poll the phone for the keyboard's height and for the record shortcut."""
         while True:
             await trio.sleep(LOOK_SECONDS)
-            self.shell.clear_the_keyboard(handset.under_keyboard())
+            self.shell.avoid_keyboard(handset.under_keyboard())
             if self._running and handset.asked_to_record():
-                self._guard.to_capture().record()
+                self._app_lock.to_capture().record()
 
     def _show_stopped(self, reason: str) -> None:
         """Replace everything with a screen that says why the engine has stopped."""
@@ -128,15 +128,15 @@ class Vestige(App):
             self.shell.run(self._show_first_screen)
 
         self._running = False
-        self.shell.take_over(Stopped(self.shell, reason, try_again))
-        self._guard.begin(Lock.OFF)  # nothing could check a PIN, and trying again locks again
+        self.shell.take_over(StoppedScreen(self.shell, reason, try_again))
+        self._app_lock.begin(Lock.OFF)  # nothing could check a PIN, and trying again locks again
 
     def _key_down(self, _: Any, code: int, scan: int, text: Any, modifiers: list[str]) -> bool:
         """Pass a key press to the shortcuts, and return whether it was used."""
         if code == self._held == ord(" "):  # a held bar would start and stop take after take
             return False
         self._held = code
-        used = keys.press(self._guard.front, code, modifiers)
+        used = keys.press(self._app_lock.front, code, modifiers)
         if code == ESCAPE and not used and platform == "android":
             self.pause()
         return used or code == ESCAPE

@@ -32,7 +32,7 @@ def when(moment: Moment) -> str:
     return dotted(day(moment.date), clock(moment))
 
 
-def at(instant: dt.datetime) -> str:
+def local_time(instant: dt.datetime) -> str:
     """Word an instant as a day and time in the local time zone."""
     here = instant.astimezone()
     return dotted(day(here.date()), f"{here:%H:%M}")
@@ -48,7 +48,7 @@ def quoted(words: str) -> str:
     return f"“{' '.join(words.split())}”"
 
 
-def trouble(error: object) -> str:
+def error_message(error: object) -> str:
     """Return an error's message without its advice to run a command, as the app has buttons."""
     first, *rest = re.split(r"(?<=\.) ", str(error))
     return " ".join([first, *filterfalse(_ADVICE.search, rest)])

@@ -15,13 +15,13 @@ from kivy.uix.widget import Widget
 from vestige.api.events import EntriesDeleted
 from vestige.core.errors import VestigeError
 from vestige.ui import theme
-from vestige.ui.phrasing import trouble
+from vestige.ui.phrasing import error_message
 from vestige.ui.shell import Shell
 from vestige.ui.theme import Glyph
 from vestige.ui.view import View
 from vestige.ui.widgets.controls import Action, Button, IconButton
 from vestige.ui.widgets.layout import Column, Row, space
-from vestige.ui.widgets.notices import blank
+from vestige.ui.widgets.notices import empty_state
 from vestige.ui.widgets.scroll import Scroll
 from vestige.ui.widgets.text import Text
 from vestige.wording import say
@@ -40,7 +40,7 @@ class Screen(View):
         super().__init__()
         self.shell, self.ask = shell, shell.engine.ask
 
-    def doing(self, work: Callable[..., Awaitable[object]], *values: object) -> Action:
+    def task_action(self, work: Callable[..., Awaitable[object]], *values: object) -> Action:
         """Return an action that runs `work(*values)` and then refreshes the screen.
 
         A second tap while it runs is ignored.
@@ -55,7 +55,7 @@ class Screen(View):
                     await work(*values)
                 finally:
                     acting = False
-                    self.stale()
+                    self.refresh_soon()
 
         return partial(self.shell.run, once)
 
@@ -100,7 +100,7 @@ class Page(Screen, Generic[State]):
         """Empty the page and ask for a refresh, so that nothing old shows meanwhile."""
         self._drawn = []
         self.scroll.hold(content())
-        self.stale()
+        self.refresh_soon()
 
     def forget(self, deleted: EntriesDeleted) -> None:
         """Blank the page, since it may quote a deleted entry. The scroll position is kept."""
@@ -114,8 +114,10 @@ class Page(Screen, Generic[State]):
                 state = await self.fetch()
         except VestigeError as error:
             self._drawn = []
-            again = Button(say("app.try_again"), self.stale)
-            self.scroll.hold(content(blank(say("app.cannot_show"), trouble(error), again)))
+            again = Button(say("app.try_again"), self.refresh_soon)
+            self.scroll.hold(
+                content(empty_state(say("app.cannot_show"), error_message(error), again))
+            )
             return
         if self._drawn != [state]:
             await self._build(self.draw(state))

@@ -18,15 +18,15 @@ from vestige.core.settings import TextSize
 from vestige.device.handset import Handset
 from vestige.remote.client import RemoteEngine
 from vestige.ui import theme
-from vestige.ui.activity import Activity
+from vestige.ui.engine_progress import EngineProgress
 from vestige.ui.overlays import Sheet, Toast
-from vestige.ui.phrasing import trouble
-from vestige.ui.picking import Purpose
+from vestige.ui.paths import Purpose
+from vestige.ui.phrasing import error_message
 from vestige.ui.theme import Glyph
 from vestige.ui.view import Splash, View
 from vestige.ui.widgets.controls import PILL, Action, Button, Tap, Weight
 from vestige.ui.widgets.fields import focused_field
-from vestige.ui.widgets.layout import Column, Row, centred, filling, hugging, paint, rule, space
+from vestige.ui.widgets.layout import Column, Row, centred, divider, filling, hugging, paint, space
 from vestige.ui.widgets.text import Icon, Text
 from vestige.wording import say
 
@@ -58,7 +58,7 @@ class Shell(FloatLayout):
     ) -> None:
         super().__init__()
         self.picker, self.handset = picker, handset
-        self.engine, self.tabs, self.activity = engine, tabs, Activity()
+        self.engine, self.tabs, self.progress = engine, tabs, EngineProgress()
         self.toast: Toast | None = None
         self.sheet: Sheet | None = None
         self._nursery, self._entry_screen = nursery, entry_screen
@@ -139,7 +139,7 @@ class Shell(FloatLayout):
 
     def notice(self, event: Event) -> None:
         """Pass an engine event to the screen in sight. A deletion is told to every screen."""
-        self.activity.note(event)
+        self.progress.note(event)
         if isinstance(event, EntriesDeleted):
             if self.toast and self.toast.undo:  # it mustn't bring back what has now been erased
                 self.dismiss_toast()
@@ -162,7 +162,7 @@ class Shell(FloatLayout):
             if self._tab:
                 self.switch(self._tab)
 
-    def clear_the_keyboard(self, height: int) -> None:
+    def avoid_keyboard(self, height: int) -> None:
         """Shrink the screens to the space above Android's keyboard, which is `height` tall."""
 
         def reveal(_: float) -> None:
@@ -188,9 +188,9 @@ class Shell(FloatLayout):
         try:
             yield
         except VestigeError as error:
-            self.tell(trouble(error))
+            self.show_toast(error_message(error))
 
-    def tell(self, line: str, undo: Action | None = None) -> None:
+    def show_toast(self, line: str, undo: Action | None = None) -> None:
         """Show a brief message at the foot of the screen, with an optional Undo button."""
 
         def undo_once() -> None:
@@ -211,7 +211,7 @@ class Shell(FloatLayout):
             self._stage.remove_widget(self.toast)
         self.toast = None
 
-    def offer(self, title: str, *children: Widget) -> None:
+    def show_sheet(self, title: str, *children: Widget) -> None:
         """Show a dialog with this title and these widgets, in place of any other."""
         self.dismiss_sheet()
         self.sheet = centred(Sheet(title, *children, dismiss=self.dismiss_sheet))
@@ -228,7 +228,7 @@ class Shell(FloatLayout):
             Button(stay, self.dismiss_sheet, wide=True),
             Button(go, agreed, Weight.GRAVE, wide=True),
         )
-        self.offer(question, Text(about, theme.ASIDE), space(), no, yes)
+        self.show_sheet(question, Text(about, theme.ASIDE), space(), no, yes)
 
     def dismiss_sheet(self) -> None:
         """Close the dialog, if one is open."""
@@ -251,7 +251,7 @@ class Shell(FloatLayout):
         self.screen.footer.bind(height=self._lift_toast)
         self._lift_toast()
         self._tab_bar.hold(
-            [rule(), Row(*map(self._tab_button, self.tabs))] if self.on_a_tab else []
+            [divider(), Row(*map(self._tab_button, self.tabs))] if self.on_a_tab else []
         )
         self._restart_refreshing()
 

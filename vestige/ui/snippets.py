@@ -2,13 +2,13 @@
 
 import re
 
-from vestige.core.search import Found, Span
+from vestige.core.search import SearchHit, Span
 
 BEFORE, LENGTH = 36, 120
 LONGEST_WORD = 16  # past this, a cut is made where it falls
 
 
-def snippet(found: Found) -> tuple[str, list[Span]]:
+def snippet(found: SearchHit) -> tuple[str, list[Span]]:
     """Return the text around a search's first match, and where in it the matches are."""
     text = re.sub(r"\s", " ", found.entry.text)
     first, last = found.spans[0] if found.spans else (0, 0)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from vestige.core.reading import Label
+from vestige.core.reading.readings import Label
 from vestige.core.settings import TextSize
 
 ASSETS = Path(__file__).with_name("assets")

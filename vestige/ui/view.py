@@ -12,14 +12,14 @@ from vestige.api.events import ChangedElsewhere, EntriesDeleted, Event
 from vestige.remote.client import Connected
 from vestige.ui.widgets.controls import Action
 from vestige.ui.widgets.layout import Column, centred, filling, space
-from vestige.ui.widgets.notices import mark
+from vestige.ui.widgets.notices import logo
 from vestige.ui.widgets.scroll import Scroll
 
 
 class View(Column):
-    """Fills the window. It refreshes on coming into sight, and after events in `news`."""
+    """Fills the window. It refreshes on coming into sight, and after events in `refresh_on`."""
 
-    news: tuple[type[Event], ...] = ()
+    refresh_on: tuple[type[Event], ...] = ()
 
     def __init__(self) -> None:
         super().__init__()
@@ -34,8 +34,8 @@ class View(Column):
 
     def notice(self, event: Event) -> None:
         """Handle an engine event. Only the view in sight gets them."""
-        if isinstance(event, (Connected, ChangedElsewhere, *self.news)):
-            self.stale()
+        if isinstance(event, (Connected, ChangedElsewhere, *self.refresh_on)):
+            self.refresh_soon()
 
     def forget(self, deleted: EntriesDeleted) -> None:
         """Stop showing any text of deleted entries. Every view is told, in sight or not."""
@@ -50,7 +50,7 @@ class View(Column):
     def paused(self) -> None:
         """React to the whole app being minimised or sent to the background."""
 
-    def stale(self) -> None:
+    def refresh_soon(self) -> None:
         """Ask for a refresh. Any number of these during one refresh make one more."""
         self._stale.set()
 
@@ -68,4 +68,4 @@ class Splash(View):
 
     def __init__(self) -> None:
         super().__init__()
-        self.hold([filling(space()), centred(mark(150, 0.8)), space(180), filling(space())])
+        self.hold([filling(space()), centred(logo(150, 0.8)), space(180), filling(space())])

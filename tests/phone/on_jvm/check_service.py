@@ -8,7 +8,7 @@ import trio
 from jnius import autoclass
 
 from tests.scripted import ScriptedProfile
-from vestige.api.captures import Ending, Record
+from vestige.api.captures import Ending, RecordTake
 from vestige.api.entries import GetEntry
 from vestige.device.android.battery import Battery, battery
 from vestige.device.android.host import local_now
@@ -16,7 +16,7 @@ from vestige.device.android.presence import in_foreground
 from vestige.engine import open_engine
 from vestige.remote import phone as entry
 from vestige.remote.client import open_remote
-from vestige.remote.summons import address_of, summon
+from vestige.remote.connecting import address_of, connect_to_service
 
 SPECIAL_USE, MICROPHONE = 1 << 30, 128
 
@@ -38,7 +38,7 @@ async def test_a_take_that_a_call_cuts_short_is_read_after_the_app_has_gone(
     monkeypatch.setattr(entry, "open_engine", partial(open_engine, profile=model))
     monkeypatch.setattr(signal, "alarm", lambda _: None)
     phone.willHear(b"crashed, a private marker".ljust(960_000))
-    connect = partial(summon, address_of(handset.home), handset.start_engine)
+    connect = partial(connect_to_service, address_of(handset.home), handset.start_engine)
     async with trio.open_nursery() as nursery:
         async with open_remote(connect) as engine:
             await until(lambda: "start the engine" in phone.told)
@@ -53,7 +53,7 @@ async def test_a_take_that_a_call_cuts_short_is_read_after_the_app_has_gone(
                 phone.mode = 1
 
             nursery.start_soon(ring)
-            take = await engine.ask(Record())
+            take = await engine.ask(RecordTake())
             assert take.ending is Ending.INTERRUPTED
         phone.inSight = False
         await until(lambda: phone.notification == "Reading 1 entry")

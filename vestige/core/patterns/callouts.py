@@ -4,13 +4,13 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
-from vestige.core.convergence import vote
 from vestige.core.entries import Callout, Entry
-from vestige.core.frames import Speaker
 from vestige.core.patterns.pattern import Pattern
-from vestige.core.patterns.ranking import fitness
-from vestige.core.reading import Label
-from vestige.core.voice import Evidence, guard
+from vestige.core.patterns.ranking import match_order
+from vestige.core.reading.convergence import vote
+from vestige.core.reading.readings import Label
+from vestige.core.voice.frames import Speaker
+from vestige.core.voice.guard import LineEvidence, guard
 from vestige.wording import say
 
 REST = 3
@@ -20,7 +20,7 @@ _JUDGING = (Label.BUSY_STALLING, Label.NONSTOP_SPIRAL, Label.GOBLIN_HOURS)
 def matches_by_entry(ranked: Iterable[Pattern]) -> dict[str, list[Pattern]]:
     """Map each entry's id to the standing patterns that it is evidence for, best first."""
     matches: dict[str, list[Pattern]] = {}
-    for pattern in sorted((pattern for pattern in ranked if pattern.stands), key=fitness):
+    for pattern in sorted((pattern for pattern in ranked if pattern.stands), key=match_order):
         for entry_id in pattern.entries:
             matches.setdefault(entry_id, []).append(pattern)
     return matches
@@ -31,7 +31,7 @@ def _voted_pattern(entry: Entry) -> str | None:
     return vote({lens: read.recurrence for lens, read in entry.lenses.items()}).counted
 
 
-def link(entry: Entry, matches: Sequence[Pattern], ranked: Sequence[Pattern]) -> Entry:
+def link_to_pattern(entry: Entry, matches: Sequence[Pattern], ranked: Sequence[Pattern]) -> Entry:
     """Set an entry's recurrence link to the pattern that its lenses chose, or else its best match.
 
     A callout goes if a new reading has made it untrue.
@@ -57,7 +57,7 @@ def call_out(
         return None
     claim = _without_judging_labels(pattern.text, entry)
     lines = Speaker("patterns", entry.persona, turn).lines(["callouts"], {"claim": claim})
-    line = guard(lines, Evidence(names=(claim,)))
+    line = guard(lines, LineEvidence(names=(claim,)))
     return Callout(pattern.id, line) if line else None
 
 

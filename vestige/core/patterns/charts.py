@@ -8,10 +8,10 @@ from msgspec import Struct
 
 from vestige.core.moments import Moment
 from vestige.core.patterns.counting import words_for
-from vestige.core.patterns.identity import Kind
+from vestige.core.patterns.identity import PatternKind
 from vestige.core.patterns.pattern import Pattern
-from vestige.core.patterns.window import Trace, Window
-from vestige.core.reading import Label
+from vestige.core.patterns.window import EntrySummary, EntryWindow
+from vestige.core.reading.readings import Label
 
 
 class Cell(Struct, frozen=True):
@@ -32,7 +32,7 @@ class WeekMap(Struct, frozen=True):
     untimed: int  # entries with no time of day, which are on no cell
 
 
-class Use(Struct, frozen=True):
+class WordUse(Struct, frozen=True):
     """One use of a state word in an entry."""
 
     entry: str
@@ -45,7 +45,7 @@ class Drift(Struct, frozen=True):
     """A family of words for one state, and each use of them outside quiet entries, oldest first."""
 
     pattern: Pattern
-    uses: tuple[Use, ...]
+    uses: tuple[WordUse, ...]
 
     @property
     def words(self) -> list[str]:
@@ -53,9 +53,9 @@ class Drift(Struct, frozen=True):
         return list(dict.fromkeys(use.word for use in self.uses))
 
 
-def week_map(traces: Iterable[Trace], since: dt.date, until: dt.date) -> WeekMap:
+def week_map(traces: Iterable[EntrySummary], since: dt.date, until: dt.date) -> WeekMap:
     """Group entries by weekday, hour and label, for the week chart."""
-    window = Window(traces)
+    window = EntryWindow(traces)
     found = defaultdict(list)
     for mark in window.marks:
         if at := mark.moment.at:
@@ -65,18 +65,18 @@ def week_map(traces: Iterable[Trace], since: dt.date, until: dt.date) -> WeekMap
     return WeekMap(since, until, tuple(cells), len(window.marks) - len(window.timed))
 
 
-def drifts(patterns: Sequence[Pattern], traces: Iterable[Trace]) -> list[Drift]:
+def drifts(patterns: Sequence[Pattern], traces: Iterable[EntrySummary]) -> list[Drift]:
     """Return each vocabulary drift pattern with the uses of its words, for the drift chart."""
-    marks = {mark.id: mark for mark in Window(traces).marks if not mark.quiet}
+    marks = {mark.id: mark for mark in EntryWindow(traces).marks if not mark.quiet}
     return [
         Drift(
             pattern,
             tuple(
-                Use(mark.id, mark.moment, word)
+                WordUse(mark.id, mark.moment, word)
                 for mark in filter(None, map(marks.get, pattern.entries))
                 for word in words_for(pattern.signature, mark)
             ),
         )
         for pattern in patterns
-        if pattern.signature.kind is Kind.DRIFT
+        if pattern.signature.kind is PatternKind.DRIFT
     ]

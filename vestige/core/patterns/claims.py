@@ -7,9 +7,9 @@ from collections.abc import Mapping, Sequence
 from vestige.core.moments import short_date
 from vestige.core.patterns.activity_tags import describe_tag
 from vestige.core.patterns.counting import days_of, words_for
-from vestige.core.patterns.identity import Kind, Signature
+from vestige.core.patterns.identity import PatternKind, Signature
 from vestige.core.patterns.links import Link
-from vestige.core.patterns.window import Mark
+from vestige.core.patterns.window import CountedEntry
 from vestige.core.settings import SmallHours
 from vestige.wording import amount, lookup, say
 
@@ -18,7 +18,7 @@ DATES_LISTED = 4
 WORDS_LISTED = 5
 
 
-def spellings(signature: Signature, evidence: Sequence[Mark]) -> Counter[str]:
+def spellings(signature: Signature, evidence: Sequence[CountedEntry]) -> Counter[str]:
     """Count the entries that use each word of a word pattern. Quiet entries are left out."""
     if not signature.key.word:
         return Counter()
@@ -42,7 +42,7 @@ def title(
 
 def claim(
     signature: Signature,
-    evidence: Sequence[Mark],
+    evidence: Sequence[CountedEntry],
     link: Link | None,
     today: dt.date,
     hours: SmallHours | None,
@@ -58,14 +58,14 @@ def claim(
         "hours": hours,
     }
     form = _wording_key(signature)
-    if signature.kind is Kind.DRIFT:
+    if signature.kind is PatternKind.DRIFT:
         slots["words"] = _list_word_counts(words)
     elif link:
         slots |= {"inside": link.inside, "outside": link.outside, "tested": link.tags}
         slots["exposed"] = amount(link.inside.of, "entry")
         if link.activity:
             return say("activity.context.claim", **slots | {"after": link.activity})
-    if signature.kind is Kind.TAG_PAIR:
+    if signature.kind is PatternKind.TAG_PAIR:
         form = f"{form}_{len(link.tags) if link else 0}"
     return say(f"patterns.claims.{form}", **slots)
 
@@ -81,7 +81,7 @@ def dates(days: Sequence[dt.date], today: dt.date) -> str:
 def _wording_key(signature: Signature) -> str:
     """Return the key in patterns.toml of the wording for this kind of pattern."""
     key = signature.key
-    if signature.kind is Kind.TEMPORAL:
+    if signature.kind is PatternKind.TEMPORAL:
         return "first" if key.day else "slot" if key.label else "weekday"
     return signature.kind.name.lower()
 

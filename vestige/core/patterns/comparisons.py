@@ -12,8 +12,8 @@ from msgspec import Struct
 
 from vestige.core.patterns.chance import NEGLIGIBLE, Urn
 from vestige.core.patterns.counting import ENOUGH
-from vestige.core.patterns.window import NAMED, WEEKDAYS, Mark, Window
-from vestige.core.reading import Label
+from vestige.core.patterns.window import NAMED, WEEKDAYS, CountedEntry, EntryWindow
+from vestige.core.reading.readings import Label
 
 ODDS_RATIO = 1.5  # a smaller difference isn't worth a claim, however sure
 FIRSTS_SHARE = 0.15
@@ -42,7 +42,7 @@ class Comparison(Struct, frozen=True, gc=False):
 class Comparer:
     """Compares rates inside and outside each kind of link, within one window of entries."""
 
-    def __init__(self, window: Window) -> None:
+    def __init__(self, window: EntryWindow) -> None:
         self._window = window
         self._labels = Counter(mark.label for mark in window.marks)
         self._timed_labels = Counter(mark.label for mark in window.timed)
@@ -174,7 +174,7 @@ def _urn_of(followed: Followed) -> Urn:
     return Urn(len(everyone), sum(everyone))
 
 
-def _compare_entries(urn: Urn, label: Label, exposed: Sequence[Mark]) -> Comparison:
+def _compare_entries(urn: Urn, label: Label, exposed: Sequence[CountedEntry]) -> Comparison:
     """Compare the label's rate in the exposed entries against the rest of the population."""
     inside = Rate([mark.label for mark in exposed].count(label), len(exposed))
     return _compare(urn, inside, lambda: _chance_by_day(urn, label, exposed, _calendar_day))
@@ -190,7 +190,7 @@ def _compare(urn: Urn, inside: Rate, chance: Callable[[], float]) -> Comparison:
 
 
 def _chance_by_day(
-    urn: Urn, label: Label, exposed: Sequence[Mark], day: Callable[[Mark], dt.date]
+    urn: Urn, label: Label, exposed: Sequence[CountedEntry], day: Callable[[CountedEntry], dt.date]
 ) -> float:
     """Return a link's p-value with each day counted once, by two tests that share the error.
 
@@ -209,9 +209,9 @@ def _chance_by_day(
     return min(1.0, firsts, anys / (1 - FIRSTS_SHARE))
 
 
-def _calendar_day(mark: Mark) -> dt.date:
+def _calendar_day(mark: CountedEntry) -> dt.date:
     return mark.moment.date
 
 
-def _block_day(mark: Mark) -> dt.date:
+def _block_day(mark: CountedEntry) -> dt.date:
     return mark.began

@@ -2,7 +2,7 @@
 
 from functools import cache, lru_cache
 
-from vestige.core.reading import Label
+from vestige.core.reading.readings import Label
 from vestige.core.words import stem, words
 from vestige.wording import lookup
 

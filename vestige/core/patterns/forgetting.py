@@ -9,7 +9,7 @@ from vestige.core.patterns.counting import Tally
 from vestige.core.patterns.pattern import Pattern
 
 
-def borne_out(pattern: Pattern, carried: Tally) -> bool:
+def is_still_supported(pattern: Pattern, carried: Tally) -> bool:
     """Whether the remaining entries still carry a pattern's key, and every word it has shown."""
     evidence = carried.get(pattern.signature, ())
     return bool(evidence) and spellings(pattern.signature, evidence).keys() >= {*pattern.spellings}
@@ -19,10 +19,10 @@ def reworded(pattern: Pattern, carried: Tally) -> Pattern:
     """Retitle a pattern from the words that remain, and clear its other wording."""
     words = spellings(pattern.signature, carried[pattern.signature])
     kept = tuple(sorted(words))
-    return replace(unfrozen(pattern), title=title(pattern.signature, words), spellings=kept)
+    return replace(without_wording(pattern), title=title(pattern.signature, words), spellings=kept)
 
 
-def unfrozen(pattern: Pattern) -> Pattern:
+def without_wording(pattern: Pattern) -> Pattern:
     """Clear a pattern's claim and callout, so that the next count words them again."""
     return replace(pattern, text="", callout=None)
 

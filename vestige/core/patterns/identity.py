@@ -8,10 +8,10 @@ import rfc8785
 from msgspec import Struct
 
 from vestige.core.patterns.activity_tags import PREFIX
-from vestige.core.reading import Label
+from vestige.core.reading.readings import Label
 
 
-class Kind(StrEnum):
+class PatternKind(StrEnum):
     """The kinds of pattern. The values are stored, and hashed into ids."""
 
     LABEL = "template_recurrence"
@@ -25,7 +25,7 @@ class Kind(StrEnum):
     FOLLOWS = "follows"
 
 
-class Key(Struct, frozen=True, omit_defaults=True, gc=False):
+class PatternKey(Struct, frozen=True, omit_defaults=True, gc=False):
     """What a pattern is about. Each kind sets only its own fields, and only those are hashed."""
 
     label: Label | None = None
@@ -41,8 +41,8 @@ class Key(Struct, frozen=True, omit_defaults=True, gc=False):
 class Signature(Struct, frozen=True, gc=False):
     """A pattern's identity: its kind, and what it is about."""
 
-    kind: Kind
-    key: Key
+    kind: PatternKind
+    key: PatternKey
 
     @property
     def canonical(self) -> bytes:

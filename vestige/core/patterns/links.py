@@ -10,16 +10,16 @@ from msgspec.structs import replace
 from vestige.core.patterns.activity_tags import describe_tag
 from vestige.core.patterns.chance import Trials, Urn
 from vestige.core.patterns.comparisons import Comparer, Comparison, Rate
-from vestige.core.patterns.counting import behavioural
-from vestige.core.patterns.identity import Key, Signature
-from vestige.core.patterns.window import NAMED, Window
-from vestige.core.reading import Label
+from vestige.core.patterns.counting import context_tags
+from vestige.core.patterns.identity import PatternKey, Signature
+from vestige.core.patterns.window import NAMED, EntryWindow
+from vestige.core.reading.readings import Label
 
 CLEAR = 0.03  # about this share of diaries with no real link may show one
 SAYABLE = 0.01  # a callout is one of many looks at a growing diary, so it asks for more
 
 
-class Test(StrEnum):
+class LinkTest(StrEnum):
     """The kinds of statistical test that a link can be put to."""
 
     TAG = "tag"
@@ -31,15 +31,21 @@ class Test(StrEnum):
 
 
 # Each test has its own share of the error, so that a thousand pairs of tags can't drown a weekday.
-SHARES = {Test.TAG: 0.3, Test.TAGS: 0.03, Test.SLOT: 0.24, Test.RECORDED: 0.03, Test.AFTER: 0.4}
+SHARES = {
+    LinkTest.TAG: 0.3,
+    LinkTest.TAGS: 0.03,
+    LinkTest.SLOT: 0.24,
+    LinkTest.RECORDED: 0.03,
+    LinkTest.AFTER: 0.4,
+}
 # On top of those, so that switching activity on moves no other link's standing.
-SHARES[Test.ACTIVITY] = 0.4
+SHARES[LinkTest.ACTIVITY] = 0.4
 
 
 class Link(Struct, frozen=True, gc=False):
     """Both sides of a link: its rate where it is said to hold, and its rate everywhere else."""
 
-    test: Test
+    test: LinkTest
     inside: Rate
     outside: Rate
     chance: float  # about this share of diaries with no real link would show one as strong
@@ -47,19 +53,19 @@ class Link(Struct, frozen=True, gc=False):
     activity: str = ""  # in words, what its entries came after
 
 
-class Scales:
+class LinkTester:
     """Tests the links of one window against chance, correcting for how many were tried."""
 
-    def __init__(self, window: Window, mode_names: Mapping[str, str]) -> None:
+    def __init__(self, window: EntryWindow, mode_names: Mapping[str, str]) -> None:
         self._window, self._mode_names = window, mode_names
         self._comparer = comparer = Comparer(window)
-        tried: dict[Test, Callable[[], Iterable[tuple[Urn, int]]]] = {
-            Test.TAG: partial(comparer.tried_with_tags, 1, NAMED),
-            Test.TAGS: partial(comparer.tried_with_tags, 2, Label),
-            Test.SLOT: comparer.tried_in_slots,
-            Test.RECORDED: comparer.tried_recorded,
-            Test.AFTER: comparer.tried_after,
-            Test.ACTIVITY: comparer.tried_after_activity,
+        tried: dict[LinkTest, Callable[[], Iterable[tuple[Urn, int]]]] = {
+            LinkTest.TAG: partial(comparer.tried_with_tags, 1, NAMED),
+            LinkTest.TAGS: partial(comparer.tried_with_tags, 2, Label),
+            LinkTest.SLOT: comparer.tried_in_slots,
+            LinkTest.RECORDED: comparer.tried_recorded,
+            LinkTest.AFTER: comparer.tried_after,
+            LinkTest.ACTIVITY: comparer.tried_after_activity,
         }
         self._trials = cache(lambda test: Trials(tried[test]()))
 
@@ -70,23 +76,23 @@ class Scales:
         """
         comparer = self._comparer
         match signature.key:
-            case Key(label=Label() as label) if tag := signature.activity:
-                link = self._link(Test.ACTIVITY, comparer.after_activity(label, tag), (tag,))
+            case PatternKey(label=Label() as label) if tag := signature.activity:
+                link = self._link(LinkTest.ACTIVITY, comparer.after_activity(label, tag), (tag,))
                 return replace(link, activity=describe_tag(tag, self._mode_names).whole)
-            case Key(label=Label() as label, tags=tuple() as named):
-                if tags := behavioural(named, label, self._window):
+            case PatternKey(label=Label() as label, tags=tuple() as named):
+                if tags := context_tags(named, label, self._window):
                     alone = len(tags) == 1 and label in NAMED
-                    test = Test.TAG if alone else Test.TAGS
+                    test = LinkTest.TAG if alone else LinkTest.TAGS
                     return self._link(test, comparer.with_tags(label, tags), tags)
-            case Key(label=Label() as label, after=Label() as earlier):
-                return self._link(Test.AFTER, comparer.after(label, earlier))
-            case Key(label=Label() as label, weekday=str(weekday), block=str(block)):
-                return self._link(Test.SLOT, comparer.in_slot(label, weekday, block))
-            case Key(weekday=str(weekday), block=str(block)):
-                return self._link(Test.RECORDED, comparer.recorded(weekday, block))
+            case PatternKey(label=Label() as label, after=Label() as earlier):
+                return self._link(LinkTest.AFTER, comparer.after(label, earlier))
+            case PatternKey(label=Label() as label, weekday=str(weekday), block=str(block)):
+                return self._link(LinkTest.SLOT, comparer.in_slot(label, weekday, block))
+            case PatternKey(weekday=str(weekday), block=str(block)):
+                return self._link(LinkTest.RECORDED, comparer.recorded(weekday, block))
         return None
 
-    def _link(self, test: Test, found: Comparison, tags: tuple[str, ...] = ()) -> Link:
+    def _link(self, test: LinkTest, found: Comparison, tags: tuple[str, ...] = ()) -> Link:
         """Correct a comparison's p-value for all the tests of its kind, and return the link."""
         chance = 1.0
         if found.chance <= CLEAR * SHARES[test]:

@@ -9,31 +9,31 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from vestige.core.patterns.counting import ENOUGH
-from vestige.core.patterns.detection import Diary, detect
+from vestige.core.patterns.detection import DetectionInput, detect
 from vestige.core.patterns.pattern import Pattern
-from vestige.core.patterns.ranking import arrange
+from vestige.core.patterns.ranking import rank_patterns
 from vestige.core.patterns.window import window_start
 
 THIN = 10  # a window with fewer entries looks for an earlier one
 
 
-class Offer(Struct, frozen=True):
+class LookBackOffer(Struct, frozen=True):
     """An earlier window that holds more entries than the present one."""
 
     as_of: dt.date
     entries: int
 
 
-def look_back(diary: Diary, known: Iterable[Pattern]) -> list[Pattern]:
+def look_back(diary: DetectionInput, known: Iterable[Pattern]) -> list[Pattern]:
     """Detect the patterns as they stood on an earlier day.
 
     Counted from nothing, since what is stored knows of later entries. Skip and Drop hold.
     """
     muted = {pattern.id: pattern.life for pattern in known if pattern.life.muted}
-    return arrange(replace(p, life=muted.get(p.id, p.life)) for p in detect(diary, ()))
+    return rank_patterns(replace(p, life=muted.get(p.id, p.life)) for p in detect(diary, ()))
 
 
-def offer(entries_by_day: Sequence[tuple[dt.date, int]], present: int) -> Offer | None:
+def offer(entries_by_day: Sequence[tuple[dt.date, int]], present: int) -> LookBackOffer | None:
     """Suggest an earlier day to look back at: the latest with enough entries, else the fullest.
 
     The days must come in order.
@@ -41,7 +41,7 @@ def offer(entries_by_day: Sequence[tuple[dt.date, int]], present: int) -> Offer 
     days = [day for day, _ in entries_by_day]
     totals = [0, *accumulate(count for _, count in entries_by_day)]
     offers = [
-        Offer(day, total - totals[bisect_left(days, window_start(day))])
+        LookBackOffer(day, total - totals[bisect_left(days, window_start(day))])
         for day, total in zip(days, totals[1:], strict=True)
     ]
     fuller = [each for each in offers if each.entries > present and each.entries >= ENOUGH]

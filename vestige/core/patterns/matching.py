@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from vestige.core.entries import Entry
-from vestige.core.patterns.callouts import REST, call_out, link, matches_by_entry
+from vestige.core.patterns.callouts import REST, call_out, link_to_pattern, matches_by_entry
 from vestige.core.patterns.detection import DETECT_EVERY
 from vestige.core.patterns.pattern import Pattern
 
@@ -49,7 +49,7 @@ def may_change(unmatched: Sequence[Unmatched], ranked: Sequence[Pattern]) -> lis
 def link_all(batch: Sequence[Entry], ranked: Sequence[Pattern]) -> list[Entry]:
     """Return the entries, each linked to the pattern that it repeats, if any."""
     matches = matches_by_entry(ranked)
-    return [link(entry, matches.get(entry.id, ()), ranked) for entry in batch]
+    return [link_to_pattern(entry, matches.get(entry.id, ()), ranked) for entry in batch]
 
 
 def without_late_callouts(latest: Sequence[Entry], late: Collection[str]) -> list[Entry]:

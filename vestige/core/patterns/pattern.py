@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from vestige.core.moments import Moment
 from vestige.core.patterns.identity import Signature
-from vestige.core.patterns.lifecycle import Life, State
+from vestige.core.patterns.lifecycle import Lifecycle, PatternState
 from vestige.core.patterns.links import SAYABLE, Link
 
 
@@ -29,7 +29,7 @@ class Pattern(Struct, frozen=True):
     last_seen: Moment
     text: str = ""
     entries: tuple[str, ...] = ()
-    life: Life = Life()
+    life: Lifecycle = Lifecycle()
     callout: str | None = None
     link: Link | None = None
     folded_under: str | None = None  # the id of a stronger pattern on nearly the same entries
@@ -40,7 +40,7 @@ class Pattern(Struct, frozen=True):
     def stands(self) -> bool:
         """Whether it is active, not likely to be chance, and not folded under another."""
         sound = self.standing is not Standing.COULD_BE_CHANCE
-        return self.life.state is State.ACTIVE and sound and not self.folded_under
+        return self.life.state is PatternState.ACTIVE and sound and not self.folded_under
 
     @property
     def listed(self) -> bool:

@@ -6,16 +6,16 @@ from itertools import accumulate, takewhile
 from msgspec import Struct
 
 from vestige.core.entries import Entry
-from vestige.core.excerpts import LONGEST, sentences, trim
 from vestige.core.moments import Moment
 from vestige.core.patterns.families import family_of
-from vestige.core.patterns.identity import Kind, Signature
+from vestige.core.patterns.identity import PatternKind, Signature
+from vestige.core.voice.excerpts import LONGEST, sentences, trim
 from vestige.core.words import stem, words
 
 SHORTEST = 30
 
 
-class Quote(Struct, frozen=True):
+class PatternQuote(Struct, frozen=True):
     """The words of one entry that are shown as evidence for a pattern."""
 
     entry: str
@@ -23,9 +23,9 @@ class Quote(Struct, frozen=True):
     text: str | None  # None for a quiet entry, which counts but is never quoted
 
 
-def quote(signature: Signature, entry: Entry) -> Quote:
+def quote(signature: Signature, entry: Entry) -> PatternQuote:
     """Pick the words of an entry that best show a pattern. A quiet entry gives none."""
-    return Quote(
+    return PatternQuote(
         entry.id, entry.moment, None if entry.reading.quiet else _evidence_text(signature, entry)
     )
 
@@ -33,10 +33,10 @@ def quote(signature: Signature, entry: Entry) -> Quote:
 def _evidence_text(signature: Signature, entry: Entry) -> str:
     """Pick an entry's commitment, or its sentence with the pattern's tags or words."""
     reading, key = entry.reading, signature.key
-    if signature.kind is Kind.COMMITMENT and reading.commitment.value:
+    if signature.kind is PatternKind.COMMITMENT and reading.commitment.value:
         return _shorten(reading.commitment.value.quote)
     names = [*(key.tags or ()), key.word or ""]
-    if signature.kind is Kind.DRIFT:
+    if signature.kind is PatternKind.DRIFT:
         names = [tag.name for tag in reading.counted_tags if family_of(tag.name) == key.word]
     return telling_words(entry, names)
 

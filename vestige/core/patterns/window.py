@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from vestige.core.moments import Moment
 from vestige.core.patterns.families import is_state_word
-from vestige.core.reading import Label, Reading, Tag, Verdict
+from vestige.core.reading.readings import Label, Reading, Tag, Verdict
 from vestige.core.words import kebab
 from vestige.wording import lookup
 
@@ -26,7 +26,7 @@ _FILLER = frozenset(map(str, lookup("patterns.filler")))
 _FOLLOWS_SECONDS = FOLLOWS_HOURS * 3600
 
 
-class Trace(Struct, frozen=True):
+class EntrySummary(Struct, frozen=True):
     """As much of a stored entry as counting needs."""
 
     id: str
@@ -36,7 +36,7 @@ class Trace(Struct, frozen=True):
     text: str = ""
 
 
-class Mark(Struct, frozen=True, gc=False):
+class CountedEntry(Struct, frozen=True, gc=False):
     """An entry reduced to the values that count towards patterns."""
 
     id: str
@@ -53,16 +53,16 @@ class Mark(Struct, frozen=True, gc=False):
     activity: tuple[str, ...] | None
 
 
-class Window:
+class EntryWindow:
     """The entries being counted, oldest first, indexed by tag, time of the week and label."""
 
-    def __init__(self, traces: Iterable[Trace]) -> None:
+    def __init__(self, traces: Iterable[EntrySummary]) -> None:
         self.marks = sorted(map(_reduce, traces), key=lambda mark: (mark.instant, mark.id))
         self.timed = [mark for mark in self.marks if mark.block]
         self.observed = [mark for mark in self.marks if mark.activity is not None]
-        self.by_activity: dict[str, list[Mark]] = defaultdict(list)
-        self.by_tags: dict[tuple[str, ...], list[Mark]] = defaultdict(list)
-        self.by_slot: dict[tuple[str, str | None], list[Mark]] = defaultdict(list)
+        self.by_activity: dict[str, list[CountedEntry]] = defaultdict(list)
+        self.by_tags: dict[tuple[str, ...], list[CountedEntry]] = defaultdict(list)
+        self.by_slot: dict[tuple[str, str | None], list[CountedEntry]] = defaultdict(list)
         self._instants: dict[Label | None, list[float]] = {label: [] for label in (*Label, None)}
         for mark in self.marks:
             for tags in (*zip(mark.tags), *combinations(mark.tags, 2)):
@@ -79,13 +79,13 @@ class Window:
             tag for tag, count in as_state.items() if 2 * count >= len(self.by_tags[tag,])
         )
 
-    def comes_after(self, mark: Mark, label: Label) -> bool:
+    def comes_after(self, mark: CountedEntry, label: Label) -> bool:
         """Whether a timed entry has one with this label in the 24 hours before it."""
         instants = self._instants[label]
         place = bisect_left(instants, mark.instant)
         return place > 0 and mark.instant - instants[place - 1] <= _FOLLOWS_SECONDS
 
-    def comes_before(self, mark: Mark, label: Label) -> bool:
+    def comes_before(self, mark: CountedEntry, label: Label) -> bool:
         """Whether a timed entry has one with this label in the 24 hours after it."""
         instants = self._instants[label]
         place = bisect_right(instants, mark.instant)
@@ -110,12 +110,12 @@ def block_of(moment: Moment) -> tuple[str | None, dt.date]:
     return "night", moment.date - dt.timedelta(1)
 
 
-def _reduce(trace: Trace) -> Mark:
+def _reduce(trace: EntrySummary) -> CountedEntry:
     """Reduce an entry to the values that count towards patterns."""
     reading, tags = trace.reading, trace.reading.counted_tags
     states = tuple(tag.name for tag in tags if _is_state(tag) and tag.name not in _FILLER)
     commitment = reading.commitment.counted
-    return Mark(
+    return CountedEntry(
         trace.id,
         trace.moment,
         trace.moment.instant,

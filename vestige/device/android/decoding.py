@@ -10,7 +10,7 @@ import numpy as np
 from jnius import JavaException, autoclass
 
 from vestige.core.errors import Refused
-from vestige.device.android.java import NULL, array, surely
+from vestige.device.android.java import NULL, array, not_null
 from vestige.device.resampling import Samples, resampled
 
 if TYPE_CHECKING:
@@ -80,7 +80,7 @@ def _decoded(extractor: MediaExtractor, codec: MediaCodec) -> Iterator[tuple[int
 def _feed(extractor: MediaExtractor, codec: MediaCodec) -> bool:
     """Give the codec all that it has room for. True once the file has ended."""
     while (slot := codec.dequeueInputBuffer(0)) >= 0:
-        if (size := extractor.readSampleData(surely(codec.getInputBuffer(slot)), 0)) < 0:
+        if (size := extractor.readSampleData(not_null(codec.getInputBuffer(slot)), 0)) < 0:
             codec.queueInputBuffer(slot, 0, 0, 0, _END)
             return True
         codec.queueInputBuffer(slot, 0, size, extractor.getSampleTime(), 0)
@@ -90,8 +90,8 @@ def _feed(extractor: MediaExtractor, codec: MediaCodec) -> bool:
 
 def _sound(codec: MediaCodec, slot: int, size: int) -> tuple[int, Samples]:
     """Return the sample rate and mono samples of one of the codec's output buffers."""
-    form = surely(codec.getOutputFormat(slot))
-    surely(codec.getOutputBuffer(slot)).get(array(sound := bytearray(size)))
+    form = not_null(codec.getOutputFormat(slot))
+    not_null(codec.getOutputBuffer(slot)).get(array(sound := bytearray(size)))
     encoding = form.getInteger(MediaFormat.KEY_PCM_ENCODING, AudioFormat.ENCODING_PCM_16BIT)
     kind, loudest = _ENCODINGS[encoding]
     frames = np.frombuffer(sound, kind).reshape(-1, form.getInteger(MediaFormat.KEY_CHANNEL_COUNT))

@@ -71,7 +71,7 @@ class Documents(Files):
         return _open(_address(name)) if name.startswith(SCHEME) else super().open(name)
 
     @asynccontextmanager
-    async def at_hand(self, name: str) -> AsyncIterator[Path]:
+    async def local_path(self, name: str) -> AsyncIterator[Path]:
         if not name.startswith(SCHEME):
             yield Path(name)
             return

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from jnius import autoclass
 
 from vestige.device.android.documents import Documents
-from vestige.device.android.java import home, number, service
+from vestige.device.android.java import home, service, service_id
 from vestige.device.android.microphone import PhoneMicrophone
 from vestige.device.bundled import link_models
 from vestige.device.host import Host
@@ -32,7 +32,7 @@ def this_phone() -> Host:
         microphone=PhoneMicrophone(),
         now=local_now,
         online=False,
-        files=Documents(Path(context.getCacheDir().getPath(), f"picked-{number()}")),
+        files=Documents(Path(context.getCacheDir().getPath(), f"picked-{service_id()}")),
         decoder=_decode,
         is_phone=True,
     )

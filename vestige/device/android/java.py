@@ -23,7 +23,7 @@ def service() -> "Service":
     return cast("Service", _PythonService.mService)
 
 
-def number() -> int:
+def service_id() -> int:
     """Return the id of the Android service that this process runs."""
     return int(_PythonService.mService.getServiceId())
 
@@ -33,7 +33,7 @@ def system(context: "Context", name: str, kind: type[T]) -> T:
     return cast(T, context.getSystemService(name))
 
 
-def surely(value: T | None) -> T:
+def not_null(value: T | None) -> T:
     """Tell mypy that a value isn't null, where our arguments rule that out."""
     return cast(T, value)
 

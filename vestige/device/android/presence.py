@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from jnius import JavaException, autoclass
 
-from vestige.device.android.java import number, service, surely, system, text
+from vestige.device.android.java import not_null, service, service_id, system, text
 from vestige.wording import say
 
 if TYPE_CHECKING:
@@ -54,20 +54,20 @@ class Presence:
         if types != self._types:
             # Android may refuse while the app is out of sight. Work goes on, and it is asked again.
             with suppress(JavaException):
-                self._service.startForeground(number(), self._notification(line), types)
+                self._service.startForeground(service_id(), self._notification(line), types)
                 self._line, self._types = line, types
         if self._types and line != self._line:
-            self._manager.notify(number(), self._notification(line))
+            self._manager.notify(service_id(), self._notification(line))
             self._line = line
 
     def _notification(self, line: str) -> "Notification":
         """Build a notification with this text, which opens the app when tapped."""
         context, package = self._service, self._service.getPackageName()
-        to_app = surely(context.getPackageManager().getLaunchIntentForPackage(package))
+        to_app = not_null(context.getPackageManager().getLaunchIntentForPackage(package))
         tap = PendingIntent.getActivity(context, 0, to_app, PendingIntent.FLAG_IMMUTABLE)
         icon = context.getResources().getIdentifier("footprint", "drawable", package)
         builder = Builder(context, CHANNEL).setSmallIcon(icon).setContentTitle(text(line))
-        return builder.setContentIntent(surely(tap)).build()
+        return builder.setContentIntent(not_null(tap)).build()
 
 
 @contextmanager

@@ -8,17 +8,17 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from vestige.core.corrections import Correction
 from vestige.core.entries import Persona
 from vestige.core.errors import Refused
-from vestige.core.imports import Stance, source_of
-from vestige.core.patterns.identity import Kind
-from vestige.core.patterns.lifecycle import State
-from vestige.core.reading import Label
+from vestige.core.imports import ImportedPatternState, source_of
+from vestige.core.patterns.identity import PatternKind
+from vestige.core.patterns.lifecycle import PatternState
+from vestige.core.reading.corrections import Correction
+from vestige.core.reading.readings import Label
 from vestige.core.settings import parse_choice
-from vestige.exchange.bundle import File
-from vestige.exchange.dates import since_1970
-from vestige.exchange.records import Found, Importer, as_read, each_listed
+from vestige.exchange.bundle import BundleFile
+from vestige.exchange.dates import from_unix_microseconds
+from vestige.exchange.records import Importer, ImportItem, mark_as_read, read_each
 
 LABELS = {
     "aftermath": Label.CRASHED,
@@ -28,7 +28,11 @@ LABELS = {
     "goblin-hours": Label.GOBLIN_HOURS,
     "audit": Label.BRAIN_DUMP,
 }
-STATES = {"snoozed": State.SKIPPED, "dismissed": State.DROPPED, "resolved": State.CLOSED}
+STATES = {
+    "snoozed": PatternState.SKIPPED,
+    "dismissed": PatternState.DROPPED,
+    "resolved": PatternState.CLOSED,
+}
 
 
 class AndroidEntry(Struct, frozen=True):
@@ -55,33 +59,33 @@ class AndroidCommitment(Struct, frozen=True):
 class AndroidPattern(Struct, frozen=True):
     """A pattern in that app's export."""
 
-    kind: Kind
+    kind: PatternKind
     state: str
     supporting_entry_ids: list[str]
 
 
-def recognises(file: File) -> bool:
+def recognises(file: BundleFile) -> bool:
     """Whether the file is an export of Vestige for Android."""
     return bytes(file.fields.get("format", b"")) == b'"vestige.full-export"'
 
 
-def read(file: File, importer: Importer) -> Iterator[Found]:
+def read(file: BundleFile, importer: Importer) -> Iterator[ImportItem]:
     """Yield the export's entries, then the states of its patterns."""
     file.claim_beside(r"entries/.*\.md")
-    yield from each_listed(file, "entries", AndroidEntry, partial(_read_entry, importer))
-    yield from each_listed(file, "patterns", AndroidPattern, _read_pattern_state, "pattern")
+    yield from read_each(file, "entries", AndroidEntry, partial(_read_entry, importer))
+    yield from read_each(file, "patterns", AndroidPattern, _read_pattern_state, "pattern")
 
 
-def _read_entry(importer: Importer, theirs: AndroidEntry) -> Iterator[Found]:
+def _read_entry(importer: Importer, theirs: AndroidEntry) -> Iterator[ImportItem]:
     """Convert one exported entry, keeping its label and tags if they are valid."""
     with suppress(Refused):
         importer = replace(importer, persona=parse_choice(Persona, theirs.persona or ""))
-    moment = since_1970(theirs.timestamp_epoch_ms * 1000, importer.zone)
+    moment = from_unix_microseconds(theirs.timestamp_epoch_ms * 1000, importer.zone)
     # Its id is made of the entry's first words, so only a hash of it is kept.
     record = importer.record(source_of("android", theirs.entry_id), theirs.entry_text, moment)
     if label := LABELS.get(theirs.template_label or ""):
         with suppress(Refused, msgspec.DecodeError):  # then the lenses read it instead
-            record = as_read(record, _fields(theirs, label))
+            record = mark_as_read(record, _fields(theirs, label))
     yield record
 
 
@@ -99,8 +103,8 @@ def _fields(theirs: AndroidEntry, label: Label) -> Correction:
     )
 
 
-def _read_pattern_state(theirs: AndroidPattern) -> Iterator[Found]:
+def _read_pattern_state(theirs: AndroidPattern) -> Iterator[ImportItem]:
     """Yield a pattern's state if it was snoozed, dismissed or resolved."""
     if state := STATES.get(theirs.state.lower()):
         sources = (source_of("android", entry_id) for entry_id in theirs.supporting_entry_ids)
-        yield Stance(theirs.kind, state, tuple(sources))
+        yield ImportedPatternState(theirs.kind, state, tuple(sources))

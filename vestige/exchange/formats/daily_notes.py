@@ -10,11 +10,11 @@ from weakref import WeakKeyDictionary
 from msgspec.structs import replace
 
 from vestige.core.errors import Refused
-from vestige.core.imports import Note, source_of
+from vestige.core.imports import ImportNote, source_of
 from vestige.core.moments import Moment, parse_moment
-from vestige.exchange.bundle import Bundle, File
-from vestige.exchange.dates import TIME, day_comes_first, find_date, written
-from vestige.exchange.records import Found, Importer, attempt
+from vestige.exchange.bundle import Bundle, BundleFile
+from vestige.exchange.dates import TIME, day_comes_first, find_date, to_iso
+from vestige.exchange.records import Importer, ImportItem, read_or_skip
 
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
 _DATED = r"""(?im)^{}[ \t]*:[ \t]*["']?([^"'#\n]+)"""
@@ -26,7 +26,7 @@ _UNWRITTEN = re.compile(r"#{1,6}(\s.*)?|([-*+>]|\d+\.)?\s*(\[ ?\])?|[-*_=]{3,}")
 _day_first = WeakKeyDictionary[Bundle, bool | None]()
 
 
-def recognises(file: File) -> bool:
+def recognises(file: BundleFile) -> bool:
     """Whether the file is Markdown, or a text file with a date in its name."""
     if file.suffix == ".txt":
         with suppress(Refused):
@@ -34,12 +34,12 @@ def recognises(file: File) -> bool:
     return file.suffix in (".md", ".markdown")
 
 
-def read(file: File, importer: Importer) -> Iterator[Found]:
+def read(file: BundleFile, importer: Importer) -> Iterator[ImportItem]:
     """Yield the note as one entry, or the reason why it is skipped."""
-    return iter(attempt(file.name, _read_entry, file, file.text(), importer))
+    return iter(read_or_skip(file.name, _read_entry, file, file.text(), importer))
 
 
-def _read_entry(file: File, content: str, importer: Importer) -> Iterator[Found]:
+def _read_entry(file: BundleFile, content: str, importer: Importer) -> Iterator[ImportItem]:
     """Convert a note to an entry, without its front matter, comments and embeds."""
     front = _FRONT_MATTER.match(content)
     moment = _moment(file, front[1] if front else "", importer.zone)
@@ -47,13 +47,13 @@ def _read_entry(file: File, content: str, importer: Importer) -> Iterator[Found]
     text = _LINK.sub(r"\1", body).strip()
     if all(_UNWRITTEN.fullmatch(line.strip()) for line in text.splitlines()):
         raise Refused("imports.why.only_headings" if text else "imports.why.blank")
-    yield from [Note.MEDIA] * embeds
+    yield from [ImportNote.MEDIA] * embeds
     source = source_of("daily-note", unicodedata.normalize("NFC", file.name))
     text = text.removeprefix(f"# {file.path.stem}\n")
     yield replace(importer.record(source, text, moment), movable=True)
 
 
-def _moment(file: File, front_matter: str, zone: dt.tzinfo) -> Moment:
+def _moment(file: BundleFile, front_matter: str, zone: dt.tzinfo) -> Moment:
     """Work out when a note was written.
 
     The date is the name's if it has one. Front matter may add a time on that same day.
@@ -85,4 +85,4 @@ def _parse_front_matter_date(value: str, day_first: bool | None, zone: dt.tzinfo
         return parse_moment(value, zone)
     _, rest = find_date(value, day_first) or (None, "")
     time = re.search(TIME, rest)
-    return parse_moment(written(value, time[0] if time else "", day_first), zone)
+    return parse_moment(to_iso(value, time[0] if time else "", day_first), zone)

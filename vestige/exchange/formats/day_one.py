@@ -8,10 +8,10 @@ from msgspec import Raw, Struct
 from msgspec.structs import replace
 
 from vestige.core.errors import Refused
-from vestige.core.imports import Note, source_of
+from vestige.core.imports import ImportNote, source_of
 from vestige.core.moments import parse_moment, parse_zone
-from vestige.exchange.bundle import File
-from vestige.exchange.records import Found, Importer, each_listed
+from vestige.exchange.bundle import BundleFile
+from vestige.exchange.records import Importer, ImportItem, read_each
 
 _MEDIA = re.compile(r"!\[[^\[\]\n]*\]\(dayone-moment:[^()\s]*\)")
 _ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])")
@@ -37,36 +37,36 @@ class DayOneEntry(Struct, frozen=True, rename="camel"):
     pdf_attachments: list[Raw] | None = None
 
 
-def recognises(file: File) -> bool:
+def recognises(file: BundleFile) -> bool:
     """Whether the file is a Day One journal."""
     entries = file.fields.get("entries")
     return entries is not None and ("metadata" in file.fields or b'"creationDate"' in file.head)
 
 
-def read(file: File, importer: Importer) -> Iterator[Found]:
+def read(file: BundleFile, importer: Importer) -> Iterator[ImportItem]:
     """Yield the journal's entries."""
     file.claim_beside("(photos|videos|audios|pdfs)/.*")
-    return each_listed(file, "entries", DayOneEntry, partial(_read_entry, file, importer))
+    return read_each(file, "entries", DayOneEntry, partial(_read_entry, file, importer))
 
 
-def _read_entry(file: File, importer: Importer, record: DayOneEntry) -> Iterator[Found]:
+def _read_entry(file: BundleFile, importer: Importer, record: DayOneEntry) -> Iterator[ImportItem]:
     """Convert one Day One entry, with its recordings and a note for each attachment left out."""
     zone = importer.zone
     try:
         zone = parse_zone(record.time_zone) if record.time_zone else zone
     except Refused:
-        yield Note.UNKNOWN_ZONE
+        yield ImportNote.UNKNOWN_ZONE
     moment = parse_moment(record.creation_date, zone, zone)
     if record.is_all_day:  # stored as local midnight
         moment = replace(moment, at=None)
     text = _ESCAPED.sub(r"\1", _MEDIA.sub("", record.text or ""))
     for media in (record.photos, record.videos, record.pdf_attachments):
-        yield from [Note.MEDIA] * len(media or ())
+        yield from [ImportNote.MEDIA] * len(media or ())
     clips = []
     for audio in record.audios or ():
         if clip := audio.md5.isalnum() and file.beside(f"audios/{audio.md5[:32]}.m4a"):
             clips.append(clip.name)
         else:
-            yield Note.AUDIO_MISSING
+            yield ImportNote.AUDIO_MISSING
     identity = [record.uuid] if record.uuid else [record.creation_date, text]
     yield importer.record(source_of("day-one", *identity), text, moment, tuple(clips))

@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from vestige.core.errors import Refused
 from vestige.core.imports import source_of
 from vestige.core.moments import parse_moment
-from vestige.exchange.bundle import File, Unreadable
-from vestige.exchange.dates import day_comes_first, written
-from vestige.exchange.records import Found, Importer, attempt, joined, place
+from vestige.exchange.bundle import BundleFile, Unreadable
+from vestige.exchange.dates import day_comes_first, to_iso
+from vestige.exchange.records import Importer, ImportItem, joined, place, read_or_skip
 
 _CELL = r'(?=(?:.*[,;\t|])?[ "]*{}[ "]*(?:[,;\t|]|$))'
 _HEADER = re.compile(rf"(?im)^{_CELL.format('full[_ ]date')}{_CELL.format('mood')}.*")
@@ -21,12 +21,12 @@ _TAG = re.compile(r"</?(?:b|i|u|s|em|strong|strike|p|div|ul|ol|li)>", re.IGNOREC
 _LIST = re.compile(r"(?<=[^\n])(?=<[uo]l>)", re.IGNORECASE)
 
 
-def recognises(file: File) -> bool:
+def recognises(file: BundleFile) -> bool:
     """Whether the file has the header of Daylio's CSV."""
     return bool(_HEADER.search(file.head[:2000].decode(errors="replace").replace("\r", "\n")))
 
 
-def read(file: File, importer: Importer) -> Iterator[Found]:
+def read(file: BundleFile, importer: Importer) -> Iterator[ImportItem]:
     """Yield an entry for each row with a note, and a reason for each other row."""
     (_, header), *rows = _rows(file.text())
     names = [name.strip().lower().replace(" ", "_") for name in header or ()]
@@ -37,20 +37,20 @@ def read(file: File, importer: Importer) -> Iterator[Found]:
     dates = names.index("full_date")
     day_first = day_comes_first(row[dates] for _, row in rows if row and len(row) > dates)
 
-    def record(row: list[str] | None) -> Iterator[Found]:
+    def record(row: list[str] | None) -> Iterator[ImportItem]:
         if row is None or "".join(row[width:]).strip():
             raise Refused("imports.why.bad_row")
         cells = dict(zip(names, row, strict=False))
         text = joined(_strip_html(cells.get("note_title", "")), _strip_html(cells.get("note", "")))
         if not text:
             raise Refused("imports.why.mood_only")
-        when = written(cells.get("full_date", ""), cells.get("time", ""), day_first)
+        when = to_iso(cells.get("full_date", ""), cells.get("time", ""), day_first)
         source = source_of("daylio", when, text)
         yield importer.record(source, text, parse_moment(when, importer.zone))
 
     for line, row in rows:
         if row != header:
-            yield from attempt(place(file, "line", line), record, row)
+            yield from read_or_skip(place(file, "line", line), record, row)
 
 
 def _rows(text: str) -> Iterator[tuple[int, list[str] | None]]:

@@ -6,10 +6,10 @@ from functools import partial
 import msgspec
 from msgspec import Struct
 
-from vestige.exchange.bundle import File
-from vestige.exchange.dates import written
+from vestige.exchange.bundle import BundleFile
+from vestige.exchange.dates import to_iso
 from vestige.exchange.formats.jrnl_text import Journal
-from vestige.exchange.records import Found, Importer, attempt, each_listed, joined
+from vestige.exchange.records import Importer, ImportItem, joined, read_each, read_or_skip
 
 
 class JrnlEntry(Struct, frozen=True):
@@ -21,23 +21,23 @@ class JrnlEntry(Struct, frozen=True):
     body: str | None = None
 
 
-def recognises(file: File) -> bool:
+def recognises(file: BundleFile) -> bool:
     """Whether the file is jrnl's JSON, of a journal or of one entry."""
     keys = file.fields.keys()
     listed = "entries" in keys and ("tags" in keys or b'"body"' in file.head)
     return listed or keys >= {"title", "body", "date"}
 
 
-def read(file: File, importer: Importer) -> Iterator[Found]:
+def read(file: BundleFile, importer: Importer) -> Iterator[ImportItem]:
     """Yield the file's entries."""
     record = partial(_read_entry, Journal(importer))
     if "entries" in file.fields:
-        return each_listed(file, "entries", JrnlEntry, record)
+        return read_each(file, "entries", JrnlEntry, record)
     return iter(
-        attempt(file.name, lambda: record(msgspec.json.decode(file.content, type=JrnlEntry)))
+        read_or_skip(file.name, lambda: record(msgspec.json.decode(file.content, type=JrnlEntry)))
     )
 
 
-def _read_entry(journal: Journal, record: JrnlEntry) -> Iterator[Found]:
+def _read_entry(journal: Journal, record: JrnlEntry) -> Iterator[ImportItem]:
     """Convert one jrnl entry, joining its title and body."""
-    yield journal.record(written(record.date, record.time or ""), joined(record.title, record.body))
+    yield journal.record(to_iso(record.date, record.time or ""), joined(record.title, record.body))

@@ -4,11 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from vestige.core.imports import Imported, Skipped, source_of
+from vestige.core.imports import ImportedEntry, Skipped, source_of
 from vestige.core.moments import parse_moment
-from vestige.exchange.bundle import File
-from vestige.exchange.dates import TIME, day_comes_first, written
-from vestige.exchange.records import Found, Importer, attempt, place
+from vestige.exchange.bundle import BundleFile
+from vestige.exchange.dates import TIME, day_comes_first, to_iso
+from vestige.exchange.records import Importer, ImportItem, place, read_or_skip
 from vestige.wording import say
 
 _WORDS = r"(?:[A-Za-z]{3,9},? ){0,2}"  # a weekday, a month
@@ -26,7 +26,7 @@ class Journal:
         self._importer = importer
         self._seen = Counter[tuple[str, str]]()
 
-    def record(self, when: str, text: str) -> Imported:
+    def record(self, when: str, text: str) -> ImportedEntry:
         """Make an entry, identified by its minute and its words. jrnl's JSON has no seconds."""
         identity = when[: len("2027-01-05T11:15")], "".join(text.split())
         self._seen[identity] += 1
@@ -34,7 +34,7 @@ class Journal:
         return self._importer.record(source, text, parse_moment(when, self._importer.zone))
 
 
-def recognises(file: File) -> bool:
+def recognises(file: BundleFile) -> bool:
     """Whether the file has jrnl's dated entry headers."""
     head = file.head.decode(errors="replace").replace("\r", "\n").lstrip()
     if file.suffix == ".md":  # a daily note may well have a log in it
@@ -42,20 +42,20 @@ def recognises(file: File) -> bool:
     return not file.fields and bool(_HEADER.search(head) or _OLD_HEADER.match(head))
 
 
-def read(file: File, importer: Importer) -> Iterator[Found]:
+def read(file: BundleFile, importer: Importer) -> Iterator[ImportItem]:
     """Yield an entry for each dated header in the journal."""
     text, journal = file.text(), Journal(importer)
     headers = list(_HEADER.finditer(text)) or list(_OLD_HEADER.finditer(text))
     day_first = day_comes_first(header["date"] for header in headers)
     starts = [*(header.start() for header in headers), len(text)]
 
-    def record(header: re.Match[str], end: int) -> Iterator[Found]:
-        when = written(header["date"], header["time"], day_first)
+    def record(header: re.Match[str], end: int) -> Iterator[ImportItem]:
+        when = to_iso(header["date"], header["time"], day_first)
         yield journal.record(when, _STAR.sub(r"\1", text[header.end() : end]))
 
     if text[: starts[0]].strip():
         yield Skipped(place(file, "line", 1), say("imports.why.before_first"))
     line = 1 + text.count("\n", 0, starts[0])
     for header, end in zip(headers, starts[1:], strict=True):
-        yield from attempt(place(file, "line", line), record, header, end)
+        yield from read_or_skip(place(file, "line", line), record, header, end)
         line += text.count("\n", header.start(), end)

@@ -9,13 +9,13 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from vestige.core.corrections import Correction, correct
 from vestige.core.entries import clean_text
 from vestige.core.imports import Skipped, checked_id, source_of
 from vestige.core.moments import parse_moment, parse_zone
-from vestige.core.reading import Commitment
-from vestige.exchange.bundle import File, Unreadable
-from vestige.exchange.records import Found, Importer, as_read, attempt, place
+from vestige.core.reading.corrections import Correction, correct
+from vestige.core.reading.readings import Commitment
+from vestige.exchange.bundle import BundleFile, Unreadable
+from vestige.exchange.records import Importer, ImportItem, mark_as_read, place, read_or_skip
 
 
 class JsonLine(Struct, frozen=True):
@@ -33,7 +33,7 @@ class JsonLine(Struct, frozen=True):
     quiet: bool | None = None
 
 
-def recognises(file: File) -> bool:
+def recognises(file: BundleFile) -> bool:
     """Whether the file is JSON Lines of entries, or one such object."""
     if file.fields:
         return {"text", "at"} <= file.fields.keys()
@@ -44,12 +44,12 @@ def recognises(file: File) -> bool:
     return any(opens(line) for line in lines if b'"entries"' not in line)
 
 
-def read(file: File, importer: Importer) -> Iterator[Found]:
+def read(file: BundleFile, importer: Importer) -> Iterator[ImportItem]:
     """Yield an entry for each line. Raise `Unreadable` if no line is usable."""
     first_skipped, any_usable = None, False
     for number, raw in enumerate(_lines(file), 1):
         if line := raw.removeprefix(codecs.BOM_UTF8).strip():  # joined files keep their marks
-            for each in attempt(place(file, "line", number), _read_entry, line, importer):
+            for each in read_or_skip(place(file, "line", number), _read_entry, line, importer):
                 if isinstance(each, Skipped):
                     first_skipped = first_skipped or each
                 else:
@@ -60,7 +60,7 @@ def read(file: File, importer: Importer) -> Iterator[Found]:
         raise Unreadable("imports.why.nothing_usable", where=where, why=why)
 
 
-def _lines(file: File) -> Iterator[bytes]:
+def _lines(file: BundleFile) -> Iterator[bytes]:
     if file.fields:
         yield file.content
     else:
@@ -68,7 +68,7 @@ def _lines(file: File) -> Iterator[bytes]:
             yield from ended.splitlines()
 
 
-def _read_entry(raw: bytes, importer: Importer) -> Iterator[Found]:
+def _read_entry(raw: bytes, importer: Importer) -> Iterator[ImportItem]:
     """Convert one line to an entry, which counts as read if the line has a label."""
     line = msgspec.json.decode(raw, type=JsonLine)
     text = clean_text(line.text) if line.text.strip() else ""
@@ -81,7 +81,7 @@ def _read_entry(raw: bytes, importer: Importer) -> Iterator[Found]:
         record = replace(record, entry=replace(record.entry, id=checked_id(given_id)))
     if line.quiet:
         record = replace(record, entry=correct(record.entry, Correction(quiet=True)))
-    yield as_read(record, _fields(line)) if line.label else record
+    yield mark_as_read(record, _fields(line)) if line.label else record
 
 
 def _fields(line: JsonLine) -> Correction:

@@ -6,10 +6,10 @@ import msgspec
 from msgspec import Raw, Struct
 
 from vestige.core.errors import Refused
-from vestige.core.imports import Note, source_of
-from vestige.exchange.bundle import File
-from vestige.exchange.dates import since_1970
-from vestige.exchange.records import Found, Importer, attempt, joined
+from vestige.core.imports import ImportNote, source_of
+from vestige.exchange.bundle import BundleFile
+from vestige.exchange.dates import from_unix_microseconds
+from vestige.exchange.records import Importer, ImportItem, joined, read_or_skip
 
 
 class KeepListItem(Struct, frozen=True, rename="camel"):
@@ -31,19 +31,19 @@ class KeepNote(Struct, frozen=True, rename="camel"):
     attachments: list[Raw] | None = None
 
 
-def recognises(file: File) -> bool:
+def recognises(file: BundleFile) -> bool:
     """Whether the file is a Google Keep note."""
     return not file.fields.keys().isdisjoint(("createdTimestampUsec", "userEditedTimestampUsec"))
 
 
-def read(file: File, importer: Importer) -> Iterator[Found]:
+def read(file: BundleFile, importer: Importer) -> Iterator[ImportItem]:
     """Yield the note as one entry, or the reason why it is skipped."""
     # Each note's HTML twin, its pictures, and voice notes, whose words are in the note already.
     file.claim_beside(r"[^/]*\.(html|png|jpe?g|gif|3gpp?|amr|awb|aac)|Labels\.txt")
-    return iter(attempt(file.name, _read_entry, file, importer))
+    return iter(read_or_skip(file.name, _read_entry, file, importer))
 
 
-def _read_entry(file: File, importer: Importer) -> Iterator[Found]:
+def _read_entry(file: BundleFile, importer: Importer) -> Iterator[ImportItem]:
     """Convert a note's title, text and checklist to an entry. A trashed note is refused."""
     note = msgspec.json.decode(file.content, type=KeepNote, strict=False)
     if note.is_trashed:
@@ -54,6 +54,6 @@ def _read_entry(file: File, importer: Importer) -> Iterator[Found]:
     items = [item for item in note.list_content or () if joined(item.text)]
     ticks = (f"- [{'x' if item.is_checked else ' '}] {item.text}" for item in items)
     text = joined(note.title, note.text_content, *ticks)
-    yield from [Note.MEDIA] * len(note.attachments or ())
+    yield from [ImportNote.MEDIA] * len(note.attachments or ())
     source = source_of("keep", when, "" if created else text)
-    yield importer.record(source, text, since_1970(when, importer.zone))
+    yield importer.record(source, text, from_unix_microseconds(when, importer.zone))

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from vestige.core.errors import Refused
-from vestige.core.imports import Note, source_of
+from vestige.core.imports import ImportNote, source_of
 from vestige.core.moments import Moment, parse_moment
-from vestige.exchange.bundle import File
-from vestige.exchange.dates import find_date, written
+from vestige.exchange.bundle import BundleFile
+from vestige.exchange.dates import find_date, to_iso
 from vestige.exchange.memo_tags import tags_of
-from vestige.exchange.records import Found, Importer, attempt
+from vestige.exchange.records import Importer, ImportItem, read_or_skip
 
 # Each group is named for the FFmpeg demuxer that reads it.
 _MAGIC = re.compile(
@@ -27,7 +27,7 @@ _CLOCK = re.compile(
 _VIDEOS = (".mov", ".m4v", ".cr3")
 
 
-def recognises(file: File) -> bool:
+def recognises(file: BundleFile) -> bool:
     """Whether the file is audio, outside an Obsidian vault.
 
     A vault's audio is its notes' attachments, and may be anyone's voice.
@@ -35,24 +35,24 @@ def recognises(file: File) -> bool:
     return not file.bundle.is_vault and file.suffix not in _VIDEOS and bool(_MAGIC.match(file.head))
 
 
-def read(file: File, importer: Importer) -> Iterator[Found]:
+def read(file: BundleFile, importer: Importer) -> Iterator[ImportItem]:
     """Yield the memo as an entry that has audio and no text yet."""
-    return iter(attempt(file.name, _read_entry, file, importer))
+    return iter(read_or_skip(file.name, _read_entry, file, importer))
 
 
-def _read_entry(file: File, importer: Importer) -> Iterator[Found]:
+def _read_entry(file: BundleFile, importer: Importer) -> Iterator[ImportItem]:
     """Make a memo's entry, dated by its tags, its name or else its modification time."""
     zone, magic = importer.zone, _MAGIC.match(file.head)
     with file.open() as stream:
         tags = tags_of(stream, magic and magic.lastgroup, importer.has_ffmpeg)
     if tags is None:
-        yield Note.OTHER_FILES
+        yield ImportNote.OTHER_FILES
         return
     stamps = (tags.get(key, "") for key in ("apple_date", "broadcast", "creation_time", "date"))
     moments = [*filter(None, (_moment_from_tag(stamp, zone) for stamp in stamps))]
     moments += filter(None, [_moment_from_name(file.path.stem, zone)])
     if not moments:
-        yield Note.GUESSED_TIME
+        yield ImportNote.GUESSED_TIME
         with suppress(ValueError):  # a zip may hold a day 0
             moments.append(parse_moment(file.modified(zone).isoformat(), zone))
     if not moments:
@@ -84,6 +84,6 @@ def _moment_from_name(name: str, zone: dt.tzinfo) -> Moment | None:
                 # Four digits alone are as often a counter.
                 if (clock := _CLOCK.match(rest)) and not re.match(r"[-_]?\d{4}(?!\d)", rest):
                     time = f"{clock[1]}:{clock[2]}:{clock[3] or '00'}{clock[4] or ''}"
-                    return parse_moment(written(f"{day}", time), zone)
+                    return parse_moment(to_iso(f"{day}", time), zone)
             return parse_moment(f"{day}", zone)
     return None

@@ -7,34 +7,34 @@ from msgspec import Meta, Struct, structs
 
 from vestige.core.entries import Entry, Status, storable_text
 from vestige.core.errors import Refused
-from vestige.core.exports import ACTIVITY_FILE, Belongings, Undo
-from vestige.core.imports import Imported, Note, Place, checked_id
-from vestige.core.learning.ledger import Line, checked_line
+from vestige.core.exports import ACTIVITY_FILE, ExportMetadata, PatternUndo
+from vestige.core.imports import ImportedEntry, ImportNote, QueuePosition, checked_id
+from vestige.core.ledger import LedgerLine, checked_line
 from vestige.core.moments import YEARS, Moment
-from vestige.core.patterns.identity import Kind
-from vestige.core.patterns.lifecycle import Life, State
+from vestige.core.patterns.identity import PatternKind
+from vestige.core.patterns.lifecycle import Lifecycle, PatternState
 from vestige.core.patterns.pattern import Pattern
 from vestige.core.patterns.window import BLOCKS, WEEKDAYS
 from vestige.core.settings import Settings
 from vestige.exchange.archive import FORMAT, VERSION
-from vestige.exchange.bundle import File, Unreadable
-from vestige.exchange.records import Found, Importer, each_listed, field
+from vestige.exchange.bundle import BundleFile, Unreadable
+from vestige.exchange.records import Importer, ImportItem, field, read_each
 
 Count = Annotated[int, Meta(ge=0, lt=2**31)]
 Mark = Annotated[str, Meta(pattern="^[0-9a-f]{64}$")]
 
 _KEYS = {
-    Kind.LABEL: [{"label"}],
-    Kind.SMALL_HOURS: [{"block"}],
-    Kind.COMMITMENT: [{"topic"}],
-    Kind.WORD: [{"word"}],
-    Kind.DRIFT: [{"word"}],
-    Kind.TEMPORAL: [{"day"}, {"weekday", "block"}, {"weekday", "block", "label"}],
-    Kind.TAG_PAIR: [{"label", "tags"}],
-    Kind.CONTEXT: [{"label", "tags"}],
-    Kind.FOLLOWS: [{"label", "after"}],
+    PatternKind.LABEL: [{"label"}],
+    PatternKind.SMALL_HOURS: [{"block"}],
+    PatternKind.COMMITMENT: [{"topic"}],
+    PatternKind.WORD: [{"word"}],
+    PatternKind.DRIFT: [{"word"}],
+    PatternKind.TEMPORAL: [{"day"}, {"weekday", "block"}, {"weekday", "block", "label"}],
+    PatternKind.TAG_PAIR: [{"label", "tags"}],
+    PatternKind.CONTEXT: [{"label", "tags"}],
+    PatternKind.FOLLOWS: [{"label", "after"}],
 }
-_TAGS = {Kind.CONTEXT: 1, Kind.TAG_PAIR: 2}
+_TAGS = {PatternKind.CONTEXT: 1, PatternKind.TAG_PAIR: 2}
 
 
 class ExportedEntry(Struct, frozen=True):
@@ -47,47 +47,47 @@ class ExportedEntry(Struct, frozen=True):
     matched: bool = False
 
 
-def recognises(file: File) -> bool:
+def recognises(file: BundleFile) -> bool:
     """Whether the file is the JSON of a Vestige export."""
     return bytes(file.fields.get("format", b"")) == f'"{FORMAT}"'.encode()
 
 
-def read(file: File, importer: Importer) -> Iterator[Found]:
+def read(file: BundleFile, importer: Importer) -> Iterator[ImportItem]:
     """Yield the export's entries, then its patterns, settings and other metadata."""
     file.claim_beside(r"entries/.*\.md")
     if file.beside(ACTIVITY_FILE):
         file.claim_beside(ACTIVITY_FILE)
-        yield Note.ACTIVITY
+        yield ImportNote.ACTIVITY
     if (version := field(file, "version", int, VERSION)) > VERSION:
         raise Unreadable("imports.why.newer", version=version)
     patterns: list[Pattern] = []
-    ledger: list[Line] = []
+    ledger: list[LedgerLine] = []
 
-    def collect(pattern: Pattern) -> Iterator[Found]:
+    def collect(pattern: Pattern) -> Iterator[ImportItem]:
         patterns.append(_checked_pattern(pattern))
         return iter(())
 
-    def chain(line: Line) -> Iterator[Found]:
+    def chain(line: LedgerLine) -> Iterator[ImportItem]:
         ledger.append(checked_line(line))
         return iter(())
 
-    yield from each_listed(file, "entries", ExportedEntry, _read_entry)
-    yield from each_listed(file, "patterns", Pattern, collect, "pattern")
-    yield from each_listed(file, "ledger", Line, chain, "ledger")
+    yield from read_each(file, "entries", ExportedEntry, _read_entry)
+    yield from read_each(file, "patterns", Pattern, collect, "pattern")
+    yield from read_each(file, "ledger", LedgerLine, chain, "ledger")
     ids = {pattern.id for pattern in patterns}
     undo = [
         u
-        for u in field(file, "undo", list[Undo], [])
+        for u in field(file, "undo", list[PatternUndo], [])
         if u.pattern in ids and _is_valid_lifecycle(u.life)
     ]
     settings = field(file, "settings", Settings, Settings()) if "settings" in file.fields else None
     if settings and (hours := settings.small_hours) and (hours.first.tzinfo or hours.last.tzinfo):
         raise Unreadable("errors.bad_hours", text=f"{hours.first}-{hours.last}")
     tombstones = field(file, "tombstones", list[Mark], [])
-    yield Belongings(settings, patterns, undo, tombstones, ledger=ledger)
+    yield ExportMetadata(settings, patterns, undo, tombstones, ledger=ledger)
 
 
-def _read_entry(record: ExportedEntry) -> Iterator[Found]:
+def _read_entry(record: ExportedEntry) -> Iterator[ImportItem]:
     """Validate one exported entry. One whose text no longer has its quotes will be read again."""
     entry = record.entry
     checked_id(entry.id)
@@ -96,12 +96,12 @@ def _read_entry(record: ExportedEntry) -> Iterator[Found]:
         raise Refused("imports.why.bad_moment")
     storable_text(entry.text)
     done = entry.status is Status.DONE
-    place = Place(record.turn, record.read_order if done else None, record.matched and done)
+    place = QueuePosition(record.turn, record.read_order if done else None, record.matched and done)
     if not all(quote in entry.text for quote in _quotes(entry)):  # its text was edited in the file
         unread = structs.replace(entry, status=Status.WAITING, lenses={}, screened=None)
-        yield Imported(source, structs.replace(unread, follow_up=None))
+        yield ImportedEntry(source, structs.replace(unread, follow_up=None))
     else:
-        yield Imported(source, entry, place=place)
+        yield ImportedEntry(source, entry, place=place)
 
 
 def _quotes(entry: Entry) -> Iterator[str]:
@@ -138,9 +138,9 @@ def _checked_pattern(pattern: Pattern) -> Pattern:
     return pattern
 
 
-def _is_valid_lifecycle(life: Life) -> bool:
+def _is_valid_lifecycle(life: Lifecycle) -> bool:
     """Whether a pattern's state is consistent: a skip, and only a skip, has an end."""
     until = life.skipped_until
-    if life.state is not State.SKIPPED:
+    if life.state is not PatternState.SKIPPED:
         return until is None
     return until is not None and until.tzinfo is not None and until.year in YEARS

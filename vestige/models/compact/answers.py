@@ -8,8 +8,8 @@ from typing import TypeVar
 import numpy as np
 from msgspec import Struct
 
-from vestige.core.care import gravest
-from vestige.core.reading import (
+from vestige.core.reading.care import gravest
+from vestige.core.reading.readings import (
     Care,
     Commitment,
     Fact,

@@ -8,13 +8,13 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from vestige.core.reading import Lens, LensReading
-from vestige.models.catalogue import INFERENTIAL_ENCODER, SKEPTICAL_ENCODER, WEIGHTS, Model
+from vestige.core.reading.readings import Lens, LensReading
 from vestige.models.compact import heads
 from vestige.models.compact.answers import Judge, Thresholds, combine
 from vestige.models.compact.ngrams import ngrams
 from vestige.models.compact.passage import Passage, parts
-from vestige.models.encoder import Encoder, Stopped, Vectors
+from vestige.models.files.catalogue import INFERENTIAL_ENCODER, SKEPTICAL_ENCODER, WEIGHTS, Model
+from vestige.models.runtime.encoder import Encoder, EncodingCancelled, Vectors
 
 ENCODERS = {Lens.INFERENTIAL: INFERENTIAL_ENCODER, Lens.SKEPTICAL: SKEPTICAL_ENCODER}
 THRESHOLDS = WEIGHTS / "thresholds.json"
@@ -70,7 +70,7 @@ class _Lens:
             return
         for passage in passages:
             if stop.is_set():
-                raise Stopped
+                raise EncodingCancelled
             yield self._head["ngrams"][ngrams(passage.words)].sum(1)
 
     def _answer(self, passage: Passage, vectors: Vectors) -> LensReading:

@@ -7,8 +7,8 @@ from typing import TypeVar, TypeVarTuple
 import trio
 from msgspec import Struct, field
 
-from vestige.models.generative.context import Context, Feed, Logits
-from vestige.models.native import Cores
+from vestige.models.generative.context import DecoderContext, Feed, Logits
+from vestige.models.runtime.worker import NativeWorker
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
@@ -33,7 +33,7 @@ class Batcher:
     A new sequence joins at the next batch. A paused one keeps its cache, and resumes where it was.
     """
 
-    def __init__(self, context: Context, cores: Cores) -> None:
+    def __init__(self, context: DecoderContext, cores: NativeWorker) -> None:
         self.context = context
         self.calls_ended = 0
         self._cores = cores

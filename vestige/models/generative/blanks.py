@@ -86,7 +86,7 @@ Blank = OneOf | Prose
 Form = Generator[tuple[str, Blank], str, T]
 
 
-class Filling(Generic[T]):
+class FormFiller(Generic[T]):
     """Steers decoding through a form's blanks. Only a real choice costs a look at the logits."""
 
     def __init__(self, form: Form[T], vocabulary: Vocabulary) -> None:
@@ -124,7 +124,7 @@ class Filling(Generic[T]):
             rest = self._blank.forced(self._written)
             forced, self._written = forced + rest, self._written + rest
             if not self._blank.filled_by(self._written):
-                return tokens + self._vocabulary.of_bytes(forced)
+                return tokens + self._vocabulary.tokenize_bytes(forced)
             try:
                 lead, self._blank = self._form.send(self._written.decode(errors="ignore"))
             except StopIteration as full:

@@ -7,14 +7,14 @@ from jinja2 import TemplateError
 from llama_cpp.llama_chat_format import Jinja2ChatFormatter
 from msgspec import Struct
 
-from vestige.models.generative.context import Context, Unloadable
+from vestige.models.generative.context import DecoderContext, Unloadable
 
 _INSTRUCTIONS, _MATERIAL, _ANSWER = "INSTRUCTIONS-GO-HERE", "MATERIAL-GOES-HERE", "ANSWER-GOES-HERE"
 _OPEN_THOUGHT = re.compile(r"<([\w|]*think)>\s*\Z")
 _REFUSALS = TemplateError, TypeError, ValueError
 
 
-class Frame(Struct, frozen=True):
+class ChatMarkup(Struct, frozen=True):
     """A model's chat markup: `opening`, instructions, `between`, the user's text, `closing`."""
 
     opening: str
@@ -23,10 +23,10 @@ class Frame(Struct, frozen=True):
 
 
 # llama.cpp doesn't know this one, and the larger Gemmas' template adds a thought that E4B lacks.
-GEMMA_4 = Frame("<bos><|turn>system\n", "<turn|>\n<|turn>user\n", "<turn|>\n<|turn>model\n")
+GEMMA_4 = ChatMarkup("<bos><|turn>system\n", "<turn|>\n<|turn>user\n", "<turn|>\n<|turn>model\n")
 
 
-def frame_of(context: Context) -> Frame:
+def markup_of(context: DecoderContext) -> ChatMarkup:
     """Return the chat markup that a loaded model expects."""
     if context.describe("general.architecture") == "gemma4":
         return GEMMA_4
@@ -35,7 +35,7 @@ def frame_of(context: Context) -> Frame:
     )
 
 
-def from_template(template: str, first: str, last: str) -> Frame:
+def from_template(template: str, first: str, last: str) -> ChatMarkup:
     """Extract the chat markup from a Jinja chat template, or raise `Unloadable`.
 
     It is rendered once, around placeholders, so that no entry ever meets a template.
@@ -59,7 +59,7 @@ def from_template(template: str, first: str, last: str) -> Frame:
                 answered, _ = render(*turns, ("assistant", _ANSWER)).split(_ANSWER)
                 if (further := answered.partition(_MATERIAL)[2]).startswith(closing):
                     closing = further
-            return Frame(opening, between, _OPEN_THOUGHT.sub(r"<\1>\n\n</\1>\n\n", closing))
+            return ChatMarkup(opening, between, _OPEN_THOUGHT.sub(r"<\1>\n\n</\1>\n\n", closing))
     raise Unloadable
 
 

@@ -9,15 +9,23 @@ from pathlib import Path
 import msgspec
 import trio
 
-from vestige.core.jobs import describe
+from vestige.core.reading.jobs import describe_error
 from vestige.models.generative import requests
 from vestige.models.generative.context import Unloadable
-from vestige.models.generative.model import Model, open_model
-from vestige.models.generative.requests import Hear, Hold, Read, Reply, Request, Setup, Write
+from vestige.models.generative.model import ChatModel, open_model
+from vestige.models.generative.requests import (
+    ChildSetup,
+    ModelReply,
+    PauseRequest,
+    ReadRequest,
+    Request,
+    TranscribeRequest,
+    WriteRequest,
+)
 from vestige.models.profile import ModelFiles
 
 
-async def serve(setup: Setup, listener: socket.socket) -> None:
+async def serve(setup: ChildSetup, listener: socket.socket) -> None:
     """Load the model, and answer requests until idle. Each arrives as a socket of its own."""
     projector = Path(setup.projector) if setup.projector else None
     files = ModelFiles(setup.name, Path(setup.weights), projector)
@@ -43,7 +51,7 @@ async def serve(setup: Setup, listener: socket.socket) -> None:
         os._exit(0)  # nothing is left to save, and a native call may be stuck
 
 
-async def _serve_connection(model: Model, stream: trio.SocketStream) -> None:
+async def _serve_connection(model: ChatModel, stream: trio.SocketStream) -> None:
     """Read one request from a socket and reply to it. Cancel it if the caller hangs up."""
 
     async def until_hung_up() -> None:
@@ -67,30 +75,30 @@ async def _serve_connection(model: Model, stream: trio.SocketStream) -> None:
             async with trio.open_nursery() as working:
                 working.start_soon(pulse)
                 try:
-                    reply = Reply(await _answer(model, request))
+                    reply = ModelReply(await _answer(model, request))
                 except Exception as error:
-                    reply = Reply(error=describe(error))
+                    reply = ModelReply(error=describe_error(error))
                 working.cancel_scope.cancel()
             await requests.send(stream, reply)
 
 
-async def _answer(model: Model, request: Request) -> object:
+async def _answer(model: ChatModel, request: Request) -> object:
     """Run one request on the model, and return its result."""
     match request:
-        case Hold():
+        case PauseRequest():
             with model.batcher.holding():
                 await trio.sleep_forever()
-        case Read(lens, text, known):
+        case ReadRequest(lens, text, known):
             return await model.read(lens, text, known)
-        case Write(instructions, material, most, urgent):
+        case WriteRequest(instructions, material, most, urgent):
             return await model.write(instructions, material, most, urgent=urgent)
-        case Hear(pcm, ask, urgent):
+        case TranscribeRequest(pcm, ask, urgent):
             return await model.hear(pcm, ask, urgent=urgent)
     return None
 
 
 if __name__ == "__main__":
     try:
-        trio.run(serve, msgspec.json.decode(sys.argv[1], type=Setup), socket.socket(fileno=0))
+        trio.run(serve, msgspec.json.decode(sys.argv[1], type=ChildSetup), socket.socket(fileno=0))
     except Unloadable:
         sys.exit(requests.UNLOADABLE)

@@ -13,8 +13,8 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from vestige.models.generative.vocabulary import Vocabulary
-from vestige.models.llama_runtime import start_llama
-from vestige.models.threads import thread_count
+from vestige.models.runtime.llama import start_llama
+from vestige.models.runtime.threads import thread_count
 
 CELLS = 6144  # tokens held at once, by all sequences together
 SEQUENCES = 16  # a higher id aborts the process
@@ -37,7 +37,7 @@ class Feed(Struct, frozen=True):
     asks: bool = True
 
 
-class Context:
+class DecoderContext:
     """A loaded decoder, and the KV cache that its sequences share.
 
     A sequence is only ever added to, copied or dropped whole. Going back in one that was restored
@@ -139,12 +139,12 @@ class Context:
         return np.ctypeslib.as_array(found, (len(self.vocabulary.pieces),))
 
 
-def open_context(weights: Path) -> Context:
+def open_context(weights: Path) -> DecoderContext:
     """Load a model: on the GPU if there is one and the model fits, or else on the CPU."""
     start_llama()
     if llama.llama_supports_gpu_offload():
         try:
-            return Context(weights, gpu=True)
+            return DecoderContext(weights, gpu=True)
         except Unloadable:
             pass
-    return Context(weights, gpu=False)
+    return DecoderContext(weights, gpu=False)

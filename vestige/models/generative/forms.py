@@ -8,14 +8,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from typing import TypeVar
 
-from vestige.core.reading import (
+from vestige.core.reading.readings import (
     Care,
     Commitment,
     Fact,
     FactKind,
     Flag,
     FlagKind,
-    Known,
+    KnownPattern,
     Label,
     Lens,
     LensReading,
@@ -42,7 +42,7 @@ class Runaway(Exception):
     """Raised when a transcript runs longer than anyone could have spoken."""
 
 
-def reading(model: str, lens: Lens, text: str, known: Sequence[Known]) -> Form[LensReading]:
+def reading(model: str, lens: Lens, text: str, known: Sequence[KnownPattern]) -> Form[LensReading]:
     """The form for one lens's reading of an entry: label, tags, tone, commitment and the rest."""
     passage = whole(text)
     quotes, names = _quote_options(passage), _tag_options(passage)

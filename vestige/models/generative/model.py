@@ -8,40 +8,40 @@ from typing import TypeVar
 
 import trio
 
-from vestige.core.errors import ungrouped
-from vestige.core.reading import Known, Lens, LensReading
+from vestige.core.errors import unwrapping_groups
+from vestige.core.reading.readings import KnownPattern, Lens, LensReading
 from vestige.models.compact.answers import combine
 from vestige.models.generative import forms, prompts
+from vestige.models.generative.audio import AudioEncoder
 from vestige.models.generative.batcher import Batcher
-from vestige.models.generative.blanks import Filling, Form
-from vestige.models.generative.chat import frame_of
+from vestige.models.generative.blanks import Form, FormFiller
+from vestige.models.generative.chat import markup_of
 from vestige.models.generative.context import SEQUENCES, open_context
-from vestige.models.generative.ears import Ears
-from vestige.models.generative.prefixes import Prefix, Prefixes, Saved
-from vestige.models.native import Cores
+from vestige.models.generative.prefixes import Prefix, PrefixCache, PrefixFiles
 from vestige.models.profile import Heard, ModelFiles
+from vestige.models.runtime.worker import NativeWorker
 
 T = TypeVar("T")
 
 MOST_MATERIAL = 512  # tokens; a longer entry is read in portions
 
 
-class Model:
+class ChatModel:
     """A loaded chat model, which reads, writes and transcribes for concurrent callers."""
 
     def __init__(
-        self, name: str, batcher: Batcher, saved: Saved, audio_encoder: Ears | None
+        self, name: str, batcher: Batcher, saved: PrefixFiles, audio_encoder: AudioEncoder | None
     ) -> None:
         self.batcher = batcher
         self._name, self._audio_encoder = name, audio_encoder
-        self._vocabulary, self._frame = batcher.context.vocabulary, frame_of(batcher.context)
+        self._vocabulary, self._frame = batcher.context.vocabulary, markup_of(batcher.context)
         # Each sequence has one use, so that urgent work never waits for the rest to give one up.
         self._urgent = _SequencePool(batcher, saved, range(3), range(3, 5), urgent=True)
         self._background = _SequencePool(
             batcher, saved, range(5, 9), range(9, SEQUENCES), urgent=False
         )
 
-    async def read(self, lens: Lens, text: str, known: Sequence[Known] = ()) -> LensReading:
+    async def read(self, lens: Lens, text: str, known: Sequence[KnownPattern] = ()) -> LensReading:
         """Return one lens's reading of a text. A long text is read in parts, which are combined."""
         prefix = self._prefix(*prompts.for_lens(lens))
         readings = []
@@ -77,14 +77,14 @@ class Model:
         """Tokenise instructions, inside the chat markup, as a prefix that can be cached."""
         texts = [self._frame.opening + layers[0], *layers[1:]]
         texts[-1] += self._frame.between
-        first, *rest = map(self._vocabulary.of_frame, texts)
+        first, *rest = map(self._vocabulary.tokenize_markup, texts)
         start = self._vocabulary.start
         return tuple(first if first[: len(start)] == start else start + first), *map(tuple, rest)
 
     async def _fill(self, sequence: int, material: list[int], form: Form[T], urgent: bool) -> T:
         """Feed the user's text to a sequence, and have the model fill in a form."""
-        filling = Filling(form, self._vocabulary)
-        tokens = material + self._vocabulary.of_frame(self._frame.closing) + filling.opening
+        filling = FormFiller(form, self._vocabulary)
+        tokens = material + self._vocabulary.tokenize_markup(self._frame.closing) + filling.opening
         await self.batcher.run(sequence, tokens, filling.step, urgent=urgent)
         return filling.answer
 
@@ -106,11 +106,11 @@ class _SequencePool:
     """The sequence ids of one priority: some lent to requests, others caching prefixes."""
 
     def __init__(
-        self, batcher: Batcher, saved: Saved, lent: range, kept: range, *, urgent: bool
+        self, batcher: Batcher, saved: PrefixFiles, lent: range, kept: range, *, urgent: bool
     ) -> None:
         self._batcher, self._urgent = batcher, urgent
         self._free, self._limit = list(lent), trio.Semaphore(len(lent))
-        self._prefixes = Prefixes(batcher, kept, saved, urgent=urgent)
+        self._prefixes = PrefixCache(batcher, kept, saved, urgent=urgent)
 
     @asynccontextmanager
     async def borrow(self, prefix: Prefix) -> AsyncIterator[int]:
@@ -127,18 +127,20 @@ class _SequencePool:
 
 
 @asynccontextmanager
-async def open_model(files: ModelFiles, cache: Path) -> AsyncIterator[Model]:
+async def open_model(files: ModelFiles, cache: Path) -> AsyncIterator[ChatModel]:
     """Load a model and run its batcher for the length of the block, or raise `Unloadable`.
 
     Loading blocks the event loop, which has nothing else to do until then.
     """
-    with ExitStack() as opened, ungrouped():
+    with ExitStack() as opened, unwrapping_groups():
         context = opened.enter_context(closing(open_context(files.weights)))
         audio_encoder = None
         if files.projector:
-            audio_encoder = opened.enter_context(closing(Ears(files.projector, context)))
-        batcher = Batcher(context, Cores())
-        model = Model(files.name, batcher, Saved(cache, context, files.weights), audio_encoder)
+            audio_encoder = opened.enter_context(closing(AudioEncoder(files.projector, context)))
+        batcher = Batcher(context, NativeWorker())
+        model = ChatModel(
+            files.name, batcher, PrefixFiles(cache, context, files.weights), audio_encoder
+        )
         async with trio.open_nursery() as nursery:
             nursery.start_soon(batcher.serve)
             yield model

@@ -11,7 +11,7 @@ import llama_cpp
 import trio
 
 from vestige.models.generative.batcher import Batcher
-from vestige.models.generative.context import Context
+from vestige.models.generative.context import DecoderContext
 
 FILES_KEPT = 12
 
@@ -19,14 +19,14 @@ FILES_KEPT = 12
 Prefix = tuple[tuple[int, ...], ...]
 
 
-class Prefixes:
+class PrefixCache:
     """An in-memory cache of decoded instructions, which evicts the least recently used.
 
     It decodes one prefix at a time, so urgent requests need a cache of their own.
     """
 
     def __init__(
-        self, batcher: Batcher, sequences: Sequence[int], saved: "Saved", *, urgent: bool
+        self, batcher: Batcher, sequences: Sequence[int], saved: "PrefixFiles", *, urgent: bool
     ) -> None:
         self._batcher, self._context, self._saved = batcher, batcher.context, saved
         self._free, self._urgent = list(sequences), urgent
@@ -65,13 +65,13 @@ class Prefixes:
         await self._batcher.run(sequence, list(tokens), None, urgent=self._urgent)
 
 
-class Saved:
+class PrefixFiles:
     """A disk cache of decoded instructions.
 
     Each file is named for all that it depends on, and ends with its own checksum.
     """
 
-    def __init__(self, folder: Path, context: Context, weights: Path) -> None:
+    def __init__(self, folder: Path, context: DecoderContext, weights: Path) -> None:
         self._folder, self._context = folder, context
         file = weights.stat()
         self._maker = weights, file.st_size, file.st_mtime_ns, llama_cpp.__version__, context.gpu

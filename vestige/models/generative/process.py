@@ -15,7 +15,13 @@ import trio
 from vestige.core.errors import ModelTrouble
 from vestige.interpreter import python_command
 from vestige.models.generative import requests
-from vestige.models.generative.requests import UNLOADABLE, Load, Reply, Request, Setup
+from vestige.models.generative.requests import (
+    UNLOADABLE,
+    ChildSetup,
+    LoadRequest,
+    ModelReply,
+    Request,
+)
 from vestige.models.profile import ModelFiles
 from vestige.wording import say
 
@@ -75,11 +81,11 @@ class ModelProcess:
                 projector = str(files.projector) if files.projector else None
                 cache = str(self._cache)
                 self._child = _Child(
-                    Setup(files.name, str(files.weights), projector, cache, self._idle_seconds)
+                    ChildSetup(files.name, str(files.weights), projector, cache, self._idle_seconds)
                 )
             if not (child := self._child).loaded:
                 try:
-                    await child.ask(Load(), PATIENCE)
+                    await child.ask(LoadRequest(), PATIENCE)
                 except ModelFailed as failure:
                     raise ModelTrouble("lenses.not_loaded", why=failure) from None
                 child.loaded = True
@@ -89,7 +95,7 @@ class ModelProcess:
 class _Child:
     """One run of the child process, and the socket through which requests reach it."""
 
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: ChildSetup) -> None:
         self.loaded = False
         self._name, self._hung = setup.name, False
         self._listener, theirs = socket.socketpair()
@@ -124,7 +130,7 @@ class _Child:
             with trio.move_on_after(patience) as waiting, suppress(trio.BrokenResourceError):
                 await requests.send(stream, request)
                 reply = msgspec.json.decode(
-                    await requests.receive(stream, extend_deadline), type=Reply
+                    await requests.receive(stream, extend_deadline), type=ModelReply
                 )
                 if reply.error:
                     raise ModelFailed(reply.error)

@@ -9,10 +9,15 @@ import msgspec
 import trio
 
 from vestige.core.audio import TAKE_SECONDS
-from vestige.core.errors import ModelTrouble, ungrouped
-from vestige.core.reading import Known, Lens, LensReading
+from vestige.core.errors import ModelTrouble, unwrapping_groups
+from vestige.core.reading.readings import KnownPattern, Lens, LensReading
 from vestige.models.generative.process import IDLE_SECONDS, ModelFailed, ModelProcess
-from vestige.models.generative.requests import Hear, Hold, Read, Write
+from vestige.models.generative.requests import (
+    PauseRequest,
+    ReadRequest,
+    TranscribeRequest,
+    WriteRequest,
+)
 from vestige.models.profile import Heard, ModelFiles, Profile
 
 _LONGEST_HOLD = 2 * TAKE_SECONDS  # a long file shares the cores instead
@@ -42,10 +47,10 @@ class GenerativeProfile:
         await self.process.load()
 
     async def read(
-        self, lens: Lens, texts: Sequence[str], known: Sequence[Known] = ()
+        self, lens: Lens, texts: Sequence[str], known: Sequence[KnownPattern] = ()
     ) -> list[LensReading]:
         """Return one lens's reading of each text."""
-        answers = [await self.process.ask(Read(lens, text, tuple(known))) for text in texts]
+        answers = [await self.process.ask(ReadRequest(lens, text, tuple(known))) for text in texts]
         return msgspec.convert(answers, list[LensReading])
 
     async def transcribe(
@@ -59,7 +64,7 @@ class GenerativeProfile:
         if files.projector:
             heard = await self._transcribe_natively(audio, anyway, ask)
         else:
-            with ungrouped():
+            with unwrapping_groups():
                 async with trio.open_nursery() as nursery:
                     if ask and self.process.pid:
                         nursery.start_soon(self._pause_background_work)
@@ -72,7 +77,9 @@ class GenerativeProfile:
     ) -> str | None:
         """Generate one line, or return None if the model fails."""
         with suppress(ModelFailed):
-            line = await self.process.ask(Write(instructions, material, most_characters, urgent))
+            line = await self.process.ask(
+                WriteRequest(instructions, material, most_characters, urgent)
+            )
             return line if isinstance(line, str) else None
         return None
 
@@ -102,7 +109,7 @@ class GenerativeProfile:
             phrases = list(iter(lambda: cutter.cut(pace), None))
             for phrase in phrases:
                 last = pace is Pace.ENDED and phrase is phrases[-1]
-                request = Hear(phrase.pcm, ask if last else None, urgent=bool(ask))
+                request = TranscribeRequest(phrase.pcm, ask if last else None, urgent=bool(ask))
                 heard = msgspec.convert(await self.process.ask(request), Heard)
                 transcript = transcript.add(heard.text, phrase.seconds, phrase.repeated)
                 question = heard.question
@@ -116,4 +123,4 @@ class GenerativeProfile:
     async def _pause_background_work(self) -> None:
         """Pause the model's background work until cancelled, so that Whisper has the cores."""
         with trio.move_on_after(_LONGEST_HOLD), suppress(ModelFailed, ModelTrouble):
-            await self.process.ask(Hold())
+            await self.process.ask(PauseRequest())

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from vestige.core.reading import Known, Lens
+from vestige.core.reading.readings import KnownPattern, Lens
 from vestige.wording import lookup, say
 
 
@@ -12,7 +12,7 @@ def for_lens(lens: Lens) -> tuple[str, str]:
     return "\n".join(modules), f"\n{say(f'prompts.lenses.{lens}')}".rstrip()
 
 
-def about_entry(text: str, known: Sequence[Known]) -> str:
+def about_entry(text: str, known: Sequence[KnownPattern]) -> str:
     """Return the user turn of a lens's prompt: any known patterns, then the entry."""
     titles = "; ".join(f"{number}. {pattern.title}" for number, pattern in enumerate(known, 1))
     return (say("prompts.known", titles=titles) if known else "") + say("prompts.entry", text=text)

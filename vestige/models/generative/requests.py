@@ -6,13 +6,13 @@ import msgspec
 import trio
 from msgspec import Struct
 
-from vestige.core.reading import Known, Lens
+from vestige.core.reading.readings import KnownPattern, Lens
 
 UNLOADABLE = 3  # the process's exit status
 PULSE, PULSE_SECONDS = b" ", 0.5  # sent ahead of a reply, for as long as the model makes progress
 
 
-class Setup(Struct, frozen=True):
+class ChildSetup(Struct, frozen=True):
     """What the child process is told as it starts."""
 
     name: str
@@ -26,23 +26,23 @@ class _Request(Struct, frozen=True, tag=True):
     """A request to the child process. Closing its socket cancels it."""
 
 
-class Load(_Request, frozen=True):
+class LoadRequest(_Request, frozen=True):
     """A request that does nothing, and so is answered once the model is loaded."""
 
 
-class Hold(_Request, frozen=True):
+class PauseRequest(_Request, frozen=True):
     """A request to pause background decoding until the caller hangs up."""
 
 
-class Read(_Request, frozen=True):
+class ReadRequest(_Request, frozen=True):
     """A request for one lens's reading of a text."""
 
     lens: Lens
     text: str
-    known: tuple[Known, ...]
+    known: tuple[KnownPattern, ...]
 
 
-class Write(_Request, frozen=True):
+class WriteRequest(_Request, frozen=True):
     """A request for one generated line."""
 
     instructions: str
@@ -51,7 +51,7 @@ class Write(_Request, frozen=True):
     urgent: bool
 
 
-class Hear(_Request, frozen=True):
+class TranscribeRequest(_Request, frozen=True):
     """A request to transcribe a clip."""
 
     pcm: bytes
@@ -59,17 +59,17 @@ class Hear(_Request, frozen=True):
     urgent: bool
 
 
-Request = Load | Hold | Read | Write | Hear
+Request = LoadRequest | PauseRequest | ReadRequest | WriteRequest | TranscribeRequest
 
 
-class Reply(Struct, frozen=True):
+class ModelReply(Struct, frozen=True):
     """The child's answer to a request, or the error that it met."""
 
     answer: object = None
     error: str | None = None
 
 
-async def send(stream: trio.abc.Stream, message: Request | Reply) -> None:
+async def send(stream: trio.abc.Stream, message: Request | ModelReply) -> None:
     """Write a message as one line of JSON."""
     await stream.send_all(msgspec.json.encode(message) + b"\n")
 

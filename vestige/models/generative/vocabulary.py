@@ -58,7 +58,7 @@ class Vocabulary:
         first, last = (self._spelling(token).decode() if token >= 0 else "" for token in tokens)
         return first, last
 
-    def of_frame(self, text: str) -> list[int]:
+    def tokenize_markup(self, text: str) -> list[int]:
         """Tokenise Vestige's own text, in which control tokens are meant."""
         return self._tokenize(text, special=True)
 
@@ -77,7 +77,7 @@ class Vocabulary:
             )
         ]
 
-    def of_bytes(self, raw: bytes) -> list[int]:
+    def tokenize_bytes(self, raw: bytes) -> list[int]:
         """Tokenise part of a line to the exact byte, in the model's usual tokens if possible."""
         usual = self.of_text(_LEAD + raw.decode(errors="ignore"))[self._lead :]
         return (

@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 
 from vestige.models.speech import loudness
-from vestige.models.speech.phrases import Phrase
+from vestige.models.speech.phrases import AudioPhrase
 from vestige.models.speech.transcript import Transcript
 
 Hear = Callable[[bytes, str], Awaitable[str]]  # the words in some PCM that follows some text
@@ -12,7 +12,7 @@ _MOST_WORDS_LOST = 2  # "stand up" may become "standup"; a revision that loses m
 _SKIPPED_UNDER = 0.7  # of the speaker's last pace
 
 
-class Draft:
+class LiveTranscript:
     """The transcript so far of an unfinished stream.
 
     Each phrase is transcribed alone, which is quick. `revise` redoes several as one, which is more
@@ -24,10 +24,12 @@ class Draft:
         self.revisable = False
         self._hear = hear
         self._pace = 0.0
-        self._passage: Phrase | None = None  # the latest phrases, as many as Whisper takes at once
+        self._passage: AudioPhrase | None = (
+            None  # the latest phrases, as many as Whisper takes at once
+        )
         self._before_passage = self.transcript
 
-    async def add(self, phrase: Phrase) -> None:
+    async def add(self, phrase: AudioPhrase) -> None:
         """Transcribe a phrase, and append it to the transcript."""
         before = self.transcript
         self.transcript = await self._extended(before, phrase)
@@ -44,7 +46,7 @@ class Draft:
                 self.transcript = revised
         self.revisable = False
 
-    async def _extended(self, transcript: Transcript, phrase: Phrase) -> Transcript:
+    async def _extended(self, transcript: Transcript, phrase: AudioPhrase) -> Transcript:
         """Return `transcript` with a phrase transcribed and appended."""
         # Whisper skips the words that its context already holds, and a seam needs them twice.
         context = "" if phrase.repeated else transcript.context()
@@ -56,7 +58,7 @@ class Draft:
         return transcript.add(text, phrase.seconds, phrase.repeated)
 
 
-def _pace(text: str, phrase: Phrase) -> float:
+def _pace(text: str, phrase: AudioPhrase) -> float:
     """Return letters per frame of sound, a speaking rate that varies less than words per second."""
     frames = int(loudness.sounding(loudness.band_powers(phrase.pcm)).sum())
     return sum(map(str.isalnum, text)) / max(frames, 1)

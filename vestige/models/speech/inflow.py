@@ -11,7 +11,7 @@ _BLOCKS_HELD = 40 * TAKE_SECONDS  # a whole take, even in small blocks, while th
 _FASTEST_LIVE = 2  # times the pace of speech; whatever comes faster is a backlog
 
 
-class Inflow:
+class AudioBuffer:
     """Buffers incoming audio, so that the microphone never waits for the model."""
 
     def __init__(self) -> None:

@@ -39,7 +39,7 @@ class Pace(Enum):
     ENDED = auto()  # nothing more will come
 
 
-class Phrase(msgspec.Struct, frozen=True):
+class AudioPhrase(msgspec.Struct, frozen=True):
     """A piece of audio that is short enough to transcribe in one call."""
 
     pcm: bytes
@@ -50,10 +50,10 @@ class Phrase(msgspec.Struct, frozen=True):
         """The length of the audio."""
         return len(self.pcm) / BYTES_PER_SECOND
 
-    def followed_by(self, other: "Phrase") -> "Phrase | None":
+    def followed_by(self, other: "AudioPhrase") -> "AudioPhrase | None":
         """Join this phrase to the next, or return None if that would be too long."""
         pcm = self.pcm + other.pcm[_frames(other.repeated) * _FRAME_BYTES :]
-        return Phrase(pcm, self.repeated) if len(pcm) <= _LONGEST * _FRAME_BYTES else None
+        return AudioPhrase(pcm, self.repeated) if len(pcm) <= _LONGEST * _FRAME_BYTES else None
 
 
 class PhraseCutter:
@@ -76,7 +76,7 @@ class PhraseCutter:
         """Append PCM to the buffer."""
         self._unframed += block
 
-    def cut(self, pace: Pace) -> Phrase | None:
+    def cut(self, pace: Pace) -> AudioPhrase | None:
         """Remove and return the next phrase, or None if more audio is needed first."""
         if pace is Pace.BACKLOG and self._held() < self._longest + _UNSETTLED:
             return None
@@ -87,7 +87,7 @@ class PhraseCutter:
             if not (place := self._find_cut(sounding, pace)):
                 break
             end, resume = place
-            phrase = Phrase(self._frames[:end].tobytes(), self._repeated / FRAMES_PER_SECOND)
+            phrase = AudioPhrase(self._frames[:end].tobytes(), self._repeated / FRAMES_PER_SECOND)
             wanted = self._keep_all or _has_syllable(sounding[:end])
             self._keep(slice(resume, None))
             self._repeated = end - resume if wanted else 0

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 import trio
 
-from vestige.core.errors import ungrouped
-from vestige.models.native import Cores
-from vestige.models.speech.inflow import Inflow
+from vestige.core.errors import unwrapping_groups
+from vestige.models.runtime.worker import NativeWorker
+from vestige.models.speech.inflow import AudioBuffer
 
 if TYPE_CHECKING:
     from vestige.models.speech.whisper import Whisper
@@ -24,7 +24,7 @@ class Transcriber:
     `path` gives the checked model file, or raises ModelTrouble. It is called on a thread.
     """
 
-    def __init__(self, path: Callable[[], Path], cores: Cores) -> None:
+    def __init__(self, path: Callable[[], Path], cores: NativeWorker) -> None:
         self._path = path
         self._cores = cores
         self._whisper: Whisper | None = None
@@ -34,8 +34,8 @@ class Transcriber:
 
         An error from `audio` comes out as it is. A call that hangs raises trio.TooSlowError.
         """
-        inflow = Inflow()
-        with ungrouped():
+        inflow = AudioBuffer()
+        with unwrapping_groups():
             async with trio.open_nursery() as nursery:
                 nursery.start_soon(inflow.read, audio)
                 text = await self._transcribe_stream(inflow, anyway)
@@ -47,14 +47,17 @@ class Transcriber:
         if whisper:
             whisper.close()
 
-    async def _transcribe_stream(self, inflow: Inflow, anyway: bool) -> str:
+    async def _transcribe_stream(self, inflow: AudioBuffer, anyway: bool) -> str:
         """Transcribe phrase by phrase until the stream ends, and return the whole text."""
         with trio.fail_after(_CALL_SECONDS):
             whisper = self._whisper or await self._cores.run(self._load)
-        from vestige.models.speech.draft import Draft
+        from vestige.models.speech.draft import LiveTranscript
         from vestige.models.speech.phrases import Pace, PhraseCutter
 
-        cutter, draft = PhraseCutter(keep_all=anyway), Draft(partial(self._hear, whisper, anyway))
+        cutter, draft = (
+            PhraseCutter(keep_all=anyway),
+            LiveTranscript(partial(self._hear, whisper, anyway)),
+        )
         pace = Pace.LIVE
         while pace is not Pace.ENDED:
             cutter.add(await inflow.gather())

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from vestige.core.audio import SAMPLE_RATE
 from vestige.core.errors import ModelTrouble
-from vestige.models.threads import thread_count
+from vestige.models.runtime.threads import thread_count
 
 Samples = NDArray[np.float32]
 

@@ -7,14 +7,14 @@ from kivy.uix.widget import Widget
 from msgspec import Struct
 
 from vestige.api import events
-from vestige.core.entries import Queue
+from vestige.core.entries import QueueStatus
 from vestige.ui import theme
-from vestige.ui.parts.models import Models, ModelsCard
-from vestige.ui.phrasing import trouble
+from vestige.ui.parts.models import ModelsCard, ModelsState
+from vestige.ui.phrasing import error_message
 from vestige.ui.screen import Screen
 from vestige.ui.theme import Glyph
 from vestige.ui.widgets.layout import Card, space
-from vestige.ui.widgets.notices import Bar, notice
+from vestige.ui.widgets.notices import ProgressBar, notice_card
 from vestige.ui.widgets.text import Text
 from vestige.wording import amount, say
 
@@ -25,7 +25,7 @@ EVERY_SECONDS = 0.5  # many entries are read in a second, and asking after each 
 class Backlog(Struct, frozen=True):
     """What could hold up the waiting entries: missing models, or a stalled stage."""
 
-    models: Models
+    models: ModelsState
     stall: str | None
 
 
@@ -33,9 +33,9 @@ class BacklogCard:
     """Shows progress through the waiting entries. Its figures move without a redraw."""
 
     def __init__(self, screen: Screen) -> None:
-        self._activity, self._models = screen.shell.activity, ModelsCard(screen.shell)
-        self._refresh_soon = Clock.create_trigger(lambda _: screen.stale(), EVERY_SECONDS)
-        self._bar, self._line = Bar(), Text("")
+        self._progress, self._models = screen.shell.progress, ModelsCard(screen.shell)
+        self._refresh_soon = Clock.create_trigger(lambda _: screen.refresh_soon(), EVERY_SECONDS)
+        self._bar, self._line = ProgressBar(), Text("")
         self._share, self._words = 0.0, ""
 
     def notice(self, event: events.Event) -> None:
@@ -43,7 +43,7 @@ class BacklogCard:
         if isinstance(event, _NEWS):
             self._refresh_soon()
 
-    async def fetch(self, queue: Queue, total: int) -> Backlog | None:
+    async def fetch(self, queue: QueueStatus, total: int) -> Backlog | None:
         """Update the progress and return the backlog's state, or None when nothing waits.
 
         `total` is how much there was to read at the start.
@@ -52,10 +52,12 @@ class BacklogCard:
         if not (left := queue.waiting + audio):
             return None
         self._share = 1 - left / max(total, left)
-        self._words = say("app_data.backlog.left", what=counted(queue.waiting, audio))
+        self._words = say(
+            "app_data.backlog.left", what=entries_and_recordings(queue.waiting, audio)
+        )
         self._show_progress()
         self._models.advance()
-        stall = next(iter(self._activity.stalls.values()), None)
+        stall = next(iter(self._progress.stalls.values()), None)
         return Backlog(await self._models.fetch(recheck=False), stall)
 
     def draw(self, backlog: Backlog | None) -> Iterator[Widget | None]:
@@ -65,9 +67,11 @@ class BacklogCard:
         if backlog.models.downloading or not backlog.models.ready:
             yield self._models.draw(backlog.models)
         elif backlog.stall:
-            yield notice(Glyph.TROUBLE, say("app.capture.stalled"), trouble(backlog.stall))
+            yield notice_card(
+                Glyph.TROUBLE, say("app.capture.stalled"), error_message(backlog.stall)
+            )
         else:
-            self._bar, self._line = Bar(), Text("", theme.SMALL)
+            self._bar, self._line = ProgressBar(), Text("", theme.SMALL)
             self._show_progress()
             title = Text(say("app_data.backlog.reading"), theme.HEADING)
             yield Card(title, space(), self._bar, self._line)
@@ -78,7 +82,7 @@ class BacklogCard:
         self._line.show(self._words)
 
 
-def counted(entries: int, recordings: int) -> str:
+def entries_and_recordings(entries: int, recordings: int) -> str:
     """Word the two counts, as in "3 entries and 1 recording", leaving out a zero."""
     written, spoken = amount(entries, "entry"), amount(recordings, "recording")
     if entries and recordings:

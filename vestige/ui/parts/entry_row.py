@@ -7,11 +7,11 @@ from kivy.metrics import dp, sp
 from vestige.core.entries import Entry
 from vestige.core.moments import short_date, weekday_name
 from vestige.ui import theme
-from vestige.ui.parts.reading import standing
+from vestige.ui.parts.reading import label_or_status
 from vestige.ui.phrasing import clock, today
 from vestige.ui.theme import Glyph
 from vestige.ui.widgets.controls import Action, Tap
-from vestige.ui.widgets.layout import Column, Row, at_top, filling, rule
+from vestige.ui.widgets.layout import Column, Row, at_top, divider, filling
 from vestige.ui.widgets.text import Excerpt, Icon, Text
 
 
@@ -30,7 +30,7 @@ class _Heading(Row):
 
     def show(self, entry: Entry, time: str) -> None:
         """Fill the heading in for an entry."""
-        words, colour, glyph = standing(entry)
+        words, colour, glyph = label_or_status(entry)
         self._label.show(words)
         self._clock.show(time)
         self._icon.text = glyph.value if glyph else ""
@@ -51,7 +51,7 @@ class EntryRow(Column):
     def __init__(self) -> None:
         styles = theme.OVERLINE, theme.DATE, theme.SMALL, theme.SMALL  # weekday, day, month, year
         self._date = [Text("", style, hug=True) for style in styles]
-        self._rule, self._heading, self._words = rule(), _Heading(), Excerpt("", theme.QUOTE, 2)
+        self._rule, self._heading, self._words = divider(), _Heading(), Excerpt("", theme.QUOTE, 2)
         margin = Column(*self._date)
         margin.size_hint_x, margin.width = None, sp(44)
         body = Column(self._heading, self._words, gap=6)

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from kivy.uix.widget import Widget
 
 from vestige.core.entries import Entry
-from vestige.core.reading import Lens, LensReading
+from vestige.core.reading.readings import Lens, LensReading
 from vestige.ui import theme
-from vestige.ui.parts.values import plain
+from vestige.ui.parts.values import describe_value
 from vestige.ui.phrasing import dotted
 from vestige.ui.widgets.layout import Card, Row, at_top
 from vestige.ui.widgets.text import Text
@@ -22,7 +22,7 @@ SURFACES: dict[str, Callable[[LensReading], object]] = {
 }
 
 
-def by_surface(entry: Entry) -> Iterator[Widget]:
+def lens_cards(entry: Entry) -> Iterator[Widget]:
     """Yield a card for each lens with what it read in the entry, and then the entry's details."""
     for lens in Lens:
         name = Text(say(f"app.lenses.{lens}"), theme.HEADING)
@@ -41,5 +41,5 @@ def _row(surface: str, value: object) -> Widget:
     """Return a row with a surface's name and what a lens gave for it."""
     name = Text(say(f"app.surfaces.{surface}"), theme.ASIDE, theme.FAINT)
     name.size_hint_x = 0.75
-    said = Text(plain(value), theme.ASIDE, theme.INK) if value else Text("–", theme.ASIDE)
+    said = Text(describe_value(value), theme.ASIDE, theme.INK) if value else Text("–", theme.ASIDE)
     return Row(at_top(name), at_top(said), gap=theme.GAP)

@@ -5,7 +5,7 @@ from functools import partial
 from kivy.uix.widget import Widget
 
 from vestige.api.patterns import MovePattern, Undo
-from vestige.core.patterns.lifecycle import TRANSITIONS, Move, State
+from vestige.core.patterns.lifecycle import TRANSITIONS, Move, PatternState
 from vestige.core.patterns.pattern import Pattern, Standing
 from vestige.ui import theme
 from vestige.ui.phrasing import day, dotted
@@ -29,7 +29,7 @@ def summary(pattern: Pattern) -> str:
     until = life.skipped_until and day(life.skipped_until.astimezone().date())
     return dotted(
         amount(len(pattern.entries), "entry"),
-        None if life.state is State.ACTIVE else say(f"app.states.{life.state}", until=until),
+        None if life.state is PatternState.ACTIVE else say(f"app.states.{life.state}", until=until),
         say("app.patterns.chance") if pattern.standing is Standing.COULD_BE_CHANCE else None,
     )
 
@@ -40,10 +40,10 @@ def move_buttons(screen: Screen, pattern: Pattern, weight: Weight) -> list[Widge
     async def make(move: Move) -> None:
         await screen.ask(MovePattern(pattern.id, move))
         undo = partial(screen.shell.run, screen.ask, Undo())
-        screen.shell.tell(say(f"app.moves.{move}.done", title=pattern.title), undo)
+        screen.shell.show_toast(say(f"app.moves.{move}.done", title=pattern.title), undo)
 
     return [
-        Button(say(f"app.moves.{move}.name"), screen.doing(make, move), weight)
+        Button(say(f"app.moves.{move}.name"), screen.task_action(make, move), weight)
         for move in USER_MOVES
         if (pattern.life.state, move) in TRANSITIONS
     ]

@@ -13,7 +13,7 @@ SERIF_SCALE = 1.13  # its letters are smaller than the sans's at the same size
 _QUOTE = re.compile("“[^”]*”")
 
 
-class Quoting(Text):
+class TextWithQuotes(Text):
     """Text in which anything between quotation marks is set in the user's serif."""
 
     text: str

@@ -4,22 +4,22 @@ from collections.abc import Callable, Iterator, Sequence
 
 from kivy.uix.widget import Widget
 
-from vestige.core.care import why_quiet
 from vestige.core.entries import Entry, Status
-from vestige.core.reading import Lens
+from vestige.core.reading.care import why_quiet
+from vestige.core.reading.readings import Lens
 from vestige.ui import theme
 from vestige.ui.shell import Shell
 from vestige.ui.theme import Colour, Glyph
 from vestige.ui.widgets.controls import Action, Button, Tap, badge
 from vestige.ui.widgets.layout import Card, Column, Flow, Row, paint
-from vestige.ui.widgets.notices import notice
+from vestige.ui.widgets.notices import notice_card
 from vestige.ui.widgets.text import Icon, Text, overline
 from vestige.wording import say
 
 PIECE = 700  # characters in one label, which is one texture and must fit the GPU's limit
 
 
-def standing(entry: Entry) -> tuple[str, Colour, Glyph | None]:
+def label_or_status(entry: Entry) -> tuple[str, Colour, Glyph | None]:
     """Return the words, colour and icon for an entry's label, or for why it has none."""
     label = entry.reading.label
     if entry.status is Status.FAILED:
@@ -67,14 +67,14 @@ def lens_progress(finished: frozenset[Lens]) -> Widget:
     return Column(heading, Flow(*map(lens_badge, Lens), gap=6), gap=10, pad=(0, theme.GAP, 0, 0))
 
 
-def failure(entry: Entry, retry: Action) -> Widget:
+def failure_card(entry: Entry, retry: Action) -> Widget:
     """Return a card that says why an entry couldn't be read, with a button to try again."""
     about = say("app.reading.failed_about", error=entry.last_error)
     again = Button(say("app.try_again"), retry)
-    return notice(Glyph.TROUBLE, say("app.reading.failed"), about, again, colour=theme.ALERT)
+    return notice_card(Glyph.TROUBLE, say("app.reading.failed"), about, again, colour=theme.ALERT)
 
 
-def safety(entry: Entry) -> Widget | None:
+def safety_card(entry: Entry) -> Widget | None:
     """Return a card with the entry's safety message, or None if it has none.
 
     Show it above everything else, so that no length of text can push it out of sight.
@@ -84,7 +84,7 @@ def safety(entry: Entry) -> Widget | None:
     return Card(Icon(Glyph.TROUBLE, theme.ALERT, 26), Text(entry.safety_message, theme.URGENT))
 
 
-def voice(shell: Shell, entry: Entry, to_pattern: Callable[[str], Action]) -> Iterator[Widget]:
+def remarks(shell: Shell, entry: Entry, to_pattern: Callable[[str], Action]) -> Iterator[Widget]:
     """Yield an entry's follow-up, observations and callout; nothing if it has a safety message."""
     if entry.safety_message:
         return
@@ -92,7 +92,7 @@ def voice(shell: Shell, entry: Entry, to_pattern: Callable[[str], Action]) -> It
         yield Text(say("care.acknowledgment"))
         yield Text(why_quiet(entry), theme.ASIDE)
         title = say("care.help")
-        yield Flow(Button(title, lambda: shell.offer(title, Text(say("care.message")))))
+        yield Flow(Button(title, lambda: shell.show_sheet(title, Text(say("care.message")))))
         return
     if entry.follow_up:
         yield _titled_lines(say(f"app.personas.{entry.persona}.asks"), [entry.follow_up])

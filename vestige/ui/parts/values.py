@@ -2,7 +2,7 @@
 
 from kivy.uix.widget import Widget
 
-from vestige.core.reading import Commitment, Label, Verdict
+from vestige.core.reading.readings import Commitment, Label, Verdict
 from vestige.ui import theme
 from vestige.ui.phrasing import quoted
 from vestige.ui.theme import Glyph
@@ -24,7 +24,7 @@ def verdict_chip(verdict: Verdict) -> Widget:
     return badge(say(f"app.verdicts.{verdict}"), *_VERDICT_LOOKS[verdict])
 
 
-def plain(value: object) -> str:
+def describe_value(value: object) -> str:
     """Word any value of a reading for display: a label, tags or a commitment."""
     match value:
         case bool():
@@ -36,9 +36,9 @@ def plain(value: object) -> str:
         case Commitment(quote, topic):
             return quoted(quote) + (f" ({topic})" if topic else "")
         case dict():
-            return ", ".join(f"{name}: {plain(item)}" for name, item in value.items())
+            return ", ".join(f"{name}: {describe_value(item)}" for name, item in value.items())
         case [_, *_]:
-            return ", ".join(map(plain, value))
+            return ", ".join(map(describe_value, value))
         case None | []:
             return say("app.none")
     return str(value)

@@ -9,20 +9,27 @@ from kivy.metrics import dp, sp
 from kivy.uix.widget import Widget
 
 from vestige.ui import theme
-from vestige.ui.picking import Item, Purpose, listing, places, shown, typed_path
+from vestige.ui.paths import (
+    FolderItem,
+    Purpose,
+    common_folders,
+    display_path,
+    list_folder,
+    typed_path,
+)
 from vestige.ui.screen import SLOW_SECONDS, Screen, content, footing
 from vestige.ui.shell import Shell
 from vestige.ui.theme import Glyph
 from vestige.ui.widgets.controls import Button, Chip, Chips, IconButton, Tap, Weight
-from vestige.ui.widgets.fields import Field, boxed
-from vestige.ui.widgets.layout import Column, Row, filling, rule
-from vestige.ui.widgets.notices import blank
+from vestige.ui.widgets.fields import TextField, boxed
+from vestige.ui.widgets.layout import Column, Row, divider, filling
+from vestige.ui.widgets.notices import empty_state
 from vestige.ui.widgets.scroll import LongList, Scroll
 from vestige.ui.widgets.text import Excerpt, Icon, Text
 from vestige.wording import lookup, say
 
 
-class Browsing:
+class BrowserPicker:
     """A `Picker` that uses the app's own file browser, and remembers its last folder."""
 
     def __init__(self) -> None:
@@ -30,13 +37,13 @@ class Browsing:
 
     async def __call__(self, shell: Shell, purpose: Purpose) -> str | None:
         """Open the browser, and return the chosen path or None."""
-        shell.open(browser := Browser(shell, purpose, self._last.get(purpose, Path.home())))
+        shell.open(browser := BrowserScreen(shell, purpose, self._last.get(purpose, Path.home())))
         await browser.closed.wait()
         self._last[purpose] = browser.folder
         return browser.chosen
 
 
-class Browser(Screen):
+class BrowserScreen(Screen):
     """Lets the user walk through folders and choose a file or a folder."""
 
     def __init__(self, shell: Shell, purpose: Purpose, start: Path) -> None:
@@ -45,15 +52,15 @@ class Browser(Screen):
         self.chosen: str | None = None
         self._purpose, self._trail = purpose, [start]
         self._takes_files = purpose not in (Purpose.EXPORT, Purpose.KEPT)
-        self._items: list[Item] = []
+        self._items: list[FolderItem] = []
         self._listing = trio.CancelScope()
-        self._path, self._body = Field(), filling(Column())
-        self._path.fbind("on_text_validate", lambda _: self.doing(self._go_typed)())
+        self._path, self._body = TextField(), filling(Column())
+        self._path.fbind("on_text_validate", lambda _: self.task_action(self._go_typed)())
         self.scroll: LongList = LongList(sp(24) + dp(32), self._row)
         up = IconButton(Glyph.UP, say("app_data.browser.up"), self._go_to_parent, theme.MIST)
         chips = (
             Chip(say(f"app_data.browser.places.{name}"), partial(self._go_to, path))
-            for name, path in places().items()
+            for name, path in common_folders().items()
         )
         where = Column(
             Row(boxed(self._path), up, gap=theme.TIGHT),
@@ -62,7 +69,7 @@ class Browser(Screen):
             pad=(theme.MARGIN, 0, 12, theme.GAP),
         )
         bar = self.back_bar(say(f"app_data.browser.titles.{purpose}"))
-        self.hold([bar, where, rule(), self._body, self.footer])
+        self.hold([bar, where, divider(), self._body, self.footer])
 
     @property
     def folder(self) -> Path:
@@ -71,7 +78,7 @@ class Browser(Screen):
 
     async def refresh(self) -> None:
         """List the current folder, with a loading message if that is slow."""
-        self._path.text = shown(self.folder)
+        self._path.text = display_path(self.folder)
         self._listing = trio.CancelScope()
         with self._listing:  # a drive that has gone away may never answer
             async with trio.open_nursery() as nursery:
@@ -93,9 +100,13 @@ class Browser(Screen):
     async def _show_folder(self, folder: Path, files: bool) -> None:
         """Show a folder's contents, with a button to choose it where that makes sense."""
         try:
-            items = await trio.to_thread.run_sync(listing, folder, files, abandon_on_cancel=True)
+            items = await trio.to_thread.run_sync(
+                list_folder, folder, files, abandon_on_cancel=True
+            )
         except OSError as error:
-            self._show_message(blank(say("app_data.browser.unreadable"), f"{error.strerror}."))
+            self._show_message(
+                empty_state(say("app_data.browser.unreadable"), f"{error.strerror}.")
+            )
             return
         self._items = items
         self.scroll.scroll_to(0)
@@ -129,7 +140,7 @@ class Browser(Screen):
     def _row(self, index: int) -> Widget:
         """Return the row for the file or folder at this index."""
         item = self._items[index]
-        name = Excerpt(shown(item.path.name), theme.QUOTE, lines=1)
+        name = Excerpt(display_path(item.path.name), theme.QUOTE, lines=1)
         if item.size is None:
             action = partial(self._go_to, item.path)
             parts = Icon(Glyph.FOLDER, theme.MIST), name, Icon(Glyph.ONWARD, theme.FAINT, 20)
@@ -151,7 +162,7 @@ class Browser(Screen):
     def _list_again(self) -> None:
         """Abandon any listing under way, and list the current folder."""
         self._listing.cancel()
-        self.stale()
+        self.refresh_soon()
 
     async def _go_typed(self) -> None:
         """Choose the file, or move to the folder, whose path was typed."""
@@ -165,7 +176,7 @@ class Browser(Screen):
     def _choose(self, path: Path) -> None:
         """Close the browser with this path as its answer, unless its name isn't valid Unicode."""
         if str(path).encode(errors="replace") != os.fsencode(path):  # no call could carry it
-            self.shell.tell(say("app_data.browser.bad_name"))
+            self.shell.show_toast(say("app_data.browser.bad_name"))
             return
         self.chosen = str(path)
         self.shell.close(self)

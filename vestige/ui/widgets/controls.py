@@ -138,7 +138,7 @@ class Option(Tap):
         super().__init__(action, at_top(mark), words, gap=14, pad=(0, 10))
 
 
-class Link(Tap):
+class LinkRow(Tap):
     """A row that leads to another screen."""
 
     def __init__(self, action: Action, *lines: Widget | None) -> None:

@@ -50,7 +50,7 @@ class Dial(Tap):
         self._disc.size = 2 * disc, 2 * disc
 
 
-class Meter(Widget):
+class LevelMeter(Widget):
     """Bars for the last two seconds of loudness, fading as they age."""
 
     def __init__(self) -> None:

@@ -14,7 +14,7 @@ ESCAPE = 27  # and Android's back button
 ENTER = (13, 271)
 
 
-class Field(TextInput):
+class TextField(TextInput):
     """A text input: one line, or with `page` the whole screen to write on."""
 
     def __init__(self, text: str = "", hint: str = "", *, page: bool = False) -> None:
@@ -51,14 +51,14 @@ class Field(TextInput):
         return key[0] != ESCAPE and super().keyboard_on_key_up(window, key)
 
 
-def boxed(field: Field, title: str | None = None) -> Column:
+def boxed(field: TextField, title: str | None = None) -> Column:
     """Return a text field on a rounded background, under an optional title."""
     box = Column(field)
     paint(box, theme.SURFACE, 12)
     return Column(overline(title) if title else None, box, gap=theme.GAP)
 
 
-def focused_field() -> Field | None:
+def focused_field() -> TextField | None:
     """Return the text field that has the keyboard, or None."""
     fields = (field for root in Window.children for field in root.walk())
-    return next((field for field in fields if isinstance(field, Field) and field.focus), None)
+    return next((field for field in fields if isinstance(field, TextField) and field.focus), None)

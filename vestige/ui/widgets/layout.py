@@ -116,7 +116,7 @@ def space(height: float = 0) -> Widget:
     return Widget(size_hint_y=None, height=dp(height))
 
 
-def rule() -> Widget:
+def divider() -> Widget:
     """Return a thin horizontal line."""
     line = space(1)
     paint(line, theme.RAISED)

@@ -7,20 +7,30 @@ from kivy.uix.widget import Widget
 from vestige.ui import theme
 from vestige.ui.theme import Colour, Glyph
 from vestige.ui.widgets.controls import PILL
-from vestige.ui.widgets.layout import Card, Column, Flow, Row, at_top, centred, paint, rule, space
+from vestige.ui.widgets.layout import (
+    Card,
+    Column,
+    Flow,
+    Row,
+    at_top,
+    centred,
+    divider,
+    paint,
+    space,
+)
 from vestige.ui.widgets.text import Icon, Text, overline
 
 
-def mark(side: float, opacity: float = 1) -> Widget:
+def logo(side: float, opacity: float = 1) -> Widget:
     """Return Vestige's logo as an image, `side` dp square."""
     source, size = str(theme.ASSETS / "mark.png"), (dp(side), dp(side))
     return Image(source=source, size_hint=(None, None), size=size, opacity=opacity, mipmap=True)
 
 
-def blank(title: str, about: str, button: Widget | None = None, above: float = 88) -> Widget:
+def empty_state(title: str, about: str, button: Widget | None = None, above: float = 88) -> Widget:
     """Return the logo over a message and an optional button, for a screen with no content."""
     return Column(
-        centred(mark(104, 0.45)),
+        centred(logo(104, 0.45)),
         Text(title, theme.TITLE, align="center"),
         Text(about, theme.ASIDE, align="center"),
         button and centred(button),
@@ -29,7 +39,7 @@ def blank(title: str, about: str, button: Widget | None = None, above: float = 8
     )
 
 
-def notice(
+def notice_card(
     glyph: Glyph, title: str, about: str, *buttons: Widget, colour: Colour = theme.AMBER
 ) -> Widget:
     """Return a card with an icon, a title, an explanation and any buttons."""
@@ -43,10 +53,12 @@ def notice(
 def section(title: str, *children: Widget | None) -> Widget:
     """Return widgets under a small heading, with a line beneath them."""
     heading = overline(title)
-    return Column(heading, *children, space(theme.TIGHT), rule(), gap=theme.GAP, pad=(0, 0, 0, 6))
+    return Column(
+        heading, *children, space(theme.TIGHT), divider(), gap=theme.GAP, pad=(0, 0, 0, 6)
+    )
 
 
-class Bar(Row):
+class ProgressBar(Row):
     """A bar that shows how much of something is done."""
 
     def __init__(self, share: float = 0) -> None:

@@ -1,0 +1,90 @@
+"""What the benchmarks share: a throwaway store, real entries, a stopwatch and a table."""
+
+import datetime as dt
+import json
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from msgspec.structs import replace
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+from vestige.device.host import Host, this_computer
+from vestige.models.files.cache import ModelCache
+from vestige.models.files.catalogue import COMPACT
+
+WRITERS = Path(__file__).parents[1] / "training" / "data"
+
+
+@contextmanager
+def throwaway_host() -> Iterator[Host]:
+    """This computer, with its models fetched and an empty data folder."""
+    host = this_computer()
+    ModelCache(host.models).get(COMPACT, lambda progress: None, threading.Event())
+    with tempfile.TemporaryDirectory(prefix="vestige-bench-") as folder:
+        yield replace(host, home=Path(folder) / "home")
+
+
+def examples(*writers: str) -> list[dict]:
+    """Return the labelled training entries of some writers, or of all, in a fixed shuffle."""
+    files = [WRITERS / f"{name}.jsonl" for name in writers] or sorted(WRITERS.glob("*.jsonl"))
+    rows = [json.loads(line) for file in files for line in file.read_bytes().splitlines()]
+    random.Random(0).shuffle(rows)
+    return rows
+
+
+def diary_file(host: Host, rows: Sequence[dict], count: int, *, labelled: bool) -> str:
+    """Write `count` entries over the last 1,000 days to a file to import, and return its path."""
+    path, now = host.home.with_name("diary.jsonl"), host.now()
+    with path.open("w") as file:
+        for n in range(count):
+            row = rows[n % len(rows)]
+            at = now - dt.timedelta(days=1000 * (n + 1) / count)
+            fields = ("text", "label", "tags", "tone") if labelled else ("text",)
+            line = {name: row.get(name) for name in fields} | {"at": at.isoformat()}
+            print(json.dumps(line), file=file)
+    return str(path)
+
+
+async def seconds(work: Callable[..., Awaitable[object]], *args: object) -> float:
+    """Await a function, and return how long it took."""
+    started = time.perf_counter()
+    await work(*args)
+    return time.perf_counter() - started
+
+
+def command(host: Host, *words: str) -> tuple[float, float]:
+    """Run one `vestige` command in a new process, and return its seconds and peak MB."""
+    environment = os.environ | {"VESTIGE_HOME": str(host.home), "VESTIGE_MODELS": str(host.models)}
+    # Through a small parent, since a child's peak starts at the size of the process that forked it.
+    meter = (
+        "import resource, subprocess, sys, time; started = time.perf_counter();"
+        "subprocess.run(sys.argv[1:], check=True, capture_output=True);"
+        "print(time.perf_counter() - started, resource.getrusage(-1).ru_maxrss)"
+    )
+    argv = [sys.executable, "-c", meter, sys.executable, "-m", "vestige", *words]
+    elapsed, kibibytes = subprocess.check_output(argv, env=environment).split()
+    return float(elapsed), int(kibibytes) * 1024 / 1e6
+
+
+def megabytes(pid: int | str = "self") -> float:
+    """Return a process's resident memory now. A peak would only show the models loading."""
+    pages = int(Path(f"/proc/{pid}/statm").read_text().split()[1])
+    return pages * os.sysconf("SC_PAGE_SIZE") / 1e6
+
+
+def report(columns: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    """Print a table in Markdown."""
+    table = Table(*columns, box=box.MARKDOWN)
+    for row in rows:
+        table.add_row(*map(str, row))
+    Console(width=120, markup=False).print(table)

@@ -1,0 +1,175 @@
+"""Pictures of the app, taken in a real window.
+
+python3 run screenshots              the three in docs/images, from the demo with real models
+python3 run screenshots app FOLDER   every screen and state at two text sizes, scripted
+"""
+
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from itertools import product
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from PIL import Image, ImageDraw
+
+from bench.harness import throwaway_host
+from tests.ui.driver import ROOT, App, virtual_display
+from tests.ui.stage import Stage, set_stage
+from tools.screenshots import data, phone
+from vestige.api.drafts import KeepDraft
+from vestige.api.upkeep import SetSetting
+from vestige.core.audio import BYTES_PER_SECOND
+from vestige.demo import CLIP
+from vestige.device.audio_files import decode
+from vestige.ui.theme import PHONE
+
+ZOOM = 2
+SETTLE_SECONDS = 0.8
+SCRIPTS = (
+    "Café in Łódź, потом Ελλάδα. 今天的会议太长了 회의 ひらがな 🧠🤯🥲🫠👍🏽 [b]not bold[/b] *wiped"
+)
+ENTRIES = [f"crashed after #standup, *wiped and ~flat by {n}. I'll ring @ana" for n in (10, 11, 12)]
+
+
+def photograph(app: App, path: Path) -> None:
+    """Let the app settle, and save a picture of its window."""
+    time.sleep(SETTLE_SECONDS)
+    app.probe("photograph", str(path))
+
+
+def best_three() -> None:
+    """Take the three pictures in docs/images, from the demo with the real models."""
+
+    def take(name: str) -> None:
+        photograph(app, path := ROOT / "docs/images" / f"{name}.png")
+        picture = Image.open(path)
+        corners = Image.new("L", picture.size)
+        ImageDraw.Draw(corners).rounded_rectangle((0, 0, *picture.size), 24 * ZOOM, 255)
+        picture.putalpha(corners)
+        picture.save(path, optimize=True)
+
+    options = ("--demo", "--microphone", CLIP, "--zoom", ZOOM)
+    with (
+        throwaway_host() as host,
+        virtual_display(*(ZOOM * side for side in PHONE)) as display,
+        App(display, host.home, *options) as app,
+    ):
+        app.tap("Patterns")
+        app.sees("ACTIVE")
+        app.stops_seeing("Not counted yet")
+        app.tap("Capture", "Record")
+        app.sees("seconds left")
+        time.sleep(sum(map(len, decode(CLIP))) / BYTES_PER_SECOND + 0.5)
+        app.tap("Stop")
+        app.sees("OBSERVED")
+        take("capture")
+        app.tap("History")
+        take("history")
+        app.tap("Patterns", " entries")
+        app.sees("IN YOUR WORDS")
+        take("pattern")
+        app.tap("Back", "History", "The standup ran long")
+        app.reach("Re-eval")
+        take("entry")
+        app.tap("Back", "Settings", "Your data")
+        app.sees("KEPT EXPORT")
+        take("your-data")
+
+
+def first_run(stage: Stage) -> Iterator[tuple[str, App]]:
+    """Step through the screens of a first run, yielding a name for each."""
+    app = stage.open(welcomed=False)
+    files, stage.hub.files = stage.hub.files, {}
+    yield from App.steps(
+        app,
+        ("welcome", [], "Only on this device"),
+        ("welcome-persona", ["Continue"], "Pick a voice"),
+        ("welcome-models", ["Continue"], "Not now"),
+        ("capture-no-models", ["Not now"], "What just happened?"),
+        ("download-failed", ["Download"], "The download stopped"),
+    )
+    answer = threading.Event()
+    stage.hub.files, stage.hub.verify_request = files, lambda *_: answer.wait()
+    yield from App.steps(app, ("downloading", ["Try again"], "Getting the models"))
+    answer.set()
+    yield from App.steps(
+        app,
+        ("history-empty", ["History"], "No entries yet"),
+        ("patterns-empty", ["Patterns"], "No active patterns"),
+        ("no-microphone", ["Capture", "Record"], "No microphone"),
+        ("persona-sheet", ["Witness"], "For this capture"),
+    )
+    app.kill()
+    (store := stage.host.home).rename(aside := store.with_name("aside"))
+    store.touch()
+    yield from App.steps(app := stage.open(welcomed=False), ("stopped", [], "Vestige can't run"))
+    app.kill()
+    store.unlink()
+    aside.rename(store)
+
+
+def capturing(stage: Stage) -> Iterator[tuple[str, App]]:
+    """Step through capture, history, patterns and settings, yielding a name for each screen."""
+    stage.has_entries(*ENTRIES)
+    stage.ask(KeepDraft(SCRIPTS))
+    app = stage.open()
+    yield from App.steps(app, ("capture", [], "Your draft"), ("write", ["Your draft"], "Café"))
+    stage.cue("hold-skeptical")
+    yield from App.steps(app, ("reading", ["Save"], "2 OF 3"))
+    stage.uncue("hold-skeptical")
+    stage.cue("heard", "1")
+    yield from App.steps(
+        app, ("recording", ["Record"], "seconds left"), ("unheard", ["Stop"], "Nothing heard")
+    )
+    stage.cue("deaf")
+    yield from App.steps(app, ("untranscribed", ["Try anyway"], "Couldn't be transcribed"))
+    stage.uncue("deaf")
+    stage.cue("heard", "30 (urgent) I need help right now")
+    yield from App.steps(app, ("cap-and-safety", ["Discard", "Record"], "emergency"))
+    stage.cue("broken")
+    app.write("The lenses fail on this one.")
+    yield from App.steps(app, ("failed", [], "Saved, but not read"))
+    stage.uncue("broken")
+    stage.cue("instead", "deep-space #standup #map ~calm")
+    yield from App.steps(
+        app,
+        ("history", ["History"], "1 failed"),
+        ("filters", ["Filter", "Crashed"], "Last 7 days"),
+        ("history-filtered", ["Show"], "wiped"),
+        ("entry", ["by 12"], "Correct"),
+        ("entry-lenses", ["Reading", "Inferential"], "Behavioral"),
+        ("reeval", ["Re-eval"], "It reads differently"),
+        ("correct", ["Back", "Correct"], "Quiet entry"),
+        ("edit", ["Back", "Edit"], "Edit the text"),
+        ("patterns", ["Back", "Back", "Patterns"], "ACTIVE"),
+        ("pattern", [" entries"], "IN YOUR WORDS"),
+        ("skipped", ["Back", "Skip"], "Undo"),
+        ("settings", ["Settings"], "PERSONA"),
+        ("models", ["Which models read"], "Compact"),
+        ("models-download", ["Gemma"], "Download Gemma?"),
+        ("models-remove", ["Not now", "Remove Compact"], "Remove Compact?"),
+    )
+    app.kill()
+
+
+def every_state(folder: Path) -> None:
+    """Save a picture of every scene in a folder, at two text sizes."""
+    folder.mkdir(parents=True, exist_ok=True)
+    diaries = [(first_run, capturing), (data.bringing_in,), (data.without_models,)]
+    diaries.append((phone.on_a_phone,))
+    for size, (diary, scenes) in product(("normal", "largest"), enumerate(diaries)):
+        with (
+            TemporaryDirectory() as scratch,
+            virtual_display() as display,
+            set_stage(Path(scratch), display) as stage,
+        ):
+            stage.ask(SetSetting("text_size", size))
+            states = (state for scene in scenes for state in scene(stage))
+            for number, (name, app) in enumerate(states):
+                photograph(app, folder / f"{size}-{diary}{number:02}-{name}.png")
+
+
+if __name__ == "__main__":
+    every_state(Path(sys.argv[1]).absolute()) if sys.argv[1:] else best_three()

@@ -1,0 +1,55 @@
+"""Pictures of proposals and rules, at two text sizes.
+
+python3 run screenshots learning FOLDER
+"""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from tests.ui.driver import App, virtual_display
+from tests.ui.stage import Stage, set_stage
+from tools.screenshots.app import photograph
+from vestige.api.entries import Edit
+from vestige.api.upkeep import SetSetting
+from vestige.core.reading.corrections import Correction
+
+ENTRIES = (
+    "Soup brain on the bus, and I missed my stop.",
+    "Soup brain after the budget meeting, so I sorted receipts for my manager Priya.",
+    "Total soup brain. Priya, my manager, wants the slides.",
+    "Walked to the shop with soup brain and bought the wrong milk. Told my manager Priya.",
+)
+
+
+def learning(stage: Stage) -> Iterator[tuple[str, App]]:
+    stage.has_entries(*ENTRIES)
+    for entry in stage.entries()[1:3]:
+        stage.ask(Edit(entry.id, correction=Correction("crashed")))
+    yield from stage.open().steps(
+        ("off", ["Settings", "Proposals and rules"], "Proposals are off"),
+        ("offer", ["Back", "History", "Walked", "Correct", "Crashed", "Save"], "own words?"),
+        ("prompt", ["Turn on"], "A rule to propose"),
+        ("proposals", ["See it"], "from 3 days"),
+        ("proposal", ["Evidence and score"], "Recurrence"),
+        ("reword", ["Edit"], "Your wording"),
+        ("kept", ["Keep"], "Forget"),
+        ("apply", ["Apply to old entries"], "old entries?"),
+        ("rules", ["Apply", "Back"], "Keep it as a note?"),
+        ("ignored", ["Ignore"], "Nothing to propose"),
+        ("suggestion", ["Back", "Back", "on the bus"], "Your rule suggests"),
+    )
+
+
+if __name__ == "__main__":
+    (folder := Path(sys.argv[1]).absolute()).mkdir(parents=True, exist_ok=True)
+    for size in ("normal", "largest"):
+        with (
+            TemporaryDirectory() as scratch,
+            virtual_display() as display,
+            set_stage(Path(scratch), display) as stage,
+        ):
+            stage.ask(SetSetting("text_size", size))
+            for number, (name, app) in enumerate(learning(stage)):
+                photograph(app, folder / f"{size}-{number:02}-{name}.png")

@@ -1,0 +1,93 @@
+"""The commands that make entries, and finish those that wait."""
+
+import sys
+
+import click
+
+from vestige.api.captures import AddAudio, AddText, DiscardRecording
+from vestige.api.waiting import CatchUp, CaughtUp, GetQueue
+from vestige.cli import takes
+from vestige.cli.progress import showing_progress
+from vestige.cli.session import Session, engine_command, fetch_models, if_stopped, wait_for_reading
+from vestige.cli.terminal import text
+from vestige.core.entries import MAX_CHARACTERS, Persona
+from vestige.engine import Duty, Engine
+from vestige.wording import amount, say
+
+at_option = click.option("--at", metavar="ISO", help="When it happened, if not now.")
+persona_option = click.option(
+    "--persona", metavar="|".join(Persona), help="The voice for this entry."
+)
+
+
+@click.command()
+@click.argument("words", metavar="[TEXT]", nargs=-1)
+@click.option("--audio", metavar="FILE", help="Transcribe this file: wav, flac, ogg, mp3 or m4a.")
+@at_option
+@persona_option
+@engine_command(Duty.CAPTURES)
+async def add(
+    session: Session,
+    engine: Engine,
+    words: tuple[str, ...],
+    audio: str | None,
+    at: str | None,
+    persona: str | None,
+) -> None:
+    """Save an entry and read it. A TEXT of - is read from standard input."""
+    if bool(words) == (audio is not None):
+        raise click.UsageError(say("cli.text_or_audio"))
+    if audio is None:
+        typed = _standard_input() if words == ("-",) else " ".join(words)
+        entry = await engine.ask(AddText(typed, at, persona))
+    else:
+        recording = await engine.ask(AddAudio(audio, at, persona))
+        entry = takes.require_speech(await takes.transcribe(engine, recording))
+    session.print_entry(await wait_for_reading(engine, entry))
+
+
+@click.command()
+@at_option
+@persona_option
+@engine_command(Duty.CAPTURES)
+async def record(session: Session, engine: Engine, at: str | None, persona: str | None) -> None:
+    """Speak an entry, in takes of up to 30 seconds."""
+    session.print_entry(await wait_for_reading(engine, await takes.dictate(engine, at, persona)))
+
+
+@click.command()
+@click.argument("recording", metavar="ID")
+@engine_command()
+async def discard(session: Session, engine: Engine, recording: str) -> None:
+    """Delete audio that was never transcribed."""
+    await engine.ask(DiscardRecording(recording))
+    session.print_result(dict, lambda: text(say("cli.discarded")))
+
+
+@click.command("catch-up")
+@engine_command(Duty.EVERYTHING)
+async def catch_up(session: Session, engine: Engine) -> None:
+    """Finish whatever is waiting or was interrupted."""
+    with if_stopped("cli.stopped_waiting"):
+        result = await read_all_waiting(engine)
+    line = "cli.caught_up" if result.read or result.failed else "cli.nothing_waits"
+    summary = say(line, entries=amount(result.read, "entry"), failed=result.failed)
+    session.print_result(lambda: result, lambda: text(summary))
+
+
+async def read_all_waiting(engine: Engine) -> CaughtUp:
+    """Transcribe, read and index all that waits, downloading models first if need be."""
+    queue = await engine.ask(GetQueue())
+    audio = any(not recording.unheard for recording in queue.recordings)
+    if queue.waiting or queue.unscreened or queue.unindexed or audio:
+        await fetch_models(engine, speech=audio, search=True)
+    async with showing_progress(engine):
+        return await engine.ask(CatchUp(since=queue))
+
+
+def _standard_input() -> str:
+    """Read standard input, stopping soon after the longest entry so that any stream ends."""
+    return sys.stdin.buffer.read(8 * MAX_CHARACTERS + 8).decode(errors="surrogateescape")
+
+
+COMMANDS = [add, record, catch_up, discard]

@@ -1,0 +1,70 @@
+"""The command for the check-up, backups and recovery."""
+
+from collections.abc import Iterator
+
+import click
+from msgspec import to_builtins
+from rich.console import Group, RenderableType
+
+from vestige.api.counters import GetCounters
+from vestige.api.doctor import BackUp, Examine, Finding, Health
+from vestige.cli.counter_views import counters_view
+from vestige.cli.session import Session, session_command
+from vestige.cli.terminal import grid, print_hint, text
+from vestige.core.counters import Counters
+from vestige.core.errors import Refused, StoreTrouble
+from vestige.core.recovery import Recovery
+from vestige.device.host import Host
+from vestige.engine import Duty, open_engine
+from vestige.handlers import doctor as first_aid
+from vestige.wording import say
+
+MARKS = {Health.FINE: "✓", Health.NOTE: "–", Health.BROKEN: "✗"}
+
+
+@click.command()
+@click.option("--recover", is_flag=True, help="Set a damaged store aside, and rebuild it.")
+@click.option("--back-up", is_flag=True, help="Back the store up now.")
+@session_command
+async def doctor(session: Session, recover: bool, back_up: bool) -> None:
+    """Check the store, its backups, the models and the microphone."""
+    recovery = await first_aid.recover(session.host) if recover else None
+    if recover and not recovery:
+        print_hint(say("doctor.nothing_to_recover"))
+    if back_up:
+        async with open_engine(session.host, Duty.NONE) as engine:
+            await engine.ask(BackUp())
+        session.print_result(dict, lambda: text(say("doctor.backups.made")))
+        return
+    findings, stages = await _examine(session.host)
+    recovered = recovery and {"entries": recovery.entries, **to_builtins(recovery)}
+    session.print_result(
+        lambda: {"findings": findings, "counters": stages, "recovered": recovered},
+        lambda: Group(*_view(recovery, findings, stages)),
+    )
+    for finding in findings:
+        if finding.health is Health.BROKEN:
+            raise Refused("errors.relayed", line=f"{finding.part}: {finding.detail}")
+
+
+async def _examine(host: Host) -> tuple[list[Finding], list[Counters]]:
+    """Return the check-up's findings and the counters, even if the store won't open."""
+    try:
+        async with open_engine(host, Duty.NONE) as engine:
+            return await engine.ask(Examine()), await engine.ask(GetCounters())
+    except StoreTrouble as trouble:
+        return await first_aid.examine_unopened(host, trouble), []
+
+
+def _view(
+    recovery: Recovery | None, findings: list[Finding], stages: list[Counters]
+) -> Iterator[RenderableType]:
+    """Yield the doctor's output: any recovery, the findings and the counters."""
+    if recovery:
+        yield from map(text, [*recovery.lines(), ""])
+    yield grid(*((text(MARKS[f.health], f.health), text(f.part), text(f.detail)) for f in findings))
+    if stages:
+        yield from (text(""), counters_view(stages))
+
+
+COMMANDS = [doctor]

@@ -1,0 +1,98 @@
+"""Decides how gently an entry must be met.
+
+A small model will miss some grave entries, so nothing depends on its catching them. Banter needs
+every lens to vouch that an entry is light, and any doubt makes it plain. Quiet and urgent hide an
+entry or alarm its author, so they need two lenses to agree.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from functools import cache
+
+from msgspec.structs import replace
+
+from vestige.core.entries import Entry, Observation, ObservationKind, Status
+from vestige.core.reading.readings import QUORUM, Care, Field, Lens, LensReading, Verdict
+from vestige.wording import lookup, say
+
+_RISING = list(Care)
+
+
+def gravest(levels: Iterable[Care]) -> Care:
+    """Return the level that asks for the most care, or plain if there is none."""
+    return max(levels, key=_RISING.index, default=Care.PLAIN)
+
+
+def vote_on_care(text: str, lenses: Mapping[Lens, LensReading]) -> Care:
+    """Decide a text's care level from the lenses' readings and from listed phrases."""
+    levels = [reading.care for reading in lenses.values()]
+    for level in (Care.URGENT, Care.QUIET):
+        if _has_listed_phrase(text, f"other_languages.{level}"):
+            return level
+        if sum(each in (level, Care.URGENT) for each in levels) >= QUORUM:
+            return level
+    vouched = levels.count(Care.LIGHT) == len(Lens)
+    in_english = not any(reading.foreign for reading in lenses.values()) and _all_latin(text)
+    return (
+        Care.LIGHT
+        if vouched and in_english and not _has_listed_phrase(text, "doubts")
+        else Care.PLAIN
+    )
+
+
+def final_care(entry: Entry, voted: Care | None) -> Field[Care]:
+    """Return an entry's final care level, from the lenses' vote, its screening and the user.
+
+    The user can set or clear quiet, but only the lenses can make an entry light.
+    """
+    old, read = entry.reading.care, gravest([entry.screened or Care.PLAIN, voted or Care.LIGHT])
+    if old.verdict is not Verdict.USER:
+        return Field(read, Verdict.CONSENSUS)
+    if entry.reading.quiet:
+        return old
+    return Field(Care.LIGHT if read is Care.LIGHT else Care.PLAIN, Verdict.USER)
+
+
+def acknowledgment() -> Observation:
+    """Return the neutral line that is said in place of banter, the same in every persona."""
+    return Observation(ObservationKind.THEME, say("care.acknowledgment"), field="text")
+
+
+def without_banter(entry: Entry) -> Entry:
+    """Remove the persona's lines from an entry that isn't light."""
+    reading = entry.reading
+    if reading.light or not (reading.quiet or entry.status is Status.DONE):
+        return entry
+    observations = () if reading.quiet else (acknowledgment(),)
+    return replace(entry, observations=observations, follow_up=None, callout=None)
+
+
+def may_be_listed(entry: Entry) -> bool:
+    """Whether the list of patterns may quote an entry, and not only its pattern's page.
+
+    It must be light or, until its care has been read, at least hold no doubtful word.
+    """
+    unread = entry.screened is None and not entry.reading.quiet
+    return entry.reading.light or (unread and not _has_listed_phrase(entry.text, "doubts"))
+
+
+def why_quiet(entry: Entry) -> str:
+    """Return the line that tells the user why an entry is quiet."""
+    return say("care.why.user" if entry.reading.care.verdict is Verdict.USER else "care.why.lenses")
+
+
+def _all_latin(text: str) -> bool:
+    others = (each for each in set(text) if each.isalpha() and not each.isascii())
+    return all("LATIN" in unicodedata.name(letter, "") for letter in others)
+
+
+def _has_listed_phrase(text: str, key: str) -> bool:
+    """Whether a text has any phrase of a list in care.toml."""
+    return bool(_phrases(key).search(" ".join(text.lower().replace("’", "'").split())))
+
+
+@cache
+def _phrases(key: str) -> re.Pattern[str]:
+    """A list from care.toml. Only Latin words have edges, since not every script has spaces."""
+    return re.compile(rf"(?<![a-z])(?:{'|'.join(lookup(f'care.{key}'))})(?![a-z])")

@@ -1,0 +1,227 @@
+"""The user's word over the lenses': corrections, confirmations, and what a re-eval would change."""
+
+import re
+from typing import Any, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from vestige.core.entries import Entry, Status
+from vestige.core.errors import Refused
+from vestige.core.lessons import PhraseRule, SameTags
+from vestige.core.reading.care import final_care
+from vestige.core.reading.convergence import apply_goblin_hours, resolve
+from vestige.core.reading.readings import (
+    Care,
+    Commitment,
+    Field,
+    FlagKind,
+    Label,
+    Lens,
+    LensReading,
+    Reading,
+    Tag,
+    Verdict,
+)
+from vestige.core.settings import SmallHours, parse_choice
+from vestige.core.words import kebab, stem, tag_key, words
+
+T = TypeVar("T")
+
+MAX_TAGS = 50
+MAX_NAME = 80
+
+
+class Correction(Struct, frozen=True, omit_defaults=True):
+    """The user's changes to a reading. None leaves a field alone; an empty value clears it."""
+
+    label: str | None = None
+    tags: tuple[str, ...] | None = None
+    state_tags: tuple[str, ...] = ()
+    tone: str | None = None
+    commitment: str | None = None
+    topic: str | None = None
+    quiet: bool | None = None
+
+
+class Reeval(Struct, frozen=True):
+    """A second reading of an entry. Nothing has changed until it is accepted."""
+
+    entry: str
+    text: str
+    lenses: dict[Lens, LensReading]
+    old: Reading
+    new: Reading
+
+    @property
+    def diff(self) -> dict[str, tuple[Any, Any]]:
+        """The old and new value of each field that differs."""
+        before, after = fields_of(self.old), fields_of(self.new)
+        return {name: (was, after[name]) for name, was in before.items() if was != after[name]}
+
+    @property
+    def shown_diff(self) -> dict[str, tuple[Any, Any]]:
+        """The diff without flags or their verdict, which are too often wrong to show a person."""
+
+        def unflagged(value: Any) -> Any:
+            if isinstance(value, dict):
+                return {name: unflagged(verdict) for name, verdict in value.items()}
+            return Verdict.CONSENSUS if value is Verdict.CONSENSUS_WITH_CONFLICT else value
+
+        sides = {name: (unflagged(old), unflagged(new)) for name, (old, new) in self.diff.items()}
+        return {name: (a, b) for name, (a, b) in sides.items() if name != "flags" and a != b}
+
+
+def correct(entry: Entry, correction: Correction) -> Entry:
+    """Apply the user's corrections to an entry, marking each changed field as the user's."""
+    reading, changes = entry.reading, dict[str, object]()
+    if (label := correction.label) is not None:
+        changes["label"] = parse_choice(Label, label) if label.strip() else None
+    if correction.tags is not None:
+        changes["tags"] = _parse_tags(correction.tags, correction.state_tags, reading)
+    if (tone := correction.tone) is not None:
+        if len(tone.split()) > 1:
+            raise Refused("errors.long_tone", tone=tone)
+        changes["tone"] = _parse_name(tone) or None
+    if correction.commitment is not None or correction.topic is not None:
+        changes["commitment"] = _parse_commitment(entry, correction)
+    if correction.quiet is not None:
+        gentlest = reading.care.value if reading.quiet else Care.QUIET
+        changes["care"] = gentlest if correction.quiet else Care.PLAIN
+    fields = {name: Field(value, Verdict.USER) for name, value in changes.items()}
+    return replace(entry, reading=replace(reading, **fields))
+
+
+def confirm(entry: Entry) -> Entry:
+    """Accept an entry's candidate values, marking them as the user's."""
+
+    def settled(field: Field[T]) -> Field[T]:
+        return Field(field.value, Verdict.USER) if field.verdict is Verdict.CANDIDATE else field
+
+    reading = entry.reading
+    tags = reading.tags
+    if reading.candidate_tags:
+        tags = Field(
+            tuple(replace(t, verdict=Verdict.USER) for t in tags.value or ()), Verdict.USER
+        )
+    confirmed = replace(
+        reading,
+        label=settled(reading.label),
+        tags=tags,
+        tone=settled(reading.tone),
+        commitment=settled(reading.commitment),
+    )
+    return replace(entry, reading=confirmed)
+
+
+def final_reading(entry: Entry, hours: SmallHours | None) -> Reading:
+    """Compute an entry's final reading: the vote, then the user's corrections, care and clock."""
+    voted = resolve(entry.text, advised(entry)) if entry.lenses else Reading()
+    old = entry.reading
+    own = {
+        name: field
+        for name in ("label", "tags", "tone", "commitment")
+        if (field := getattr(old, name)).verdict is Verdict.USER
+    }
+    if old.commitment.value and old.commitment.value.quote not in entry.text:
+        own.pop("commitment", None)  # its words were edited away
+    reading = replace(voted, care=final_care(entry, voted.care.value), **own)
+    if "label" in own and reading.label.value != voted.label.value:
+        reading = replace(reading, cue=None)  # it shows another label
+    if "commitment" in own:
+        reading = without_flag(reading, FlagKind.VAGUE_COMMITMENT)
+    if reading.quiet:
+        none = own.get("commitment", Field(None, Verdict.CONSENSUS))
+        reading = replace(reading, commitment=none, flags=(), cue=None, fact=None)
+    if entry.status is Status.DONE:
+        reading = replace(reading, label=apply_goblin_hours(reading.label, entry.moment, hours))
+    return reading
+
+
+def without_flag(reading: Reading, kind: FlagKind) -> Reading:
+    """Return the reading with any flags of one kind removed."""
+    return replace(reading, flags=tuple(flag for flag in reading.flags if flag.kind is not kind))
+
+
+def fields_of(reading: Reading) -> dict[str, Any]:
+    """Return a reading's fields under the names that JSON output and diffs use."""
+    verdicts = {
+        name: getattr(reading, name).verdict for name in ("label", "tags", "tone", "commitment")
+    }
+    return {
+        "label": reading.label.value,
+        "tags": [tag.name for tag in reading.counted_tags],
+        "state_tags": [tag.name for tag in reading.counted_tags if tag.state],
+        "candidate_tags": [tag.name for tag in reading.candidate_tags],
+        "tone": reading.tone.value,
+        "commitment": reading.commitment.value,
+        "confidence": verdicts,
+        "flags": list(reading.flags),
+        "care": reading.care.value or Care.PLAIN,
+        "quiet": reading.quiet,
+    }
+
+
+def find_quote(text: str, typed: str) -> str | None:
+    """Find typed words in a text, ignoring case and spacing, and return the text's own spelling."""
+    if typed.strip() in text:
+        return typed.strip()
+    loose = r"\s+".join(re.sub("['’]", "['’]", re.escape(word)) for word in typed.split())
+    found = re.search(loose, text, re.IGNORECASE)
+    return found[0] if found else None
+
+
+def _parse_name(text: str) -> str:
+    """Normalise a typed tag, tone or topic, refusing one that is too long."""
+    if len(text) > MAX_NAME:
+        raise Refused("errors.long_name", start=text[:20], limit=MAX_NAME)
+    return kebab(text)
+
+
+def _parse_tags(
+    names: tuple[str, ...], states: tuple[str, ...], reading: Reading
+) -> tuple[Tag, ...]:
+    """Turn typed names into the user's tags, without duplicates."""
+    if len(names) + len(states) > MAX_TAGS:
+        raise Refused("errors.many_tags", limit=MAX_TAGS)
+    known = [tag.name for tag in reading.tags.value or () if tag.state]
+    state_keys = {tag_key(name) for name in (*states, *known)}
+    tags: dict[str, Tag] = {}
+    for name in filter(None, map(_parse_name, (*names, *states))):
+        key = tag_key(name)
+        tags.setdefault(key, Tag(name, Verdict.USER, key in state_keys))
+    return tuple(tags.values())
+
+
+def _parse_commitment(entry: Entry, correction: Correction) -> Commitment | None:
+    """Build the corrected commitment, refusing a quote that the entry doesn't hold."""
+    old = entry.reading.commitment.value
+    typed = correction.commitment if correction.commitment is not None else old and old.quote
+    if not typed or not typed.strip():
+        if correction.topic:
+            raise Refused("errors.topic_alone")
+        return None
+    found = find_quote(entry.text, typed)
+    if found is None:
+        raise Refused("errors.not_a_quote", quote=typed[:60])
+    if correction.topic is not None:
+        return Commitment(found, _parse_name(correction.topic) or None)
+    known = [old.topic] if old and old.topic else []
+    known += [tag.name for tag in entry.reading.tags.value or () if not tag.state]
+    said = set(map(stem, words(found)))
+    topics = (name for name in known if said.issuperset(map(stem, words(name))))
+    return Commitment(found, next(topics, None))
+
+
+def advised(entry: Entry) -> dict[Lens, LensReading]:
+    """The lenses as they go to the vote. What Inferential itself said stays in the entry."""
+    read = entry.lenses.get(Lens.INFERENTIAL)
+    if read is None:
+        return entry.lenses
+    for advice in entry.advice:
+        match advice.lesson:
+            case PhraseRule(label=label) if label is not read.label:
+                read = replace(read, label=label, cue=advice.quote)
+            case SameTags(name=name):
+                read = replace(read, tags=(*read.tags, name))
+    return entry.lenses | {Lens.INFERENTIAL: read}

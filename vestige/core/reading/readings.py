@@ -1,0 +1,187 @@
+"""What each lens reports about an entry, and what the three agree on."""
+
+from enum import StrEnum
+from typing import Generic, TypeVar
+
+from msgspec import Struct
+
+from vestige.wording import say
+
+T = TypeVar("T")
+
+QUORUM = 2  # of the three lenses
+
+
+class Lens(StrEnum):
+    """The three independent readers of every entry."""
+
+    LITERAL = "literal"
+    INFERENTIAL = "inferential"
+    SKEPTICAL = "skeptical"
+
+
+class Label(StrEnum):
+    """The six states that an entry can be labelled with."""
+
+    CRASHED = "crashed"
+    DEEP_SPACE = "deep-space"
+    BUSY_STALLING = "busy-stalling"
+    NONSTOP_SPIRAL = "nonstop-spiral"
+    GOBLIN_HOURS = "goblin-hours"
+    BRAIN_DUMP = "brain-dump"
+
+    @property
+    def shown(self) -> str:
+        """The label's name as the user sees it."""
+        return say(f"names.labels.{self}")
+
+
+class Care(StrEnum):
+    """How gently an entry must be met, from least to most."""
+
+    LIGHT = "light"  # plainly an everyday matter: the persona may speak
+    PLAIN = "plain"  # any doubt: one neutral acknowledgment
+    QUIET = "quiet"  # grave: never quoted
+    URGENT = "urgent"  # present danger: quiet, with the safety message
+
+    @classmethod
+    def _missing_(cls, value: object) -> "Care | None":
+        """Earlier stores and exports say "ordinary", which is no evidence of being light."""
+        return cls.PLAIN if value == "ordinary" else None
+
+
+class FlagKind(StrEnum):
+    """What the skeptical lens can object to."""
+
+    CONTRADICTION = "contradiction"
+    TIME_MISMATCH = "time_mismatch"
+    VAGUE_COMMITMENT = "vague_commitment"
+    UNSUPPORTED_RECURRENCE = "unsupported_recurrence"
+
+
+class Flag(Struct, frozen=True):
+    """Skeptical's objection: two quotes for a contradiction or a time mismatch, else one."""
+
+    kind: FlagKind
+    quotes: tuple[str, ...]
+
+
+class Commitment(Struct, frozen=True):
+    """Something that the writer said they would do, in their exact words."""
+
+    quote: str
+    topic: str | None = None
+
+
+class FactKind(StrEnum):
+    """What a volunteered fact is about."""
+
+    SLEEP = "sleep"
+    MEAL = "meal"
+    TIME = "time"
+
+
+class Fact(Struct, frozen=True):
+    """Something volunteered: how much sleep, a skipped meal, time lost."""
+
+    kind: FactKind
+    quote: str
+
+
+class KnownPattern(Struct, frozen=True):
+    """A pattern that a generative lens may say that an entry repeats."""
+
+    id: str
+    title: str
+
+
+class LensReading(Struct, frozen=True):
+    """One lens's answer. None, or an empty tuple, is an abstention. Every quote is exact.
+
+    A lens sees one entry and no history, so Skeptical flags every claim of "again" as unsupported;
+    the resolver withdraws the flag when an earlier entry bears the claim out.
+    """
+
+    model: str
+    label: Label | None = None
+    cue: str | None = None  # the phrase that best shows the label
+    tags: tuple[str, ...] = ()
+    state_tags: tuple[str, ...] = ()
+    tone: str | None = None
+    commitment: Commitment | None = None
+    fact: Fact | None = None
+    flags: tuple[Flag, ...] = ()
+    care: Care = Care.PLAIN
+    foreign: bool = False  # in a language that this lens can't read
+    recurrence: str | None = None  # the id of one of the known patterns that it was offered
+
+
+class Verdict(StrEnum):
+    """How a field got its value, and so how far it is trusted."""
+
+    CONSENSUS = "consensus"
+    CONSENSUS_WITH_CONFLICT = "consensus_with_conflict"
+    CANDIDATE = "candidate"
+    AMBIGUOUS = "ambiguous"
+    CLOCK = "clock"
+    USER = "user"
+
+    @property
+    def counts(self) -> bool:
+        """Whether patterns may rest on a value with this verdict."""
+        return self not in (Verdict.CANDIDATE, Verdict.AMBIGUOUS)
+
+
+class Field(Struct, Generic[T], frozen=True, omit_defaults=True, gc=False):
+    """One field of a reading: its value, the verdict on it, and why if it is undecided."""
+
+    value: T | None = None
+    verdict: Verdict = Verdict.AMBIGUOUS
+    note: str | None = None
+
+    @property
+    def counted(self) -> T | None:
+        """The value if patterns may rest on it, or else None."""
+        return self.value if self.verdict.counts else None
+
+
+class Tag(Struct, frozen=True, omit_defaults=True, gc=False):
+    """A word for what an entry is about or, with `state`, for how its writer felt."""
+
+    name: str
+    verdict: Verdict
+    state: bool = False
+
+
+class Reading(Struct, frozen=True, gc=False):
+    """An entry's label, tags and other fields, after the vote and the user's corrections."""
+
+    label: Field[Label] = Field()
+    tags: Field[tuple[Tag, ...]] = Field()
+    tone: Field[str] = Field()
+    commitment: Field[Commitment] = Field()
+    flags: tuple[Flag, ...] = ()
+    cue: str | None = None
+    fact: Fact | None = None
+    care: Field[Care] = Field()
+    foreign: bool = False
+
+    @property
+    def counted_tags(self) -> list[Tag]:
+        """The tags that patterns may rest on."""
+        return [tag for tag in self.tags.value or () if tag.verdict.counts]
+
+    @property
+    def candidate_tags(self) -> list[Tag]:
+        """The tags that don't count until the user confirms them."""
+        return [tag for tag in self.tags.value or () if not tag.verdict.counts]
+
+    @property
+    def light(self) -> bool:
+        """Whether the entry is plainly an everyday matter, so that a persona may speak."""
+        return self.care.value is Care.LIGHT
+
+    @property
+    def quiet(self) -> bool:
+        """Whether the entry is grave, and so is never quoted."""
+        return self.care.value in (Care.QUIET, Care.URGENT)

@@ -1,0 +1,32 @@
+"""One spelling for each tag in a diary: the one that it had first."""
+
+from collections.abc import MutableMapping
+
+from msgspec.structs import replace
+
+from vestige.core.reading.readings import Reading, Tag
+from vestige.core.words import tag_key
+
+
+def keys_in(reading: Reading) -> list[str]:
+    """Return the spelling-independent keys of a reading's tags and commitment topic."""
+    names = [tag.name for tag in reading.tags.value or ()]
+    commitment = reading.commitment.value
+    return [tag_key(name) for name in (*names, commitment and commitment.topic) if name]
+
+
+def respell(reading: Reading, spellings: MutableMapping[str, str]) -> Reading:
+    """Respell a reading's tags as the diary first spelled them, adding new ones to `spellings`."""
+
+    def spelled(name: str) -> str:
+        return spellings.setdefault(tag_key(name), name)
+
+    if reading.tags.value:
+        tags: dict[str, Tag] = {}
+        for tag in (*reading.counted_tags, *reading.candidate_tags):
+            tags.setdefault(name := spelled(tag.name), replace(tag, name=name))
+        reading = replace(reading, tags=replace(reading.tags, value=tuple(tags.values())))
+    if (commitment := reading.commitment.value) and commitment.topic:
+        commitment = replace(commitment, topic=spelled(commitment.topic))
+        reading = replace(reading, commitment=replace(reading.commitment, value=commitment))
+    return reading

@@ -1,0 +1,84 @@
+"""The month that is roasted, and what in it is off limits."""
+
+import datetime as dt
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from msgspec import Struct
+
+from vestige.core.entries import Entry
+from vestige.core.moments import short_date
+from vestige.core.patterns.counting import context_tags
+from vestige.core.patterns.families import family_of
+from vestige.core.patterns.identity import PatternKind, Signature
+from vestige.core.patterns.pattern import Pattern
+from vestige.core.patterns.window import CountedEntry, EntrySummary, EntryWindow
+from vestige.core.reading.readings import Label
+from vestige.core.settings import SmallHours
+from vestige.core.voice.tasks import is_everyday_thing
+from vestige.core.words import stem
+from vestige.wording import amount
+
+
+class RoastMaterial(Struct, frozen=True):
+    """A piece of Roast material: its facts and entries, before it is worded."""
+
+    pool: str  # its frames in roast.toml
+    marks: Sequence[CountedEntry]  # all that it counts or quotes
+    about: tuple[str, ...] = ()  # no two lines are about the same thing
+    facts: dict[str, str] = {}
+    quotes: dict[str, str] = {}  # single words, never a sentence
+
+
+class Month:
+    """The month's light entries, and the subjects that the user has muted."""
+
+    def __init__(
+        self,
+        entries: Iterable[Entry],
+        patterns: Sequence[Pattern],
+        today: dt.date,
+        hours: SmallHours | None,
+        turn: int,
+    ) -> None:
+        self.entries = {entry.id: entry for entry in entries if entry.reading.light}
+        self.window = EntryWindow(
+            EntrySummary(e.id, e.moment, e.reading, text=e.text) for e in self.entries.values()
+        )
+        self.patterns, self.today, self.hours, self.turn = patterns, today, hours, turn
+        hosts = {pattern.id for pattern in patterns if pattern.life.muted}
+        muted = [p for p in patterns if p.id in hosts or p.folded_under in hosts]
+        self._muted = {stem(subject) for p in muted for subject in _subjects(p.signature)}
+        self._hushed = {entry_id for pattern in muted for entry_id in pattern.entries}
+
+    def allows(self, bit: RoastMaterial) -> bool:
+        """Whether material avoids every skipped or dropped pattern, by subject and by entries."""
+        hushed = sum(mark.id in self._hushed for mark in bit.marks)
+        return self._muted.isdisjoint(map(stem, bit.about)) and 2 * hushed <= len(bit.marks)
+
+    def fair_tags(self, marks: Iterable[CountedEntry], label: Label) -> list[tuple[str, int]]:
+        """Return the tags that name an everyday thing, with their counts, the commonest first."""
+        counts = Counter(t for mark in marks for t in context_tags(mark.tags, label, self.window))
+        return [(tag, count) for tag, count in counts.most_common() if is_everyday_thing(tag)]
+
+    def counts(self, marks: Sequence[CountedEntry]) -> dict[str, str]:
+        """Word the number of these entries and their days, and their first and last dates."""
+        days = sorted({mark.moment.date for mark in marks})
+        facts = {"entries": amount(len(marks), "entry"), "days": amount(len(days), "day")}
+        if len(days) > 1:
+            facts |= {"first": self.date(days[0]), "last": self.date(days[-1])}
+        return facts
+
+    def date(self, day: dt.date) -> str:
+        """Format a day for a Roast line."""
+        return short_date(day, self.today)
+
+
+def _subjects(signature: Signature) -> list[str]:
+    """Return what a pattern is about. A link is about its context, and leaves its label free."""
+    key = signature.key
+    if signature.kind is PatternKind.SMALL_HOURS:
+        return ["small-hours"]
+    named = [*(key.tags or ()), key.topic, key.word, key.word and family_of(key.word)]
+    named += [key.weekday and f"{key.weekday}-{key.block}", key.after and f"after-{key.after}"]
+    return [name for name in named if name] or [key.label or "first-of-the-month"]

@@ -1,0 +1,1 @@
+"""The `vestige activity` commands, and how they print."""

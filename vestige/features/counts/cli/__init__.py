@@ -1,0 +1,1 @@
+"""The `count`, `context` and `annotate` commands, and how they print."""

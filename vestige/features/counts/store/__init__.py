@@ -1,0 +1,1 @@
+"""The counts' SQL: `queries` loads the entries to count, and `annotations` saves reviews."""

@@ -1,0 +1,1 @@
+"""The app's screens for the counts and for the review queue."""

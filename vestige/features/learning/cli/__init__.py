@@ -1,0 +1,1 @@
+"""The `proposals`, `rules` and `ledger` commands, and how they print."""

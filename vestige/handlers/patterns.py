@@ -1,0 +1,168 @@
+"""Calls that list, chart and roast patterns, and move them through their lifecycle."""
+
+import datetime as dt
+from collections.abc import Iterable, Sequence
+
+import trio
+from msgspec.structs import replace
+
+from vestige.api.events import PatternsChanged
+from vestige.api.patterns import (
+    GetDrift,
+    GetPattern,
+    GetRoast,
+    GetWeekMap,
+    ListPatterns,
+    MovePattern,
+    PatternSurvey,
+    QuotedPattern,
+    SurveyPatterns,
+    Undo,
+)
+from vestige.core.entries import Entry
+from vestige.core.errors import Refused
+from vestige.core.moments import parse_moment
+from vestige.core.patterns.charts import Drift, WeekMap, drifts, week_map
+from vestige.core.patterns.lifecycle import PatternState
+from vestige.core.patterns.pattern import Pattern
+from vestige.core.patterns.quotes import quote
+from vestige.core.patterns.window import RECENT_DAYS, window_start
+from vestige.core.reading.care import may_be_listed
+from vestige.core.voice.roast.lines import Roast, roast
+from vestige.core.voice.roast.month import Month
+from vestige.operations.model_lines import with_model_punchlines
+from vestige.runtime.context import EngineContext
+from vestige.store import entries, patterns, settings
+
+QUOTES_LISTED = 3
+
+
+async def list_patterns(call: ListPatterns, context: EngineContext) -> list[QuotedPattern]:
+    """Return the listed patterns, best first, each with its latest quotes."""
+    return (await survey_patterns(SurveyPatterns(call.everything, call.as_of), context)).patterns
+
+
+async def survey_patterns(call: SurveyPatterns, context: EngineContext) -> PatternSurvey:
+    """Return the listed patterns, with a summary of those that were left off."""
+    day = _day(call.as_of, context)
+    ranked = await _ranked(call.as_of, context)
+    folded: dict[str, list[str]] = {}
+    for pattern in ranked:
+        if pattern.folded_under and pattern.life.state is PatternState.ACTIVE:
+            folded.setdefault(pattern.folded_under, []).append(pattern.title)
+    wanted = [pattern for pattern in ranked if call.everything or pattern.listed]
+    return PatternSurvey(
+        patterns=await _with_quotes(context, wanted, in_list=True),
+        day=day,
+        crowded_out=sum(pattern.crowded_out for pattern in ranked),
+        folded=folded,
+        offer=await context.store.read(patterns.offer, day),
+    )
+
+
+async def get_pattern(call: GetPattern, context: EngineContext) -> QuotedPattern:
+    """Return one pattern, with a quote from each of its entries."""
+    if call.as_of is None:
+        pattern = await context.store.write(patterns.find, call.pattern, context.host.now())
+    else:
+        pattern = _find_by_prefix(await _ranked(call.as_of, context), call.pattern.strip())
+    return (await _with_quotes(context, [pattern], in_list=False))[0]
+
+
+async def move_pattern(call: MovePattern, context: EngineContext) -> Pattern:
+    """Skip, drop or restart a pattern, and return it."""
+    moved = await context.store.write(
+        patterns.make_move, call.pattern, call.move, context.host.now()
+    )
+    context.events.publish(PatternsChanged())
+    return moved
+
+
+async def undo_move(call: Undo, context: EngineContext) -> Pattern:
+    """Take back the latest move on a pattern, and return that pattern."""
+    restored = await context.store.write(patterns.undo, context.host.now())
+    context.events.publish(PatternsChanged())
+    return restored
+
+
+async def get_week_map(call: GetWeekMap, context: EngineContext) -> WeekMap:
+    """Return the window's entries counted by weekday, hour and label."""
+    day = _day(call.as_of, context)
+    since = window_start(day)
+    return week_map(await context.store.read(patterns.traces, since, day), since, day)
+
+
+async def get_drift(call: GetDrift, context: EngineContext) -> list[Drift]:
+    """Return each active family of words, with the sentence of each use."""
+    day = _day(call.as_of, context)
+    active = [p for p in await _ranked(call.as_of, context) if p.life.state is PatternState.ACTIVE]
+    found = drifts(active, await context.store.read(patterns.traces, window_start(day), day))
+    quoted = await _by_id(context, (use.entry for drift in found for use in drift.uses))
+    return [
+        replace(
+            drift,
+            uses=tuple(
+                replace(use, quote=quote(drift.pattern.signature, quoted[use.entry]).text)
+                for use in drift.uses
+                if use.entry in quoted
+            ),
+        )
+        for drift in found
+    ]
+
+
+async def get_roast(call: GetRoast, context: EngineContext) -> Roast:
+    """Return a Roast of the recent entries and patterns."""
+    day = _day(call.as_of, context)
+    ranked, chosen = await _ranked(call.as_of, context), await context.store.read(settings.load)
+    since = window_start(day, RECENT_DAYS)
+    recent = await context.store.read(entries.select, patterns.IN_WINDOW, f"{since}", f"{day}")
+    turn = day.toordinal() + len(recent) if call.turn is None else call.turn
+    framed = await trio.to_thread.run_sync(
+        lambda: roast(
+            Month(recent, ranked, day, chosen.small_hours, turn), call.persona or chosen.persona
+        )
+    )
+    return await with_model_punchlines(context.profile, framed)
+
+
+def _day(as_of: str | None, context: EngineContext) -> dt.date:
+    """Return the last day whose entries a call sees: `as_of`, or else today."""
+    return (
+        context.host.now().date() if as_of is None else parse_moment(as_of, context.host.zone).date
+    )
+
+
+async def _ranked(as_of: str | None, context: EngineContext) -> list[Pattern]:
+    """Return every pattern, ranked: recounted now, or as it stood on `as_of`."""
+    if as_of is None:
+        return await context.store.write(patterns.recount, context.host.now())
+    return await context.store.read(patterns.look_back, _day(as_of, context))
+
+
+def _find_by_prefix(ranked: Sequence[Pattern], prefix: str) -> Pattern:
+    """Return the one pattern whose id starts with `prefix`, or raise Refused."""
+    found = [pattern for pattern in ranked if prefix and pattern.id.startswith(prefix)]
+    if len(found) != 1:
+        raise Refused("errors.ambiguous_id" if found else "errors.unknown_id.patterns", id=prefix)
+    return found[0]
+
+
+async def _by_id(context: EngineContext, ids: Iterable[str]) -> dict[str, Entry]:
+    """Load these entries, keyed by id."""
+    return {entry.id: entry for entry in await context.store.read(entries.by_ids, list(set(ids)))}
+
+
+async def _with_quotes(
+    context: EngineContext, wanted: Sequence[Pattern], *, in_list: bool
+) -> list[QuotedPattern]:
+    """Pair each pattern with quotes from its latest entries, at most `each` of them."""
+    each = QUOTES_LISTED if in_list else None
+    latest = {pattern.id: pattern.entries[::-1][:each] for pattern in wanted}
+    quoted = await _by_id(context, (entry_id for ids in latest.values() for entry_id in ids))
+    if in_list:
+        quoted = {id_: entry for id_, entry in quoted.items() if may_be_listed(entry)}
+    return [
+        QuotedPattern(p, [quote(p.signature, quoted[id_]) for id_ in latest[p.id] if id_ in quoted])
+        for p in wanted
+    ]

@@ -1,0 +1,149 @@
+"""Which function handles each of the diary's calls. A feature lists its own, beside them."""
+
+from vestige.api.captures import (
+    AddAudio,
+    AddText,
+    DiscardRecording,
+    EndTake,
+    RecordTake,
+    RetryRecording,
+)
+from vestige.api.counters import GetCounters
+from vestige.api.doctor import BackUp, Examine, IsBackupDue
+from vestige.api.drafts import GetDraft, KeepDraft
+from vestige.api.entries import (
+    AcceptReeval,
+    Confirm,
+    Edit,
+    GetEntry,
+    History,
+    Reevaluate,
+    RejectReeval,
+    RetryEntry,
+)
+from vestige.api.erasure import Delete, Erase, IsScrubDue, Undelete
+from vestige.api.exchange import (
+    Export,
+    GetKeptExport,
+    GetLastImport,
+    Import,
+    KeepExport,
+    RenewKeptExport,
+    ReviewImport,
+    UndoImport,
+)
+from vestige.api.lock import CheckPin, GetLock, SetLock
+from vestige.api.models import (
+    AdoptModels,
+    ExamineProfile,
+    GetProfile,
+    ListModels,
+    ListProfiles,
+    RemoveModels,
+    UseProfile,
+)
+from vestige.api.patterns import (
+    GetDrift,
+    GetPattern,
+    GetRoast,
+    GetWeekMap,
+    ListPatterns,
+    MovePattern,
+    SurveyPatterns,
+    Undo,
+)
+from vestige.api.search import Search
+from vestige.api.upkeep import GetModels, GetSettings, RefreshCopies, SetSetting
+from vestige.api.waiting import AwaitReading, AwaitTranscript, CatchUp, GetQueue
+from vestige.handlers import (
+    captures,
+    copies,
+    counters,
+    doctor,
+    drafts,
+    entries,
+    erasure,
+    exchange,
+    exports,
+    lock,
+    models,
+    patterns,
+    search,
+    settings,
+    waiting,
+)
+from vestige.handlers.registry import Route
+
+Route(AddText).to(captures.pass_to_capture)
+Route(AddAudio).to(captures.pass_to_capture)
+Route(RecordTake).to(captures.pass_to_capture)
+Route(EndTake).to(captures.pass_to_capture)
+Route(RetryRecording).to(captures.retry_recording)
+Route(DiscardRecording).to(captures.discard_recording)
+
+Route(RefreshCopies).to(copies.refresh_copies)
+
+Route(GetCounters).to(counters.get_counters)
+
+Route(IsBackupDue).to(doctor.is_backup_due)
+Route(BackUp).to(doctor.back_up)
+Route(Examine).to(doctor.examine)
+
+Route(GetDraft).to(drafts.get_draft)
+Route(KeepDraft).to(drafts.keep_draft)
+
+Route(History).to(entries.list_history)
+Route(GetEntry).to(entries.get_entry)
+Route(Edit).to(entries.edit_entry)
+Route(Confirm).to(entries.confirm_entry)
+Route(RetryEntry).to(entries.retry_entry)
+Route(Reevaluate).to(entries.reevaluate)
+Route(AcceptReeval).to(entries.accept_reeval)
+Route(RejectReeval).to(entries.reject_reeval)
+
+Route(Delete).to(erasure.delete_entry)
+Route(Undelete).to(erasure.undelete_entry)
+Route(Erase).to(erasure.erase_everything)
+Route(IsScrubDue).to(erasure.is_scrub_due)
+
+Route(Import).to(exchange.import_entries)
+Route(ReviewImport).to(exchange.review_import)
+Route(GetLastImport).to(exchange.get_last_import)
+Route(UndoImport).to(exchange.undo_import)
+
+Route(Export).to(exports.export_entries)
+Route(KeepExport).to(exports.keep_export)
+Route(GetKeptExport).to(exports.get_kept_export)
+Route(RenewKeptExport).to(exports.renew_kept_export)
+
+Route(GetLock).to(lock.get_lock)
+Route(SetLock).to(lock.set_lock)
+Route(CheckPin).to(lock.check_pin)
+
+Route(ListModels).to(models.list_models)
+Route(ListProfiles).to(models.list_profiles)
+Route(ExamineProfile).to(models.examine_profile)
+Route(GetModels).to(models.get_models)
+Route(GetProfile).to(models.get_profile)
+Route(AdoptModels).to(models.adopt_models)
+Route(UseProfile).to(models.use_profile)
+Route(RemoveModels).to(models.remove_models)
+
+Route(ListPatterns).to(patterns.list_patterns)
+Route(SurveyPatterns).to(patterns.survey_patterns)
+Route(GetPattern).to(patterns.get_pattern)
+Route(MovePattern).to(patterns.move_pattern)
+Route(Undo).to(patterns.undo_move)
+Route(GetWeekMap).to(patterns.get_week_map)
+Route(GetDrift).to(patterns.get_drift)
+Route(GetRoast).to(patterns.get_roast)
+
+Route(Search).to(search.search_entries)
+
+Route(GetSettings).to(settings.get_settings)
+Route(SetSetting).to(settings.set_setting)
+
+Route(GetQueue).to(waiting.get_queue)
+Route(AwaitTranscript).to(waiting.await_transcript)
+Route(AwaitReading).to(waiting.await_reading)
+Route(CatchUp).to(waiting.catch_up)

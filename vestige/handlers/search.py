@@ -1,0 +1,40 @@
+"""The call that finds entries."""
+
+from vestige.actors.indexer import index_some
+from vestige.actors.lens_worker import read_together
+from vestige.api.search import Search, SearchResults
+from vestige.core.errors import ModelTrouble
+from vestige.core.reading.convergence import vote
+from vestige.core.reading.readings import Label
+from vestige.core.search import QueryMeaning, clean_query, match_expression, parse_filter
+from vestige.models.profile import Profile
+from vestige.runtime.context import EngineContext
+from vestige.store.search import search
+from vestige.store.work import queue
+
+
+async def search_entries(call: Search, context: EngineContext) -> SearchResults:
+    """Search by words, tag and meaning. With no model, search by words and tag alone."""
+    query, store = clean_query(call.query), context.store
+    only = parse_filter(call.label, call.tag, call.since, call.until, context.host.zone)
+    if not match_expression(query):
+        return SearchResults([], 0)
+    try:
+        await index_some(
+            context
+        )  # so that the latest entries are found with no engine left running
+        meaning = await _meaning(context.profiles.compact, query)
+        words_only = (await store.read(queue.status)).unindexed
+    except ModelTrouble:
+        meaning, words_only = None, (await store.read(queue.status)).entries
+    return SearchResults(await store.read(search, query, meaning, only, call.limit), words_only)
+
+
+async def _meaning(profile: Profile, query: str) -> QueryMeaning | None:
+    """Return a query's vector, and the label that the lenses give it, for search by meaning."""
+    [vectors] = await profile.embed([query])
+    results = await read_together(profile, query)
+    label = vote({lens: r.reading.label for lens, r in results.items() if r.reading}).counted
+    return (
+        QueryMeaning(vectors[0], None if label is Label.BRAIN_DUMP else label) if vectors else None
+    )

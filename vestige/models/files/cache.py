@@ -1,0 +1,234 @@
+"""The models on this device. Every call blocks, and several processes may share one folder."""
+
+import shutil
+import threading
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from functools import partial
+from pathlib import Path
+from typing import BinaryIO
+
+from vestige.core.errors import ModelTrouble
+from vestige.core.profiles import MEGABYTE, FetchProgress, FetchStage, ModelState, ModelStatus
+from vestige.models.files.catalogue import Model
+from vestige.models.files.converters import Converter
+from vestige.models.files.layout import ModelPaths, matches_pin
+
+CONVERTED_SHARE = 1 / 3  # Q8_0 takes 8.5 bits for each 32, and a little stays as it was
+COPIED_AT_ONCE = 1 << 20
+
+Advance = Callable[[int], None]
+Report = Callable[[FetchProgress], None]
+
+
+class _Stopped(Exception):
+    """Raised inside a progress report, to cancel a download or a conversion."""
+
+
+class _Progress:
+    """Reports one model's progress, and checks for cancellation as it does."""
+
+    def __init__(self, slot: ModelPaths, report: Report, stop: threading.Event) -> None:
+        self._model, self._report, self._stop = slot.model, report, stop
+
+    def of(self, stage: FetchStage, earlier: int = 0) -> Advance:
+        """Return a callback that reports bytes done in one stage, on top of `earlier`."""
+
+        def advance(done: int) -> None:
+            if self._stop.is_set():
+                raise _Stopped
+            total = self._model.download_bytes
+            self._report(FetchProgress(self._model.name, stage, earlier + done, total))
+
+        return advance
+
+
+class ModelCache:
+    """The folder of models on this device: downloads, converts, verifies and removes them."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder.absolute()
+
+    def path(self, model: Model) -> Path:
+        """Return a model's file after verifying its checksum, or raise `ModelTrouble`.
+
+        A damaged file can crash its loader.
+        """
+        slot = ModelPaths(self.folder, model)
+        with self._reporting_os_errors():
+            if whole := slot.whole():
+                return whole
+            key = "damaged" if slot.converted() else "outdated" if slot.conversions() else "missing"
+            raise ModelTrouble(f"models.{key}", name=model.name, profile=model.profile)
+
+    def lacks(self, model: Model) -> bool:
+        """Whether a model has no file yet. The file isn't read, so it may still prove damaged."""
+        with self._reporting_os_errors():
+            return not ModelPaths(self.folder, model).converted()
+
+    def status(self, model: Model) -> ModelStatus:
+        """Report whether a model is ready, missing or damaged, with its sizes."""
+        slot, state, wanted = ModelPaths(self.folder, model), ModelState.READY, 0
+        with self._reporting_os_errors():
+            if not slot.whole():
+                state = ModelState.DAMAGED if slot.converted() else ModelState.MISSING
+                wanted = 0 if model.variant else model.download_bytes - slot.downloaded_bytes()
+            return ModelStatus(model.name, state, wanted, slot.disk_bytes(), model.profile)
+
+    def free_bytes(self) -> int:
+        """Return the free space on the disk that holds the models."""
+        with self._reporting_os_errors():
+            nearest = next(path for path in (self.folder, *self.folder.parents) if path.exists())
+            return shutil.disk_usage(nearest).free
+
+    def get(self, models: Iterable[Model], report: Report, stop: threading.Event) -> None:
+        """Download and convert whichever of the models are missing or damaged.
+
+        Setting `stop` returns early, and keeps what was downloaded.
+        """
+        with self._reporting_os_errors(), suppress(_Stopped):
+            slots = [ModelPaths(self.folder, model) for model in models]
+            wanted = [slot for slot in slots if not _verify(slot, _Progress(slot, report, stop))]
+            self._check_space(wanted)
+            for slot in wanted:
+                _install(slot, _Progress(slot, report, stop))
+
+    def adopt(self, files: Mapping[Model, BinaryIO], report: Report, stop: threading.Event) -> None:
+        """Install ready-made models by copying files that the user supplies, with no download."""
+        with self._reporting_os_errors(), suppress(_Stopped):
+            slots = [ModelPaths(self.folder, model) for model in files]
+            wanted = [slot for slot in slots if not _verify(slot, _Progress(slot, report, stop))]
+            self._check_space(wanted)
+            for slot in wanted:
+                _install_copy(slot, files[slot.model], _Progress(slot, report, stop))
+
+    def remove(self, models: Iterable[Model]) -> None:
+        """Delete the models' files. Whatever else is in the folder stays."""
+        if not self.folder.is_dir():
+            return
+        with self._reporting_os_errors():
+            for model in models:
+                slot = ModelPaths(self.folder, model)
+                with _locked(slot, waiting=lambda: None):
+                    slot.clear()
+
+    def _check_space(self, slots: Sequence[ModelPaths]) -> None:
+        """Create the folder, and raise `ModelTrouble` if the disk can't hold these models."""
+        if not slots:
+            return
+        self.folder.mkdir(parents=True, exist_ok=True)
+        needed = sum(
+            slot.model.download_bytes * (1 if slot.model.ready_made else 1 + CONVERTED_SHARE)
+            - slot.downloaded_bytes()
+            for slot in slots
+        )
+        if (free := self.free_bytes()) < needed:
+            sizes = {"needed": int(needed / MEGABYTE) + 1, "free": free // MEGABYTE}
+            raise ModelTrouble("models.no_space", folder=self.folder, **sizes)
+
+    @contextmanager
+    def _reporting_os_errors(self) -> Iterator[None]:
+        """Turn an OSError in the block into a `ModelTrouble` that names the folder."""
+        try:
+            yield
+        except OSError as error:
+            reason = error.strerror or error
+            raise ModelTrouble("models.folder", folder=self.folder, reason=reason) from error
+
+
+@contextmanager
+def _locked(slot: ModelPaths, waiting: Callable[[], None]) -> Iterator[None]:
+    """Hold a model's file lock, calling `waiting` while another process has it."""
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(slot.lock)
+    while not lock.is_locked:
+        try:
+            lock.acquire(timeout=0.2)
+        except Timeout:
+            waiting()
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _verify(slot: ModelPaths, progress: _Progress) -> bool:
+    """Whether a model is installed and undamaged.
+
+    A ready-made file is only sampled before a load, so here it is hashed whole. One that fails is
+    deleted, which makes room for the next.
+    """
+    whole = slot.whole()
+    if not slot.model.ready_made:
+        return bool(whole)
+    if whole and matches_pin(whole, slot.model.files[0], progress.of(FetchStage.CHECKING)):
+        return True
+    for path in slot.conversions():
+        path.unlink(missing_ok=True)
+    return False
+
+
+def _install(slot: ModelPaths, progress: _Progress) -> None:
+    """Download and convert one model, unless another process does so first."""
+
+    def report_downloaded() -> None:
+        progress.of(FetchStage.DOWNLOADING)(slot.downloaded_bytes())
+
+    with _locked(slot, waiting=report_downloaded):
+        if slot.whole():  # another process got there first
+            return
+        report_downloaded()
+        sources = _download(slot, progress)
+        if slot.model.converter is None:
+            slot.clear(keep=[slot.publish(*sources.values())])
+            return
+        converting = progress.of(FetchStage.CONVERTING)
+        converted = _convert(slot, slot.model.converter, sources, converting)
+        # A later release's deltas will be merged into the same sources.
+        slot.clear(keep=[converted, *sources.values()] if slot.model.deltas else [converted])
+        converting(slot.model.download_bytes)
+
+
+def _download(slot: ModelPaths, progress: _Progress) -> dict[str, Path]:
+    """Download a model's missing files, and return all their paths by name."""
+    from vestige.models.files.download import download
+
+    earlier = 0
+    for file in slot.model.files:
+        source, checking = slot.source(file), progress.of(FetchStage.CHECKING, earlier)
+        if not matches_pin(source, file, checking):
+            source.unlink(missing_ok=True)
+            download(slot, file, progress.of(FetchStage.DOWNLOADING, earlier), checking)
+        earlier += file.size
+    return {file.name: slot.source(file) for file in slot.model.files}
+
+
+def _convert(
+    slot: ModelPaths, converter: Converter, sources: dict[str, Path], advance: Advance
+) -> Path:
+    """Convert a model's downloaded files, and return the path of the result."""
+    from vestige.models.conversion.checkpoint import Checkpoint
+
+    checkpoint = Checkpoint(sources, slot.model.deltas, advance)
+    try:
+        converter.convert(checkpoint, slot.draft)
+        return slot.publish(slot.draft)
+    finally:
+        slot.draft.unlink(missing_ok=True)
+
+
+def _install_copy(slot: ModelPaths, given: BinaryIO, progress: _Progress) -> None:
+    """Copy a supplied file into the cache, and install it if its hash matches."""
+    copying = progress.of(FetchStage.COPYING)
+    with _locked(slot, waiting=partial(copying, 0)):
+        try:
+            with slot.draft.open("wb") as copy:
+                while block := given.read(COPIED_AT_ONCE):
+                    copy.write(block)
+                    copying(copy.tell())
+            if not matches_pin(slot.draft, slot.model.files[0], progress.of(FetchStage.CHECKING)):
+                raise ModelTrouble("models.file.mismatch", name=slot.model.name)
+            slot.clear(keep=[slot.publish(slot.draft)])
+        finally:
+            slot.draft.unlink(missing_ok=True)

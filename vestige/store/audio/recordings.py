@@ -1,0 +1,127 @@
+"""The queue of audio that waits for its transcript."""
+
+from aiosqlite import Connection
+from msgspec.structs import replace
+
+from vestige.core.counters import Counters
+from vestige.core.entries import MAX_ATTEMPTS, Recording
+from vestige.core.reading.jobs import MAX_INTERRUPTIONS
+from vestige.core.stages import Stage
+from vestige.store.sql import pack, records, resolve_id, rows, scalar
+from vestige.store.work import counters
+from vestige.wording import say
+
+
+async def begin(db: Connection, recording: Recording, owner: str) -> None:
+    """Register a recording before its first sample. Until `seal`, only its writer may claim it."""
+    await db.execute(
+        "INSERT INTO recordings (id, entry, pending, written_by, body) VALUES (?, ?, 1, ?, ?)",
+        [recording.id, recording.entry, owner, pack(recording)],
+    )
+
+
+async def seal(db: Connection, recording_id: str) -> None:
+    """Mark a recording's audio as complete, so that any process may transcribe it."""
+    await db.execute("UPDATE recordings SET written_by = NULL WHERE id = ?", [recording_id])
+
+
+async def note_cut_off(db: Connection, recording_id: str) -> None:
+    """Record that a take ended without the user stopping it."""
+    await db.execute("UPDATE recordings SET cut_off = 1 WHERE id = ?", [recording_id])
+
+
+async def was_cut_off(db: Connection, recording_id: str) -> bool:
+    """Return whether a take ended without the user stopping it."""
+    return bool(await scalar(db, "SELECT cut_off FROM recordings WHERE id = ?", recording_id))
+
+
+async def get(db: Connection, recording_id: str) -> Recording | None:
+    """Return the recording with this id, or None."""
+    query = "SELECT body FROM recordings WHERE id = ?"
+    return next(iter(await records(db, Recording, query, recording_id)), None)
+
+
+async def find(db: Connection, prefix: str) -> Recording:
+    """Return the one recording whose id starts with `prefix`, or raise Refused."""
+    query = "SELECT body FROM recordings WHERE id = ?"
+    return (await records(db, Recording, query, await resolve_id(db, "recordings", prefix)))[0]
+
+
+async def every(db: Connection) -> list[Recording]:
+    """Return all recordings, oldest first."""
+    return await records(db, Recording, "SELECT body FROM recordings ORDER BY seq")
+
+
+async def put_back(db: Connection, recording: Recording) -> None:
+    """Save what became of a recording, and give up the claim on it."""
+    await db.execute(
+        """UPDATE recordings SET pending = ?, body = ?, claimed_by = NULL, interruptions = 0
+           WHERE id = ?""",
+        [recording.pending, pack(recording), recording.id],
+    )
+
+
+async def retry(db: Connection, prefix: str) -> Recording:
+    """Give a failed recording new attempts, or have an unheard one transcribed anyway."""
+    recording = await find(db, prefix)
+    if not recording.pending:
+        anyway = recording.anyway or recording.unheard
+        recording = replace(recording, attempts=0, unheard=False, anyway=anyway)
+        await put_back(db, recording)
+    return recording
+
+
+async def remove(db: Connection, recording_id: str) -> bool:
+    """Delete a recording's row, and return whether there was one."""
+    cursor = await db.execute("DELETE FROM recordings WHERE id = ?", [recording_id])
+    return cursor.rowcount > 0
+
+
+async def claim(db: Connection, owner: str, with_backlog: bool) -> Recording | None:
+    """Claim the next recording to transcribe: a live take first, and an entry's takes in order.
+
+    Imported audio goes last and one at a time, which leaves a place free for a take.
+    """
+    query = """
+        SELECT id, interruptions FROM recordings AS this
+        WHERE pending AND claimed_by IS NULL AND coalesce(written_by, ?1) = ?1 AND NOT EXISTS (
+            SELECT 1 FROM recordings WHERE entry = this.entry AND seq < this.seq AND pending)
+        AND (batch IS NULL OR (?2 AND written_by IS NULL))
+        ORDER BY batch IS NOT NULL, written_by IS NULL, seq LIMIT 50"""
+    busy = await rows(db, "SELECT 1 FROM recordings WHERE claimed_by NOTNULL AND batch NOTNULL")
+    for recording_id, interruptions in await rows(db, query, owner, with_backlog and not busy):
+        recording = await find(db, recording_id)
+        if interruptions < MAX_INTERRUPTIONS:
+            await db.execute(
+                "UPDATE recordings SET claimed_by = ? WHERE id = ?", [owner, recording_id]
+            )
+            await counters.note_depth(db, Stage.TRANSCRIBING, retries=min(recording.attempts, 1))
+            return recording
+        why = say("verdicts.set_aside", times=interruptions)
+        await put_back(db, replace(recording, attempts=MAX_ATTEMPTS, last_error=why))
+    return None
+
+
+async def release(db: Connection, owner: str, interrupted: bool) -> None:
+    """Give up an owner's claims on recordings, counting each as interrupted if `interrupted`."""
+    released = await db.execute(
+        """UPDATE recordings SET claimed_by = NULL, interruptions = interruptions + ?
+           WHERE claimed_by = ?""",
+        [interrupted, owner],
+    )
+    await counters.add(
+        db, Counters(Stage.TRANSCRIBING, interruptions=interrupted * released.rowcount)
+    )
+
+
+async def abandon(db: Connection, owner: str) -> None:
+    """Close the recordings that a dead process was writing.
+
+    What a dead process was writing: a take is kept as far as it got; a file is still there.
+    """
+    await db.execute(
+        "DELETE FROM recordings WHERE written_by = ? AND NOT json_extract(body, '$.live')", [owner]
+    )
+    await db.execute(
+        "UPDATE recordings SET written_by = NULL, cut_off = 1 WHERE written_by = ?", [owner]
+    )

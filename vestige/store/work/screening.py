@@ -1,0 +1,45 @@
+"""The queue of entries that count already, but whose care the compact lenses haven't read.
+
+They came with a label, or from an earlier release. Each is plain until its turn comes.
+"""
+
+from collections.abc import Mapping
+
+from aiosqlite import Connection
+from msgspec.structs import replace
+
+from vestige.core.entries import Entry
+from vestige.core.reading.jobs import Job, LensOutcome, with_screening
+from vestige.core.reading.readings import Lens
+from vestige.core.stages import Stage
+from vestige.store import readings
+from vestige.store.sql import IN_LIST, pack, records, rows
+from vestige.store.work import counters, queue
+
+
+async def next_job(db: Connection) -> Job | None:
+    """Return the next entries to screen, or None.
+
+    The newest of them that fit one job. Nothing is claimed: screening twice does no harm.
+    """
+    query = f"""SELECT id, json_extract(body, '$.text') FROM {counters.QUEUES[Stage.SCREENING]}
+                ORDER BY instant DESC LIMIT {queue.BATCH_ENTRIES}"""
+    texts, characters = {}, 0
+    for entry_id, text in await rows(db, query):
+        texts[entry_id] = text
+        if (characters := characters + len(text)) > queue.BATCH_CHARACTERS:
+            break
+    return Job(texts) if texts else None
+
+
+async def commit(
+    db: Connection, job: Job, results: Mapping[str, Mapping[Lens, LensOutcome]]
+) -> list[Entry]:
+    """Save each entry's care and word its lines afresh, unless it was edited meanwhile."""
+    query = f"SELECT body FROM entries WHERE id {IN_LIST} AND status = 'done' ORDER BY instant"
+    screened = [
+        replace(with_screening(entry, results[entry.id]), observations=())
+        for entry in await records(db, Entry, query, pack(list(job.texts)))
+        if entry.text == job.texts[entry.id] and entry.screened is None
+    ]
+    return await readings.save(db, screened)

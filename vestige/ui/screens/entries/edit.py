@@ -1,0 +1,42 @@
+"""Changing an entry's text, which is then read again."""
+
+from vestige.api.entries import Edit
+from vestige.core.entries import Entry
+from vestige.ui.screen import Screen
+from vestige.ui.shell import Shell
+from vestige.ui.widgets.controls import Button, Weight
+from vestige.ui.widgets.fields import TextField
+from vestige.wording import say
+
+
+class EditTextScreen(Screen):
+    """An editor for an entry's text."""
+
+    def __init__(self, shell: Shell, entry: Entry) -> None:
+        super().__init__(shell)
+        self._entry, self._field = entry, TextField(entry.text, page=True)
+        self.shortcuts = {"ctrl+enter": (save := self.task_action(self._save))}
+        button = Button(say("app.save"), save, Weight.PRIMARY)
+        self.hold([self.back_bar(say("app.edit.title"), button), self._field])
+
+    async def refresh(self) -> None:
+        """Put the cursor in the text."""
+        self._field.focus = True
+
+    def back(self) -> bool:
+        """Ask before discarding unsaved changes, and return whether there are any."""
+        if changed := self._field.text != self._entry.text:
+            discard = Button(
+                say("app.edit.discard"), lambda: self.shell.close(self), Weight.GRAVE, wide=True
+            )
+            stay = Button(say("app.edit.stay"), self.shell.dismiss_sheet, wide=True)
+            self.shell.show_sheet(say("app.edit.unsaved"), stay, discard)
+        return bool(changed)
+
+    async def _save(self) -> None:
+        """Save the text, and close the editor."""
+        saved = None
+        while saved != self._field.text:  # more may be typed during a save
+            saved = self._field.text
+            await self.ask(Edit(self._entry.id, saved))
+        self.shell.close(self)

@@ -1,0 +1,172 @@
+"""One entry: its words, what Vestige saw in them, what was kept, and how each lens read it."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from kivy.uix.widget import Widget
+from msgspec import Struct
+
+from vestige.api.entries import Confirm, GetEntry, History, RetryEntry
+from vestige.api.events import EntryChanged, LensFinished
+from vestige.core.entries import Entry, Status
+from vestige.core.errors import Refused
+from vestige.core.reading.readings import Field, Lens, Reading, Verdict
+from vestige.features import ui_seams
+from vestige.ui import theme
+from vestige.ui.parts import reading
+from vestige.ui.parts.deleting import delete
+from vestige.ui.parts.lenses import lens_cards
+from vestige.ui.parts.personas import persona_name
+from vestige.ui.parts.values import describe_value, verdict_chip
+from vestige.ui.phrasing import dotted, when
+from vestige.ui.screen import Page
+from vestige.ui.screens.entries.correct import CorrectScreen
+from vestige.ui.screens.entries.edit import EditTextScreen
+from vestige.ui.screens.entries.history import HistoryScreen
+from vestige.ui.screens.entries.reeval import ReevalScreen
+from vestige.ui.screens.patterns.pattern import PatternScreen
+from vestige.ui.shell import Shell
+from vestige.ui.theme import Glyph
+from vestige.ui.widgets.controls import (
+    Action,
+    Button,
+    Chip,
+    Chips,
+    Disclosure,
+    IconButton,
+    Weight,
+    badge,
+)
+from vestige.ui.widgets.layout import Column, Flow, Row, divider, space
+from vestige.ui.widgets.notices import empty_state
+from vestige.ui.widgets.text import Text, overline
+from vestige.wording import say
+
+CHARACTERS_AT_A_TIME = 4000
+
+
+class _EntryState(Struct, frozen=True):
+    """The entry, and how much of it is unfolded."""
+
+    entry: Entry
+    finished: frozenset[Lens]
+    limit: int
+    with_lenses: bool
+    before: ui_seams.EntryContext
+
+
+class EntryScreen(Page[_EntryState | None]):
+    """Shows one entry in full, with ways to correct, edit, re-evaluate or delete it."""
+
+    refresh_on = (ui_seams.ContextChanged, EntryChanged, LensFinished)
+
+    def __init__(self, shell: Shell, entry: str) -> None:
+        super().__init__(shell)
+        self._id, self._limit, self._with_lenses = entry, CHARACTERS_AT_A_TIME, False
+        self.top_bar.hold([self.back_bar("")])
+
+    async def fetch(self) -> _EntryState | None:
+        """Load the entry, or return None if it has been deleted."""
+        try:
+            entry = await self.ask(GetEntry(self._id))
+        except Refused:
+            return None
+        finished = self.shell.progress.lenses_finished(entry.id)
+        finished = frozenset() if entry.status is Status.DONE else finished
+        before = await ui_seams.fetch_context(self, entry)
+        return _EntryState(entry, finished, self._limit, self._with_lenses, before)
+
+    def draw(self, state: _EntryState | None) -> Iterator[Widget | None]:
+        """Yield the entry's text, remarks, reading and buttons, or a note that it has gone."""
+        if state is None:
+            self.top_bar.hold([self.back_bar("")])
+            yield empty_state(say("app_data.delete.gone"), say("app_data.delete.gone_about"))
+            return
+        entry = state.entry
+        to_delete = IconButton(Glyph.DELETE, say("app_data.delete.name"), self._delete)
+        self.top_bar.hold([self.back_bar(when(entry.moment), to_delete)])
+        yield reading.safety_card(entry)
+        how = dotted(say(f"app.origins.{entry.origin}"), persona_name(entry.persona))
+        yield Row(badge(*reading.label_or_status(entry)), Text(how, theme.SMALL, align="right"))
+        yield ui_seams.label_suggestion(self, entry)
+        yield from reading.passage(entry, state.limit)
+        if len(entry.text) > state.limit:
+            yield Button(say("app.more"), self._show_more, wide=True)
+        yield from reading.remarks(self.shell, entry, partial(self.opening, PatternScreen))
+        yield ui_seams.context_link(self, entry, state.before)
+        if entry.status is Status.FAILED:
+            yield reading.failure_card(entry, self.task_action(self.ask, RetryEntry(entry.id)))
+        elif entry.status is not Status.DONE:
+            yield reading.lens_progress(state.finished)
+        elif not entry.reading.quiet:
+            yield from self._reading_fields(entry.reading)
+            yield from ui_seams.rules_used(self, entry)
+        yield Flow(*self._actions(entry), gap=theme.GAP, pad=(0, theme.GAP))
+        if entry.lenses:
+            title = say("app.entry.reading")
+            yield Column(
+                divider(), Disclosure(title, self._toggle_lenses, state.with_lenses), gap=6
+            )
+            yield from lens_cards(entry) if state.with_lenses else ()
+
+    def _actions(self, entry: Entry) -> Iterator[Widget]:
+        """Yield the buttons that correct, edit and re-evaluate the entry."""
+        yield Button(say("app.correct.title"), self.opening(CorrectScreen, entry))
+        yield Button(say("app.entry.edit"), self.opening(EditTextScreen, entry))
+        if entry.status is Status.DONE:
+            yield Button(say("app.reeval.title"), self.opening(ReevalScreen, entry.id))
+
+    def _reading_fields(self, kept: Reading) -> Iterator[Widget]:
+        """Yield the reading's label, tags, tone and commitment, each with its verdict."""
+        yield Column(space(theme.GAP), divider())
+        yield _field("label", kept.label)
+        if kept.counted_tags:
+            tags = [Chip(tag.name, self._opening_tag(tag.name)) for tag in kept.counted_tags]
+            yield Column(_heading("tags", kept.tags.verdict), Chips(*tags))
+        if kept.candidate_tags:
+            names = [tag.name for tag in kept.candidate_tags]
+            yield _field("candidate_tags", Field(names, Verdict.CANDIDATE))
+        for name, field in (("tone", kept.tone), ("commitment", kept.commitment)):
+            if field.value:
+                yield _field(name, field)
+        if kept.candidate_tags or Verdict.CANDIDATE in (
+            kept.label.verdict,
+            kept.commitment.verdict,
+        ):
+            confirm = self.task_action(self.ask, Confirm(self._id))
+            about = Text(say("app.entry.candidates"), theme.SMALL)
+            yield Row(about, Button(say("app.entry.confirm"), confirm, Weight.QUIET), gap=theme.GAP)
+
+    def _delete(self) -> None:
+        """Close the screen and delete its entry."""
+        self.shell.close(self)
+        self.shell.run(delete, self.shell, self._id)
+
+    def _opening_tag(self, tag: str) -> Action:
+        """Return an action that opens History, filtered to this tag."""
+        return self.opening(HistoryScreen, History(tag=tag))
+
+    def _toggle_lenses(self) -> None:
+        """Show or hide what each lens read."""
+        self._with_lenses = not self._with_lenses
+        self.refresh_soon()
+
+    def _show_more(self) -> None:
+        self._limit += CHARACTERS_AT_A_TIME
+        self.refresh_soon()
+
+
+def _heading(name: str, verdict: Verdict) -> Widget:
+    """Return a field's name beside the badge for its verdict."""
+    return Row(overline(say(f"app.fields.{name}")), verdict_chip(verdict))
+
+
+def _field(name: str, field: Field[Any]) -> Widget:
+    """Return one field of a reading: its name, verdict and value."""
+    value = (
+        Text(describe_value(field.value))
+        if field.value
+        else Text(field.note or describe_value(None), theme.ASIDE)
+    )
+    return Column(_heading(name, field.verdict), value)

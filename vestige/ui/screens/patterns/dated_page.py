@@ -1,0 +1,112 @@
+"""A page of counts. It says which day they are as of, and how many entries they still lack."""
+
+import datetime as dt
+from contextlib import suppress
+
+import trio
+from kivy.clock import Clock
+from kivy.uix.widget import Widget
+
+from vestige.api.events import EntryChanged, Event, PatternsChanged
+from vestige.api.waiting import GetQueue
+from vestige.core.errors import VestigeError
+from vestige.core.moments import short_date
+from vestige.ui import theme
+from vestige.ui.phrasing import today
+from vestige.ui.screen import Page, State
+from vestige.ui.shell import Shell
+from vestige.ui.theme import Glyph
+from vestige.ui.widgets.controls import PRESSED_OPACITY
+from vestige.ui.widgets.layout import Column, Row, at_top, paint
+from vestige.ui.widgets.text import Icon, Text
+from vestige.wording import amount, say
+
+QUEUE_SECONDS = 0.5  # a backlog changes many entries in a second
+
+
+class DatedPage(Page[State]):
+    """The base of pages that count entries, as of today or of the past day `then`.
+
+    A page of the past offers nothing that would change a pattern.
+    """
+
+    refresh_on = (PatternsChanged,)
+
+    def __init__(self, shell: Shell, then: dt.date | None) -> None:
+        super().__init__(shell)
+        self.then, self.as_of = then, then.isoformat() if then else None
+        self._waiting, self._waiting_line = 0, Column()
+        self._entry_changed = Clock.create_trigger(self._follow_queue, QUEUE_SECONDS)
+
+    @property
+    def day(self) -> dt.date:
+        """The day that the counts are as of."""
+        return self.then or today()
+
+    def head(self, bar: Widget) -> None:
+        """Set the title bar, with the past day and the number of unread entries beneath it."""
+        self.top_bar.hold([bar, self.then and _past_day_banner(self.then), self._waiting_line])
+
+    def notice(self, event: Event) -> None:
+        """Handle an event, and check the queue soon if an entry has changed."""
+        super().notice(event)
+        if isinstance(event, EntryChanged):
+            self._entry_changed()
+
+    async def refresh(self) -> None:
+        """Refresh the page and its number of unread entries together."""
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(self._count_waiting)
+            await super().refresh()
+        self.scroll.content.opacity = 1
+
+    def dim_and_refresh(self) -> None:
+        """Dim the page and refresh it, after the user has chosen something else to see."""
+        self.scroll.content.opacity = PRESSED_OPACITY
+        self.refresh_soon()
+
+    def _follow_queue(self, _: float) -> None:
+        """Update the number of unread entries, and refresh the page once none is left.
+
+        Counting is slow, so it isn't repeated for every entry of a backlog.
+        """
+
+        async def follow() -> None:
+            await self._count_waiting()
+            if not self._waiting:
+                self.refresh_soon()
+
+        self.shell.run(follow)
+
+    async def _count_waiting(self) -> None:
+        """Update the line that says how many entries are still unread."""
+        with suppress(VestigeError):  # the page itself says what is wrong
+            waiting = (await self.ask(GetQueue())).waiting
+            if waiting != self._waiting:
+                self._waiting = waiting
+                self._waiting_line.hold([_unread_line(waiting) if waiting else None])
+
+
+def full_date(date: dt.date) -> str:
+    """Word a date with its year, even if that is this year."""
+    return f"{short_date(date, date)} {date.year}"
+
+
+def _past_day_banner(then: dt.date) -> Widget:
+    """Return the strip that says which past day the page shows."""
+    day = say("app_patterns.back.as_of", day=full_date(then))
+    strip = Row(
+        Text(day, theme.BADGE, theme.AMBER),
+        Text(say("app_patterns.back.read_only"), theme.SMALL, theme.AMBER, hug=True),
+        gap=theme.GAP,
+        pad=(theme.MARGIN, 9),
+    )
+    paint(strip, theme.faded(theme.AMBER, theme.TINT))
+    return Column(strip, pad=(0, 0, 0, theme.GAP))
+
+
+def _unread_line(waiting: int) -> Widget:
+    """Return the line that says how many unread entries the counts lack."""
+    line = Text(say("app.patterns.waiting", entries=amount(waiting, "entry")), theme.SMALL)
+    clock = at_top(Icon(Glyph.WAITING, theme.FAINT, 15))
+    return Row(clock, line, gap=6, pad=(theme.MARGIN, 0, theme.MARGIN, theme.GAP))
