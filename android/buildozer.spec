@@ -10,7 +10,7 @@ version.regex = \nversion = "(.+)"
 source.dir = app
 source.exclude_exts = pyc
 source.exclude_dirs = vestige/cli, vestige/features/activity/cli, vestige/features/counts/cli, vestige/features/learning/cli, vestige/models/conversion
-source.exclude_patterns = vestige/__main__.py, vestige/models/files/download.py
+source.exclude_patterns = vestige/__main__.py, vestige/features/cli_seams.py, vestige/models/files/download.py
 
 # All of them, however indirect, since each is installed without its dependencies. Write `_` for `-`
 # in a name that has no recipe, or python-for-android adds the newest release as well.

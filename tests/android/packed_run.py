@@ -29,6 +29,10 @@ def import_all(wanted):
             import_module(name)
 
 
+def needs_kivy(name):
+    return not {"ui", "ui_seams"}.isdisjoint(name.split("."))
+
+
 def needs_java(name):
     return "android" in name.split(".")[:3] or name.endswith(".phone")
 
@@ -42,7 +46,7 @@ async def engine(libraries, speech):
         async def _blocks(self):
             yield await trio.Path(speech).read_bytes()
 
-    import_all(lambda name: not name.startswith("vestige.ui") and not needs_java(name))
+    import_all(lambda name: not needs_kivy(name) and not needs_java(name))
     host = this_computer()
     link_models(Path(libraries), host.models)
     host = replace(host, microphone=Playback(), online=False)
@@ -79,7 +83,7 @@ async def app(libraries):
 
                 widgets = (widget for root in Window.children for widget in root.walk())
                 words = [widget.words for widget in widgets if hasattr(widget, "words")]
-        import_all(lambda name: name.startswith("vestige.ui") and not needs_java(name))
+        import_all(lambda name: needs_kivy(name) and not needs_java(name))
         nursery.cancel_scope.cancel()
     return words
 
