@@ -1,6 +1,6 @@
 """Pictures of the app, taken in a real window.
 
-python3 run screenshots              the three in docs/images, from the demo with real models
+python3 run screenshots              those in docs/images, from the demo with real models
 python3 run screenshots app FOLDER   every screen and state at two text sizes, scripted
 """
 
@@ -39,8 +39,8 @@ def photograph(app: App, path: Path) -> None:
     app.probe("photograph", str(path))
 
 
-def best_three() -> None:
-    """Take the three pictures in docs/images, from the demo with the real models."""
+def take_docs_pictures() -> None:
+    """Take the pictures in docs/images, from the demo with the real models."""
 
     def take(name: str) -> None:
         photograph(app, path := ROOT / "docs/images" / f"{name}.png")
@@ -172,4 +172,4 @@ def every_state(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    every_state(Path(sys.argv[1]).absolute()) if sys.argv[1:] else best_three()
+    every_state(Path(sys.argv[1]).absolute()) if sys.argv[1:] else take_docs_pictures()
