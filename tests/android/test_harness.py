@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 import time
 
 import msgspec
@@ -93,8 +94,9 @@ class Bench:
 
 
 @pytest.fixture
-def bench(needs, tmp_path, monkeypatch):
-    needs()
+def bench(tmp_path, monkeypatch):
+    if sys.platform != "linux":
+        pytest.skip("the scripted phone uses Linux's shell tools")
     monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
     monkeypatch.delenv("ANDROID_SERIAL", raising=False)
     monkeypatch.setattr(adb, "RESULTS", "workload.json")

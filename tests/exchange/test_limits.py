@@ -42,7 +42,7 @@ def test_an_interrupted_import_says_to_run_it_again(tmp_path):
     path = saved(tmp_path / "a.jsonl", TEA)
     ctrl_c = f"""
 import os
-from vestige.store import imports
+from vestige.store.transfer import imports
 add = imports.add
 async def interrupted(*given):
     os.kill(os.getpid(), {int(signal.SIGINT)})

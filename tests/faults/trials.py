@@ -4,7 +4,6 @@
 things, and returns a few words on how far the work had got.
 """
 
-import json
 import shutil
 import threading
 import zipfile
@@ -14,7 +13,7 @@ import trio
 from tests.exchange.files import holders
 from tests.faults.diary import engine_in, lines_file, root_page, zero_pages
 from tests.released.make import HERE, host_at, seen
-from tests.released.test_released import as_far_as
+from tests.released.test_released import as_far_as, seen_in, without_unscreened_lines
 from tests.scripted import ScriptedProfile
 from tests.shelf.hub import TINY
 from vestige.api.captures import AddText, RecordTake
@@ -165,7 +164,7 @@ class Migration(Trial):
 
     async def check(self, folder, acknowledged):
         left = [path.name for path in folder.glob("home/backups/*")]
-        then = json.loads((HERE / "format-1/seen.json").read_bytes())
+        then = without_unscreened_lines(seen_in(HERE / "format-1"))
         async with engine_in(folder) as engine:
             assert as_far_as(then, await seen(engine)) == then
         assert backups.newest_sound(folder / "home")
