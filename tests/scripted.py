@@ -11,13 +11,25 @@ import trio
 from vestige.core.audio import BYTES_PER_SECOND
 from vestige.core.errors import DeviceTrouble
 from vestige.core.meaning import pack_vector
-from vestige.core.reading.readings import Care, Commitment, Label, LensReading
+from vestige.core.reading.readings import (
+    Care,
+    Commitment,
+    ItemKind,
+    ItemSpan,
+    Label,
+    LensReading,
+    SleepQuality,
+)
 from vestige.core.words import kebab
 from vestige.models.profile import Heard
 
 
 class ScriptedProfile:
     """Reads "crashed #standup *wiped ~flat. I'll ring @ana" by its marks; hears bytes as text.
+
+    An item is marked "{sleep: five hours last night}", "{crashed: a wall at three}",
+    "{dose vyvanse: took 30mg at 8}", "{no dose: forgot them}", "{poor sleep: awful night}" or
+    "{commitment deck @marta: she gets it on Thursday}". Its quote is what follows the colon.
 
     `fault(lens, texts)` runs before each read, and may wait, raise, or return readings instead.
     """
@@ -75,6 +87,29 @@ def marked(text):
         tone=next(iter(re.findall(r"~(\w+)", text)), None),
         commitment=promise and Commitment(promise[0], promise[1]),
         care=next((care for care in Care if f"({care})" in text), Care.LIGHT),
+        items=tuple(map(marked_item, ITEM_MARK.finditer(text))),
+    )
+
+
+ITEM_MARK = re.compile(
+    rf"\{{(?:(?P<no>no )|(?P<quality>poor|good) )?(?P<kind>{'|'.join([*ItemKind, *Label])})"
+    r"(?: (?P<name>[\w-]+))?(?: @(?P<to>\w+))?: (?P<quote>[^{}]+)\}"
+)
+
+
+def marked_item(mark):
+    label = Label(mark["kind"]) if mark["kind"] in list(Label) else None
+    kind = ItemKind.EPISODE if label else ItemKind(mark["kind"])
+    untaken = kind in (ItemKind.EPISODE, ItemKind.SLEEP, ItemKind.COMMITMENT)
+    return ItemSpan(
+        kind,
+        mark["quote"],
+        mark.start("quote"),
+        label,
+        taken=None if untaken else not mark["no"] and kind is not ItemKind.MEAL,
+        quality=mark["quality"] and SleepQuality(mark["quality"]),
+        name=mark["name"],
+        to=mark["to"],
     )
 
 

@@ -84,7 +84,8 @@ async def test_a_re_eval_changes_nothing_until_it_is_accepted(user, model):
     assert (await user.ask(Reevaluate(entry.id))).diff == {}
     relabel(model, Label.DEEP_SPACE)
     reeval = await user.ask(Reevaluate(entry.id))
-    assert reeval.diff == {"label": (Label.CRASHED, Label.DEEP_SPACE)}
+    assert reeval.diff.keys() == {"label", "episodes"}
+    assert reeval.shown_diff == {"label": (Label.CRASHED, Label.DEEP_SPACE)}
     assert await user.ask(GetEntry(entry.id)) == entry
     assert (await user.ask(AcceptReeval(reeval))).reading.label.value is Label.DEEP_SPACE
 

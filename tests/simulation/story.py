@@ -19,7 +19,7 @@ from vestige.core.reading.corrections import Correction
 from vestige.core.reading.readings import Label, Lens, Verdict
 
 LABELS = [Label.CRASHED, Label.DEEP_SPACE, Label.BUSY_STALLING]
-TOPICS = ["after #standup", "over the #inbox", "*wiped by #standup", "so I'll ring @ana"]
+TOPICS = ["after #standup", "over the #inbox", "*wiped by #standup", "again. I'll ring @dentist."]
 ACK_SECONDS = 5  # a slow lens takes 30 at least
 
 

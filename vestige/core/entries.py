@@ -10,7 +10,17 @@ from vestige.core.errors import Refused
 from vestige.core.ledger import LedgerLine
 from vestige.core.lessons import Advice, PhraseRule
 from vestige.core.moments import Moment
-from vestige.core.reading.readings import Care, Label, Lens, LensReading, Reading, Verdict
+from vestige.core.reading.readings import (
+    Care,
+    Item,
+    ItemKind,
+    Label,
+    Lens,
+    LensReading,
+    Reading,
+    Span,
+    Verdict,
+)
 from vestige.wording import say
 
 MAX_CHARACTERS = 100_000
@@ -71,6 +81,14 @@ class Callout(Struct, frozen=True):
     text: str
 
 
+class ItemEdit(Struct, frozen=True, omit_defaults=True):
+    """The user's word on one item. It replaces whatever the lenses find of its kind in its span."""
+
+    kind: ItemKind
+    span: Span | None = None
+    item: Item | None = None  # None removes
+
+
 class Entry(Struct, frozen=True):
     """One diary entry: its text, its time, its reading, and the lines said about it."""
 
@@ -92,6 +110,7 @@ class Entry(Struct, frozen=True):
     annotations: dict[str, str] = {}  # the user's own labels, one of each kind
     advice: tuple[Advice, ...] = ()  # from the user's kept rules
     screened: Care | None = None  # the compact lenses' say on its care, once they have read it
+    item_edits: tuple[ItemEdit, ...] = ()
 
     @property
     def suggested_label(self) -> Label | None:

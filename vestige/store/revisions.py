@@ -94,7 +94,7 @@ async def compare(db: Connection, again: Entry) -> Reeval:
     """Return an entry's stored reading beside the one that its new lens results would give."""
     old = await _unedited(db, again.id, again.text)
     [new] = await readings.final_readings(db, [replace(old, lenses=again.lenses)])
-    return Reeval(old.id, old.text, again.lenses, old.reading, new)
+    return Reeval(old.id, old.text, again.lenses, old.reading, new, old.moment.date)
 
 
 async def accept(db: Connection, reeval: Reeval, now: dt.datetime) -> Entry:

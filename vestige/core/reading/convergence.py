@@ -29,7 +29,7 @@ from vestige.wording import say
 T = TypeVar("T")
 Lenses = Mapping[Lens, LensReading]
 
-_PRECEDENCE = (Lens.INFERENTIAL, Lens.SKEPTICAL, Lens.LITERAL)  # whose wording is kept
+PRECEDENCE = (Lens.INFERENTIAL, Lens.SKEPTICAL, Lens.LITERAL)  # whose wording is kept
 _AGAINST_LABEL = (FlagKind.CONTRADICTION, FlagKind.TIME_MISMATCH)
 
 
@@ -37,7 +37,8 @@ def is_grounded(reading: LensReading, text: str) -> bool:
     """Whether every quote in a lens's reading is really in the entry's text."""
     quotes = [quote for flag in reading.flags for quote in flag.quotes]
     quotes += [span.quote for span in (reading.commitment, reading.fact) if span]
-    return all(quote and quote in text for quote in [*quotes, reading.cue or text])
+    placed = all(span.quote and text[slice(*span.span)] == span.quote for span in reading.items)
+    return placed and all(quote and quote in text for quote in [*quotes, reading.cue or text])
 
 
 def quotes_overlap(text: str, one: str, other: str) -> bool:
@@ -58,7 +59,7 @@ def vote(
     """
     if len(values) < QUORUM:
         return Field(note=say("verdicts.no_quorum"))
-    given = {lens: value for lens in _PRECEDENCE if (value := values.get(lens)) is not None}
+    given = {lens: value for lens in PRECEDENCE if (value := values.get(lens)) is not None}
     for value in given.values():
         if sum(agree(value, other) for other in given.values()) >= QUORUM:
             return Field(value, Verdict.CONSENSUS_WITH_CONFLICT if flagged else Verdict.CONSENSUS)
@@ -141,7 +142,7 @@ def _vote_on_tone(tones: Mapping[Lens, str | None]) -> Field[str]:
 
 def _pick_cue(lenses: Lenses, label: Label | None) -> str | None:
     """Pick the quote that shows the winning label, from the first lens that gave that label."""
-    readings = (lenses[lens] for lens in _PRECEDENCE if lens in lenses)
+    readings = (lenses[lens] for lens in PRECEDENCE if lens in lenses)
     return next((r.cue for r in readings if r.cue and label in (None, r.label)), None)
 
 
@@ -154,7 +155,7 @@ def _vote_on_tags(lenses: Lenses, disputed: list[str]) -> Field[tuple[Tag, ...]]
         }
         for lens, reading in lenses.items()
     }
-    keys = dict.fromkeys(key for lens in _PRECEDENCE for key in offered.get(lens, ()))
+    keys = dict.fromkeys(key for lens in PRECEDENCE for key in offered.get(lens, ()))
     kept = []
     for key in keys:
         spellings = {lens: tags.get(key) for lens, tags in offered.items()}

@@ -1,5 +1,6 @@
 """The user's word over the lenses': corrections, confirmations, and what a re-eval would change."""
 
+import datetime as dt
 import re
 from typing import Any, TypeVar
 
@@ -8,6 +9,9 @@ from msgspec.structs import replace
 
 from vestige.core.entries import Entry, Status
 from vestige.core.errors import Refused
+from vestige.core.items import settling
+from vestige.core.items.chips import chip_words
+from vestige.core.items.shapes import item_lists
 from vestige.core.lessons import PhraseRule, SameTags
 from vestige.core.reading.care import final_care
 from vestige.core.reading.convergence import apply_goblin_hours, resolve
@@ -52,6 +56,7 @@ class Reeval(Struct, frozen=True):
     lenses: dict[Lens, LensReading]
     old: Reading
     new: Reading
+    date: dt.date  # the entry's
 
     @property
     def diff(self) -> dict[str, tuple[Any, Any]]:
@@ -61,7 +66,12 @@ class Reeval(Struct, frozen=True):
 
     @property
     def shown_diff(self) -> dict[str, tuple[Any, Any]]:
-        """The diff without flags or their verdict, which are too often wrong to show a person."""
+        """The diff for a person: items as chips, and no flags, which are too often wrong."""
+
+        def chips(reading: Reading) -> list[str]:
+            said = (chip_words(item, self.date) for item in reading.counted_items)
+            label = reading.label.value
+            return [words for words in said if not label or words != label.shown]
 
         def unflagged(value: Any) -> Any:
             if isinstance(value, dict):
@@ -69,7 +79,9 @@ class Reeval(Struct, frozen=True):
             return Verdict.CONSENSUS if value is Verdict.CONSENSUS_WITH_CONFLICT else value
 
         sides = {name: (unflagged(old), unflagged(new)) for name, (old, new) in self.diff.items()}
-        return {name: (a, b) for name, (a, b) in sides.items() if name != "flags" and a != b}
+        sides["items"] = chips(self.old), chips(self.new)
+        hidden = ("flags", *item_lists(()))
+        return {name: (a, b) for name, (a, b) in sides.items() if name not in hidden and a != b}
 
 
 def correct(entry: Entry, correction: Correction) -> Entry:
@@ -116,7 +128,10 @@ def confirm(entry: Entry) -> Entry:
 
 def final_reading(entry: Entry, hours: SmallHours | None) -> Reading:
     """Compute an entry's final reading: the vote, then the user's corrections, care and clock."""
-    voted = resolve(entry.text, advised(entry)) if entry.lenses else Reading()
+    lenses = advised(entry)
+    voted = resolve(entry.text, lenses) if lenses else Reading()
+    items = settling.lens_items(entry, lenses, voted)
+    voted = replace(voted, label=settling.dominant_label(voted.label, items))
     old = entry.reading
     own = {
         name: field
@@ -135,7 +150,11 @@ def final_reading(entry: Entry, hours: SmallHours | None) -> Reading:
         reading = replace(reading, commitment=none, flags=(), cue=None, fact=None)
     if entry.status is Status.DONE:
         reading = replace(reading, label=apply_goblin_hours(reading.label, entry.moment, hours))
-    return reading
+    if hours is None:
+        items = [item for item in items if item.label is not Label.GOBLIN_HOURS]
+    items = settling.with_edits(items, entry.item_edits, entry.text)
+    items = settling.with_label(items, reading.label, voted.label.value, entry.moment)
+    return settling.with_commitments(reading, items, entry)
 
 
 def without_flag(reading: Reading, kind: FlagKind) -> Reading:
@@ -155,6 +174,7 @@ def fields_of(reading: Reading) -> dict[str, Any]:
         "candidate_tags": [tag.name for tag in reading.candidate_tags],
         "tone": reading.tone.value,
         "commitment": reading.commitment.value,
+        **item_lists(reading.counted_items),
         "confidence": verdicts,
         "flags": list(reading.flags),
         "care": reading.care.value or Care.PLAIN,

@@ -1,5 +1,6 @@
 """What each lens reports about an entry, and what the three agree on."""
 
+import datetime as dt
 from enum import StrEnum
 from typing import Generic, TypeVar
 
@@ -8,6 +9,8 @@ from msgspec import Struct
 from vestige.wording import say
 
 T = TypeVar("T")
+
+Span = tuple[int, int]  # a start and an end in an entry's text
 
 QUORUM = 2  # of the three lenses
 
@@ -88,6 +91,44 @@ class Fact(Struct, frozen=True):
     quote: str
 
 
+class ItemKind(StrEnum):
+    """What an entry can tell of: an episode, one of six kinds of fact, or a commitment."""
+
+    EPISODE = "episode"
+    SLEEP = "sleep"
+    DOSE = "dose"
+    MEAL = "meal"
+    EXERCISE = "exercise"
+    ALCOHOL = "alcohol"
+    CAFFEINE = "caffeine"
+    COMMITMENT = "commitment"
+
+
+class SleepQuality(StrEnum):
+    """How a night went, in the writer's own judgment."""
+
+    POOR = "poor"
+    GOOD = "good"
+
+
+class ItemSpan(Struct, frozen=True, omit_defaults=True):
+    """The words in which one lens found an item, and how it classed them."""
+
+    kind: ItemKind
+    quote: str  # exact, with the item's own day, time and number words
+    start: int  # the quote's offset in the entry
+    label: Label | None = None  # an episode's
+    taken: bool | None = None
+    quality: SleepQuality | None = None
+    name: str | None = None  # the medicine, meal, drink or exercise; a commitment's topic
+    to: str | None = None  # whom a commitment is owed to
+
+    @property
+    def span(self) -> Span:
+        """Where the quote starts and ends."""
+        return self.start, self.start + len(self.quote)
+
+
 class KnownPattern(Struct, frozen=True):
     """A pattern that a generative lens may say that an entry repeats."""
 
@@ -114,6 +155,7 @@ class LensReading(Struct, frozen=True):
     care: Care = Care.PLAIN
     foreign: bool = False  # in a language that this lens can't read
     recurrence: str | None = None  # the id of one of the known patterns that it was offered
+    items: tuple[ItemSpan, ...] = ()
 
 
 class Verdict(StrEnum):
@@ -153,6 +195,26 @@ class Tag(Struct, frozen=True, omit_defaults=True, gc=False):
     state: bool = False
 
 
+class Item(Struct, frozen=True, omit_defaults=True, gc=False):
+    """One episode, fact or commitment. A field that wasn't stated is None."""
+
+    kind: ItemKind
+    date: dt.date  # the day that it is about; for sleep, the morning on which it ended
+    verdict: Verdict
+    quote: str | None = None  # none in a quiet entry; the user's and an import's need none
+    span: Span | None = None
+    time: dt.time | None = None
+    label: Label | None = None
+    hours: float | None = None
+    quality: SleepQuality | None = None
+    taken: bool | None = None
+    name: str | None = None
+    mg: float | None = None
+    topic: str | None = None
+    to: str | None = None
+    due: dt.date | None = None
+
+
 class Reading(Struct, frozen=True, gc=False):
     """An entry's label, tags and other fields, after the vote and the user's corrections."""
 
@@ -165,6 +227,12 @@ class Reading(Struct, frozen=True, gc=False):
     fact: Fact | None = None
     care: Field[Care] = Field()
     foreign: bool = False
+    items: tuple[Item, ...] = ()
+
+    @property
+    def counted_items(self) -> list[Item]:
+        """The items that days, patterns and promises may rest on."""
+        return [item for item in self.items if item.verdict.counts]
 
     @property
     def counted_tags(self) -> list[Tag]:

@@ -11,6 +11,7 @@ from vestige.core.words import tag_key
 def keys_in(reading: Reading) -> list[str]:
     """Return the spelling-independent keys of a reading's tags and commitment topic."""
     names = [tag.name for tag in reading.tags.value or ()]
+    names += [item.topic for item in reading.items if item.topic]
     commitment = reading.commitment.value
     return [tag_key(name) for name in (*names, commitment and commitment.topic) if name]
 
@@ -29,4 +30,7 @@ def respell(reading: Reading, spellings: MutableMapping[str, str]) -> Reading:
     if (commitment := reading.commitment.value) and commitment.topic:
         commitment = replace(commitment, topic=spelled(commitment.topic))
         reading = replace(reading, commitment=replace(reading.commitment, value=commitment))
+    if any(item.topic for item in reading.items):
+        items = (replace(item, topic=item.topic and spelled(item.topic)) for item in reading.items)
+        reading = replace(reading, items=tuple(items))
     return reading

@@ -13,8 +13,9 @@ from vestige.core.entries import clean_text
 from vestige.core.imports import Skipped, checked_id, source_of
 from vestige.core.moments import parse_moment, parse_zone
 from vestige.core.reading.corrections import Correction, correct
-from vestige.core.reading.readings import Commitment
+from vestige.core.reading.readings import Commitment, ItemKind
 from vestige.exchange.bundle import BundleFile, Unreadable
+from vestige.exchange.formats.jsonl_items import LineItem, edits_of
 from vestige.exchange.records import Importer, ImportItem, mark_as_read, place, read_or_skip
 
 
@@ -31,6 +32,9 @@ class JsonLine(Struct, frozen=True):
     tone: str | None = None
     commitment: Commitment | str | None = None
     quiet: bool | None = None
+    episodes: list[LineItem] | None = None
+    facts: list[LineItem] | None = None
+    commitments: list[LineItem] | None = None
 
 
 def recognises(file: BundleFile) -> bool:
@@ -81,7 +85,14 @@ def _read_entry(raw: bytes, importer: Importer) -> Iterator[ImportItem]:
         record = replace(record, entry=replace(record.entry, id=checked_id(given_id)))
     if line.quiet:
         record = replace(record, entry=correct(record.entry, Correction(quiet=True)))
-    yield mark_as_read(record, _fields(line)) if line.label else record
+    if line.label:
+        record = mark_as_read(record, _fields(line))
+    edits = (
+        *edits_of(record.entry, line.episodes or [], ItemKind.EPISODE),
+        *edits_of(record.entry, line.facts or [], None),
+        *edits_of(record.entry, line.commitments or [], ItemKind.COMMITMENT),
+    )
+    yield replace(record, entry=replace(record.entry, item_edits=edits)) if edits else record
 
 
 def _fields(line: JsonLine) -> Correction:

@@ -1,0 +1,145 @@
+"""Works out an entry's items, and keeps its label and commitment in step with them."""
+
+import datetime as dt
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+
+from msgspec.structs import replace
+
+from vestige.core.entries import Entry, ItemEdit
+from vestige.core.items.parsing import parse_item
+from vestige.core.items.voting import overlap, vote_on_items
+from vestige.core.moments import Moment
+from vestige.core.reading.readings import (
+    Care,
+    Commitment,
+    Field,
+    Item,
+    ItemKind,
+    ItemSpan,
+    Label,
+    Lens,
+    LensReading,
+    Reading,
+    Verdict,
+)
+from vestige.core.voice.excerpts import widen_to_clause
+from vestige.core.voice.tasks import is_ordinary_task
+
+
+def lens_items(entry: Entry, lenses: Mapping[Lens, LensReading], voted: Reading) -> list[Item]:
+    """Return the items that the lenses found, with any that only their label or commitment has."""
+    spans = [] if voted.foreign else vote_on_items(lenses)
+    label, commitment = voted.label, voted.commitment
+    named = label.value not in (None, Label.BRAIN_DUMP)
+    if named and not any(span.label is label.value for span, _ in spans):
+        told = _span_of(ItemKind.EPISODE, voted.cue or "", entry.text)
+        spans = [(replace(told, label=label.value), label.verdict), *spans]
+    if commitment.value and not any(span.kind is ItemKind.COMMITMENT for span, _ in spans):
+        told = _span_of(ItemKind.COMMITMENT, commitment.value.quote, entry.text)
+        spans.append((replace(told, name=commitment.value.topic), commitment.verdict))
+    return [parse_item(span, verdict, entry.text, entry.moment) for span, verdict in spans]
+
+
+def dominant_label(label: Field[Label], items: Sequence[Item]) -> Field[Label]:
+    """Return the label of the episode that dominates, which is the voted one if that counts."""
+    episodes = [item for item in items if item.label]
+    counted = [item for item in episodes if item.verdict.counts]
+    if not counted or label.counted not in (None, Label.BRAIN_DUMP):
+        return label
+    lengths = Counter[Label | None]()
+    for item in counted:
+        lengths[item.label] += len(item.quote or "")
+    most = max(counted, key=lambda item: (item.label is label.value, lengths[item.label]))
+    return Field(most.label, most.verdict)
+
+
+def with_edits(items: Iterable[Item], edits: Sequence[ItemEdit], text: str) -> list[Item]:
+    """Lay the user's changes over the lenses' items, and return them in the text's order."""
+    kept = [
+        item
+        for item in items
+        if not any(edit.kind is item.kind and overlap(edit.span, item.span) for edit in edits)
+    ]
+    own = [
+        replace(edit.item, span=edit.span, quote=(edit.span and text[slice(*edit.span)]) or None)
+        for edit in edits
+        if edit.item
+    ]
+    return sorted([*kept, *own], key=lambda item: item.span or (len(text), 0))
+
+
+def with_label(
+    items: Sequence[Item], label: Field[Label], voted: Label | None, moment: Moment
+) -> list[Item]:
+    """Make the episodes bear out a label from the user, the clock or an import.
+
+    The user's label takes the place of the voted one, and their Brain Dump denies every episode.
+    """
+    if label.verdict not in (Verdict.USER, Verdict.CLOCK):
+        return list(items)
+    own = label.verdict is Verdict.USER
+    if label.value in (None, Label.BRAIN_DUMP):
+        return [item for item in items if not item.label or item.verdict is Verdict.USER]
+    same = [item for item in items if item.label is label.value]
+    if any(item.verdict.counts for item in same):
+        return list(items)
+    found = (item for item in items if item.label and item.verdict is not Verdict.USER)
+    mistaken = [item for item in found if own and item.label is voted]
+    replaced = same or mistaken
+    told = replaced[0] if replaced else Item(ItemKind.EPISODE, moment.date, label.verdict)
+    time = told.time
+    if time is None and told.date == moment.date and moment.at:
+        time = dt.time(moment.at.hour, moment.at.minute)
+    episode = replace(told, label=label.value, verdict=label.verdict, time=time)
+    return [episode, *(item for item in items if item not in replaced)]
+
+
+def with_commitments(reading: Reading, items: Sequence[Item], entry: Entry) -> Reading:
+    """Give a reading its items, with the first commitment among them as its own."""
+    edited = any(edit.kind is ItemKind.COMMITMENT for edit in entry.item_edits)
+    field = reading.commitment
+    if field.verdict is Verdict.USER and not edited:
+        items = _with_own_commitment(items, field.value, entry)
+    elif promised := [item for item in items if item.kind is ItemKind.COMMITMENT]:
+        first = max(promised, key=lambda item: item.verdict.counts)
+        vague = field.verdict is Verdict.CONSENSUS_WITH_CONFLICT and not edited
+        said = Commitment(first.quote or entry.text, first.topic)
+        field = Field(said, field.verdict if vague else first.verdict)
+        if not _may_count(first, reading, entry.text):
+            field = reading.commitment if reading.quiet else Field(said, Verdict.CANDIDATE)
+    elif edited:
+        field = Field(None, Verdict.USER)
+    kept = [item for item in items if _may_count(item, reading, entry.text)]
+    if reading.quiet:
+        kept = [replace(item, quote=None) for item in kept]
+    return replace(reading, commitment=field, items=tuple(kept))
+
+
+def _may_count(item: Item, reading: Reading, text: str) -> bool:
+    """Whether an item is safe to keep. In a grave entry, a promise or a dose may be a danger."""
+    if item.kind is ItemKind.COMMITMENT and reading.quiet:
+        return False
+    if item.verdict is Verdict.USER or reading.light:
+        return True
+    if item.kind is ItemKind.COMMITMENT:
+        return is_ordinary_task(widen_to_clause(item.quote, text) or "")
+    return not (item.kind is ItemKind.DOSE and reading.care.value is Care.URGENT)
+
+
+def _with_own_commitment(
+    items: Sequence[Item], said: Commitment | None, entry: Entry
+) -> list[Item]:
+    """Put the user's commitment in the place of the first, or remove them all if there is none."""
+    promised = [item for item in items if item.kind is ItemKind.COMMITMENT]
+    others = [item for item in items if item not in promised]
+    if said is None:
+        return others
+    span = replace(_span_of(ItemKind.COMMITMENT, said.quote, entry.text), name=said.topic)
+    to = next((item.to for item in promised if overlap(item.span, span.span)), None)
+    own = parse_item(replace(span, to=to), Verdict.USER, entry.text, entry.moment)
+    return [*others, own, *(item for item in promised[1:] if not overlap(item.span, own.span))]
+
+
+def _span_of(kind: ItemKind, quote: str, text: str) -> ItemSpan:
+    return ItemSpan(kind, quote, max(text.find(quote), 0))
