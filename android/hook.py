@@ -10,6 +10,11 @@ ANDROID = "http://schemas.android.com/apk/res/android"
 SPECIAL_USE = "Reads the user's diary entries with models that run on the device"
 # adb's shell holds this permission, and an installed app can't ask for it.
 ADB_ONLY = {"exported": "true", "permission": "android.permission.DUMP"}
+GRANTED_ONLY = {
+    "authorities": "org.vestige.app.shared",
+    "exported": "false",
+    "grantUriPermissions": "true",
+}
 UNSEEN = {
     "theme": "@android:style/Theme.NoDisplay",
     "taskAffinity": "",
@@ -48,6 +53,7 @@ def _complete_manifest():
         _add(service, "property", name=subtype, value=SPECIAL_USE)
     _add(application, "activity", name="org.vestige.RecordActivity", exported="false", **UNSEEN)
     _add(application, "activity", name="org.vestige.WorkloadActivity", **ADB_ONLY, **UNSEEN)
+    _add(application, "provider", name="org.vestige.SharedFiles", **GRANTED_ONLY)
     manifest.write(MANIFEST, encoding="utf-8", xml_declaration=True)
 
 

@@ -62,6 +62,9 @@ def test_other_apps_can_open_the_app_and_nothing_else(components):
         adb.STARTER.partition("/")[2]: "android.permission.DUMP",
     }
     assert "org.vestige.RecordActivity" in components
+    shared = components["org.vestige.SharedFiles"]
+    assert shared.get(f"{A}authorities") == f"{adb.APP}.shared"
+    assert shared.get(f"{A}grantUriPermissions") == "true"
 
 
 def test_each_service_has_its_own_process_its_types_and_its_entry_point(components, gradle, packed):

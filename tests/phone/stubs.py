@@ -39,4 +39,4 @@ def _java_type(annotation):
     if array := re.search(r"JavaArray(?:J(\w+)|\[.*?(\w+)\])", text):
         return f"{array[2] or array[1].lower()}[]"
     last = re.sub(r"\[.*", "", text).split(" | ")[-1].rpartition(".")[2]
-    return {"Type": "Class"}.get(last, last)
+    return {"Type": "Class", "str": "Object"}.get(last, last)

@@ -7,6 +7,7 @@ shortcut     the launcher's shortcut has been used. The app takes the file away
 keyboard     how many pixels of the window the soft keyboard covers
 picked       what the system's picker gives. Absent, the user backs out
 opened       written by the app: the page of Android's that it opened last
+shared       written by the app: the file that it gave to the share sheet
 """
 
 import os
@@ -58,3 +59,6 @@ class StagedHandset:
 
     async def pick_to_write(self):
         return self._cue("picked")
+
+    def share(self, file):
+        (self._stage / "shared").write_text(str(file))

@@ -30,6 +30,10 @@ class Stage:
     def cue(self, name, text=""):
         (self.folder / name).write_text(text)
 
+    def told(self, name):
+        """What the app last wrote to its handset under this name, or None."""
+        return (self.folder / name).read_text() if (self.folder / name).exists() else None
+
     def uncue(self, *names):
         for name in names:
             (self.folder / name).unlink()

@@ -97,6 +97,16 @@ def test_a_refused_microphone_and_the_systems_picker(stage):
     assert (stage.folder / "opened").read_text() == "files"
 
 
+def test_an_export_goes_to_the_share_sheet(stage):
+    stage.has_entries("crashed")
+    stage.cue("phone")
+    stage.cue("picked", str(stage.files))
+    app = stage.open()
+    app.tap("Settings", "Your data", "Export to a folder", "Share it")
+    [export] = stage.files.glob("*.zip")
+    app.until(lambda: stage.told("shared") == str(export), "shared the export")
+
+
 @pytest.mark.arrangements("service")
 def test_reading_resumes_after_a_kill_and_goes_on_without_the_app(stage):
     stage.cue("hold-literal")

@@ -25,3 +25,6 @@ def on_a_phone(stage: Stage) -> Scene:
         ("locked-saved", ["Record", "Stop"], "Unlock to read it"),
         ("pin-wrong", ["Unlock", "1", "OK"], "isn't the PIN"),
     )
+    app.tap(*"2468", "OK")
+    stage.cue("picked", str(stage.files))
+    yield from app.steps(("export-share", ["Settings", "Your data", "Export to a"], "Share it"))

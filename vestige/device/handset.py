@@ -1,6 +1,7 @@
 """What the app asks of a phone, beyond what its engine does. A desktop has no handset."""
 
 from enum import Enum, auto
+from pathlib import Path
 from typing import Protocol
 
 
@@ -38,3 +39,6 @@ class Handset(Protocol):
 
     async def pick_to_write(self) -> str | None:
         """Show the folder picker, and return a path. One that can't be written is Refused."""
+
+    def share(self, file: Path) -> None:
+        """Show the share sheet for a file. It must stay in place, since it is read there later."""

@@ -1,6 +1,9 @@
-"""The phone's own dialogs: permission for the microphone, and the system's file picker."""
+"""The phone's own dialogs: permission for the microphone, the file picker and the share sheet."""
 
 from functools import partial
+from pathlib import Path
+
+from kivy.uix.widget import Widget
 
 from vestige.device.handset import Handset, Permission
 from vestige.ui import theme
@@ -40,6 +43,13 @@ async def pick(handset: Handset, shell: Shell, purpose: Purpose) -> str | None:
         return await handset.pick_to_write()
     kind = await _ask_file_or_folder(shell) if purpose is Purpose.DIARY else "file"
     return kind and await handset.pick_to_read(folder=kind == "folder")
+
+
+def share_button(shell: Shell, file: Path) -> Widget | None:
+    """Return a button that gives a file to the share sheet, or None on a desktop."""
+    if not shell.handset:
+        return None
+    return Button(say("phone.files.share"), partial(shell.handset.share, file), wide=True)
 
 
 async def _ask_file_or_folder(shell: Shell) -> str | None:

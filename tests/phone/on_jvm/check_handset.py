@@ -1,6 +1,7 @@
 from urllib.parse import quote
 
 import pytest
+from jnius import autoclass, cast
 
 from vestige.core.errors import Refused
 from vestige.device.android.handset import STORAGE
@@ -78,3 +79,19 @@ async def test_an_export_goes_only_where_a_path_reaches(phone, handset, authorit
     else:
         with pytest.raises(Refused, match="only in Documents and Download"):
             await handset.pick_to_write()
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"), [("日記 #1?.pdf", "application/pdf"), ("odd", "application/octet-stream")]
+)
+def test_a_shared_file_can_be_read_where_it_lies(phone, handset, tmp_path, name, kind):
+    (file := tmp_path / name).write_text("seven b")
+    handset.share(file)
+    sent, provider = phone.started, autoclass("org.vestige.SharedFiles")()
+    assert (sent.getAction(), sent.getType(), sent.getFlags()) == ("send", kind, 1)  # to read
+    address = cast("android.net.Uri", sent.getExtras().getParcelable("stream"))
+    assert address.getAuthority() == "org.vestige.app.shared"
+    row = provider.query(address, ["_size", "_display_name"], None, None, None)
+    assert (row.getLong(0), row.getString(1)) == (7, name)
+    provider.openFile(address, "w")
+    assert list(phone.told) == [f"read {file}"]

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
         def underKeyboard(self) -> int: ...
         def ask(self, permissions: list[str]) -> Future[None]: ...
         def pick(self, intent: Intent) -> Future[str | None]: ...
+        def share(self, path: str) -> None: ...
         def unlock(self, title: str) -> Future[bool]: ...
 
 else:
@@ -117,6 +118,9 @@ class AndroidHandset:
         if volume == "primary":
             return str(Path(Environment.getExternalStorageDirectory().getPath(), inner))
         return str(Path("/storage", volume, inner))
+
+    def share(self, file: Path) -> None:
+        self._activity.share(str(file))
 
     def _may_record(self) -> bool:
         return self._activity.checkSelfPermission(MICROPHONE) == PackageManager.PERMISSION_GRANTED

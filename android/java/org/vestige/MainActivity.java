@@ -82,6 +82,10 @@ public class MainActivity extends PythonActivity {
         picking.complete(result == RESULT_OK && data != null ? data.getDataString() : null);
     }
 
+    public void share(String path) {
+        startActivity(SharedFiles.sheetFor(this, path));
+    }
+
     public Future<Boolean> unlock(String title) {
         CompletableFuture<Boolean> passed = new CompletableFuture<>();
         BiometricPrompt.AuthenticationCallback callback =

@@ -9,6 +9,7 @@ from vestige.api.exchange import Export
 from vestige.core.exports import ExportReport
 from vestige.ui import theme
 from vestige.ui.paths import Purpose, display_path
+from vestige.ui.phone_dialogs import share_button
 from vestige.ui.screens.data.transfer import TransferScreen
 from vestige.ui.theme import Glyph
 from vestige.ui.widgets.layout import Card
@@ -30,7 +31,7 @@ class ExportScreen(TransferScreen[ExportReport, ExportReport]):
         """Return the report as it is: an export needs nothing more looked up."""
         return report
 
-    def account(self, state: ExportReport) -> Iterator[Widget]:
+    def account(self, state: ExportReport) -> Iterator[Widget | None]:
         """Yield how many entries were written, to which file, and a warning that it is private."""
         path = Path(state.path)
         yield Text(say("app_data.export.done", entries=amount(state.entries, "entry")), theme.TITLE)
@@ -41,6 +42,7 @@ class ExportScreen(TransferScreen[ExportReport, ExportReport]):
         )
         warning = say("app_data.export.private"), say("app_data.export.private_about")
         yield notice_card(Glyph.UNLOCKED, *warning)
+        yield share_button(self.shell, path)
         if state.recordings:
             audio = amount(state.recordings, "recording")
             yield Text(say("app_data.export.no_audio", recordings=audio), theme.ASIDE)
