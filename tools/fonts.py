@@ -33,6 +33,12 @@ PACKAGES = (
 ASCENT, DESCENT = 0.96, 0.28  # in ems, and the same in every face so that they can share a line
 SPACE = 0.27  # Vollkorn's own is too narrow for light text on a dark screen
 SANS = [*range(0x20, 0x180), *range(0x2010, 0x2027), 0x2192]  # as in vestige/ui/widgets/text.py
+# The last nine points of the figure 1, from its stem round to its top, and the width that they add.
+FLAG = [
+    (151, 520), (151, 545), (140, 548), (60, 492), (-18, 452),
+    (-40, 478), (-44, 506), (110, 590), (205, 684),
+]  # fmt: skip
+FLAG_ROOM = 70
 # Joiners, variation selectors, skin tones and flag tags: an outline emoji has no use for them.
 UNSEEN = [0x200D, 0xFE0E, 0xFE0F, *range(0x1F3FB, 0x1F400), *range(0xE0020, 0xE0080)]
 
@@ -65,6 +71,7 @@ def _build(unpacked: Path) -> None:
     em = words["head"].unitsPerEm
     have: dict[int, str] = dict(words.getBestCmap())
     words["hmtx"][have[ord(" ")]] = round(SPACE * em), 0
+    _flag_the_one(words)
     _add(words, have, ((code, TTGlyphPen(None).glyph(), 0) for code in UNSEEN))
     _add(words, have, _scaled(font("wqy-microhei.ttc"), em * 0.9, have))
     _add(words, have, _scaled(font("Symbola_hint.ttf"), em, have))
@@ -81,6 +88,17 @@ def _line_up_figures(font: Any) -> None:
     for characters in (each.cmap for each in font["cmap"].tables if each.isUnicode()):
         for code in b"0123456789":
             characters[code] = lining.get(characters[code], characters[code])
+
+
+def _flag_the_one(font: Any) -> None:
+    """Give the figure 1 a long, steep flag. With Vollkorn's own, "111" reads as "lll"."""
+    glyphs = font["glyf"]
+    one = glyphs["one"]
+    points = one.coordinates
+    points[20:] = FLAG
+    points.translate((FLAG_ROOM, 0))
+    one.recalcBounds(glyphs)
+    font["hmtx"]["one"] = font["hmtx"]["one"][0] + FLAG_ROOM + 15, one.xMin
 
 
 def _only(font: Any, characters: list[int]) -> Any:

@@ -112,6 +112,8 @@ class App:
 
         def at_rest():
             thing = self.find(words, nth)
+            if thing and thing["inert"]:
+                return None
             if thing and thing["beyond"]:
                 if thing == self.find(words, nth):  # a new sheet has no place for one frame
                     self.wheel(2 * thing["beyond"])

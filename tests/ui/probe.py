@@ -25,14 +25,16 @@ def look():
     from vestige.ui.widgets.scroll import Scroll
     from vestige.ui.widgets.text import Text
 
-    def things(widget, low, high):
+    def things(widget, low, high, inert=False):
         x, y = widget.to_window(*widget.pos)
         if isinstance(widget, Scroll):
             low, high = max(y, shell.toast.top if shell.toast else 0), y + widget.height
+            inert = widget.inert
         middle = y + widget.height / 2
         place = {
             "x": round(x + widget.width / 2),
             "y": round(Window.height - middle),
+            "inert": inert,
             "size": list(widget.size),
             "beyond": 1 if middle < low + 4 else -1 if middle > high - 4 else 0,
         }
@@ -44,7 +46,7 @@ def look():
             kind = "focus" if widget.focus else "field"
             yield {"kind": kind, "words": widget.text or widget.hint_text, **place}
         for child in reversed(widget.children):
-            yield from things(child, low, high)
+            yield from things(child, low, high, inert)
 
     shell = Window.children[-1]
     return list(things(shell.sheet or shell, 0, Window.height))

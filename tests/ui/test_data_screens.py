@@ -30,8 +30,8 @@ def test_an_entry_is_found_as_it_is_typed_deleted_from_every_screen_and_brought_
     app.write("crashed near the Otters")
     app.sees("Details")
     app.tap("History")
-    app.press("ctrl+f")
-    app.type("otter")
+    app.sees("Search")
+    app.xdotool("key", "--delay", 30, "ctrl+f", *"otter")  # with no wait for the box
     app.sees("2 entries with these words")
     app.sees("near the")
     assert app.find("near the")["marked"] == ["Otters"]

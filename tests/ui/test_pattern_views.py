@@ -1,5 +1,7 @@
 import datetime as dt
 import json
+import os
+import signal
 
 from vestige.api.captures import AddText
 from vestige.api.exchange import Import
@@ -139,3 +141,21 @@ def test_an_old_diary_is_offered_and_looked_back_on_dated_and_read_only(stage):
     app.press("Escape")
     app.sees("An earlier stretch has more")
     assert not stage.ask(ListPatterns(everything=True))
+
+
+def test_cards_from_before_a_change_arent_shown_while_the_list_is_counted_again(stage):
+    bring_in(stage)
+    app = stage.open()
+    app.tap("Patterns")
+    app.sees("8 of 9")
+    app.tap("Capture")
+    app.write("crashed again")
+    app.sees("Details")
+    os.kill(engine := app.engine_pid, signal.SIGSTOP)
+    try:
+        app.tap("Patterns")
+        app.sees("One moment")
+        assert not app.find("8 of 9")
+    finally:
+        os.kill(engine, signal.SIGCONT)
+    app.sees("8 of 9")

@@ -18,6 +18,7 @@ def test_an_entry_that_the_disk_refuses_stays_on_screen_until_there_is_room(stag
     resource.prlimit(app.engine_pid, resource.RLIMIT_FSIZE, any_size)
     app.tap("Save")
     app.until(lambda: [entry.text for entry in stage.entries()] == ["worth keeping"], "saved it")
+    assert not app.find("Can't use the store")
 
 
 def test_damage_that_is_met_in_use_stops_the_app_and_one_tap_recovers(stage):

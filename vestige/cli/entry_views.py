@@ -20,6 +20,9 @@ from vestige.core.search import SearchHit
 from vestige.wording import amount, say
 
 EXCERPT = 240
+ONE_LINE_WIDTH = (
+    72  # columns; with fewer, an entry's id, time and label leave no room for its words
+)
 
 Row = tuple[RenderableType, ...]
 
@@ -66,17 +69,18 @@ def with_lenses(entry: Entry, today: dt.date) -> RenderableType:
 
 
 def history(entries: Sequence[Entry], today: dt.date) -> RenderableType:
-    """Return a list with one line for each entry, grouped by day."""
-    lines = []
+    """Return a list of entries by day: a line for each, or two in a narrow terminal."""
+    lines, width = [], console().width
     for date, same_day in groupby(entries, lambda entry: entry.moment.date):
         lines.append(text(day(date, today), "bold"))
         for entry in same_day:
             label = _label(entry)
             label.pad_right(max(0, 15 - label.cell_len))
             parts = (short_id(entry.id), text(f"{_clock(entry.moment):5}"), label)
-            line = Text("  ").join((Text(), *parts, Text(one_line(entry.text[:200]))))
-            line.truncate(console().width, overflow="ellipsis")
-            lines.append(line)
+            head, words = Text("  ").join((Text(), *parts)), Text(f"  {one_line(entry.text[:200])}")
+            lines += [head + words] if width >= ONE_LINE_WIDTH else [head, words]
+    for line in lines:
+        line.truncate(width, overflow="ellipsis")
     return Group(*lines)
 
 

@@ -5,10 +5,12 @@ from collections import OrderedDict
 import trio
 
 from vestige.api.events import (
+    ChangedElsewhere,
     EntryChanged,
     Event,
     FetchingModel,
     LensFinished,
+    PatternsChanged,
     RecordingEnded,
     Stage,
     Stalled,
@@ -28,6 +30,7 @@ class EngineProgress:
         self.fetching: FetchProgress | None = None
         self.download: trio.CancelScope | None = None
         self.download_trouble: str | None = None
+        self.changes = 0  # how many events have outdated what was counted before them
         self._finished: OrderedDict[str, frozenset[Lens]] = OrderedDict()
 
     def lenses_finished(self, entry: str) -> frozenset[Lens]:
@@ -40,6 +43,7 @@ class EngineProgress:
 
     def note(self, event: Event) -> None:
         """Update the progress from one engine event."""
+        self.changes += isinstance(event, (EntryChanged, PatternsChanged, ChangedElsewhere))
         match event:
             case LensFinished(lens, entries):
                 self.stalls.pop(Stage.READING, None)

@@ -51,6 +51,7 @@ class Screen(View):
             nonlocal acting
             if not acting:
                 acting = True
+                self.shell.dismiss_error()
                 try:
                     await work(*values)
                 finally:
@@ -103,7 +104,11 @@ class Page(Screen, Generic[State]):
         self.refresh_soon()
 
     def forget(self, deleted: EntriesDeleted) -> None:
-        """Blank the page, since it may quote a deleted entry. The scroll position is kept."""
+        """Blank the page, since it may quote a deleted entry."""
+        self.blank()
+
+    def blank(self) -> None:
+        """Show nothing until the next refresh, keeping the scroll position."""
         self._drawn = []
         self.scroll.hold(Widget(size_hint_y=None, height=self.scroll.content.height))
 
@@ -112,16 +117,15 @@ class Page(Screen, Generic[State]):
         try:
             with if_slow(self._say_loading):
                 state = await self.fetch()
+                if self._drawn != [state]:
+                    await self._build(self.draw(state))
+                    self._drawn = [state]
         except VestigeError as error:
             self._drawn = []
             again = Button(say("app.try_again"), self.refresh_soon)
             self.scroll.hold(
                 content(empty_state(say("app.cannot_show"), error_message(error), again))
             )
-            return
-        if self._drawn != [state]:
-            await self._build(self.draw(state))
-            self._drawn = [state]
 
     async def _build(self, widgets: Iterable[Widget | None]) -> None:
         """Lay the widgets out over several frames, and then show them all at once.

@@ -60,6 +60,7 @@ class Shell(FloatLayout):
         self.picker, self.handset = picker, handset
         self.engine, self.tabs, self.progress = engine, tabs, EngineProgress()
         self.toast: Toast | None = None
+        self._error: Toast | None = None
         self.sheet: Sheet | None = None
         self._nursery, self._entry_screen = nursery, entry_screen
         self._system_scale = Metrics.fontscale
@@ -188,7 +189,17 @@ class Shell(FloatLayout):
         try:
             yield
         except VestigeError as error:
-            self.show_toast(error_message(error))
+            self.show_error(error_message(error))
+
+    def show_error(self, line: str) -> None:
+        """Show a toast that says what failed. It goes as soon as the user tries something."""
+        self.show_toast(line)
+        self._error = self.toast
+
+    def dismiss_error(self) -> None:
+        """Remove the toast if it tells of a failure."""
+        if self.toast is self._error:
+            self.dismiss_toast()
 
     def show_toast(self, line: str, undo: Action | None = None) -> None:
         """Show a brief message at the foot of the screen, with an optional Undo button."""
@@ -253,6 +264,7 @@ class Shell(FloatLayout):
         self._tab_bar.hold(
             [divider(), Row(*map(self._tab_button, self.tabs))] if self.on_a_tab else []
         )
+        self.screen.arrived()
         self._restart_refreshing()
 
     def _lift_toast(self, *_: object) -> None:

@@ -44,6 +44,9 @@ class View(Column):
         """Handle the back button, and return whether it was used. If not, the view is closed."""
         return False
 
+    def arrived(self) -> None:
+        """Get ready on coming into sight. Unlike a refresh, this is before the next key or tap."""
+
     def left(self) -> None:
         """Clean up when another view takes this one's place."""
 

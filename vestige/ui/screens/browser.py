@@ -176,9 +176,10 @@ class BrowserScreen(Screen):
     def _choose(self, path: Path) -> None:
         """Close the browser with this path as its answer, unless its name isn't valid Unicode."""
         if str(path).encode(errors="replace") != os.fsencode(path):  # no call could carry it
-            self.shell.show_toast(say("app_data.browser.bad_name"))
+            self.shell.show_error(say("app_data.browser.bad_name"))
             return
         self.chosen = str(path)
+        self.shell.dismiss_error()
         self.shell.close(self)
 
 

@@ -37,6 +37,7 @@ class Scroll(Widget):
         self.add_widget(self._frame)
         self.bind(pos=self._place, size=self._place, offset=self._place)
         self.content = Widget(height=0)
+        self.inert = False  # while it is, the content scrolls but takes no taps
         if content is not None:
             self.hold(content)
 
@@ -88,7 +89,7 @@ class Scroll(Widget):
         coasting = abs(self._motion.velocity) > dp(100)
         self._motion.velocity = 0
         touch.grab(self)
-        return coasting or super().on_touch_down(touch) or True
+        return coasting or self.inert or super().on_touch_down(touch) or True
 
     def on_touch_move(self, touch: Any) -> bool:
         """Scroll with the finger, once it has moved too far to be a tap."""

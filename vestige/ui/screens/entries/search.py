@@ -56,10 +56,14 @@ class SearchScreen(Page[_SearchState | None]):
         self.shortcuts = {"ctrl+f": self._focus}
         self._filter(wanted)
 
-    async def refresh(self) -> None:
-        """Run the search, which further typing can cancel, and show its count."""
+    def arrived(self) -> None:
+        """Put the cursor in an empty box at once, so that no key is lost."""
         if not self._field.text:
             self._focus()
+
+    async def refresh(self) -> None:
+        """Run the search, which further typing can cancel, and show its count."""
+        self.arrived()  # a tap on Clear takes the focus away
         self._searching = trio.CancelScope()
         with self._searching:
             await super().refresh()

@@ -1,6 +1,7 @@
 """A page of counts. It says which day they are as of, and how many entries they still lack."""
 
 import datetime as dt
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 import trio
@@ -16,7 +17,7 @@ from vestige.ui.phrasing import today
 from vestige.ui.screen import Page, State
 from vestige.ui.shell import Shell
 from vestige.ui.theme import Glyph
-from vestige.ui.widgets.controls import PRESSED_OPACITY
+from vestige.ui.widgets.controls import PRESSED_OPACITY, Action
 from vestige.ui.widgets.layout import Column, Row, at_top, paint
 from vestige.ui.widgets.text import Icon, Text
 from vestige.wording import amount, say
@@ -36,6 +37,7 @@ class DatedPage(Page[State]):
         super().__init__(shell)
         self.then, self.as_of = then, then.isoformat() if then else None
         self._waiting, self._waiting_line = 0, Column()
+        self._counted_at = shell.progress.changes
         self._entry_changed = Clock.create_trigger(self._follow_queue, QUEUE_SECONDS)
 
     @property
@@ -53,12 +55,28 @@ class DatedPage(Page[State]):
         if isinstance(event, EntryChanged):
             self._entry_changed()
 
+    def arrived(self) -> None:
+        """Blank the page if the diary changed out of its sight, so that no old card is tapped."""
+        if self._counted_at != self.shell.progress.changes:
+            self.blank()
+
     async def refresh(self) -> None:
         """Refresh the page and its number of unread entries together."""
+        changes = self.shell.progress.changes
         async with trio.open_nursery() as nursery:
             nursery.start_soon(self._count_waiting)
             await super().refresh()
-        self.scroll.content.opacity = 1
+        self._counted_at = changes
+        self.scroll.content.opacity, self.scroll.inert = 1, False
+
+    def task_action(self, work: Callable[..., Awaitable[object]], *values: object) -> Action:
+        """As a screen's, but the page takes no tap until it shows the result: cards may move."""
+
+        async def held_still() -> None:
+            self.scroll.content.opacity, self.scroll.inert = PRESSED_OPACITY, True
+            await work(*values)
+
+        return super().task_action(held_still)
 
     def dim_and_refresh(self) -> None:
         """Dim the page and refresh it, after the user has chosen something else to see."""

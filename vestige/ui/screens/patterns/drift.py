@@ -30,7 +30,9 @@ class DriftScreen(DatedPage[list[Drift]]):
 
     def __init__(self, shell: Shell, then: dt.date | None) -> None:
         super().__init__(shell, then)
-        self.head(self.back_bar(say("app_patterns.drift.title")))
+        about = Text(say("app_patterns.drift.about"), theme.ASIDE)
+        bar = self.back_bar(say("app_patterns.drift.title"))
+        self.head(Column(bar, Column(about, pad=(theme.MARGIN, 0, theme.MARGIN, theme.GAP))))
 
     async def fetch(self) -> list[Drift]:
         """Load the families of words that have been used."""
@@ -42,7 +44,6 @@ class DriftScreen(DatedPage[list[Drift]]):
             about = say("app_patterns.drift.empty_about", entries=amount(ENOUGH_WORDS, "entry"))
             yield empty_state(say("app_patterns.drift.empty"), about)
             return
-        yield Text(say("app_patterns.drift.about"), theme.ASIDE)
         yield from map(self._card, drifts)
 
     def _card(self, drift: Drift) -> Widget:
