@@ -2,7 +2,7 @@ import pytest
 
 from vestige.core.errors import Refused
 from vestige.core.lessons import SameTags
-from vestige.features.learning.rules.absence import are_opposites
+from vestige.core.tags.absence import are_opposites
 from vestige.features.learning.rules.advice import _matching_advice
 from vestige.features.learning.rules.review import Rewording, reworded
 

@@ -167,9 +167,9 @@ def _fields(entry: Entry) -> Iterator[Row]:
         )
     if kept.counted_tags:
         yours = kept.tags if kept.tags.verdict is Verdict.USER else None
-        yield row("tags", ", ".join(tag.name for tag in kept.counted_tags), yours)
+        yield row("tags", ", ".join(tag.shown for tag in kept.counted_tags), yours)
     if kept.candidate_tags:
-        yield row("maybe", ", ".join(tag.name for tag in kept.candidate_tags))
+        yield row("maybe", ", ".join(tag.shown for tag in kept.candidate_tags))
     if kept.tone.value:
         yield row("tone", kept.tone.value, kept.tone if kept.tone.verdict is Verdict.USER else None)
     if kept.commitment.value:

@@ -17,6 +17,7 @@ from vestige.cli.commands import (
     models,
     patterns,
     settings,
+    tags,
 )
 from vestige.cli.session import json_option
 from vestige.cli.terminal import guard_stdout, print_hint
@@ -33,6 +34,7 @@ AREAS = (
     finding,
     entries,
     patterns,
+    tags,
     counts,
     learning,
     activity,

@@ -97,6 +97,20 @@ def engine_command(duty: Duty = Duty.NONE) -> Callable[[Command], Callable[..., 
     return decorate
 
 
+def unless_subcommand(work: Command) -> Callable[..., None]:
+    """Make an engine command that a group runs only when it is given no subcommand."""
+    run = engine_command()(work)
+
+    @wraps(run)
+    def run_alone(**options: object) -> None:
+        context = click.get_current_context()
+        context.find_root().params["as_json"] |= options["as_json"]
+        if context.invoked_subcommand is None:
+            run(**options)
+
+    return run_alone
+
+
 async def fetch_models(
     engine: Engine, *, speech: bool, search: bool = False, profile: str | None = None
 ) -> None:

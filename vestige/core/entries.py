@@ -21,6 +21,7 @@ from vestige.core.reading.readings import (
     Span,
     Verdict,
 )
+from vestige.core.tags.rules import TagRule
 from vestige.wording import say
 
 MAX_CHARACTERS = 100_000
@@ -177,6 +178,7 @@ class DeletedEntry(Struct, frozen=True):
     batch: int | None
     turn: int | None
     learned: tuple[LedgerLine, ...] = ()  # the words that left the ledger with it
+    tag_rules: tuple[TagRule, ...] = ()  # as they stood, if words left them too
 
 
 def new_id() -> str:

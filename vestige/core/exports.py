@@ -9,6 +9,7 @@ from vestige.core.ledger import LedgerLine
 from vestige.core.patterns.lifecycle import Lifecycle
 from vestige.core.patterns.pattern import Pattern
 from vestige.core.settings import Settings
+from vestige.core.tags.rules import TagRule
 
 ACTIVITY_FILE = "activity.json"
 LOCAL_SETTINGS = ("welcomed",)  # these describe a device, not a diary, and don't travel
@@ -29,6 +30,7 @@ class ExportMetadata(Struct, frozen=True):
     undo: list[PatternUndo]
     tombstones: list[str]
     ledger: list[LedgerLine] = []
+    tag_rules: list[TagRule] = []
 
 
 class ExportSnapshot(Struct, frozen=True):

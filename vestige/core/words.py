@@ -3,10 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Set
-from functools import lru_cache
+from functools import cache, lru_cache
+
+from vestige.wording import lookup
 
 _POSSESSIVE = re.compile(r"['’]s\b")
 _WORD = re.compile(r"[^\s\-_/\\.,;:!?()\[\]{}<>\"“”‘—–…*|]+")
+_RATIO = re.compile(r"(?<=\d):(?=\d)")
 _PLURAL = re.compile(r"(?<=ss|sh|ch|zz)es?$|(?<=x)es$|(?<=..[^su])s$")
 
 
@@ -31,12 +34,24 @@ def stem(text: str) -> str:
     return "-".join(EnglishStemmer().stemWords(words(text)))
 
 
+def tag_name(text: str) -> str:
+    """Normalise a tag that the user typed. It is `kebab`, except that "1:1" keeps its colon."""
+    return ":".join(map(kebab, _RATIO.split(text)))
+
+
+@lru_cache(maxsize=1 << 14)
 def tag_key(tag: str) -> str:
     """Return a key that a tag's spellings share, such as "stand-up", "standups" and "standup".
 
     It is stricter than a stem on purpose. Across a diary, "training" is not "train".
     """
-    return re.sub("ie$", "y", _PLURAL.sub("", "".join(words(tag))))
+    return re.sub("ie$", "y", _PLURAL.sub("", tag_name(tag).replace("-", "")))
+
+
+@cache
+def word_list(name: str) -> frozenset[str]:
+    """Return one of the named lists of words in `phrases.toml`."""
+    return frozenset(lookup(f"phrases.{name}").split())
 
 
 def jaccard(ours: Set[str], theirs: Set[str]) -> float:

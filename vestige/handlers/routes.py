@@ -53,6 +53,7 @@ from vestige.api.patterns import (
     Undo,
 )
 from vestige.api.search import Search
+from vestige.api.tags import CountMentions, DefineTag, ListTags, MergeTags, UndoTagChange
 from vestige.api.upkeep import GetModels, GetSettings, RefreshCopies, SetSetting
 from vestige.api.waiting import AwaitReading, AwaitTranscript, CatchUp, GetQueue
 from vestige.handlers import (
@@ -70,6 +71,7 @@ from vestige.handlers import (
     patterns,
     search,
     settings,
+    tags,
     waiting,
 )
 from vestige.handlers.registry import Route
@@ -142,6 +144,12 @@ Route(Search).to(search.search_entries)
 
 Route(GetSettings).to(settings.get_settings)
 Route(SetSetting).to(settings.set_setting)
+
+Route(ListTags).to(tags.list_tags)
+Route(MergeTags).to(tags.merge_tags)
+Route(DefineTag).to(tags.define_tag)
+Route(CountMentions).to(tags.count_mentions)
+Route(UndoTagChange).to(tags.undo_tag_change)
 
 Route(GetQueue).to(waiting.get_queue)
 Route(AwaitTranscript).to(waiting.await_transcript)

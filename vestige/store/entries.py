@@ -1,6 +1,6 @@
 """Saving entries, and finding them again."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import msgspec
 from aiosqlite import Connection
@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from vestige.core.entries import Entry, Status
 from vestige.core.reading.care import without_banter
+from vestige.core.reading.readings import Reading
 from vestige.core.search import Filter
 from vestige.core.words import tag_key
 from vestige.store import indexes
@@ -81,12 +82,17 @@ async def save(db: Connection, entries: Sequence[Entry]) -> None:
                label = excluded.label, body = excluded.body""",
         [_row(entry) for entry in entries],
     )
-    await db.execute(f"DELETE FROM tags WHERE entry {IN_LIST}", [pack([e.id for e in entries])])
-    await db.executemany(
-        "INSERT OR IGNORE INTO tags VALUES (?, ?, ?, ?)",
-        [row for entry in entries for row in _tag_rows(entry)],
-    )
+    await index_tags(db, {entry.id: entry.reading for entry in entries})
     await indexes.note_texts(db, entries)
+
+
+async def index_tags(db: Connection, readings: Mapping[str, Reading]) -> None:
+    """Replace the tags table's rows for these readings, which are keyed by their entries' ids."""
+    await db.execute(f"DELETE FROM tags WHERE entry {IN_LIST}", [pack(list(readings))])
+    await db.executemany(
+        "INSERT OR IGNORE INTO tags VALUES (?, ?, ?, ?, ?, ?)",
+        [(id_, *row, read.quiet) for id_, read in readings.items() for row in _tag_rows(read)],
+    )
 
 
 def _row(entry: Entry) -> tuple[object, ...]:
@@ -97,10 +103,10 @@ def _row(entry: Entry) -> tuple[object, ...]:
     return entry.id, moment.instant, moment.date.isoformat(), entry.status, label, pack(entry)
 
 
-def _tag_rows(entry: Entry) -> Iterator[tuple[str, str, str, bool]]:
-    """Yield an entry's rows for the tags table."""
-    for tag in entry.reading.tags.value or ():
-        yield entry.id, tag_key(tag.name), tag.name, tag.verdict.counts
-    commitment = entry.reading.commitment.value
+def _tag_rows(reading: Reading) -> Iterator[tuple[str, str, bool, str | None]]:
+    """Yield the key, name, standing and spelling of each of a reading's tags."""
+    for tag in reading.tags.value or ():
+        yield tag_key(tag.name), tag.name, tag.verdict.counts, tag.written
+    commitment = reading.commitment.value
     if commitment and commitment.topic:  # listed so that topics are spelled one way too
-        yield entry.id, tag_key(commitment.topic), commitment.topic, False
+        yield tag_key(commitment.topic), commitment.topic, False, None

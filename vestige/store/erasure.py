@@ -12,7 +12,7 @@ from vestige.core.entries import DeletedEntry, Entry
 from vestige.core.errors import StoreTrouble
 from vestige.core.ledger import LedgerLine
 from vestige.features import seams
-from vestige.store import entries, matching, patterns, readings
+from vestige.store import entries, matching, patterns, readings, tags
 from vestige.store.database import Store
 from vestige.store.files import Damaged
 from vestige.store.integrity import backups
@@ -35,9 +35,10 @@ async def delete(db: Connection, prefix: str, now: dt.datetime) -> DeletedEntry:
     entry = await entries.find(db, prefix)
     query = "SELECT source, batch, turn FROM entries WHERE id = ?"
     [(source, batch, turn)] = await rows(db, query, entry.id)
-    return DeletedEntry(
-        entry, source, batch, turn, await forget(db, [entry.id], now, tombstones=True)
-    )
+    rules = await tags.load_rules(db)
+    learned = await forget(db, [entry.id], now, tombstones=True)
+    changed = tuple(rules) if rules != await tags.load_rules(db) else ()
+    return DeletedEntry(entry, source, batch, turn, learned, changed)
 
 
 async def undelete(db: Connection, deleted: DeletedEntry, now: dt.datetime) -> Entry:
@@ -52,6 +53,7 @@ async def undelete(db: Connection, deleted: DeletedEntry, now: dt.datetime) -> E
             "UPDATE OR IGNORE entries SET source = ?, batch = ?, turn = ? WHERE id = ?",
             [deleted.source, deleted.batch, deleted.turn, entry.id],
         )
+        await tags.restore_rules(db, deleted.tag_rules)
         await seams.undo_forget_entries(db, deleted.learned, readings.save)
         await matching.match(db, now)
     return await entries.find(db, entry.id)
@@ -62,6 +64,7 @@ async def forget(
 ) -> tuple[LedgerLine, ...]:
     """Take entries out of every table. `scrub` must follow, and is owed until it has."""
     listed, learned = pack(ids), await seams.forget_entries(db, ids, now, readings.save)
+    await tags.forget_entries(db, ids)
     if tombstones:
         named = await rows(db, f"SELECT id, source FROM entries WHERE id {IN_LIST}", listed)
         marks = [[tombstone_hash(name)] for names in named for name in names if name]
@@ -76,10 +79,11 @@ async def forget(
     return learned
 
 
-async def forget_old_words(db: Connection, entry_id: str, now: dt.datetime) -> None:
+async def forget_old_words(db: Connection, old: Entry, now: dt.datetime) -> None:
     """After an edit: drop the patterns and rules that only the old text held."""
     await seams.forget_entries(db, (), now, readings.save)
-    await patterns.forget(db, [entry_id], now)
+    await tags.forget_words(db, [tags.TaggedEntry(old.id, old.text, old.reading)], ())
+    await patterns.forget(db, [old.id], now)
     await owe_scrub_for_change(db)
 
 

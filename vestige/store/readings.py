@@ -11,10 +11,12 @@ from vestige.core.reading.care import without_banter
 from vestige.core.reading.corrections import final_reading, without_flag
 from vestige.core.reading.readings import FlagKind, Label, Reading
 from vestige.core.reading.spelling import keys_in, respell
+from vestige.core.tags.rules import apply_rules
+from vestige.core.tags.spelling import with_written_tags
 from vestige.core.voice.observations import observe_again
 from vestige.core.words import tag_key
 from vestige.features import seams
-from vestige.store import entries, settings
+from vestige.store import entries, settings, tags
 from vestige.store.sql import IN_LIST, pack, rows, scalar
 
 
@@ -23,12 +25,13 @@ async def final_readings(db: Connection, batch: Sequence[Entry]) -> list[Reading
     hours = (await settings.load(db)).small_hours
     readings = [final_reading(entry, hours) for entry in batch]
     spellings = await _spellings(db, readings, batch)
-    concluded = []
+    rules, concluded = await tags.load_rules(db), []
     for entry, reading in zip(batch, readings, strict=True):
         doubted = any(flag.kind is FlagKind.UNSUPPORTED_RECURRENCE for flag in reading.flags)
         if doubted and await _happened_before(db, entry, reading):
             reading = without_flag(reading, FlagKind.UNSUPPORTED_RECURRENCE)
-        concluded.append(respell(reading, spellings))
+        reading = with_written_tags(respell(reading, spellings), entry.text)
+        concluded.append(apply_rules(reading, entry.text, rules))
     return concluded
 
 

@@ -64,7 +64,7 @@ async def edit(
     if entry.text != old.text:  # the follow-up may quote words that are gone
         await queue.enqueue(db, [replace(entry, follow_up=None, cut_off=False)])
         if old.text not in entry.text:
-            await erasure.forget_old_words(db, entry.id, now)
+            await erasure.forget_old_words(db, old, now)
         return await entries.find(db, entry.id)
     return await _save_and_match(db, entry, now)
 

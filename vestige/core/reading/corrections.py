@@ -28,12 +28,12 @@ from vestige.core.reading.readings import (
     Verdict,
 )
 from vestige.core.settings import SmallHours, parse_choice
-from vestige.core.words import kebab, stem, tag_key, words
+from vestige.core.tags.rules import MAX_NAME, without_rules
+from vestige.core.words import stem, tag_key, tag_name, words
 
 T = TypeVar("T")
 
 MAX_TAGS = 50
-MAX_NAME = 80
 
 
 class Correction(Struct, frozen=True, omit_defaults=True):
@@ -90,7 +90,9 @@ def correct(entry: Entry, correction: Correction) -> Entry:
     if (label := correction.label) is not None:
         changes["label"] = parse_choice(Label, label) if label.strip() else None
     if correction.tags is not None:
-        changes["tags"] = _parse_tags(correction.tags, correction.state_tags, reading)
+        reading = _with_own_tags(
+            reading, _parse_tags(correction.tags, correction.state_tags, reading)
+        )
     if (tone := correction.tone) is not None:
         if len(tone.split()) > 1:
             raise Refused("errors.long_tone", tone=tone)
@@ -110,7 +112,7 @@ def confirm(entry: Entry) -> Entry:
     def settled(field: Field[T]) -> Field[T]:
         return Field(field.value, Verdict.USER) if field.verdict is Verdict.CANDIDATE else field
 
-    reading = entry.reading
+    reading = without_rules(entry.reading)
     tags = reading.tags
     if reading.candidate_tags:
         tags = Field(
@@ -132,7 +134,7 @@ def final_reading(entry: Entry, hours: SmallHours | None) -> Reading:
     voted = resolve(entry.text, lenses) if lenses else Reading()
     items = settling.lens_items(entry, lenses, voted)
     voted = replace(voted, label=settling.dominant_label(voted.label, items))
-    old = entry.reading
+    old = without_rules(entry.reading)
     own = {
         name: field
         for name in ("label", "tags", "tone", "commitment")
@@ -141,6 +143,7 @@ def final_reading(entry: Entry, hours: SmallHours | None) -> Reading:
     if old.commitment.value and old.commitment.value.quote not in entry.text:
         own.pop("commitment", None)  # its words were edited away
     reading = replace(voted, care=final_care(entry, voted.care.value), **own)
+    reading = replace(reading, declined_tags=old.declined_tags)
     if "label" in own and reading.label.value != voted.label.value:
         reading = replace(reading, cue=None)  # it shows another label
     if "commitment" in own:
@@ -195,7 +198,7 @@ def _parse_name(text: str) -> str:
     """Normalise a typed tag, tone or topic, refusing one that is too long."""
     if len(text) > MAX_NAME:
         raise Refused("errors.long_name", start=text[:20], limit=MAX_NAME)
-    return kebab(text)
+    return tag_name(text)
 
 
 def _parse_tags(
@@ -207,10 +210,27 @@ def _parse_tags(
     known = [tag.name for tag in reading.tags.value or () if tag.state]
     state_keys = {tag_key(name) for name in (*states, *known)}
     tags: dict[str, Tag] = {}
-    for name in filter(None, map(_parse_name, (*names, *states))):
-        key = tag_key(name)
-        tags.setdefault(key, Tag(name, Verdict.USER, key in state_keys))
+    for typed in (*names, *states):
+        if name := _parse_name(typed):
+            key, written = tag_key(name), " ".join(typed.split()).lstrip("#@")
+            plain = written == name or not written.isprintable()
+            tags.setdefault(
+                key, Tag(name, Verdict.USER, key in state_keys, None if plain else written)
+            )
     return tuple(tags.values())
+
+
+def _with_own_tags(reading: Reading, typed: tuple[Tag, ...]) -> Reading:
+    """Give a reading the user's tags. One that a rule gave it, and they left out, stays off."""
+    had = {tag_key(tag.name) for tag in without_rules(reading).tags.value or ()}
+    given = {tag_key(tag.name) for tag in reading.counted_tags} - had
+    declined = (given | {*reading.declined_tags}) - {tag_key(tag.name) for tag in typed}
+    return replace(
+        reading,
+        tags=Field(typed, Verdict.USER),
+        tags_before_rules=None,
+        declined_tags=tuple(sorted(declined)),
+    )
 
 
 def _parse_commitment(entry: Entry, correction: Correction) -> Commitment | None:

@@ -193,6 +193,12 @@ class Tag(Struct, frozen=True, omit_defaults=True, gc=False):
     name: str
     verdict: Verdict
     state: bool = False
+    written: str | None = None  # as its entry spells it, or else as the user typed it
+
+    @property
+    def shown(self) -> str:
+        """The tag as the user sees it."""
+        return self.written or self.name.replace("-", " ")
 
 
 class Item(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -227,6 +233,8 @@ class Reading(Struct, frozen=True, gc=False):
     fact: Fact | None = None
     care: Field[Care] = Field()
     foreign: bool = False
+    tags_before_rules: Field[tuple[Tag, ...]] | None = None  # if the user's rules changed them
+    declined_tags: tuple[str, ...] = ()  # keys of tags that a rule gave, and the user took off
     items: tuple[Item, ...] = ()
 
     @property

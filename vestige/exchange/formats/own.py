@@ -16,6 +16,7 @@ from vestige.core.patterns.lifecycle import Lifecycle, PatternState
 from vestige.core.patterns.pattern import Pattern
 from vestige.core.patterns.window import BLOCKS, WEEKDAYS
 from vestige.core.settings import Settings
+from vestige.core.tags.rules import TagRule, checked_rule
 from vestige.exchange.archive import FORMAT, VERSION
 from vestige.exchange.bundle import BundleFile, Unreadable
 from vestige.exchange.records import Importer, ImportItem, field, read_each
@@ -62,6 +63,7 @@ def read(file: BundleFile, importer: Importer) -> Iterator[ImportItem]:
         raise Unreadable("imports.why.newer", version=version)
     patterns: list[Pattern] = []
     ledger: list[LedgerLine] = []
+    tag_rules: list[TagRule] = []
 
     def collect(pattern: Pattern) -> Iterator[ImportItem]:
         patterns.append(_checked_pattern(pattern))
@@ -71,9 +73,15 @@ def read(file: BundleFile, importer: Importer) -> Iterator[ImportItem]:
         ledger.append(checked_line(line))
         return iter(())
 
+    def tag_by(rule: TagRule) -> Iterator[ImportItem]:
+        checked_id(rule.id)
+        tag_rules.append(checked_rule(rule))
+        return iter(())
+
     yield from read_each(file, "entries", ExportedEntry, _read_entry)
     yield from read_each(file, "patterns", Pattern, collect, "pattern")
     yield from read_each(file, "ledger", LedgerLine, chain, "ledger")
+    yield from read_each(file, "tag_rules", TagRule, tag_by, "tag_rule")
     ids = {pattern.id for pattern in patterns}
     undo = [
         u
@@ -84,7 +92,7 @@ def read(file: BundleFile, importer: Importer) -> Iterator[ImportItem]:
     if settings and (hours := settings.small_hours) and (hours.first.tzinfo or hours.last.tzinfo):
         raise Unreadable("errors.bad_hours", text=f"{hours.first}-{hours.last}")
     tombstones = field(file, "tombstones", list[Mark], [])
-    yield ExportMetadata(settings, patterns, undo, tombstones, ledger=ledger)
+    yield ExportMetadata(settings, patterns, undo, tombstones, ledger=ledger, tag_rules=tag_rules)
 
 
 def _read_entry(record: ExportedEntry) -> Iterator[ImportItem]:

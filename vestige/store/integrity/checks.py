@@ -12,13 +12,20 @@ from vestige.core.entries import Entry, Recording
 from vestige.core.errors import StoreTrouble
 from vestige.core.patterns.pattern import Pattern
 from vestige.core.settings import Settings
+from vestige.core.tags.rules import TagRule
 from vestige.store.files import BUSY_SECONDS, Damaged
 from vestige.store.migrations import APPLICATION_ID, MIGRATIONS
 
 IN_MEMORY = (
     "PRAGMA journal_mode = MEMORY; PRAGMA temp_store = MEMORY;"  # for a copy: no other files
 )
-RECORDS = {"entries": Entry, "recordings": Recording, "patterns": Pattern, "settings": Settings}
+RECORDS = {
+    "entries": Entry,
+    "recordings": Recording,
+    "patterns": Pattern,
+    "settings": Settings,
+    "tag_rules": TagRule,
+}
 
 
 @contextmanager

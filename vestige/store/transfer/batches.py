@@ -17,8 +17,10 @@ from vestige.core.patterns.pattern import Pattern, Standing
 from vestige.core.patterns.window import EntrySummary, EntryWindow
 from vestige.core.settings import Settings, SmallHours
 from vestige.features import seams
-from vestige.store import erasure, matching, patterns, readings, settings
+from vestige.store import erasure, matching, patterns, readings, settings, tags
 from vestige.store.sql import IN_LIST, column, pack, records, rows, scalar
+
+_ADDED_ANY = "SELECT 1 FROM entries WHERE batch = ? LIMIT 1"
 
 
 class Batch(Struct, frozen=True):
@@ -30,6 +32,7 @@ class Batch(Struct, frozen=True):
     undo_records: int = 0
     tombstones: list[str] = []
     learned: list[str] = []  # the ledger's records whose words it brought
+    tag_rules: list[str] = []
 
 
 class ImportInProgress(Struct, frozen=True):
@@ -82,6 +85,9 @@ async def finish(
         batch = replace(batch, tombstones=await _add_tombstones(db, marks))
         lines = [line for belongings in brought for line in belongings.ledger]
         batch = replace(batch, learned=await seams.restore_ledger(db, lines, now, readings.save))
+        if not begun.merging or await scalar(db, _ADDED_ANY, begun.number):
+            rules = [rule for belongings in brought for rule in belongings.tag_rules]
+            batch = replace(batch, tag_rules=await tags.import_rules(db, rules, left_out))
         await _unlink(db, begun.number, left_out)
     if offered and left_out:  # its patterns may hold the words of an entry that was deleted here
         cited = {entry_id for pattern in offered for entry_id in pattern.entries}
@@ -120,6 +126,7 @@ async def undo(db: Connection, now: dt.datetime) -> tuple[PastImport, list[str]]
         was, given = batch.lives[pattern.id]
         if pattern.life == given:
             await patterns.save(db, [replace(pattern, life=was)])
+    await tags.remove_rules(db, batch.tag_rules)
     await seams.undo_restore_ledger(db, batch.learned, now, readings.save)
     await erasure.forget(db, ids, now, tombstones=False)
     return past, ids

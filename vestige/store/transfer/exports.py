@@ -12,7 +12,7 @@ from vestige.core.exports import ExportMetadata, ExportSnapshot, PatternUndo
 from vestige.core.imports import QueuePosition
 from vestige.core.patterns.pattern import Pattern
 from vestige.features import seams
-from vestige.store import settings
+from vestige.store import settings, tags
 from vestige.store.erasure import tombstone_hash
 from vestige.store.sql import column, records, rows, scalar
 from vestige.store.transfer.batches import live_entry_hashes
@@ -54,6 +54,7 @@ async def snapshot(db: Connection) -> ExportSnapshot:
         await records(db, PatternUndo, moves),
         sorted(marks and marks - await live_entry_hashes(db)),  # some may have been brought back
         ledger=await seams.export_ledger(db),
+        tag_rules=await tags.load_rules(db),
     )
     recordings = await scalar(db, "SELECT count(*) FROM recordings")
     return ExportSnapshot(entries, belongings, recordings, await seams.export_activity(db))

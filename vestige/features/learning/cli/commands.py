@@ -1,13 +1,13 @@
 """The commands that review proposals, manage rules and check the ledger."""
 
-from collections.abc import Awaitable, Callable, Collection
-from functools import partial, wraps
+from collections.abc import Collection
+from functools import partial
 
 import click
 
 from vestige.cli import entry_views
 from vestige.cli.json_output import entry_json
-from vestige.cli.session import Session, engine_command
+from vestige.cli.session import Session, engine_command, unless_subcommand
 from vestige.cli.terminal import print_hint, text
 from vestige.engine import Engine
 from vestige.features.learning.api import (
@@ -28,23 +28,9 @@ from vestige.wording import amount, say
 rule_argument = click.argument("rule", metavar="ID")
 
 
-def _when_no_subcommand(work: Callable[..., Awaitable[None]]) -> Callable[..., None]:
-    """Make an engine command that a group runs only when it is given no subcommand."""
-    run = engine_command()(work)
-
-    @wraps(run)
-    def unless_subcommand(**options: object) -> None:
-        context = click.get_current_context()
-        context.find_root().params["as_json"] |= options["as_json"]
-        if context.invoked_subcommand is None:
-            run(**options)
-
-    return unless_subcommand
-
-
 @click.group(invoke_without_command=True)
 @click.option("--all", "everything", is_flag=True, help="Add the ignored ones.")
-@_when_no_subcommand
+@unless_subcommand
 async def proposals(session: Session, engine: Engine, everything: bool) -> None:
     """List the rules and notes that your corrections suggest, with their evidence."""
     learned = await engine.ask(GetLearned())
@@ -58,7 +44,7 @@ async def proposals(session: Session, engine: Engine, everything: bool) -> None:
 
 @click.group(invoke_without_command=True)
 @click.option("--all", "everything", is_flag=True, help="Add the forgotten ones.")
-@_when_no_subcommand
+@unless_subcommand
 async def rules(session: Session, engine: Engine, everything: bool) -> None:
     """List the rules and notes that you have kept."""
     learned = await engine.ask(GetLearned())
@@ -67,7 +53,7 @@ async def rules(session: Session, engine: Engine, everything: bool) -> None:
 
 
 @click.group(invoke_without_command=True)
-@_when_no_subcommand
+@unless_subcommand
 async def ledger(session: Session, engine: Engine) -> None:
     """List every observation, proposal and decision."""
     lines = await engine.ask(ReadLedger())

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from vestige.core.entries import Entry
 from vestige.core.lessons import Advice, Lesson, PhraseRule, SameTags
 from vestige.core.reading.readings import Lens, Verdict
+from vestige.core.tags.absence import are_opposites
 from vestige.core.words import tag_key
-from vestige.features.learning.rules.absence import are_opposites
 from vestige.features.learning.rules.phrases import SearchableText
 
 

@@ -11,8 +11,8 @@ from vestige.core.reading.convergence import resolve
 from vestige.core.reading.corrections import advised
 from vestige.core.reading.readings import Label, Reading, Verdict
 from vestige.core.redaction import redact, secrets_in
-from vestige.core.words import kebab, tag_key, words
-from vestige.features.learning.rules.phrases import SearchableText, everyday_stems, word_list
+from vestige.core.words import kebab, tag_key, word_list, words
+from vestige.features.learning.rules.phrases import SearchableText, everyday_stems
 
 _NOTE_KINDS = ("note", "fact", "person", "people", "who", "place")
 

@@ -12,8 +12,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from vestige.core.redaction import redact
-from vestige.core.words import stem
-from vestige.wording import lookup
+from vestige.core.words import stem, word_list
 
 MOST_WORDS = 4  # telling ones
 WIDEST_GAP = 2  # of filler between two of them
@@ -43,12 +42,6 @@ class PassageWord(NamedTuple):
     def telling(self) -> bool:
         """Whether the word carries meaning wherever it stands: not filler, nor a small number."""
         return bool(self.stem) and not (self.plain.isdigit() and len(self.plain) < 3)
-
-
-@cache
-def word_list(name: str) -> frozenset[str]:
-    """Return one of the named lists of words in `phrases.toml`."""
-    return frozenset(lookup(f"phrases.{name}").split())
 
 
 @cache

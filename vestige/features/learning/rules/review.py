@@ -13,8 +13,8 @@ from vestige.core.moments import short_date
 from vestige.core.reading.readings import Label
 from vestige.core.redaction import secrets_in
 from vestige.core.settings import parse_choice
+from vestige.core.tags.absence import are_opposites
 from vestige.core.words import kebab, tag_key
-from vestige.features.learning.rules.absence import are_opposites
 from vestige.features.learning.rules.lifecycle import (
     TRANSITIONS,
     LearnedRule,

@@ -27,7 +27,7 @@ class CorrectScreen(Screen):
         self._label: Label | None = None  # once one has been tapped
         self._quiet = kept.quiet
         self._before = {
-            "tags": ", ".join(tag.name for tag in kept.counted_tags),
+            "tags": ", ".join(tag.shown for tag in kept.counted_tags),
             "tone": kept.tone.value or "",
             "commitment": promise.quote if promise else "",
             "topic": (promise and promise.topic) or "",

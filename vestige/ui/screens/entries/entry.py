@@ -122,10 +122,10 @@ class EntryScreen(Page[_EntryState | None]):
         yield Column(space(theme.GAP), divider())
         yield _field("label", kept.label)
         if kept.counted_tags:
-            tags = [Chip(tag.name, self._opening_tag(tag.name)) for tag in kept.counted_tags]
+            tags = [Chip(tag.shown, self._opening_tag(tag.shown)) for tag in kept.counted_tags]
             yield Column(_heading("tags", kept.tags.verdict), Chips(*tags))
         if kept.candidate_tags:
-            names = [tag.name for tag in kept.candidate_tags]
+            names = [tag.shown for tag in kept.candidate_tags]
             yield _field("candidate_tags", Field(names, Verdict.CANDIDATE))
         for name, field in (("tone", kept.tone), ("commitment", kept.commitment)):
             if field.value:

@@ -15,12 +15,13 @@ from vestige.ui.parts.entry_row import entry_heading
 from vestige.ui.phrasing import when
 from vestige.ui.screen import Page, if_slow
 from vestige.ui.screens.entries.filters import FiltersScreen, filter_chips
+from vestige.ui.screens.tags.define import DefineTagScreen
 from vestige.ui.shell import Shell
 from vestige.ui.snippets import snippet
 from vestige.ui.theme import Glyph
 from vestige.ui.widgets.controls import Action, Button, IconButton, Tap
 from vestige.ui.widgets.fields import TextField
-from vestige.ui.widgets.layout import Column, Row, at_top, divider, paint
+from vestige.ui.widgets.layout import Column, Row, at_top, divider, paint, space
 from vestige.ui.widgets.notices import empty_state
 from vestige.ui.widgets.text import Icon, Text, overline
 from vestige.wording import amount, say
@@ -98,6 +99,9 @@ class SearchScreen(Page[_SearchState | None]):
             yield Row(
                 at_top(Icon(Glyph.WAITING, theme.FAINT, 15)), Text(note, theme.SMALL), gap=theme.GAP
             )
+        if any(found.spans for found in shown):
+            count = self.opening(DefineTagScreen, self._field.text.strip().replace('"', ""))
+            yield Row(Button(say("tags.app.count_this"), count), space())
         first_related = next((found for found in shown if not found.spans), None)
         for found in shown:
             if found is first_related:

@@ -1,7 +1,6 @@
 """Telling a thing from its absence, so that the two are never taken for one."""
 
-from vestige.core.words import stem, words
-from vestige.features.learning.rules.phrases import word_list
+from vestige.core.words import stem, word_list, words
 
 
 def are_opposites(one: str, other: str) -> bool:
