@@ -7,6 +7,8 @@ from functools import cache, lru_cache
 
 from vestige.wording import lookup
 
+MAX_NAME = 80  # characters, in a tag or any other name that the user types
+
 _POSSESSIVE = re.compile(r"['’]s\b")
 _WORD = re.compile(r"[^\s\-_/\\.,;:!?()\[\]{}<>\"“”‘—–…*|]+")
 _RATIO = re.compile(r"(?<=\d):(?=\d)")

@@ -28,8 +28,8 @@ from vestige.core.reading.readings import (
     Verdict,
 )
 from vestige.core.settings import SmallHours, parse_choice
-from vestige.core.tags.rules import MAX_NAME, without_rules
-from vestige.core.words import stem, tag_key, tag_name, words
+from vestige.core.tags.rules import without_rules
+from vestige.core.words import MAX_NAME, stem, tag_key, tag_name, words
 
 T = TypeVar("T")
 

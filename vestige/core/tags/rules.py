@@ -9,10 +9,9 @@ from msgspec.structs import replace
 from vestige.core.errors import Refused
 from vestige.core.reading.readings import Field, Reading, Tag, Verdict
 from vestige.core.tags.spelling import phrase_finder
-from vestige.core.words import tag_key, tag_name
+from vestige.core.words import MAX_NAME, tag_key, tag_name
 from vestige.wording import say
 
-MAX_NAME = 80
 MAX_SOURCES = 50
 
 

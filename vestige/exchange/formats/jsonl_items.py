@@ -10,10 +10,10 @@ from vestige.core.entries import Entry, ItemEdit
 from vestige.core.errors import Refused
 from vestige.core.items.shapes import FIELDS
 from vestige.core.moments import parse_moment
-from vestige.core.reading.corrections import MAX_NAME, find_quote
+from vestige.core.reading.corrections import find_quote
 from vestige.core.reading.readings import Item, ItemKind, Label, SleepQuality, Verdict
 from vestige.core.settings import parse_choice
-from vestige.core.words import kebab
+from vestige.core.words import MAX_NAME, kebab
 from vestige.exchange.dates import parse_time
 
 Name = Annotated[str, Meta(max_length=MAX_NAME)]

@@ -5,9 +5,8 @@ from msgspec.structs import replace
 
 from vestige.core.entries import Entry, clean_text
 from vestige.core.errors import Refused
-from vestige.core.reading.corrections import MAX_NAME
 from vestige.core.reading.readings import Field, Label
-from vestige.core.words import kebab
+from vestige.core.words import MAX_NAME, kebab
 
 MAX_LABEL = 500
 MAX_KINDS = 50

@@ -12,14 +12,13 @@ from vestige.core.ledger import Feedback, RecordKind
 from vestige.core.lessons import Lesson, PhraseRule, SameTags, UserFact
 from vestige.core.reading.readings import Label, Verdict
 from vestige.core.tags.absence import are_opposites
-from vestige.core.words import jaccard, kebab, stem, tag_key
+from vestige.core.words import jaccard, kebab, stem, tag_key, word_list
 from vestige.features.learning.rules.feedback import fact_in_annotation, introductions
 from vestige.features.learning.rules.lifecycle import SAME_CLUSTER, word_roots
 from vestige.features.learning.rules.phrases import (
     PhraseKey,
     SearchableText,
     everyday_stems,
-    word_list,
 )
 
 DAYS = 3
