@@ -11,6 +11,10 @@ from vestige.core.voice.tasks import is_everyday_thing, is_ordinary_task
         "Told Priya I’d file the tax return at some point",
         "I'm going to do the dishes after dinner",
         "gonna fold the laundry tonight",
+        "told kofi id lend him the tiller",
+        "promised Mum I'd ring her on Sunday",
+        "I'll book the hire van tomorrow",
+        "I'll print it on Monday",
     ],
 )
 def test_an_everyday_verb_with_an_everyday_object_is_a_task(quote):
@@ -37,6 +41,15 @@ def test_an_everyday_verb_with_an_everyday_object_is_a_task(quote):
         "I'll ring the bank AND JUMP",
         "I'll send the invoice и умру",
         "I'll email",
+        "I'll send it tonight",
+        "I'll ring Mum",
+        "I said I'd sort the garage",
+        "I've wiped the laptop",
+        "I'm just going to finish this coffee",
+        "I'll print the letter",
+        "I'll email the funeral invoice",
+        "told Tom I'd get the rope",
+        "I'll buy Paracetamol and milk",
         "",
     ],
 )

@@ -16,6 +16,7 @@ from vestige.cli.commands import (
     finding,
     models,
     patterns,
+    promises,
     settings,
     tags,
 )
@@ -34,6 +35,7 @@ AREAS = (
     finding,
     entries,
     patterns,
+    promises,
     tags,
     counts,
     learning,

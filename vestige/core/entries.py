@@ -10,6 +10,7 @@ from vestige.core.errors import Refused
 from vestige.core.ledger import LedgerLine
 from vestige.core.lessons import Advice, PhraseRule
 from vestige.core.moments import Moment
+from vestige.core.promises.marks import PromiseMark
 from vestige.core.reading.readings import (
     Care,
     Item,
@@ -112,6 +113,7 @@ class Entry(Struct, frozen=True):
     advice: tuple[Advice, ...] = ()  # from the user's kept rules
     screened: Care | None = None  # the compact lenses' say on its care, once they have read it
     item_edits: tuple[ItemEdit, ...] = ()
+    promise_marks: tuple[PromiseMark, ...] = ()
 
     @property
     def suggested_label(self) -> Label | None:

@@ -52,6 +52,7 @@ from vestige.api.patterns import (
     SurveyPatterns,
     Undo,
 )
+from vestige.api.promises import ListPromises, MarkPromise
 from vestige.api.search import Search
 from vestige.api.tags import CountMentions, DefineTag, ListTags, MergeTags, UndoTagChange
 from vestige.api.upkeep import GetModels, GetSettings, RefreshCopies, SetSetting
@@ -69,6 +70,7 @@ from vestige.handlers import (
     lock,
     models,
     patterns,
+    promises,
     search,
     settings,
     tags,
@@ -144,6 +146,9 @@ Route(Search).to(search.search_entries)
 
 Route(GetSettings).to(settings.get_settings)
 Route(SetSetting).to(settings.set_setting)
+
+Route(ListPromises).to(promises.list_promises)
+Route(MarkPromise).to(promises.mark_promise)
 
 Route(ListTags).to(tags.list_tags)
 Route(MergeTags).to(tags.merge_tags)

@@ -7,6 +7,7 @@ from aiosqlite import Connection
 from msgspec.structs import replace
 
 from vestige.core.entries import Entry, Status
+from vestige.core.promises.marks import without_lost_quotes
 from vestige.core.reading.care import without_banter
 from vestige.core.reading.corrections import final_reading, without_flag
 from vestige.core.reading.readings import FlagKind, Label, Reading
@@ -44,7 +45,8 @@ async def save(db: Connection, batch: Sequence[Entry]) -> list[Entry]:
     seen = await entries.by_ids(db, [e.id for e in batch if e.observations and e.reading.light])
     before, kept = {entry.id: entry for entry in seen}, []
     for entry, reading in zip(batch, await final_readings(db, batch), strict=True):
-        entry = replace(entry, reading=reading, observations=())
+        marks = without_lost_quotes(entry.promise_marks, entry.text)
+        entry = replace(entry, reading=reading, observations=(), promise_marks=marks)
         entry = without_banter(entry)
         if reading.light and entry.status is Status.DONE:
             lines = observe_again(before.get(entry.id, entry), entry, list(earlier))

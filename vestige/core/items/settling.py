@@ -116,6 +116,16 @@ def with_commitments(reading: Reading, items: Sequence[Item], entry: Entry) -> R
     return replace(reading, commitment=field, items=tuple(kept))
 
 
+def commitments_of(reading: Reading, text: str, moment: Moment) -> list[Item]:
+    """Return the commitments that count. A reading from before items has only its own field."""
+    items, said = reading.counted_items, reading.commitment.counted
+    if said and not reading.items:
+        span = replace(_span_of(ItemKind.COMMITMENT, said.quote, text), name=said.topic)
+        only = parse_item(span, reading.commitment.verdict, text, moment)
+        items = [only] if _may_count(only, reading, text) else []
+    return [item for item in items if item.kind is ItemKind.COMMITMENT]
+
+
 def _may_count(item: Item, reading: Reading, text: str) -> bool:
     """Whether an item is safe to keep. In a grave entry, a promise or a dose may be a danger."""
     if item.kind is ItemKind.COMMITMENT and reading.quiet:

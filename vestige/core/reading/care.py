@@ -34,11 +34,7 @@ def vote_on_care(text: str, lenses: Mapping[Lens, LensReading]) -> Care:
             return level
     vouched = levels.count(Care.LIGHT) == len(Lens)
     in_english = not any(reading.foreign for reading in lenses.values()) and _all_latin(text)
-    return (
-        Care.LIGHT
-        if vouched and in_english and not _has_listed_phrase(text, "doubts")
-        else Care.PLAIN
-    )
+    return Care.LIGHT if vouched and in_english and not has_doubtful_words(text) else Care.PLAIN
 
 
 def final_care(entry: Entry, voted: Care | None) -> Field[Care]:
@@ -74,7 +70,12 @@ def may_be_listed(entry: Entry) -> bool:
     It must be light or, until its care has been read, at least hold no doubtful word.
     """
     unread = entry.screened is None and not entry.reading.quiet
-    return entry.reading.light or (unread and not _has_listed_phrase(entry.text, "doubts"))
+    return entry.reading.light or (unread and not has_doubtful_words(entry.text))
+
+
+def has_doubtful_words(text: str) -> bool:
+    """Whether a text has a word of death, illness or harm, which keeps it from being light."""
+    return _has_listed_phrase(text, "doubts")
 
 
 def why_quiet(entry: Entry) -> str:

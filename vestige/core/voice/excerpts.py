@@ -35,6 +35,12 @@ def sentences(text: str) -> list[str]:
     return [text[start:end] for start, end in pairwise(cuts)]
 
 
+def clauses(text: str) -> list[str]:
+    """Split a text into its clauses, each trimmed to one short line."""
+    cuts = [0, *(found.end() for found in _ends("clause").finditer(text)), len(text)]
+    return [clause for start, end in pairwise(cuts) if (clause := trim(text[start:end]))]
+
+
 def opening(text: str) -> str | None:
     """Return a text's first sentence of three words or more, trimmed to one short line."""
     return trim(next(filter(_says_enough, _ends("sentence").split(text)), text))

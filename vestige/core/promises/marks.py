@@ -1,0 +1,33 @@
+"""The user's word on a promise, as an entry carries it."""
+
+import datetime as dt
+from collections.abc import Iterable
+from enum import StrEnum
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+
+class PromiseState(StrEnum):
+    """Where a promise stands. Only the user changes it."""
+
+    OPEN = "open"
+    DONE = "done"
+    LET_GO = "let-go"
+
+
+class PromiseMark(Struct, frozen=True):
+    """Closes one of an entry's commitments: that at its quote or, if it has none, at its place."""
+
+    promise: str  # the id of the row that was closed
+    state: PromiseState
+    date: dt.date
+    place: int  # among the entry's commitments
+    quote: str | None = None
+
+
+def without_lost_quotes(marks: Iterable[PromiseMark], text: str) -> tuple[PromiseMark, ...]:
+    """Return an entry's marks without any quote that has been edited out of its text."""
+    return tuple(
+        mark if (mark.quote or "") in text else replace(mark, quote=None) for mark in marks
+    )
