@@ -43,7 +43,7 @@ async def test_the_default_persona_is_a_setting(user):
     [
         (AddText(" \n\u200b"), "empty"),
         (AddText("a" * (MAX_CHARACTERS + 1)), "100,000"),
-        (AddText("tea", at="last tuesday"), "isn't a date"),
+        (AddText("tea", at="a while back"), "isn't a date"),
         (AddText("tea", persona="coach"), "witness, hardass, editor"),
     ],
 )

@@ -16,7 +16,8 @@ from vestige.api.events import EntryChanged, Listening, Stage
 from vestige.core.audio import BYTES_PER_SECOND, TAKE_SECONDS, peak_level
 from vestige.core.entries import Entry, Persona, Recording, clean_text, new_id
 from vestige.core.errors import DeviceTrouble, Refused
-from vestige.core.moments import Moment, parse_moment
+from vestige.core.moments import Moment
+from vestige.core.parsing.typed import typed_moment
 from vestige.core.settings import parse_choice
 from vestige.device.audio_files import decode
 from vestige.runtime.channels import Request, already_waiting, replying_with_errors
@@ -188,5 +189,5 @@ def _parse_time_and_persona(
     call: AddText | AddAudio | RecordTake, now: dt.datetime
 ) -> tuple[Moment, Persona | None]:
     """Parse the time (by default, now) and the persona that a call gives."""
-    moment = Moment.of(now) if call.at is None else parse_moment(call.at, now.tzinfo or dt.UTC)
+    moment = Moment.of(now) if call.at is None else typed_moment(call.at, now)
     return moment, None if call.persona is None else parse_choice(Persona, call.persona)

@@ -68,15 +68,6 @@ def parse_moment(text: str, local: dt.tzinfo, zone: dt.tzinfo | None = None) -> 
     return Moment.of(at if elsewhere and not zone and not written.endswith("Z") else at_home)
 
 
-def move_moment(moment: Moment, text: str) -> Moment:
-    """Parse a new time for an entry, in the zone where the entry was made."""
-    try:
-        there = parse_zone(moment.zone)
-    except Refused:  # only its offset is known
-        there = (moment.at and moment.at.tzinfo) or dt.UTC
-    return parse_moment(text, there)
-
-
 def weekday_name(date: dt.date) -> str:
     """Return the name of a date's weekday, for display."""
     name: str = lookup("names.weekdays")[date.weekday()]

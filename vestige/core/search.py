@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from vestige.core.entries import Entry
 from vestige.core.errors import Refused
-from vestige.core.moments import parse_moment
+from vestige.core.parsing.typed import typed_date
 from vestige.core.reading.readings import Label
 from vestige.core.settings import parse_choice
 
@@ -77,12 +77,12 @@ class Filter(Struct, frozen=True):
 
 
 def parse_filter(
-    label: str | None, tag: str | None, since: str | None, until: str | None, zone: dt.tzinfo
+    label: str | None, tag: str | None, since: str | None, until: str | None, now: dt.datetime
 ) -> Filter:
     """Build a filter from typed values, refusing an unknown label or a bad date."""
 
     def day(text: str | None) -> dt.date | None:
-        return None if text is None else parse_moment(text, zone).date
+        return None if text is None else typed_date(text, now.date())
 
     return Filter(
         None if label is None else parse_choice(Label, label), tag, day(since), day(until)

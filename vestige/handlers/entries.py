@@ -26,7 +26,7 @@ from vestige.store import entries, erasure, revisions
 
 async def list_history(call: History, context: EngineContext) -> list[Entry]:
     """Return a page of the entries that pass the call's filter, newest first."""
-    only = parse_filter(call.label, call.tag, call.since, call.until, context.host.zone)
+    only = parse_filter(call.label, call.tag, call.since, call.until, context.host.now())
     return await context.store.read(entries.history, only, call.limit, call.offset)
 
 

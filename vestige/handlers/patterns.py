@@ -21,7 +21,7 @@ from vestige.api.patterns import (
 )
 from vestige.core.entries import Entry
 from vestige.core.errors import Refused
-from vestige.core.moments import parse_moment
+from vestige.core.parsing.typed import typed_date
 from vestige.core.patterns.charts import Drift, WeekMap, drifts, week_map
 from vestige.core.patterns.lifecycle import PatternState
 from vestige.core.patterns.pattern import Pattern
@@ -128,9 +128,8 @@ async def get_roast(call: GetRoast, context: EngineContext) -> Roast:
 
 def _day(as_of: str | None, context: EngineContext) -> dt.date:
     """Return the last day whose entries a call sees: `as_of`, or else today."""
-    return (
-        context.host.now().date() if as_of is None else parse_moment(as_of, context.host.zone).date
-    )
+    today = context.host.now().date()
+    return today if as_of is None else typed_date(as_of, today)
 
 
 async def _ranked(as_of: str | None, context: EngineContext) -> list[Pattern]:

@@ -16,7 +16,7 @@ from vestige.store.work import queue
 async def search_entries(call: Search, context: EngineContext) -> SearchResults:
     """Search by words, tag and meaning. With no model, search by words and tag alone."""
     query, store = clean_query(call.query), context.store
-    only = parse_filter(call.label, call.tag, call.since, call.until, context.host.zone)
+    only = parse_filter(call.label, call.tag, call.since, call.until, context.host.now())
     if not match_expression(query):
         return SearchResults([], 0)
     try:

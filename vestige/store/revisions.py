@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from vestige.core.entries import Entry, Origin, Recording, Status
 from vestige.core.errors import Refused
-from vestige.core.moments import move_moment
+from vestige.core.parsing.typed import moved_moment
 from vestige.core.reading import corrections
 from vestige.core.reading.corrections import Correction, Reeval
 from vestige.core.reading.readings import LensReading
@@ -57,7 +57,7 @@ async def edit(
 ) -> Entry:
     """Change an entry's text, time or verdicts, and return it. New text is queued to be read."""
     old = await entries.find(db, prefix)
-    moment = old.moment if at is None else move_moment(old.moment, at)
+    moment = old.moment if at is None else moved_moment(old.moment, at, now)
     entry = replace(old, text=text or old.text, moment=moment)
     entry = corrections.correct(entry, correction)
     await seams.record_correction(db, old, entry, correction, now)

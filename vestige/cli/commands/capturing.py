@@ -14,7 +14,9 @@ from vestige.core.entries import MAX_CHARACTERS, Persona
 from vestige.engine import Duty, Engine
 from vestige.wording import amount, say
 
-at_option = click.option("--at", metavar="ISO", help="When it happened, if not now.")
+at_option = click.option(
+    "--at", metavar="WHEN", help='When it happened, if not now, such as "yesterday 3pm".'
+)
 persona_option = click.option(
     "--persona", metavar="|".join(Persona), help="The voice for this entry."
 )

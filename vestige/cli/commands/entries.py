@@ -46,7 +46,7 @@ async def show(session: Session, engine: Engine, entry: str) -> None:
 @click.command()
 @entry_argument
 @click.option("--text", "words", metavar="TEXT", help="Replace the text, and read it again.")
-@click.option("--at", metavar="ISO", help="Move the entry to when it happened.")
+@click.option("--at", metavar="WHEN", help="Move the entry to when it happened.")
 @click.option("--label", help="The right label.")
 @click.option("--tags", metavar="A,B", help="The right tags, all of them.")
 @click.option("--tone", metavar="WORD", help="The right tone.")

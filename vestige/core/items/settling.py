@@ -7,9 +7,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from msgspec.structs import replace
 
 from vestige.core.entries import Entry, ItemEdit
-from vestige.core.items.parsing import parse_item
+from vestige.core.items.values import parse_item
 from vestige.core.items.voting import overlap, vote_on_items
 from vestige.core.moments import Moment
+from vestige.core.parsing.days import speaking_day
 from vestige.core.reading.readings import (
     Care,
     Commitment,
@@ -86,10 +87,10 @@ def with_label(
         return list(items)
     found = (item for item in items if item.label and item.verdict is not Verdict.USER)
     mistaken = [item for item in found if own and item.label is voted]
-    replaced = same or mistaken
-    told = replaced[0] if replaced else Item(ItemKind.EPISODE, moment.date, label.verdict)
+    replaced, today = same or mistaken, speaking_day(moment)
+    told = replaced[0] if replaced else Item(ItemKind.EPISODE, today, label.verdict)
     time = told.time
-    if time is None and told.date == moment.date and moment.at:
+    if time is None and told.date == today and moment.at:
         time = dt.time(moment.at.hour, moment.at.minute)
     episode = replace(told, label=label.value, verdict=label.verdict, time=time)
     return [episode, *(item for item in items if item not in replaced)]

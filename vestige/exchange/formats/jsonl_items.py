@@ -10,6 +10,7 @@ from vestige.core.entries import Entry, ItemEdit
 from vestige.core.errors import Refused
 from vestige.core.items.shapes import FIELDS
 from vestige.core.moments import parse_moment
+from vestige.core.parsing.days import speaking_day
 from vestige.core.reading.corrections import find_quote
 from vestige.core.reading.readings import Item, ItemKind, Label, SleepQuality, Verdict
 from vestige.core.settings import parse_choice
@@ -55,7 +56,7 @@ def edits_of(entry: Entry, items: list[LineItem], kind: ItemKind | None) -> Iter
             "due": _date(given.due),
             **{name: kebab(getattr(given, name) or "") or None for name in ("name", "topic", "to")},
         }
-        date = _date(given.date) or entry.moment.date
+        date = _date(given.date) or speaking_day(entry.moment)
         item = Item(its_kind, date, Verdict.USER, **{n: values[n] for n in FIELDS[its_kind]})  # type: ignore[arg-type]
         quote = given.quote and find_quote(entry.text, given.quote)
         span = (start := entry.text.find(quote), start + len(quote)) if quote else None

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from vestige.api.events import EntriesDeleted, Stage
 from vestige.core.errors import Refused
-from vestige.core.moments import parse_moment
+from vestige.core.parsing.typed import typed_date
 from vestige.core.search import Filter
 from vestige.features.activity import operations as upkeep
 from vestige.features.activity.api import (
@@ -120,7 +120,7 @@ async def sync_activity(call: SyncActivity, context: EngineContext) -> ActivityI
     if call.since:  # from a day before, so that nothing that was under way then is cut
         starts, default = (
             {},
-            max(parse_span(call.since, call.since, context.host.zone).start - DAY, 0),
+            max(parse_span(call.since, call.since, context.host.now()).start - DAY, 0),
         )
     harvest, latest = await trio.to_thread.run_sync(
         fetch_events, call.port, starts, default, upkeep.yield_to_others, abandon_on_cancel=True
@@ -141,7 +141,7 @@ async def follow_activity(call: FollowActivity, context: EngineContext) -> None:
 
 async def list_stretches(call: ListStretches, context: EngineContext) -> list[StretchView]:
     """Return the stretches that overlap the times asked for, ready to show."""
-    state, span = await _catch_up(context), parse_span(call.since, call.until, context.host.zone)
+    state, span = await _catch_up(context), parse_span(call.since, call.until, context.host.now())
     record = await context.store.read(queries.stretches_between, state, span.start, span.end)
     within = (stretch for stretch in record.stretches if stretch.overlap(span.start, span.end))
     return [record.shown(stretch, context.host.zone) for stretch in within]
@@ -155,8 +155,8 @@ async def get_timeline(call: GetTimeline, context: EngineContext) -> DayTimeline
         return dt.datetime.fromtimestamp(instant, zone).date() if instant else None
 
     latest, _ = await read(updates.nearest_activity, now.timestamp(), now.timestamp())
-    date = parse_moment(call.date, zone).date if call.date else day_of(latest) or now.date()
-    span, stretches = parse_span(f"{date}", f"{date}", zone), ListStretches(f"{date}", f"{date}")
+    date = typed_date(call.date, now.date()) if call.date else day_of(latest) or now.date()
+    span, stretches = parse_span(f"{date}", f"{date}", now), ListStretches(f"{date}", f"{date}")
     shown = await list_stretches(stretches, context)
     written = await read(entries.history, Filter(since=date, until=date), None, 0)
     earlier, later = map(day_of, await read(updates.nearest_activity, span.start, span.end))
@@ -202,7 +202,7 @@ async def list_noise(call: ListNoise, context: EngineContext) -> list[Period]:
 
 async def mark_noise(call: MarkNoise, context: EngineContext) -> Period:
     """Mark a period as noise, and learn the modes anew without it."""
-    span = parse_span(call.start, call.end, context.host.zone)
+    span = parse_span(call.start, call.end, context.host.now())
     await context.store.write(updates.update_state, lambda state: state.with_noise(span))
     await upkeep.refresh_modes(context, anew=True)
     return _period(span, context)
@@ -210,7 +210,7 @@ async def mark_noise(call: MarkNoise, context: EngineContext) -> Period:
 
 async def unmark_noise(call: UnmarkNoise, context: EngineContext) -> list[Period]:
     """Remove noise marks, learn the modes anew, and return the periods that were unmarked."""
-    span = parse_span(call.start, call.end, context.host.zone) if call.start else None
+    span = parse_span(call.start, call.end, context.host.now()) if call.start else None
     before = await context.store.read(queries.load_or_refuse)
     after = await context.store.write(updates.update_state, lambda state: state.without_noise(span))
     await upkeep.refresh_modes(context, anew=True)

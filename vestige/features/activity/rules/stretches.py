@@ -10,7 +10,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from vestige.core.moments import parse_moment
+from vestige.core.parsing.typed import typed_moment
 
 DAY = 86_400
 PAUSE = 300  # like neighbours join across a gap up to this long
@@ -105,11 +105,11 @@ class ActivityDay(Struct, frozen=True):
     stretches: tuple[Stretch, ...] = ()
 
 
-def parse_span(first: str | None, last: str | None, zone: dt.tzinfo) -> TimeSpan:
+def parse_span(first: str | None, last: str | None, now: dt.datetime) -> TimeSpan:
     """Return the span between two times that the user wrote. A date alone is its whole day."""
 
     def instant(text: str, days: int) -> int:
-        moment = parse_moment(text, zone)
+        moment, zone = typed_moment(text, now), now.tzinfo
         at = moment.at or dt.datetime.combine(moment.date + dt.timedelta(days), dt.time(), zone)
         return min(max(int(at.timestamp()), 0), END_OF_TIME)
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from vestige.core.errors import Refused
-from vestige.core.moments import parse_moment
+from vestige.core.parsing.typed import typed_date
 from vestige.core.patterns.window import WINDOW_DAYS
 from vestige.ui import theme
 from vestige.ui.phrasing import today
@@ -49,7 +49,7 @@ class LookBackScreen(Screen):
     def _choose_typed(self) -> None:
         """Choose the typed date, or say why it isn't a past day."""
         try:
-            day = parse_moment(self._day.text, dt.UTC).date
+            day = typed_date(self._day.text, today())
         except Refused:
             self._show_error(say("app_patterns.back.no_date", example=today() - dt.timedelta(1)))
             return
