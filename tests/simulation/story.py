@@ -10,11 +10,12 @@ from msgspec.structs import replace
 from tests.scripted import Clock
 from tests.simulation.unreliable import Glitch
 from vestige.api.captures import AddAudio, AddText, EndTake, RecordTake
-from vestige.api.entries import AcceptReeval, Edit, GetEntry, Reevaluate
+from vestige.api.entries import AcceptReeval, AddItem, Edit, GetEntry, Reevaluate
 from vestige.api.erasure import Delete, Undelete
 from vestige.core.audio import SAMPLE_RATE
 from vestige.core.entries import Status
 from vestige.core.errors import ModelTrouble, Refused
+from vestige.core.items.changes import ItemChange
 from vestige.core.reading.corrections import Correction
 from vestige.core.reading.readings import Label, Lens, Verdict
 
@@ -28,13 +29,15 @@ class Told(Struct, frozen=True):
 
     text: str
     label: str | None = None  # a correction
+    nights: int = 0  # items of sleep that the user added
 
 
 def told(entry):
     if entry is None:
         return None
     label = entry.reading.label
-    return Told(entry.text, label.value if label.verdict is Verdict.USER else None)
+    nights = sum(item.hours == 5 for item in entry.reading.counted_items)
+    return Told(entry.text, label.value if label.verdict is Verdict.USER else None, nights)
 
 
 class Story:
@@ -45,6 +48,7 @@ class Story:
         self.dice = dice = world.machine.dice(f"story {number}")
         self.mark = f"zq{number}x"  # in every version of this entry, and in no other
         later = [self.edit, self.edit, self.correct, self.reevaluate, self.reevaluate, self.delete]
+        later.append(self.add_item)
         self._capture = dice.choice([self.type, self.type, self.type, self.speak, self.send_audio])
         self.acts = [self._capture, *dice.choices(later, k=dice.choice([0, 0, 1, 2, 4]))]
         self.possible = [None]  # two, while a call is unanswered
@@ -109,6 +113,11 @@ class Story:
         label = self.dice.choice(LABELS)
         call = Edit(self.id, correction=Correction(label))
         await self._change(replace(self.possible[0], label=label), call)
+
+    async def add_item(self):
+        [before] = self.possible
+        call = AddItem(self.id, "sleep", ItemChange(hours="5"))
+        await self._change(replace(before, nights=before.nights + 1), call)
 
     async def reevaluate(self):
         """In the background, so that the next edit or delete may land in the middle of it."""

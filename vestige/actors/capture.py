@@ -22,7 +22,7 @@ from vestige.core.settings import parse_choice
 from vestige.device.audio_files import decode
 from vestige.runtime.channels import Request, already_waiting, replying_with_errors
 from vestige.runtime.context import EngineContext
-from vestige.store import drafts, settings
+from vestige.store import drafts, entries, settings
 from vestige.store.audio import recordings
 from vestige.store.work import queue
 
@@ -82,7 +82,7 @@ async def _save_typed(db: Connection, typed: list[queue.Typed], from_draft: bool
 
 async def _add_audio(context: EngineContext, call: AddAudio) -> Recording:
     """Decode an audio file into a new recording, and queue it to be transcribed."""
-    recording = Recording(new_id(), new_id(), *await _time_and_persona(context, call), live=False)
+    recording = await _new_recording(context, call)
     blocks = decode(Path(call.path), context.host.decoder)
     try:
         async with _writing_audio(context, recording) as append:
@@ -133,9 +133,7 @@ class _Recorder:
         if before := call.after:
             recording = Recording(new_id(), before.entry, before.moment, before.persona, live=True)
         else:
-            recording = Recording(
-                new_id(), new_id(), *await _time_and_persona(context, call), live=True
-            )
+            recording = await _new_recording(context, call)
         async with (
             context.host.microphone.listen() as blocks,
             _writing_audio(context, recording) as append,
@@ -177,12 +175,15 @@ async def _writing_audio(
     await context.store.write(recordings.seal, recording.id)
 
 
-async def _time_and_persona(
-    context: EngineContext, call: AddAudio | RecordTake
-) -> tuple[Moment, Persona]:
-    """Return the time and persona for a recording, with the user's usual persona as default."""
+async def _new_recording(context: EngineContext, call: AddAudio | RecordTake) -> Recording:
+    """Return a recording that starts an entry in the usual persona, or adds to the one named."""
+    live = isinstance(call, RecordTake)
+    if call.to is not None:
+        entry = await context.store.read(entries.find, call.to)
+        return Recording(new_id(), entry.id, entry.moment, entry.persona, live, answers=True)
     moment, persona = _parse_time_and_persona(call, context.host.now())
-    return moment, persona or (await context.store.read(settings.load)).persona
+    persona = persona or (await context.store.read(settings.load)).persona
+    return Recording(new_id(), new_id(), moment, persona, live)
 
 
 def _parse_time_and_persona(

@@ -18,11 +18,12 @@ class AddText(Call[Entry], frozen=True):
 
 
 class AddAudio(Call[Recording], frozen=True):
-    """Queue an audio file to be transcribed into a new entry."""
+    """Queue an audio file to be transcribed into a new entry, or added `to` one."""
 
     path: str
     at: str | None = None
     persona: str | None = None
+    to: str | None = None
 
 
 class Ending(StrEnum):
@@ -44,12 +45,14 @@ class Take(Struct, frozen=True):
 class RecordTake(Call[Take], frozen=True):
     """Record one take from the microphone, and return when it ends.
 
-    With `after`, the words are added to that earlier take's entry.
+    With `after`, the words are added to that earlier take's entry. With `to`, they are added to
+    the entry with that id.
     """
 
     at: str | None = None
     persona: str | None = None
     after: Recording | None = None
+    to: str | None = None
 
 
 class EndTake(Call[None], frozen=True):

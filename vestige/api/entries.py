@@ -2,7 +2,9 @@
 
 from vestige.api.call import Call
 from vestige.core.entries import Entry
+from vestige.core.items.changes import ItemChange
 from vestige.core.reading.corrections import Correction, Reeval
+from vestige.core.reading.readings import Item
 
 
 class History(Call[list[Entry]], frozen=True):
@@ -29,6 +31,37 @@ class Edit(Call[Entry], frozen=True):
     text: str | None = None
     at: str | None = None
     correction: Correction = Correction()
+
+
+class AddToEntry(Call[Entry], frozen=True):
+    """Add typed words to an entry, such as the answer to its follow-up. It is read again."""
+
+    entry: str
+    text: str
+
+
+class AddItem(Call[Entry], frozen=True):
+    """Add an episode, a fact or a commitment to an entry, with or without its words for it."""
+
+    entry: str
+    kind: str
+    change: ItemChange = ItemChange()
+    quote: str = ""
+
+
+class SetItem(Call[Entry], frozen=True):
+    """Correct one of an entry's items, which is given as the entry has it."""
+
+    entry: str
+    item: Item
+    change: ItemChange = ItemChange()
+
+
+class RemoveItem(Call[Entry], frozen=True):
+    """Remove one of an entry's items, which is given as the entry has it."""
+
+    entry: str
+    item: Item
 
 
 class Confirm(Call[Entry], frozen=True):

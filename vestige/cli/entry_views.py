@@ -11,11 +11,12 @@ from rich.text import Text
 
 from vestige.cli.terminal import console, dotted, grid, one_line, text
 from vestige.core.entries import Entry, Status
+from vestige.core.items.chips import chip_words
 from vestige.core.lessons import lesson_kind, lesson_title
 from vestige.core.moments import Moment, short_date, weekday_name
 from vestige.core.reading.care import why_quiet
 from vestige.core.reading.corrections import Reeval, advised
-from vestige.core.reading.readings import Commitment, Field, Label, LensReading, Verdict
+from vestige.core.reading.readings import Commitment, Field, Item, Label, LensReading, Verdict
 from vestige.core.search import SearchHit
 from vestige.wording import amount, say
 
@@ -66,6 +67,16 @@ def with_lenses(entry: Entry, today: dt.date) -> RenderableType:
     blocks: list[RenderableType] = [grid(*rows)] if rows else []
     blocks.append(text(" · ".join(facts), "faint"))
     return Group(reading(entry, today), *(Padding(block, (1, 0, 0, 2)) for block in blocks))
+
+
+def item_list(entry: Entry) -> RenderableType:
+    """Return an entry's items, numbered, each with the words that tell it."""
+    rows = []
+    for number, item in enumerate(entry.reading.items, 1):
+        remarks = (item.quote and f"“{one_line(item.quote)}”", say(f"cli.verdicts.{item.verdict}"))
+        about = text("  ".join(filter(None, remarks)), "faint")
+        rows.append((text(str(number), "faint"), Text("  ").join((_chip(item, entry), about))))
+    return grid(*rows) if rows else text(say("items.cli.none", id=short_id(entry.id).plain))
 
 
 def history(entries: Sequence[Entry], today: dt.date) -> RenderableType:
@@ -165,6 +176,9 @@ def _fields(entry: Entry) -> Iterator[Row]:
         yield _remarked(
             lesson_kind(advice.lesson), text(lesson_title(advice.lesson)), advice.rule[:8]
         )
+    if kept.items:
+        chips = (_chip(item, entry) for item in kept.items)
+        yield text(say("cli.fields.items"), "faint"), Text(" ").join(chips)
     if kept.counted_tags:
         yours = kept.tags if kept.tags.verdict is Verdict.USER else None
         yield row("tags", ", ".join(tag.shown for tag in kept.counted_tags), yours)
@@ -172,8 +186,14 @@ def _fields(entry: Entry) -> Iterator[Row]:
         yield row("maybe", ", ".join(tag.shown for tag in kept.candidate_tags))
     if kept.tone.value:
         yield row("tone", kept.tone.value, kept.tone if kept.tone.verdict is Verdict.USER else None)
-    if kept.commitment.value:
+    if kept.commitment.value and (kept.light or kept.commitment.verdict.counts):
         yield row("commitment", _describe_value(kept.commitment.value), kept.commitment)
+
+
+def _chip(item: Item, entry: Entry) -> Text:
+    """Return an item's words in brackets, with a question mark if it doesn't count yet."""
+    words = chip_words(item, entry.moment.date)
+    return text(f"[{words}{'' if item.verdict.counts else '?'}]", item.label or "")
 
 
 def _remarked(name: str, value: Text, remark: str) -> Row:

@@ -23,13 +23,13 @@ METER = "▁▂▃▄▅▆▇█"
 Lines = trio.MemoryReceiveChannel[str]
 
 
-async def dictate(engine: Engine, at: str | None, persona: str | None) -> Entry:
+async def dictate(engine: Engine, first: RecordTake) -> Entry:
     """Record an entry from the microphone in one or more takes, and return it transcribed."""
     typed, lines = trio.open_memory_channel[str](0)
     entry = None
     async with trio.open_nursery() as nursery:
         nursery.start_soon(_read_lines, typed)
-        for recording in await _record_takes(engine, RecordTake(at, persona), lines):
+        for recording in await _record_takes(engine, first, lines):
             entry = await _transcribe_take(engine, recording, lines) or entry
         nursery.cancel_scope.cancel()
     return require_speech(entry)

@@ -89,6 +89,7 @@ class ItemEdit(Struct, frozen=True, omit_defaults=True):
     kind: ItemKind
     span: Span | None = None
     item: Item | None = None  # None removes
+    label: Label | None = None  # of the episode that it replaces, if that had no span
 
 
 class Entry(Struct, frozen=True):
@@ -144,6 +145,7 @@ class Recording(Struct, frozen=True):
     last_error: str | None = None
     source: str | None = None  # of imported audio, with the number of its import
     batch: int | None = None
+    answers: bool = False  # it adds to an entry that was finished
 
     @property
     def failed(self) -> bool:

@@ -19,7 +19,7 @@ from vestige.core.exports import ACTIVITY_FILE, LOCAL_SETTINGS, ExportSnapshot
 from vestige.exchange import pages
 
 FORMAT = "vestige.export"
-VERSION = 2
+VERSION = 3
 JSON_NAME = "vestige.json"
 REPORT_EVERY = 500
 

@@ -5,6 +5,7 @@ import re
 import msgspec
 
 from vestige.core.entries import Entry
+from vestige.core.items.chips import chip_words
 
 # Anything that some renderer would take for a tag, a link, an emphasis or the start of a block.
 _MARKUP = re.compile(r"[<\[`*_\\|~$]|&#?\w+;|%%|==|\{[{%]|^(?:[ \t#>+=-]|\d+[.)])", re.MULTILINE)
@@ -25,6 +26,7 @@ def page(entry: Entry) -> str:
     reading, moment = entry.reading, entry.moment
     label, commitment = reading.label.value, reading.commitment.value
     tags = ", ".join(_quoted(tag.name) for tag in reading.counted_tags)
+    items = ", ".join(_quoted(chip_words(item, moment.date)) for item in reading.counted_items)
     annotations = ", ".join(": ".join(map(_quoted, pair)) for pair in entry.annotations.items())
     fields = {
         "id": _quoted(entry.id),
@@ -34,6 +36,7 @@ def page(entry: Entry) -> str:
         "tags": tags and f"[{tags}]",
         "tone": reading.tone.value and _quoted(reading.tone.value),
         "commitment": commitment and _quoted(commitment.quote),
+        "items": items and f"[{items}]",
         "annotations": annotations and f"{{{annotations}}}",
     }
     front_matter = "".join(f"{key}: {value}\n" for key, value in fields.items() if value)

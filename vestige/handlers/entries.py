@@ -4,17 +4,22 @@ from vestige.actors.dispatcher import known_patterns
 from vestige.actors.lens_worker import read_together
 from vestige.api.entries import (
     AcceptReeval,
+    AddItem,
+    AddToEntry,
     Confirm,
     Edit,
     GetEntry,
     History,
     Reevaluate,
     RejectReeval,
+    RemoveItem,
     RetryEntry,
+    SetItem,
 )
 from vestige.api.events import EntryChanged, LensFinished, PatternsChanged, Stage
 from vestige.core.entries import Entry, Status, clean_text
 from vestige.core.errors import Refused
+from vestige.core.items import changes
 from vestige.core.reading.corrections import Reeval
 from vestige.core.reading.jobs import with_results
 from vestige.core.reading.readings import Lens
@@ -46,6 +51,29 @@ async def edit_entry(call: Edit, context: EngineContext) -> Entry:
         await erasure.scrub(context.store)
         await renew_auto_export(context)
     return edited
+
+
+async def add_to_entry(call: AddToEntry, context: EngineContext) -> Entry:
+    """Add typed words to an entry, and queue it to be read again."""
+    added = await context.store.write(revisions.add_words, call.entry, clean_text(call.text))
+    return announce(context, added)
+
+
+async def change_item(call: AddItem | SetItem | RemoveItem, context: EngineContext) -> Entry:
+    """Add, correct or remove one item, and return its entry."""
+    now = context.host.now()
+
+    def changed(entry: Entry) -> Entry:
+        match call:
+            case AddItem():
+                return changes.add_item(entry, call.kind, call.change, call.quote, now.date())
+            case SetItem():
+                return changes.set_item(entry, call.item, call.change, now.date())
+            case RemoveItem():
+                return changes.remove_item(entry, call.item)
+
+    saved = await context.store.write(revisions.change_items, call.entry, changed, now)
+    return announce(context, saved)
 
 
 async def confirm_entry(call: Confirm, context: EngineContext) -> Entry:

@@ -13,13 +13,17 @@ from vestige.api.doctor import BackUp, Examine, IsBackupDue
 from vestige.api.drafts import GetDraft, KeepDraft
 from vestige.api.entries import (
     AcceptReeval,
+    AddItem,
+    AddToEntry,
     Confirm,
     Edit,
     GetEntry,
     History,
     Reevaluate,
     RejectReeval,
+    RemoveItem,
     RetryEntry,
+    SetItem,
 )
 from vestige.api.erasure import Delete, Erase, IsScrubDue, Undelete
 from vestige.api.exchange import (
@@ -99,6 +103,10 @@ Route(KeepDraft).to(drafts.keep_draft)
 Route(History).to(entries.list_history)
 Route(GetEntry).to(entries.get_entry)
 Route(Edit).to(entries.edit_entry)
+Route(AddToEntry).to(entries.add_to_entry)
+Route(AddItem).to(entries.change_item)
+Route(SetItem).to(entries.change_item)
+Route(RemoveItem).to(entries.change_item)
 Route(Confirm).to(entries.confirm_entry)
 Route(RetryEntry).to(entries.retry_entry)
 Route(Reevaluate).to(entries.reevaluate)

@@ -1,12 +1,15 @@
 """Changes to entries that are already stored: more speech, corrections, re-evals, new settings."""
 
 import datetime as dt
+from collections.abc import Callable
 
 from aiosqlite import Connection
 from msgspec.structs import replace
 
-from vestige.core.entries import Entry, Origin, Recording, Status
+from vestige.core.entries import Entry, Origin, Recording, Status, clean_text
 from vestige.core.errors import Refused
+from vestige.core.items.answers import with_answer
+from vestige.core.items.edits import TextChange, carry_edits
 from vestige.core.parsing.typed import moved_moment
 from vestige.core.reading import corrections
 from vestige.core.reading.corrections import Correction, Reeval
@@ -34,6 +37,10 @@ async def add_transcript(
     origin, gap = (Origin.IMPORTED, "\n\n") if recording.source else (Origin.SPOKEN, " ")
     entry = Entry(recording.entry, text, recording.moment, origin, recording.persona)
     for begun in await entries.by_ids(db, [recording.entry]):
+        if recording.answers:
+            return (await queue.enqueue(db, [replace(with_answer(begun, text), cut_off=cut_off)]))[
+                0
+            ]
         entry = replace(begun, text=f"{begun.text}{gap}{text}")
     earlier = await entries.recently_read(db)
     # A take that goes on an entry is asked about only if what came before it was light too.
@@ -58,14 +65,33 @@ async def edit(
     """Change an entry's text, time or verdicts, and return it. New text is queued to be read."""
     old = await entries.find(db, prefix)
     moment = old.moment if at is None else moved_moment(old.moment, at, now)
-    entry = replace(old, text=text or old.text, moment=moment)
+    entry = carry_edits(old, replace(old, text=text or old.text, moment=moment))
     entry = corrections.correct(entry, correction)
     await seams.record_correction(db, old, entry, correction, now)
-    if entry.text != old.text:  # the follow-up may quote words that are gone
-        await queue.enqueue(db, [replace(entry, follow_up=None, cut_off=False)])
+    if entry.text != old.text:
+        question = old.follow_up and TextChange(old.text, entry.text).requoted(old.follow_up)
+        await queue.enqueue(db, [replace(entry, follow_up=question, cut_off=False)])
         if old.text not in entry.text:
             await erasure.forget_old_words(db, old, now)
         return await entries.find(db, entry.id)
+    return await _save_and_match(db, entry, now)
+
+
+async def add_words(db: Connection, prefix: str, text: str) -> Entry:
+    """Add words to an entry, queue it to be read again, and return it."""
+    entry = with_answer(await entries.find(db, prefix), text)
+    clean_text(entry.text)  # which refuses an entry that has grown too long
+    return (await queue.enqueue(db, [replace(entry, cut_off=False)]))[0]
+
+
+async def change_items(
+    db: Connection, prefix: str, change: Callable[[Entry], Entry], now: dt.datetime
+) -> Entry:
+    """Apply a change to an entry's items, and return the entry. A new label is a correction."""
+    old = await entries.find(db, prefix)
+    entry = change(old)
+    if (label := entry.reading.label.value) is not old.reading.label.value:
+        await seams.record_correction(db, old, entry, Correction(label), now)
     return await _save_and_match(db, entry, now)
 
 

@@ -4,7 +4,8 @@ import sys
 
 import click
 
-from vestige.api.captures import AddAudio, AddText, DiscardRecording
+from vestige.api.captures import AddAudio, AddText, DiscardRecording, RecordTake
+from vestige.api.entries import AddToEntry
 from vestige.api.waiting import CatchUp, CaughtUp, GetQueue
 from vestige.cli import takes
 from vestige.cli.progress import showing_progress
@@ -20,6 +21,7 @@ at_option = click.option(
 persona_option = click.option(
     "--persona", metavar="|".join(Persona), help="The voice for this entry."
 )
+to_option = click.option("--to", metavar="ID", help="Add to this entry, as to answer its question.")
 
 
 @click.command()
@@ -27,6 +29,7 @@ persona_option = click.option(
 @click.option("--audio", metavar="FILE", help="Transcribe this file: wav, flac, ogg, mp3 or m4a.")
 @at_option
 @persona_option
+@to_option
 @engine_command(Duty.CAPTURES)
 async def add(
     session: Session,
@@ -35,15 +38,19 @@ async def add(
     audio: str | None,
     at: str | None,
     persona: str | None,
+    to: str | None,
 ) -> None:
     """Save an entry and read it. A TEXT of - is read from standard input."""
     if bool(words) == (audio is not None):
         raise click.UsageError(say("cli.text_or_audio"))
+    _check_to(to, at, persona)
     if audio is None:
         typed = _standard_input() if words == ("-",) else " ".join(words)
-        entry = await engine.ask(AddText(typed, at, persona))
+        entry = await engine.ask(
+            AddText(typed, at, persona) if to is None else AddToEntry(to, typed)
+        )
     else:
-        recording = await engine.ask(AddAudio(audio, at, persona))
+        recording = await engine.ask(AddAudio(audio, at, persona, to))
         entry = takes.require_speech(await takes.transcribe(engine, recording))
     session.print_entry(await wait_for_reading(engine, entry))
 
@@ -51,10 +58,15 @@ async def add(
 @click.command()
 @at_option
 @persona_option
+@to_option
 @engine_command(Duty.CAPTURES)
-async def record(session: Session, engine: Engine, at: str | None, persona: str | None) -> None:
+async def record(
+    session: Session, engine: Engine, at: str | None, persona: str | None, to: str | None
+) -> None:
     """Speak an entry, in takes of up to 30 seconds."""
-    session.print_entry(await wait_for_reading(engine, await takes.dictate(engine, at, persona)))
+    _check_to(to, at, persona)
+    entry = await takes.dictate(engine, RecordTake(at, persona, to=to))
+    session.print_entry(await wait_for_reading(engine, entry))
 
 
 @click.command()
@@ -85,6 +97,11 @@ async def read_all_waiting(engine: Engine) -> CaughtUp:
         await fetch_models(engine, speech=audio, search=True)
     async with showing_progress(engine):
         return await engine.ask(CatchUp(since=queue))
+
+
+def _check_to(to: str | None, at: str | None, persona: str | None) -> None:
+    if to is not None and (at, persona) != (None, None):
+        raise click.UsageError(say("items.cli.to_and_at"))
 
 
 def _standard_input() -> str:

@@ -57,11 +57,7 @@ def dominant_label(label: Field[Label], items: Sequence[Item]) -> Field[Label]:
 
 def with_edits(items: Iterable[Item], edits: Sequence[ItemEdit], text: str) -> list[Item]:
     """Lay the user's changes over the lenses' items, and return them in the text's order."""
-    kept = [
-        item
-        for item in items
-        if not any(edit.kind is item.kind and overlap(edit.span, item.span) for edit in edits)
-    ]
+    kept = [item for item in items if not any(_replaces(edit, item) for edit in edits)]
     own = [
         replace(edit.item, span=edit.span, quote=(edit.span and text[slice(*edit.span)]) or None)
         for edit in edits
@@ -101,14 +97,16 @@ def with_commitments(reading: Reading, items: Sequence[Item], entry: Entry) -> R
     edited = any(edit.kind is ItemKind.COMMITMENT for edit in entry.item_edits)
     field = reading.commitment
     if field.verdict is Verdict.USER and not edited:
-        items = _with_own_commitment(items, field.value, entry)
+        items = with_own_commitment(items, field.value, entry)
     elif promised := [item for item in items if item.kind is ItemKind.COMMITMENT]:
-        first = max(promised, key=lambda item: item.verdict.counts)
+        first = max(promised, key=lambda i: (_may_count(i, reading, entry.text), i.verdict.counts))
         vague = field.verdict is Verdict.CONSENSUS_WITH_CONFLICT and not edited
         said = Commitment(first.quote or entry.text, first.topic)
         field = Field(said, field.verdict if vague else first.verdict)
         if not _may_count(first, reading, entry.text):
-            field = reading.commitment if reading.quiet else Field(said, Verdict.CANDIDATE)
+            field = (
+                Field(None, Verdict.CONSENSUS) if reading.quiet else Field(said, Verdict.CANDIDATE)
+            )
     elif edited:
         field = Field(None, Verdict.USER)
     kept = [item for item in items if _may_count(item, reading, entry.text)]
@@ -127,6 +125,11 @@ def commitments_of(reading: Reading, text: str, moment: Moment) -> list[Item]:
     return [item for item in items if item.kind is ItemKind.COMMITMENT]
 
 
+def _replaces(edit: ItemEdit, item: Item) -> bool:
+    by_label = edit.label is not None and edit.label is item.label
+    return by_label or (edit.kind is item.kind and overlap(edit.span, item.span))
+
+
 def _may_count(item: Item, reading: Reading, text: str) -> bool:
     """Whether an item is safe to keep. In a grave entry, a promise or a dose may be a danger."""
     if item.kind is ItemKind.COMMITMENT and reading.quiet:
@@ -138,9 +141,7 @@ def _may_count(item: Item, reading: Reading, text: str) -> bool:
     return not (item.kind is ItemKind.DOSE and reading.care.value is Care.URGENT)
 
 
-def _with_own_commitment(
-    items: Sequence[Item], said: Commitment | None, entry: Entry
-) -> list[Item]:
+def with_own_commitment(items: Sequence[Item], said: Commitment | None, entry: Entry) -> list[Item]:
     """Put the user's commitment in the place of the first, or remove them all if there is none."""
     promised = [item for item in items if item.kind is ItemKind.COMMITMENT]
     others = [item for item in items if item not in promised]

@@ -11,6 +11,7 @@ from vestige.core.entries import Entry, Status
 from vestige.core.errors import Refused
 from vestige.core.items import settling
 from vestige.core.items.chips import chip_words
+from vestige.core.items.edits import relabel_own_episodes, replace_item
 from vestige.core.items.shapes import item_lists
 from vestige.core.lessons import PhraseRule, SameTags
 from vestige.core.reading.care import final_care
@@ -20,6 +21,7 @@ from vestige.core.reading.readings import (
     Commitment,
     Field,
     FlagKind,
+    ItemKind,
     Label,
     Lens,
     LensReading,
@@ -88,7 +90,8 @@ def correct(entry: Entry, correction: Correction) -> Entry:
     """Apply the user's corrections to an entry, marking each changed field as the user's."""
     reading, changes = entry.reading, dict[str, object]()
     if (label := correction.label) is not None:
-        changes["label"] = parse_choice(Label, label) if label.strip() else None
+        chosen = changes["label"] = parse_choice(Label, label) if label.strip() else None
+        entry = relabel_own_episodes(entry, chosen)
     if correction.tags is not None:
         reading = _with_own_tags(
             reading, _parse_tags(correction.tags, correction.state_tags, reading)
@@ -96,9 +99,10 @@ def correct(entry: Entry, correction: Correction) -> Entry:
     if (tone := correction.tone) is not None:
         if len(tone.split()) > 1:
             raise Refused("errors.long_tone", tone=tone)
-        changes["tone"] = _parse_name(tone) or None
+        changes["tone"] = parse_name(tone) or None
     if correction.commitment is not None or correction.topic is not None:
-        changes["commitment"] = _parse_commitment(entry, correction)
+        said = changes["commitment"] = _parse_commitment(entry, correction)
+        entry = _with_first_commitment(entry, said)
     if correction.quiet is not None:
         gentlest = reading.care.value if reading.quiet else Care.QUIET
         changes["care"] = gentlest if correction.quiet else Care.PLAIN
@@ -125,6 +129,9 @@ def confirm(entry: Entry) -> Entry:
         tone=settled(reading.tone),
         commitment=settled(reading.commitment),
     )
+    for item in reading.items:
+        if not item.verdict.counts:
+            entry = replace_item(entry, item, item)
     return replace(entry, reading=confirmed)
 
 
@@ -194,7 +201,7 @@ def find_quote(text: str, typed: str) -> str | None:
     return found[0] if found else None
 
 
-def _parse_name(text: str) -> str:
+def parse_name(text: str) -> str:
     """Normalise a typed tag, tone or topic, refusing one that is too long."""
     if len(text) > MAX_NAME:
         raise Refused("errors.long_name", start=text[:20], limit=MAX_NAME)
@@ -211,7 +218,7 @@ def _parse_tags(
     state_keys = {tag_key(name) for name in (*states, *known)}
     tags: dict[str, Tag] = {}
     for typed in (*names, *states):
-        if name := _parse_name(typed):
+        if name := parse_name(typed):
             key, written = tag_key(name), " ".join(typed.split()).lstrip("#@")
             plain = written == name or not written.isprintable()
             tags.setdefault(
@@ -233,6 +240,18 @@ def _with_own_tags(reading: Reading, typed: tuple[Tag, ...]) -> Reading:
     )
 
 
+def _with_first_commitment(entry: Entry, said: Commitment | None) -> Entry:
+    """Correct the commitments too, if the user has edited any: those edits decide the field."""
+    if all(edit.kind is not ItemKind.COMMITMENT for edit in entry.item_edits):
+        return entry
+    wanted = settling.with_own_commitment(entry.reading.items, said, entry)
+    for item in entry.reading.items:
+        entry = entry if item in wanted else replace_item(entry, item, None)
+    for item in wanted:
+        entry = entry if item in entry.reading.items else replace_item(entry, None, item)
+    return entry
+
+
 def _parse_commitment(entry: Entry, correction: Correction) -> Commitment | None:
     """Build the corrected commitment, refusing a quote that the entry doesn't hold."""
     old = entry.reading.commitment.value
@@ -245,7 +264,7 @@ def _parse_commitment(entry: Entry, correction: Correction) -> Commitment | None
     if found is None:
         raise Refused("errors.not_a_quote", quote=typed[:60])
     if correction.topic is not None:
-        return Commitment(found, _parse_name(correction.topic) or None)
+        return Commitment(found, parse_name(correction.topic) or None)
     known = [old.topic] if old and old.topic else []
     known += [tag.name for tag in entry.reading.tags.value or () if not tag.state]
     said = set(map(stem, words(found)))

@@ -54,7 +54,8 @@ def with_job(entry: Entry, job: Job, results: Mapping[Lens, LensOutcome]) -> Ent
 def with_screening(entry: Entry, results: Mapping[Lens, LensOutcome]) -> Entry:
     """Record on an entry the care level that the compact lenses give it.
 
-    Their readings replace those that an earlier release of them made, and no other profile's.
+    Their readings replace those that an earlier release of them made. Another profile's readings
+    stay, and gain their items if they have none.
     """
     lenses = successful_readings(results)
     entry = replace(entry, screened=vote_on_care(entry.text, lenses))
@@ -62,7 +63,15 @@ def with_screening(entry: Entry, results: Mapping[Lens, LensOutcome]) -> Entry:
     theirs = any(reading.model in models for reading in entry.lenses.values())
     if any(len(flag.quotes) == 2 for flag in entry.reading.flags):  # its question set them at odds
         entry = replace(entry, follow_up=None)
-    return replace(entry, lenses=lenses) if theirs and len(lenses) >= QUORUM else entry
+    if len(lenses) < QUORUM or any(
+        reading.items for reading in entry.lenses.values() if not theirs
+    ):
+        return entry
+    gained = {
+        lens: replace(reading, items=lenses[lens].items if lens in lenses else ())
+        for lens, reading in entry.lenses.items()
+    }
+    return replace(entry, lenses=lenses if theirs else gained)
 
 
 def with_results(entry: Entry, results: Mapping[Lens, LensOutcome]) -> Entry:

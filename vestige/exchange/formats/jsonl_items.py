@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 
 from vestige.core.entries import Entry, ItemEdit
 from vestige.core.errors import Refused
+from vestige.core.items.changes import MOST_HOURS, MOST_MG
 from vestige.core.items.shapes import FIELDS
 from vestige.core.moments import parse_moment
 from vestige.core.parsing.days import speaking_day
@@ -28,11 +29,11 @@ class LineItem(Struct, frozen=True):
     date: str | None = None
     time: str | None = None
     label: str | None = None
-    hours: Annotated[float, Meta(ge=0, le=24)] | None = None
+    hours: Annotated[float, Meta(ge=0, le=MOST_HOURS)] | None = None
     quality: SleepQuality | None = None
     taken: bool | None = None
     name: Name | None = None
-    mg: Annotated[float, Meta(gt=0, le=100_000)] | None = None
+    mg: Annotated[float, Meta(ge=0, le=MOST_MG)] | None = None
     topic: Name | None = None
     to: Name | None = None
     due: str | None = None

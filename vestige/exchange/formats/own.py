@@ -9,12 +9,14 @@ from vestige.core.entries import Entry, Status, storable_text
 from vestige.core.errors import Refused
 from vestige.core.exports import ACTIVITY_FILE, ExportMetadata, PatternUndo
 from vestige.core.imports import ImportedEntry, ImportNote, QueuePosition, checked_id
+from vestige.core.items.changes import MOST_HOURS
 from vestige.core.ledger import LedgerLine, checked_line
 from vestige.core.moments import YEARS, Moment
 from vestige.core.patterns.identity import PatternKind
 from vestige.core.patterns.lifecycle import Lifecycle, PatternState
 from vestige.core.patterns.pattern import Pattern
 from vestige.core.patterns.window import BLOCKS, WEEKDAYS
+from vestige.core.reading.readings import Item, ItemKind
 from vestige.core.settings import Settings
 from vestige.core.tags.rules import TagRule, checked_rule
 from vestige.exchange.archive import FORMAT, VERSION
@@ -103,11 +105,14 @@ def _read_entry(record: ExportedEntry) -> Iterator[ImportItem]:
     if not _is_valid_moment(entry.moment):
         raise Refused("imports.why.bad_moment")
     storable_text(entry.text)
+    if not all(map(_is_valid_item, (*entry.reading.items, *(e.item for e in entry.item_edits)))):
+        raise Refused("imports.why.bad_item")
     done = entry.status is Status.DONE
     place = QueuePosition(record.turn, record.read_order if done else None, record.matched and done)
     if not all(quote in entry.text for quote in _quotes(entry)):  # its text was edited in the file
         unread = structs.replace(entry, status=Status.WAITING, lenses={}, screened=None)
-        yield ImportedEntry(source, structs.replace(unread, follow_up=None))
+        own = tuple(structs.replace(edit, span=None) for edit in entry.item_edits if edit.item)
+        yield ImportedEntry(source, structs.replace(unread, follow_up=None, item_edits=own))
     else:
         yield ImportedEntry(source, entry, place=place)
 
@@ -117,6 +122,8 @@ def _quotes(entry: Entry) -> Iterator[str]:
     reading = entry.reading
     yield reading.cue or ""
     yield from (said.quote for said in (reading.commitment.value, reading.fact) if said)
+    yield from (item.quote or "" for item in reading.items)
+    yield from (span.quote for read in entry.lenses.values() for span in read.items)
     yield from (quote for flag in reading.flags for quote in flag.quotes)
 
 
@@ -125,6 +132,16 @@ def _is_valid_moment(moment: Moment) -> bool:
     at = moment.at
     sound = at is None or (at.tzinfo is not None and at.date() == moment.date)
     return sound and YEARS[0] - 1 <= moment.date.year <= YEARS[-1] + 1
+
+
+def _is_valid_item(item: Item | None) -> bool:
+    """Whether an item's values are in range, and it has a label only if it is an episode."""
+    return item is None or (
+        all(YEARS[0] - 2 <= day.year <= YEARS[-1] + 2 for day in (item.date, item.due) if day)
+        and 0 <= (item.hours or 0) <= MOST_HOURS
+        and (item.time is None or item.time.tzinfo is None)
+        and (item.kind is ItemKind.EPISODE) == (item.label is not None)
+    )
 
 
 def _checked_pattern(pattern: Pattern) -> Pattern:

@@ -1,0 +1,62 @@
+"""Words added to an entry, such as the answer to its follow-up."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from vestige.core.entries import Entry
+from vestige.core.items.edits import replace_item
+from vestige.core.items.values import parse_item
+from vestige.core.parsing.days import named_day
+from vestige.core.parsing.numerals import with_digits
+from vestige.core.reading.readings import Item, ItemKind, ItemSpan, Verdict
+from vestige.core.words import words
+from vestige.wording import lookup
+
+LONGEST = 60  # characters of an answer that can be a value and nothing else
+
+
+def with_answer(entry: Entry, answer: str) -> Entry:
+    """Add words to an entry's text, on a line of their own, and drop its question.
+
+    "About three" tells the lenses nothing, so a bare value goes to the one item that lacks it.
+    """
+    fits = list(_completed(entry, answer)) if len(answer) <= LONGEST else []
+    if len(fits) == 1:
+        entry = replace_item(entry, *fits[0])
+    return replace(entry, text=f"{entry.text}\n{answer}", follow_up=None)
+
+
+def _completed(entry: Entry, answer: str) -> Iterator[tuple[Item, Item]]:
+    """Yield each item that the answer could complete, before and after."""
+    said = with_digits(answer).strip(" .!")
+    day = named_day(said, entry.moment.date, 1)
+    rest = words(f"{said[: day.start]} {said[day.end :]}" if day else said)
+    rest = [word for word in rest if word not in lookup("items.answers.filler")]
+    bare = all(word[0].isdigit() or word in lookup("items.answers.values") for word in rest)
+    asked_who = re.search(r"\bwhom?\b", entry.follow_up or "", re.IGNORECASE)
+    for item in entry.reading.counted_items:
+        if item.kind is ItemKind.COMMITMENT:
+            if bare and not item.due and (due := _read(item, said, entry).due):
+                yield item, replace(item, due=due)
+            elif asked_who and not (bare or day or item.to) and _is_a_person(rest):
+                yield item, replace(item, to=rest[0])
+        elif not bare:
+            continue
+        elif item.kind is ItemKind.SLEEP:
+            if item.hours is None and (hours := _read(item, f"slept {said}", entry).hours):
+                yield item, replace(item, hours=hours, quality=None)
+        elif item.time is None and item.kind in (ItemKind.EPISODE, ItemKind.DOSE):
+            timed = _read(item, f"{item.date:%d %b} at {said}", entry)
+            if timed.time:
+                yield item, replace(item, time=timed.time)
+
+
+def _read(item: Item, said: str, entry: Entry) -> Item:
+    told = ItemSpan(item.kind, said, 0, item.label, item.taken, name=item.name)
+    return parse_item(told, Verdict.USER, said, entry.moment)
+
+
+def _is_a_person(rest: list[str]) -> bool:
+    return len(rest) == 1 and rest[0] not in lookup("items.nobody")
