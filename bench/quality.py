@@ -137,8 +137,10 @@ def breaks_voice(case: Case) -> Iterator[bool]:
     evidence = LineEvidence((text,), (*names, *chain.from_iterable(spelled)))
     for persona in Persona:
         entry = Kept("", text, moment, Origin.SPOKEN, persona, Status.DONE, lenses=case.lenses)
-        seen = observe(replace(entry, reading=final_reading(entry, SmallHours())), ())
-        asked = follow_up(text, case.lenses[Lens.INFERENTIAL], persona, ())
+        reading = final_reading(entry, SmallHours())
+        # A line about a field gives a figure that was worked out, which the text needn't have.
+        seen = [o for o in observe(replace(entry, reading=reading), ()) if o.field != "facts"]
+        asked = follow_up(text, reading, persona, ())
         for line, quotes in [
             *((o.text, o.quotes) for o in seen),
             *([(asked, ())] if asked else []),

@@ -86,3 +86,41 @@ async def test_words_serve_until_the_vectors_are_built(start, model):
 async def test_an_endless_query_is_refused(user):
     with pytest.raises(Refused, match="1,000"):
         await user.ask(Search("a " * 1000))
+
+
+FACTS = [
+    "{exercise swim: swam before work}",
+    "{no exercise run: skipped the run}",
+    "{sleep: four hours last night}",
+    "{poor sleep: tossed and turned}",
+    "{good sleep: slept great}, then crashed",
+    "{no dose: left them at home}",
+    "{dose: took the 30}",
+]
+
+
+@pytest.mark.parametrize(
+    ("query", "found"),
+    [
+        ("working out", [0]),
+        ("Bad sleep", [3, 2]),
+        ("slept well", [4]),
+        ("forgot my meds", [5]),
+        ("meds", [6, 5]),
+        ('"bad sleep"', []),
+    ],
+)
+async def test_a_query_that_names_a_fact_finds_it_in_any_words(user, clock, query, found):
+    for number, text in enumerate(FACTS):
+        await user.add(text, clock.ago(9 - number))
+    assert await texts(user, query) == [FACTS[number] for number in found]
+
+
+async def test_search_by_meaning_never_offers_the_opposite_of_a_fact(user, model, monkeypatch):
+    embed = model.embed
+    monkeypatch.setattr(model, "embed", lambda given: embed(["crashed"] * len(given)))
+    for text in (FACTS[4], "tea"):
+        await user.add(text)
+    assert await texts(user, "short night") == ["tea"]
+    await user.add(FACTS[2])
+    assert await texts(user, "short night") == [FACTS[2]]

@@ -59,18 +59,18 @@ def said(entry):
 
 
 async def test_an_observation_is_the_models_from_the_first_time_it_is_seen(user, model):
-    model.drafts[LineKind.OBSERVATION] = f'You wrote "{PROMISE.lower()}."'
+    model.drafts[LineKind.OBSERVATION] = f'Kept under Promises: "{PROMISE.lower()}."'
     with user.engine.events() as events:
         entry = await user.add(f"Tea. {PROMISE}")
         while not (first := (await user.until(EntryChanged, events)).entry).observations:
             pass
-    assert said(entry)[0] == f"You wrote “{PROMISE}”."
+    assert said(entry)[0] == f"Kept under Promises: “{PROMISE}”."
     assert entry.observations[0].quotes == (PROMISE,)
     assert first.observations == entry.observations
 
 
 async def test_a_correction_takes_away_only_the_lines_that_rested_on_it(user, model):
-    model.drafts[LineKind.OBSERVATION] = line = f"You wrote “{PROMISE}”."
+    model.drafts[LineKind.OBSERVATION] = line = f"Kept under Promises: “{PROMISE}”."
     entry = await user.add(f"Tea. {PROMISE}")
     relabelled = await user.ask(Edit(entry.id, correction=Correction("crashed", tone="dry")))
     assert said(relabelled)[0] == line
@@ -87,7 +87,8 @@ async def hang(material):
 
 
 @pytest.mark.parametrize(
-    "draft", [None, "", f"“{PROMISE}”. Do it now.", "You wrote “I'll ring Bo”.", fail, hang]
+    "draft",
+    [None, "", f"“{PROMISE}”. Do it now.", "Kept under Promises: “I'll ring Bo”.", fail, hang],
 )
 async def test_a_bad_missing_or_late_draft_leaves_the_frame(user, model, draft, monkeypatch):
     monkeypatch.setattr(model_lines, "BACKGROUND_SECONDS", 0.05)
@@ -111,7 +112,7 @@ async def test_capture_and_edits_go_on_during_writing_and_a_stale_line_is_droppe
     async def slowly(material):
         writing.set()
         await edited.wait()
-        return f"You wrote “{PROMISE}”."
+        return f"Kept under Promises: “{PROMISE}”."
 
     model.drafts[LineKind.OBSERVATION] = slowly
     entry = await user.ask(AddText(PROMISE))
@@ -123,8 +124,8 @@ async def test_capture_and_edits_go_on_during_writing_and_a_stale_line_is_droppe
 
 
 async def test_a_follow_up_comes_with_the_transcript_or_is_written_after_it(user, model):
-    model.drafts[LineKind.FOLLOW_UP] = "How long was the standup?"
-    assert (await speak(user, "crashed after standup")).follow_up == "How long was the standup?"
+    model.drafts[LineKind.FOLLOW_UP] = "When did the slump begin?"
+    assert (await speak(user, "crashed after standup")).follow_up == "When did the slump begin?"
     model.question = "When did the standup end?"
     assert (await speak(user, "crashed after standup")).follow_up == "When did the standup end?"
     model.question = "How did the standup make you feel?"

@@ -28,7 +28,7 @@ def abstaining(model):
     model.fault = read
 
 
-def test_whatever_the_lenses_say_a_rule_never_outvotes_two_and_never_counts_alone():
+def test_whatever_the_lenses_say_a_rule_counts_unless_the_other_two_outvote_it():
     advice = (Advice("rule", PhraseRule("soup", Label.CRASHED), "soup"),)
     moment = Moment(dt.date(2027, 1, 1), None, "UTC")
     blank = Entry("id", "soup", moment, Origin.TYPED, Persona.WITNESS, Status.DONE, advice=advice)
@@ -37,9 +37,9 @@ def test_whatever_the_lenses_say_a_rule_never_outvotes_two_and_never_counts_alon
         entry = replace(blank, lenses=lenses)
         entry = replace(entry, reading=final_reading(entry, SmallHours()))
         (literal, _, skeptical), label = labels, entry.reading.label
-        if literal and literal is skeptical:
-            assert label.counted is literal
-        assert (label.counted is Label.CRASHED) == (Label.CRASHED in (literal, skeptical))
+        assert label.counted is (literal if literal and literal is skeptical else Label.CRASHED)
+        episodes = [item.label for item in entry.reading.counted_items]
+        assert (Label.CRASHED in episodes) == (label.counted is Label.CRASHED)
         assert (entry.suggested_label is Label.CRASHED) == (label.value is not Label.CRASHED)
 
 
@@ -61,7 +61,7 @@ async def test_a_rule_advises_alike_when_a_model_writes_the_lines(pupil, model):
     entry = await pupil.add("Soup brain on the bus")
     assert entry.advice == (Advice(rule.id, rule.lesson, "Soup brain"),)
     label = entry.reading.label
-    assert (label.value, label.verdict) == (Label.CRASHED, Verdict.CANDIDATE)
+    assert (label.value, label.verdict) == (Label.CRASHED, Verdict.RULE)
 
 
 async def test_a_proposal_advises_nothing_and_a_quiet_entry_gets_no_advice(pupil):
@@ -88,7 +88,7 @@ async def test_only_an_explicit_act_applies_a_rule_to_old_entries(pupil, model, 
 
     [applied] = await pupil.ask(ApplyRule(rule.id))
     assert (applied.id, applied.reading.label.value) == (old.id, Label.CRASHED)
-    assert applied.reading.label.verdict is Verdict.CANDIDATE
+    assert applied.reading.label.verdict is Verdict.RULE
     assert await pupil.ask(ApplyRule(rule.id)) == []
 
 

@@ -195,13 +195,12 @@ async def test_corrections_from_before_the_ledger_are_extracted_once(pupil):
     assert await pupil.ask(ReadLedger()) == lines
 
 
-async def test_a_tag_changed_to_another_on_three_days_is_proposed_and_then_offered(pupil):
+async def test_a_tag_changed_to_another_on_three_days_is_proposed_and_then_counts(pupil):
     for n, other in enumerate(("desk", "bus", "rain")):
         await pupil.corrects(f"#scrum and #{other}", n, tags=("standup", other))
     assert (await pupil.answers(Decision.KEEP)).lesson == SameTags("scrum", "standup")
     reading = (await pupil.add("Long #scrum")).reading
-    assert [tag.name for tag in reading.counted_tags] == ["scrum"]
-    assert [tag.name for tag in reading.candidate_tags] == ["standup"]
+    assert [tag.name for tag in reading.counted_tags] == ["scrum", "standup"]
 
 
 async def test_like_annotations_make_a_note_and_verdicts_do_not(pupil, clock):

@@ -7,9 +7,10 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from tests.scripted import ITEM_MARK, marked, marked_item
 from vestige.core.entries import Entry, Origin, Persona
 from vestige.core.moments import Moment
-from vestige.core.reading.convergence import resolve
+from vestige.core.reading.corrections import final_reading
 from vestige.core.reading.readings import (
     Care,
     Commitment,
@@ -33,8 +34,17 @@ NOON = Moment.of(dt.datetime(2027, 1, 5, 12, tzinfo=dt.UTC))
 def entry(text, persona=Persona.WITNESS, **seen):
     """An entry that all three lenses read alike."""
     lenses = dict.fromkeys(Lens, LensReading("test", **{"care": Care.LIGHT} | seen))
-    reading = resolve(text, lenses)
-    return Entry("id", text, NOON, Origin.SPOKEN, persona, lenses=lenses, reading=reading)
+    care = lenses[Lens.LITERAL].care
+    unread = Entry("id", text, NOON, Origin.SPOKEN, persona, lenses=lenses, screened=care)
+    return replace(unread, reading=final_reading(unread, None))
+
+
+def marked_entry(text, persona=Persona.WITNESS):
+    """An entry with the items that the scripted model's marks give, and the marks taken out."""
+    plain = ITEM_MARK.sub(r"\g<quote>", text)
+    spans = map(marked_item, ITEM_MARK.finditer(text))
+    items = tuple(replace(span, start=plain.index(span.quote)) for span in spans)
+    return entry(plain, persona, items=items, care=marked(text).care)
 
 
 def revised(entry, **fields):
@@ -46,7 +56,7 @@ def answered(entries):
     done = []
     for each in entries:
         earlier = done[:-41:-1]
-        question = follow_up(each.text, each.lenses[Lens.INFERENTIAL], each.persona, earlier)
+        question = follow_up(each.text, each.reading, each.persona, earlier)
         asked = replace(each, follow_up=question if each.reading.light else None)
         done.append(replace(asked, observations=observe(asked, earlier)))
     return done

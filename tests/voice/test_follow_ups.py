@@ -1,39 +1,53 @@
 import pytest
 
+from tests.voice.diary import marked_entry
 from vestige.core.entries import Persona
-from vestige.core.reading.readings import Care, Commitment, Fact, FactKind, Label, LensReading
-from vestige.core.voice.follow_ups import follow_up
-from vestige.wording import lookup
+from vestige.core.reading.readings import Care
+from vestige.core.voice.follow_ups import Gap, follow_up, gap_asked_by
 
 
-def ask(text, persona=Persona.HARDASS, draft=None, care=Care.LIGHT, **seen):
-    return follow_up(text, LensReading("test", care=care, **seen), persona, [], draft)
+def ask(text, persona=Persona.HARDASS, draft=None):
+    read = marked_entry(text)
+    return follow_up(read.text, read.reading, persona, [], draft)
 
 
 @pytest.mark.parametrize("care", [care for care in Care if care is not Care.LIGHT])
 def test_an_entry_that_is_not_light_is_asked_nothing(care):
-    assert ask("Flat.", draft="When did that start?", care=care, label=Label.CRASHED) is None
+    assert ask(f"{{crashed: Flat}} ({care})", draft="When did that start?") is None
 
 
 @pytest.mark.parametrize("persona", Persona)
-def test_an_ordinary_task_is_asked_for_its_day_unless_it_has_one(persona):
-    promise = Commitment("I'll send the invoice")
-    assert "“I'll send the invoice”" in ask("I'll send the invoice.", persona, commitment=promise)
-    assert ask("I'll send the invoice. Friday.", persona, commitment=promise) is None
-
-
 @pytest.mark.parametrize(
-    ("lacking", "whole", "seen", "pool"),
+    ("text", "gap"),
     [
-        ("Hit a wall.", "Hit a wall about three.", {"label": Label.CRASHED}, "start"),
-        ("Lost in maps.", "Six hours in maps.", {"label": Label.DEEP_SPACE}, "length"),
-        ("Slept badly.", "Slept 4 hrs.", {"fact": Fact(FactKind.SLEEP, "Slept")}, "sleep"),
+        ("{commitment: I'll send the invoice}", Gap.DUE_DAY),
+        ("{commitment: I'll send the invoice}. Friday.", None),
+        ("{commitment: I'll send the invoice by Easter}", None),
+        ("{commitment: I'll do it}", None),
+        ("{commitment: promised I'd send the invoice on Friday}", Gap.PERSON),
+        ("{commitment: I'll do the dishes on Friday}", None),
+        ("{poor sleep: slept badly}, then two hours on a bus. {crashed: a wall}", Gap.CRASH_TIME),
+        ("{poor sleep: slept badly}. I was then two hours on a bus.", Gap.SLEEP_HOURS),
+        ("{sleep: slept 4 hrs}", None),
+        ("{good sleep: slept great}", None),
+        ("{crashed: hit a wall}", Gap.CRASH_TIME),
+        ("{crashed: hit a wall about eleven}", None),
+        ("{dose: took my meds}. {crashed: Hit a wall about eleven}", Gap.DOSE_TIME),
+        ("{dose: took my meds}", None),
+        ("{deep-space: lost in maps}", None),
     ],
 )
-def test_it_asks_only_for_what_was_left_out(lacking, whole, seen, pool):
-    assert ask(lacking, **seen) in lookup(f"follow_ups.{pool}.hardass")
-    assert ask(whole, **seen) is None
+def test_it_asks_only_for_what_the_items_left_out(persona, text, gap):
+    question = ask(text, persona)
+    assert (question and gap_asked_by(question)) is gap
 
 
-def test_words_that_were_not_read_are_asked_nothing():
-    assert ask("Mañana dentista.", foreign=True, label=Label.CRASHED) is None
+def test_a_question_about_a_task_names_it():
+    text = "{commitment: I'll do it}. {commitment: I'll send the invoice}"
+    assert "I'll send the invoice" in ask(text)
+
+
+def test_a_models_question_is_used_only_if_it_asks_for_the_same_thing():
+    draft = "When did that start?"
+    assert ask("{crashed: hit a wall}", draft=draft) == draft
+    assert "sleep" in ask("{poor sleep: slept badly}", draft=draft)

@@ -8,8 +8,8 @@ from vestige.core.voice.frames import LineTemplate, Speaker
 from vestige.core.voice.guard import LineEvidence, breaches
 from vestige.wording import lookup
 
-QUOTED = ["task", "sleep", "meal"]
-NAMED = ["time", "claim"]
+QUOTED = ["task"]
+NAMED = ["time", "gap", "dose", "claim"]
 
 
 def frames_under(table):
@@ -22,7 +22,7 @@ def frames_under(table):
 
 PAGES = {
     page: list(frames_under(lookup(page)))
-    for page in ("observations", "follow_ups", "patterns.callouts")
+    for page in ("observations", "follow_ups.frames", "patterns.callouts")
 }
 
 
@@ -56,7 +56,7 @@ def test_no_frame_has_a_slot_for_any_other_words_or_speaks_of_the_machinery(page
 
 
 def test_every_follow_up_is_one_question():
-    for _, text in PAGES["follow_ups"]:
+    for _, text in PAGES["follow_ups.frames"]:
         assert text.endswith("?") and text.count("?") == 1, text
 
 

@@ -29,5 +29,5 @@ def test_it_is_only_acknowledged_and_is_asked_nothing_about_the_future(persona, 
     for each in answered(diary):
         assert [(line.field, line.quotes) for line in each.observations] == [("text", ())]
         if question := each.follow_up:
-            assert re.search(r"\b(?:did|was|began|lasted|Since)\b", question)
+            assert re.search(r"\b(?:did|was|dropped)\b", question)
             assert "“" not in question

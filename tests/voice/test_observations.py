@@ -3,96 +3,82 @@ import datetime as dt
 import pytest
 from msgspec.structs import replace
 
-from tests.voice.diary import answered, entry, revised
+from tests.voice.diary import answered, marked_entry, revised
 from vestige.core.entries import ObservationKind as Kind
 from vestige.core.entries import Persona
 from vestige.core.moments import Moment
-from vestige.core.reading.readings import (
-    Care,
-    Commitment,
-    Fact,
-    FactKind,
-    Field,
-    Flag,
-    FlagKind,
-    Label,
-    Verdict,
-)
+from vestige.core.reading.readings import Care, Field, Label, Verdict
 from vestige.core.voice.observations import observe, observe_again
 
 each_persona = pytest.mark.parametrize("persona", Persona)
 
-TASK = "I'll ring the bank at nine"
+TASK = "I'll ring the bank tomorrow"
+PROMISE = f"{{commitment bank: {TASK}}}."
+CRASH = "{dose: took the 30 at 7am}. {crashed: A wall at 11.30am}."
 
 
-def full(persona=Persona.WITNESS):
-    return entry(
-        f"Loads done. Nothing is done. Skipped lunch again. Flat on the floor. {TASK}.",
-        persona,
-        label=Label.CRASHED,
-        cue="Flat on the floor",
-        commitment=Commitment(TASK, "bank"),
-        fact=Fact(FactKind.MEAL, "Skipped lunch"),
-        flags=(
-            Flag(FlagKind.CONTRADICTION, ("Nothing is done.", "Loads done.")),
-            Flag(FlagKind.UNSUPPORTED_RECURRENCE, ("again",)),
-        ),
-    )
-
-
-def crash(persona):
-    return entry("Flat on the floor.", persona, label=Label.CRASHED, cue="Flat on the floor")
+def told(entry, earlier=()):
+    return [(seen.kind, seen.quotes, seen.field) for seen in observe(entry, earlier)]
 
 
 @each_persona
 @pytest.mark.parametrize("care", [care for care in Care if care is not Care.LIGHT])
 def test_an_entry_that_is_not_light_gets_one_neutral_line_in_place_of_any_it_had(persona, care):
-    before = answered([full(persona)])[0]
+    [before] = answered([marked_entry(f"{CRASH} {PROMISE}", persona)])
     after = revised(before, care=Field(care, Verdict.USER))
     for lines in (observe(after, []), observe_again(before, after, [])):
         assert [(seen.text, seen.quotes) for seen in lines] == [("Saved.", ())]
 
 
 @each_persona
-def test_a_task_and_a_fact_are_noted_and_no_flag_is(persona):
-    lines = [(seen.kind, seen.quotes) for seen in observe(full(persona), [])]
-    assert lines == [(Kind.COMMITMENT, (TASK,)), (Kind.FACT, ("Skipped lunch",))]
+def test_what_the_chips_show_is_acknowledged_and_not_echoed(persona):
+    text = "{sleep: Slept 5 hours}, {meal lunch: skipped lunch}, {crashed: flat by eleven}."
+    assert told(marked_entry(text, persona)) == [(Kind.THEME, (), "text")]
 
 
 @each_persona
-def test_with_nothing_to_add_an_entry_is_acknowledged_and_not_echoed(persona):
-    (seen,) = observe(crash(persona), [])
-    assert (seen.field, seen.quotes) == ("text", ())
+def test_the_time_from_a_dose_to_a_crash_is_told_every_time(persona):
+    for each in answered([marked_entry(CRASH, persona)] * 2):
+        [seen] = each.observations
+        assert "about 4.5 hours" in seen.text
 
 
-def test_only_the_figure_is_quoted_from_a_sentence_about_sleep():
-    text = "With him shouting I slept about 3 hours"
-    (seen,) = observe(entry(text, fact=Fact(FactKind.SLEEP, text)), [])
-    assert seen.quotes == ("slept about 3 hours",)
+@pytest.mark.parametrize(
+    "text",
+    [
+        "{dose: took the 30 at 11am}. {crashed: A wall at 7am}.",
+        "{dose: took the 30}. {crashed: A wall at 11am}.",
+        "{dose: took the 10 at 9am}. " + CRASH,
+    ],
+)
+def test_no_gap_is_told_unless_one_dose_came_before_one_crash(text):
+    assert told(marked_entry(text)) == [(Kind.THEME, (), "text")]
 
 
-def test_a_kind_rests_for_three_entries_while_another_is_available():
-    promise = entry(TASK, commitment=Commitment(TASK))
-    plain = crash(Persona.WITNESS)
-    for between, rests in [(0, True), (2, True), (3, False)]:
-        last = answered([promise, *[plain] * between, full()])[-1]
-        assert (Kind.COMMITMENT not in {seen.kind for seen in last.observations}) is rests
-
-
-def test_when_every_kind_is_resting_one_speaks():
-    assert len(answered([full()] * 2)[-1].observations) == 1
+@each_persona
+def test_where_promises_go_is_explained_once(persona):
+    first, second = answered([marked_entry(PROMISE, persona)] * 2)
+    assert [seen.quotes for seen in first.observations] == [(TASK,)]
+    assert [seen.field for seen in second.observations] == ["text"]
 
 
 @each_persona
 def test_words_that_the_follow_up_quoted_are_not_quoted_again(persona):
-    task = "I'll send the invoice at some point"
-    [each] = answered([entry(task, persona, commitment=Commitment(task))])
+    [each] = answered([marked_entry("{commitment: I'll send the invoice soon}", persona)])
     said = " ".join([each.follow_up, *(seen.text for seen in each.observations)])
-    assert said.count("invoice") == said.count("some point") == 1
+    assert said.count("invoice") == 1
+
+
+def test_a_line_stays_through_a_correction_unless_its_evidence_has_changed():
+    [before] = answered([marked_entry(PROMISE)])
+    retoned = revised(before, tone=Field("calm", Verdict.USER))
+    assert observe_again(before, retoned, [before]) == before.observations
+    assert observe_again(before, revised(before, items=()), [])[0].quotes == ()
 
 
 @each_persona
 def test_a_label_from_the_clock_speaks_of_when_it_was_recorded(persona):
-    late = replace(crash(persona), moment=Moment.of(dt.datetime(2027, 1, 5, 2, 14, tzinfo=dt.UTC)))
+    at = Moment.of(dt.datetime(2027, 1, 5, 2, 14, tzinfo=dt.UTC))
+    late = replace(marked_entry("Tea.", persona), moment=at)
     (seen,) = observe(revised(late, label=Field(Label.GOBLIN_HOURS, Verdict.CLOCK)), [])
     assert "recorded" in seen.text.lower() and "02:14" in seen.text

@@ -16,7 +16,9 @@ def test_no_bad_line_passes(name):
 
 
 def test_a_quote_is_given_back_its_case_and_marks():
-    assert NOTE.accept(' You said\n"slept 5 hours."') == "You said “Slept 5 hours”."
+    assert NOTE.accept(' Kept under Promises:\n"slept 5 hours."') == (
+        "Kept under Promises: “Slept 5 hours”."
+    )
 
 
 @pytest.mark.parametrize(

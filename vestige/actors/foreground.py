@@ -11,11 +11,12 @@ from msgspec.structs import replace
 
 from vestige.actors.lens_worker import read_with_every_lens
 from vestige.api.events import EntryChanged, RecordingEnded, Stage
-from vestige.core.entries import Recording
+from vestige.core.entries import Entry, Origin, Recording
 from vestige.core.errors import ModelTrouble, Refused, VestigeError, unwrap_group
 from vestige.core.reading.care import vote_on_care
+from vestige.core.reading.corrections import final_reading
 from vestige.core.reading.jobs import describe_error, successful_readings
-from vestige.core.reading.readings import Care, Lens, LensReading
+from vestige.core.reading.readings import Reading
 from vestige.core.voice.briefs import LineKind, follow_up_brief
 from vestige.device.audio_files import decode
 from vestige.device.crashes import redacted_traceback
@@ -77,9 +78,9 @@ async def _transcribe(context: EngineContext, recording: Recording) -> None:
         await store.write(recordings.put_back, failed)
         return
     if text := heard.text:
-        glance = None if recording.source else await _quick_reading(context, text)
+        glance = None if recording.source else await _quick_reading(context, text, recording)
         draft = heard.question
-        if asks and not draft and glance and glance.care is Care.LIGHT:
+        if asks and not draft and glance and glance.light:
             briefs = {text: follow_up_brief(text, recording.persona)}
             draft = (await write_all(profile, briefs, urgent=True)).get(text)
         if entry := await store.write(revisions.add_transcript, recording, text, glance, draft):
@@ -112,15 +113,15 @@ async def _warm_lenses(context: EngineContext) -> None:
             log.error("loading the lenses crashed with this:\n%s", redacted_traceback(error))
 
 
-async def _quick_reading(context: EngineContext, text: str) -> LensReading | None:
-    """Read a transcript quickly for its follow-up: Inferential's reading, with the agreed care.
+async def _quick_reading(context: EngineContext, text: str, recording: Recording) -> Reading | None:
+    """Read a transcript with the compact lenses, for its follow-up.
 
-    A transcript is never held back for want of one: it then gets no question.
+    A transcript is never held back for want of a reading: it then gets no question.
     """
     try:
         [results] = await read_with_every_lens(context.profiles.compact, [text])
     except ModelTrouble:
         return None
     lenses = successful_readings(results)
-    glance = lenses.get(Lens.INFERENTIAL)
-    return glance and replace(glance, care=vote_on_care(text, lenses))
+    heard = Entry(recording.entry, text, recording.moment, Origin.SPOKEN, recording.persona)
+    return final_reading(replace(heard, lenses=lenses, screened=vote_on_care(text, lenses)), None)

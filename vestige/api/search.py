@@ -14,7 +14,7 @@ class SearchResults(Struct, frozen=True):
 
 
 class Search(Call[SearchResults], frozen=True):
-    """Find entries: first those with all the words or that tag, then those near in meaning."""
+    """Find entries: those with all the words, that tag or that fact, then the near in meaning."""
 
     query: str
     label: str | None = None

@@ -13,7 +13,7 @@ from vestige.core.items.edits import TextChange, carry_edits
 from vestige.core.parsing.typed import moved_moment
 from vestige.core.reading import corrections
 from vestige.core.reading.corrections import Correction, Reeval
-from vestige.core.reading.readings import LensReading
+from vestige.core.reading.readings import Reading
 from vestige.core.settings import Settings, change_setting
 from vestige.core.voice.follow_ups import follow_up
 from vestige.features import seams
@@ -27,7 +27,7 @@ async def add_transcript(
     db: Connection,
     recording: Recording,
     text: str,
-    glance: LensReading | None,
+    glance: Reading | None,
     draft: str | None = None,
 ) -> Entry | None:
     """Replace a recording with its entry, queued to be read. Return None if it was discarded."""

@@ -1,7 +1,10 @@
-"""Finding entries: those with the words or the tag first, then those near in meaning."""
+"""Finding entries: those with the words, the tag or the fact first, then those near in meaning."""
 
 from aiosqlite import Connection
+from msgspec import json
 
+from vestige.core.fact_search import SoughtFact, fact_sought
+from vestige.core.reading.readings import Item
 from vestige.core.search import (
     CLOSE,
     OPEN,
@@ -21,15 +24,20 @@ MOST_BY_MEANING = 20
 async def search(
     db: Connection, query: str, meaning: QueryMeaning | None, only: Filter, limit: int | None
 ) -> list[SearchHit]:
-    """Return the entries that match by words, then by tag, then by meaning, with highlights."""
+    """Return the entries that match by words, then by tag, fact and meaning, with highlights."""
     expression = match_expression(query)
     seqs = await _by_words(db, expression, only, limit) if expression else []
     if expression and not seqs:  # the last word may be only half typed
         expression += "*"
         seqs = await _by_words(db, expression, only, limit)
     seqs += await _by_tag(db, query, only, limit)
+    fact = fact_sought(query)
+    told = await _by_fact(db, fact, only) if fact else {}
+    seqs += [seq for seq, met in told.items() if met]
+    if fact and fact.has_opposite and any(told.values()):
+        meaning = None
     if meaning and (limit is None or len(set(seqs)) < limit):
-        have = set(seqs)
+        have = {*seqs, *told}
         near = await _by_meaning(db, meaning, only)
         seqs += [seq for seq in near if seq not in have][:MOST_BY_MEANING]
     seqs = list(dict.fromkeys(seqs))[:limit]
@@ -60,6 +68,21 @@ async def _by_tag(db: Connection, name: str, only: Filter, limit: int | None) ->
     query = f"""SELECT seq FROM entries WHERE id IN (SELECT entry FROM tags WHERE key = ?)
                 AND {condition} ORDER BY instant DESC LIMIT ?"""
     return await column(db, query, tag_key(name), *values, -1 if limit is None else limit)
+
+
+async def _by_fact(db: Connection, fact: SoughtFact, only: Filter) -> dict[int, bool]:
+    """Map the row number of each entry with this kind of fact, newest first, to whether it fits."""
+    condition, values = entries.matching(only)
+    query = f"""SELECT seq, json_extract(body, '$.reading.items') FROM entries
+                WHERE instr(body, ?) AND {condition} ORDER BY instant DESC"""
+    found = await rows(db, query, f'"kind":"{fact.kind}","date"', *values)
+    return {
+        seq: any(
+            item.kind is fact.kind and item.verdict.counts and fact.is_met_by(item)
+            for item in json.decode(items, type=list[Item])
+        )
+        for seq, items in found
+    }
 
 
 async def _by_meaning(db: Connection, meaning: QueryMeaning, only: Filter) -> list[int]:

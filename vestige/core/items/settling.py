@@ -24,8 +24,7 @@ from vestige.core.reading.readings import (
     Reading,
     Verdict,
 )
-from vestige.core.voice.excerpts import widen_to_clause
-from vestige.core.voice.tasks import is_ordinary_task
+from vestige.core.voice.tasks import ordinary_task_in
 
 
 def lens_items(entry: Entry, lenses: Mapping[Lens, LensReading], voted: Reading) -> list[Item]:
@@ -69,11 +68,11 @@ def with_edits(items: Iterable[Item], edits: Sequence[ItemEdit], text: str) -> l
 def with_label(
     items: Sequence[Item], label: Field[Label], voted: Label | None, moment: Moment
 ) -> list[Item]:
-    """Make the episodes bear out a label from the user, the clock or an import.
+    """Make the episodes bear out a label from the user, their rule, the clock or an import.
 
     The user's label takes the place of the voted one, and their Brain Dump denies every episode.
     """
-    if label.verdict not in (Verdict.USER, Verdict.CLOCK):
+    if label.verdict not in (Verdict.USER, Verdict.CLOCK, Verdict.RULE):
         return list(items)
     own = label.verdict is Verdict.USER
     if label.value in (None, Label.BRAIN_DUMP):
@@ -137,7 +136,7 @@ def _may_count(item: Item, reading: Reading, text: str) -> bool:
     if item.verdict is Verdict.USER or reading.light:
         return True
     if item.kind is ItemKind.COMMITMENT:
-        return is_ordinary_task(widen_to_clause(item.quote, text) or "")
+        return bool(ordinary_task_in(item, text))
     return not (item.kind is ItemKind.DOSE and reading.care.value is Care.URGENT)
 
 

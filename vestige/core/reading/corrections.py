@@ -17,6 +17,7 @@ from vestige.core.lessons import PhraseRule, SameTags
 from vestige.core.reading.care import final_care
 from vestige.core.reading.convergence import apply_goblin_hours, resolve
 from vestige.core.reading.readings import (
+    QUORUM,
     Care,
     Commitment,
     Field,
@@ -138,7 +139,7 @@ def confirm(entry: Entry) -> Entry:
 def final_reading(entry: Entry, hours: SmallHours | None) -> Reading:
     """Compute an entry's final reading: the vote, then the user's corrections, care and clock."""
     lenses = advised(entry)
-    voted = resolve(entry.text, lenses) if lenses else Reading()
+    voted = _with_kept_rules(resolve(entry.text, lenses), entry) if lenses else Reading()
     items = settling.lens_items(entry, lenses, voted)
     voted = replace(voted, label=settling.dominant_label(voted.label, items))
     old = without_rules(entry.reading)
@@ -284,3 +285,24 @@ def advised(entry: Entry) -> dict[Lens, LensReading]:
             case SameTags(name=name):
                 read = replace(read, tags=(*read.tags, name))
     return entry.lenses | {Lens.INFERENTIAL: read}
+
+
+def _with_kept_rules(voted: Reading, entry: Entry) -> Reading:
+    """Make the label and tags of the user's kept rules count.
+
+    A rule gives way when the other two lenses agree on another label.
+    """
+    if voted.foreign or len(entry.lenses) < QUORUM or Lens.INFERENTIAL not in entry.lenses:
+        return voted
+    for advice in entry.advice:
+        match advice.lesson:
+            case PhraseRule(label=label) if voted.label.counted is None:
+                voted = replace(voted, label=Field(label, Verdict.RULE), cue=advice.quote)
+            case SameTags(name=name) if name in (tag.name for tag in voted.candidate_tags):
+                tags = tuple(
+                    replace(tag, verdict=Verdict.RULE) if tag.name == name else tag
+                    for tag in voted.tags.value or ()
+                )
+                counting = voted.tags.verdict if voted.counted_tags else Verdict.RULE
+                voted = replace(voted, tags=Field(tags, counting))
+    return voted

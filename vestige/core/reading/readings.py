@@ -167,6 +167,7 @@ class Verdict(StrEnum):
     AMBIGUOUS = "ambiguous"
     CLOCK = "clock"
     USER = "user"
+    RULE = "rule"  # one that the user kept
 
     @property
     def counts(self) -> bool:

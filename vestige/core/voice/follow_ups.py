@@ -1,50 +1,100 @@
-"""The one question that a spoken entry may get, as soon as it is transcribed."""
+"""The one question that a spoken entry may get, about what its items left out."""
 
+import re
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from enum import StrEnum
 
 from vestige.core.entries import Entry, Persona
-from vestige.core.reading.readings import Care, FactKind, Label, LensReading
+from vestige.core.reading.readings import Item, ItemKind, Label, Reading, SleepQuality
 from vestige.core.voice.briefs import follow_up_brief
-from vestige.core.voice.excerpts import phrase_regex
-from vestige.core.voice.frames import Speaker
+from vestige.core.voice.excerpts import phrase_regex, sentences
+from vestige.core.voice.frames import DOSE, Speaker, is_from_pool
 from vestige.core.voice.guard import LineEvidence, guard
-from vestige.core.voice.slots import slots_of, undated_pools
+from vestige.core.voice.tasks import names_a_time, names_in, ordinary_task_in
+from vestige.wording import lookup
+
+
+class Gap(StrEnum):
+    """What an item can lack that Vestige would use, in the order that it is asked for."""
+
+    DUE_DAY = "due_day"
+    PERSON = "person"
+    SLEEP_HOURS = "sleep_hours"
+    CRASH_TIME = "crash_time"
+    DOSE_TIME = "dose_time"
+
+    @property
+    def kind(self) -> ItemKind:
+        """The kind of item that an answer completes."""
+        return ItemKind(lookup(f"follow_ups.kinds.{self}"))
 
 
 def follow_up(
-    text: str,
-    glance: LensReading,
-    persona: Persona,
-    earlier: Sequence[Entry],
-    draft: str | None = None,
+    text: str, glance: Reading, persona: Persona, earlier: Sequence[Entry], draft: str | None = None
 ) -> str | None:
     """Return a question about what a light entry left out, or None if nothing is missing.
 
-    `glance` is one lens's reading, before any vote, so no question names its label. `draft` is a
-    model's question, which is used if it passes the guard.
+    `draft` is a model's question. It is used if it passes the guard and asks for the same thing.
     """
-    if glance.care is not Care.LIGHT or glance.foreign:
+    if not glance.light or not (gaps := list(_gaps(text, glance.counted_items))):
         return None
-    slots = slots_of(text, glance.commitment, glance.fact)
-    if not (pools := _missing(text, glance, slots)):
-        return None
-    if draft and (question := follow_up_brief(text, persona).accept(draft)):
+    gap, task = min(gaps, key=lambda each: list(Gap).index(each[0]))
+    question = draft and follow_up_brief(text, persona).accept(draft)
+    if question and gap_asked_by(question) is gap:
         return question
     heard = "\n".join(other.follow_up for other in earlier if other.follow_up)
-    speaker = Speaker("follow_ups", persona, zlib.crc32(text.encode()), heard)
-    return guard(speaker.lines(pools, slots), LineEvidence((text,)))
+    speaker = Speaker("follow_ups.frames", persona, zlib.crc32(text.encode()), heard)
+    lines = speaker.lines([gap], {"task": task, "dose": DOSE})
+    return guard(lines, LineEvidence((text,), (DOSE,)))
 
 
-def _missing(text: str, glance: LensReading, slots: dict[str, str]) -> list[str]:
-    """Return the pools of templates that ask for the first thing that the entry lacks."""
-    if "task" in slots and (pools := undated_pools(slots["task"], text)):
-        return pools
-    has_length = phrase_regex("length").search(text)
-    if glance.fact and glance.fact.kind is FactKind.SLEEP and not has_length:
-        return ["sleep"]
-    if has_length or phrase_regex("clock").search(text):
-        return []
-    if glance.label is Label.DEEP_SPACE:
-        return ["length"]
-    return ["start"] if glance.label in (Label.CRASHED, Label.NONSTOP_SPIRAL) else []
+def gap_asked_by(question: str) -> Gap | None:
+    """Return what a question from a frame or a model asks for."""
+    shapes = lookup("lexicon.questions")
+    asked = (
+        gap
+        for gap in Gap
+        if is_from_pool(question, "follow_ups.frames", gap)
+        or (gap in shapes and re.fullmatch(shapes[gap], question, re.IGNORECASE))
+    )
+    return next(asked, None)
+
+
+def _gaps(text: str, items: Sequence[Item]) -> Iterator[tuple[Gap, str | None]]:
+    """Yield what each item lacks, with its words if it is a task.
+
+    Nothing is lacking if the words may have it in a form that wasn't parsed.
+    """
+    crashes = [item for item in items if item.label is Label.CRASHED]
+    timed_days = {crash.date for crash in crashes if crash.time}  # then the dose's time tells more
+    for item in items:
+        said = _sentences_of(item, text)
+        untimed = item.time is None and not phrase_regex("clock").search(said)
+        if task := ordinary_task_in(item, text):
+            if not item.due and not names_a_time(said):
+                yield Gap.DUE_DAY, task
+            elif not item.to and not names_in(task) and phrase_regex("owed").search(task):
+                yield Gap.PERSON, task
+        elif item.kind is ItemKind.SLEEP:
+            lacking = item.hours is None and item.quality is not SleepQuality.GOOD
+            if lacking and not phrase_regex("length").search(said):
+                yield Gap.SLEEP_HOURS, None
+        elif crashes == [item] and untimed:
+            yield Gap.CRASH_TIME, None
+        elif item.kind is ItemKind.DOSE and item.taken and untimed and item.date in timed_days:
+            yield Gap.DOSE_TIME, None
+
+
+def _sentences_of(item: Item, text: str) -> str:
+    """Return the sentences that tell an item, and a very short one after them: "Friday."."""
+    start, end = item.span or (0, len(text))
+    found, position = "", 0
+    for sentence in sentences(text):
+        tells = position < end and start < position + len(sentence)
+        if tells or (found and len(sentence.split()) <= 3):
+            found += sentence
+        elif found:
+            break
+        position += len(sentence)
+    return found

@@ -7,9 +7,12 @@ from string import Formatter
 from msgspec import Struct
 
 from vestige.core.entries import Persona
-from vestige.wording import lookup
+from vestige.wording import lookup, say
 
 Slots = Mapping[str, str | None]
+
+# The guard bans talk of medicine, so a frame has the chip's word for it as a slot and as evidence.
+DOSE = say("items.kinds.dose").lower()
 
 _STOPS = "?!…"
 
@@ -27,6 +30,10 @@ class LineTemplate(Struct, frozen=True):
         parts = tuple((fixed, slot) for fixed, slot, _, _ in Formatter().parse(text))
         signature = max((fixed.lstrip("”.") for fixed, _ in parts), key=len)
         return cls(parts, frozenset(slot for _, slot in parts if slot), signature)
+
+    def could_make(self, line: str) -> bool:
+        """Whether a line has all of this template's fixed words."""
+        return all(fixed.lstrip("”.") in line for fixed, _ in self.parts)
 
     def fill(self, slots: Slots) -> str:
         """Fill the slots, and return the line.
@@ -67,6 +74,12 @@ class Speaker(Struct, frozen=True):
         """A sort key that puts unused templates first, then those used longest ago."""
         last = self.heard.find(frame.signature)
         return last >= 0, -last
+
+
+def is_from_pool(line: str, page: str, pool: str) -> bool:
+    """Whether a line was made from one of a pool's templates, in any persona."""
+    frames = (frame for persona in Persona for frame in _load_pool(page, pool, persona))
+    return any(frame.could_make(line) for frame in frames)
 
 
 @cache

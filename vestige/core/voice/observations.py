@@ -1,91 +1,89 @@
-"""The one or two lines that Vestige says about an entry once it has been read."""
+"""The one or two lines that Vestige says about an entry once it has been read.
 
+The chips show what was understood, so a line must tell something that they don't. Most entries get
+only an acknowledgment.
+"""
+
+import datetime as dt
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from vestige.core.entries import Entry, Observation, ObservationKind
 from vestige.core.reading.care import acknowledgment
-from vestige.core.reading.readings import Verdict
-from vestige.core.voice.frames import Speaker
+from vestige.core.reading.readings import Item, ItemKind, Label, Verdict
+from vestige.core.voice.frames import DOSE, Speaker
 from vestige.core.voice.guard import LineEvidence, guard, quotes_in
-from vestige.core.voice.slots import slots_of, undated_pools
+from vestige.core.voice.tasks import ordinary_task_in
+from vestige.wording import say
 
 MOST = 2
-REST = 3
+GAP_HOURS = (1.5, 14)  # outside these, the time from a dose to a crash isn't worth telling
+
+
+class _Remark(Struct, frozen=True):
+    """Something to tell about an entry, before it is put in a persona's words."""
+
+    kind: ObservationKind
+    pool: str
+    slot: str
+    value: str
+    field: str | None = None  # its evidence, if that isn't a quote
+    explains: bool = True  # it tells how Vestige works, so it isn't said again for a long time
 
 
 def observe(entry: Entry, earlier: Sequence[Entry]) -> tuple[Observation, ...]:
     """Return one or two observations about an entry, or else one acknowledgment.
 
-    `earlier`, newest first, only decides which kinds rest and which frames were heard lately.
+    `earlier`, newest first, only decides what has been explained and which frames were heard.
     """
     if not entry.reading.light:
         return (acknowledgment(),)
-    heard = "\n".join(seen.text for other in earlier for seen in other.observations)
+    said = [seen for other in earlier for seen in other.observations]
+    explained = {seen.kind for seen in said if seen.field != "text"}
+    heard = "\n".join(seen.text for seen in said)
     speaker = Speaker("observations", entry.persona, zlib.crc32(entry.text.encode()), heard)
-    slots = _slots(entry)
-    pools = _pools(entry, slots)
-    evidence = LineEvidence((entry.text,), (slots["time"],) if "time" in slots else ())
-    made: list[Observation] = []
-    for kind in _kinds_due(list(pools), earlier):
-        if line := guard(speaker.lines(pools[kind], slots), evidence):
-            quotes = quotes_in(line, evidence)
-            made.append(Observation(kind, line, quotes, None if quotes else "label"))
+    made = []
+    for remark in _remarks(entry):
+        evidence = LineEvidence((entry.text,), (remark.value, DOSE) if remark.field else ())
+        slots = {remark.slot: remark.value, "dose": DOSE}
+        line = guard(speaker.lines([remark.pool], slots), evidence)
+        if line and not (remark.explains and remark.kind in explained):
+            made.append(Observation(remark.kind, line, quotes_in(line, evidence), remark.field))
     own = replace(acknowledgment(), text=next(speaker.lines(["acknowledgment"], {})))
-    return tuple(made) or (own,)
+    return tuple(made[:MOST]) or (own,)
 
 
 def observe_again(before: Entry, entry: Entry, earlier: Sequence[Entry]) -> tuple[Observation, ...]:
-    """Redo an entry's observations after a correction, keeping those with the same evidence."""
-    fresh = observe(entry, earlier)
-    if not (before.reading.light and entry.reading.light):
-        return fresh
-    standing = {
-        (seen.kind, seen.quotes, seen.field): seen
-        for seen in before.observations
-        if _grounds(before, seen.kind) == _grounds(entry, seen.kind)
-    }
-    return tuple(standing.get((seen.kind, seen.quotes, seen.field), seen) for seen in fresh)
+    """Redo an entry's observations after a correction. They stay if there is no more to tell."""
+    unchanged = before.reading.light and list(_remarks(before)) == list(_remarks(entry))
+    if unchanged and entry.reading.light and before.observations:
+        return before.observations
+    return observe(entry, earlier)
 
 
-def _grounds(entry: Entry, kind: ObservationKind) -> object:
-    """Return what an observation of this kind depends on, beside its quotes."""
-    return (entry.reading.label, entry.moment) if kind is ObservationKind.THEME else entry.text
+def _remarks(entry: Entry) -> Iterator[_Remark]:
+    """Yield what could be told about an entry, the best first."""
+    items = entry.reading.counted_items
+    if hours := _hours_from_dose_to_crash(items):
+        gap = say("voice.about_hours", hours=hours)
+        yield _Remark(ObservationKind.FACT, "dose_to_crash", "gap", gap, "facts", explains=False)
+    tasks = filter(None, (ordinary_task_in(item, entry.text) for item in items))
+    if task := next((task for task in tasks if task not in (entry.follow_up or "")), None):
+        yield _Remark(ObservationKind.COMMITMENT, "task", "task", task)
+    if entry.reading.label.verdict is Verdict.CLOCK and entry.moment.at:
+        yield _Remark(ObservationKind.THEME, "clock", "time", f"{entry.moment.at:%H:%M}", "label")
 
 
-def _kinds_due(kinds: list[ObservationKind], earlier: Sequence[Entry]) -> list[ObservationKind]:
-    """Pick the kinds not used in the last few entries; if all were, the one used longest ago."""
-    fired = [
-        {seen.kind for seen in other.observations if seen.field != "text"}
-        for other in earlier[:REST]
-    ]
-
-    def rested(kind: ObservationKind) -> int:
-        return next((ago for ago, then in enumerate(fired) if kind in then), REST)
-
-    fresh = [kind for kind in kinds if rested(kind) == REST]
-    return fresh[:MOST] or sorted(kinds, key=rested, reverse=True)[:1]
-
-
-def _slots(entry: Entry) -> dict[str, str]:
-    """Return the entry's words for templates to quote, less any that its follow-up quoted."""
-    reading = entry.reading
-    found = slots_of(entry.text, reading.commitment.counted, reading.fact)
-    slots = {name: words for name, words in found.items() if words not in (entry.follow_up or "")}
-    if entry.moment.at:
-        slots["time"] = f"{entry.moment.at:%H:%M}"
-    return slots
-
-
-def _pools(entry: Entry, slots: dict[str, str]) -> dict[ObservationKind, list[str]]:
-    """Return the pools of templates for each kind of observation that fits, the best first."""
-    pools: dict[ObservationKind, list[str]] = {}
-    if task := slots.get("task"):
-        pools[ObservationKind.COMMITMENT] = undated_pools(task, entry.text) or ["task"]
-    if facts := sorted(slots.keys() & {"sleep", "meal"}):
-        pools[ObservationKind.FACT] = facts
-    if entry.reading.label.verdict is Verdict.CLOCK:
-        pools[ObservationKind.THEME] = ["clock"]
-    return pools
+def _hours_from_dose_to_crash(items: Sequence[Item]) -> float | None:
+    """Return the hours from an entry's one dose to its one crash, to the nearest half."""
+    doses = [item for item in items if item.kind is ItemKind.DOSE]
+    crashes = [item for item in items if item.label is Label.CRASHED]
+    match doses, crashes:
+        case [Item(time=dt.time() as taken) as dose], [Item(time=dt.time() as fell) as crash]:
+            gap = dt.datetime.combine(crash.date, fell) - dt.datetime.combine(dose.date, taken)
+            hours = round(gap / dt.timedelta(minutes=30)) / 2
+            return hours if GAP_HOURS[0] <= hours <= GAP_HOURS[1] else None
+    return None

@@ -4,6 +4,8 @@ import re
 from functools import cache
 
 from vestige.core.reading.care import has_doubtful_words
+from vestige.core.reading.readings import Item, ItemKind
+from vestige.core.voice.excerpts import widen_to_clause
 from vestige.core.words import stem, words
 from vestige.wording import lookup
 
@@ -56,6 +58,15 @@ def is_ordinary_task(quote: str) -> bool:
     return not unknown and bool(
         done_to_a_thing or errand or owed or (has("harmless") and has("it"))
     )
+
+
+def ordinary_task_in(item: Item, text: str) -> str | None:
+    """Return a commitment with the rest of its clause if that is an ordinary task, or else None.
+
+    A lens may take a grave entry for a light one, so these are the only words that a line quotes.
+    """
+    task = widen_to_clause(item.quote, text) if item.kind is ItemKind.COMMITMENT else None
+    return task if task and is_ordinary_task(task) else None
 
 
 def is_everyday_thing(tag: str) -> bool:

@@ -8,7 +8,6 @@ import re
 
 from vestige.core.reading.corrections import find_quote
 from vestige.core.voice.guard import LineEvidence, unquoted
-from vestige.core.words import words
 from vestige.wording import lookup
 
 _QUOTE = re.compile(r"[“\"]([^“”\"]+?)([.,;]?)[”\"]")
@@ -29,8 +28,6 @@ def has_listed_shape(line: str, form: str, evidence: LineEvidence) -> bool:
     if "_" in line:  # it would pass for a quote
         return False
     own = re.sub("_+", "_", unquoted(line, evidence))
-    everyday = words(lookup("tasks.things") + lookup("tasks.contacts"))
-    mentioned = set(words(" ".join(evidence.sources))).intersection(everyday)
-    thing = f"(?:{'|'.join(mentioned) or '(?!)'})"
-    shapes = (shape.replace("THING", thing) for shape in lookup(f"lexicon.shapes.{form}"))
+    questions = lookup("lexicon.questions").values()
+    shapes = questions if form == "follow_up" else lookup(f"lexicon.shapes.{form}")
     return any(re.fullmatch(shape, own, re.IGNORECASE) for shape in shapes)

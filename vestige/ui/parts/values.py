@@ -15,6 +15,7 @@ _VERDICT_LOOKS = {
     Verdict.CANDIDATE: (theme.AMBER, None),
     Verdict.AMBIGUOUS: (theme.FAINT, None),
     Verdict.CLOCK: (theme.SOFT, Glyph.WAITING),
+    Verdict.RULE: (theme.MIST, Glyph.PERSONA),
     Verdict.USER: (theme.MIST, Glyph.PERSONA),
 }
 
