@@ -126,8 +126,8 @@ async def test_capture_and_edits_go_on_during_writing_and_a_stale_line_is_droppe
 async def test_a_follow_up_comes_with_the_transcript_or_is_written_after_it(user, model):
     model.drafts[LineKind.FOLLOW_UP] = "When did the slump begin?"
     assert (await speak(user, "crashed after standup")).follow_up == "When did the slump begin?"
-    model.question = "When did the standup end?"
-    assert (await speak(user, "crashed after standup")).follow_up == "When did the standup end?"
+    model.question = "What time did that start?"
+    assert (await speak(user, "crashed after standup")).follow_up == "What time did that start?"
     model.question = "How did the standup make you feel?"
     framed = (await speak(user, "crashed after standup")).follow_up
     assert framed.endswith("?")

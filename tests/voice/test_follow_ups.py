@@ -1,7 +1,9 @@
 import pytest
 
-from tests.voice.diary import marked_entry
+from tests.voice.diary import answered, marked_entry
 from vestige.core.entries import Persona
+from vestige.core.items.answers import with_answer
+from vestige.core.reading.corrections import final_reading
 from vestige.core.reading.readings import Care
 from vestige.core.voice.follow_ups import Gap, follow_up, gap_asked_by
 
@@ -51,3 +53,18 @@ def test_a_models_question_is_used_only_if_it_asks_for_the_same_thing():
     draft = "When did that start?"
     assert ask("{crashed: hit a wall}", draft=draft) == draft
     assert "sleep" in ask("{poor sleep: slept badly}", draft=draft)
+
+
+@pytest.mark.parametrize(
+    ("text", "answer", "field", "place"),
+    [
+        ("{dose: took it}. {deep-space: maps}. {crashed: A wall}", "about eleven", "time", 2),
+        ("{crashed: A wall}. {poor sleep: Slept badly}", "about five", "hours", 1),
+        ("{commitment: I'll see}. {commitment: I'll send the invoice}", "Friday", "due", 1),
+        ("{commitment: promised I'd send the invoice on Friday}", "Marta", "to", 0),
+    ],
+)
+def test_a_bare_answer_goes_to_the_item_that_was_asked_about(text, answer, field, place):
+    [asked] = answered([marked_entry(text)])
+    items = final_reading(with_answer(asked, answer), None).items
+    assert [n for n, item in enumerate(items) if getattr(item, field)] == [place]

@@ -186,8 +186,9 @@ def _fields(entry: Entry) -> Iterator[Row]:
         yield row("maybe", ", ".join(tag.shown for tag in kept.candidate_tags))
     if kept.tone.value:
         yield row("tone", kept.tone.value, kept.tone if kept.tone.verdict is Verdict.USER else None)
-    if kept.commitment.value and (kept.light or kept.commitment.verdict.counts):
-        yield row("commitment", _describe_value(kept.commitment.value), kept.commitment)
+    said = kept.commitment.value
+    if said and (kept.light or kept.commitment.verdict.counts) and not entry.is_quoted(said.quote):
+        yield row("commitment", _describe_value(said), kept.commitment)
 
 
 def _chip(item: Item, entry: Entry) -> Text:
@@ -206,7 +207,7 @@ def _votes(entry: Entry) -> str:
     label = entry.reading.label
     if label.value is None:
         return say("cli.no_label")
-    if label.verdict in (Verdict.USER, Verdict.CLOCK):
+    if label.verdict in (Verdict.USER, Verdict.CLOCK, Verdict.RULE):
         return label.value.shown
     votes = sum(read.label is label.value for read in advised(entry).values())
     return say("cli.votes", label=label.value.shown, votes=votes) if votes else label.value.shown

@@ -124,6 +124,11 @@ class Entry(Struct, frozen=True):
         undecided = self.status is Status.DONE and label.verdict is not Verdict.USER
         return next((each for each in advised if undecided and each is not label.value), None)
 
+    def is_quoted(self, words: str) -> bool:
+        """Whether its follow-up or an observation quotes these words, so that nothing else need."""
+        lines = (self.follow_up or "", *(seen.text for seen in self.observations))
+        return any(words.strip(" .!") in line for line in lines)
+
     @property
     def safety_message(self) -> str | None:
         """The message shown for an urgent capture, or None. An import isn't happening now."""

@@ -1,6 +1,5 @@
 """Words added to an entry, such as the answer to its follow-up."""
 
-import re
 from collections.abc import Iterator
 
 from msgspec.structs import replace
@@ -10,7 +9,8 @@ from vestige.core.items.edits import replace_item
 from vestige.core.items.values import parse_item
 from vestige.core.parsing.days import named_day
 from vestige.core.parsing.numerals import with_digits
-from vestige.core.reading.readings import Item, ItemKind, ItemSpan, Verdict
+from vestige.core.reading.readings import Item, ItemKind, ItemSpan, Label, Verdict
+from vestige.core.voice.follow_ups import Gap, gap_asked_by
 from vestige.core.words import words
 from vestige.wording import lookup
 
@@ -20,9 +20,12 @@ LONGEST = 60  # characters of an answer that can be a value and nothing else
 def with_answer(entry: Entry, answer: str) -> Entry:
     """Add words to an entry's text, on a line of their own, and drop its question.
 
-    "About three" tells the lenses nothing, so a bare value goes to the one item that lacks it.
+    "About three" tells the lenses nothing, so a bare value goes to the one item that lacks it,
+    or to the one that the question was about.
     """
     fits = list(_completed(entry, answer)) if len(answer) <= LONGEST else []
+    if len(fits) > 1 and (gap := gap_asked_by(entry.follow_up or "")):
+        fits = [fit for fit in fits if _is_asked_about(fit[0], gap, entry)]
     if len(fits) == 1:
         entry = replace_item(entry, *fits[0])
     return replace(entry, text=f"{entry.text}\n{answer}", follow_up=None)
@@ -35,7 +38,7 @@ def _completed(entry: Entry, answer: str) -> Iterator[tuple[Item, Item]]:
     rest = words(f"{said[: day.start]} {said[day.end :]}" if day else said)
     rest = [word for word in rest if word not in lookup("items.answers.filler")]
     bare = all(word[0].isdigit() or word in lookup("items.answers.values") for word in rest)
-    asked_who = re.search(r"\bwhom?\b", entry.follow_up or "", re.IGNORECASE)
+    asked_who = gap_asked_by(entry.follow_up or "") is Gap.PERSON
     for item in entry.reading.counted_items:
         if item.kind is ItemKind.COMMITMENT:
             if bare and not item.due and (due := _read(item, said, entry).due):
@@ -51,6 +54,12 @@ def _completed(entry: Entry, answer: str) -> Iterator[tuple[Item, Item]]:
             timed = _read(item, f"{item.date:%d %b} at {said}", entry)
             if timed.time:
                 yield item, replace(item, time=timed.time)
+
+
+def _is_asked_about(item: Item, gap: Gap, entry: Entry) -> bool:
+    if item.kind is ItemKind.COMMITMENT is gap.kind:
+        return entry.is_quoted(item.quote or entry.text)
+    return item.kind is gap.kind and item.label in (None, Label.CRASHED)
 
 
 def _read(item: Item, said: str, entry: Entry) -> Item:
