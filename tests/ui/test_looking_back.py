@@ -9,18 +9,18 @@ from vestige.api.upkeep import GetSettings
 def test_an_entry_is_re_evaluated_corrected_and_edited(stage):
     stage.has_entries("crashed after #standup ~flat")
     app = stage.open()
-    app.tap("History", "crashed after", "Re-eval")
+    app.tap("History", "crashed after", "Correct", "Read again")
     app.sees("Confirmed")
     app.tap("Done")
 
     stage.cue("instead", "deep-space #standup ~flat")
-    app.tap("Re-eval")
+    app.tap("Read again")
     app.sees("It reads differently", "Crashed", "Deep Space")
     assert stage.entries()[0].reading.label.value == "crashed"
     app.tap("Accept the new reading")
-    app.sees("Correct", "Deep Space")
+    app.sees("Your energy is gone.")
 
-    app.tap("Correct", "Busy Stalling", "flat")
+    app.tap("Busy Stalling", "flat")
     app.press("End")
     app.type(" out")
     app.tap("Save")
@@ -33,13 +33,13 @@ def test_an_entry_is_re_evaluated_corrected_and_edited(stage):
     assert (kept.label.value, kept.label.verdict) == ("busy-stalling", "user")
     assert kept.tone.verdict == "consensus"
 
-    app.tap("Edit")
+    app.tap("crashed after")
     app.type(" twice")
     app.press("Escape")
     app.tap("Keep editing", "Save")
     app.sees("crashed after #standup ~flat twice", "OBSERVED")
     app.stops_seeing("Skeptical")
-    app.tap("Re-eval", "Done")
+    app.tap("Correct", "Read again", "Done", "Back")
     app.sees("Correct")
     app.stops_seeing("Skeptical")
     app.tap("Reading")
@@ -86,7 +86,7 @@ def test_history_scrolls_by_finger_filters_and_retries_a_failed_entry(stage):
     app.tap("Filter", "Crashed", "Show")
     app.sees("crashed first")
     app.stops_seeing("#errand")
-    app.tap("Filter", "yyyy-mm-dd")
+    app.tap("Filter", "16 Nov")
     app.type("soon")
     app.tap("Show")
     app.sees("isn't a date")
@@ -105,16 +105,16 @@ def test_large_text_keeps_targets_whole_and_fields_clear_of_the_soft_keyboard(st
     app.until(lambda: (app.find("Witness") or {"size": [0, 0]})["size"][1] > normal, "grew")
     assert stage.ask(GetSettings()).text_size == "largest"
 
-    for way, arrival in (("Settings", "Largest"), ("History", "会议"), ("会议", "Edit")):
+    for way, arrival in (("Settings", "Largest"), ("History", "会议"), ("会议", "Correct")):
         app.tap(way)
         app.sees(arrival)
         taps = [thing for thing in app.probe("look") if thing["kind"] == "tap"]
         assert min(side for tap in taps for side in tap["size"]) >= 48
         assert max(tap["x"] + tap["size"][0] / 2 for tap in taps) <= 391
 
-    app.tap("Correct", "12:00")
+    app.tap("Correct", "One word")
     stage.cue("keyboard", "300")
-    app.until(lambda: app.find("12:00")["y"] < 780 - 300, "cleared the keyboard")
+    app.until(lambda: app.find("One word")["y"] < 780 - 300, "cleared the keyboard")
 
 
 def test_the_open_app_follows_what_the_command_line_edits_and_deletes(stage):

@@ -129,7 +129,7 @@ def test_an_old_diary_is_offered_and_looked_back_on_dated_and_read_only(stage):
     app.tap("Back", "Roast")
     app.sees("Go again", dated)
 
-    app.tap("Back", "Change day", "yyyy-mm-dd")
+    app.tap("Back", "Change day", "16 Nov")
     app.type("soon")
     app.press("Return")
     app.sees("Write the day as")

@@ -71,7 +71,7 @@ def take_docs_pictures() -> None:
         app.sees("IN YOUR WORDS")
         take("pattern")
         app.tap("Back", "History", "The standup ran long")
-        app.reach("Re-eval")
+        app.reach("Correct")
         take("entry")
         app.tap("Back", "Settings", "Your data")
         app.sees("KEPT EXPORT")
@@ -140,10 +140,13 @@ def capturing(stage: Stage) -> Iterator[tuple[str, App]]:
         ("history-filtered", ["Show"], "wiped"),
         ("entry", ["by 12"], "Correct"),
         ("entry-lenses", ["Reading", "Inferential"], "Behavioral"),
-        ("reeval", ["Re-eval"], "It reads differently"),
-        ("correct", ["Back", "Correct"], "Quiet entry"),
-        ("edit", ["Back", "Edit"], "Edit the text"),
-        ("patterns", ["Back", "Back", "Patterns"], "ACTIVE"),
+        ("correct", ["Correct"], "Quiet entry"),
+        ("reeval", ["Read again"], "It reads differently"),
+        ("when", ["Back", "Time"], "Pick below"),
+        ("add-item", ["Back", "Add"], "What else happened?"),
+        ("item", ["Dose"], "MILLIGRAMS"),
+        ("edit", ["Back", "Words"], "Edit the text"),
+        ("patterns", ["Back", "Back", "Back", "Patterns"], "ACTIVE"),
         ("pattern", [" entries"], "IN YOUR WORDS"),
         ("skipped", ["Back", "Skip"], "Undo"),
         ("settings", ["Settings"], "PERSONA"),

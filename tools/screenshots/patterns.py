@@ -134,7 +134,7 @@ def in_trouble(stage: Stage) -> Iterator[tuple[str, App]]:
     app.tap("Try again", "Crashed, with standup")
     app.sees("IN YOUR WORDS")
     app.tap("“")
-    app.sees("Re-eval")
+    app.sees("Correct")
     stage.ask(Erase())
     yield from app.steps(("gone", ["Back"], "This pattern is gone"))
     app.kill()

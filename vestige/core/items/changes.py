@@ -118,6 +118,8 @@ def _changed(item: Item, change: ItemChange, today: dt.date) -> Item:
         raise Refused("items.errors.no_label")
     if item.kind is ItemKind.MEAL and item.taken:
         raise Refused("items.errors.meal_eaten")
+    if values.get("taken") is False:
+        return structs.replace(item, time=None, mg=None)
     if item.kind is ItemKind.SLEEP and "quality" not in values and "hours" in values:
         return item if item.hours is None else structs.replace(item, quality=None)
     return item

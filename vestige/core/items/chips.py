@@ -31,7 +31,8 @@ def _heading(item: Item) -> str:
         return item.label.shown
     if item.kind is ItemKind.SLEEP:
         return say(f"items.chip.sleep.{item.quality or 'any'}")
-    name = _spaced(item.name) or say(f"items.kinds.{item.kind}").lower()
+    unnamed = "items.chip.meal" if item.kind is ItemKind.MEAL else f"items.kinds.{item.kind}"
+    name = _spaced(item.name) or say(unnamed).lower()
     if item.taken is False:
         return say("items.chip.missed", name=name)
     return name[0].upper() + name[1:]

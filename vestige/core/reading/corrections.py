@@ -128,7 +128,7 @@ def confirm(entry: Entry) -> Entry:
         label=settled(reading.label),
         tags=tags,
         tone=settled(reading.tone),
-        commitment=settled(reading.commitment),
+        commitment=settled(reading.commitment) if reading.light else reading.commitment,
     )
     for item in reading.items:
         if not item.verdict.counts:

@@ -10,7 +10,7 @@ from vestige.core.reading.readings import Lens
 from vestige.ui import theme
 from vestige.ui.shell import Shell
 from vestige.ui.theme import Colour, Glyph
-from vestige.ui.widgets.controls import Action, Button, Tap, badge
+from vestige.ui.widgets.controls import Action, Button, Chip, Chips, Tap, badge
 from vestige.ui.widgets.layout import Card, Column, Flow, Row, paint
 from vestige.ui.widgets.notices import notice_card
 from vestige.ui.widgets.text import Icon, Text, overline
@@ -35,12 +35,16 @@ def label_or_status(entry: Entry) -> tuple[str, Colour, Glyph | None]:
     )
 
 
-def passage(entry: Entry, limit: int) -> Iterator[Widget]:
-    """Yield the entry's first `limit` characters, with what its observations quote underlined."""
+def passage(entry: Entry, limit: int, edit: Action | None = None) -> Iterator[Widget]:
+    """Yield the entry's first `limit` characters, with what its observations quote underlined.
+
+    A tap on them runs `edit`, if it is given.
+    """
     quotes = [quote for seen in entry.observations for quote in seen.quotes]
     text = entry.text if len(entry.text) <= limit else f"{entry.text[:limit].rstrip()}…"
     for piece in pieces(text):
-        yield Text(piece, theme.WORDS, marks=quotes)
+        words = Text(piece, theme.WORDS, marks=quotes)
+        yield Tap(edit, words) if edit else words
 
 
 def pieces(text: str) -> Iterator[str]:
@@ -84,8 +88,13 @@ def safety_card(entry: Entry) -> Widget | None:
     return Card(Icon(Glyph.TROUBLE, theme.ALERT, 26), Text(entry.safety_message, theme.URGENT))
 
 
-def remarks(shell: Shell, entry: Entry, to_pattern: Callable[[str], Action]) -> Iterator[Widget]:
-    """Yield an entry's follow-up, observations and callout; nothing if it has a safety message."""
+def remarks(
+    shell: Shell, entry: Entry, to_pattern: Callable[[str], Action], answers: tuple[Action, Action]
+) -> Iterator[Widget]:
+    """Yield an entry's follow-up, observations and callout; nothing if it has a safety message.
+
+    `answers` are the actions that answer the follow-up aloud, and by typing.
+    """
     if entry.safety_message:
         return
     if entry.reading.quiet:
@@ -96,6 +105,11 @@ def remarks(shell: Shell, entry: Entry, to_pattern: Callable[[str], Action]) -> 
         return
     if entry.follow_up:
         yield _titled_lines(say(f"app.personas.{entry.persona}.asks"), [entry.follow_up])
+        aloud, typed = answers
+        yield Chips(
+            Chip(say("app.answer.aloud"), aloud, True, Glyph.MICROPHONE),
+            Chip(say("app.answer.typed"), typed, glyph=Glyph.KEYBOARD),
+        )
     if entry.observations:
         yield _titled_lines(say("app.reading.observed"), [seen.text for seen in entry.observations])
     if entry.callout:

@@ -1,16 +1,15 @@
 """Putting a proposal or a rule in the user's own words. Saving keeps it."""
 
-from functools import partial
-
 from vestige.core.lessons import PhraseRule
 from vestige.core.reading.readings import Label
 from vestige.features.learning.api import Decide, Decision
 from vestige.features.learning.rules.lifecycle import LearnedRule
 from vestige.features.learning.rules.review import Rewording, describe_effect, field_name
 from vestige.ui import theme
+from vestige.ui.parts.labels import label_options
 from vestige.ui.screen import Screen, content
 from vestige.ui.shell import Shell
-from vestige.ui.widgets.controls import Button, Chip, Chips, Weight
+from vestige.ui.widgets.controls import Button, Weight
 from vestige.ui.widgets.fields import TextField, boxed
 from vestige.ui.widgets.layout import Column
 from vestige.ui.widgets.scroll import Scroll
@@ -24,7 +23,7 @@ class RewordScreen(Screen):
     def __init__(self, shell: Shell, rule: LearnedRule) -> None:
         super().__init__(shell)
         self._rule, lesson = rule.id, rule.lesson
-        self._words, self._labels = TextField(lesson.words), Chips()
+        self._words, self._labels = TextField(lesson.words), Column()
         self._label: Label | None = None
         if isinstance(lesson, PhraseRule):
             self._choose(lesson.label)
@@ -41,11 +40,9 @@ class RewordScreen(Screen):
         self.hold([self.back_bar(say("learning.app.reword"), button), self.scroll])
 
     def _choose(self, label: Label) -> None:
-        """Select a label, and redraw the chips."""
+        """Select a label, and redraw the options."""
         self._label = label
-        self._labels.hold(
-            Chip(each.shown, partial(self._choose, each), each is label) for each in Label
-        )
+        self._labels.hold(label_options(label, self._choose))
 
     async def _save(self) -> None:
         """Keep the rule in the new wording, and close the screen."""

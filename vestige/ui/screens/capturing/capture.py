@@ -29,12 +29,15 @@ from vestige.ui.phrasing import error_message, when
 from vestige.ui.screen import Page, content
 from vestige.ui.screens.capturing.take import TakeView
 from vestige.ui.screens.capturing.write import WriteScreen
+from vestige.ui.screens.entries.correct import CorrectScreen
+from vestige.ui.screens.entries.edit import AnswerScreen, EditTextScreen
+from vestige.ui.screens.entries.item import item_chips
 from vestige.ui.screens.patterns.pattern import PatternScreen
 from vestige.ui.shell import Shell
 from vestige.ui.theme import Glyph
 from vestige.ui.widgets.controls import Action, Button, Chip, Tap, Weight, badge
 from vestige.ui.widgets.dial import Dial
-from vestige.ui.widgets.layout import Column, Row, centred, space
+from vestige.ui.widgets.layout import Column, Row, centred, hugging, space
 from vestige.ui.widgets.notices import logo, notice_card
 from vestige.ui.widgets.text import Icon, Text
 from vestige.wording import say
@@ -150,6 +153,10 @@ class CaptureScreen(Page[CaptureState]):
         """Start recording a new entry."""
         self._start(RecordTake(persona=self._persona))
 
+    def answer(self, entry: str) -> None:
+        """Start recording the answer to an entry's follow-up."""
+        self._start(RecordTake(to=entry))
+
     def follow(self, entry: str | None) -> None:
         """Show this entry, or the greeting for None, in place of the last."""
         self.entry, self._capped, self._persona = entry, None, None
@@ -180,10 +187,14 @@ class CaptureScreen(Page[CaptureState]):
         to_entry = self.opening_entry(entry.id)
         details = Text(say("app.capture.open"), theme.CONTROL, theme.MIST, hug=True)
         onward = Icon(Glyph.ONWARD, theme.MIST, 20)
-        yield Tap(to_entry, badge(*reading.label_or_status(entry)), space(), details, onward, gap=0)
+        label = Tap(self.opening(CorrectScreen, entry), badge(*reading.label_or_status(entry)))
+        yield Row(hugging(label), Tap(to_entry, space(), details, onward, gap=0))
         yield ui_seams.label_suggestion(self, entry)
-        yield from reading.passage(entry, SHOWN_CHARACTERS)
-        yield from reading.remarks(self.shell, entry, partial(self.opening, PatternScreen))
+        yield from reading.passage(entry, SHOWN_CHARACTERS, self.opening(EditTextScreen, entry))
+        if entry.status is Status.DONE and not entry.reading.quiet:
+            yield item_chips(self, entry)
+        answers = partial(self.answer, entry.id), self.opening(AnswerScreen, entry)
+        yield from reading.remarks(self.shell, entry, partial(self.opening, PatternScreen), answers)
         if entry.status is Status.FAILED:
             yield reading.failure_card(entry, self.task_action(self.ask, RetryEntry(entry.id)))
         elif entry.status is not Status.DONE and flowing:

@@ -1,6 +1,6 @@
-"""Changing an entry's text, which is then read again."""
+"""Changing an entry's text or adding to it. It is then read again."""
 
-from vestige.api.entries import Edit
+from vestige.api.entries import AddToEntry, Edit
 from vestige.core.entries import Entry
 from vestige.ui.screen import Screen
 from vestige.ui.shell import Shell
@@ -12,12 +12,18 @@ from vestige.wording import say
 class EditTextScreen(Screen):
     """An editor for an entry's text."""
 
+    title = "app.edit.title"
+
     def __init__(self, shell: Shell, entry: Entry) -> None:
         super().__init__(shell)
-        self._entry, self._field = entry, TextField(entry.text, page=True)
+        self._entry, self._field = entry, self._new_field(entry)
+        self._before = self._field.text
         self.shortcuts = {"ctrl+enter": (save := self.task_action(self._save))}
         button = Button(say("app.save"), save, Weight.PRIMARY)
-        self.hold([self.back_bar(say("app.edit.title"), button), self._field])
+        self.hold([self.back_bar(say(self.title), button), self._field])
+
+    def _new_field(self, entry: Entry) -> TextField:
+        return TextField(entry.text, page=True)
 
     async def refresh(self) -> None:
         """Put the cursor in the text."""
@@ -25,7 +31,7 @@ class EditTextScreen(Screen):
 
     def back(self) -> bool:
         """Ask before discarding unsaved changes, and return whether there are any."""
-        if changed := self._field.text != self._entry.text:
+        if changed := self._field.text != self._before:
             discard = Button(
                 say("app.edit.discard"), lambda: self.shell.close(self), Weight.GRAVE, wide=True
             )
@@ -40,3 +46,20 @@ class EditTextScreen(Screen):
             saved = self._field.text
             await self.ask(Edit(self._entry.id, saved))
         self.shell.close(self)
+
+
+class AnswerScreen(EditTextScreen):
+    """An editor for the answer to an entry's follow-up, which joins that entry."""
+
+    title = "app.answer.title"
+
+    def _new_field(self, entry: Entry) -> TextField:
+        return TextField(hint=entry.follow_up or "", page=True)
+
+    async def _save(self) -> None:
+        """Add the answer, and close the editor unless more was typed meanwhile."""
+        answer = self._field.text
+        await self.ask(AddToEntry(self._entry.id, answer))
+        self._field.text = self._field.text.removeprefix(answer).lstrip()
+        if not self._field.text:
+            self.shell.close(self)

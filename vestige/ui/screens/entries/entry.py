@@ -21,10 +21,11 @@ from vestige.ui.parts.personas import persona_name
 from vestige.ui.parts.values import describe_value, verdict_chip
 from vestige.ui.phrasing import dotted, when
 from vestige.ui.screen import Page
+from vestige.ui.screens.capturing.capture import CaptureScreen
 from vestige.ui.screens.entries.correct import CorrectScreen
-from vestige.ui.screens.entries.edit import EditTextScreen
+from vestige.ui.screens.entries.edit import AnswerScreen, EditTextScreen
 from vestige.ui.screens.entries.history import HistoryScreen
-from vestige.ui.screens.entries.reeval import ReevalScreen
+from vestige.ui.screens.entries.item import item_chips
 from vestige.ui.screens.patterns.pattern import PatternScreen
 from vestige.ui.shell import Shell
 from vestige.ui.theme import Glyph
@@ -38,7 +39,7 @@ from vestige.ui.widgets.controls import (
     Weight,
     badge,
 )
-from vestige.ui.widgets.layout import Column, Flow, Row, divider, space
+from vestige.ui.widgets.layout import Column, Row, divider, space
 from vestige.ui.widgets.notices import empty_state
 from vestige.ui.widgets.text import Text, overline
 from vestige.wording import say
@@ -57,7 +58,7 @@ class _EntryState(Struct, frozen=True):
 
 
 class EntryScreen(Page[_EntryState | None]):
-    """Shows one entry in full, with ways to correct, edit, re-evaluate or delete it."""
+    """Shows one entry in full, with ways to correct or delete it."""
 
     refresh_on = (ui_seams.ContextChanged, EntryChanged, LensFinished)
 
@@ -87,13 +88,16 @@ class EntryScreen(Page[_EntryState | None]):
         to_delete = IconButton(Glyph.DELETE, say("app_data.delete.name"), self._delete)
         self.top_bar.hold([self.back_bar(when(entry.moment), to_delete)])
         yield reading.safety_card(entry)
-        how = dotted(say(f"app.origins.{entry.origin}"), persona_name(entry.persona))
-        yield Row(badge(*reading.label_or_status(entry)), Text(how, theme.SMALL, align="right"))
+        correct = Button(say("app.correct.title"), self.opening(CorrectScreen, entry))
+        yield Row(badge(*reading.label_or_status(entry)), space(), correct)
         yield ui_seams.label_suggestion(self, entry)
-        yield from reading.passage(entry, state.limit)
+        yield from reading.passage(entry, state.limit, self.opening(EditTextScreen, entry))
         if len(entry.text) > state.limit:
             yield Button(say("app.more"), self._show_more, wide=True)
-        yield from reading.remarks(self.shell, entry, partial(self.opening, PatternScreen))
+        if entry.status is Status.DONE and not entry.reading.quiet:
+            yield item_chips(self, entry)
+        answers = self._answer_aloud, self.opening(AnswerScreen, entry)
+        yield from reading.remarks(self.shell, entry, partial(self.opening, PatternScreen), answers)
         yield ui_seams.context_link(self, entry, state.before)
         if entry.status is Status.FAILED:
             yield reading.failure_card(entry, self.task_action(self.ask, RetryEntry(entry.id)))
@@ -102,7 +106,8 @@ class EntryScreen(Page[_EntryState | None]):
         elif not entry.reading.quiet:
             yield from self._reading_fields(entry.reading)
             yield from ui_seams.rules_used(self, entry)
-        yield Flow(*self._actions(entry), gap=theme.GAP, pad=(0, theme.GAP))
+        how = dotted(say(f"app.origins.{entry.origin}"), persona_name(entry.persona))
+        yield Text(how, theme.SMALL)
         if entry.lenses:
             title = say("app.entry.reading")
             yield Column(
@@ -110,12 +115,11 @@ class EntryScreen(Page[_EntryState | None]):
             )
             yield from lens_cards(entry) if state.with_lenses else ()
 
-    def _actions(self, entry: Entry) -> Iterator[Widget]:
-        """Yield the buttons that correct, edit and re-evaluate the entry."""
-        yield Button(say("app.correct.title"), self.opening(CorrectScreen, entry))
-        yield Button(say("app.entry.edit"), self.opening(EditTextScreen, entry))
-        if entry.status is Status.DONE:
-            yield Button(say("app.reeval.title"), self.opening(ReevalScreen, entry.id))
+    def _answer_aloud(self) -> None:
+        """Go to Capture, and record the answer to the follow-up there."""
+        self.shell.switch(self.shell.tabs[0])
+        if isinstance(capture := self.shell.screen, CaptureScreen):
+            capture.answer(self._id)
 
     def _reading_fields(self, kept: Reading) -> Iterator[Widget]:
         """Yield the reading's label, tags, tone and commitment, each with its verdict."""
@@ -127,12 +131,14 @@ class EntryScreen(Page[_EntryState | None]):
         if kept.candidate_tags:
             names = [tag.shown for tag in kept.candidate_tags]
             yield _field("candidate_tags", Field(names, Verdict.CANDIDATE))
-        for name, field in (("tone", kept.tone), ("commitment", kept.commitment)):
+        # In an entry that isn't light, words about the future may be no promise at all.
+        promise = kept.commitment if kept.light or kept.commitment.verdict.counts else Field()
+        for name, field in (("tone", kept.tone), ("commitment", promise)):
             if field.value:
                 yield _field(name, field)
         if kept.candidate_tags or Verdict.CANDIDATE in (
             kept.label.verdict,
-            kept.commitment.verdict,
+            promise.verdict,
         ):
             confirm = self.task_action(self.ask, Confirm(self._id))
             about = Text(say("app.entry.candidates"), theme.SMALL)

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from vestige.api.entries import History
 from vestige.core.reading.readings import Label
 from vestige.ui import theme
+from vestige.ui.parts.labels import label_options
 from vestige.ui.phrasing import today
 from vestige.ui.screen import Screen, content
 from vestige.ui.shell import Shell
@@ -47,7 +48,7 @@ class FiltersScreen(Screen):
 
     def __init__(self, shell: Shell, wanted: History, chosen: Callable[[History], None]) -> None:
         super().__init__(shell)
-        self._chosen, self._labels = chosen, Chips()
+        self._chosen, self._labels = chosen, Column()
         self._tag = TextField(wanted.tag or "", say("app.filters.tag_hint"))
         self._since, self._until = (
             TextField(date or "", say("app.filters.date_hint"))
@@ -62,9 +63,9 @@ class FiltersScreen(Screen):
         )
         self.scroll = Scroll(
             content(
-                Column(overline(say("app.fields.label")), self._labels, gap=theme.TIGHT),
                 boxed(self._tag, say("app.filters.tag")),
                 Column(Row(*dates, gap=12), Chips(*spans), gap=theme.GAP),
+                Column(overline(say("app.fields.label")), self._labels, gap=theme.TIGHT),
             )
         )
         self.shortcuts = {"ctrl+enter": (show := self.task_action(self._apply))}
@@ -75,12 +76,7 @@ class FiltersScreen(Screen):
     def _choose_label(self, label: str | None) -> None:
         self._label = label
         self._labels.hold(
-            Chip(
-                each.shown,
-                partial(self._choose_label, None if each == label else each),
-                each == label,
-            )
-            for each in Label
+            label_options(label, lambda each: self._choose_label(None if each == label else each))
         )
 
     def _fill_last_days(self, days: int) -> None:
