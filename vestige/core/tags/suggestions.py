@@ -43,7 +43,13 @@ def _thing(tag: str) -> str:
     for key in (tag_key(tag), tag_key(" ".join(telling))):
         if key in _synonyms():
             return _synonyms()[key]
-    return "".join(word if word in _listed("unlike_stem") else stem(word) for word in telling)
+    return "".join(map(_uninflected, telling))
+
+
+def _uninflected(word: str) -> str:
+    """Strip a plural or a verb's ending, and no other: an accountant is not an account."""
+    inflected = word.endswith(("s", "ed", "ing")) and word not in _listed("unlike_stem")
+    return stem(word) if inflected else word
 
 
 @cache
@@ -53,6 +59,6 @@ def _listed(name: str) -> frozenset[str]:
 
 @cache
 def _synonyms() -> dict[str, str]:
-    """Map the key of each listed synonym to the stem of the first in its group."""
+    """Map the key of each listed synonym to the first in its group."""
     groups = [group.split() for group in lookup("tags.likeness.synonyms")]
-    return {tag_key(word): stem(group[0]) for group in groups for word in group}
+    return {tag_key(word): _uninflected(group[0]) for group in groups for word in group}

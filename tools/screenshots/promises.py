@@ -1,0 +1,49 @@
+"""Pictures of promises and tags, at two text sizes.
+
+python3 run screenshots promises FOLDER
+"""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from tests.ui.driver import App, virtual_display
+from tests.ui.stage import Stage, set_stage
+from tools.screenshots.app import photograph
+from vestige.api.upkeep import SetSetting
+
+ENTRIES = (
+    "Rang #mum about the #tax-return. {commitment deck @marta: I'll send Marta the deck tomorrow}",
+    "My 1:1, then #standup. {commitment deck @marta: told Marta she'd have the deck on Thursday}",
+    "Saw #mom after the #team-standup. {commitment dentist: I'll book the dentist at some point}",
+    "A one-on-one, #standup and #mum. {commitment drill @ben: promised Ben I'd lend him the drill}",
+    "Finally sent Marta the deck.",
+)
+
+
+def promises_and_tags(stage: Stage) -> Iterator[tuple[str, App]]:
+    """Step through the screens for promises and tags, yielding a name for each."""
+    stage.has_entries(*ENTRIES)
+    yield from stage.open().steps(
+        ("promises", ["Patterns", "Promises"], "Was that it?"),
+        ("done", ["Done"], "Marked done."),
+        ("closed", ["Done and let go"], "Reopen"),
+        ("tags", ["Back", "More", "Tags"], "tax return"),
+        ("merged", ["Merge", "Your changes"], "takes the place of"),
+        ("tag", ["tax return", "standup"], "See 1 entry"),
+        ("define", ["Add words"], "Put commas"),
+    )
+
+
+if __name__ == "__main__":
+    (folder := Path(sys.argv[1]).absolute()).mkdir(parents=True, exist_ok=True)
+    for size in ("normal", "largest"):
+        with (
+            TemporaryDirectory() as scratch,
+            virtual_display() as display,
+            set_stage(Path(scratch), display) as stage,
+        ):
+            stage.ask(SetSetting("text_size", size))
+            for number, (name, app) in enumerate(promises_and_tags(stage)):
+                photograph(app, folder / f"{size}-{number:02}-{name}.png")
