@@ -97,3 +97,21 @@ def test_the_command_line_starts_without_the_heavy_libraries():
     loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
     assert "trio" in loaded
     assert not loaded & {"numpy", "llama_cpp", "pywhispercpp", "av", "requests", "gguf", "kivy"}
+
+
+def test_tags_are_defined_merged_and_taken_back_and_a_promise_is_marked(modelless):
+    promised = [{"to": "marta", "topic": "deck", "due": "2027-01-07"}]
+    line = {"at": "2027-01-05", "label": "crashed", "commitments": promised}
+    modelless.bring_in([line | {"text": f"my 1:1 with {n}", "tags": [n]} for n in ("mum", "mom")])
+    assert "2 entries" in modelless.shows("tags", "define", "1:1", "1:1", "one-on-one")
+    assert "tags merge mom mum" in modelless.run("tags")[2]
+    merged = modelless.json("tags", "merge", "mum", "mom")
+    assert [(row["tag"], row["count"]) for row in merged] == [("1:1", 2), ("mum", 2)]
+    assert len(modelless.json("tags", "undo")) == 3
+    assert "No entry has" in modelless.refuses("tags", "rename", "dad", "father")
+
+    [promise] = modelless.json("promises")
+    assert (promise["to"], promise["due"], len(promise["entries"])) == ("marta", "2027-01-07", 2)
+    assert "Let go on" in modelless.shows("promises", "let-go", promise["id"][:6])
+    assert modelless.json("promises") == []
+    assert modelless.json("promises", "--all")[0]["state"] == "let-go"

@@ -12,10 +12,13 @@ from tests.simulation.unreliable import Glitch
 from vestige.api.captures import AddAudio, AddText, EndTake, RecordTake
 from vestige.api.entries import AcceptReeval, AddItem, Edit, GetEntry, Reevaluate
 from vestige.api.erasure import Delete, Undelete
+from vestige.api.promises import ListPromises, MarkPromise
+from vestige.api.tags import DefineTag
 from vestige.core.audio import SAMPLE_RATE
 from vestige.core.entries import Status
 from vestige.core.errors import ModelTrouble, Refused
 from vestige.core.items.changes import ItemChange
+from vestige.core.promises.marks import PromiseState
 from vestige.core.reading.corrections import Correction
 from vestige.core.reading.readings import Label, Lens, Verdict
 
@@ -30,6 +33,8 @@ class Told(Struct, frozen=True):
     text: str
     label: str | None = None  # a correction
     nights: int = 0  # items of sleep that the user added
+    tagged: bool = False  # by a rule that the user made of its words
+    promise_closed: bool = False
 
 
 def told(entry):
@@ -37,7 +42,9 @@ def told(entry):
         return None
     label = entry.reading.label
     nights = sum(item.hours == 5 for item in entry.reading.counted_items)
-    return Told(entry.text, label.value if label.verdict is Verdict.USER else None, nights)
+    own = label.value if label.verdict is Verdict.USER else None
+    tagged = any(tag.verdict is Verdict.USER for tag in entry.reading.counted_tags)
+    return Told(entry.text, own, nights, tagged, bool(entry.promise_marks))
 
 
 class Story:
@@ -48,7 +55,7 @@ class Story:
         self.dice = dice = world.machine.dice(f"story {number}")
         self.mark = f"zq{number}x"  # in every version of this entry, and in no other
         later = [self.edit, self.edit, self.correct, self.reevaluate, self.reevaluate, self.delete]
-        later.append(self.add_item)
+        later += [self.add_item, self.define_tag, self.close_promise]
         self._capture = dice.choice([self.type, self.type, self.type, self.speak, self.send_audio])
         self.acts = [self._capture, *dice.choices(later, k=dice.choice([0, 0, 1, 2, 4]))]
         self.possible = [None]  # two, while a call is unanswered
@@ -118,6 +125,17 @@ class Story:
         [before] = self.possible
         call = AddItem(self.id, "sleep", ItemChange(hours="5"))
         await self._change(replace(before, nights=before.nights + 1), call)
+
+    async def define_tag(self):
+        call = DefineTag(self.mark, (self.mark,))
+        await self._change(replace(self.possible[0], tagged=True), call)
+
+    async def close_promise(self):
+        promised = ItemChange(topic=self.mark)  # which no other story's promise joins
+        await self.world.ask(AddItem(self.id, "commitment", promised))
+        listed = await self.world.ask(ListPromises(everything=True))
+        call = MarkPromise(next(p.id for p in listed if p.topic == self.mark), PromiseState.DONE)
+        await self._change(replace(self.possible[0], promise_closed=True), call)
 
     async def reevaluate(self):
         """In the background, so that the next edit or delete may land in the middle of it."""

@@ -14,7 +14,7 @@ from tools.screenshots.app import photograph
 from vestige.api.upkeep import SetSetting
 
 ENTRIES = (
-    "Rang #mum about the #tax-return. {commitment deck @marta: I'll send Marta the deck tomorrow}",
+    "Rang #mum about the #bank. {commitment deck @marta: I'll send Marta the deck tomorrow}",
     "My 1:1, then #standup. {commitment deck @marta: told Marta she'd have the deck on Thursday}",
     "Saw #mom after the #team-standup. {commitment dentist: I'll book the dentist at some point}",
     "A one-on-one, #standup and #mum. {commitment drill @ben: promised Ben I'd lend him the drill}",
@@ -29,9 +29,9 @@ def promises_and_tags(stage: Stage) -> Iterator[tuple[str, App]]:
         ("promises", ["Patterns", "Promises"], "Was that it?"),
         ("done", ["Done"], "Marked done."),
         ("closed", ["Done and let go"], "Reopen"),
-        ("tags", ["Back", "More", "Tags"], "tax return"),
+        ("tags", ["Back", "More", "Tags"], "PERHAPS ONE THING"),
         ("merged", ["Merge", "Your changes"], "takes the place of"),
-        ("tag", ["tax return", "standup"], "See 1 entry"),
+        ("tag", ["bank", "standup"], "See 1 entry"),
         ("define", ["Add words"], "Put commas"),
     )
 

@@ -16,7 +16,10 @@ _TOLD = re.compile(
     r"(?=(?:that )?(?:i|s?he|they|we)(?:['’]?(?:d|ll))?\b)",
     re.IGNORECASE,
 )
-_GOING_TO = re.compile(r"\bgoing to\b", re.IGNORECASE)  # the one use of "go" that is no journey
+# The uses of "go" that are no journey.
+_GOING_TO = re.compile(
+    r"\bgoing to\b|\bgo(?= (?:through|over) (?:the|my|his|her)\b)", re.IGNORECASE
+)
 # Where or when, which is no object: "I'll do this in the garage".
 _SETTING = re.compile(
     r"\b(?:in|at|on|by|after|before|with) (?:(?:the|my|an?|this) )?\w+",
@@ -24,8 +27,8 @@ _SETTING = re.compile(
 )
 # What makes it a thing to come: a word of intent, or "ringing the bank" with a time.
 _INTENT = re.compile(
-    r"\b(?:\w+['’]ll|ill|will|shall|gonna|(?<!just )going to|(?:need|have|got) to|must|should"
-    r"|told|promised|said|assured|owe)\b",
+    r"\b(?:\w+['’]ll|ill|will|shall|(?<!just )(?<!was )(?:gonna|going to)"
+    r"|(?:need|have|got) to|must|should|told|promised|said|assured|owe)\b",
     re.IGNORECASE,
 )
 _UNDER_WAY = re.compile(r"(?:^|\bi['’]?m |\bi am )\w+ing\b", re.IGNORECASE)
@@ -54,7 +57,7 @@ def is_ordinary_task(quote: str) -> bool:
         return bool(has("harmless") or (told and has("verbs")))
     done_to_a_thing = has(*VERBS) and has(*_THINGS) and len(has(*VERBS, *_THINGS)) > 1
     errand = has("reaching", "dealing") and has("contacts")
-    owed = told and has("reaching", "handing", "harmless", *_THINGS)
+    owed = told and has("reaching", "handing", "favours", "harmless", *_THINGS)
     return not unknown and bool(
         done_to_a_thing or errand or owed or (has("harmless") and has("it"))
     )
@@ -101,7 +104,7 @@ def _unknown_words(task: str) -> list[tuple[str, str]]:
 
     Names and numbers are known, and so is "hire" in "the hire van".
     """
-    known = listed_stems(*VERBS, *_THINGS, "contacts", "people", "times", "it", "others")
+    known = listed_stems(*VERBS, *_THINGS, "favours", "contacts", "people", "times", "it", "others")
     said = [stem(word) for word in words(_NAME.sub("", task))]
     return [
         (before, word)

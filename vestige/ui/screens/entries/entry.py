@@ -11,7 +11,7 @@ from vestige.api.entries import Confirm, GetEntry, History, RetryEntry
 from vestige.api.events import EntryChanged, LensFinished
 from vestige.core.entries import Entry, Status
 from vestige.core.errors import Refused
-from vestige.core.reading.readings import Field, Lens, Reading, Verdict
+from vestige.core.reading.readings import Field, Lens, Verdict
 from vestige.features import ui_seams
 from vestige.ui import theme
 from vestige.ui.parts import reading
@@ -104,7 +104,7 @@ class EntryScreen(Page[_EntryState | None]):
         elif entry.status is not Status.DONE:
             yield reading.lens_progress(state.finished)
         elif not entry.reading.quiet:
-            yield from self._reading_fields(entry.reading)
+            yield from self._reading_fields(entry)
             yield from ui_seams.rules_used(self, entry)
         how = dotted(say(f"app.origins.{entry.origin}"), persona_name(entry.persona))
         yield Text(how, theme.SMALL)
@@ -121,8 +121,9 @@ class EntryScreen(Page[_EntryState | None]):
         if isinstance(capture := self.shell.screen, CaptureScreen):
             capture.answer(self._id)
 
-    def _reading_fields(self, kept: Reading) -> Iterator[Widget]:
+    def _reading_fields(self, entry: Entry) -> Iterator[Widget]:
         """Yield the reading's label, tags, tone and commitment, each with its verdict."""
+        kept = entry.reading
         yield Column(space(theme.GAP), divider())
         yield _field("label", kept.label)
         if kept.counted_tags:
@@ -133,6 +134,8 @@ class EntryScreen(Page[_EntryState | None]):
             yield _field("candidate_tags", Field(names, Verdict.CANDIDATE))
         # In an entry that isn't light, words about the future may be no promise at all.
         promise = kept.commitment if kept.light or kept.commitment.verdict.counts else Field()
+        if promise.value and entry.is_quoted(promise.value.quote):
+            promise = Field()
         for name, field in (("tone", kept.tone), ("commitment", promise)):
             if field.value:
                 yield _field(name, field)
