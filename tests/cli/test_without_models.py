@@ -115,3 +115,17 @@ def test_tags_are_defined_merged_and_taken_back_and_a_promise_is_marked(modelles
     assert "Let go on" in modelless.shows("promises", "let-go", promise["id"][:6])
     assert modelless.json("promises") == []
     assert modelless.json("promises", "--all")[0]["state"] == "let-go"
+
+
+def test_items_are_listed_added_corrected_and_removed_by_number(modelless):
+    modelless.bring_in([{"text": "Slept five hours", "at": "2026-01-05T09:00", "label": "crashed"}])
+    [entry] = modelless.json("history")
+    items = ("items", entry["id"][:8])
+    modelless.shows(*items, "add", "sleep", "--quote", "five hours")
+    assert "[Sleep 5 h]" in modelless.shows("show", entry["id"])
+    listed = modelless.json(*items, "set", "1", "--time", "3pm")
+    assert [(item["number"], item.get("time")) for item in listed] == [(1, None), (2, "15:00")]
+    assert "no item '3'" in modelless.refuses(*items, "remove", "3")
+    modelless.shows(*items, "remove", "2")
+    [entry] = modelless.json("history")
+    assert (entry["label"], entry["episodes"], entry["facts"][0]["hours"]) == ("brain-dump", [], 5)

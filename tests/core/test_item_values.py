@@ -146,6 +146,8 @@ def test_what_happened_on_no_named_day_is_counted_on_none():
         ("told Marta I'd send the deck Thursday", "marta", "2027-01-07"),
         ("promised my boss i'd do it tmrw", "boss", "2027-01-06"),
         ("On Monday I told Sam I'd ring", "sam", None),
+        ("I told Sam that on Friday I will ring", "sam", "2027-01-08"),
+        ("told Sam on Monday I'd ring", "sam", None),
         ("told myself I'd file it tonight", None, "2027-01-05"),
         ("I'll pay it by the 15th", None, "2027-01-15"),
         ("I'll book it next Friday", None, "2027-01-15"),

@@ -43,7 +43,8 @@ def entry_json(entry: Entry) -> dict[str, Any]:
         "annotations": entry.annotations,
         "safety_message": entry.safety_message,
         "lenses": {
-            lens: {**structs.asdict(read), "tags": (*read.tags, *read.state_tags)}
+            lens: structs.asdict(read)
+            | {"tags": (*read.tags, *read.state_tags), "items": () if reading.quiet else read.items}
             for lens, read in entry.lenses.items()
         },
     }

@@ -47,11 +47,6 @@ async def items(
 
     KIND is sleep, dose, meal, exercise, alcohol, caffeine, commitment, or a label such as crashed.
     NUMBER is an item's place in the list. No later reading overwrites a change; "" clears a value.
-
-    \b
-    vestige items ID add sleep --hours 5
-    vestige items ID set 2 --time 3pm
-    vestige items ID remove 1
     """
     change = ItemChange(**values)
     misplaced = (quote and action != "add") or (

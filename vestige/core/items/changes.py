@@ -24,6 +24,7 @@ from vestige.core.reading.readings import (
     Verdict,
 )
 from vestige.core.settings import parse_choice
+from vestige.core.words import kebab
 from vestige.wording import say
 
 MOST_ITEMS = 100
@@ -48,7 +49,11 @@ class ItemChange(Struct, frozen=True, omit_defaults=True):
 
 def add_item(entry: Entry, kind: str, change: ItemChange, quote: str, today: dt.date) -> Entry:
     """Add an item of the user's own. Values that aren't given are read from its quote, if any."""
-    its_kind = parse_choice(ItemKind, kind)
+    if (name := kebab(kind)) not in list(ItemKind):
+        raise Refused(
+            "errors.bad_choice", text=kind, what="kind of item", known=", ".join(ItemKind)
+        )
+    its_kind = ItemKind(name)
     if len(entry.reading.items) >= MOST_ITEMS:
         raise Refused("items.errors.many", limit=MOST_ITEMS)
     if its_kind is ItemKind.COMMITMENT and entry.reading.quiet:

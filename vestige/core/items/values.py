@@ -34,8 +34,8 @@ _SLEEP = re.compile(r"\b(?:sle(?:pt|ep)|hours|bed)\b")
 _NEW_TIME = re.compile(r"\b(?:now|still|but|currently)\b")
 _OWED_TO = re.compile(
     r"\b(?:told|promised?|assured|owe|(?:said|swore|promise|word) to) (?:(?:my|the|our) )?"
-    r"([^\W\d]+)(?: (?!i\b)[^\W\d]+)??,? (?:i|i'?d|i'?ll|that|s?he'?[ds]?|they'?d?|we'?d?|it'?d?"
-    r"|an?|the|his|her)\b"
+    r"([^\W\d]+)(?: (?!i\b)[^\W\d]+)??,? (?:on|today|yesterday|i|i'?d|i'?ll|that"
+    r"|s?he'?[ds]?|they'?d?|we'?d?|it'?d?|an?|the|his|her)\b"
 )
 # What comes before the time at which an episode ended, or was noticed.
 _ENDING = re.compile(

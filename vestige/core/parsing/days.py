@@ -79,21 +79,24 @@ def is_long_ago(words: str) -> bool:
 
 
 def due_day(words: str, today: dt.date) -> dt.date | None:
-    """Return the day by which a promise is due. The day on which it was made is passed over."""
-    will = _WILL.search(words)
-    due = []
-    for found in _DAY.finditer(words):
-        told_then = re.match(rf",? (?:i )?{_TELLING}", words[found.end() :]) and not (
-            will and will.start() < found.start()
-        )
-        between = (
-            will and re.search(_TELLING, words[: found.start()]) and found.end() < will.start()
-        )
-        dates_the_telling = (told_then and found.start() < 4) or (between and not found["tomorrow"])
-        if (date := _date_of(found, today, 1)) and date >= today:
-            due.append((not dates_the_telling, not found["owner"], not found["today"], date))
-    best = max(due, key=lambda each: each[:3], default=None)
-    return best[3] if best and best[0] else None
+    """Return the day by which a promise is due, preferring one that isn't today or a name."""
+    due = [
+        (not found["owner"], not found["today"], date)
+        for found in _DAY.finditer(words)
+        if (date := _date_of(found, today, 1)) and date >= today and not _dates_the_telling(found)
+    ]
+    return max(due, key=lambda each: each[:2])[2] if due else None
+
+
+def _dates_the_telling(found: re.Match[str]) -> bool:
+    """Whether a day is when a promise was made: "on Monday I told Sam", "told Sam today I'd"."""
+    before, after = found.string[: found.start()], found.string[found.end() :]
+    if found["tomorrow"] or _WILL.search(before):
+        return False
+    if before in ("", "on "):
+        return bool(re.match(rf",? (?:i )?{_TELLING}", after) and _WILL.search(after))
+    told = re.search(_TELLING, before) and not re.search(r"\b(?:that|for|by)\b|[,:]", before)
+    return bool(told and _WILL.search(after))
 
 
 def named_day(words: str, today: dt.date, way: int) -> DayWords | None:
