@@ -21,7 +21,8 @@ requirements =
     aiosqlite==0.22.1, anyio==4.17.0, attrs==26.1.0, diskcache==5.6.4, filelock==4.7.0,
     filetype==1.2.0, idna==3.22, jinja2==3.1.6, outcome==1.3.0.post0, platformdirs==4.16.0,
     rfc8785==0.1.4, six==1.17.0, sniffio==1.3.1, snowballstemmer==3.2.1, sortedcontainers==2.4.0,
-    tinytag==2.3.2, trio==0.35.0, typing_extensions==4.16.0, tzdata==2026.6, tzlocal==5.4.5
+    tinytag==2.3.2, trio==0.35.0, typing_extensions==4.16.0, tzdata==2026.6, tzlocal==5.4.5,
+    arrow==1.4.0, python_dateutil==4.0.0, ruamel_yaml==0.19.1
 
 icon.filename = app/vestige/ui/assets/icon.png
 presplash.filename = app/vestige/ui/assets/icon.png

@@ -97,30 +97,32 @@ VAULT = {
     ".obsidian/app.json": "{}",
     ".trash/2025-01-09.md": "binned",
     "Templates/Daily.md": "---\ndate: {{date}}\n---\n# Notes",
-    "2023/January/2023-Jan-01.md": "[[Ruth Okafor|Ruth]], [[Van]]%%psst%%![[a.png]]\n\n---\nend",
+    "2023/January/2023-Jan-01.md": "[[Ruth Okafor|Ruth]], [[Van]] %%psst%%![[a.png]]\n\n---\nend",
     "2024/03/05.md": "\ufeff---\r\ncreated: 2024-03-05 21:40\r\n---\r\n#late",
     "Daily/2025-01-02 Thursday.md": "---\ncreated: 2025-01-03T08:00\n---\nwritten next morning",
     "Daily/2025-01-04.md": "---\ntags: [daily]\n---\n# 2025-01-04\n## Tasks\n- [ ] \n- ",
-    "Trip.md": '---\ndate: "2025-01-05"\n---\nback on 2025-01-08',
+    "Daily/Trip.md": '---\ndate: "2025-01-05"\n---\nback on 2025-01-08',
 }
 
 
 async def test_daily_notes_are_dated_by_name_then_by_front_matter(user, tmp_path):
     report = await take(user, folder(tmp_path / "vault", VAULT))
     assert await diary(user) == [
-        ("2023-01-01", "Ruth, Van\n\n---\nend"),
+        ("2023-01-01", "Ruth, Van psst\n\n---\nend"),
         ("2024-03-05T21:40:00+01:00", "#late"),
         ("2025-01-02", "written next morning"),
         ("2025-01-05", "back on 2025-01-08"),
     ]
-    assert [s.where for s in report.skipped] == ["Daily/2025-01-04.md", "Templates/Daily.md"]
+    assert [s.where for s in report.skipped] == ["Templates/Daily.md", "Daily/2025-01-04.md"]
 
 
 async def test_a_vault_is_known_again_from_a_zip_and_after_an_edit(user, tmp_path):
     await take(user, folder(tmp_path / "vault", VAULT))
     wrapped = zipped(tmp_path / "v.zip", {f"vault/{name}": text for name, text in VAULT.items()})
     assert (await take(user, wrapped)).added == 0
-    report = await take(user, folder(tmp_path / "vault", {"2024/03/05.md": "reworded"}))
+    report = await take(
+        user, folder(tmp_path / "vault", {"Daily/2025-01-02 Thursday.md": "written"})
+    )
     assert (report.added, report.duplicates) == (0, 4)
     assert any("other words" in note for note in report.notes)
 

@@ -154,3 +154,18 @@ def test_a_name_that_is_not_unicode_can_still_be_shown():
 
 def test_advice_to_add_an_option_is_left_out_of_the_apps_errors():
     assert error_message(say("exports.exists", path="a.zip")) == "a.zip exists already."
+
+
+def test_an_import_asks_for_the_order_of_its_dates_and_offers_the_other_notes(stage):
+    vault = stage.files / "vault"
+    (vault / ".obsidian").mkdir(parents=True)
+    (vault / "03-10-2024.md").write_text("Rain")
+    (vault / "Dal.md").write_text("---\ncreated: 2024-10-01\n---\nLentils")
+    app = stage.open()
+    app.tap("Settings", "Your data", "Choose a file", "vault", "Import this whole folder")
+    app.sees("Nothing was imported", "Which comes first")
+    app.tap("Day: 31/12")
+    app.sees("Added 1 entry")
+    app.tap("Import every dated note")
+    app.sees("Already here")
+    app.until(lambda: texts(stage) == ["Lentils", "Rain"], "both notes")

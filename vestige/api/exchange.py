@@ -5,7 +5,7 @@ from enum import StrEnum
 from vestige.api.call import Call
 from vestige.api.events import Event
 from vestige.core.exports import ExportReport, KeptExport
-from vestige.core.imports import ImportReport, PastImport
+from vestige.core.imports import DateOrder, ImportReport, PastImport
 
 
 class Import(Call[ImportReport], frozen=True):
@@ -16,6 +16,8 @@ class Import(Call[ImportReport], frozen=True):
 
     path: str
     bring_back: bool = False  # also the entries that the user has deleted
+    date_order: DateOrder | None = None  # for dates that could be read more than one way
+    all_notes: bool = False  # every dated note of a vault, and not only its diary
 
 
 class ReviewImport(Call[ImportReport], frozen=True):

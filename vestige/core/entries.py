@@ -115,6 +115,8 @@ class Entry(Struct, frozen=True):
     screened: Care | None = None  # the compact lenses' say on its care, once they have read it
     item_edits: tuple[ItemEdit, ...] = ()
     promise_marks: tuple[PromiseMark, ...] = ()
+    imported_tags: tuple[str, ...] = ()  # from the app that it came from; the lenses add to them
+    imported_digest: str | None = None  # of its words in the file, by which it is known after edits
 
     @property
     def suggested_label(self) -> Label | None:

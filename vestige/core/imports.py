@@ -26,6 +26,23 @@ class QueuePosition(Struct, frozen=True):
     matched: bool = False
 
 
+class DateOrder(StrEnum):
+    """Which number comes first in a date such as 03/04/25."""
+
+    DAY = "day"
+    MONTH = "month"
+    YEAR = "year"
+
+
+class KnownBy(StrEnum):
+    """What a record's source is made of, and so how far it can be trusted to name the record."""
+
+    ID = "id"
+    PATH = "path"  # which changes when a file is moved, and which another folder may have too
+    TIME = "time"  # with its words, so it changes when they do
+    EXPORT = "export"  # Vestige's own name for it
+
+
 class ImportedEntry(Struct, frozen=True):
     """An entry that was read from a file, and isn't stored yet.
 
@@ -37,7 +54,14 @@ class ImportedEntry(Struct, frozen=True):
     where: str = ""
     clips: tuple[str, ...] = ()  # names of audio files beside the record
     place: QueuePosition | None = None  # it comes whole from an export, and isn't worked out again
-    movable: bool = False  # its source is a path, so its words and time identify it too
+    known_by: KnownBy = KnownBy.ID
+    stamp: str = ""  # the time that it begins at, as written, if it was split from a longer text
+    whole: str | None = None  # the source of that text, if it could have been imported as a note
+
+    @property
+    def fixed(self) -> bool:
+        """Whether its source alone says which entry it is, whatever its words."""
+        return self.known_by is KnownBy.EXPORT or bool(self.clips)
 
     @property
     def name(self) -> str:
@@ -93,6 +117,12 @@ class ImportNote(StrEnum):
     FUTURE = "future"
     OTHER_FILES = "other_files"
     ACTIVITY = "activity"
+    MOOD_ONLY = "mood_only"
+    OTHER_NOTES = "other_notes"
+    TEMPLATE = "template"
+    AMBIGUOUS = "ambiguous"
+    BLANK = "blank"
+    GROWN = "grown"
 
 
 class ImportOutcome(StrEnum):
@@ -101,6 +131,7 @@ class ImportOutcome(StrEnum):
     NEW = "new"
     HAD = "had"
     DIFFERS = "differs"  # had, with other words
+    GROWN = "grown"  # had, and given its new words
     DELETED = "deleted"
     SILENT = "silent"
 
@@ -125,6 +156,16 @@ class ImportReport(Struct, frozen=True):
     memos: tuple[Memo, ...] = ()  # neither added nor skipped yet
     notes: tuple[str, ...] = ()
     more_skipped: int = 0  # beyond those that `skipped` lists
+    grown: int = 0  # how many of the duplicates were given new words
+    blank: int = 0  # how many of those skipped were understood, and had nothing written
+    ambiguous: int = 0  # how many of those skipped a `DateOrder` would add
+    other_notes: int = 0  # notes that were left out, and that `all_notes` would read
+
+    @property
+    def failed(self) -> bool:
+        """Whether something was skipped, and nothing at all was added or recognised."""
+        recognised = self.added or self.duplicates or self.deleted or self.blank or self.memos
+        return bool(self.skipped) and not recognised
 
     @property
     def skipped_count(self) -> int:
@@ -139,6 +180,7 @@ class PastImport(Struct, frozen=True):
     entries: int
     recordings: int
     export_left: str | None = None  # after an undo of most of the diary: the export from before
+    grown: int = 0  # older entries that it gave new words
 
 
 def source_of(*identity: str | int) -> str:

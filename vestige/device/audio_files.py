@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 Decoder = Callable[[Path], Iterator[bytes]]
 
 # FFmpeg also knows playlists, which name other files and addresses. These formats name nothing.
-_SELF_CONTAINED = {"format_whitelist": "wav,flac,ogg,mp3,mov,aac", "protocol_whitelist": "none"}
+_FORMATS = "wav,flac,ogg,mp3,mov,aac,matroska,caf,aiff,amr,asf,au,w64,wv"
+_SELF_CONTAINED = {"format_whitelist": _FORMATS, "protocol_whitelist": "none"}
 
 
 def decode(path: Path, decoder: Decoder | None = None) -> Iterator[bytes]:

@@ -1,35 +1,48 @@
-"""A file, a folder or a zip, seen alike as named files. Nothing is ever unpacked to disk."""
+"""A file, a folder, a zip or a tar, seen alike as named files. Nothing is ever unpacked to disk."""
 
 import codecs
 import datetime as dt
+import gzip
 import os
 import re
 import sys
+import tarfile
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import IO, TypeVar
 
 import msgspec
 from msgspec import Raw
 
 from vestige.core.errors import Refused
 
+T = TypeVar("T")
+
+Source = Path | zipfile.ZipInfo | tarfile.TarInfo
+
 MAX_FILES = 500_000
 MAX_DEPTH = 32
 MAX_TEXT_MB = 512
 MAX_SWELL = 100
 HEAD_BYTES = 16_384
+DAYLIO_BACKUP = "backup.daylio"
 
 # Never opened: closing any handle on these drops the store's locks, and later commits can be lost.
 _STORE_FILES = ("vestige.db", "vestige.db-shm")
 _MAX_TEXT = MAX_TEXT_MB * 1_000_000
 # Phones cut emoji in half, and one half (the group) would make a whole journal unreadable.
 _ESCAPE = re.compile(rb"\\(?:\\|ud[89ab]\w\w\\ud[c-f]\w\w|(ud[89a-f]\w\w))", re.IGNORECASE)
-_ZIP_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeDecodeError)
+_ZIP_DAMAGE = (
+    *(zipfile.BadZipFile, tarfile.TarError, gzip.BadGzipFile, zlib.error),
+    *(EOFError, NotImplementedError, UnicodeDecodeError),
+)
+# What systems and editors leave in a folder. Any other name may be a note's, dot or no dot.
+_LITTER = re.compile(r"\.(?:[_#~]|DS_Store$|git|nomedia$|localized$|trashed-|pending-)|~\$")
+_READ_AHEAD = (".json", ".jsonl", ".md", ".markdown", ".org", ".txt", ".csv", ".html", ".edn")
 
 
 class Unreadable(Refused):
@@ -37,9 +50,9 @@ class Unreadable(Refused):
 
 
 class BundleFile:
-    """One file to import from, on disk or inside a zip."""
+    """One file to import from, on disk or inside an archive."""
 
-    def __init__(self, bundle: "Bundle", name: str, source: Path | zipfile.ZipInfo) -> None:
+    def __init__(self, bundle: "Bundle", name: str, source: Source) -> None:
         self.bundle = bundle
         self.name = name
         self._source = source
@@ -50,6 +63,11 @@ class BundleFile:
         return PurePosixPath(self.name)
 
     @property
+    def full_path(self) -> PurePosixPath:
+        """Its path from the root of the disk, in which an archive stands for a folder."""
+        return self.bundle.root / self.name
+
+    @cached_property
     def suffix(self) -> str:
         """Its extension, in lower case."""
         return self.path.suffix.lower()
@@ -58,6 +76,8 @@ class BundleFile:
         """Return when the file was last changed."""
         if isinstance(self._source, Path):
             return dt.datetime.fromtimestamp(int(self._source.stat().st_mtime), zone)
+        if isinstance(self._source, tarfile.TarInfo):
+            return dt.datetime.fromtimestamp(int(self._source.mtime), zone)
         return dt.datetime(*self._source.date_time, tzinfo=zone)
 
     @contextmanager
@@ -70,17 +90,26 @@ class BundleFile:
     def head(self) -> bytes:
         """Its first bytes, enough to tell its format by. Of a binary file, very few are kept."""
         with self.open() as stream:
-            head = stream.read(HEAD_BYTES).removeprefix(codecs.BOM_UTF8)
-        return head[:256] if b"\0" in head else head
+            return _head_of(stream.read(HEAD_BYTES))
 
     @cached_property
     def content(self) -> bytes:
         """All its bytes, less any byte order mark. They count against the bundle's size limit."""
-        source = self._source
         with self.open() as stream:
-            size = source.stat().st_size if isinstance(source, Path) else source.file_size
-            self.bundle.spend(size)
+            self.bundle.spend(size := _size(self._source))
             return stream.read(size).removeprefix(codecs.BOM_UTF8)
+
+    @property
+    def json(self) -> bytes:
+        """Its bytes, mended for a JSON parser."""
+        return mended_json(self.content)
+
+    def read_ahead(self) -> None:
+        """Read now what a format may want, since going back in a tar means unpacking it anew."""
+        if self.suffix in _READ_AHEAD:
+            self.head = _head_of(self.content)
+        else:
+            _ = self.head
 
     def text(self) -> str:
         """Decode the file as UTF-8 with plain line ends, or raise `Unreadable`."""
@@ -97,13 +126,25 @@ class BundleFile:
         except Unreadable:
             return {}
 
+    @cached_property
+    def items(self) -> list[Raw]:
+        """The values of its JSON array of objects, unparsed. Empty if it isn't one."""
+        try:
+            return self.json_array() if re.match(rb"\s*\[\s*\{", self.head) else []
+        except Unreadable:
+            return []
+
     def json_object(self) -> dict[str, Raw]:
         """Parse the file as a JSON object, leaving its values unparsed, or raise `Unreadable`."""
-        whole = self.content
-        if any(found[1] for found in _ESCAPE.finditer(whole)):  # mending takes two more copies
-            whole = _ESCAPE.sub(lambda found: rb"\ufffd" if found[1] else found[0], whole)
+        return self._decode(dict[str, Raw])
+
+    def json_array(self) -> list[Raw]:
+        """Parse the file as a JSON array, leaving its values unparsed, or raise `Unreadable`."""
+        return self._decode(list[Raw])
+
+    def _decode(self, kind: type[T]) -> T:
         try:
-            return msgspec.json.decode(whole, type=dict[str, Raw])
+            return msgspec.json.decode(self.json, type=kind)
         except msgspec.ValidationError as error:
             raise Unreadable("imports.why.other_json", reason=error) from None
         except (msgspec.DecodeError, UnicodeDecodeError) as error:
@@ -128,6 +169,8 @@ class Bundle(ExitStack):
     """A file, folder or zip that is open for import, within limits on size and depth.
 
     `files` leaves out dot-folders and the like. `unclaimed` is those that no format has read.
+    `vaults` has the folders that Obsidian or Logseq keeps, each ending in a slash unless it is the
+    top, and `settings` has the files in their `.obsidian` folders.
     """
 
     def __init__(self, path: Path) -> None:
@@ -135,8 +178,9 @@ class Bundle(ExitStack):
         self.path = path
         self.files: dict[str, BundleFile] = {}
         self.lone = False
-        self.is_vault = False
-        self._zip: zipfile.ZipFile | None = None
+        self.vaults: set[str] = set()
+        self.settings: dict[str, BundleFile] = {}
+        self._archive: zipfile.ZipFile | tarfile.TarFile | None = None
         self._text_left = _MAX_TEXT
         self._claims: set[re.Pattern[str]] = set()
         try:
@@ -146,6 +190,16 @@ class Bundle(ExitStack):
             raise
         names = sorted(self.files, key=lambda name: (not name.endswith(".json"), name))
         self.unclaimed = {name: self.files[name] for name in names}  # JSON may claim the rest
+
+    @cached_property
+    def root(self) -> PurePosixPath:
+        """The folder that the names of its files start from."""
+        path = self.path.absolute()
+        return PurePosixPath((path.parent if self.lone else path).as_posix())
+
+    def vault_of(self, name: str) -> str | None:
+        """Return the innermost of `vaults` that a file is in, or None."""
+        return max(filter(name.startswith, self.vaults), key=len, default=None)
 
     def claim(self, pattern: re.Pattern[str]) -> None:
         """Mark the files whose names match as dealt with, so that no format reads them."""
@@ -161,14 +215,17 @@ class Bundle(ExitStack):
             raise self._refusal("large", MAX_TEXT_MB)
 
     @contextmanager
-    def opened(self, source: Path | zipfile.ZipInfo) -> Iterator[IO[bytes]]:
-        """Open a file or a zip member, turning read errors into refusals."""
+    def opened(self, source: Source) -> Iterator[IO[bytes]]:
+        """Open a file or an archive's member, turning read errors into refusals."""
         try:
             if isinstance(source, Path):
                 with source.open("rb") as file:
                     yield file
-            elif self._zip:
-                with self._zip.open(source) as member:
+            elif isinstance(self._archive, zipfile.ZipFile) and isinstance(source, zipfile.ZipInfo):
+                with self._archive.open(source) as member:
+                    yield member
+            elif isinstance(self._archive, tarfile.TarFile) and isinstance(source, tarfile.TarInfo):
+                with tarfile.ExFileObject(self._archive, source) as member:
                     yield member
         except _ZIP_DAMAGE:
             raise self._refusal("broken_zip") from None
@@ -176,7 +233,7 @@ class Bundle(ExitStack):
             raise Unreadable("imports.why.unreadable", reason=error.strerror) from None
 
     def _list(self) -> None:
-        """Fill `files` from the path, whether it is a folder, a zip or a single file."""
+        """Fill `files` from the path, whether it is a folder, an archive or a single file."""
         try:
             if self.path.is_dir():
                 return self._list_folder()
@@ -185,13 +242,15 @@ class Bundle(ExitStack):
             if self.path.name in _STORE_FILES:
                 raise self._refusal("a_store")
             with self.path.open("rb") as file:
-                zipped = file.read(4) in (b"PK\3\4", b"PK\5\6")
-            if zipped:
+                start = file.read(512)
+            if start.startswith((b"PK\3\4", b"PK\5\6")):
                 return self._list_zip()
-        except OSError as error:
-            raise Refused("errors.unreadable", path=self.path, reason=error.strerror) from None
+            if start.startswith(b"\x1f\x8b") or start[257:263] in (b"ustar\0", b"ustar "):
+                return self._list_tar()
         except _ZIP_DAMAGE:
             raise self._refusal("broken_zip") from None
+        except OSError as error:
+            raise Refused("errors.unreadable", path=self.path, reason=error.strerror) from None
         self.lone = True
         name = _legible(self.path.name)
         self.files[name] = BundleFile(self, name, self.path)
@@ -202,35 +261,74 @@ class Bundle(ExitStack):
             raise Refused("errors.unreadable", path=error.filename, reason=error.strerror)
 
         for folder, inner, names in os.walk(self.path, onerror=fail):
-            self.is_vault |= ".obsidian" in inner
-            inner[:] = [name for name in inner if not _is_hidden(name)]
-            self._check_limits(Path(folder).relative_to(self.path).parts)
+            parts = Path(folder).relative_to(self.path).parts
+            inner[:] = [name for name in inner if name == ".obsidian" or not _is_hidden(name)]
+            self._check_limits(parts)
+            self._note_vault(parts)
             for path in filter(Path.is_file, map(partial(Path, folder), names)):
                 self._add(path.relative_to(self.path).parts, path)
 
     def _list_zip(self) -> None:
-        self._zip = self.enter_context(zipfile.ZipFile(self.path))
-        members = self._zip.infolist()
-        unpacked = sum(member.file_size for member in members)
-        if unpacked > max(_MAX_TEXT // 4, MAX_SWELL * self.path.stat().st_size):
-            raise self._refusal("swells", MAX_SWELL)
+        self._archive = archive = self.enter_context(zipfile.ZipFile(self.path))
+        members = archive.infolist()
+        self._check_swelling(sum(member.file_size for member in members))
+        if DAYLIO_BACKUP in archive.namelist():  # the paths of its photos start with a slash
+            members = [member for member in members if not member.filename.startswith("/assets/")]
         for member in members:
-            parts = [part for part in re.split(r"[/\\]", member.filename) if part not in ("", ".")]
-            if ".." in parts or re.match(r"[/\\]|[A-Za-z]:[/\\]", member.filename):
-                raise self._refusal("climbs")
+            parts = self._member_path(member.filename)
             plain = member.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
             if member.flag_bits & 1 or not plain:  # only these two can be read in bounded memory
                 raise self._refusal("sealed_zip")
-            self.is_vault |= ".obsidian" in parts
             if parts and not member.filename.endswith(("/", "\\")):
-                self._add(tuple(parts), member)
+                self._add(parts, member)
 
-    def _add(self, parts: tuple[str, ...], source: Path | zipfile.ZipInfo) -> None:
-        """Add a file to `files`, unless it is hidden."""
+    def _list_tar(self) -> None:
+        self._archive = archive = self.enter_context(tarfile.open(self.path))  # noqa: SIM115
+        for number, member in enumerate(archive):
+            self._check_swelling(member.offset_data + member.size)
+            if number > 2 * MAX_FILES:
+                raise self._refusal("many", MAX_FILES)
+            parts = self._member_path(member.name)
+            if parts and member.isreg() and (file := self._add(parts, member)):
+                file.read_ahead()
+
+    def _member_path(self, name: str) -> tuple[str, ...]:
+        """Split the path of an archive's member, refusing one that leads out of the archive."""
+        parts = tuple(part for part in re.split(r"[/\\]", name) if part not in ("", "."))
+        if ".." in parts or re.match(r"[/\\]|[A-Za-z]:[/\\]", name):
+            raise self._refusal("climbs")
+        self._note_vault(parts)
+        return parts
+
+    def _note_vault(self, parts: tuple[str, ...]) -> None:
+        """Add to `vaults` the folder above a path's `.obsidian`, or its `logseq/config.edn`."""
+        if ".obsidian" in parts:
+            above = parts[: parts.index(".obsidian")]
+        elif parts[-2:] in (("logseq", "config.edn"), ("logseq", "bak")):
+            above = parts[:-2]
+        else:
+            return
+        self.vaults.add(_legible("".join(f"{part}/" for part in above)))
+
+    def _add(self, parts: tuple[str, ...], source: Source) -> BundleFile | None:
+        """Add a file to `files` or `settings` and return it, unless it is hidden."""
         self._check_limits(parts[:-1])
-        if not any(map(_is_hidden, parts)):
-            name = _legible("/".join(parts))
-            self.files[name] = BundleFile(self, name, source)
+        self._note_vault(parts)
+        if _LITTER.match(parts[-1]) or parts[-1] in _STORE_FILES:
+            return None
+        file = BundleFile(self, _legible("/".join(parts)), source)
+        if not (hidden := [*filter(_is_hidden, parts[:-1])]):
+            self.files[file.name] = file
+        elif hidden == [".obsidian"] and file.suffix == ".json":
+            self.settings[file.name] = file
+        else:
+            return None
+        return file
+
+    def _check_swelling(self, unpacked: int) -> None:
+        """Refuse an archive that unpacks to far more than its own size."""
+        if unpacked > max(_MAX_TEXT // 4, MAX_SWELL * self.path.stat().st_size):
+            raise self._refusal("swells", MAX_SWELL)
 
     def _check_limits(self, folders: tuple[str, ...]) -> None:
         """Refuse a bundle that is nested too deep, or has too many files."""
@@ -243,8 +341,26 @@ class Bundle(ExitStack):
         return Refused(f"imports.bundle.{key}", path=self.path, limit=limit)
 
 
-def _is_hidden(name: str) -> bool:
-    return name.startswith(".") or name in ("__MACOSX", *_STORE_FILES)
+def mended_json(json: bytes) -> bytes:
+    """Replace each escaped half of a character, which a JSON parser would refuse, with U+FFFD."""
+    if not any(found[1] for found in _ESCAPE.finditer(json)):  # mending takes two more copies
+        return json
+    return _ESCAPE.sub(lambda found: rb"\ufffd" if found[1] else found[0], json)
+
+
+def _head_of(content: bytes) -> bytes:
+    head = content[:HEAD_BYTES].removeprefix(codecs.BOM_UTF8)
+    return head[:512] if b"\0" in head else head
+
+
+def _size(source: Source) -> int:
+    if isinstance(source, Path):
+        return source.stat().st_size
+    return source.file_size if isinstance(source, zipfile.ZipInfo) else source.size
+
+
+def _is_hidden(folder: str) -> bool:
+    return folder.startswith(".") or folder == "__MACOSX"
 
 
 def _legible(name: str) -> str:

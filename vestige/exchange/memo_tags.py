@@ -57,6 +57,10 @@ def _without_ffmpeg(stream: IO[bytes], kind: str | None) -> Tags | None:
         seconds = int.from_bytes(header[4:12] if header.startswith(b"\1") else header[4:8])
         with suppress(OverflowError):
             tags["creation_time"] = f"{_MP4_EPOCH + dt.timedelta(seconds=seconds):%FT%TZ}"
+    elif kind == "matroska":
+        stream.seek(0)
+        if re.search(rb"\x86[\x80-\xff]V_", stream.read(1 << 16)):  # a video track's codec
+            return None
     elif kind == "wav":
         stream.seek(0)
         if made := _BROADCAST.search(stream.read(4096)):

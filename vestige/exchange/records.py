@@ -11,10 +11,13 @@ from msgspec.structs import replace
 from vestige.core.entries import Entry, Origin, Persona, Status, clean_text
 from vestige.core.errors import Refused
 from vestige.core.exports import ExportMetadata
-from vestige.core.imports import ImportedEntry, ImportedPatternState, ImportNote, Skipped
+from vestige.core.imports import DateOrder, ImportedEntry, ImportedPatternState, ImportNote, Skipped
 from vestige.core.moments import Moment
-from vestige.core.reading.corrections import Correction, correct, find_quote
+from vestige.core.reading.corrections import MAX_TAGS, Correction, correct, find_quote
+from vestige.core.versions import digest
+from vestige.core.words import MAX_NAME, kebab
 from vestige.exchange.bundle import BundleFile, Unreadable
+from vestige.exchange.dates import AmbiguousDate
 from vestige.wording import say
 
 T = TypeVar("T")
@@ -23,21 +26,45 @@ Args = TypeVarTuple("Args")
 ImportItem = ImportedEntry | Skipped | ImportNote | ImportedPatternState | ExportMetadata
 
 
+class NothingWritten(Refused):
+    """Raised for a record that was understood, and has nothing for a diary."""
+
+    def __init__(self, key: str, note: ImportNote | None = None, /, **slots: object) -> None:
+        super().__init__(key, **slots)
+        self.note = note
+
+
 class Importer(Struct, frozen=True):
-    """The importing device's zone and persona, which supply whatever a file leaves out."""
+    """The importing device's zone and persona, and the user's answers: what a file leaves out."""
 
     zone: dt.tzinfo
     persona: Persona
     has_ffmpeg: bool = True
+    date_order: DateOrder | None = None
+    all_notes: bool = False
 
     def record(
-        self, source: str, text: str, moment: Moment, clips: tuple[str, ...] = ()
+        self,
+        source: str,
+        text: str,
+        moment: Moment,
+        clips: tuple[str, ...] = (),
+        tags: Iterable[str] = (),
     ) -> ImportedEntry:
         """Make an entry to import from a record's text and time. A blank record is refused."""
         if not text.strip() and not clips:
-            raise Refused("imports.why.blank")
+            raise NothingWritten("imports.why.blank")
         text = clean_text(text) if text.strip() else ""
-        entry = Entry(source, text, moment, Origin.IMPORTED, self.persona)
+        names = dict.fromkeys(kebab(tag[:MAX_NAME]) for tag in tags)
+        entry = Entry(
+            source,
+            text,
+            moment,
+            Origin.IMPORTED,
+            self.persona,
+            imported_tags=tuple(filter(None, names))[:MAX_TAGS],
+            imported_digest=digest(text),
+        )
         return ImportedEntry(source, entry, clips=clips)
 
 
@@ -57,6 +84,10 @@ def read_or_skip(
     """Read one record, and return what it yields, or a `Skipped` if it is broken."""
     try:
         found = list(read(*args))
+    except NothingWritten as error:
+        return [Skipped(where, str(error)), *filter(None, [ImportNote.BLANK, error.note])]
+    except AmbiguousDate as error:
+        return [Skipped(where, str(error)), ImportNote.AMBIGUOUS]
     except Refused as error:
         return [Skipped(where, str(error))]
     except msgspec.ValidationError as error:
@@ -84,14 +115,14 @@ def field(file: BundleFile, name: str, kind: type[T], default: T) -> T:
 
 def read_each(
     file: BundleFile,
-    name: str,
+    name: str | None,
     kind: type[T],
     read: Callable[[T], Iterable[ImportItem]],
     unit: str = "record",
 ) -> Iterator[ImportItem]:
-    """Read each record in a JSON file's list, skipping the broken ones."""
+    """Read each record in a JSON file's list `name`, or its array, skipping the broken ones."""
     decode = msgspec.json.Decoder(kind, strict=False).decode
-    for number, raw in enumerate(field(file, name, list[Raw], []), 1):
+    for number, raw in enumerate(field(file, name, list[Raw], []) if name else file.items, 1):
         yield from read_or_skip(place(file, unit, number), lambda raw: read(decode(raw)), raw)
 
 

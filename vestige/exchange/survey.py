@@ -1,19 +1,20 @@
 """Going through all of a bundle before anything is stored, so that a refusal changes nothing."""
 
-import codecs
 from collections.abc import Callable, Iterable
 
 from msgspec import Struct
 
 from vestige.core.errors import Refused
 from vestige.core.imports import ImportNote, Skipped, SkippedList
-from vestige.exchange.bundle import Bundle, BundleFile, Unreadable
+from vestige.exchange.bundle import Bundle, Unreadable
 from vestige.exchange.formats import FORMATS
 from vestige.exchange.records import Importer, ImportItem
+from vestige.exchange.unsupported import diagnose, identify
 from vestige.wording import say
 
 # A file so named that no format reads is reported by its name. Any other is only counted.
-_PROMISING = {".json", ".jsonl", ".csv", ".txt", ".zip", ".daylio", ".m4a", ".wav", ".ogg", ".mp3"}
+_PROMISING = {".json", ".jsonl", ".csv", ".txt", ".zip", ".tgz", ".daylio", ".diary", ".enex"}
+_PROMISING |= {".m4a", ".wav", ".ogg", ".mp3", ".opus", ".flac", ".doentry"}
 
 
 class BundleContents(Struct, frozen=True):
@@ -28,8 +29,6 @@ def survey(
     bundle: Bundle, importer: Importer, check_cancelled: Callable[[], None]
 ) -> BundleContents:
     """Read every file of a bundle with the format that recognises it. Refuse it if none does."""
-    if "backup.daylio" in bundle.files:
-        raise Refused("imports.refused", path=bundle.path, why=say("imports.why.daylio_backup"))
     formats: dict[str, None] = {}
     found: list[ImportItem] = []
     skipped = SkippedList()
@@ -48,16 +47,18 @@ def survey(
                 failed.append(Skipped(name, str(error)))
             bundle.unclaimed.pop(name, None)
     for name, file in bundle.unclaimed.items():
-        if bundle.lone or (file.suffix in _PROMISING and not bundle.is_vault):
-            failed.append(Skipped(name, _diagnose(file)))
+        promising = file.suffix in _PROMISING and bundle.vault_of(name) is None
+        if bundle.lone or promising or (not formats and identify(file)):
+            failed.append(Skipped(name, diagnose(file)))
         else:
             found.append(ImportNote.OTHER_FILES)
     if formats:
         skipped.extend(SkippedList(failed))
         return BundleContents(tuple(formats), found, skipped)
     if failed:
-        path = bundle.path if bundle.lone else bundle.path / failed[0].where
-        raise Refused("imports.refused", path=path, why=failed[0].why)
+        first = min(failed, key=lambda each: say("imports.known") in each.why)  # the most telling
+        path = bundle.path if bundle.lone else bundle.path / first.where
+        raise Refused("imports.refused", path=path, why=first.why)
     raise Refused("imports.unknown", path=bundle.path, known=say("imports.known"))
 
 
@@ -73,23 +74,3 @@ def _split_off_skipped(
         else:
             usable.append(each)
     return usable, skipped
-
-
-def _diagnose(file: BundleFile) -> str:
-    """Return a line that says why no format recognised a file."""
-    head = file.head.strip()
-    try:
-        if not head:
-            return say("imports.why.empty")
-        if head.startswith(b"PK\3\4"):
-            return say("imports.why.inner_zip")
-        codecs.getincrementaldecoder("utf-8")().decode(head)
-        if b"\0" in head:
-            return say("imports.why.binary", known=say("imports.known"))
-        if head.startswith(b"{"):
-            file.json_object()
-    except UnicodeDecodeError:
-        return say("imports.why.binary", known=say("imports.known"))
-    except Unreadable as error:
-        return str(error)
-    return say("imports.why.unknown", known=say("imports.known"))

@@ -24,7 +24,7 @@ async def import_entries(call: Import, context: EngineContext) -> ImportReport:
 
     try:
         async with context.host.files.local_path(call.path) as path:
-            report = await import_path(context, path, call.bring_back)
+            report = await import_path(context, path, call)
     finally:  # whatever was stored before a stop is read too
         context.events.publish(PatternsChanged())
         for stage in (Stage.READING, Stage.TRANSCRIBING, Stage.SCREENING, Stage.INDEXING):

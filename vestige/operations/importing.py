@@ -6,7 +6,7 @@ from pathlib import Path
 
 import trio
 
-from vestige.api.exchange import ExchangeStep, Exchanging
+from vestige.api.exchange import ExchangeStep, Exchanging, Import
 from vestige.core.entries import Recording, Status, new_id
 from vestige.core.errors import Refused
 from vestige.core.exports import ExportMetadata
@@ -31,6 +31,10 @@ from vestige.wording import say
 
 CHUNK = 500
 
+_ALREADY_HERE = ImportOutcome.HAD, ImportOutcome.DIFFERS, ImportOutcome.GROWN
+# The report has these as counts, for the command line and the app to offer a remedy.
+_UNSAID = ImportNote.BLANK, ImportNote.AMBIGUOUS, ImportNote.OTHER_NOTES
+
 
 class _Tally:
     """Counts what became of each imported record, for the report."""
@@ -52,8 +56,10 @@ class _Tally:
             self.memos.append(Memo(record.where, record.name))
             return
         self.fates[fate] += 1
+        self.unread += fate is ImportOutcome.GROWN
         self.unread += fate is ImportOutcome.NEW and record.entry.status is Status.WAITING
         self.notes[ImportNote.DIFFERS] += fate is ImportOutcome.DIFFERS
+        self.notes[ImportNote.GROWN] += fate is ImportOutcome.GROWN
         if fate in (ImportOutcome.DELETED, ImportOutcome.SILENT):
             self.skipped.add(Skipped(record.where, say(f"imports.why.{fate}")))
 
@@ -61,7 +67,11 @@ class _Tally:
         """Return the counts so far as an import's report."""
         return ImportReport(
             added=self.fates[ImportOutcome.NEW],
-            duplicates=self.fates[ImportOutcome.HAD] + self.fates[ImportOutcome.DIFFERS],
+            duplicates=sum(self.fates[each] for each in _ALREADY_HERE),
+            grown=self.fates[ImportOutcome.GROWN],
+            blank=self.notes[ImportNote.BLANK] + self.fates[ImportOutcome.SILENT],
+            ambiguous=self.notes[ImportNote.AMBIGUOUS],
+            other_notes=self.notes[ImportNote.OTHER_NOTES],
             skipped=tuple(self.skipped.listed),
             more_skipped=self.skipped.unlisted,
             unread=self.unread,
@@ -69,15 +79,19 @@ class _Tally:
             deleted=self.fates[ImportOutcome.DELETED],
             recordings=self.recordings,
             memos=tuple(self.memos),
-            notes=tuple(say(f"imports.notes.{k}", count=n) for k, n in self.notes.items() if n),
+            notes=tuple(
+                say(f"imports.notes.{k}", count=n)
+                for k, n in self.notes.items()
+                if n and k not in _UNSAID
+            ),
         )
 
 
-async def import_path(context: EngineContext, path: Path, bring_back: bool) -> ImportReport:
-    """Import a file, folder or zip, and return a report. `bring_back` restores deleted entries."""
-    store, host = context.store, context.host
+async def import_path(context: EngineContext, path: Path, call: Import) -> ImportReport:
+    """Import a file, folder or archive as the call asks, and return a report."""
+    store, host, bring_back = context.store, context.host, call.bring_back
     persona = (await store.read(settings.load)).persona
-    importer = Importer(host.zone, persona, has_ffmpeg=host.decoder is None)
+    importer = Importer(host.zone, persona, host.decoder is None, call.date_order, call.all_notes)
     with await trio.to_thread.run_sync(Bundle, path) as bundle:
         check = trio.from_thread.check_cancelled
         surveyed = await trio.to_thread.run_sync(survey, bundle, importer, check)
@@ -87,16 +101,20 @@ async def import_path(context: EngineContext, path: Path, bring_back: bool) -> I
             batches.begin, brought[0].settings if brought else None, host.now()
         )
 
+        sources = {each.name for each in found if isinstance(each, ImportedEntry)}
         written = [each for each in found if isinstance(each, ImportedEntry) and not each.clips]
         for start in range(0, len(written), CHUNK):
             context.events.publish(Exchanging(ExchangeStep.STORING, start, len(written)))
             chunk = written[start : start + CHUNK]
-            fates = await store.write(imports.add, begun.number, chunk, bring_back, begun.merging)
+            fates = await store.write(
+                imports.add, begun.number, chunk, sources, bring_back, begun.merging
+            )
             for record, fate in zip(chunk, fates, strict=True):
                 tally.count(record, fate)
 
         spoken = [each for each in found if isinstance(each, ImportedEntry) and each.clips]
-        fates = await store.read(imports.fates, spoken, bring_back)
+        placements = await store.read(imports.place, begun.number, spoken, sources, bring_back)
+        fates = [placed.outcome for placed in placements]
         for done, (record, fate) in enumerate(zip(spoken, fates, strict=True)):
             context.events.publish(Exchanging(ExchangeStep.COPYING, done, len(spoken)))
             if fate is ImportOutcome.NEW:

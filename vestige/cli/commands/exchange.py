@@ -1,7 +1,8 @@
 """The commands that bring entries in and take them out."""
 
-from collections import defaultdict
-from typing import TypeVar
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import NoReturn, TypeVar
 
 import click
 import trio
@@ -23,9 +24,9 @@ from vestige.cli.commands.erasing import mention_unscrubbed, require_yes, yes_op
 from vestige.cli.keeping import keeping_current
 from vestige.cli.progress import ProgressLine
 from vestige.cli.session import Session, if_stopped, saying_input_is_saved, session_command
-from vestige.cli.terminal import print_hint, text
+from vestige.cli.terminal import print_hint, show_json, text
 from vestige.core.errors import Refused, unwrapping_groups
-from vestige.core.imports import MAX_SKIPPED, ImportReport, PastImport
+from vestige.core.imports import MAX_SKIPPED, DateOrder, ImportReport, PastImport
 from vestige.engine import Duty, Engine, open_engine
 from vestige.wording import amount, say
 
@@ -39,16 +40,28 @@ ALIKE_LISTED = 3
 @click.argument("path", required=False)
 @click.option("--no-read", is_flag=True, help="Store the entries, and leave the reading for later.")
 @click.option("--bring-back", is_flag=True, help="Also import entries that you have deleted.")
+@click.option("--day-first", "order", flag_value="day", help="Read 03/04/2025 as 3 April.")
+@click.option("--month-first", "order", flag_value="month", help="Read 03/04/2025 as March 4.")
+@click.option("--year-first", "order", flag_value="year", help="Read 25-03-04 as 4 March 2025.")
+@click.option("--all-notes", is_flag=True, help="Take every dated note, not only the daily ones.")
 @click.option("--undo", is_flag=True, help="Take the last import back. Asks first.")
 @yes_option
 @session_command
 async def import_(
-    session: Session, path: str | None, no_read: bool, bring_back: bool, undo: bool, yes: bool
+    session: Session,
+    path: str | None,
+    no_read: bool,
+    bring_back: bool,
+    order: str | None,
+    all_notes: bool,
+    undo: bool,
+    yes: bool,
 ) -> None:
     """Bring in a diary, or restore an export.
 
-    PATH is a file, folder or zip: Day One, jrnl, Daylio CSV, Markdown daily notes, Google Keep,
-    voice memos, JSON Lines, or an export of Vestige or of Vestige for Android.
+    PATH is a file, folder, zip or tgz: Day One, jrnl, Daylio, daily notes (Obsidian, Logseq),
+    Google Keep, Apple Journal, Journey, Diarium, voice memos, JSON Lines, or an export of Vestige
+    or of Vestige for Android.
     """
     if bool(path) == undo:
         raise click.UsageError(say("imports.cli.path_or_undo"))
@@ -56,7 +69,10 @@ async def import_(
         if not path:
             return await _undo_import(session, engine, yes)
         with if_stopped("imports.cli.stopped"):
-            report = await _with_progress(engine, Import(path, bring_back))
+            call = Import(path, bring_back, DateOrder(order) if order else None, all_notes)
+            report = await _with_progress(engine, call)
+        if report.failed:
+            _refuse_empty_import(session, path, report)
         try:
             if (report.unread or report.recordings) and not no_read:
                 with saying_input_is_saved(
@@ -81,6 +97,26 @@ async def import_(
     return None
 
 
+def _refuse_empty_import(session: Session, path: str, report: ImportReport) -> NoReturn:
+    """Fail with the commonest reason why records were skipped. `--json` still gets the report."""
+    if session.as_json:
+        show_json(report)
+    why = Counter(skipped.why for skipped in report.skipped).most_common(1)[0][0]
+    where = next(skipped.where for skipped in report.skipped if skipped.why == why)
+    line = say("imports.nothing_in", path=path, where=where, why=why.rstrip("."))
+    raise Refused("errors.relayed", line=" ".join([f"{line}.", *_remedies(report)]))
+
+
+def _remedies(report: ImportReport) -> Iterator[str]:
+    """Yield a line for each option that would import more."""
+    if report.deleted:
+        yield say("imports.cli.bring_back")
+    if report.ambiguous:
+        yield say("imports.cli.say_order")
+    if report.other_notes:
+        yield say("imports.cli.all_notes", count=report.other_notes)
+
+
 def _print_skipped(report: ImportReport) -> None:
     """Print to stderr what an import skipped and why, and its notes."""
     places = defaultdict(list)
@@ -94,9 +130,7 @@ def _print_skipped(report: ImportReport) -> None:
         print_hint(line, "note")
     if len(places) > REASONS_LISTED or report.more_skipped:
         print_hint(say("imports.cli.more_skipped", count=report.skipped_count, limit=MAX_SKIPPED))
-    if report.deleted:
-        print_hint(say("imports.cli.bring_back"))
-    for note in report.notes:
+    for note in (*_remedies(report), *report.notes):
         print_hint(note)
 
 
@@ -106,13 +140,17 @@ async def _undo_import(session: Session, engine: Engine, yes: bool) -> None:
     if last and not yes:
         total = amount((await engine.ask(GetQueue())).entries, "entry")
         print_hint(_describe("would_undo", last, count=last.entries, total=total), "")
+        if last.grown:
+            print_hint(say("imports.cli.would_shrink", entries=amount(last.grown, "entry")), "")
         require_yes(say("imports.cli.ask_undo"))
     undone = await engine.ask(UndoImport())
     session.print_result(lambda: undone, lambda: text(_describe("undone", undone)))
+    if undone.grown:
+        print_hint(say("imports.cli.shrunk", entries=amount(undone.grown, "entry")))
     if undone.export_left:
         print_hint(say("imports.cli.export_left", path=undone.export_left), "note")
     await mention_unscrubbed(engine)
-    if not undone.entries and (earlier := await engine.ask(GetLastImport())):
+    if not (undone.entries or undone.grown) and (earlier := await engine.ask(GetLastImport())):
         print_hint(say("imports.cli.earlier", entries=amount(earlier.entries, "entry")))
 
 

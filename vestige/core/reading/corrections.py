@@ -152,6 +152,8 @@ def final_reading(entry: Entry, hours: SmallHours | None) -> Reading:
         own.pop("commitment", None)  # its words were edited away
     reading = replace(voted, care=final_care(entry, voted.care.value), **own)
     reading = replace(reading, declined_tags=old.declined_tags)
+    if entry.imported_tags and "tags" not in own:
+        reading = _with_imported_tags(reading, entry.imported_tags)
     if "label" in own and reading.label.value != voted.label.value:
         reading = replace(reading, cue=None)  # it shows another label
     if "commitment" in own:
@@ -200,6 +202,14 @@ def find_quote(text: str, typed: str) -> str | None:
     loose = r"\s+".join(re.sub("['’]", "['’]", re.escape(word)) for word in typed.split())
     found = re.search(loose, text, re.IGNORECASE)
     return found[0] if found else None
+
+
+def _with_imported_tags(reading: Reading, names: tuple[str, ...]) -> Reading:
+    """Put the tags that an entry had in another app before the lenses' own, as the user's."""
+    theirs = _parse_tags(tuple(name[:MAX_NAME] for name in names[:MAX_TAGS]), (), reading)
+    keys = {tag_key(tag.name) for tag in theirs}
+    others = (tag for tag in reading.tags.value or () if tag_key(tag.name) not in keys)
+    return replace(reading, tags=replace(reading.tags, value=(*theirs, *others)))
 
 
 def parse_name(text: str) -> str:

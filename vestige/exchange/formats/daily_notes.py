@@ -1,88 +1,91 @@
-"""Markdown daily notes, as Obsidian and its kind keep them: one entry a file."""
+"""Daily notes in Markdown, Org or plain text, as Obsidian, Logseq and their kind keep them."""
 
 import datetime as dt
-import re
-import unicodedata
-from collections.abc import Iterator
-from contextlib import suppress
-from weakref import WeakKeyDictionary
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from vestige.core.errors import Refused
-from vestige.core.imports import ImportNote, source_of
-from vestige.core.moments import Moment, parse_moment
-from vestige.exchange.bundle import Bundle, BundleFile
-from vestige.exchange.dates import TIME, day_comes_first, find_date, to_iso
-from vestige.exchange.records import Importer, ImportItem, read_or_skip
-
-_FRONT_MATTER = re.compile(r"\A---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
-_DATED = r"""(?im)^{}[ \t]*:[ \t]*["']?([^"'#\n]+)"""
-_COMMENT = re.compile(r"%%.*?%%", re.DOTALL)
-_EMBED = re.compile(r"!\[\[[^\[\]\n]*\]\]|!\[[^\[\]\n]*\]\([^()\n]*\)")
-_LINK = re.compile(r"\[\[(?:[^\[\]|\n]*\|)?([^\[\]\n]*)\]\]")
-_UNWRITTEN = re.compile(r"#{1,6}(\s.*)?|([-*+>]|\d+\.)?\s*(\[ ?\])?|[-*_=]{3,}")
-
-_day_first = WeakKeyDictionary[Bundle, bool | None]()
+from vestige.core.imports import ImportedEntry, ImportNote, KnownBy, Skipped, source_of
+from vestige.core.moments import parse_moment
+from vestige.exchange.bundle import BundleFile, Unreadable
+from vestige.exchange.dates import find_stamp
+from vestige.exchange.notes import markup
+from vestige.exchange.notes.notebook import Notebook, NoteFile, NoteKind, note_source
+from vestige.exchange.notes.templates import Template, lost_templates, without_templates
+from vestige.exchange.notes.times import split_by_time
+from vestige.exchange.records import Importer, ImportItem, NothingWritten, read_or_skip
+from vestige.exchange.unsupported import identify
+from vestige.wording import say
 
 
 def recognises(file: BundleFile) -> bool:
-    """Whether the file is Markdown, or a text file with a date in its name."""
+    """Whether the file is Markdown or Org, or a text file with a date in its name or folders."""
     if file.suffix == ".txt":
-        with suppress(Refused):
-            return find_date(file.name, True) is not None
-    return file.suffix in (".md", ".markdown")
+        dated = find_stamp(file.path.stem) or NoteFile(file, None, file.name).laid_out
+        return bool(dated) and not identify(file)
+    return file.suffix in (".md", ".markdown", ".org")
 
 
 def read(file: BundleFile, importer: Importer) -> Iterator[ImportItem]:
-    """Yield the note as one entry, or the reason why it is skipped."""
-    return iter(read_or_skip(file.name, _read_entry, file, file.text(), importer))
+    """Yield the entries of this note and of all the others in its bundle, and what was left out."""
+    unclaimed = file.bundle.unclaimed
+    notebook = Notebook([each for each in unclaimed.values() if recognises(each)], importer)
+    diary, templates = list[NoteFile](), list[Template]()
+    for note in notebook.notes:
+        del unclaimed[note.file.name]
+        try:
+            kind = notebook.kind(note)
+            if kind is NoteKind.TEMPLATE:
+                templates.append(Template(note.file.text()))
+        except Unreadable as error:
+            yield Skipped(note.file.name, str(error))
+            continue
+        if kind is NoteKind.DIARY:
+            diary.append(note)
+            continue
+        yield Skipped(note.file.name, say(f"imports.why.note.{kind}"))
+        if kind is NoteKind.OTHER and not importer.all_notes:
+            yield ImportNote.OTHER_NOTES
+    templates += lost_templates((note.text, markup.has_empty_item(note.parts[1])) for note in diary)
+    reader = _NoteReader(notebook, importer, templates)
+    for note in diary:
+        yield from read_or_skip(note.file.name, reader.read, note)
 
 
-def _read_entry(file: BundleFile, content: str, importer: Importer) -> Iterator[ImportItem]:
-    """Convert a note to an entry, without its front matter, comments and embeds."""
-    front = _FRONT_MATTER.match(content)
-    moment = _moment(file, front[1] if front else "", importer.zone)
-    body, embeds = _EMBED.subn("", _COMMENT.sub("", content[front.end() if front else 0 :]))
-    text = _LINK.sub(r"\1", body).strip()
-    if all(_UNWRITTEN.fullmatch(line.strip()) for line in text.splitlines()):
-        raise Refused("imports.why.only_headings" if text else "imports.why.blank")
-    yield from [ImportNote.MEDIA] * embeds
-    source = source_of("daily-note", unicodedata.normalize("NFC", file.name))
-    text = text.removeprefix(f"# {file.path.stem}\n")
-    yield replace(importer.record(source, text, moment), movable=True)
+class _NoteReader:
+    """Turns one notebook's diary notes into entries."""
 
+    def __init__(self, notebook: Notebook, importer: Importer, others: Sequence[Template]) -> None:
+        self._notebook, self._importer, self._others = notebook, importer, others
+        texts = {text for note in notebook.notes if note.vault for text in note.vault.templates}
+        self._named = {text: Template(text) for text in texts}
+        self._sources: dict[tuple[str, str], str] = {}
 
-def _moment(file: BundleFile, front_matter: str, zone: dt.tzinfo) -> Moment:
-    """Work out when a note was written.
+    def read(self, note: NoteFile) -> Iterator[ImportItem]:
+        """Yield an entry for each time that a note gives, and one for the rest of it."""
+        moment = self._notebook.moment(note)
+        named = [self._named[text] for text in (note.vault.templates if note.vault else ())]
+        text = without_templates(note.text, named, self._others)
+        rest, passages = split_by_time(text, moment.date)
+        passages = [passage for passage in passages if passage.text]
+        if markup.is_unwritten(rest) and not passages:
+            why = "only_template" if text != note.text else "only_headings" if text else "blank"
+            raise NothingWritten(f"imports.why.{why}")
+        yield from [ImportNote.MEDIA] * markup.count_embeds(note.parts[1])
+        yield from [ImportNote.TEMPLATE] * (text != note.text)
+        whole, seen = note_source(note.file), Counter[dt.time]()
+        if not markup.is_unwritten(rest):
+            yield self._once(self._importer.record(whole, rest, moment))
+        for passage in passages:
+            seen[passage.time] += 1
+            source = source_of(whole, f"{passage.time}", seen[passage.time])
+            at = parse_moment(f"{moment.date}T{passage.time}", self._importer.zone)
+            record = self._importer.record(source, passage.text, at)
+            yield self._once(replace(record, stamp=passage.stamp, whole=whole))
 
-    The date is the name's if it has one. Front matter may add a time on that same day.
-    """
-    if file.bundle not in _day_first:
-        _day_first[file.bundle] = day_comes_first(file.bundle.files)
-    day_first = _day_first[file.bundle]
-    stated = []
-    for key in ("date", "created"):
-        if value := re.search(_DATED.format(key), front_matter):
-            with suppress(Refused):  # a template's placeholder
-                stated.append(_parse_front_matter_date(value[1].strip(), day_first, zone))
-    try:
-        named = find_date(file.path.name, day_first) or find_date(file.name, day_first)
-    except Refused:
-        if not stated:
-            raise
-        named = None
-    if not named and not stated:
-        raise Refused("imports.why.undated")
-    day = named[0] if named else stated[0].date
-    timed = (moment for moment in stated if moment.at and moment.date == day)
-    return next(timed, None) or parse_moment(f"{day}", zone)
-
-
-def _parse_front_matter_date(value: str, day_first: bool | None, zone: dt.tzinfo) -> Moment:
-    """Parse a date, and any time, from a front matter value."""
-    with suppress(Refused):
-        return parse_moment(value, zone)
-    _, rest = find_date(value, day_first) or (None, "")
-    time = re.search(TIME, rest)
-    return parse_moment(to_iso(value, time[0] if time else "", day_first), zone)
+    def _once(self, record: ImportedEntry) -> ImportedEntry:
+        """Give a record the source of any earlier one with its time and text, as a copy has."""
+        identity = record.entry.moment.isoformat(), record.entry.text
+        source = self._sources.setdefault(identity, record.name)
+        return replace(record, source=source, known_by=KnownBy.PATH)

@@ -1,4 +1,4 @@
-"""Entries as JSON Lines: one object a line, with `text` and `at`."""
+"""Entries as JSON Lines: one object a line, or an array of them, with `text` and `at`."""
 
 import codecs
 import io
@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from vestige.core.entries import clean_text
-from vestige.core.imports import Skipped, checked_id, source_of
+from vestige.core.imports import ImportedEntry, Skipped, checked_id, source_of
 from vestige.core.moments import parse_moment, parse_zone
 from vestige.core.reading.corrections import Correction, correct
 from vestige.core.reading.readings import Commitment, ItemKind
@@ -41,9 +41,11 @@ def recognises(file: BundleFile) -> bool:
     """Whether the file is JSON Lines of entries, or one such object."""
     if file.fields:
         return {"text", "at"} <= file.fields.keys()
+    if file.items:
+        return b'"text"' in file.head and b'"at"' in file.head
     opens = re.compile(rb'\s*\{[^\[\n]*?"(?:text|at|id|label|tags)"\s*:').match
     lines = file.head.splitlines()
-    if file.suffix in (".md", ".markdown") or lines[:1] == [b"{"]:
+    if file.suffix in (".md", ".markdown") or lines[:1] in ([b"{"], [b"["]):
         return False
     return any(opens(line) for line in lines if b'"entries"' not in line)
 
@@ -51,12 +53,13 @@ def recognises(file: BundleFile) -> bool:
 def read(file: BundleFile, importer: Importer) -> Iterator[ImportItem]:
     """Yield an entry for each line. Raise `Unreadable` if no line is usable."""
     first_skipped, any_usable = None, False
+    unit = "record" if file.items else "line"
     for number, raw in enumerate(_lines(file), 1):
         if line := raw.removeprefix(codecs.BOM_UTF8).strip():  # joined files keep their marks
-            for each in read_or_skip(place(file, "line", number), _read_entry, line, importer):
+            for each in read_or_skip(place(file, unit, number), _read_entry, line, importer):
                 if isinstance(each, Skipped):
                     first_skipped = first_skipped or each
-                else:
+                elif isinstance(each, ImportedEntry):
                     any_usable = True
                 yield each
     if first_skipped and not any_usable:
@@ -66,9 +69,11 @@ def read(file: BundleFile, importer: Importer) -> Iterator[ImportItem]:
 
 def _lines(file: BundleFile) -> Iterator[bytes]:
     if file.fields:
-        yield file.content
+        yield file.json
+    elif file.items:
+        yield from map(bytes, file.items)
     else:
-        for ended in io.BytesIO(file.content):
+        for ended in io.BytesIO(file.json):
             yield from ended.splitlines()
 
 
@@ -80,7 +85,7 @@ def _read_entry(raw: bytes, importer: Importer) -> Iterator[ImportItem]:
     given_id = "" if line.id is None else str(line.id).strip()
     # The time as written, so that importing again from another zone adds nothing.
     source = source_of("jsonl", line.at.strip(), given_id, "" if given_id else text)
-    record = importer.record(source, text, moment)
+    record = importer.record(source, text, moment, tags=() if line.label else _tags(line))
     if given_id:
         record = replace(record, entry=replace(record.entry, id=checked_id(given_id)))
     if line.quiet:
@@ -100,9 +105,13 @@ def _fields(line: JsonLine) -> Correction:
     said = Commitment(line.commitment) if isinstance(line.commitment, str) else line.commitment
     return Correction(
         label=line.label,
-        tags=tuple(line.tags.split(",") if isinstance(line.tags, str) else line.tags or ()),
+        tags=_tags(line),
         state_tags=tuple(line.state_tags or ()),
         tone=line.tone,
         commitment=said.quote if said else None,
         topic=said.topic if said else None,
     )
+
+
+def _tags(line: JsonLine) -> tuple[str, ...]:
+    return tuple(line.tags.split(",") if isinstance(line.tags, str) else line.tags or ())

@@ -9,7 +9,7 @@ from vestige.core.errors import Refused
 from vestige.core.imports import ImportNote, source_of
 from vestige.exchange.bundle import BundleFile
 from vestige.exchange.dates import from_unix_microseconds
-from vestige.exchange.records import Importer, ImportItem, joined, read_or_skip
+from vestige.exchange.records import Importer, ImportItem, NothingWritten, joined, read_or_skip
 
 
 class KeepListItem(Struct, frozen=True, rename="camel"):
@@ -17,6 +17,12 @@ class KeepListItem(Struct, frozen=True, rename="camel"):
 
     text: str | None = None
     is_checked: bool | None = None
+
+
+class KeepLabel(Struct, frozen=True):
+    """One of a Keep note's labels."""
+
+    name: str = ""
 
 
 class KeepNote(Struct, frozen=True, rename="camel"):
@@ -28,6 +34,7 @@ class KeepNote(Struct, frozen=True, rename="camel"):
     created_timestamp_usec: int | None = None
     user_edited_timestamp_usec: int | None = None
     is_trashed: bool | None = None
+    labels: list[KeepLabel] | None = None
     attachments: list[Raw] | None = None
 
 
@@ -45,9 +52,9 @@ def read(file: BundleFile, importer: Importer) -> Iterator[ImportItem]:
 
 def _read_entry(file: BundleFile, importer: Importer) -> Iterator[ImportItem]:
     """Convert a note's title, text and checklist to an entry. A trashed note is refused."""
-    note = msgspec.json.decode(file.content, type=KeepNote, strict=False)
+    note = msgspec.json.decode(file.json, type=KeepNote, strict=False)
     if note.is_trashed:
-        raise Refused("imports.why.trashed")
+        raise NothingWritten("imports.why.trashed")
     created = note.created_timestamp_usec
     if not (when := created or note.user_edited_timestamp_usec):
         raise Refused("imports.why.no_time")
@@ -56,4 +63,5 @@ def _read_entry(file: BundleFile, importer: Importer) -> Iterator[ImportItem]:
     text = joined(note.title, note.text_content, *ticks)
     yield from [ImportNote.MEDIA] * len(note.attachments or ())
     source = source_of("keep", when, "" if created else text)
-    yield importer.record(source, text, from_unix_microseconds(when, importer.zone))
+    labels = (label.name for label in note.labels or ())
+    yield importer.record(source, text, from_unix_microseconds(when, importer.zone), tags=labels)

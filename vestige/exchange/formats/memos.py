@@ -6,33 +6,34 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
+from msgspec.structs import replace
+
 from vestige.core.errors import Refused
 from vestige.core.imports import ImportNote, source_of
 from vestige.core.moments import Moment, parse_moment
 from vestige.exchange.bundle import BundleFile
-from vestige.exchange.dates import find_date, to_iso
+from vestige.exchange.dates import find_stamp
 from vestige.exchange.memo_tags import tags_of
 from vestige.exchange.records import Importer, ImportItem, read_or_skip
 
 # Each group is named for the FFmpeg demuxer that reads it.
 _MAGIC = re.compile(
-    rb"(?P<mov>....ftyp(?!hei|mif|avif))|(?P<wav>RIFF....WAVE)|(?P<ogg>OggS)|(?P<flac>fLaC)"
-    rb"|(?P<aac>\xff[\xf1\xf9])|(?P<mp3>ID3[\2-\4]|\xff[\xe2\xe3\xf2\xf3\xfa\xfb])",
+    rb"(?P<mov>....ftyp(?!hei|mif|avif))|(?P<wav>(?:RIFF|RF64)....WAVE)|(?P<ogg>OggS)|(?P<flac>fLaC)"
+    rb"|(?P<aac>\xff[\xf1\xf9])|(?P<mp3>ID3[\2-\4]|\xff[\xe2\xe3\xf2\xf3\xfa\xfb])"
+    rb"|(?P<matroska>\x1aE\xdf\xa3)|(?P<caf>caff\0)|(?P<aiff>FORM....AIF[FC])|(?P<amr>#!AMR)"
+    rb"|(?P<asf>0&\xb2u\x8ef)|(?P<au>\.snd\0)|(?P<w64>riff\.\x91)|(?P<wv>wvpk)",
     re.DOTALL,
-)
-_CLOCK = re.compile(
-    r"(?:[-_ T,]*| at )(\d\d?(?=\D)|\d\d)[-_.:h]?([0-5]\d)(?:[-_.:m]?([0-5]\d))?(?!\d)(\s?[AP]M)?",
-    re.IGNORECASE,
 )
 _VIDEOS = (".mov", ".m4v", ".cr3")
 
 
 def recognises(file: BundleFile) -> bool:
-    """Whether the file is audio, outside an Obsidian vault.
+    """Whether the file is audio, outside an Obsidian or Logseq vault.
 
     A vault's audio is its notes' attachments, and may be anyone's voice.
     """
-    return not file.bundle.is_vault and file.suffix not in _VIDEOS and bool(_MAGIC.match(file.head))
+    outside = file.bundle.vault_of(file.name) is None
+    return outside and file.suffix not in _VIDEOS and bool(_MAGIC.match(file.head))
 
 
 def read(file: BundleFile, importer: Importer) -> Iterator[ImportItem]:
@@ -50,7 +51,7 @@ def _read_entry(file: BundleFile, importer: Importer) -> Iterator[ImportItem]:
         return
     stamps = (tags.get(key, "") for key in ("apple_date", "broadcast", "creation_time", "date"))
     moments = [*filter(None, (_moment_from_tag(stamp, zone) for stamp in stamps))]
-    moments += filter(None, [_moment_from_name(file.path.stem, zone)])
+    moments += filter(None, [_moment_from_name(file.path.stem, importer)])
     if not moments:
         yield ImportNote.GUESSED_TIME
         with suppress(ValueError):  # a zip may hold a day 0
@@ -75,15 +76,11 @@ def _moment_from_tag(stamp: str, zone: dt.tzinfo) -> Moment | None:
     return None
 
 
-def _moment_from_name(name: str, zone: dt.tzinfo) -> Moment | None:
+def _moment_from_name(name: str, importer: Importer) -> Moment | None:
     """Parse a date, and any time, from a memo's file name, or return None."""
-    with suppress(Refused):
-        if found := find_date(name):
-            day, rest = found
-            with suppress(Refused):
-                # Four digits alone are as often a counter.
-                if (clock := _CLOCK.match(rest)) and not re.match(r"[-_]?\d{4}(?!\d)", rest):
-                    time = f"{clock[1]}:{clock[2]}:{clock[3] or '00'}{clock[4] or ''}"
-                    return parse_moment(to_iso(f"{day}", time), zone)
-            return parse_moment(f"{day}", zone)
+    if stamp := find_stamp(name):
+        if re.fullmatch(r"\d{4}", stamp.clock) and f" {stamp.clock}" not in name:
+            stamp = replace(stamp, clock="")  # four digits alone are as often a counter
+        with suppress(Refused):
+            return stamp.moment(importer.zone, importer.date_order)
     return None

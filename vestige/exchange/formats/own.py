@@ -8,7 +8,7 @@ from msgspec import Meta, Struct, structs
 from vestige.core.entries import Entry, Status, storable_text
 from vestige.core.errors import Refused
 from vestige.core.exports import ACTIVITY_FILE, ExportMetadata, PatternUndo
-from vestige.core.imports import ImportedEntry, ImportNote, QueuePosition, checked_id
+from vestige.core.imports import ImportedEntry, ImportNote, KnownBy, QueuePosition, checked_id
 from vestige.core.items.changes import MOST_HOURS
 from vestige.core.ledger import LedgerLine, checked_line
 from vestige.core.moments import YEARS, Moment
@@ -112,9 +112,10 @@ def _read_entry(record: ExportedEntry) -> Iterator[ImportItem]:
     if not all(quote in entry.text for quote in _quotes(entry)):  # its text was edited in the file
         unread = structs.replace(entry, status=Status.WAITING, lenses={}, screened=None)
         own = tuple(structs.replace(edit, span=None) for edit in entry.item_edits if edit.item)
-        yield ImportedEntry(source, structs.replace(unread, follow_up=None, item_edits=own))
+        unread = structs.replace(unread, follow_up=None, item_edits=own)
+        yield ImportedEntry(source, unread, known_by=KnownBy.EXPORT)
     else:
-        yield ImportedEntry(source, entry, place=place)
+        yield ImportedEntry(source, entry, place=place, known_by=KnownBy.EXPORT)
 
 
 def _quotes(entry: Entry) -> Iterator[str]:

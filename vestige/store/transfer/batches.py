@@ -19,6 +19,7 @@ from vestige.core.settings import Settings, SmallHours
 from vestige.features import seams
 from vestige.store import erasure, matching, patterns, readings, settings, tags
 from vestige.store.sql import IN_LIST, column, pack, records, rows, scalar
+from vestige.store.transfer import growth
 
 _ADDED_ANY = "SELECT 1 FROM entries WHERE batch = ? LIMIT 1"
 
@@ -33,6 +34,7 @@ class Batch(Struct, frozen=True):
     tombstones: list[str] = []
     learned: list[str] = []  # the ledger's records whose words it brought
     tag_rules: list[str] = []
+    grown: list[dict[str, growth.Growth]] = []  # by entry id, for each step of the import
 
 
 class ImportInProgress(Struct, frozen=True):
@@ -93,7 +95,9 @@ async def finish(
         cited = {entry_id for pattern in offered for entry_id in pattern.entries}
         here = await column(db, f"SELECT id FROM entries WHERE id {IN_LIST}", pack(cited))
         await erasure.forget(db, sorted(cited.difference(here)), now, tombstones=False)
-    await db.execute("UPDATE imports SET body = ? WHERE seq = ?", [pack(batch), begun.number])
+    query = """UPDATE imports SET body = json_set(?, '$.grown', json_extract(body, '$.grown'))
+               WHERE seq = ?"""
+    await db.execute(query, [pack(batch), begun.number])
     await matching.match(db, now)
 
 
@@ -102,7 +106,8 @@ async def last(db: Connection) -> PastImport | None:
     for number, batch in await _last(db):
         entries = await scalar(db, "SELECT count(*) FROM entries WHERE batch = ?", number)
         audio = await scalar(db, "SELECT count(*) FROM recordings WHERE batch = ?", number)
-        return PastImport(batch.at, entries, audio)
+        grown = {entry_id for step in batch.grown for entry_id, g in step.items() if g.kept}
+        return PastImport(batch.at, entries, audio, grown=len(grown))
     return None
 
 
@@ -128,6 +133,7 @@ async def undo(db: Connection, now: dt.datetime) -> tuple[PastImport, list[str]]
             await patterns.save(db, [replace(pattern, life=was)])
     await tags.remove_rules(db, batch.tag_rules)
     await seams.undo_restore_ledger(db, batch.learned, now, readings.save)
+    await growth.undo(db, batch.grown, now)
     await erasure.forget(db, ids, now, tombstones=False)
     return past, ids
 

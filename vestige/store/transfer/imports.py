@@ -1,62 +1,74 @@
 """Storing what an importer found, once."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Collection, Sequence
 
 from aiosqlite import Connection
 from msgspec import json, structs
 
 from vestige.core.entries import CAPTURED, Entry, Recording, Status
-from vestige.core.imports import ImportedEntry, ImportOutcome, QueuePosition, source_of
+from vestige.core.imports import ImportedEntry, ImportOutcome, KnownBy, QueuePosition, source_of
+from vestige.core.reimports import Matcher, Placement, StoredEntry, slot
 from vestige.store import entries, readings
 from vestige.store.audio import recordings
 from vestige.store.erasure import tombstone_hash
 from vestige.store.sql import IN_LIST, column, pack, rows
+from vestige.store.transfer import growth
 
 _decode = json.Decoder(Entry).decode
+# A journal that was split in the wrong places has an entry with a later line that opens on a date.
+_HAS_STAMPED_LINE = r"*\n[[0-9]*"
 
 
-async def fates(
-    db: Connection, found: Sequence[ImportedEntry], bring_back: bool
-) -> list[ImportOutcome]:
-    """Return what importing each record would do: add it, or skip it and why. It only reads."""
+async def place(
+    db: Connection,
+    batch: int,
+    found: Sequence[ImportedEntry],
+    sources: Collection[str],
+    bring_back: bool,
+) -> list[Placement]:
+    """Work out what importing each record would do. It only reads.
+
+    `sources` names all the records of the import, of which these may be a part.
+    """
+    stored, deleted = await _in_slots(db, batch, found)
+    days = {r.entry.moment.date for r in found if r.known_by in (KnownBy.PATH, KnownBy.TIME)}
+    earlier = "batch IS NOT ?1 AND json_extract(body, '$.origin') = 'imported'"
+    stored += await _stored(db, batch, f"day {IN_LIST} AND {earlier}", pack(days))
+    if any(record.stamp and not record.whole for record in found):
+        stored += await _stored(db, batch, f"{earlier} AND body GLOB ?", _HAS_STAMPED_LINE)
+    placements = Matcher(stored, deleted, sources).place(found, bring_back)
+
     names = pack([record.name for record in found])
-    query = f"""SELECT coalesce(source, id), body FROM entries
-                WHERE source {IN_LIST} OR (source IS NULL AND id {IN_LIST})"""
-    texts = {name: _decode(body).text for name, body in await rows(db, query, names, names)}
-    days = pack({record.entry.moment.date for record in found if record.movable})
-    query = f"SELECT day, body FROM entries WHERE day {IN_LIST}"
-    twins = {(day, _decode(body).text) for day, body in await rows(db, query, days)}
-    seen = set(await column(db, "SELECT json_extract(body, '$.source') FROM recordings"))
+    waiting = set(await column(db, "SELECT json_extract(body, '$.source') FROM recordings"))
     silent = set(await column(db, f"SELECT source FROM silent WHERE source {IN_LIST}", names))
-    marks = pack([] if bring_back else [tombstone_hash(record.name) for record in found])
-    deleted = set(await column(db, f"SELECT mark FROM tombstones WHERE mark {IN_LIST}", marks))
-
-    def fate(record: ImportedEntry) -> ImportOutcome:
-        name, entry = record.name, record.entry
-        if name in texts:
-            return (
-                ImportOutcome.HAD
-                if record.clips or texts[name] == entry.text
-                else ImportOutcome.DIFFERS
-            )
-        if name in seen or (record.movable and (f"{entry.moment.date}", entry.text) in twins):
-            return ImportOutcome.HAD
-        seen.add(name)
-        if deleted and tombstone_hash(name) in deleted:
-            return ImportOutcome.DELETED
-        return ImportOutcome.SILENT if name in silent and not entry.text else ImportOutcome.NEW
-
-    return [fate(record) for record in found]
+    for number, record in enumerate(found):
+        if placements[number].outcome is ImportOutcome.NEW:
+            if record.name in waiting:
+                placements[number] = Placement(ImportOutcome.HAD)
+            elif record.name in silent and not record.entry.text:
+                placements[number] = Placement(ImportOutcome.SILENT)
+    return placements
 
 
 async def add(
-    db: Connection, batch: int, found: Sequence[ImportedEntry], bring_back: bool, merging: bool
+    db: Connection,
+    batch: int,
+    found: Sequence[ImportedEntry],
+    sources: Collection[str],
+    bring_back: bool,
+    merging: bool,
 ) -> list[ImportOutcome]:
-    """Add to the backlog each record that the store has never had, and return every outcome."""
-    fated = await fates(db, found, bring_back)
-    new = [record for record, fate in zip(found, fated, strict=True) if fate is ImportOutcome.NEW]
+    """Add the new records to the backlog, extend those that have grown, and return each outcome."""
+    placements = await place(db, batch, found, sources, bring_back)
+    new = [
+        _in_slot(record, placed.source)
+        for record, placed in zip(found, placements, strict=True)
+        if placed.outcome is ImportOutcome.NEW
+    ]
     await _insert(db, batch, new, merging)
-    return fated
+    await growth.apply(db, batch, placements)
+    return [placed.outcome for placed in placements]
 
 
 async def add_with_audio(
@@ -95,6 +107,40 @@ async def memo_fates(db: Connection, sources: Sequence[str]) -> dict[str, Import
         query = f"SELECT source FROM {table} WHERE source {IN_LIST}"
         fated |= dict.fromkeys(await column(db, query, pack(sources)), fate)
     return fated
+
+
+async def _in_slots(
+    db: Connection, batch: int, found: Sequence[ImportedEntry]
+) -> tuple[list[StoredEntry], set[str]]:
+    """Return the entries in these records' slots, and the slots that have a tombstone.
+
+    A source's slots are looked at until there is a free one for each of its records.
+    """
+    wanted = Counter(record.name for record in found)
+    wanted |= Counter({record.whole for record in found if record.whole})
+    stored, deleted, number = list[StoredEntry](), set[str](), 0
+    while wanted := +wanted:
+        slots = {slot(source, number): source for source in wanted}
+        names, marks = pack(list(slots)), {tombstone_hash(name): name for name in slots}
+        condition = f"source {IN_LIST} OR (source IS NULL AND id {IN_LIST})"
+        stored += (here := await _stored(db, batch, condition, names, names))
+        query = f"SELECT mark FROM tombstones WHERE mark {IN_LIST}"
+        deleted.update(marks[mark] for mark in await column(db, query, pack(list(marks))))
+        wanted.subtract(slots[name] for name in slots.keys() - deleted - {e.name for e in here})
+        number += 1
+    return stored, deleted
+
+
+async def _stored(db: Connection, batch: int, condition: str, *values: object) -> list[StoredEntry]:
+    """Return the entries that meet an SQL condition, in which ?1 is the import's number."""
+    query = "SELECT coalesce(source, id), body, NOT backlog, batch IS ?1 FROM entries WHERE "
+    found = await rows(db, query + condition, batch, *values)
+    return [StoredEntry(name, _decode(body), *flags) for name, body, *flags in found]
+
+
+def _in_slot(record: ImportedEntry, source: str | None) -> ImportedEntry:
+    """Return a record under the source that it was given."""
+    return record if source == record.source else structs.replace(record, source=source)
 
 
 async def _insert(db: Connection, batch: int, new: Sequence[ImportedEntry], merging: bool) -> None:

@@ -6,12 +6,13 @@ from functools import partial
 
 from kivy.uix.widget import Widget
 from msgspec import Struct
+from msgspec.structs import replace
 
 from vestige.api.events import Event
 from vestige.api.exchange import GetLastImport, Import, ReviewImport, UndoImport
 from vestige.api.upkeep import GetSettings
 from vestige.api.waiting import GetQueue
-from vestige.core.imports import ImportReport, Skipped
+from vestige.core.imports import DateOrder, ImportReport, Skipped
 from vestige.ui import theme
 from vestige.ui.parts.backlog import Backlog, BacklogCard, entries_and_recordings
 from vestige.ui.parts.deleting import with_scrub_warning
@@ -45,12 +46,13 @@ class ImportScreen(TransferScreen[ImportReport, _ImportState]):
     wording, purpose = "app_data.import", Purpose.DIARY
 
     def __init__(self, shell: Shell, path: str) -> None:
+        self._call = Import(path)
         super().__init__(shell, path)
         self._backlog, self._reasons = BacklogCard(self), REASONS_AT_A_TIME
 
     def call(self) -> Import:
-        """Return the engine call that imports the chosen path."""
-        return Import(self.path)
+        """Return the engine call that imports the chosen path, with the user's answers so far."""
+        return self._call
 
     async def review(self, report: ImportReport) -> _ImportState:
         """Bring the report up to date with the reading and transcribing done since."""
@@ -66,11 +68,7 @@ class ImportScreen(TransferScreen[ImportReport, _ImportState]):
         formats = Text(", ".join(report.formats), theme.SMALL)
         yield Column(Text(_headline(report), theme.TITLE), formats, gap=theme.TIGHT)
         yield Card(*_figures(report), gap=14)
-        if report.deleted:
-            title = say("app_data.import.deleted", entries=amount(report.deleted, "entry"))
-            again = self._bring_back
-            button = Button(say("app_data.import.bring_back"), again)
-            yield notice_card(Glyph.DELETE, title, say("app_data.import.deleted_about"), button)
+        yield from self._offers(report)
         yield from self._backlog.draw(state.backlog)
         if reasons := _by_reason(report.skipped):
             yield Column(space(theme.GAP), overline(say("app_data.import.skipped")))
@@ -80,7 +78,7 @@ class ImportScreen(TransferScreen[ImportReport, _ImportState]):
         if report.notes:
             yield Column(space(theme.GAP), overline(say("app_data.import.notes")))
             yield from (Text(error_message(note), theme.ASIDE) for note in report.notes)
-        if report.added or report.recordings:
+        if report.added or report.recordings or report.grown:
             undo = self.task_action(offer_undo, self, partial(self.shell.close, self))
             yield Flow(Button(say("app_data.undo.name"), undo), pad=(0, theme.GAP, 0, 0))
 
@@ -93,10 +91,31 @@ class ImportScreen(TransferScreen[ImportReport, _ImportState]):
         """Apply any text size that the import restored."""
         self.shell.run(_apply_text_size, self.shell)
 
-    def _bring_back(self) -> None:
-        """Import again, this time including entries that the user had deleted."""
+    def _offers(self, report: ImportReport) -> Iterator[Widget]:
+        """Yield a card for each answer from the user that would import more."""
+
+        def button(key: str, **answer: object) -> Widget:
+            return Button(say(f"app_data.import.{key}"), partial(self._import_again, **answer))
+
+        def card(glyph: Glyph, key: str, count: int, *buttons: Widget) -> Widget:
+            title = say(f"app_data.import.{key}", entries=amount(count, "entry"), count=count)
+            return notice_card(glyph, title, say(f"app_data.import.{key}_about"), *buttons)
+
+        if report.ambiguous:
+            orders = (button(f"orders.{order}", date_order=order) for order in DateOrder)
+            yield card(Glyph.WAITING, "ambiguous", report.ambiguous, *orders)
+        if report.deleted:
+            again = button("bring_back", bring_back=True)
+            yield card(Glyph.DELETE, "deleted", report.deleted, again)
+        if report.other_notes:
+            again = button("all_notes", all_notes=True)
+            yield card(Glyph.FILE, "other_notes", report.other_notes, again)
+
+    def _import_again(self, **answer: object) -> None:
+        """Import the same path with one more of the call's options set."""
         if not self.working:
-            self.start(Import(self.path, bring_back=True))
+            self._call = replace(self._call, **answer)
+            self.start(self._call)
 
     def _show_more(self) -> None:
         self._reasons += REASONS_AT_A_TIME
@@ -129,6 +148,9 @@ async def offer_undo(screen: Screen, then: Action) -> None:
         about = say(
             f"app_data.undo.{key}", what=entries_and_recordings(last.entries, last.recordings)
         )
+        if last.grown:
+            shrinks = say("imports.cli.would_shrink", entries=amount(last.grown, "entry"))
+            about = f"{about} {shrinks}" if key == "about" else shrinks
         answers = say("app_data.undo.keep"), say("app_data.undo.now")
         shell.confirm(say("app_data.undo.sure"), about, *answers, screen.task_action(undo))
 
@@ -144,6 +166,10 @@ def _headline(report: ImportReport) -> str:
         return say("app_data.import.added", entries=amount(report.added, "entry"))
     if report.memos:
         return say("app_data.import.queued")
+    if report.grown:
+        return say("app_data.import.grown", entries=amount(report.grown, "entry"))
+    if report.failed:
+        return say("app_data.import.nothing")
     return say("app_data.import.nothing_new")
 
 
