@@ -71,17 +71,21 @@ def test_deltas_are_added_or_put_in_place_and_heads_are_left_out(get, shelf, tun
     assert stored(shelf.path(model), "blk.0.attn_q.bias").tolist() == bias.tolist()
 
 
-def test_new_deltas_convert_again_without_a_download(get, shelf, hub, tuned):
+def test_an_upgrade_merges_its_deltas_unasked_and_without_a_download(get, shelf, hub, tuned):
     get(tuned({f"{QUERY}.bias": np.zeros(WIDTH)}))
     newer = tuned({f"{QUERY}.bias": np.ones(WIDTH)})
-    with pytest.raises(ModelTrouble, match="another release"):
-        shelf.path(newer)
-    assert shelf.status(newer).download_bytes == 0
-
     hub.files.clear()
-    get(newer)
+    assert shelf.status(newer).state is ModelState.READY
     assert stored(shelf.path(newer), "blk.0.attn_q.bias").tolist() == [1] * WIDTH
     assert list(shelf.folder.glob("*.gguf")) == [shelf.path(newer)]
+
+
+def test_an_upgrade_never_starts_a_download_to_mend_a_kept_file(get, shelf, tuned):
+    get(tuned({f"{QUERY}.bias": np.zeros(WIDTH)}))
+    kept = next(shelf.folder.glob("*.source"))
+    kept.write_bytes(bytes(kept.stat().st_size))
+    with pytest.raises(ModelTrouble, match="another release"):
+        shelf.path(tuned({f"{QUERY}.bias": np.ones(WIDTH)}))
 
 
 @pytest.mark.parametrize("name", ["no.such.layer.weight", f"{QUERY}.weight"])

@@ -52,10 +52,13 @@ class ModelCache:
     def path(self, model: Model) -> Path:
         """Return a model's file after verifying its checksum, or raise `ModelTrouble`.
 
-        A damaged file can crash its loader.
+        A damaged file can crash its loader. After an upgrade, the new release's deltas are merged
+        here into the publisher's files that were kept, which needs no download.
         """
         slot = ModelPaths(self.folder, model)
         with self._reporting_os_errors():
+            if slot.renewable() and _sources_match(slot):
+                self.get([model], lambda progress: None, threading.Event())
             if whole := slot.whole():
                 return whole
             key = "damaged" if slot.converted() else "outdated" if slot.conversions() else "missing"
@@ -70,7 +73,7 @@ class ModelCache:
         """Report whether a model is ready, missing or damaged, with its sizes."""
         slot, state, wanted = ModelPaths(self.folder, model), ModelState.READY, 0
         with self._reporting_os_errors():
-            if not slot.whole():
+            if not (slot.whole() or slot.renewable()):
                 state = ModelState.DAMAGED if slot.converted() else ModelState.MISSING
                 wanted = 0 if model.variant else model.download_bytes - slot.downloaded_bytes()
             return ModelStatus(model.name, state, wanted, slot.disk_bytes(), model.profile)
@@ -151,6 +154,11 @@ def _locked(slot: ModelPaths, waiting: Callable[[], None]) -> Iterator[None]:
         yield
     finally:
         lock.release()
+
+
+def _sources_match(slot: ModelPaths) -> bool:
+    """Whether all of the publisher's files are here, and as they were pinned."""
+    return all(matches_pin(slot.source(file), file, lambda done: None) for file in slot.model.files)
 
 
 def _verify(slot: ModelPaths, progress: _Progress) -> bool:

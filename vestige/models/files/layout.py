@@ -71,6 +71,11 @@ class ModelPaths:
         """List the model files that any release made, without verifying them."""
         return [path for path in self._files() if path.suffix == f".{self._suffix}"]
 
+    def renewable(self) -> bool:
+        """Whether only another release's conversion is here, with the files that it was made of."""
+        kept = all(_size(self.source(file)) == file.size for file in self.model.files)
+        return kept and bool(self.conversions()) and not self.converted()
+
     def whole(self) -> Path | None:
         """Return the model's file if its checksum is right, or else None."""
         for path in self.converted():
