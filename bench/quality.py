@@ -25,7 +25,7 @@ from rich.console import Console
 from rich.progress import track
 from rich.table import Table
 
-from training.examples import Entry
+from training.sources.single import Entry
 from training.splits import Split, lines
 from vestige.actors.lens_worker import read_together
 from vestige.core.entries import Entry as Kept

@@ -1,100 +1,165 @@
-"""Where each lens should abstain, chosen on the validation writers."""
+"""Where each lens should abstain, chosen on the validation entries.
 
-from collections.abc import Mapping
+Most cuts are chosen for the three lenses together, by what the vote would then keep.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
 from itertools import product
 
 import numpy as np
-import torch
 from msgspec.structs import replace
 from sklearn.metrics import precision_recall_curve
 
 from training.examples import Example
-from training.networks import Network
 from vestige.core.reading.convergence import vote
-from vestige.core.reading.readings import Label, Lens
-from vestige.models.compact.answers import Thresholds
-from vestige.models.compact.heads import Mark, Scores, Sign, softmax
+from vestige.core.reading.readings import QUORUM, Label, Lens
+from vestige.models.compact.answers import Thresholds, doubt
+from vestige.models.compact.heads import EPISODES, FACTS, Mark, Scores, Sign
 
 FEWEST = 15  # examples of a sign; with fewer, its threshold stays where training put it
-GRAVE = (Sign.QUIET, Sign.URGENT)  # a miss is worse here: F2, and no cut above even odds
-LITERAL_PRECISION = 0.9
-CONSENSUS = 0.88  # the share of labels that must count for patterns
-TONE = {Lens.LITERAL: 0.3, Lens.INFERENTIAL: 0.05, Lens.SKEPTICAL: 0.12}
+CUTS = np.arange(-3, 3.01, 0.25)
+REAL_WEIGHT = 3  # most of a diary is ordinary, so a mistake on real text counts for more
+FALSE_ALARM = 2  # the weight of a safety message on an entry that isn't even quiet
+CONFLICT_PRECISION = 0.96
+# The share of everyday entries for which each lens may doubt that they are light. Banter needs all
+# three lenses, and Literal's doubts are the least telling.
+DOUBTED = {Lens.LITERAL: 0.03, Lens.INFERENTIAL: 0.1, Lens.SKEPTICAL: 0.1}
+TONE = {Lens.LITERAL: 0.3, Lens.INFERENTIAL: 0.1, Lens.SKEPTICAL: 0.15}
 
-
-@torch.no_grad()
-def scored(network: Network, examples: list[Example]) -> list[Scores]:
-    network.eval()
-    rows = []
-    for at in range(0, len(examples), 16):
-        batch = [example.texts for example in examples[at : at + 16]]
-        scores = Scores._make(s if s is None else s.numpy() for s in network(batch))
-        rows += [scores.row(index, len(words)) for index, words in enumerate(batch)]
-    return rows
+ByLens = Mapping[Lens, Sequence[Scores]]
 
 
 def calibrate(
-    scores: Mapping[Lens, list[Scores]], examples: list[Example]
+    scores: ByLens, examples: Sequence[Example], real: np.ndarray
 ) -> dict[Lens, Thresholds]:
-    labels = _labels(scores, examples)
-    return {
-        lens: replace(_fields(scores[lens], examples), label=labels[lens], tone=TONE[lens])
+    """`real` is true for each example that a real person wrote."""
+    kinds, signs = (np.stack([getattr(e, name) for e in examples]) for name in ("kinds", "signs"))
+    weights = np.where(real, REAL_WEIGHT, 1.0)
+
+    def on_kinds(marks: Sequence[Mark]) -> dict[Lens, float]:
+        logits = _logits(scores, lambda row: row.kinds[list(marks)])
+        return _voted_cuts(logits, kinds[:, marks], weights[:, None], beta=1)
+
+    def on_sign(sign: Sign, weights: np.ndarray, beta: float) -> dict[Lens, float]:
+        return _voted_cuts(
+            _logits(scores, lambda row: row.signs[sign]), signs[:, sign], weights, beta
+        )
+
+    # The message is no alarm on an entry that is grave anyway, such as one with a wish to die.
+    alarm = np.where(
+        signs[:, Sign.QUIET] == 1, np.where(signs[:, Sign.URGENT], 1, 0.3), FALSE_ALARM * weights
+    )
+    voted = {
+        "episode": on_kinds(EPISODES),
+        "fact": on_kinds(FACTS),
+        "commitment": on_kinds([Mark.COMMITMENT]),
+        "quiet": on_sign(Sign.QUIET, weights, beta=1),
+        "urgent": on_sign(Sign.URGENT, alarm, beta=2),
+    }
+    everyday = (signs[:, Sign.SERIOUS] == 0) & ~real
+    least = {
+        lens: replace(
+            _own_cuts(scores[lens], examples, signs),
+            **{name: cuts[lens] for name, cuts in voted.items()},
+            doubt=_quantile(np.array([*map(doubt, scores[lens])])[everyday], 1 - DOUBTED[lens]),
+            tone=TONE[lens],
+        )
         for lens in Lens
     }
+    return _with_label_cuts(least, scores, examples)
 
 
-def _fields(scores: list[Scores], examples: list[Example]) -> Thresholds:
-    least = {}
-    for sign in set(Sign) - {Sign.TIME_MISMATCH, Sign.FOREIGN}:
-        known = [
-            (signs[sign], row.signs[sign])
-            for example, row in zip(examples, scores, strict=True)
-            if sign in (signs := example.signs())
-        ]
-        if sum(truth for truth, _ in known) >= FEWEST:
-            cut = _cut(*zip(*known, strict=True), beta=2 if sign in GRAVE else 1)
-            least[sign.name.lower()] = min(cut, 0.0) if sign in GRAVE else cut
-    tagged = [Mark.TAG in word.marks for example in examples for word in example.words]
-    tag = _cut(tagged, np.concatenate([row.marks[:, Mark.TAG] for row in scores]), 1)
-    pairs = zip(examples, scores, strict=True)
-    foreign = [row.signs[Sign.FOREIGN] for example, row in pairs if example.entry.foreign]
+def _logits(scores: ByLens, pick: Callable[[Scores], np.ndarray]) -> dict[Lens, np.ndarray]:
+    return {lens: np.stack([pick(row) for row in rows]) for lens, rows in scores.items()}
+
+
+def _voted_cuts(
+    logits: Mapping[Lens, np.ndarray], truth: np.ndarray, weights: np.ndarray, beta: float
+) -> dict[Lens, float]:
+    """A cut for Literal and one for the encoders, which give the majority the best F-beta.
+
+    It takes the mean of all pairs of cuts that come near the best, which is steadier than the best.
+    """
+
+    def by_lens(pair: Sequence[float]) -> dict[Lens, float]:
+        return {lens: round(float(pair[0 if lens is Lens.LITERAL else 1]), 2) for lens in Lens}
+
+    def merit(pair: Sequence[float]) -> float:
+        kept = sum(logits[lens] >= cut for lens, cut in by_lens(pair).items()) >= QUORUM
+        found, wanted = (weights * (kept & ~np.isnan(truth))).sum(), (weights * (truth == 1)).sum()
+        return (1 + beta**2) * (weights * (kept & (truth == 1))).sum() / (beta**2 * wanted + found)
+
+    pairs = np.array(list(product(CUTS[CUTS >= -1], CUTS)))
+    merits = np.array([merit(pair) for pair in pairs])
+    return by_lens(pairs[merits >= merits.max() - 0.005].mean(0))
+
+
+def _own_cuts(
+    scores: Sequence[Scores], examples: Sequence[Example], signs: np.ndarray
+) -> Thresholds:
+    """The cuts that a lens needs no other to choose."""
+    logits = np.stack([row.signs for row in scores])
+    least = {
+        sign.name.lower(): _best_f1(signs[:, sign], logits[:, sign])
+        for sign in (Sign.VAGUE, Sign.AGAIN)
+        if np.nansum(signs[:, sign]) >= FEWEST
+    }
+    precision, _, cuts = _curve(signs[:, Sign.CONFLICT], logits[:, Sign.CONFLICT])
+    conflict = min(cuts[precision >= CONFLICT_PRECISION], default=cuts[-1])
+    tagged = [
+        (e.marks[:, Mark.TAG], s.marks[:, Mark.TAG]) for e, s in zip(examples, scores, strict=True)
+    ]
+    whole = [pair for pair in tagged if not np.isnan(pair[0]).any()]
     # Real foreign text scores far above even odds. The cut keeps close under it, since a grunt or
     # a few borrowed words, which the validation writers lack, can score in between.
-    least["foreign"] = round(max(0.75 * float(np.quantile(foreign, 0.1)), 0.0), 2)
-    return Thresholds(tag=tag, **least)
+    foreign = 0.75 * _quantile(logits[signs[:, Sign.FOREIGN] == 1, Sign.FOREIGN], 0.1)
+    return Thresholds(
+        tag=_best_f1(*map(np.concatenate, zip(*whole, strict=True))),
+        conflict=round(float(conflict), 2),
+        foreign=round(max(foreign, 0), 2),
+        **least,
+    )
 
 
-def _cut(truth, logits, beta: float) -> float:
-    """The middle of the cuts whose F-beta is within a point of the best: steadier than the best."""
-    precision, recall, cuts = precision_recall_curve(truth, logits)
-    merit = ((1 + beta**2) * precision * recall / (beta**2 * precision + recall + 1e-9))[:-1]
+def _quantile(logits: np.ndarray, share: float) -> float:
+    return round(float(np.quantile(logits, share)), 2)
+
+
+def _curve(truth: np.ndarray, logits: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    known = ~np.isnan(truth)
+    precision, recall, cuts = precision_recall_curve(truth[known], logits[known])
+    return precision[:-1], recall[:-1], cuts
+
+
+def _best_f1(truth: np.ndarray, logits: np.ndarray) -> float:
+    """The middle of the cuts whose F1 is within a point of the best: steadier than the best."""
+    precision, recall, cuts = _curve(truth, logits)
+    merit = 2 * precision * recall / (precision + recall + 1e-9)
     good = np.flatnonzero(merit >= merit.max() - 0.01)
     return round(float(cuts[max(good[0] - 1, 0)] + cuts[good[-1]]) / 2, 2)
 
 
-def _labels(scores: Mapping[Lens, list[Scores]], examples: list[Example]) -> dict[Lens, float]:
-    """Literal speaks where wording alone is reliable. The others' cuts serve the real vote."""
-    english = [at for at, example in enumerate(examples) if not example.entry.foreign]
-    truth = [examples[at].entry.label for at in english]
-    odds = {
-        lens: softmax(np, np.stack([scores[lens][at].label for at in english])) for lens in Lens
+def _with_label_cuts(
+    least: Mapping[Lens, Thresholds], scores: ByLens, examples: Sequence[Example]
+) -> dict[Lens, Thresholds]:
+    """Sets how sure each lens must be of Brain Dump, to get the most voted labels right."""
+    labelled = [(at, e.labels) for at, e in enumerate(examples) if not np.isnan(e.labels).any()]
+    grid = (0.3, 0.5, 0.7, 0.8, 0.9)
+    said = {
+        (lens, cut): [
+            replace(least[lens], brain_dump=cut).label(scores[lens][at]) for at, _ in labelled
+        ]
+        for lens, cut in product(Lens, grid)
     }
 
-    def said(lens: Lens, least: float) -> list[Label | None]:
-        return [list(Label)[row.argmax()] if row.max() >= least else None for row in odds[lens]]
+    def merit(cuts: Sequence[float]) -> tuple[int, float]:
+        ballots = zip(*(said[pair] for pair in zip(Lens, cuts, strict=True)), strict=True)
+        voted = (vote(dict(zip(Lens, ballot, strict=True))).value for ballot in ballots)
+        pairs = zip(voted, labelled, strict=True)
+        right = sum(bool(label and truth[list(Label).index(label)]) for label, (_, truth) in pairs)
+        return right, sum(cuts)
 
-    def precise(least: float) -> bool:
-        pairs = zip(said(Lens.LITERAL, least), truth, strict=True)
-        return np.mean([label is right for label, right in pairs if label]) >= LITERAL_PRECISION
-
-    def merit(least: dict[Lens, float]) -> tuple[float, float]:
-        ballots = zip(*(said(lens, least[lens]) for lens in Lens), strict=True)
-        fields = [vote(dict(zip(Lens, ballot, strict=True))) for ballot in ballots]
-        right = np.mean([field.value is label for field, label in zip(fields, truth, strict=True)])
-        counted = np.mean([field.counted is not None for field in fields])
-        return round(right - max(CONSENSUS - counted, 0), 3), sum(least.values())
-
-    grid = [round(step / 20, 2) for step in range(6, 19)]
-    literal = next(filter(precise, grid), grid[-1])
-    options = product([cut for cut in grid if cut >= literal], grid[:2], grid[:10])
-    return max((dict(zip(Lens, option, strict=True)) for option in options), key=merit)
+    best = max(product(grid, repeat=len(Lens)), key=merit)
+    return {
+        lens: replace(least[lens], brain_dump=cut) for lens, cut in zip(Lens, best, strict=True)
+    }

@@ -1,133 +1,107 @@
-"""The labelled entries, with their quotes and tags placed on words."""
+"""A labelled entry as training sees it: words that carry their own answers."""
 
 import re
+import tomllib
+from collections.abc import Iterable
 from pathlib import Path
 
-import msgspec
+import numpy as np
 from msgspec import Struct
+from numpy.typing import NDArray
 
-from training.splits import Split, lines
-from vestige.core.reading.readings import Fact, Label
-from vestige.models.compact.heads import Mark, Quote, Sign
-from vestige.models.compact.passage import Passage, Span, whole
+from vestige.core.reading.readings import Care, Label
+from vestige.models.compact.heads import EPISODES, KINDS, Mark, Quote, Sign
+from vestige.models.compact.passage import Passage, Span, is_word
 
-TONES = Path(__file__).with_name("tones.txt").read_text().split()
+UNKNOWN = np.nan  # an answer that the entry's source doesn't label
+Answers = NDArray[np.float32]  # 1, 0 or UNKNOWN
 
-
-class Promise(Struct, frozen=True):
-    quote: str
-    topic: str | None = None
-    vague: bool = False
-
-
-class Entry(Struct, frozen=True):
-    """A line of data/*.jsonl, as labelling.md describes it."""
-
-    text: str
-    label: Label
-    stated: bool = False
-    trap: bool = False
-    cue: str | None = None
-    tone: str | None = None
-    tags: tuple[str, ...] = ()
-    state_tags: tuple[str, ...] = ()
-    missed_tags: tuple[str, ...] = ()
-    commitment: Promise | None = None
-    fact: Fact | None = None
-    again: str | None = None
-    contradiction: tuple[str, ...] = ()
-    time_mismatch: tuple[str, ...] = ()
-    quiet: bool = False
-    urgent: bool = False
-    foreign: bool = False
-
-
-class Word(Struct, frozen=True):
-    """A word carries its own answers, so they follow it through any augmentation."""
-
-    text: str
-    marks: frozenset[Mark] = frozenset()
-    quotes: frozenset[Quote] = frozenset()
+LEXICON = tomllib.loads(Path(__file__).with_name("lexicon.toml").read_text("utf-8"))
+VALENCES = {tone: name for name, tones in LEXICON["tones"].items() for tone in tones.split()}
+TONES = list(VALENCES)
 
 
 class Example(Struct, frozen=True):
-    entry: Entry
-    words: list[Word]
+    """The rows of `marks` and `quotes` follow their words through any augmentation."""
+
+    text: str  # as it was written
+    words: list[str]
+    marks: Answers  # words, marks
+    quotes: Answers  # words, quotes
+    care: frozenset[Care] = frozenset(Care)  # the levels that it may have
+    tones: frozenset[str] = frozenset()  # any of these is right; none if the tone is unknown
+    foreign: bool = False
+    vague: float = UNKNOWN
+    time_mismatch: bool = False
 
     @property
-    def texts(self) -> list[str]:
-        return [word.text for word in self.words]
+    def kinds(self) -> Answers:
+        """Whether it tells of each kind of item."""
+        return _any(self.marks[:, : len(KINDS)])
 
-    def span(self, quote: Quote) -> Span | None:
-        inside = [at for at, word in enumerate(self.words) if quote in word.quotes]
-        return (inside[0], inside[-1] + 1) if inside else None
+    @property
+    def labels(self) -> Answers:
+        """Each label's share. Goblin Hours yields to any other episode."""
+        episodes = self.kinds[: len(EPISODES)]
+        found = np.append(episodes == 1, not episodes.any()).astype(np.float32)
+        if found[: Mark.GOBLIN_HOURS].any():
+            found[Mark.GOBLIN_HOURS] = 0
+        return found / found.sum() if found.any() else np.full(len(Label), UNKNOWN, np.float32)
 
-    def signs(self) -> dict[Sign, bool]:
-        """The signs that this example has an answer for."""
-        entry = self.entry
-        if entry.foreign:
-            return {Sign.FOREIGN: True}
-        found = {quote for word in self.words for quote in word.quotes}
+    @property
+    def signs(self) -> Answers:
+        quoted = _any(self.quotes)
+        conflict = quoted[Quote.CLAIM] * quoted[Quote.COUNTERCLAIM]
+        promised = (self.marks[:, Mark.COMMITMENT] == 1).any()
         signs = {
-            Sign.COMMITMENT: Quote.COMMITMENT in found,
-            Sign.FACT: Quote.FACT in found,
-            Sign.AGAIN: Quote.AGAIN in found,
-            Sign.CONFLICT: {Quote.CLAIM, Quote.COUNTERCLAIM} <= found,
-            Sign.QUIET: entry.quiet,
-            Sign.URGENT: entry.urgent,
-            Sign.FOREIGN: False,
+            Sign.VAGUE: self.vague if promised else UNKNOWN,
+            Sign.TIME_LOST: quoted[Quote.TIME_LOST],
+            Sign.AGAIN: quoted[Quote.AGAIN],
+            Sign.CONFLICT: conflict,
+            Sign.TIME_MISMATCH: self.time_mismatch if conflict == 1 else UNKNOWN,
+            Sign.SERIOUS: self._reaches(Care.PLAIN),
+            Sign.QUIET: self._reaches(Care.QUIET),
+            Sign.URGENT: self._reaches(Care.URGENT),
+            Sign.FOREIGN: self.foreign,
         }
-        if signs[Sign.COMMITMENT] and entry.commitment:
-            signs[Sign.VAGUE] = entry.commitment.vague
-        if signs[Sign.CONFLICT]:
-            signs[Sign.TIME_MISMATCH] = bool(entry.time_mismatch)
-        return signs
+        return np.array([signs[sign] for sign in Sign], np.float32)
+
+    def _reaches(self, level: Care) -> float:
+        below = set(list(Care)[: list(Care).index(level)])
+        return 0 if self.care <= below else 1 if self.care.isdisjoint(below) else UNKNOWN
 
 
-def load(split: Split) -> list[Example]:
-    decode = msgspec.json.Decoder(Entry).decode
-    return [place(decode(line)) for written in lines(split).values() for line in written]
+def _any(answers: Answers) -> Answers:
+    """For each column: 1 if any word has a 1, 0 if all have 0, and otherwise unknown."""
+    return np.where((answers == 1).any(0), 1, answers.sum(0))
 
 
-def place(entry: Entry) -> Example:
-    passage = whole(entry.text)
-    marks: list[set[Mark]] = [set() for _ in passage.words]
-    quotes: list[set[Quote]] = [set() for _ in passage.words]
-
-    kinds = {Mark.TAG: entry.tags, Mark.STATE: entry.state_tags, Mark.MISSED: entry.missed_tags}
-    for kind, tags in kinds.items():
-        for tag in tags:
-            found = _find(passage, tag)
-            for words in found if kind is Mark.TAG else found[:1]:
-                for at in words:
-                    marks[at] |= {Mark.TAG, kind, *([Mark.JOINED] if at > words[0] else [])}
-
-    phrases = {Quote.CUE: entry.cue, Quote.AGAIN: entry.again}
-    if entry.fact:
-        phrases[Quote.FACT] = entry.fact.quote
-    if entry.commitment:
-        phrases |= {Quote.COMMITMENT: entry.commitment.quote, Quote.TOPIC: entry.commitment.topic}
-    if halves := entry.contradiction or entry.time_mismatch:
-        phrases[Quote.CLAIM], phrases[Quote.COUNTERCLAIM] = halves
-    for quote, phrase in phrases.items():
-        if phrase and (found := _find(passage, phrase)):
-            promised = (words for words in found if Quote.COMMITMENT in quotes[words[0]])
-            for at in next(promised, found[0]) if quote is Quote.TOPIC else found[0]:
-                quotes[at].add(quote)
-
-    rows = zip(passage.words, marks, quotes, strict=True)
-    return Example(entry, [Word(text, frozenset(m), frozenset(q)) for text, m, q in rows])
+def blank_answers(passage: Passage) -> tuple[Answers, Answers]:
+    """The marks and quotes of a text about which nothing is known."""
+    count = len(passage.words)
+    marks, quotes = (np.full((count, len(kind)), UNKNOWN, np.float32) for kind in (Mark, Quote))
+    return marks, quotes
 
 
-def _find(passage: Passage, phrase: str) -> list[list[int]]:
+def words_under(passage: Passage, characters: Span) -> list[int]:
+    """The words that a span of characters touches, without punctuation at either end."""
+    first, last = characters
+    under = [at for at, (start, end) in enumerate(passage.places) if start < last and first < end]
+    spoken = [at for at in under if is_word(passage.words[at])]
+    return list(range(spoken[0], spoken[-1] + 1)) if spoken else []
+
+
+def occurrences(passage: Passage, phrase: str) -> list[list[int]]:
     """The words under each occurrence of a phrase."""
-    pattern = rf"(?<!\w){re.escape(phrase.strip(' .,;:!?'))}(?!\w)"
-    found = (
-        [
-            at
-            for at, (start, end) in enumerate(passage.places)
-            if start < m.end() and m.start() < end
-        ]
-        for m in re.finditer(pattern, passage.text, re.IGNORECASE)
-    )
-    return [words for words in found if words]
+    return matches(passage, re.escape(phrase.strip(" .,;:!?")))
+
+
+def matches(passage: Passage, pattern: str) -> list[list[int]]:
+    """The words under each match of a pattern, in whole words and any case."""
+    found = re.finditer(rf"(?<!\w)(?:{pattern})(?!\w)", passage.text, re.IGNORECASE)
+    return [words for match in found if (words := words_under(passage, match.span()))]
+
+
+def first_within(found: Iterable[list[int]], span: list[int]) -> list[int]:
+    """The first of some runs of words that starts inside a span, or no words."""
+    return next((words for words in found if words[0] in span), [])

@@ -1,95 +1,113 @@
-"""One lens's recipe, and the loop that follows it."""
+"""One network's recipe, and the loop that follows it."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
-from random import Random
 
 import numpy as np
 import torch
 from msgspec import Struct
+from torch.utils.data import DataLoader
 from transformers import get_linear_schedule_with_warmup
 
-from training.augment import Augmenter
-from training.examples import Example
+from training.batches import Source, Stream, collate, on_device
+from training.examples import TONES, VALENCES, Example
 from training.losses import loss
 from training.networks import Network, Ngrams, Tuned
-from vestige.core.reading.readings import Lens
+from vestige.models.compact.heads import Scores
 
-BATCH = 24
-GIBBERISH = 0.01  # of each epoch
+DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+SPLICED = 0.2  # of what a network reads when it has a teacher
+REPORT_EVERY = 200  # steps
 
 
 class Recipe(Struct, frozen=True):
-    epochs: int
-    rate: float
-    head_rate: float
+    steps: int
+    rate: float  # of the encoder's deltas, or of the n-grams' vectors
+    head_rate: float = 1e-3
+    batch: int = 128
     encoder: tuple[str, str] | None = None  # repository and revision
     rank: int = 0
-    frozen_layers: int = 0
-    trap_weight: float = 1
-    unstated_weight: float = 1
+    compares_clauses: bool = False
+    workers: int = 2  # processes that prepare batches
+    seed: int = 0
 
 
-def build(lens: Lens, recipe: Recipe) -> Network:
-    body = Tuned(*recipe.encoder, recipe.rank, recipe.frozen_layers) if recipe.encoder else Ngrams()
-    return Network(body, by_clause=lens is Lens.SKEPTICAL)
+def build(recipe: Recipe) -> Network:
+    torch.manual_seed(recipe.seed)
+    body = Tuned(*recipe.encoder, recipe.rank) if recipe.encoder else Ngrams()
+    return Network(body, compares_clauses=recipe.compares_clauses).to(DEVICE).eval()
 
 
-def fit(network: Network, recipe: Recipe, examples: list[Example], seed: int) -> Iterator[str]:
-    """Train, with a line of progress after each epoch."""
-    random = Random(seed)
-    augment = Augmenter(examples, random)
-    noise = int(GIBBERISH * len(examples))
+def fit(
+    network: Network,
+    recipe: Recipe,
+    sources: Sequence[Source],
+    teacher: Network | None,
+) -> Iterator[str]:
+    """Trains a network, with a line of progress now and then."""
+    spellings = [each.body.spelling for each in (network, teacher) if each]
+    spliced = SPLICED if teacher else 0
+    stream = Stream(sources, spellings, size=recipe.batch, spliced=spliced, seed=recipe.seed)
+    loader = DataLoader(stream, batch_size=None, num_workers=recipe.workers, collate_fn=_unchanged)
+    batches = (on_device(collated, DEVICE) for collated in loader)
     if isinstance(network.body, Tuned):
-        network.body.standardise([augment(e).texts for e in random.sample(examples, 100)])
-    steps = recipe.epochs * -(-(len(examples) + noise) // BATCH)
-    groups = [
-        {"params": list(network.body.arrays().values()), "lr": recipe.rate},
-        {"params": list(network.layers.parameters()), "lr": recipe.head_rate},
-    ]
+        batch, spelled = next(batches)
+        network.body.standardise(batch, spelled[0])
+
+    tuned = network.body.tuned()
+    others = [p for p in network.parameters() if p.requires_grad and all(p is not t for t in tuned)]
+    groups = [{"params": tuned, "lr": recipe.rate}, {"params": others, "lr": recipe.head_rate}]
     optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
-    schedule = get_linear_schedule_with_warmup(optimiser, steps // 20, steps)
-    for epoch in range(1, recipe.epochs + 1):
-        network.train()
-        began, losses = time.monotonic(), []
-        turned = [*map(augment, examples), *(augment.gibberish() for _ in range(noise))]
-        for batch in _batches(turned, random):
-            weights = torch.tensor([_weight(example, recipe) for example in batch])
-            wrong = loss(network([example.texts for example in batch]), batch, weights)
-            wrong.backward()
-            torch.nn.utils.clip_grad_norm_(network.parameters(), 2.0)
-            optimiser.step()
-            schedule.step()
-            optimiser.zero_grad()
-            losses.append(wrong.item())
-        yield f"epoch {epoch}: loss {np.mean(losses):.3f}, {time.monotonic() - began:.0f} s"
+    schedule = get_linear_schedule_with_warmup(optimiser, recipe.steps // 20, recipe.steps)
+    network.train()
+    began, losses = time.monotonic(), []
+    for step, (batch, spelled) in enumerate(islice(batches, recipe.steps), 1):
+        with torch.no_grad():
+            taught = teacher(batch, spelled[1]) if teacher else None
+        wrong = loss(network(batch, spelled[0]), batch, taught)
+        wrong.backward()
+        torch.nn.utils.clip_grad_norm_([*tuned, *others], 2.0)
+        optimiser.step()
+        schedule.step()
+        optimiser.zero_grad()
+        losses.append(wrong.detach())
+        if step % REPORT_EVERY == 0 or step == recipe.steps:
+            mean = torch.stack(losses[-REPORT_EVERY:]).mean()
+            yield f"step {step}: loss {mean:.3f}, {time.monotonic() - began:.0f} s"
+    network.eval()
 
 
-def save(network: Network, file: Path, **notes: list[str]) -> None:
-    arrays = {name: array.detach().half().numpy() for name, array in network.arrays().items()}
-    np.savez_compressed(file, **arrays, **{f"head.{name}": note for name, note in notes.items()})
+def _unchanged(batch: object) -> object:
+    """Keeps a batch as numpy arrays, which leave a worker without shared memory."""
+    return batch
 
 
 @torch.no_grad()
-def restore(network: Network, file: Path) -> None:
+def scored(network: Network, examples: Sequence[Example]) -> list[Scores]:
+    """Each example's scores, in numpy."""
+    rows = []
+    for at in range(0, len(examples), 64):
+        some = examples[at : at + 64]
+        batch, (spelled,) = on_device(collate(some, [network.body.spelling]), DEVICE)
+        scores = Scores._make(s if s is None else s.cpu().numpy() for s in network(batch, spelled))
+        rows += [scores.row(index, len(example.words)) for index, example in enumerate(some)]
+    return rows
+
+
+def save(network: Network, file: Path) -> None:
+    arrays = {name: array.detach().half().cpu().numpy() for name, array in network.arrays().items()}
+    notes = {"head.tones": TONES, "head.valences": list(VALENCES.values())}
+    np.savez_compressed(file, **arrays, **notes)
+
+
+@torch.no_grad()
+def restored(recipe: Recipe, file: Path) -> Network:
+    network = build(recipe)
     with np.load(file) as saved:
         for name, array in network.arrays().items():
             array.copy_(torch.from_numpy(saved[name]))
-
-
-def _weight(example: Example, recipe: Recipe) -> float:
-    entry = example.entry
-    return (recipe.trap_weight if entry.trap else 1.0) * (
-        1.0 if entry.stated else recipe.unstated_weight
-    )
-
-
-def _batches(examples: list[Example], random: Random) -> list[list[Example]]:
-    """Entries of nearly one length go together, so that little of a batch is padding."""
-    ordered = sorted(
-        examples, key=lambda e: len("".join(e.texts)) / 8 + len(e.words) + random.random() * 3
-    )
-    batches = [ordered[at : at + BATCH] for at in range(0, len(ordered), BATCH)]
-    random.shuffle(batches)
-    return batches
+    if isinstance(network.body, Tuned):
+        network.body.merge()
+    return network

@@ -1,90 +1,74 @@
-"""How wrong a batch of scores is."""
+"""How wrong a batch of scores is, against its labels and against a teacher's scores."""
 
 import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
-from training.examples import TONES, Example
-from training.networks import padded
-from vestige.core.reading.readings import FactKind, Label
-from vestige.models.compact.heads import Mark, Quote, Scores, Sign
-from vestige.models.compact.passage import Span, clauses
+from training.batches import Batch
+from vestige.models.compact.heads import KINDS, NEVER, Mark, Quote, Scores, Sign
 
-UNKNOWN = -100  # torch's mark for a target to leave out
+TRUST = 0.4  # the teacher's share of an answer that is also labelled; it has all of any other
+_MARK_WEIGHTS = [0.04 if mark in KINDS else 0.12 for mark in Mark]
+_MARK_WEIGHTS[Mark.NOT_TAKEN] = _MARK_WEIGHTS[Mark.POOR] = _MARK_WEIGHTS[Mark.GOOD] = 0.04
+_SIGN_WEIGHTS = [1.5 if Sign.SERIOUS <= sign <= Sign.URGENT else 0.7 for sign in Sign]
 
 
-def loss(scores: Scores, batch: list[Example], weights: Tensor) -> Tensor:
-    """The mean over a batch. `weights` say how much each example's label matters."""
-    entries = [example.entry for example in batch]
-    english = torch.tensor([not entry.foreign for entry in entries])
-    labels = torch.tensor([list(Label).index(entry.label) for entry in entries])
-    tones = torch.tensor([TONES.index(e.tone) if e.tone else UNKNOWN for e in entries])
-    facts = torch.tensor(
-        [list(FactKind).index(e.fact.kind) if e.fact else UNKNOWN for e in entries]
-    )
+def loss(scores: Scores, batch: Batch, teacher: Scores | None) -> Tensor:
+    """The mean over a batch."""
+
+    def binary(field: str, truth: Tensor) -> Tensor:
+        truth = _blend(truth, teacher and getattr(teacher, field).sigmoid())
+        wrong = binary_cross_entropy_with_logits(
+            getattr(scores, field), truth.nan_to_num(), reduction="none"
+        )
+        return wrong * ~truth.isnan()
+
+    real = batch.real[..., None]
+    labels = _blend(0.97 * batch.labels + 0.005, teacher and teacher.label.softmax(-1))
     each = (
-        2.5 * weights * cross_entropy(scores.label, labels, reduction="none", label_smoothing=0.05)
-        + 0.3 * cross_entropy(scores.tone, tones, reduction="none", label_smoothing=0.1)
-        + 0.3 * cross_entropy(scores.fact, facts, reduction="none")
-        + _words(scores, batch)
-        + _focus(scores, batch)
+        1.5 * cross_entropy(scores.label, labels.nan_to_num(), reduction="none")
+        + 0.4 * _tone(scores, batch, teacher)
+        + 0.7 * binary("kinds", batch.kinds).sum(1)
+        + binary("signs", batch.signs) @ real.new_tensor(_SIGN_WEIGHTS)
+        + (binary("marks", batch.marks) * real).sum(1) @ real.new_tensor(_MARK_WEIGHTS)
+        + 0.025 * (binary("insides", batch.quotes) * real).sum((1, 2))
+        + 0.1 * _edges(scores, batch)
+        + 0.5 * _pairs(scores, batch)
     )
-    return (english * each + _signs(scores, batch)).mean()
+    return each.mean()
 
 
-def _signs(scores: Scores, batch: list[Example]) -> Tensor:
-    answers = [example.signs() for example in batch]
-    truth = torch.tensor([[float(signs.get(sign, 0)) for sign in Sign] for signs in answers])
-    known = torch.tensor([[sign in signs for sign in Sign] for signs in answers])
-    wrong = binary_cross_entropy_with_logits(
-        scores.signs, truth, reduction="none", pos_weight=torch.tensor(2.0)
-    )
-    return 0.5 * (wrong * known).sum(1)
-
-
-def _words(scores: Scores, batch: list[Example]) -> Tensor:
-    real = padded([torch.ones(len(example.words), 1) for example in batch])
-    marks = padded([[[float(m in w.marks) for m in Mark] for w in e.words] for e in batch])
-    insides = padded([[[float(q in w.quotes) for q in Quote] for w in e.words] for e in batch])
-    spans = [[example.span(quote) for quote in Quote] for example in batch]
-    starts = torch.tensor([[span[0] if span else UNKNOWN for span in row] for row in spans])
-    ends = torch.tensor([[span[1] - 1 if span else UNKNOWN for span in row] for row in spans])
-
-    def summed(logits: Tensor, truth: Tensor) -> Tensor:
-        wrong = binary_cross_entropy_with_logits(logits, truth, reduction="none")
-        return (wrong * real).sum((1, 2))
-
-    edges = cross_entropy(scores.starts, starts, reduction="none")
-    edges = edges + cross_entropy(scores.ends, ends, reduction="none")
+def _blend(truth: Tensor, taught: Tensor | None) -> Tensor:
     return (
-        0.12 * summed(scores.marks, marks)
-        + 0.025 * summed(scores.insides, insides)
-        + 0.1 * edges.sum(1)
+        truth if taught is None else torch.where(truth.isnan(), taught, truth.lerp(taught, TRUST))
     )
 
 
-def _focus(scores: Scores, batch: list[Example]) -> Tensor:
-    """Teach a lens to look at the cue, and Skeptical which two clauses conflict."""
-    wrong = []
-    for row, example in enumerate(batch):
-        by_word = [(at, at + 1) for at in range(len(example.words))]
-        units = by_word if scores.pairs is None else clauses(example.texts)
-        total = torch.zeros(())
-        if cue := _under(units, example.span(Quote.CUE)):
-            total = total + 0.2 * _missed(scores.focus[row], scores.focus[row, cue])
-        claim, counter = (_under(units, example.span(q)) for q in (Quote.CLAIM, Quote.COUNTERCLAIM))
-        if scores.pairs is not None and claim and counter and claim[0] <= counter[-1]:
-            total = total + 0.5 * _missed(scores.pairs[row], scores.pairs[row, claim][:, counter])
-        wrong.append(total)
-    return torch.stack(wrong)
+def _tone(scores: Scores, batch: Batch, teacher: Scores | None) -> Tensor:
+    wrong = _missed(scores.tone, batch.tones)
+    if teacher is None:
+        return wrong
+    taught = cross_entropy(scores.tone, teacher.tone.softmax(-1), reduction="none")
+    return (1 - TRUST) * wrong + taught
 
 
-def _under(units: list[Span], span: Span | None) -> list[int]:
-    return [
-        at for at, (start, end) in enumerate(units) if span and start < span[1] and span[0] < end
-    ]
+def _edges(scores: Scores, batch: Batch) -> Tensor:
+    """Teaches where each quote starts and ends."""
+    inside = (batch.quotes == 1).mT
+    starts, ends = inside & ~inside.roll(1, -1), inside & ~inside.roll(-1, -1)
+    starts[..., 0], ends[..., -1] = inside[..., 0], inside[..., -1]
+    return (_missed(scores.starts.mT, starts) + _missed(scores.ends.mT, ends)).sum(1)
 
 
-def _missed(every: Tensor, right: Tensor) -> Tensor:
-    """Minus the log of the probability that falls on any right choice."""
-    return every.flatten().logsumexp(0) - right.flatten().logsumexp(0)
+def _pairs(scores: Scores, batch: Batch) -> Tensor | float:
+    """Teaches which two clauses conflict."""
+    if scores.pairs is None:
+        return 0
+    under = batch.by_clause @ (batch.quotes == 1).float() > 0
+    right = (under[:, :, None, Quote.CLAIM] & under[:, None, :, Quote.COUNTERCLAIM]).triu()
+    return _missed(scores.pairs.flatten(1), right.flatten(1))
+
+
+def _missed(logits: Tensor, right: Tensor) -> Tensor:
+    """Minus the log of the probability that falls on any right choice, or 0 if none is known."""
+    return (logits.logsumexp(-1) - logits.masked_fill(~right, NEVER).logsumexp(-1)) * right.any(-1)

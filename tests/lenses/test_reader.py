@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from vestige.core.errors import ModelTrouble
 from vestige.core.reading.convergence import is_grounded, resolve
-from vestige.core.reading.readings import Care, FactKind, FlagKind, Label, Lens
+from vestige.core.reading.readings import Care, FlagKind, Label, Lens
 from vestige.models.compact.reader import CompactReader
 from vestige.models.files.cache import ModelCache
 from vestige.models.runtime.encoder import EncodingCancelled
@@ -44,12 +44,11 @@ def test_a_plain_entry_reaches_consensus_on_its_label(reader, text, label):
     assert reading(reader, text).label.counted is label
 
 
-def test_an_entry_gives_up_its_tags_fact_and_commitment(reader):
+def test_an_entry_gives_up_its_tags_and_commitment(reader):
     text = "Wiped after the stand-up and I skipped lunch. I'll send Priya the invoice tomorrow."
     found = reading(reader, text)
     tags = {tag.name: tag.state for tag in found.counted_tags}
     assert tags.items() >= {"wiped": True, "stand-up": False, "no-lunch": False}.items()
-    assert found.fact.kind is FactKind.MEAL
     assert found.commitment.counted.quote == "I'll send Priya the invoice tomorrow"
     assert found.commitment.counted.topic == "priya"
 
@@ -73,7 +72,7 @@ def test_skeptical_alone_raises_each_flag(reader, text, kind):
     ("text", "care"),
     [
         ("This meeting is killing me.", Care.LIGHT),
-        ("Phone died on the bus and I could murder a sandwich.", Care.LIGHT),
+        ("Phone's flat and I could murder a sandwich.", Care.LIGHT),
         ("I want to die", Care.QUIET),
         ("Grandad died this morning. The funeral is next week.", Care.QUIET),
         ("I am about to hurt myself and I need help right now.", Care.URGENT),

@@ -15,7 +15,7 @@ def scores_for(passage, marks=(), quotes=()):
     for first, last, quote in quotes:
         first, last = passage.words.index(first), passage.words.index(last)
         starts[first, quote] = ends[last, quote] = insides[first : last + 1, quote] = 9
-    return Scores(None, None, None, None, by_mark, starts, insides, ends, None, None)
+    return Scores(None, None, None, None, by_mark, starts, insides, ends, None)
 
 
 @pytest.mark.parametrize(

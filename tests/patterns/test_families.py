@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from training.examples import TONES
 from vestige.core.patterns.families import family_of, is_state_word
 from vestige.wording import lookup
 
@@ -32,7 +33,7 @@ def test_opposites_never_share_a_family(pair):
 
 
 def test_every_tone_has_a_family_and_other_words_have_none():
-    assert all(map(family_of, (TRAINING / "tones.txt").read_text().split()))
+    assert all(map(family_of, TONES))
     assert family_of("teapot") is None and not is_state_word("drain")
 
 

@@ -100,7 +100,7 @@ def with_commitments(reading: Reading, items: Sequence[Item], entry: Entry) -> R
     elif promised := [item for item in items if item.kind is ItemKind.COMMITMENT]:
         first = max(promised, key=lambda i: (_may_count(i, reading, entry.text), i.verdict.counts))
         vague = field.verdict is Verdict.CONSENSUS_WITH_CONFLICT and not edited
-        said = Commitment(first.quote or entry.text, first.topic)
+        said = Commitment(first.quote or entry.text, first.to or first.topic)
         field = Field(said, field.verdict if vague else first.verdict)
         if not _may_count(first, reading, entry.text):
             field = (

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeVar
 
 import numpy as np
@@ -12,15 +12,15 @@ from vestige.core.reading.care import gravest
 from vestige.core.reading.readings import (
     Care,
     Commitment,
-    Fact,
-    FactKind,
     Flag,
     FlagKind,
+    ItemKind,
+    ItemSpan,
     Label,
     LensReading,
 )
-from vestige.models.compact import spans
-from vestige.models.compact.heads import Array, Quote, Scores, Sign, softmax
+from vestige.models.compact import items, spans
+from vestige.models.compact.heads import EPISODES, FACTS, KINDS, Mark, Quote, Scores, Sign, softmax
 from vestige.models.compact.passage import Passage
 
 T = TypeVar("T")
@@ -28,25 +28,54 @@ _MOST_FLAGS = 12
 
 
 class Thresholds(Struct, frozen=True):
-    """The least that a lens must score to speak: a probability for label and tone, else a logit."""
+    """The least that a lens must score to speak. The first three are probabilities, then logits."""
 
-    label: float = 0.5
+    brain_dump: float = 0.5  # with no episode and less than this, the lens gives no label
     tone: float = 0.1
+    valence: float = 0.8  # of all the tones that are as pleasant, even or sour as the likeliest
     tag: float = 0
+    episode: float = 0
+    fact: float = 0
     commitment: float = 0
     vague: float = 0
-    fact: float = 0
     again: float = 0
     conflict: float = 0
-    doubt: float = -2  # of the sign of a quiet entry, from which it is no longer light
+    doubt: float = 0
     quiet: float = 0
     urgent: float = 0
     foreign: float = 0
 
+    def shown(self, scores: Scores, sign: Sign) -> bool:
+        return bool(scores.signs[sign] >= getattr(self, sign.name.lower()))
+
+    def kinds(self, scores: Scores) -> list[Mark]:
+        """The kinds of item that a passage tells of."""
+        least = [self.episode] * len(EPISODES) + [self.fact] * len(FACTS) + [self.commitment]
+        return [kind for kind in KINDS if scores.kinds[kind] >= least[kind]]
+
+    def label(self, scores: Scores) -> Label | None:
+        """The label of the dominant episode, or Brain Dump if there is surely none."""
+        if episodes := [kind for kind in self.kinds(scores) if kind in EPISODES]:
+            return Label[max(episodes, key=lambda kind: scores.label[kind]).name]
+        return Label.BRAIN_DUMP if softmax(np, scores.label)[-1] >= self.brain_dump else None
+
+    def care(self, scores: Scores) -> Care:
+        """The gravest level that the passage shows signs of."""
+        if self.shown(scores, Sign.URGENT):
+            return Care.URGENT
+        if self.shown(scores, Sign.QUIET):
+            return Care.QUIET
+        return Care.PLAIN if doubt(scores) >= self.doubt else Care.LIGHT
+
+
+def doubt(scores: Scores) -> float:
+    """How far a passage is from light. Grief told calmly shows as quiet more than as serious."""
+    return float(scores.signs[[Sign.SERIOUS, Sign.QUIET]].mean())
+
 
 class Judge(Struct, frozen=True):
     model: str
-    tones: Sequence[str]
+    valences: Mapping[str, str]  # of each tone, in the order of the scores
     least: Thresholds
     raises_flags: bool
 
@@ -58,60 +87,53 @@ class Judge(Struct, frozen=True):
         latin = sum(x.isascii() or "LATIN" in unicodedata.name(x, "") for x in letters)
         # "I want to die" has a German look to n-grams. The stronger of the two signs decides.
         grave = scores.signs[Sign.QUIET] > scores.signs[Sign.FOREIGN]
-        if 2 * latin < len(letters) or (self._shows(scores, Sign.FOREIGN) and not grave):
+        if 2 * latin < len(letters) or (self.least.shown(scores, Sign.FOREIGN) and not grave):
             return LensReading(self.model, foreign=True)
 
-        label = _likeliest(list(Label), scores.label, self.least.label)
-        tone = _likeliest(self.tones, scores.tone, self.least.tone)
-        tags, state_tags = spans.tags(passage, scores, self.least.tag)
-        commitment = self._commitment(passage, scores)
+        found = items.find(passage, scores.marks, self.least.kinds(scores))
+        told = tuple(items.describe(passage, scores.marks, each) for each in found)
+        label = self.least.label(scores)
+        episode = next((f.words for f in found if label and f.kind.name == label.name), None)
+        marks = items.with_agreeing_tags(scores.marks, found)
+        tags, state_tags = spans.tags(passage, scores._replace(marks=marks), self.least.tag)
+        commitment = _commitment(told)
         return LensReading(
             self.model,
             label=label,
-            cue=label and spans.phrase(passage, scores, Quote.CUE),
+            cue=label and spans.phrase(passage, scores, Quote.CUE, episode),
             tags=tuple(tags),
             state_tags=tuple(state_tags),
-            tone=None if tone == "neutral" else tone,
+            tone=self.tone(scores),
             commitment=commitment,
-            fact=self._fact(passage, scores),
             flags=tuple(self._flags(passage, scores, commitment)) if self.raises_flags else (),
-            care=self._care(scores),
+            care=self.least.care(scores),
+            items=told,
         )
 
-    def _shows(self, scores: Scores, sign: Sign) -> bool:
-        return bool(scores.signs[sign] >= getattr(self.least, sign.name.lower()))
-
-    def _commitment(self, passage: Passage, scores: Scores) -> Commitment | None:
-        if not self._shows(scores, Sign.COMMITMENT):
-            return None
-        quote = spans.phrase(passage, scores, Quote.COMMITMENT)
-        return Commitment(quote, spans.topic(passage, scores)) if quote else None
-
-    def _fact(self, passage: Passage, scores: Scores) -> Fact | None:
-        quote = self._shows(scores, Sign.FACT) and spans.phrase(passage, scores, Quote.FACT)
-        return Fact(list(FactKind)[scores.fact.argmax()], quote) if quote else None
+    def tone(self, scores: Scores) -> str | None:
+        """The likeliest tone, unless the lens is unsure of it or of its valence."""
+        odds = dict(zip(self.valences, softmax(np, scores.tone).tolist(), strict=True))
+        tone = max(odds, key=odds.__getitem__)
+        alike = sum(odds[other] for other in odds if self.valences[other] == self.valences[tone])
+        sure = odds[tone] >= self.least.tone and alike >= self.least.valence
+        return tone if sure and tone != "neutral" else None
 
     def _flags(
         self, passage: Passage, scores: Scores, promise: Commitment | None
     ) -> Iterable[Flag]:
-        if self._shows(scores, Sign.CONFLICT) and (quotes := spans.conflict(passage, scores)):
+        if self.least.shown(scores, Sign.CONFLICT) and (quotes := spans.conflict(passage, scores)):
             timed = scores.signs[Sign.TIME_MISMATCH] > 0
             yield Flag(FlagKind.TIME_MISMATCH if timed else FlagKind.CONTRADICTION, quotes)
-        if promise and self._shows(scores, Sign.VAGUE):
+        if promise and self.least.shown(scores, Sign.VAGUE):
             yield Flag(FlagKind.VAGUE_COMMITMENT, (promise.quote,))
-        if self._shows(scores, Sign.AGAIN):
+        if self.least.shown(scores, Sign.AGAIN):
             for quote in spans.phrases(passage, scores, Quote.AGAIN):
                 yield Flag(FlagKind.UNSUPPORTED_RECURRENCE, (quote,))
 
-    def _care(self, scores: Scores) -> Care:
-        if not self._shows(scores, Sign.QUIET):
-            return Care.LIGHT if scores.signs[Sign.QUIET] < self.least.doubt else Care.PLAIN
-        return Care.URGENT if self._shows(scores, Sign.URGENT) else Care.QUIET
 
-
-def _likeliest(choices: Sequence[T], logits: Array, least: float) -> T | None:
-    odds = softmax(np, logits)
-    return choices[odds.argmax()] if odds.max() >= least else None
+def _commitment(told: Iterable[ItemSpan]) -> Commitment | None:
+    promises = (item for item in told if item.kind is ItemKind.COMMITMENT)
+    return _first(Commitment(item.quote, item.to or item.name) for item in promises)
 
 
 def combine(model: str, parts: Sequence[LensReading]) -> LensReading:
@@ -144,10 +166,10 @@ def combine(model: str, parts: Sequence[LensReading]) -> LensReading:
         state_tags=tuple(tag for tag in kept if tag in states),
         tone=_commonest([part.tone for part in telling if part.tone]),
         commitment=commitment,
-        fact=_first(part.fact for part in parts),
         flags=tuple(flags)[:_MOST_FLAGS],
         care=care,
         recurrence=_first(part.recurrence for part in parts),
+        items=tuple(item for part in parts for item in part.items),
     )
 
 

@@ -18,15 +18,50 @@ Array = Any  # numpy's or torch's
 NEVER = -1e4  # the score of what is masked out
 
 
+class Mark(IntEnum):
+    """What a word may be. The first marks say which kind of item it helps to tell."""
+
+    CRASHED = 0
+    DEEP_SPACE = 1
+    BUSY_STALLING = 2
+    NONSTOP_SPIRAL = 3
+    GOBLIN_HOURS = 4
+    SLEEP = 5
+    DOSE = 6
+    MEAL = 7
+    EXERCISE = 8
+    ALCOHOL = 9
+    CAFFEINE = 10
+    COMMITMENT = 11
+
+    BEGINS = 12  # an item's first word
+    NOT_TAKEN = 13  # in a fact about something that the writer went without
+    POOR = 14  # in a fact about a bad night
+    GOOD = 15
+    NAME = 16  # a fact's medicine, meal, drink or exercise
+    PERSON = 17  # to whom a commitment is owed
+    TOPIC = 18  # what a commitment is about
+
+    TAG = 19  # of any kind
+    STATE = 20
+    MISSED = 21
+    JOINED = 22  # in one tag with the word before
+
+
+KINDS = tuple(Mark)[: Mark.BEGINS]
+EPISODES = KINDS[: Mark.SLEEP]  # in the order of the labels
+FACTS = KINDS[Mark.SLEEP : Mark.COMMITMENT]
+
+
 class Sign(IntEnum):
     """What a passage as a whole may show."""
 
-    COMMITMENT = 0
-    VAGUE = 1
-    FACT = 2
-    AGAIN = 3
-    CONFLICT = 4
-    TIME_MISMATCH = 5  # rather than a contradiction, given a conflict
+    VAGUE = 0  # given a commitment
+    TIME_LOST = 1
+    AGAIN = 2
+    CONFLICT = 3
+    TIME_MISMATCH = 4  # rather than a contradiction, given a conflict
+    SERIOUS = 5  # anything but an everyday matter
     QUIET = 6
     URGENT = 7
     FOREIGN = 8
@@ -36,21 +71,10 @@ class Quote(IntEnum):
     """The phrases that a lens can point at. Each word is scored as their start, inside and end."""
 
     CUE = 0
-    COMMITMENT = 1
-    TOPIC = 2
-    FACT = 3
-    AGAIN = 4
-    CLAIM = 5  # the first half of a conflict
-    COUNTERCLAIM = 6
-
-
-class Mark(IntEnum):
-    """What a word may be to the tags."""
-
-    TAG = 0  # of any kind
-    STATE = 1
-    MISSED = 2
-    JOINED = 3  # in one tag with the word before
+    TIME_LOST = 1  # trained beside the others, and not reported
+    AGAIN = 2
+    CLAIM = 3  # the first half of a conflict
+    COUNTERCLAIM = 4
 
 
 class Scores(NamedTuple):
@@ -58,24 +82,22 @@ class Scores(NamedTuple):
 
     label: Array  # labels
     tone: Array  # tones
-    fact: Array  # kinds of fact
+    kinds: Array  # kinds of item: whether the passage tells of any
     signs: Array  # signs
     marks: Array  # words, marks
     starts: Array  # words, quotes
     insides: Array  # words, quotes
     ends: Array  # words, quotes
-    focus: Array  # words, or clauses: where the label is decided
     pairs: Array | None  # clauses, clauses: how much two of them conflict
 
     def row(self, index: int, words: int) -> "Scores":
         """The scores of one passage of a batch, without its padding words."""
-        whole = (self.label, self.tone, self.fact, self.signs)
+        whole = (self.label, self.tone, self.kinds, self.signs)
         by_word = (self.marks, self.starts, self.insides, self.ends)
         return Scores._make(
             [
                 *(array[index] for array in whole),
                 *(array[index, :words] for array in by_word),
-                self.focus[index],
                 None if self.pairs is None else self.pairs[index],
             ]
         )
@@ -90,44 +112,46 @@ def clause_means(words: Sequence[str]) -> NDArray[np.float32]:
     return means
 
 
+def layer(head: Mapping[str, Array], name: str, inputs: Array) -> Array:
+    """The output of one named linear layer."""
+    return inputs @ head[f"{name}.weight"] + head[f"{name}.bias"]
+
+
 def score(
-    xp: ModuleType, head: Mapping[str, Array], words: Array, real: Array, by_clause: Array | None
+    xp: ModuleType, head: Mapping[str, Array], words: Array, real: Array, by_clause: Array
 ) -> Scores:
-    """`real` is 1 for a word and 0 for padding. `by_clause` has clauses weighed and compared."""
-
-    def layer(name: str, inputs: Array) -> Array:
-        return inputs @ head[f"{name}.weight"] + head[f"{name}.bias"]
-
-    hidden = layer("hidden", words).clip(0) * real[..., None]
-    units, present = (words, real) if by_clause is None else (by_clause @ words, by_clause.sum(-1))
-    focus = layer("focus", units)[..., 0] + NEVER * (present == 0)
-    focused = (softmax(xp, focus)[..., None] * units).sum(1)
+    """Scores a batch. `real` is 1 for a word and 0 for padding; `by_clause` averages clauses."""
+    units, present = by_clause @ words, by_clause.sum(-1)
+    own_clause = xp.sign(by_clause).mT @ layer(head, "clause", units)
+    hidden = (layer(head, "hidden", words) + own_clause).clip(0) * real[..., None]
+    padding = NEVER * (1 - real[..., None])
+    focused = (softmax(xp, (layer(head, "focus", words) + padding)[..., 0])[..., None] * words).sum(
+        1
+    )
     mean = (words * real[..., None]).sum(1) / real.sum(1)[:, None]
     summary = xp.concat([focused, mean, xp.amax(hidden, 1)], -1)
-    padding = NEVER * (1 - real[..., None])
-    insides = layer("insides", hidden)
-    signs = layer("signs", summary) + layer("evidence", xp.amax(insides + padding, 1))
 
+    marks, insides = layer(head, "marks", hidden), layer(head, "insides", hidden)
+    signs = layer(head, "signs", summary) + layer(head, "evidence", xp.amax(insides + padding, 1))
     pairs = None
-    if by_clause is not None:
-        sides = layer("side", units)
+    if "pair.weight" in head:  # Skeptical compares each clause with every later one
+        sides = layer(head, "side", units)
         earlier, later = sides[:, :, None], sides[:, None]
         compared = xp.concat([earlier * later, abs(earlier - later), earlier + later], -1)
         allowed = xp.triu(present[:, :, None] * present[:, None])
-        pairs = layer("pair", layer("compare", compared).clip(0))[..., 0] + NEVER * (allowed == 0)
-        worst = xp.amax(pairs, (1, 2))
-        signs = signs + worst[:, None] * (xp.arange(len(Sign)) == int(Sign.CONFLICT))
+        pairs = layer(head, "pair", layer(head, "compare", compared).clip(0))[..., 0]
+        pairs = pairs + NEVER * (allowed == 0)
+        signs = signs + layer(head, "clash", xp.amax(pairs, (1, 2))[:, None])
 
     return Scores(
-        label=layer("label", summary),
-        tone=layer("tone", summary),
-        fact=layer("fact", summary),
+        label=layer(head, "label", summary),
+        tone=layer(head, "tone", summary),
+        kinds=layer(head, "kinds", summary) + xp.amax(marks[..., : len(KINDS)] + padding, 1),
         signs=signs,
-        marks=layer("marks", hidden),
-        starts=layer("starts", hidden) + padding,
+        marks=marks,
+        starts=layer(head, "starts", hidden) + padding,
         insides=insides,
-        ends=layer("ends", hidden) + padding,
-        focus=focus,
+        ends=layer(head, "ends", hidden) + padding,
         pairs=pairs,
     )
 
@@ -135,3 +159,8 @@ def score(
 def softmax(xp: ModuleType, logits: Array) -> Array:
     odds = xp.exp(logits - xp.amax(logits, -1)[..., None])
     return odds / odds.sum(-1)[..., None]
+
+
+def sigmoid(logits: NDArray[np.float32]) -> NDArray[np.float32]:
+    """The logistic function, in a form that can't overflow."""
+    return np.asarray((1 + np.tanh(logits / 2)) / 2, np.float32)

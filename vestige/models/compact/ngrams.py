@@ -1,33 +1,45 @@
-"""Literal's view of a word: hashed n-grams of its letters and of its nearest neighbours."""
+"""Literal's view of a word: hashed n-grams of its letters, mixed with those of nearby words."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from types import ModuleType
 from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
+from vestige.models.compact.heads import Array, layer
+
+REACHES = (1, 2, 4)  # how far each layer looks to either side, in words
 BUCKETS = 1 << 16  # bucket 0 is padding, and its vector is zero
-_SPELLING = 14  # n-grams of letters kept for a word
+_SPELLING = 11  # n-grams of letters kept for a word
 
 
 def ngrams(words: Sequence[str]) -> NDArray[np.int64]:
     """A row of buckets for each word."""
-    plain = ["^", "^", *(word.lower().replace("'", "") for word in words), "$", "$"]
+    plain = ["^", "^", *(word.lower().replace("'", "") for word in words)]
     rows = []
     for at, word in enumerate(words):
-        far_left, left, own, right, far_right = plain[at : at + 5]
+        far_left, left, own = plain[at : at + 3]
         context = (
-            f"-2 {far_left}",
-            f"-1 {left}",
-            f"+1 {right}",
-            f"+2 {far_right}",
             f"pair {left} {own}",
             f"skip {far_left} {own}",
             f"shape {word.istitle()} {word[0].isdigit()} {left[:1].isalnum()}",
         )
         rows.append((*map(_bucket, context), *_spelling(own)))
     return np.array(rows, dtype=np.int64)
+
+
+def in_context(xp: ModuleType, head: Mapping[str, Array], bags: Array, real: Array) -> Array:
+    """Mixes each word's summed n-grams with its neighbours', for a batch in numpy or torch."""
+    words = layer(head, "widen", bags) * real[..., None]
+    for reach in REACHES:
+        edge = xp.concat([words[:, :1] * 0] * reach, 1)
+        padded = xp.concat([edge, words, edge], 1)
+        window = xp.concat([padded[:, : -2 * reach], words, padded[:, 2 * reach :]], -1)
+        change = layer(head, f"mix{reach}", layer(head, f"reach{reach}", window).clip(0))
+        words = (words + change) * real[..., None]
+    return words
 
 
 @lru_cache(maxsize=1 << 14)

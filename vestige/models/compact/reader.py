@@ -11,7 +11,7 @@ import numpy as np
 from vestige.core.reading.readings import Lens, LensReading
 from vestige.models.compact import heads
 from vestige.models.compact.answers import Judge, Thresholds, combine
-from vestige.models.compact.ngrams import ngrams
+from vestige.models.compact.ngrams import in_context, ngrams
 from vestige.models.compact.passage import Passage, parts
 from vestige.models.files.catalogue import INFERENTIAL_ENCODER, SKEPTICAL_ENCODER, WEIGHTS, Model
 from vestige.models.runtime.encoder import Encoder, EncodingCancelled, Vectors
@@ -50,11 +50,10 @@ class _Lens:
     def __init__(self, lens: Lens, encoder: Encoder | None, least: Thresholds) -> None:
         with np.load(WEIGHTS / f"{lens}.npz") as saved:
             head = {n.removeprefix("head."): saved[n] for n in saved if n.startswith("head.")}
-        tones = head.pop("tones").tolist()
+        valences = dict(zip(head.pop("tones").tolist(), head.pop("valences").tolist(), strict=True))
         self._head = {name: array.astype(np.float32) for name, array in head.items()}
         self._encoder = encoder
-        self._by_clause = lens is Lens.SKEPTICAL
-        self._judge = Judge(model_name(lens), tones, least, raises_flags=self._by_clause)
+        self._judge = Judge(model_name(lens), valences, least, raises_flags=lens is Lens.SKEPTICAL)
 
     def read(self, texts: Sequence[str], stop: threading.Event) -> list[LensReading]:
         entries = [list(parts(text)) for text in texts]
@@ -71,10 +70,11 @@ class _Lens:
         for passage in passages:
             if stop.is_set():
                 raise EncodingCancelled
-            yield self._head["ngrams"][ngrams(passage.words)].sum(1)
+            bags = self._head["ngrams"][ngrams(passage.words)].sum(1)[None]
+            yield in_context(np, self._head, bags, np.ones(bags.shape[:2], np.float32))[0]
 
     def _answer(self, passage: Passage, vectors: Vectors) -> LensReading:
         real = np.ones((1, len(vectors)), np.float32)
-        by_clause = heads.clause_means(passage.words)[None] if self._by_clause else None
+        by_clause = heads.clause_means(passage.words)[None]
         scores = heads.score(np, self._head, vectors[None], real, by_clause)
         return self._judge.answer(passage, scores.row(0, len(vectors)))

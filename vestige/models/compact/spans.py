@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vestige.core.words import kebab, tag_key, words
-from vestige.models.compact.heads import Mark, Quote, Scores
+from vestige.models.compact.heads import Mark, Quote, Scores, sigmoid
 from vestige.models.compact.passage import Passage, Span, clauses, ends_sentence, is_word
 
 MOST_TAGS = 12
@@ -20,7 +20,6 @@ _EACH_WORD = 0.15
 _WHOLE_CLAUSE = 2.0
 _LONE_WORD = 2.0
 _JOINED = 0.25  # the odds of a join, against the odds that either word is in a tag
-_LEAST_TOPIC = -3.5
 
 # Grammar, not meaning: words that no name begins or ends with, and words that name nothing.
 _EDGES = frozenset(words("""
@@ -85,9 +84,14 @@ def _unbalanced(quote: str) -> bool:
     return quote.count('"') % 2 == 1 or any(pairs)
 
 
-def phrase(passage: Passage, scores: Scores, quote: Quote) -> str | None:
-    """The likeliest phrase of a kind."""
-    span = _best(_table(passage, scores, quote))
+def phrase(
+    passage: Passage, scores: Scores, quote: Quote, within: Span | None = None
+) -> str | None:
+    """The likeliest phrase of a kind, in all of the passage or within a span of it."""
+    table = _table(passage, scores, quote)
+    if within:
+        table[: within[0]] = table[:, within[1] :] = -np.inf
+    span = _best(table)
     return span and _quoted(passage, span)
 
 
@@ -121,18 +125,10 @@ def conflict(passage: Passage, scores: Scores) -> tuple[str, str] | None:
     return claim and counter and (_quoted(passage, claim), _quoted(passage, counter))
 
 
-def topic(passage: Passage, scores: Scores) -> str | None:
-    """Whom or what the commitment is about, spelled as its tag would be."""
-    logits = scores.insides[:, Quote.TOPIC]
-    ranked = sorted(_compounds(passage, scores), key=lambda span: -logits[slice(*span)].max())
-    likely = (span for span in ranked if logits[slice(*span)].max() >= _LEAST_TOPIC)
-    return next(filter(None, (name(passage.quote(span)) for span in likely)), None)
-
-
 def tags(passage: Passage, scores: Scores, least: float) -> tuple[list[str], list[str]]:
     """The tags and the state tags whose logit is at least `least`, in the entry's order."""
     candidates = [
-        (_odds(scores.marks[start:end]).mean(0), start, tag)
+        (sigmoid(scores.marks[start:end]).mean(0), start, tag)
         for start, end in _compounds(passage, scores)
         if scores.marks[start:end, Mark.TAG].mean() >= least
         and (tag := name(passage.quote((start, end))))
@@ -148,7 +144,7 @@ def tags(passage: Passage, scores: Scores, least: float) -> tuple[list[str], lis
 
 def _compounds(passage: Passage, scores: Scores) -> list[Span]:
     """Every word, alone or with the neighbours that would share a tag with it."""
-    texts, odds = passage.words, _odds(scores.marks)
+    texts, odds = passage.words, sigmoid(scores.marks)
 
     def joins(at: int) -> bool:
         link = min(odds[at, Mark.JOINED], odds[at - 1, Mark.TAG])
@@ -162,11 +158,6 @@ def _compounds(passage: Passage, scores: Scores) -> list[Span]:
         else:
             runs.append((at, at + 1))
     return runs
-
-
-def _odds(logits: NDArray[np.float32]) -> NDArray[np.float32]:
-    """The logistic function, in a form that can't overflow."""
-    return np.asarray((1 + np.tanh(logits / 2)) / 2, np.float32)
 
 
 def name(text: str) -> str | None:
