@@ -14,9 +14,10 @@ source.exclude_patterns = vestige/__main__.py, vestige/features/cli_seams.py, ve
 
 # All of them, however indirect, since each is installed without its dependencies. Write `_` for `-`
 # in a name that has no recipe, or python-for-android adds the newest release as well.
+# Kivy is a release behind the desktop's, since the stock recipe's patches fit only this one.
 requirements =
     python3==3.14.2, hostpython3==3.14.2, sqlite3==3.50.4,
-    kivy==2.3.1, pyjnius==1.7.0, msgspec==0.21.1, numpy==v2.3.5, markupsafe==3.0.4,
+    kivy==2.3.1, pyjnius==1.7.0, msgspec==0.21.1, numpy==2.6.0, markupsafe==3.0.4,
     llama-cpp-python==0.3.38, pywhispercpp==1.5.1,
     aiosqlite==0.22.1, anyio==4.17.0, attrs==26.1.0, diskcache==5.6.4, filelock==4.7.0,
     filetype==1.2.0, idna==3.22, jinja2==3.1.6, outcome==1.3.0.post0, platformdirs==4.16.0,
@@ -34,7 +35,9 @@ android.manifest.launch_mode = singleTask
 # No `:foreground`: it claims every type at once, which crashes until the microphone is granted.
 services =
     engine:service.py:sticky:foregroundServiceType=specialUse|microphone,
-    workload:workload.py:foregroundServiceType=specialUse
+    workload:workload.py:foregroundServiceType=specialUse,
+    check:check.py:foregroundServiceType=specialUse|microphone
+android.service_class_name = org.vestige.LastingService
 android.entrypoint = org.vestige.MainActivity
 android.add_src = java
 android.add_resources = res

@@ -52,7 +52,8 @@ def _complete_manifest():
         subtype = "android.app.PROPERTY_SPECIAL_USE_FGS_SUBTYPE"
         _add(service, "property", name=subtype, value=SPECIAL_USE)
     _add(application, "activity", name="org.vestige.RecordActivity", exported="false", **UNSEEN)
-    _add(application, "activity", name="org.vestige.WorkloadActivity", **ADB_ONLY, **UNSEEN)
+    for name in ("WorkloadActivity", "SelfCheckActivity"):
+        _add(application, "activity", name=f"org.vestige.{name}", **ADB_ONLY, **UNSEEN)
     _add(application, "provider", name="org.vestige.SharedFiles", **GRANTED_ONLY)
     manifest.write(MANIFEST, encoding="utf-8", xml_declaration=True)
 

@@ -17,7 +17,7 @@ from tools.steps import SetupFailed, step, tell
 ANDROID = ROOT / "android"
 BUILD = ROOT / "build" / "android"
 TOOLCHAIN_LOCK = ANDROID / "toolchain.txt"
-ENTRY_POINTS = ("main.py", "service.py", "workload.py")
+ENTRY_POINTS = ("main.py", "service.py", "workload.py", "check.py")
 PROGRAMS = (
     "autoconf", "automake", "cmake", "git", "javac", "libtoolize", "make", "patch", "pkg-config",
     "unzip", "zip",
@@ -53,10 +53,12 @@ def build(mode: str) -> Path:
     tools = toolchain()
     project = stage(BUILD, compact_models())
     _forget_stale_work(BUILD / "work")
-    shutil.rmtree(BUILD / "apk", ignore_errors=True)
-    command = [str(tools / "bin" / "buildozer"), "android", mode]
-    if subprocess.call(command, cwd=project, env=activated(tools)):
-        raise SetupFailed("buildozer failed; its output is above. What it finished is kept.")
+    # python-for-android would lay an old pip over the one that it upgraded here, and break both.
+    for folder in [BUILD / "apk", *BUILD.glob("work/android/platform/build-*/build/venv")]:
+        shutil.rmtree(folder, ignore_errors=True)
+    log = BUILD / "build.log"
+    if _run_buildozer(tools, project, mode, log):
+        raise SetupFailed(f"buildozer failed. Its output is in {log}, and what it built is kept.")
     [apk] = (BUILD / "apk").glob("*.apk")
     return apk.rename(apk.with_name(apk.name.replace("app", "vestige", 1)))
 
@@ -125,6 +127,27 @@ def activated(tools: Path) -> dict[str, str]:
     """Return the environment variables that activate a virtual environment."""
     path = f"{tools / 'bin'}{os.pathsep}{os.environ['PATH']}"
     return os.environ | {"VIRTUAL_ENV": str(tools), "PATH": path}
+
+
+def _run_buildozer(tools: Path, project: Path, mode: str, log: Path) -> int:
+    """Run buildozer, show its output, copy it to `log` without passwords, and return its status."""
+    command = [str(tools / "bin" / "python"), "run_buildozer.py", "android", mode]
+    environment, output = activated(tools) | {"PYTHONUNBUFFERED": "1"}, bytearray()
+    with subprocess.Popen(
+        command, 0, cwd=project, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+    ) as process:
+        try:
+            # Not by lines, since the question about the SDK's licence doesn't end in one.
+            while process.stdout and (chunk := process.stdout.read(1 << 16)):
+                output += chunk
+                sys.stdout.buffer.write(chunk)
+                sys.stdout.flush()
+        finally:
+            passwords = (os.environ.get(name) for name in SIGNING if name.endswith("PASSWD"))
+            for password in sorted(filter(None, passwords), key=len, reverse=True):
+                output = output.replace(os.fsencode(password), b"***")
+            log.write_bytes(output)
+    return process.returncode
 
 
 def _forget_stale_work(work: Path) -> None:

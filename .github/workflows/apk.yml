@@ -1,10 +1,10 @@
-# Builds the signed APK and attaches it to the release. docs/internals/android.md names the secrets.
+# Builds the APK, signed if the secrets in docs/internals/android.md are set. A release needs them.
 name: APK
 
 on:
   release:
     types: [published]
-  workflow_dispatch: # a trial: the APK is kept with the run
+  workflow_dispatch: # the APK is kept with the run; with no secrets, it is a debug one
 
 permissions:
   contents: read
@@ -36,10 +36,18 @@ jobs:
           KEYSTORE: ${{ secrets.ANDROID_KEYSTORE }}
           PASSWORD: ${{ secrets.ANDROID_KEYSTORE_PASSWORD }}
         run: |
+          if [[ -z $KEYSTORE$PASSWORD && $GITHUB_EVENT_NAME != release ]]; then
+            echo "::notice::No signing secrets are set, so this is a debug APK, for a trial."
+            exit
+          fi
           [[ $KEYSTORE && $PASSWORD ]] ||
             { echo "::error::The signing secrets aren't set. See docs/internals/android.md."; exit 1; }
           base64 --decode <<<"$KEYSTORE" >"$RUNNER_TEMP/vestige.p12"
           keytool -list -alias vestige -keystore "$RUNNER_TEMP/vestige.p12" -storepass:env PASSWORD
+          {
+            echo "P4A_RELEASE_KEYSTORE=$RUNNER_TEMP/vestige.p12"
+            echo "P4A_RELEASE_KEYALIAS=vestige"
+          } >>"$GITHUB_ENV"
 
       - name: Install the build's programs
         run: |
@@ -51,11 +59,17 @@ jobs:
       - name: Build
         env:
           APP_ANDROID_ACCEPT_SDK_LICENSE: "True"
-          P4A_RELEASE_KEYSTORE: ${{ runner.temp }}/vestige.p12
           P4A_RELEASE_KEYSTORE_PASSWD: ${{ secrets.ANDROID_KEYSTORE_PASSWORD }}
-          P4A_RELEASE_KEYALIAS: vestige
           P4A_RELEASE_KEYALIAS_PASSWD: ${{ secrets.ANDROID_KEYSTORE_PASSWORD }}
         run: python3 run apk
+
+      - name: Keep the log of a build that failed
+        if: failure()
+        uses: actions/upload-artifact@v4
+        with:
+          name: build-log
+          path: build/android/build.log
+          if-no-files-found: ignore
 
       - name: Check that it is signed, and can't reach the network
         run: |

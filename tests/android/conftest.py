@@ -12,6 +12,15 @@ from vestige.models.files.cache import ModelCache
 from vestige.models.files.catalogue import COMPACT
 
 HERE = Path(__file__).parent
+# Like Google's, it lists a release candidate, and installs nothing under a name that it lacks.
+SDKMANAGER = """#!/bin/sh
+echo "$2" >> asked
+case "$2" in
+  --list) printf '  build-tools;%s | x\\n' 35.0.0 37.0.0 38.0.0-rc1 ;;
+  'build-tools;35.0.0' | 'build-tools;37.0.0' | 'build-tools;38.0.0-rc1')
+    mkdir -p "build-tools/${2#*;}" && ln -s /bin/false "build-tools/${2#*;}/aidl" ;;
+esac
+"""
 
 
 @pytest.fixture(scope="session")
@@ -23,9 +32,9 @@ def spec():
 
 @pytest.fixture(scope="session")
 def pins(spec):
-    """The spec's requirements. numpy's version is a Git tag."""
+    """The spec's requirements."""
     pairs = (pin.strip().split("==") for pin in spec["requirements"].split(","))
-    return {name.replace("_", "-"): version.removeprefix("v") for name, version in pairs}
+    return {name.replace("_", "-"): version for name, version in pairs}
 
 
 @pytest.fixture(scope="session")
@@ -46,6 +55,7 @@ def rehearse(tmp_path_factory):
         sdk = folder / "sdk"
         files = {
             "tools/bin/avdmanager": "#!/bin/sh\nseq -f 'API level: %g' 30 40\n",
+            "tools/bin/sdkmanager": SDKMANAGER,
             "source.properties": "Pkg.Revision = 28.2.13676358\n",
             "build-tools/34.0.0/aapt": "",
             "build/cmake/android.toolchain.cmake": "set(CMAKE_PLATFORM_NO_VERSIONED_SONAME 1)\n",

@@ -8,7 +8,7 @@ from importlib import import_module
 from pathlib import Path
 
 import trio
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from vestige import demo
 from vestige.api.captures import RecordTake
@@ -21,6 +21,9 @@ from vestige.device.host import this_computer
 from vestige.engine import open_engine
 from vestige.remote.parent import spawn
 from vestige.remote.simulator import Simulation
+from vestige.self_check.checks import Checks
+from vestige.self_check.report import CheckResult
+from vestige.self_check.running import run_checks
 
 
 def import_all(wanted):
@@ -37,19 +40,48 @@ def needs_java(name):
     return "android" in name.split(".")[:3] or name.endswith(".phone")
 
 
+class Playback:
+    def __init__(self, speech):
+        self._speech = speech
+
+    @asynccontextmanager
+    async def listen(self):
+        yield self._blocks()
+
+    async def _blocks(self):
+        yield await trio.Path(self._speech).read_bytes()
+
+
+async def load(libraries, *modules):
+    return len([import_module(module) for module in modules])
+
+
+async def self_check(libraries, speech):
+    class PackedChecks(Checks):
+        def describe(self):
+            return "packed", "a computer"
+
+        def host(self):
+            return replace(this_computer(), microphone=Playback(speech), decoder=decode)
+
+    def decode(path):
+        yield Path(speech).read_bytes()
+
+    async def keep(frame):
+        frames.append(frame)
+        return True
+
+    link_models(Path(libraries), this_computer().models)
+    frames = []
+    await run_checks(PackedChecks(Path.home() / "scratch"), keep)
+    return [asdict(frame) for frame in frames if isinstance(frame, CheckResult)]
+
+
 async def engine(libraries, speech):
-    class Playback:
-        @asynccontextmanager
-        async def listen(self):
-            yield self._blocks()
-
-        async def _blocks(self):
-            yield await trio.Path(speech).read_bytes()
-
     import_all(lambda name: not needs_kivy(name) and not needs_java(name))
     host = this_computer()
     link_models(Path(libraries), host.models)
-    host = replace(host, microphone=Playback(), online=False)
+    host = replace(host, microphone=Playback(speech), online=False)
 
     async with open_engine(host) as engine:
         spoken = await engine.ask(AwaitTranscript((await engine.ask(RecordTake())).recording))
@@ -88,4 +120,4 @@ async def app(libraries):
     return words
 
 
-print(json.dumps(trio.run({"engine": engine, "app": app}[sys.argv[1]], *sys.argv[2:])))
+print(json.dumps(trio.run(globals()[sys.argv[1]], *sys.argv[2:])))

@@ -5,6 +5,8 @@ This runs in the toolchain's environment, in a staged project: rehearsal.py STEP
 
 import json
 import os
+import runpy
+import shutil
 import sys
 from pathlib import Path
 from types import SimpleNamespace
@@ -50,6 +52,8 @@ def recipes(buildozer, sdk):
         found[name] = {}
         if hasattr(recipe, "cmake_targets"):
             found[name] = configure_with_cmake(recipe, arch)
+        elif hasattr(recipe, "sha256sum") and recipe.url.endswith(".whl"):
+            found[name] = install_wheel(recipe, arch)
         elif name == "python3":
             found[name] = note_patches(recipe, arch)
         elif name == "sqlite3":
@@ -72,6 +76,19 @@ def configure_with_cmake(recipe, arch):
         "files": [*recipe.get_libraries(ARCH)],
         "licences": recipe.licences,
     }
+
+
+def install_wheel(recipe, arch):
+    """For real, since there is nothing to compile."""
+    recipe.download()
+    Path(recipe.get_build_container_dir(ARCH)).mkdir(parents=True)
+    recipe.prepare_build_dir(ARCH)
+    recipe.prebuild_arch(arch)
+    recipe.apply_patches(arch)
+    recipe.build_arch(arch)
+    recipe.install_libraries(arch)
+    recipe.postbuild_arch(arch)
+    return {"installed": recipe.ctx.get_python_install_dir(ARCH)}
 
 
 def note_patches(recipe, arch):
@@ -116,7 +133,16 @@ def package(buildozer, sdk):
     return {"project": str(project)}
 
 
+def sdk_packages(buildozer, sdk):
+    """Install the SDK's packages as `python3 run apk` does, and say what sdkmanager was asked."""
+    runpy.run_path("run_buildozer.py")
+    shutil.rmtree(sdk / "build-tools")
+    buildozer.config["app"]["android.sdk_path"] = str(sdk)
+    buildozer.target._install_android_packages()
+    return {"asked": (sdk / "asked").read_text().split(), "build": buildozer.target._build_dir}
+
+
 if __name__ == "__main__":
-    step = {"recipes": recipes, "package": package}[sys.argv[1]]
+    step = {"recipes": recipes, "package": package, "sdk": sdk_packages}[sys.argv[1]]
     result = step(Buildozer("buildozer.spec", target="android"), Path(sys.argv[2]))
     Path("rehearsal.json").write_text(json.dumps(result))

@@ -1,11 +1,14 @@
 """The Gradle project that buildozer, python-for-android and the hook make of the spec."""
 
+import os
 import re
+import subprocess
 import sys
 import tomllib
 from xml.etree import ElementTree
 
 import pytest
+import yaml
 
 from bench import adb
 from tools import apk
@@ -60,6 +63,7 @@ def test_other_apps_can_open_the_app_and_nothing_else(components):
     assert reachable == {
         "org.vestige.MainActivity": None,
         adb.STARTER.partition("/")[2]: "android.permission.DUMP",
+        "org.vestige.SelfCheckActivity": "android.permission.DUMP",
     }
     assert "org.vestige.RecordActivity" in components
     shared = components["org.vestige.SharedFiles"]
@@ -68,7 +72,7 @@ def test_other_apps_can_open_the_app_and_nothing_else(components):
 
 
 def test_each_service_has_its_own_process_its_types_and_its_entry_point(components, gradle, packed):
-    types = {"Engine": "specialUse|microphone", "Workload": "specialUse"}
+    types = dict.fromkeys(["Engine", "Check"], "specialUse|microphone") | {"Workload": "specialUse"}
     for name, expected in types.items():
         service = components[f"{adb.APP}.Service{name}"]
         assert service.get(f"{A}foregroundServiceType") == expected
@@ -77,6 +81,7 @@ def test_each_service_has_its_own_process_its_types_and_its_entry_point(componen
         extras = dict(re.findall(r'putExtra\("(\w+)", "(.*)"\)', java.read_text()))
         assert (packed / extras["serviceEntrypoint"]).is_file()
         assert extras["serviceStartAsForeground"] == "false"
+        assert "extends LastingService" in java.read_text()
         assert ("START_STICKY" in java.read_text()) == (name == "Engine")
     assert adb.APP + service.get(f"{A}process") == adb.PROCESS
 
@@ -141,29 +146,66 @@ def test_a_build_is_refused_at_once_for_a_missing_program_or_half_a_key(monkeypa
     assert apk.check() == "release"
 
 
-@on_linux
-def test_compiled_work_is_kept_until_a_recipe_changes(monkeypatch, tmp_path, capfd):
+@pytest.fixture
+def buildozer(monkeypatch, tmp_path):
+    """Have `apk.build` run these shell lines in place of buildozer, on a copy of android/."""
     project = apk.stage(tmp_path / "checkout", [])
     for name in apk.ENTRY_POINTS:
         (project / name).touch()
     for added in ("app", "models"):
         (project / added).rename(tmp_path / added)
-    (buildozer := tmp_path / "tools/bin/buildozer").parent.mkdir(parents=True)
-    buildozer.write_text(
-        "#!/bin/sh\ntest -e ../work/compiled || echo compiling\n"
-        'mkdir ../apk && touch ../work/compiled "../apk/app-1.0-$2.apk"\n'
-    )
-    buildozer.chmod(0o755)
+    (python := tmp_path / "tools/bin/python").parent.mkdir(parents=True)
+    python.touch(0o755)
     monkeypatch.setattr(apk, "ANDROID", project)
     monkeypatch.setattr(apk, "BUILD", tmp_path / "build")
     monkeypatch.setattr(apk, "toolchain", lambda: tmp_path / "tools")
     monkeypatch.setattr(apk, "compact_models", list)
+    return lambda *lines: python.write_text("\n".join(["#!/bin/sh", *lines, ""]))
+
+
+@on_linux
+def test_compiled_work_is_kept_until_a_recipe_changes(buildozer, capfd):
+    buildozer(
+        "test -e ../work/compiled || echo compiling",
+        'mkdir ../apk && touch ../work/compiled "../apk/app-1.0-$3.apk"',
+    )
     for changed, said in [
         ("hook.py", "compiling\n"),
         ("hook.py", ""),
         ("recipes/ggml.py", "compiling\n"),
     ]:
-        with (project / changed).open("a") as file:
+        with (apk.ANDROID / changed).open("a") as file:
             file.write("\n")
-        assert apk.build("debug") == tmp_path / "build/apk/vestige-1.0-debug.apk"
+        assert apk.build("debug") == apk.BUILD / "apk/vestige-1.0-debug.apk"
         assert capfd.readouterr().out == said
+
+
+@on_linux
+def test_a_failed_build_leaves_a_log_with_no_password_and_no_pip_for_the_next(
+    buildozer, monkeypatch
+):
+    monkeypatch.setenv("P4A_RELEASE_KEYSTORE_PASSWD", "pass wörd")
+    monkeypatch.setenv("P4A_RELEASE_KEYALIAS_PASSWD", "pass wörd 2")
+    work = "../work/android/platform/build-arm64-v8a/build"
+    buildozer(
+        f"mkdir -p {work} && cd {work} && ls && mkdir -p venv compiled",
+        'echo "$P4A_RELEASE_KEYSTORE_PASSWD, $P4A_RELEASE_KEYALIAS_PASSWD" >&2; exit 1',
+    )
+    for logged in ("***, ***\n", "compiled\n***, ***\n"):
+        with pytest.raises(SetupFailed, match=r"build\.log"):
+            apk.build("release")
+        assert (apk.BUILD / "build.log").read_text() == logged
+
+
+@pytest.mark.parametrize(
+    ("event", "password", "status"),
+    [("workflow_dispatch", "", 0), ("workflow_dispatch", "half a key", 1), ("release", "", 1)],
+)
+@on_linux
+def test_only_a_manual_run_of_the_workflow_goes_on_without_a_key(tmp_path, event, password, status):
+    steps = yaml.safe_load((ROOT / ".github/workflows/apk.yml").read_text())["jobs"]["build"]
+    [script] = (step["run"] for step in steps["steps"] if "signing key" in step.get("name", ""))
+    variables = {"GITHUB_EVENT_NAME": event, "KEYSTORE": "", "PASSWORD": password}
+    variables |= {"GITHUB_ENV": tmp_path / "variables", "PATH": os.environ["PATH"]}
+    assert subprocess.call(["bash", "-ec", script], env=variables, cwd=tmp_path) == status
+    assert not (tmp_path / "variables").exists()  # with no keystore named, the build is a debug one

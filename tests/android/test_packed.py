@@ -1,6 +1,5 @@
 """The files that the spec packs, run with nothing but the packages that it pins."""
 
-import ast
 import json
 import os
 import shutil
@@ -14,45 +13,43 @@ import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
+from tests.android.test_imports import outside_imports
+from tests.android.test_recipes import locked
 from tests.ui.driver import virtual_display
 from tools import apk
+from tools.environment import RUNTIME_LOCK
 from vestige.demo import CLIP
 from vestige.device.audio_files import decode
 
-# These can't come from pip here, or not for Python 3.14, so the project's own copies stand in.
-BORROWED = {"kivy": "kivy", "llama-cpp-python": "llama_cpp"}
+# It would have to be compiled, and suits any Python, so the project's own copy stands in.
+BORROWED = "llama-cpp-python", "llama_cpp"
 ANDROID_ONLY = {"python3", "hostpython3", "sqlite3", "pyjnius"}
-# What a packed module may import that the phone lacks, since only a computer gets that far.
-DESKTOP_ONLY = {
-    "vestige.device.audio_files": {"av"},
-    "vestige.device.sound_card": {"av", "sounddevice"},
-    "vestige.exchange.memo_tags": {"av"},
-    "vestige.models.files.converters": {"vestige.models.conversion"},
-    "vestige.models.files.cache": {"vestige.models.conversion", "vestige.models.files.download"},
-}
 
 
 def site_packages(environment):
     return next(environment.glob("lib/python3*/site-packages"))
 
 
-def environment_for(python, pins):
-    wanted = [f"{name}=={pins[name]}" for name in sorted(pins.keys() - ANDROID_ONLY - {*BORROWED})]
+@pytest.fixture(scope="module")
+def phone(forge, pins):
+    """An environment with the phone's Python and packages, but a Kivy that has a wheel for it."""
+    pins = pins | {"kivy": locked(RUNTIME_LOCK)["kivy"]}
+    wanted = [
+        f"{name}=={pins[name]}" for name in sorted(pins.keys() - ANDROID_ONLY - {BORROWED[0]})
+    ]
 
     def make(folder):
-        subprocess.check_call([python, "-m", "venv", folder])
+        subprocess.check_call([forge / "python", "-m", "venv", folder])
         install = ["install", "--quiet", "--no-deps", "--only-binary=:all:", *wanted]
         subprocess.check_call([folder / "bin/pip", *install])
         shutil.rmtree(site_packages(folder) / "pywhispercpp")  # as its recipe leaves it out
-        for module in filter(find_spec, BORROWED.values()):
-            (site_packages(folder) / module).symlink_to(Path(find_spec(module).origin).parent)
+        for module in ("_bz2", "_lzma"):  # which the phone's Python lacks
+            (site_packages(folder) / f"{module}.pth").write_text(
+                f"import sys; sys.modules[{module!r}] = None"
+            )
+        (site_packages(folder) / BORROWED[1]).symlink_to(Path(find_spec(BORROWED[1]).origin).parent)
 
-    return apk.kept("phone", f"{python} {sys.prefix} {wanted}", make)
-
-
-@pytest.fixture(scope="module")
-def phone(forge, pins):
-    return environment_for(forge / "python", pins)
+    return apk.kept("phone", f"{forge} {sys.prefix} {wanted}", make)
 
 
 @pytest.fixture
@@ -71,6 +68,13 @@ def run_packed(packed, gradle, tmp_path):
     return run_packed
 
 
+@pytest.fixture
+def speech(tmp_path):
+    """The demo's clip as raw sound, since the phone's packages have no decoder."""
+    (tmp_path / "speech").write_bytes(b"".join(decode(CLIP)))
+    return tmp_path / "speech"
+
+
 def test_whatever_has_no_recipe_is_pure_python_and_has_all_that_it_needs(phone, create, pins):
     installed = distributions(path=[str(site_packages(phone))])
     installed = {canonicalize_name(package.name): package for package in installed}
@@ -83,52 +87,27 @@ def test_whatever_has_no_recipe_is_pure_python_and_has_all_that_it_needs(phone, 
                 assert pins[canonicalize_name(need.name)] in need.specifier, package.name
 
 
-def imports(file):
-    """Those inside functions too, but not those that only a type checker follows."""
-    nodes = [ast.parse(file.read_bytes())]
-    for node in nodes:
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            yield node.module
-        elif isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING":
-            nodes += node.orelse
-        else:
-            nodes += ast.iter_child_nodes(node)
-
-
-def test_the_phone_has_every_module_that_a_packed_file_imports(phone, packed):
-    there = {path.name.partition(".")[0] for path in site_packages(phone).iterdir()}
-    there |= {*sys.stdlib_module_names, *BORROWED.values(), "android", "jnius"}
-    there -= {"pywhispercpp", "pip", "bz2", "lzma"}  # the last two have recipes that aren't used
-    modules = {
-        ".".join(file.relative_to(packed).with_suffix("").parts).removesuffix(".__init__"): file
-        for file in packed.rglob("*.py")
-    }
-    lacking = {
-        (module, name)
-        for module, file in modules.items()
-        for name in imports(file)
-        if name not in modules and name.partition(".")[0] not in there
-        if not name.startswith(tuple(DESKTOP_ONLY.get(module, ())))
-    }
-    assert not lacking
-
-
 def test_on_the_phones_python_the_engine_hears_reads_and_finds_with_the_bundled_models(
-    run_packed, phone, tmp_path
+    run_packed, phone, speech
 ):
-    (speech := tmp_path / "speech").write_bytes(b"".join(decode(CLIP)))
     did = run_packed(phone, "engine", speech)
     assert "outline" in did["heard"]
     assert did["failed"] == 0
     assert did["found"] and did["patterns"] and did["roast"]
 
 
+def test_every_package_that_the_phone_imports_loads_with_only_its_packages(run_packed, phone, spec):
+    needed = {name for _, name in outside_imports(spec) if not name.startswith(("jnius", "kivy"))}
+    assert run_packed(phone, "load", *sorted(needed)) == len(needed)
+
+
+def test_the_self_check_finds_nothing_broken_on_the_phones_python(run_packed, phone, speech):
+    results = run_packed(phone, "self_check", speech)
+    assert len(results) > 5
+    assert [result for result in results if result["health"] != "fine"] == []
+
+
 @pytest.mark.extra(group="window")
-def test_the_app_opens_from_the_packed_files(run_packed, pins):
-    if not find_spec("kivy"):
-        pytest.skip("it needs Kivy")
+def test_the_app_opens_from_the_packed_files(run_packed, phone):
     with virtual_display() as display:
-        words = run_packed(environment_for(sys.executable, pins), "app", DISPLAY=display)
-    assert "Continue" in words
+        assert "Continue" in run_packed(phone, "app", DISPLAY=display)

@@ -46,12 +46,25 @@ def test_pip_is_left_only_pinned_packages(create, pins):
     assert {name.replace("_", "-") for name in create["pip"]} <= pins.keys()
 
 
-def test_the_phone_has_the_desktops_versions_unless_a_stock_recipe_builds_another(pins):
+def test_the_phone_has_the_desktops_versions_unless_a_recipe_needs_another(pins):
     desktop = locked(RUNTIME_LOCK)
     assert {name for name in pins if desktop.get(name, pins[name]) != pins[name]} <= {
+        "kivy",
         "msgspec",
         "numpy",
     }
+
+
+@pytest.mark.parametrize("name", ["markupsafe", "numpy"])
+def test_a_published_wheel_is_unpacked_with_libraries_for_arm64(create, name):
+    libraries = [*Path(create["recipes"][name]["installed"], name).rglob("*.so")]
+    assert {library.read_bytes()[18:20] for library in libraries} == {b"\xb7\0"}  # ELF's AArch64
+
+
+def test_the_pinned_build_tools_are_installed_whatever_google_lists(rehearse):
+    did = rehearse("sdk")
+    assert [name for name in did["asked"] if "build-tools" in name] == ["build-tools;35.0.0"]
+    assert Path(did["build"]).match("work/android/platform/build-*")  # where apk.py looks
 
 
 def test_the_toolchain_is_locked_as_asked():

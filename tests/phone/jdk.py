@@ -10,7 +10,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
 _IMPORTED = """android.app android.content android.content.pm android.database android.media
-    android.net android.os android.view doubles org.kivy.android
+    android.net android.os android.text android.view android.view.inputmethod
+    doubles org.kivy.android org.libsdl.app
     java.io java.net java.nio java.util java.util.concurrent"""
 _IMPORTS = "import static java.nio.charset.StandardCharsets.UTF_8;" + "".join(
     f"import {package}.*;" for package in _IMPORTED.split()

@@ -1,5 +1,4 @@
 import os
-from importlib.util import find_spec
 
 import pytest
 
@@ -11,8 +10,6 @@ ARRANGEMENTS = {"child": [], "service": ["--split"]}
 
 @pytest.fixture(scope="session")
 def display():
-    if not find_spec("kivy"):
-        pytest.skip("it needs Kivy")
     with virtual_display() as name:
         yield name
 

@@ -7,6 +7,7 @@ shortcut     the launcher's shortcut has been used. The app takes the file away
 keyboard     how many pixels of the window the soft keyboard covers
 picked       what the system's picker gives. Absent, the user backs out
 opened       written by the app: the page of Android's that it opened last
+resets       written by the app: a word for each reset of the keyboard
 shared       written by the app: the file that it gave to the share sheet
 """
 
@@ -14,6 +15,7 @@ import os
 from pathlib import Path
 
 from vestige.device.handset import Permission
+from vestige.remote.parent import DetachedService
 
 
 def staged_handset():
@@ -23,7 +25,7 @@ def staged_handset():
 
 class StagedHandset:
     def __init__(self, stage):
-        self._stage = stage
+        self._stage, self._check = stage, None
 
     def _cue(self, name):
         return (self._stage / name).read_text() if (self._stage / name).exists() else None
@@ -52,6 +54,14 @@ class StagedHandset:
 
     def under_keyboard(self):
         return int(self._cue("keyboard") or 0)
+
+    def reset_keyboard(self, multiline):
+        with (self._stage / "resets").open("a") as resets:
+            resets.write("page " if multiline else "line ")
+
+    def start_self_check(self, address):
+        self._check = self._check or DetachedService(address, "vestige.self_check")
+        self._check.start()
 
     async def pick_to_read(self, folder):
         self._open("folders" if folder else "files")

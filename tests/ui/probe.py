@@ -142,7 +142,8 @@ async def probed(*arguments, launch=launch.launch):
 
 
 def command(module, *arguments, command=parent.python_command):
-    return command(os.environ.get("PROBE_ENGINE") or module, *arguments)
+    engine = module == "vestige.remote.simulator" and os.environ.get("PROBE_ENGINE")
+    return command(engine or module, *arguments)
 
 
 if __name__ == "__main__":

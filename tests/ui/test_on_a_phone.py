@@ -107,6 +107,32 @@ def test_an_export_goes_to_the_share_sheet(stage):
     app.until(lambda: stage.told("shared") == str(export), "shared the export")
 
 
+def test_the_keyboard_is_reset_by_whatever_moves_the_cursor_except_typing(stage):
+    def resets():
+        app.probe("turn")
+        app.probe("turn")
+        return stage.told("resets").split()
+
+    stage.cue("phone")
+    app = stage.open()
+    app.tap("Type")
+    app.type(words := "Enough words to wrap onto a second line, and then to go on to teh")
+    app.press("BackSpace", "BackSpace", "h", "e")
+    app.sees(words.replace("teh", "the"))
+    assert resets() == ["page"]
+    for count, key in enumerate(["Left", "Return", "ctrl+a"], 2):
+        app.press(key)
+        assert len(resets()) == count
+    app.type("over it")
+    app.sees("over it")
+    assert len(resets()) == 4
+    app.xdotool("mousemove", 30, 95, "click", 1)
+    assert len(resets()) > 4
+    app.press("Escape", "2")
+    app.tap("Search")
+    app.until(lambda: resets()[-1] == "line", "gave a one-line field its Done key")
+
+
 @pytest.mark.arrangements("service")
 def test_reading_resumes_after_a_kill_and_goes_on_without_the_app(stage):
     stage.cue("hold-literal")

@@ -1,6 +1,9 @@
 """The app when its store can't be written, or is damaged."""
 
 import resource
+from pathlib import Path
+
+import pytest
 
 from tests.faults.diary import root_page, zero_pages
 from vestige.api.upkeep import SetSetting
@@ -31,3 +34,17 @@ def test_damage_that_is_met_in_use_stops_the_app_and_one_tap_recovers(stage):
     app.sees("with 2 entries", "No entry is missing")
     app.tap("Continue", "History")
     app.sees("tea", "toast")
+
+
+@pytest.mark.arrangements("child")
+def test_the_self_check_runs_when_the_engine_cannot_and_its_report_is_shared(stage):
+    stage.host.home.write_text("a file, where the data folder should be")
+    stage.cue("phone")
+    app = stage.open(welcomed=False)
+    app.tap("Run a self-check")
+    app.sees("saved a sample entry", "No check failed", "aren't downloaded yet")
+    app.tap("Share the report")
+    shared = app.until(lambda: stage.told("shared"), "shared the report")
+    assert "✓ whisper.cpp" in Path(shared).read_text()
+    app.press("Escape")
+    app.sees("Try again")

@@ -61,4 +61,15 @@ def test_with_no_display_the_app_says_so_in_one_line(words, tmp_path):
     command = [sys.executable, "-m", "vestige", *words]
     done = subprocess.run(command, env=environment, capture_output=True, text=True)
     assert done.returncode == 1
-    assert done.stderr.splitlines() in ([say("app.no_display")], [say("app.no_kivy")])
+    assert done.stderr.splitlines() == [say("app.no_display")]
+
+
+def test_a_window_that_cannot_open_has_kivys_reason_as_its_cause(tmp_path):
+    code = """import vestige.device.crashes as crashes, vestige.ui.launch as launch
+crashes.redact_crashes()
+with launch._loading_kivy():
+    launch._open_window(1)"""
+    variables = os.environ | {"SDL_VIDEODRIVER": "none-such", "HOME": str(tmp_path)}
+    done = subprocess.run([sys.executable, "-c", code], env=variables, capture_output=True)
+    assert b"DeviceTrouble" in done.stderr
+    assert b"none-such" in done.stderr

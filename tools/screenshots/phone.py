@@ -28,3 +28,7 @@ def on_a_phone(stage: Stage) -> Scene:
     app.tap(*"2468", "OK")
     stage.cue("picked", str(stage.files))
     yield from app.steps(("export-share", ["Settings", "Your data", "Export to a"], "Share it"))
+    yield from app.steps(
+        ("self-check-running", ["Done", "Back", "Self-check"], "Store"),
+        ("self-check", [], "Share the report"),
+    )

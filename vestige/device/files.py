@@ -17,6 +17,10 @@ class Files:
             raise OSError(errno.EINVAL, os.strerror(errno.EINVAL), name)
         return path.open("rb")
 
+    def names_in(self, folder: Path) -> list[str]:
+        """Return a name for each thing in a folder. Blocks, and raises OSError."""
+        return [str(path) for path in folder.iterdir()]
+
     def local_path(self, name: str) -> AbstractAsyncContextManager[Path]:
         """Give a local path to the named file or folder, valid until the context ends."""
         return nullcontext(Path(name))

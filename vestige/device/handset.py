@@ -34,6 +34,12 @@ class Handset(Protocol):
     def under_keyboard(self) -> int:
         """Return how many pixels of the window lie under the soft keyboard."""
 
+    def reset_keyboard(self, multiline: bool) -> None:
+        """Make the soft keyboard forget what it has typed, so that it won't try to correct it."""
+
+    def start_self_check(self, address: Path) -> None:
+        """Start the self-check's service, which reports on a socket at this path."""
+
     async def pick_to_read(self, folder: bool) -> str | None:
         """Show the file picker, and return a name for `Host.files`, or None if cancelled."""
 

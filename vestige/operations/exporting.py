@@ -11,6 +11,7 @@ from vestige.api.events import Stage
 from vestige.api.exchange import ExchangeStep, Exchanging, KeptExportChanged
 from vestige.core.errors import Refused, StoreTrouble
 from vestige.core.exports import ExportReport, ExportSnapshot, KeptExport
+from vestige.device.host import Host
 from vestige.runtime.context import EngineContext
 from vestige.store.files import translating_errors
 from vestige.store.transfer import exports
@@ -70,7 +71,7 @@ async def auto_export_status(context: EngineContext) -> KeptExport | None:
     if keeping is None:
         return None
     return await trio.to_thread.run_sync(
-        _export_status, keeping, context.host.home, abandon_on_cancel=True
+        _export_status, keeping, context.host, abandon_on_cancel=True
     )
 
 
@@ -121,7 +122,7 @@ async def export(
     return ExportReport(str(path), total, snapshot.recordings)
 
 
-def _export_status(keeping: AutoExportState, home: Path) -> KeptExport:
+def _export_status(keeping: AutoExportState, host: Host) -> KeptExport:
     """Compare the automatic export's record with the files on disk, and return its state.
 
     A file that isn't the one last written is stale too: its disk may have been swapped.
@@ -129,13 +130,15 @@ def _export_status(keeping: AutoExportState, home: Path) -> KeptExport:
     folder, others = Path(keeping.folder), list[str]()
     path, trouble = keeping.path, keeping.trouble
     try:
-        kin = (each for each in folder.iterdir() if each.match(KEPT_NAME.format("*")))
-        others = sorted(str(each) for each in kin if each != path)
+        kin = (
+            name for name in host.files.names_in(folder) if Path(name).match(KEPT_NAME.format("*"))
+        )
+        others = sorted(name for name in kin if Path(name).name != path.name)
     except OSError:
         trouble = say("exports.no_folder", path=folder)
     stamp = _stamp(path)
     stale = keeping.changes > keeping.exported or stamp is None or stamp != keeping.stamp
-    stale |= keeping.home != _folder_identity(home)
+    stale |= keeping.home != _folder_identity(host.home)
     holds_deleted = keeping.deleted > keeping.exported
     return KeptExport(
         str(path), keeping.renewed, stale, holds_deleted, trouble if stale else None, tuple(others)

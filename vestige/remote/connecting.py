@@ -1,8 +1,9 @@
-"""Finding the engine's service, and having it started if it isn't there."""
+"""A service's socket: listening on it, finding it, and having the service started."""
 
 import os
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
+import socket
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
 from pathlib import Path
 
 import trio
@@ -47,3 +48,22 @@ async def _connect_with_retries(address: Path, start: Callable[[], None]) -> tri
             start()
         await trio.sleep(RETRY_SECONDS)
     raise TimeoutError
+
+
+@contextmanager
+def listening(address: Path) -> Iterator[trio.SocketListener]:
+    """Listen on a Unix socket that only this user can open.
+
+    A file, since an abstract socket or a port would be open to every app on the phone.
+    """
+    address.parent.mkdir(parents=True, exist_ok=True)
+    address.unlink(missing_ok=True)
+    with socket.socket(socket.AF_UNIX) as bound:
+        bound.bind(str(address))
+        address.chmod(0o600)  # nobody can connect before `listen`
+        bound.listen()
+        try:
+            with trio.socket.from_stdlib_socket(bound) as listening:
+                yield trio.SocketListener(listening)
+        finally:
+            address.unlink(missing_ok=True)

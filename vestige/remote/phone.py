@@ -7,8 +7,9 @@ from functools import partial
 import trio
 
 from vestige.device.android.host import this_phone
+from vestige.device.android.java import home, service
 from vestige.device.android.presence import Presence, in_foreground
-from vestige.device.crashes import redact_crashes
+from vestige.device.crashes import crash_record, redact_crashes
 from vestige.device.host import Host
 from vestige.device.processor import check_processor
 from vestige.engine import Engine, open_engine
@@ -20,7 +21,7 @@ from vestige.wording import amount, say
 
 def main() -> None:
     """Run the engine as Android's foreground service until it has nothing left to do."""
-    redact_crashes()
+    redact_crashes(crash_record(home(service()), "engine"))
     with in_foreground() as presence:
         host = this_phone()
         trio.run(run_service, _opening(host), address_of(host.home), partial(_show, presence))

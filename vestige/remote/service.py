@@ -1,8 +1,7 @@
 """The life of the engine as a service: it listens on a private socket, and outlives the app."""
 
-import socket
-from collections.abc import Callable, Iterator
-from contextlib import AbstractAsyncContextManager, contextmanager
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager
 from functools import partial
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from vestige.api.captures import EndTake
 from vestige.core.errors import VestigeError, unwrapping_groups
 from vestige.engine import Engine
 from vestige.remote import frames
+from vestige.remote.connecting import listening
 from vestige.remote.lifetime import LINGER_SECONDS, PendingWork, ServiceLifetime
 from vestige.remote.server import reset_watchdog, serve
 
@@ -22,7 +22,7 @@ async def run_service(
     show: Callable[[PendingWork], None] = lambda _: None,
 ) -> None:
     """Serve whichever app connects, until there is no work left and no app is in use."""
-    with _listening(address) as listener:
+    with listening(address) as listener:
         try:
             with unwrapping_groups():
                 async with opening as engine, trio.open_nursery() as nursery:
@@ -45,22 +45,3 @@ async def _serve_app(lifetime: ServiceLifetime, stream: trio.abc.Stream) -> None
     with lifetime.visit():
         await serve(lifetime, stream, lifetime.linger)
         await lifetime.ask(EndTake())  # nobody is left to stop the microphone
-
-
-@contextmanager
-def _listening(address: Path) -> Iterator[trio.SocketListener]:
-    """Listen on a Unix socket that only this user can open.
-
-    A file, since an abstract socket or a port would be open to every app on the phone.
-    """
-    address.parent.mkdir(parents=True, exist_ok=True)
-    address.unlink(missing_ok=True)
-    with socket.socket(socket.AF_UNIX) as bound:
-        bound.bind(str(address))
-        address.chmod(0o600)  # nobody can connect before `listen`
-        bound.listen()
-        try:
-            with trio.socket.from_stdlib_socket(bound) as listening:
-                yield trio.SocketListener(listening)
-        finally:
-            address.unlink(missing_ok=True)

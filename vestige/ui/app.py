@@ -82,6 +82,11 @@ class Vestige(App):
         """Refresh the screen when Android brings the app back."""
         self._app_lock.resume()
 
+    def reset_keyboard(self, multiline: bool) -> None:
+        """Make a phone's keyboard forget what it has typed. Text fields call this."""
+        if self._handset:
+            self._handset.reset_keyboard(multiline)
+
     def open_settings(self, *_: object) -> bool:
         """Suppress Kivy's own settings panel, which F1 and Android's menu key would open."""
         return False

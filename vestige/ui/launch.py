@@ -3,8 +3,10 @@
 import logging
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
-from importlib.util import find_spec
+from io import StringIO
 
 import trio
 
@@ -27,18 +29,34 @@ ENGINE_HEAD_START = 0.02
 
 async def launch(connect: Connect, zoom: float = 1, handset: Handset | None = None) -> None:
     """Show the app until its window is closed. A desktop's is shaped like a phone."""
-    if not find_spec("kivy"):
-        raise DeviceTrouble("app.no_kivy")
     if sys.platform == "linux":
         if not {"DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER"} & set(os.environ):
             raise DeviceTrouble("app.no_display")
         os.environ.setdefault("SDL_VIDEODRIVER", "x11,wayland")  # never an unseen window
     async with open_remote(connect) as engine:
         await trio.sleep(ENGINE_HEAD_START)  # its process starts up while this one loads Kivy
-        _open_window(zoom)
-        from vestige.ui.app import Vestige
+        with _loading_kivy():
+            _open_window(zoom)
+            from vestige.ui.app import Vestige
 
         await Vestige(engine, handset).live()
+
+
+@contextmanager
+def _loading_kivy() -> Iterator[None]:
+    """Make Kivy's log the cause of a failure in the block, and afterwards turn that log off.
+
+    Only the log says why a provider didn't load. Later on, it can quote the text being drawn.
+    """
+    logger, handler = logging.getLogger("kivy"), logging.StreamHandler(said := StringIO())
+    handler.setLevel(logging.WARNING)
+    logger.addHandler(handler)
+    try:
+        yield
+    except (DeviceTrouble, SystemExit):  # Kivy exits if it has no provider for text or images
+        raise DeviceTrouble("app.no_window") from ImportError(said.getvalue().strip())
+    finally:
+        logger.disabled = True
 
 
 def _open_window(zoom: float) -> None:
@@ -46,7 +64,6 @@ def _open_window(zoom: float) -> None:
     os.environ.update(_ENVIRONMENT)
     if zoom != 1:
         os.environ["KIVY_METRICS_DENSITY"] = str(zoom)
-    logging.getLogger("kivy").disabled = True  # its warnings can quote the text being drawn
     from kivy.config import Config
 
     Config.set("graphics", "multisamples", 0)

@@ -1,10 +1,16 @@
-"""llama-cpp-python imports it, through Jinja. With no recipe, pip would bring the host's build."""
+"""MarkupSafe's own wheel for Android. llama-cpp-python imports it, through Jinja."""
 
-from pythonforandroid.recipe import PyProjectRecipe
+from pathlib import Path
+
+from pythonforandroid.util import load_source
+
+wheels = load_source("wheels", Path(__file__).parents[1] / "wheels.py")
 
 
-class MarkupSafeRecipe(PyProjectRecipe):
-    url = "https://github.com/pallets/markupsafe/archive/refs/tags/{version}.tar.gz"
+class MarkupSafeRecipe(wheels.WheelRecipe):
+    version = "3.0.4"
+    url = "markupsafe-{version}-cp314-cp314-android_24_arm64_v8a.whl"
+    sha256sum = "4ed644d75aa94a2baf7ec3a96eaa160ea58c742eb9d27c6506053c5c40fc84ed"
 
 
 recipe = MarkupSafeRecipe()

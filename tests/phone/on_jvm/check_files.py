@@ -13,8 +13,12 @@ import pytest
 from tests.engine.conftest import User
 from tests.exchange.files import diary, folder, saved, speech, take, texts
 from tests.scripted import ScriptedProfile
+from vestige.api.captures import AddText
+from vestige.api.erasure import Erase
+from vestige.api.exchange import Export, GetKeptExport, KeepExport
 from vestige.api.waiting import CatchUp
 from vestige.core.errors import Refused
+from vestige.device.android.documents import STORAGE
 from vestige.device.android.host import this_phone
 from vestige.device.audio_files import decode
 from vestige.engine import open_engine
@@ -74,6 +78,23 @@ async def test_a_refusal_names_the_document_and_not_its_copy(user, pick, tmp_pat
     with pytest.raises(Refused, match="hasn't room"):
         await take(user, await pick("cut.zip"))
     assert left_behind(tmp_path) == []
+
+
+async def test_the_kept_export_of_an_earlier_install_is_offered(user, phone, handset, tmp_path):
+    (kept := tmp_path / "storage/Documents/kept").mkdir(parents=True)
+    await user.ask(AddText("from before"))
+    # It is where the picker's grant leads, and can't be seen by path.
+    (granted := tmp_path / "documents/primary:Documents/kept").mkdir(parents=True)
+    await user.ask(Export(str(granted / "vestige-kept-0ld.zip")))
+    await user.ask(Erase())
+    phone.storage = str(tmp_path / "storage")
+    phone.picked = f"content://{STORAGE}/tree/{quote('primary:Documents/kept', safe='')}"
+    assert await handset.pick_to_write() == str(kept)
+    shutil.copy((await user.ask(KeepExport(str(kept)))).path, granted)
+    [other] = (await user.ask(GetKeptExport())).others
+    assert Path(other).name == "vestige-kept-0ld.zip"
+    await take(user, other)
+    assert await texts(user) == ["from before"]
 
 
 async def test_a_model_is_read_in_place_and_a_killed_imports_copy_goes(pick, tmp_path):

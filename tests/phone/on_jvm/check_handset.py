@@ -4,20 +4,56 @@ import pytest
 from jnius import autoclass, cast
 
 from vestige.core.errors import Refused
-from vestige.device.android.handset import STORAGE
+from vestige.device.android.documents import STORAGE
 from vestige.device.handset import Permission
 
 
 @pytest.mark.parametrize(
-    ("answer", "asks_again", "outcome"),
-    [("yes", False, "GRANTED"), ("no", True, "REFUSED"), ("no", False, "BARRED")],
+    ("answers", "outcomes"),
+    [
+        ("yes", "GRANTED"),
+        ("back back no back no back", "REFUSED REFUSED REFUSED REFUSED BARRED BARRED"),
+        ("no yes back", "REFUSED GRANTED REFUSED"),  # it was allowed for that once
+    ],
 )
-async def test_the_microphone_is_asked_for(phone, handset, answer, asks_again, outcome):
+async def test_the_microphone_is_barred_only_by_two_refusals(phone, handset, answers, outcomes):
     assert await handset.ask_for_microphone() is Permission.GRANTED
     assert list(phone.told) == []
-    phone.mayRecord, phone.answer, phone.asksAgain = False, answer, asks_again
-    assert await handset.ask_for_microphone() is Permission[outcome]
+    for answer, outcome in zip(answers.split(), outcomes.split(), strict=True):
+        phone.mayRecord, phone.answer = False, answer
+        assert await handset.ask_for_microphone() is Permission[outcome]
     assert "RECORD_AUDIO android.permission.POST_NOTIFICATIONS" in phone.told[0]
+
+
+def test_the_engine_is_bound_while_the_app_shows_and_again_after_it_has_ended(phone, handset):
+    handset._activity.onStart()
+    phone.binding.onBindingDied(None)
+    assert list(phone.told) == ["bind org.vestige.app.ServiceEngine 64"] * 2  # important, no more
+    handset._activity.onStop()
+    assert phone.binding is None
+
+
+def test_a_correction_after_a_backspace_or_a_reset_takes_no_other_words(handset):
+    sdl, keyboard = autoclass("org.libsdl.app.SDLActivity"), autoclass("doubles.Keyboard")
+    handset._activity.finishLoad()
+    handset.reset_keyboard(multiline=True)
+    sdl.type("I saw teh🍵")
+    sdl.pressBackspace()
+    sdl.correct("the")
+    assert keyboard.text == "I saw the"
+    keyboard.text = "Earlier, "  # the cursor has moved
+    handset.reset_keyboard(multiline=True)
+    sdl.pressBackspace()
+    sdl.correct(" too")
+    assert keyboard.text == "Earlier, too"
+
+
+@pytest.mark.parametrize(("multiline", "kind"), [(True, 1 | 1 << 17), (False, 1)])
+def test_the_keyboard_is_asked_not_to_learn_and_a_page_has_return(handset, multiline, kind):
+    handset._activity.finishLoad()
+    handset.reset_keyboard(multiline)
+    about = autoclass("doubles.Keyboard").about
+    assert (about.imeOptions, about.inputType) == (1 << 24, kind)
 
 
 def test_the_way_past_a_refusal_is_the_apps_own_settings(phone, handset):
@@ -45,6 +81,7 @@ def test_the_shortcut_asks_once_and_not_after_the_app_was_left(phone, handset):
     assert phone.started.getAction() == "org.vestige.MainActivity"
     assert [handset.asked_to_record(), handset.asked_to_record()] == [True, False]
     phone.launch("org.vestige.RecordActivity", "main")
+    handset._activity.onStart()
     handset._activity.onStop()
     assert not handset.asked_to_record()
 

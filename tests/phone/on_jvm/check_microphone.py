@@ -42,6 +42,6 @@ async def test_a_microphone_that_cannot_hear_says_why(phone, autojump_clock, sta
             pass
 
 
-async def test_the_cap_is_a_buzz(phone):
+async def test_the_cap_is_a_buzz_that_counts_as_an_alarm(phone):
     await PhoneMicrophone().signal()
-    assert list(phone.told) == ["buzz"]
+    assert list(phone.told) == ["buzz 17"]

@@ -1,5 +1,6 @@
 import datetime as dt
 import signal
+import sys
 import threading
 from functools import partial
 
@@ -66,20 +67,28 @@ async def test_a_take_that_a_call_cuts_short_is_read_after_the_app_has_gone(
     assert (made.text, made.status) == ("crashed, a private marker", "done")
 
 
-def test_work_goes_on_when_android_refuses_the_foreground_and_it_is_asked_again(phone):
+def test_work_goes_on_when_android_refuses_the_foreground_and_it_is_asked_again(phone, caplog):
     phone.inSight = False
     with in_foreground() as presence:
         assert (phone.foreground, phone.notification, bool(phone.wakeLock)) == (0, None, True)
+        presence.show("again", awake=True)
+        assert ["not allowed" in line for line in caplog.messages] == [True]
         phone.inSight, phone.mayRecord = True, False
         presence.show("one", awake=True)
         presence.show("two", recording=True)
         assert (phone.foreground, phone.notification, phone.wakeLock) == (SPECIAL_USE, "two", None)
 
 
-def test_a_service_that_fails_is_stopped_and_not_left_to_restart_for_ever(phone):
+def test_a_service_that_fails_is_stopped_and_not_left_to_restart_for_ever(phone, monkeypatch):
+    monkeypatch.setattr(sys, "excepthook", lambda kind, *_: phone.told.add(kind.__name__))
     with pytest.raises(MemoryError), in_foreground():
         raise MemoryError
-    assert list(phone.told)[-1] == "stop the service"
+    assert list(phone.told)[-2:] == ["MemoryError", "stop the service"]
+
+
+def test_clearing_recents_stops_no_service(phone):
+    autoclass("org.vestige.LastingService")().onTaskRemoved(None)
+    assert list(phone.told) == []
 
 
 def test_the_zone_follows_a_flight():

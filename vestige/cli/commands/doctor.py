@@ -1,9 +1,10 @@
 """The command for the check-up, backups and recovery."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import click
 from msgspec import to_builtins
+from msgspec.structs import asdict
 from rich.console import Group, RenderableType
 
 from vestige.api.counters import GetCounters
@@ -17,17 +18,29 @@ from vestige.core.recovery import Recovery
 from vestige.device.host import Host
 from vestige.engine import Duty, open_engine
 from vestige.handlers import doctor as first_aid
+from vestige.self_check.report import MARKS, CheckResult, as_text, gather, on_this_computer
 from vestige.wording import say
-
-MARKS = {Health.FINE: "✓", Health.NOTE: "–", Health.BROKEN: "✗"}
 
 
 @click.command()
 @click.option("--recover", is_flag=True, help="Set a damaged store aside, and rebuild it.")
 @click.option("--back-up", is_flag=True, help="Back the store up now.")
+@click.option(
+    "--self-check",
+    is_flag=True,
+    help="Time each library, the models and the microphone on samples, for a report to share.",
+)
 @session_command
-async def doctor(session: Session, recover: bool, back_up: bool) -> None:
+async def doctor(session: Session, recover: bool, back_up: bool, self_check: bool) -> None:
     """Check the store, its backups, the models and the microphone."""
+    if self_check:
+        if recover or back_up:
+            raise click.UsageError(say("self_check.alone"))
+        results = await gather(on_this_computer)
+        checks = [asdict(result) for result in results]
+        session.print_result(lambda: {"checks": checks}, lambda: text(as_text(results)))
+        _refuse_if_broken(results)
+        return
     recovery = await first_aid.recover(session.host) if recover else None
     if recover and not recovery:
         print_hint(say("doctor.nothing_to_recover"))
@@ -42,6 +55,11 @@ async def doctor(session: Session, recover: bool, back_up: bool) -> None:
         lambda: {"findings": findings, "counters": stages, "recovered": recovered},
         lambda: Group(*_view(recovery, findings, stages)),
     )
+    _refuse_if_broken(findings)
+
+
+def _refuse_if_broken(findings: Sequence[Finding | CheckResult]) -> None:
+    """Raise the first broken finding as the command's error."""
     for finding in findings:
         if finding.health is Health.BROKEN:
             raise Refused("errors.relayed", line=f"{finding.part}: {finding.detail}")

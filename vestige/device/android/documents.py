@@ -7,8 +7,8 @@ import errno
 import os
 import shutil
 from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, closing, contextmanager
-from pathlib import Path
+from contextlib import asynccontextmanager, closing, contextmanager, suppress
+from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, BinaryIO
 
@@ -24,15 +24,19 @@ from vestige.wording import say
 if TYPE_CHECKING:
     from android.content import Context
     from android.net import Uri
+    from android.os import Environment
     from android.provider import DocumentsContract
 
     Columns = DocumentsContract.Document
 else:
     Uri = autoclass("android.net.Uri")
+    Environment = autoclass("android.os.Environment")
     DocumentsContract = autoclass("android.provider.DocumentsContract")
     Columns = autoclass("android.provider.DocumentsContract$Document")
 
 SCHEME = "content://"
+STORAGE = "com.android.externalstorage.documents"
+WRITABLE = ("documents", "download")  # where an app may write by path, with no permission
 DEEPEST = 33  # one more than an import allows, so that it is the import that says so
 BLOCK_BYTES = 1 << 20
 
@@ -57,6 +61,17 @@ def name_of(context: "Context", address: Uri) -> str:
     return f"{address.toString()}/{known_as}"
 
 
+def writable_path(tree: Uri) -> Path | None:
+    """Return the path of a picked folder, or None if the app may not write there by path."""
+    volume, _, inner = DocumentsContract.getTreeDocumentId(tree).partition(":")
+    top = "".join(PurePosixPath(inner).parts[:1])
+    if tree.getAuthority() != STORAGE or top.lower() not in WRITABLE:
+        return None
+    if volume == "primary":
+        return Path(Environment.getExternalStorageDirectory().getPath(), inner)
+    return Path("/storage", volume, inner)
+
+
 class Documents(Files):
     """Opens documents from Android's picker, as well as paths.
 
@@ -69,6 +84,20 @@ class Documents(Files):
 
     def open(self, name: str) -> BinaryIO:
         return _open(_address(name)) if name.startswith(SCHEME) else super().open(name)
+
+    def names_in(self, folder: Path) -> list[str]:
+        """List a folder through the picker's grant, if it has one.
+
+        By path, Android shows an app only the files that it has written since it was installed.
+        """
+        by_path = super().names_in(folder)
+        with suppress(OSError), _java_errors_as_os_errors():
+            grants = service().getContentResolver().getPersistedUriPermissions()
+            for tree in (grants.get(index).getUri() for index in range(grants.size())):
+                if writable_path(tree) == folder:
+                    children = _children(tree, DocumentsContract.getTreeDocumentId(tree))
+                    return [f"{address.toString()}/{child.name}" for address, child in children]
+        return by_path
 
     @asynccontextmanager
     async def local_path(self, name: str) -> AsyncIterator[Path]:
@@ -136,13 +165,18 @@ def _walk(
     path.mkdir()
     if hidden or depth == DEEPEST:
         return
-    listing = DocumentsContract.buildChildDocumentsUriUsingTree(address, document.id)
-    for child in _query(service(), listing):
+    for inner, child in _children(address, document.id):
         place = path / child.name
         while place.exists():  # unlike files, documents may share a name
             place = place.with_stem(f"{place.stem} (2)")
-        inner = DocumentsContract.buildDocumentUriUsingTree(address, child.id)
         yield from _walk(inner, child, place, depth + 1)
+
+
+def _children(tree: Uri, folder: str) -> Iterator[tuple[Uri, _Document]]:
+    """Yield each document in the folder with this id, after its address."""
+    listing = DocumentsContract.buildChildDocumentsUriUsingTree(tree, folder)
+    for child in _query(service(), listing):
+        yield DocumentsContract.buildDocumentUriUsingTree(tree, child.id), child
 
 
 def _query(context: "Context", address: Uri) -> list[_Document]:

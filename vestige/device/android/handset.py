@@ -1,30 +1,30 @@
 """The app's window on the phone: permissions, the system's picker and lock, and the service."""
 
 from contextlib import suppress
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 import trio
 from jnius import JavaException, autoclass, cast
 
 from vestige.core.errors import Refused
-from vestige.device.android.documents import name_of
-from vestige.device.android.java import array, home, system
+from vestige.device.android.documents import STORAGE, name_of, writable_path
+from vestige.device.android.java import MICROPHONE, array, home, may_record, system
 from vestige.device.handset import Permission
 from vestige.wording import say
 
 if TYPE_CHECKING:
     from android.app import Activity, KeyguardManager
     from android.content import Intent
-    from android.content.pm import PackageManager
     from android.net import Uri
-    from android.os import Bundle, Environment
+    from android.os import Bundle
     from android.provider import DocumentsContract, Settings
     from java.util.concurrent import Future
 
     class MainActivity(Activity):
         def takeShortcut(self) -> bool: ...
         def underKeyboard(self) -> int: ...
+        def resetKeyboard(self, multiline: bool) -> None: ...
         def ask(self, permissions: list[str]) -> Future[None]: ...
         def pick(self, intent: Intent) -> Future[str | None]: ...
         def share(self, path: str) -> None: ...
@@ -33,19 +33,14 @@ if TYPE_CHECKING:
 else:
     KeyguardManager = autoclass("android.app.KeyguardManager")
     Intent = autoclass("android.content.Intent")
-    PackageManager = autoclass("android.content.pm.PackageManager")
     Uri = autoclass("android.net.Uri")
     Bundle = autoclass("android.os.Bundle")
-    Environment = autoclass("android.os.Environment")
     DocumentsContract = autoclass("android.provider.DocumentsContract")
     Settings = autoclass("android.provider.Settings")
 
 T = TypeVar("T")
 
-MICROPHONE = "android.permission.RECORD_AUDIO"
 NOTIFICATIONS = "android.permission.POST_NOTIFICATIONS"
-STORAGE = "com.android.externalstorage.documents"
-WRITABLE = ("documents", "download")  # where an app may write by path, with no permission
 LOOK_SECONDS = 0.05
 
 
@@ -56,19 +51,32 @@ class AndroidHandset:
         activity = autoclass("org.kivy.android.PythonActivity").mActivity
         self._activity: MainActivity = cast("org.vestige.MainActivity", activity)
         self._engine = autoclass(f"{self._activity.getPackageName()}.ServiceEngine")
+        self._check = autoclass(f"{self._activity.getPackageName()}.ServiceCheck")
         self.home = home(self._activity)
+        self._refused_before = self.home.with_name("microphone-refused")
 
     def start_engine(self) -> None:
         """Ask Android to start the engine's service."""
         with suppress(JavaException):  # the app has just left the screen
             self._engine.start(self._activity, "")
 
+    def start_self_check(self, address: Path) -> None:
+        with suppress(JavaException):  # likewise
+            self._check.start(self._activity, str(address))
+
     async def ask_for_microphone(self) -> Permission:
-        if not self._may_record():
+        """Ask for permission to record, unless it is granted already.
+
+        Android gives the same answer after the first dialog is dismissed as when it will never ask
+        again. Only the second follows a refusal, so that is remembered.
+        """
+        if not may_record(self._activity):
+            self._note_refusal()
             await _await_future(self._activity.ask(array([MICROPHONE, NOTIFICATIONS])))
-        if self._may_record():
+        if may_record(self._activity):
+            self._refused_before.unlink(missing_ok=True)
             return Permission.GRANTED
-        asks_again = self._activity.shouldShowRequestPermissionRationale(MICROPHONE)
+        asks_again = self._note_refusal() or not self._refused_before.exists()
         return Permission.REFUSED if asks_again else Permission.BARRED
 
     def open_settings(self) -> None:
@@ -88,6 +96,9 @@ class AndroidHandset:
 
     def under_keyboard(self) -> int:
         return self._activity.underKeyboard()
+
+    def reset_keyboard(self, multiline: bool) -> None:
+        self._activity.resetKeyboard(multiline)
 
     async def pick_to_read(self, folder: bool) -> str | None:
         intent = Intent(Intent.ACTION_OPEN_DOCUMENT_TREE if folder else Intent.ACTION_OPEN_DOCUMENT)
@@ -111,19 +122,22 @@ class AndroidHandset:
         intent = Intent(Intent.ACTION_OPEN_DOCUMENT_TREE).putExtras(start)
         if not (address := await self._pick(intent)):
             return None
-        volume, _, inner = DocumentsContract.getTreeDocumentId(address).partition(":")
-        top = "".join(PurePosixPath(inner).parts[:1])
-        if address.getAuthority() != STORAGE or top.lower() not in WRITABLE:
+        if not (path := writable_path(address)):
             raise Refused("phone.files.elsewhere")
-        if volume == "primary":
-            return str(Path(Environment.getExternalStorageDirectory().getPath(), inner))
-        return str(Path("/storage", volume, inner))
+        with suppress(JavaException):  # it is only for `Documents.names_in`
+            resolver = self._activity.getContentResolver()
+            resolver.takePersistableUriPermission(address, Intent.FLAG_GRANT_READ_URI_PERMISSION)
+        return str(path)
 
     def share(self, file: Path) -> None:
         self._activity.share(str(file))
 
-    def _may_record(self) -> bool:
-        return self._activity.checkSelfPermission(MICROPHONE) == PackageManager.PERMISSION_GRANTED
+    def _note_refusal(self) -> bool:
+        """Return whether the user has refused the microphone just once, and remember it if so."""
+        if refused := self._activity.shouldShowRequestPermissionRationale(MICROPHONE):
+            with suppress(OSError):  # the disk is full
+                self._refused_before.touch()
+        return refused
 
     async def _pick(self, intent: Intent) -> Uri | None:
         """Show a system picker, and return the URI that was chosen, or None."""

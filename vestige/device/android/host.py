@@ -16,8 +16,13 @@ from vestige.device.bundled import link_models
 from vestige.device.host import Host
 
 if TYPE_CHECKING:
+    from android.os import Build
     from java.util import TimeZone
+
+    Version = Build.VERSION
 else:
+    Build = autoclass("android.os.Build")
+    Version = autoclass("android.os.Build$VERSION")
     TimeZone = autoclass("java.util.TimeZone")
 
 
@@ -36,6 +41,12 @@ def this_phone() -> Host:
         decoder=_decode,
         is_phone=True,
     )
+
+
+def describe_phone() -> tuple[str, str]:
+    """Return the installed app's version, and the phone's model and system."""
+    app = service().getPackageManager().getPackageInfo(service().getPackageName(), 0)
+    return str(app.versionName), f"{Build.MODEL}, Android {Version.RELEASE}"
 
 
 def _decode(path: Path) -> Iterator[bytes]:

@@ -8,10 +8,14 @@ from jnius import autoclass
 if TYPE_CHECKING:
     from android.app import Service
     from android.content import Context
+    from android.content.pm import PackageManager
     from java.lang import CharSequence
+else:
+    PackageManager = autoclass("android.content.pm.PackageManager")
 
 T = TypeVar("T")
 
+MICROPHONE = "android.permission.RECORD_AUDIO"
 NULL: Any = None  # the stubs allow no argument to be null
 
 # A thread that Python starts can't find the app's own classes, so this is done on import.
@@ -49,6 +53,11 @@ def array(values: bytearray | list[str]) -> Any:
     pyjnius makes the Java array, and fills a bytearray in place. Bytes would stay zero.
     """
     return values
+
+
+def may_record(context: "Context") -> bool:
+    """Return whether the user has allowed the microphone."""
+    return context.checkSelfPermission(MICROPHONE) == PackageManager.PERMISSION_GRANTED
 
 
 def home(context: "Context") -> Path:

@@ -9,23 +9,22 @@ from jnius import JavaException, autoclass
 
 from vestige.core.audio import BYTES_PER_SECOND, SAMPLE_RATE
 from vestige.core.errors import DeviceTrouble
-from vestige.device.android.java import array, service, system
+from vestige.device.android.java import array, may_record, service, system
 from vestige.device.microphone import BLOCK_BYTES
 from vestige.device.sound_card import BLOCK_SECONDS
 from vestige.wording import say
 
 if TYPE_CHECKING:
-    from android.content.pm import PackageManager
     from android.media import AudioFormat, AudioManager, AudioRecord, MediaRecorder
-    from android.os import VibrationEffect, VibratorManager
+    from android.os import VibrationAttributes, VibrationEffect, VibratorManager
 
     AudioSource = MediaRecorder.AudioSource
 else:
-    PackageManager = autoclass("android.content.pm.PackageManager")
     AudioFormat = autoclass("android.media.AudioFormat")
     AudioManager = autoclass("android.media.AudioManager")
     AudioRecord = autoclass("android.media.AudioRecord")
     AudioSource = autoclass("android.media.MediaRecorder$AudioSource")
+    VibrationAttributes = autoclass("android.os.VibrationAttributes")
     VibrationEffect = autoclass("android.os.VibrationEffect")
     VibratorManager = autoclass("android.os.VibratorManager")
 
@@ -48,10 +47,11 @@ class PhoneMicrophone:
             record.release()
 
     async def signal(self) -> None:
-        """Vibrate briefly, which a silenced phone does too."""
+        """Vibrate briefly. As an alarm, it does so in power saving and without touch feedback."""
         manager = system(service(), service().VIBRATOR_MANAGER_SERVICE, VibratorManager)
         buzz = VibrationEffect.createOneShot(BUZZ_MILLISECONDS, VibrationEffect.DEFAULT_AMPLITUDE)
-        manager.getDefaultVibrator().vibrate(buzz)
+        alarm = VibrationAttributes.createForUsage(VibrationAttributes.USAGE_ALARM)
+        manager.getDefaultVibrator().vibrate(buzz, alarm)
 
     async def name(self) -> str:
         return say("phone.microphone.name")
@@ -59,8 +59,7 @@ class PhoneMicrophone:
 
 def _start() -> AudioRecord:
     """Start an AudioRecord, or raise DeviceTrouble if it isn't allowed or won't open."""
-    permission = service().checkSelfPermission("android.permission.RECORD_AUDIO")
-    if permission != PackageManager.PERMISSION_GRANTED:
+    if not may_record(service()):
         raise DeviceTrouble("phone.microphone.not_allowed")
     form = SAMPLE_RATE, AudioFormat.CHANNEL_IN_MONO, AudioFormat.ENCODING_PCM_16BIT
     try:

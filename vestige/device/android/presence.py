@@ -1,7 +1,9 @@
 """A service in the foreground: its notification, its wake lock, and its claim on the microphone."""
 
+import logging
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from jnius import JavaException, autoclass
@@ -23,6 +25,8 @@ else:
     ServiceInfo = autoclass("android.content.pm.ServiceInfo")
     PowerManager = autoclass("android.os.PowerManager")
 
+log = logging.getLogger(__name__)
+
 CHANNEL = "work"
 AWAKE_MILLISECONDS = 10 * 60_000  # at most, after the last `show`
 
@@ -39,6 +43,7 @@ class Presence:
         self._wake_lock = power.newWakeLock(PowerManager.PARTIAL_WAKE_LOCK, "vestige:work")
         self._wake_lock.setReferenceCounted(False)
         self._line, self._types = "", 0
+        self.refusal: str | None = None  # Android's reason, while it denies the foreground
 
     def show(self, line: str, *, awake: bool = False, recording: bool = False) -> None:
         """Set the notification's text, and hold or release the wake lock and the microphone.
@@ -51,14 +56,25 @@ class Presence:
             self._wake_lock.release()
         types = ServiceInfo.FOREGROUND_SERVICE_TYPE_SPECIAL_USE
         types |= ServiceInfo.FOREGROUND_SERVICE_TYPE_MICROPHONE if recording else 0
-        if types != self._types:
-            # Android may refuse while the app is out of sight. Work goes on, and it is asked again.
-            with suppress(JavaException):
-                self._service.startForeground(service_id(), self._notification(line), types)
-                self._line, self._types = line, types
+        self.refusal = self._claim(line, types) if types != self._types else None
         if self._types and line != self._line:
             self._manager.notify(service_id(), self._notification(line))
             self._line = line
+
+    def _claim(self, line: str, types: int) -> str | None:
+        """Enter the foreground with these types, or log and return Android's reason not to.
+
+        It may refuse while the app is out of sight. Work goes on, and the next `show` asks again.
+        """
+        try:
+            self._service.startForeground(service_id(), self._notification(line), types)
+        except JavaException as error:
+            refusal = str(error).partition("\n")[0]
+            if not self.refusal:
+                log.warning("startForeground failed: %s", refusal)
+            return refusal
+        self._line, self._types = line, types
+        return None
 
     def _notification(self, line: str) -> "Notification":
         """Build a notification with this text, which opens the app when tapped."""
@@ -80,5 +96,8 @@ def in_foreground() -> Iterator[Presence]:
         presence = Presence()
         presence.show(say("phone.notification.working"), awake=True)
         yield presence
+    except Exception:
+        sys.excepthook(*sys.exc_info())  # now, since stopping the service kills the process
+        raise
     finally:
         service().stopSelf()

@@ -98,6 +98,8 @@ async def _answer(model: ChatModel, request: Request) -> object:
 
 
 if __name__ == "__main__":
+    # From here on, what llama.cpp says as it aborts may quote an entry.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
     try:
         trio.run(serve, msgspec.json.decode(sys.argv[1], type=ChildSetup), socket.socket(fileno=0))
     except Unloadable:

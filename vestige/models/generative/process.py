@@ -7,6 +7,7 @@ import subprocess
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 
 import msgspec
@@ -104,7 +105,7 @@ class _Child:
                 python_command(f"{__package__}.child", msgspec.json.encode(setup).decode()),
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,  # what llama.cpp says as it aborts may quote an entry
+                stderr=subprocess.PIPE,  # the child closes it once its libraries have loaded
                 env=os.environ | {"GGML_NO_BACKTRACE": "1"},
                 start_new_session=True,  # Ctrl-C is for the engine, which then hangs up
             )
@@ -143,11 +144,20 @@ class _Child:
     def end(self) -> None:
         """Kill the process and wait for it."""
         self._listener.close()
-        self.process.kill()
-        self.process.wait()
+        with self.process:
+            self.process.kill()
+
+    @cached_property
+    def _last_words(self) -> str:
+        """The last line that the ended child printed as it loaded, such as the linker's."""
+        errors = self.process.stderr
+        said = errors.read() if errors and not errors.closed else b""
+        return said.decode(errors="replace").strip().rpartition("\n")[2]
 
     def _describe_exit(self, status: int) -> str:
         """Say in the user's words why the process ended with this status."""
         known = {UNLOADABLE: "refused", -signal.SIGKILL: "hung" if self._hung else "killed"}
         how = signal.strsignal(-status) if status < 0 else f"status {status}"
+        if status > 0 and not self.loaded and self._last_words:
+            how = self._last_words
         return say(f"lenses.fates.{known.get(status, 'crashed')}", name=self._name, how=how)

@@ -9,6 +9,7 @@ from vestige.device.host import this_computer
 from vestige.ui import theme
 from vestige.ui.phrasing import error_message
 from vestige.ui.screen import Screen, content
+from vestige.ui.screens.settings.self_check import SelfCheckScreen
 from vestige.ui.shell import Shell
 from vestige.ui.widgets.controls import Action, Button, Weight
 from vestige.ui.widgets.layout import centred
@@ -31,6 +32,7 @@ class StoppedScreen(Screen):
             "app.engine.stopped",
             [error_message(reason)],
             _primary_button("app.try_again", try_again),
+            Button(say("self_check.app.offer"), self.opening(SelfCheckScreen)),
         )
 
     async def refresh(self) -> None:

@@ -14,6 +14,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.kivy.android.PythonActivity;
+import org.libsdl.app.DiaryInput;
 
 /** The app's window. What Android answers by a callback, Python gets as a future. */
 public class MainActivity extends PythonActivity {
@@ -22,6 +23,7 @@ public class MainActivity extends PythonActivity {
 
     private static final int REQUEST = 7;
 
+    private final EngineBinding engine = new EngineBinding(this);
     private volatile CompletableFuture<Void> asking = new CompletableFuture<>();
     private volatile CompletableFuture<String> picking = new CompletableFuture<>();
 
@@ -34,7 +36,20 @@ public class MainActivity extends PythonActivity {
     }
 
     @Override
+    protected void finishLoad() {
+        super.finishLoad();
+        DiaryInput.install(this);
+    }
+
+    @Override
+    protected void onStart() {
+        super.onStart();
+        engine.bind();
+    }
+
+    @Override
     protected void onStop() {
+        engine.unbind();
         shortcut.set(false); // or a later visit would begin with the microphone on
         super.onStop();
     }
@@ -54,6 +69,10 @@ public class MainActivity extends PythonActivity {
         int[] corner = new int[2];
         getSurface().getLocationInWindow(corner);
         return Math.max(corner[1] + getSurface().getHeight() - keyboardTop, 0);
+    }
+
+    public void resetKeyboard(boolean multiline) {
+        DiaryInput.reset(multiline);
     }
 
     public Future<Void> ask(String[] permissions) {

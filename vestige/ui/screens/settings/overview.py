@@ -16,6 +16,7 @@ from vestige.ui.screen import Page
 from vestige.ui.screens.data.overview import DataScreen
 from vestige.ui.screens.settings.lock import lock_link
 from vestige.ui.screens.settings.models import ModelsScreen
+from vestige.ui.screens.settings.self_check import SelfCheckScreen
 from vestige.ui.shell import Shell
 from vestige.ui.theme import Glyph
 from vestige.ui.widgets.controls import Action, Chip, Chips, IconButton, LinkRow
@@ -62,6 +63,10 @@ class SettingsScreen(Page[Settings]):
         title, about = say("models.app.title"), say("models.app.link")
         yield LinkRow(
             self.opening(ModelsScreen), Text(title, theme.HEADING), Text(about, theme.ASIDE)
+        )
+        title, about = say("self_check.app.title"), say("self_check.app.link")
+        yield LinkRow(
+            self.opening(SelfCheckScreen), Text(title, theme.HEADING), Text(about, theme.ASIDE)
         )
         yield Text(say("app.settings.private"), theme.SMALL)
 

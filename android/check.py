@@ -1,0 +1,3 @@
+from vestige.self_check.phone import main
+
+main()
