@@ -22,7 +22,7 @@ from bench.simulated_diaries import (
     Writer,
     plant_diluted_sequel,
 )
-from vestige.core.patterns.chance import Urn
+from vestige.core.patterns.chance.odds import Urn
 from vestige.core.patterns.detection import DETECT_EVERY, DetectionInput, detect
 from vestige.core.patterns.identity import Signature
 from vestige.core.patterns.lifecycle import ENTRIES_TO_CLOSE

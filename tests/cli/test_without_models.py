@@ -52,7 +52,8 @@ def test_a_pattern_goes_through_its_lifecycle_by_a_prefix_of_its_id(modelless):
     assert modelless.bring_in(crashes(3))["added"] == 3
     [pattern] = modelless.json("patterns")
     assert (pattern["kind"], pattern["key"]) == ("template_recurrence", {"label": "crashed"})
-    assert "“Flat after standup”" in modelless.shows("patterns")
+    assert f"Crashed 3 days {pattern['id'][:8]}" in modelless.shows("patterns")
+    assert "“Flat after standup”" in modelless.shows("patterns", pattern["id"][:6])
     skipped = modelless.json("skip", pattern["id"][:6])
     assert modelless.json("patterns") == []
     assert modelless.json("drop", pattern["id"][:6])["state"] == "dropped"
@@ -73,7 +74,7 @@ def test_an_evening_in_los_angeles_is_dated_that_day(modelless):
 def test_escape_codes_and_markup_in_an_entry_are_shown_and_not_obeyed(modelless):
     modelless.bring_in(crashes(3, "[bold]flat[/] \x1b]0;owned\x07 \x9b2J :smile:"))
     entry = modelless.json("history")[0]
-    for words in (["history"], ["show", entry["id"]], ["patterns"], ["search", "flat"]):
+    for words in (["history"], ["show", entry["id"]], ["patterns", "--all"], ["search", "flat"]):
         shown = modelless.shows(*words)
         assert r"[bold]flat[/] \x1b]0;owned\x07 \x9b2J :smile:" in shown
         assert not {"\x1b", "\x07", "\x9b"} & set(shown)

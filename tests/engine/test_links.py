@@ -21,7 +21,7 @@ from vestige.core.patterns.lifecycle import Move, PatternState
 from vestige.core.patterns.pattern import Standing
 from vestige.core.reading.corrections import Correction
 
-CONTEXT = "Crashed, with standup"
+CONTEXT, DAY_LINK = "Crashed, with standup", "Crashed on standup days"
 
 
 def line(at, label="brain-dump", tags=(), **more):
@@ -45,12 +45,13 @@ async def test_a_clear_link_comes_first_with_both_sides_and_is_called_out(user, 
     other = [line(clock.ago(5, "10:00"), tags=["standup"]), line(clock.ago(9), "crashed")]
     await user.bring_in(*ordinary(clock), *standups(clock), *other)
     listed = await user.patterns()
-    assert list(listed) == [CONTEXT, "Crashed"]
-    link = listed[CONTEXT]
+    assert list(listed) == [DAY_LINK, "Crashed"]
+    link = (await user.patterns(True))[CONTEXT]
+    assert link.folded_under == listed[DAY_LINK].id
     both_sides = "Crashed in 6 of 7 entries that mention standup, and in 1 of the 41 others."
     assert link.text.startswith(both_sides) and link.standing is Standing.CLEAR
     assert (link.link.inside.hits, link.link.outside.of) == (6, 41)
-    assert (await user.add("crashed #standup")).callout.pattern == link.id
+    assert (await user.add("crashed #standup")).callout.pattern == listed[DAY_LINK].id
 
 
 async def test_one_event_told_many_times_is_no_link(user, clock):
@@ -99,7 +100,9 @@ async def test_one_label_follows_another_only_by_times_of_day(user, clock, timed
     ]
     await user.bring_in(*ordinary(clock, range(1, 60), "20:00"), *pairs)
     follows = [p for p in (await user.patterns(True)).values() if p.signature.kind == "follows"]
-    assert [(p.title, p.listed) for p in follows] == [("Deep Space, then Crashed", True)] * timed
+    assert [(p.title, p.standing) for p in follows] == [
+        ("Deep Space, then Crashed", "clear")
+    ] * timed
 
 
 async def test_restatements_fold_keep_their_state_and_stay_folded_under_a_dropped_one(user, clock):
@@ -107,7 +110,7 @@ async def test_restatements_fold_keep_their_state_and_stay_folded_under_a_droppe
     await user.bring_in(*ordinary(clock), *wiped)
     survey = await user.ask(SurveyPatterns())
     link = survey.patterns[0].pattern
-    assert sorted(survey.folded[link.id]) == ["Standup + wiped", "Wiped"]
+    assert sorted(survey.folded[link.id]) == [CONTEXT, "Standup + wiped", "Wiped"]
     word = (await user.patterns(True))["Wiped"]
     assert (word.life.state, word.folded_under) == (PatternState.ACTIVE, link.id)
     await user.ask(MovePattern(link.id, Move.DROP))
@@ -124,7 +127,7 @@ async def test_a_full_list_keeps_its_labels_and_says_how_many_more_there_are(use
     await user.bring_in(*promises, *standups(clock, (), (20, 21, 22)))
     survey = await user.ask(SurveyPatterns())
     assert (len(survey.patterns), survey.crowded_out) == (12, 4)
-    assert survey.patterns[0].pattern.title == "Crashed"
+    assert "Crashed" in [each.pattern.title for each in survey.patterns]
     assert sum(pattern.stands for pattern in (await user.patterns(True)).values()) == 16
 
 
@@ -197,9 +200,9 @@ async def test_the_roast_gives_a_links_month_and_leaves_out_what_was_dropped(use
     await user.ask(CatchUp())
     crashes = {entry.id for entry in await user.ask(History("crashed", since=clock.ago(29)))}
     first = (await user.ask(GetRoast())).lines[0]
-    assert "4 of 4 entries" in first.text and "0 of the 29" in first.text
+    assert "4 of 4 days that mention standup" in first.text and "0 of the 25" in first.text
     assert set(first.entries) == crashes
-    for title in (CONTEXT, "Crashed"):
+    for title in (DAY_LINK, "Crashed"):
         await user.ask(MovePattern((await user.patterns())[title].id, Move.DROP))
     for turn in range(5):
         lines = (await user.ask(GetRoast(turn=turn))).lines

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from vestige.core.patterns.chance import UNREMARKABLE, Trials, Urn
+from vestige.core.patterns.chance.odds import UNREMARKABLE, Trials, Urn
 
 
 def share_of_shuffles(urn, sizes, hit):

@@ -28,7 +28,7 @@ QUOTED = {"word", "a", "b", "c"}
 FACTS = {"entries": "4 entries", "days": "3 days", "words": "9 words", "commas": "12"}
 FACTS |= {"inside": "5 of 6 entries", "outside": "2 of the 31", "hits": "5", "of": "6"}
 FACTS |= {"first": "1 Mar", "last": "8 Mar"}
-FACTS |= dict.fromkeys(("label", "after", "tag", "topic", "weekday", "block"), "kettle")
+FACTS |= dict.fromkeys(("label", "after", "tag", "topic", "weekday", "block", "where"), "kettle")
 
 
 def entry(number, text, label="brain-dump", tags=(), hour=12, quiet=False, **more):

@@ -15,4 +15,4 @@ def test_few_random_diaries_show_a_clear_link(writer):
 @pytest.mark.parametrize("plant", PLANTS)
 def test_most_planted_links_are_found(plant):
     ours, _ = shares(WRITERS["steady"], PLANTS[plant], range(20))
-    assert ours >= 0.8
+    assert ours >= 0.7

@@ -18,7 +18,7 @@ def ago(days):
 
 
 def bring_in(stage, ended=1):
-    """Crashed on 8 of 9 standup days, and on 1 of the 39 others. Promises fill the list."""
+    """Crashed on 8 of 9 standup days, and on 1 of the 13 others. Promises fill the list."""
 
     def entry(day, hour, text, label="brain-dump", **fields):
         return {"text": text, "at": f"{ago(ended + day)}T{hour:02}:00", "label": label, **fields}
@@ -52,15 +52,16 @@ def fits_the_screen(app):
 
 def test_a_link_shows_both_rates_and_what_is_folded_or_further_down_can_be_acted_on(stage):
     bring_in(stage)
-    everything = [each.pattern for each in stage.ask(ListPatterns(everything=True))]
-    crowded_out = next(pattern.title for pattern in everything if pattern.crowded_out)
     app = stage.open()
     app.tap("Patterns")
-    app.sees("89%", "8 of 9", "with standup", "3%", "1 of 39")
-    assert app.find("89%")["y"] == app.find("3%")["y"]
-    assert not app.find(crowded_out)
+    app.sees("89%", "8 of 9", "that mention standup", "8%", "1 of 13")
+    assert app.find("89%")["y"] == app.find("8%")["y"]
+    app.stops_seeing("waiting to be read")  # until then, no promise can lead the list
+    everything = [each.pattern for each in stage.ask(ListPatterns(everything=True))]
+    crowded_out = next(pattern.title for pattern in everything if pattern.crowded_out)
+    app.stops_seeing(crowded_out)
 
-    app.tap("Crashed, with standup")
+    app.tap("Crashed on standup days")
     app.sees("ON MUCH THE SAME ENTRIES", "doesn't say what caused what")
     app.tap("Words like drained")
     app.sees("FOLDED UNDER", "wiped")
@@ -122,7 +123,7 @@ def test_an_old_diary_is_offered_and_looked_back_on_dated_and_read_only(stage):
 
     dated = f"As of {ago(400).day} {ago(400):%b %Y}"
     app.tap("Look back to then")
-    for way, arrival in (([], "8 of 9"), (["Crashed, with standup"], "IN YOUR WORDS")):
+    for way, arrival in (([], "8 of 9"), (["Crashed on standup days"], "IN YOUR WORDS")):
         app.tap(*way)
         app.sees(arrival, dated, "Read-only")
         assert not {"Skip", "Drop", "Today"} & set(app.words())

@@ -79,7 +79,7 @@ def an_old_diary(stage: Stage) -> Iterator[tuple[str, App]]:
         ("offer", ["Back"], "An earlier stretch"),
         ("then", ["Look back to then"], "AT THE TIME"),
         ("then-drift", ["Drift"], "Your word"),
-        ("then-pattern", ["Back", "Crashed, with standup"], "IN YOUR WORDS"),
+        ("then-pattern", ["Back", "Crashed on standup days"], "IN YOUR WORDS"),
     )
     app.kill()
 
@@ -98,7 +98,7 @@ def a_full_diary(stage: Stage) -> Iterator[tuple[str, App]]:
         ("roast", ["Back", "Back", "Roast"], "Hardass"),
         ("roast-editor", ["Editor", "Go again"], "Go again"),
         ("roast-entries", [" entries"], " · "),
-        ("link", ["Back", "Back", "Crashed, with standup"], "Shuffling"),
+        ("link", ["Back", "Back", "Crashed on standup days"], "Shuffling"),
     )
     app.tap("Back")
     app.sees("Further down")
@@ -131,7 +131,7 @@ def in_trouble(stage: Stage) -> Iterator[tuple[str, App]]:
         store.execute("UPDATE patterns SET body = '[' || body || ']'")
         yield from app.steps(("error", ["Back"], "Try again"))
         store.execute("UPDATE patterns SET body = json_extract(body, '$[0]')")
-    app.tap("Try again", "Crashed, with standup")
+    app.tap("Try again", "Crashed on standup days")
     app.sees("IN YOUR WORDS")
     app.tap("“")
     app.sees("Correct")

@@ -68,6 +68,8 @@ def pattern_json(pattern: Pattern, quotes: list[PatternQuote]) -> dict[str, Any]
         "link": pattern.link,
         "folded_under": pattern.folded_under,
         "listed": pattern.listed,
+        "finding": pattern.finding,
+        "unclear_since": pattern.unclear_since,
         "callout": pattern.callout,
         "quotes": [{"entry": q.entry, "date": q.moment.date, "text": q.text} for q in quotes],
     }

@@ -8,6 +8,7 @@ import click
 from vestige.cli.commands import (
     app,
     capturing,
+    days,
     demo,
     doctor,
     entries,
@@ -38,6 +39,7 @@ AREAS = (
     items,
     patterns,
     promises,
+    days,
     tags,
     counts,
     learning,

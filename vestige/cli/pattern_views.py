@@ -7,16 +7,30 @@ from rich.console import Group, RenderableType
 from rich.padding import Padding
 from rich.text import Text
 
-from vestige.api.patterns import QuotedPattern
+from vestige.api.patterns import PatternSurvey, QuotedPattern
+from vestige.cli import day_views
 from vestige.cli.entry_views import day, short_id, when
 from vestige.cli.terminal import dotted, grid, one_line, text
 from vestige.core.patterns.lifecycle import PatternState
+from vestige.core.patterns.overview import LabelCount, count_words, recorded_words
 from vestige.core.patterns.pattern import Pattern, Standing
 from vestige.core.patterns.quotes import PatternQuote
 from vestige.core.voice.roast.lines import Roast
 from vestige.wording import say
 
 NAMED = 4  # folded titles under a pattern, or entries under a line of the Roast
+
+
+def overview(survey: PatternSurvey, today: dt.date) -> RenderableType:
+    """Return the list: the findings, any that have faded, the row of counts, and the rest."""
+    blocks = [with_quotes(s, today, survey.folded.get(s.pattern.id, [])) for s in survey.findings]
+    if not blocks and survey.recorded.entries:
+        blocks.append(text(recorded_words(survey.recorded)))
+    blocks += [with_quotes(QuotedPattern(pattern, []), today) for pattern in survey.faded]
+    if counts := [count for count in survey.counts if count.days]:
+        blocks.append(dotted(*map(_count, counts)))
+    blocks += [with_quotes(QuotedPattern(s.pattern, s.quotes[:1]), today) for s in survey.others]
+    return _spaced(blocks)
 
 
 def listing(
@@ -32,7 +46,14 @@ def with_quotes(
 ) -> RenderableType:
     """Return one pattern: its heading, claim, quotes, and the titles folded under it."""
     body: list[RenderableType] = [text(sourced.pattern.text)]
-    if sourced.quotes:
+    pattern = sourced.pattern
+    if pattern.unclear_since and pattern.has_faded(today):
+        since = day(pattern.unclear_since, today)
+        body.insert(0, text(say("patterns.list.faded", day=since), "note"))
+    if sourced.days and pattern.signature.key.label and pattern.link and pattern.link.sides:
+        label, sides = pattern.signature.key.label, pattern.link.sides
+        body.append(day_views.evidence(sourced.days, label, sides, today))
+    elif sourced.quotes:
         body.append(grid(*(_quote(quote, today) for quote in sourced.quotes)))
     if folded:
         body.append(text(say("patterns.list.folded", titles=_first_few(folded, "; ")), "faint"))
@@ -70,6 +91,12 @@ def heading(pattern: Pattern, today: dt.date) -> Text:
         remarks.append(text(say("patterns.list.folded_under", id=host), "faint"))
     title = text(pattern.title, pattern.signature.key.label or "bold")
     return dotted(title, *remarks, short_id(pattern.id))
+
+
+def _count(count: LabelCount) -> Text:
+    """Return one label's place in the row of counts, with its pattern's id if it has one."""
+    words = text(count_words(count), count.label)
+    return Text(" ").join([words, short_id(count.pattern)]) if count.pattern else words
 
 
 def _quote(quote: PatternQuote, today: dt.date) -> tuple[Text, ...]:

@@ -4,6 +4,7 @@ import datetime as dt
 
 from msgspec import Struct
 
+from vestige.core.days.marks import MarkedDate
 from vestige.core.imports import QueuePosition
 from vestige.core.ledger import LedgerLine
 from vestige.core.patterns.lifecycle import Lifecycle
@@ -31,6 +32,8 @@ class ExportMetadata(Struct, frozen=True):
     tombstones: list[str]
     ledger: list[LedgerLine] = []
     tag_rules: list[TagRule] = []
+    marks: list[MarkedDate] = []
+    medicine: str = ""  # the one that the user chose
 
 
 class ExportSnapshot(Struct, frozen=True):

@@ -22,24 +22,31 @@ from vestige.api.patterns import (
 from vestige.core.entries import Entry
 from vestige.core.errors import Refused
 from vestige.core.parsing.typed import typed_date
+from vestige.core.patterns.across_days.calendar import Calendar
+from vestige.core.patterns.across_days.evidence import evidence_days
+from vestige.core.patterns.across_days.tester import split_for
 from vestige.core.patterns.charts import Drift, WeekMap, drifts, week_map
+from vestige.core.patterns.detection import window_calendar
 from vestige.core.patterns.lifecycle import PatternState
+from vestige.core.patterns.overview import label_counts, recorded_so_far
 from vestige.core.patterns.pattern import Pattern
-from vestige.core.patterns.quotes import quote
+from vestige.core.patterns.quotes import quote, shows
 from vestige.core.patterns.window import RECENT_DAYS, window_start
 from vestige.core.reading.care import may_be_listed
 from vestige.core.voice.roast.lines import Roast, roast
 from vestige.core.voice.roast.month import Month
 from vestige.operations.model_lines import with_model_punchlines
 from vestige.runtime.context import EngineContext
-from vestige.store import entries, patterns, settings
+from vestige.store import days, entries, patterns, settings
 
 QUOTES_LISTED = 3
 
 
 async def list_patterns(call: ListPatterns, context: EngineContext) -> list[QuotedPattern]:
     """Return the listed patterns, best first, each with its latest quotes."""
-    return (await survey_patterns(SurveyPatterns(call.everything, call.as_of), context)).patterns
+    ranked = await _ranked(call.as_of, context)
+    wanted = [pattern for pattern in ranked if call.everything or pattern.listed]
+    return await _with_quotes(context, wanted, in_list=True)
 
 
 async def survey_patterns(call: SurveyPatterns, context: EngineContext) -> PatternSurvey:
@@ -51,12 +58,16 @@ async def survey_patterns(call: SurveyPatterns, context: EngineContext) -> Patte
         if pattern.folded_under and pattern.life.state is PatternState.ACTIVE:
             folded.setdefault(pattern.folded_under, []).append(pattern.title)
     wanted = [pattern for pattern in ranked if call.everything or pattern.listed]
+    calendar = await _calendar(day, context)
     return PatternSurvey(
         patterns=await _with_quotes(context, wanted, in_list=True),
         day=day,
         crowded_out=sum(pattern.crowded_out for pattern in ranked),
         folded=folded,
         offer=await context.store.read(patterns.offer, day),
+        counts=label_counts(calendar, ranked),
+        recorded=recorded_so_far(calendar),
+        faded=[pattern for pattern in ranked if pattern.has_faded(day)],
     )
 
 
@@ -66,7 +77,13 @@ async def get_pattern(call: GetPattern, context: EngineContext) -> QuotedPattern
         pattern = await context.store.write(patterns.find, call.pattern, context.host.now())
     else:
         pattern = _find_by_prefix(await _ranked(call.as_of, context), call.pattern.strip())
-    return (await _with_quotes(context, [pattern], in_list=False))[0]
+    [found] = await _with_quotes(context, [pattern], in_list=False)
+    if not pattern.signature.across_days:
+        return found
+    calendar = await _calendar(_day(call.as_of, context), context)
+    split = split_for(pattern.signature.key, calendar)
+    behind = evidence_days(pattern.signature.key, split.days if split else [], calendar)
+    return replace(found, days=behind)
 
 
 async def move_pattern(call: MovePattern, context: EngineContext) -> Pattern:
@@ -139,6 +156,13 @@ async def _ranked(as_of: str | None, context: EngineContext) -> list[Pattern]:
     return await context.store.read(patterns.look_back, _day(as_of, context))
 
 
+async def _calendar(day: dt.date, context: EngineContext) -> Calendar:
+    """Return the days of the window that ends with `day`."""
+    traces = await context.store.read(patterns.traces, window_start(day), day)
+    choices = await context.store.read(days.load_choices)
+    return await trio.to_thread.run_sync(window_calendar, traces, choices, day)
+
+
 def _find_by_prefix(ranked: Sequence[Pattern], prefix: str) -> Pattern:
     """Return the one pattern whose id starts with `prefix`, or raise Refused."""
     found = [pattern for pattern in ranked if prefix and pattern.id.startswith(prefix)]
@@ -155,13 +179,20 @@ async def _by_id(context: EngineContext, ids: Iterable[str]) -> dict[str, Entry]
 async def _with_quotes(
     context: EngineContext, wanted: Sequence[Pattern], *, in_list: bool
 ) -> list[QuotedPattern]:
-    """Pair each pattern with quotes from its latest entries, at most `each` of them."""
+    """Pair each pattern with quotes from its entries, newest first. A list has only a few."""
     each = QUOTES_LISTED if in_list else None
     latest = {pattern.id: pattern.entries[::-1][:each] for pattern in wanted}
     quoted = await _by_id(context, (entry_id for ids in latest.values() for entry_id in ids))
     if in_list:
         quoted = {id_: entry for id_, entry in quoted.items() if may_be_listed(entry)}
     return [
-        QuotedPattern(p, [quote(p.signature, quoted[id_]) for id_ in latest[p.id] if id_ in quoted])
+        QuotedPattern(
+            p,
+            [
+                quote(p.signature, e)
+                for e in map(quoted.get, latest[p.id])
+                if e and shows(p.signature, e)
+            ],
+        )
         for p in wanted
     ]

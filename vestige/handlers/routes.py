@@ -9,6 +9,15 @@ from vestige.api.captures import (
     RetryRecording,
 )
 from vestige.api.counters import GetCounters
+from vestige.api.days import (
+    AddMark,
+    ChooseMedicine,
+    Compare,
+    GetMedicines,
+    ListDays,
+    ListMarks,
+    RemoveMark,
+)
 from vestige.api.doctor import BackUp, Examine, IsBackupDue
 from vestige.api.drafts import GetDraft, KeepDraft
 from vestige.api.entries import (
@@ -65,6 +74,7 @@ from vestige.handlers import (
     captures,
     copies,
     counters,
+    days,
     doctor,
     drafts,
     entries,
@@ -92,6 +102,14 @@ Route(DiscardRecording).to(captures.discard_recording)
 Route(RefreshCopies).to(copies.refresh_copies)
 
 Route(GetCounters).to(counters.get_counters)
+
+Route(ListDays).to(days.list_days)
+Route(Compare).to(days.compare)
+Route(ListMarks).to(days.list_marks)
+Route(AddMark).to(days.add_mark)
+Route(RemoveMark).to(days.remove_mark)
+Route(GetMedicines).to(days.get_medicines)
+Route(ChooseMedicine).to(days.choose_medicine)
 
 Route(IsBackupDue).to(doctor.is_backup_due)
 Route(BackUp).to(doctor.back_up)

@@ -82,7 +82,9 @@ def with_observations(entry: Entry, lines: Mapping[ObservationKey, str]) -> Entr
 
 async def write_titles(profile: Profile, found: Sequence[Pattern]) -> dict[TitleKey, str]:
     """Have the model retitle these patterns, and return the titles that passed."""
-    return await write_all(profile, {(p.id, p.title): title_brief(p.title) for p in found})
+    # Reworded, a link across days could claim a cause, or lose its "less".
+    free = (pattern for pattern in found if not pattern.signature.across_days)
+    return await write_all(profile, {(p.id, p.title): title_brief(p.title) for p in free})
 
 
 async def with_model_punchlines(profile: Profile, roast: Roast) -> Roast:

@@ -87,6 +87,13 @@ async def forget_old_words(db: Connection, old: Entry, now: dt.datetime) -> None
     await owe_scrub_for_change(db)
 
 
+async def forget_day_choice(db: Connection, now: dt.datetime) -> None:
+    """After a mark or the chosen medicine is removed: take its name out of the patterns."""
+    await patterns.reword_across_days(db)
+    await patterns.forget(db, (), now)
+    await owe_scrub_for_change(db)
+
+
 async def owe_scrub_for_change(db: Connection) -> None:
     """Note that words were taken out of something that stays. `scrub` must follow."""
     await db.execute("INSERT INTO unscrubbed_changes DEFAULT VALUES")

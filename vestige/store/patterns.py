@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from vestige.core.errors import Refused
 from vestige.core.patterns import forgetting, looking_back
+from vestige.core.patterns.across_days.calendar import Calendar
 from vestige.core.patterns.activity_tags import MODE_PREFIX
 from vestige.core.patterns.counting import Tally, tally
 from vestige.core.patterns.detection import DetectionInput, detect
@@ -19,7 +20,7 @@ from vestige.core.patterns.ranking import match_order
 from vestige.core.patterns.window import EntrySummary, EntryWindow, window_start
 from vestige.core.reading.readings import KnownPattern, Lens
 from vestige.features import seams
-from vestige.store import settings
+from vestige.store import days, settings
 from vestige.store.sql import IN_LIST, column, pack, records, resolve_id, rows, scalar
 
 # The + keeps SQLite to the index on dates, which doesn't grow with the years before the window.
@@ -84,7 +85,7 @@ async def forget(db: Connection, entry_ids: Iterable[str], now: dt.datetime) -> 
     last_days = {p.last_seen.date - dt.timedelta(back) for p in doubtful for back in range(3)}
     near = f"WHERE day >= ? OR day {IN_LIST}", [f"{window_start(now.date())}", pack(last_days)]
     for clause, values in (near, ("", [])):
-        carried = await _tally_entries(db, clause, *values) if doubtful else {}
+        carried = await _tally_entries(db, doubtful, clause, *values) if doubtful else {}
         doubtful = [p for p in doubtful if not forgetting.is_still_supported(p, carried)]
     if not doubtful:
         return patterns
@@ -92,6 +93,12 @@ async def forget(db: Connection, entry_ids: Iterable[str], now: dt.datetime) -> 
     await save(db, [forgetting.reworded(p, carried) for p in doubtful if p.signature in carried])
     await _unlink(db, ["callout"], [p.id for p in doubtful if p.signature in carried])
     return await recount(db, now)
+
+
+async def reword_across_days(db: Connection) -> None:
+    """Clear the wording of the links across days, which may name a mark or a medicine."""
+    links = (pattern for pattern in await _stored(db) if pattern.signature.across_days)
+    await save(db, list(map(forgetting.without_wording, links)))
 
 
 async def forget_activity(db: Connection, now: dt.datetime) -> None:
@@ -178,14 +185,21 @@ async def _detection_input(db: Connection, now: dt.datetime) -> DetectionInput:
         now=now,
         hours=(await settings.load(db)).small_hours,
         mode_names=await seams.mode_names(db),
+        choices=await days.load_choices(db),
     )
 
 
-async def _tally_entries(db: Connection, clause: str, *values: object) -> Tally:
+async def _tally_entries(
+    db: Connection, doubtful: Sequence[Pattern], clause: str, *values: object
+) -> Tally:
     """Count which entries carry each possible pattern, among those that an SQL clause picks."""
     found = await records(db, EntrySummary, f"SELECT body FROM entries {clause}", *values)
     found = await seams.add_context(db, found, even_if_off=True)
-    return tally(EntryWindow(found), (await settings.load(db)).small_hours)
+    carried = tally(window := EntryWindow(found), (await settings.load(db)).small_hours)
+    if links := [pattern.signature for pattern in doubtful if pattern.signature.across_days]:
+        calendar = Calendar(found, window, await days.load_choices(db), dt.date.min, dt.date.max)
+        carried |= forgetting.carried_across_days(calendar, links)
+    return carried
 
 
 async def _remove(db: Connection, pattern_ids: list[str]) -> None:

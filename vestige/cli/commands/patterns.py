@@ -50,7 +50,9 @@ async def patterns(
         found = [await engine.ask(GetPattern(pattern, as_of))]
     session.print_result(
         lambda: [pattern_json(sourced.pattern, sourced.quotes) for sourced in found],
-        partial(pattern_views.listing, found, session.today, survey.folded if survey else {}),
+        partial(pattern_views.overview, survey, session.today)
+        if survey and not everything
+        else partial(pattern_views.listing, found, session.today, survey.folded if survey else {}),
     )
     if survey:
         _mention_the_rest(survey, everything, as_of is not None)
@@ -61,7 +63,9 @@ def _mention_the_rest(survey: PatternSurvey, everything: bool, looking_back: boo
     """Say on stderr what the list is as of, what it leaves out, or why it is empty."""
     if looking_back:
         print_hint(say("patterns.list.as_of", day=survey.day))
-    if not survey.patterns and not survey.offer:
+    if waiting := survey.recorded.unconfirmed:
+        print_hint(say("patterns.list.unconfirmed", readings=amount(waiting, "unconfirmed")))
+    if not (survey.patterns or survey.offer or (survey.recorded.entries and not everything)):
         print_hint(say("cli.no_patterns" if everything else "cli.no_active_patterns"))
     if survey.crowded_out and not everything:
         print_hint(say("patterns.list.more", count=survey.crowded_out))

@@ -4,7 +4,9 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
+from vestige.core.days.factors import FactFactor, label_of
 from vestige.core.entries import Callout, Entry
+from vestige.core.patterns.identity import PatternKind, TimedFrom
 from vestige.core.patterns.pattern import Pattern
 from vestige.core.patterns.ranking import match_order
 from vestige.core.reading.convergence import vote
@@ -20,7 +22,9 @@ _JUDGING = (Label.BUSY_STALLING, Label.NONSTOP_SPIRAL, Label.GOBLIN_HOURS)
 def matches_by_entry(ranked: Iterable[Pattern]) -> dict[str, list[Pattern]]:
     """Map each entry's id to the standing patterns that it is evidence for, best first."""
     matches: dict[str, list[Pattern]] = {}
-    for pattern in sorted((pattern for pattern in ranked if pattern.stands), key=match_order):
+    # A change rests on nearly every day, and no one entry repeats it.
+    repeatable = (p for p in ranked if p.stands and p.signature.kind is not PatternKind.CHANGE)
+    for pattern in sorted(repeatable, key=match_order):
         for entry_id in pattern.entries:
             matches.setdefault(entry_id, []).append(pattern)
     return matches
@@ -52,13 +56,26 @@ def call_out(
     `before` holds the REST captures that came before it.
     """
     resting = {other.callout.pattern for other in before if other.callout}
-    pattern = next((match for match in matches if match.id not in resting), None)
+    pattern = next((p for p in matches if p.id not in resting and _is_harmless(p, entry)), None)
     if pattern is None or not entry.reading.light:
         return None
     claim = _without_judging_labels(pattern.text, entry)
     lines = Speaker("patterns", entry.persona, turn).lines(["callouts"], {"claim": claim})
     line = guard(lines, LineEvidence(names=(claim,)))
     return Callout(pattern.id, line) if line else None
+
+
+def _is_harmless(pattern: Pattern, entry: Entry) -> bool:
+    """Whether a claim could stand under a grave entry that was taken for light, and make sense.
+
+    A line about doses or drink would read as blame there. And a link across days says nothing
+    once the name of its label is taken out, unless that label is the entry's own.
+    """
+    key = pattern.signature.key
+    if key.factor in (FactFactor.NO_DOSE, FactFactor.ALCOHOL) or key.timed_from is TimedFrom.DOSE:
+        return False
+    unnamed = {key.label, label_of(key.factor)}.intersection(_JUDGING)
+    return not pattern.signature.across_days or unnamed <= {entry.reading.label.value}
 
 
 def _without_judging_labels(claim: str, entry: Entry) -> str:

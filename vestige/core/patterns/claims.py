@@ -4,6 +4,7 @@ import datetime as dt
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
+from vestige.core.days.factors import label_of, tag_of
 from vestige.core.moments import short_date
 from vestige.core.patterns.activity_tags import describe_tag
 from vestige.core.patterns.counting import days_of, words_for
@@ -62,12 +63,18 @@ def claim(
         slots["words"] = _list_word_counts(words)
     elif link:
         slots |= {"inside": link.inside, "outside": link.outside, "tested": link.tags}
+        slots["that"] = say(f"patterns.that.{'implied' if link.implied else 'mention'}")
         slots["exposed"] = amount(link.inside.of, "entry")
         if link.activity:
             return say("activity.context.claim", **slots | {"after": link.activity})
     if signature.kind is PatternKind.TAG_PAIR:
         form = f"{form}_{len(link.tags) if link else 0}"
     return say(f"patterns.claims.{form}", **slots)
+
+
+def left_out(unconfirmed: int) -> str:
+    """Word what follows a count that leaves out some unconfirmed readings. With none, nothing."""
+    return say("patterns.left_out", readings=amount(unconfirmed, "unconfirmed")) * bool(unconfirmed)
 
 
 def dates(days: Sequence[dt.date], today: dt.date) -> str:
@@ -83,18 +90,25 @@ def _wording_key(signature: Signature) -> str:
     key = signature.key
     if signature.kind is PatternKind.TEMPORAL:
         return "first" if key.day else "slot" if key.label else "weekday"
+    if key.factor:
+        factor = "tag" if tag_of(key.factor) else "label" if label_of(key.factor) else key.factor
+        return f"day_link.{factor}.{key.direction}_{key.lag}"
+    if key.timed_from or key.since:
+        return f"{signature.kind}.{key.timed_from or key.direction}"
     return signature.kind.name.lower()
 
 
 def _slots(signature: Signature, words: Counter[str]) -> dict[str, object]:
     """Return the values that fill a pattern's title and claim."""
     key = signature.key
+    after = key.after or label_of(key.factor)
     return {
         "label": key.label and key.label.shown,
         "short": key.label and say(f"patterns.short.{key.label}"),
-        "after": key.after and key.after.shown,
-        "short_after": key.after and say(f"patterns.short.{key.after}"),
-        "tags": key.tags,
+        "after": after and after.shown,
+        "short_after": after and say(f"patterns.short.{after}"),
+        "tags": signature.tags,
+        "since": key.since and short_date(key.since, key.since),
         "topic": key.topic,
         "word": max(sorted(words), key=words.__getitem__, default=key.word),
         "weekday": key.weekday and key.weekday.title(),

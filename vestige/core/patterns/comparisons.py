@@ -6,11 +6,14 @@ The unit of evidence is the day, so an event that was told in several entries co
 import datetime as dt
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import pairwise, product
+from typing import Literal
 
 from msgspec import Struct
 
-from vestige.core.patterns.chance import NEGLIGIBLE, Urn
+from vestige.core.patterns.chance.odds import NEGLIGIBLE, Urn
+from vestige.core.patterns.chance.strata import Case, Strata
 from vestige.core.patterns.counting import ENOUGH
 from vestige.core.patterns.window import NAMED, WEEKDAYS, CountedEntry, EntryWindow
 from vestige.core.reading.readings import Label
@@ -20,8 +23,9 @@ FIRSTS_SHARE = 0.15
 HOUR_MATTERS = 0.05
 ONE_EVENT_SECONDS = 12 * 3600
 
-# By an entry's own label: its day, and whether one other label came within 24 hours after it.
-Followed = dict[Label | None, list[tuple[dt.date, bool]]]
+Population = Literal["marks", "timed", "observed"]  # the window's entries that a test is among
+# By an entry's own label: a hit if one other label came within 24 hours after it.
+Followed = dict[Label | None, list[Case]]
 
 
 class Rate(Struct, frozen=True, gc=False):
@@ -31,12 +35,13 @@ class Rate(Struct, frozen=True, gc=False):
     of: int
 
 
-class Comparison(Struct, frozen=True, gc=False):
+class Comparison(Struct, frozen=True):
     """A rate where a link is said to hold, the rate elsewhere, and the p-value of the gap."""
 
     inside: Rate
     outside: Rate
     chance: float = 1.0  # of this one link, before allowing for the others
+    among_like_days: Callable[[], float] = lambda: 1.0  # a second p-value, which takes longer
 
 
 class Comparer:
@@ -50,21 +55,23 @@ class Comparer:
         self._in_block = Counter((mark.block, mark.label) for mark in window.timed)
         self._blocks = Counter(mark.block for mark in window.timed)
         self._followed: dict[Label, Followed] = {}
+        self._strata: dict[tuple[str, Label], Strata] = {}
         began = {(mark.block, mark.began) for mark in window.timed}
         self._block_days = Counter(block for block, _ in began)
         days = sorted(day for _, day in began)
         span = range((days[-1] - days[0]).days + 1 if days else 0)
-        self._weekdays = Counter(WEEKDAYS[(days[0].weekday() + day) % 7] for day in span)
+        self._span, self._began = [days[0] + dt.timedelta(day) for day in span], began
+        self._weekdays = Counter(WEEKDAYS[day.weekday()] for day in self._span)
 
     def with_tags(self, label: Label, tags: tuple[str, ...]) -> Comparison:
         """Compare the label's rate in entries with these tags against all other entries."""
         urn = Urn(len(self._window.marks), self._labels[label])
-        return _compare_entries(urn, label, self._window.by_tags.get(tags, ()))
+        return self._compare_entries(urn, label, self._window.with_tags(tags), "marks")
 
     def after_activity(self, label: Label, tag: str) -> Comparison:
         """Compare the label's rate after one kind of activity against its rate after the rest."""
         urn = Urn(len(self._window.observed), self._observed_labels[label])
-        return _compare_entries(urn, label, self._window.by_activity.get(tag, ()))
+        return self._compare_entries(urn, label, self._window.by_activity.get(tag, ()), "observed")
 
     def in_slot(self, label: Label, weekday: str, block: str) -> Comparison:
         """Compare the label's rate in one part of one weekday against all other timed entries."""
@@ -83,29 +90,58 @@ class Comparer:
                 same_block if favoured < HOUR_MATTERS else urn, label, exposed, _block_day
             )
 
-        return _compare(urn, inside, chance)
+        return _compare(urn, inside, chance, partial(self._among_like, label, exposed, "timed"))
 
     def recorded(self, weekday: str, block: str) -> Comparison:
         """Compare how often this weekday has an entry in a part of the day against other days."""
         urn, days = Urn(self._weekdays.total(), self._block_days[block]), self._weekdays[weekday]
         hits = len({mark.began for mark in self._window.by_slot.get((weekday, block), ())})
-        return _compare(urn, Rate(hits, days), lambda: urn.at_least(hits, days))
+
+        def among_like_days() -> float:
+            cases = [Case(day, (block, day) in self._began) for day in self._span]
+            return Strata(cases).chance([c for c in cases if WEEKDAYS[c.date.weekday()] == weekday])
+
+        return _compare(urn, Rate(hits, days), lambda: urn.at_least(hits, days), among_like_days)
 
     def after(self, label: Label, earlier: Label) -> Comparison:
         """Compare how often the label follows `earlier` within a day against after other labels."""
         followed = self._followed_by(label)
         anchors = followed.get(earlier, [])
         urn = _urn_of(followed)
-        inside = Rate(sum(was for _, was in anchors), len(anchors))
+        inside = Rate(sum(case.hit for case in anchors), len(anchors))
 
         def chance() -> float:
             """Asked from both ends, which share the error. Each sees what the other misses."""
-            lasts = list(dict(anchors).values())  # of each day, chosen blind to what followed
+            lasts = list({c.date: c.hit for c in anchors}.values())  # blind to what followed
             thinned = Urn(urn.size - inside.of + len(lasts), urn.hits - inside.hits + sum(lasts))
             forward = thinned.at_least(sum(lasts), len(lasts))
             return 2 * min(forward, self._backward(label, earlier))
 
-        return _compare(urn, inside, chance)
+        def among_like_days() -> float:
+            return Strata([case for group in followed.values() for case in group]).chance(anchors)
+
+        return _compare(urn, inside, chance, among_like_days)
+
+    def _compare_entries(
+        self, urn: Urn, label: Label, exposed: Sequence[CountedEntry], among: Population
+    ) -> Comparison:
+        """Compare the label's rate in the exposed entries against the rest of the population."""
+        inside = Rate([mark.label for mark in exposed].count(label), len(exposed))
+        chance = partial(_chance_by_day, urn, label, exposed, _calendar_day)
+        return _compare(urn, inside, chance, partial(self._among_like, label, exposed, among))
+
+    def _among_like(
+        self, label: Label, exposed: Sequence[CountedEntry], among: Population
+    ) -> float:
+        """Return the p-value of the label's rate in the exposed entries, among like entries."""
+
+        def case(mark: CountedEntry) -> Case:
+            said = len(mark.subjects) - len(mark.states) if among == "marks" else 0
+            return Case(mark.began, mark.label is label, said)
+
+        if (among, label) not in self._strata:
+            self._strata[among, label] = Strata(list(map(case, getattr(self._window, among))))
+        return self._strata[among, label].chance(list(map(case, exposed)))
 
     def _backward(self, label: Label, earlier: Label) -> float:
         """Return the p-value that runs of the label begin more often after `earlier`."""
@@ -121,10 +157,11 @@ class Comparer:
     def tried_with_tags(self, count: int, labels: Iterable[Label]) -> Iterator[tuple[Urn, int]]:
         """Yield every test of a label against `count` tags, to correct for their number."""
         window = self._window
+        tagged = window.by_pair if count > 1 else {(t,): m for t, m in window.by_tag.items()}
         days = [
             len(set(map(_calendar_day, marks)))
-            for tags, marks in window.by_tags.items()
-            if len(marks) >= ENOUGH and len(tags) == count and window.states.isdisjoint(tags)
+            for tags, marks in tagged.items()
+            if len(marks) >= ENOUGH and window.states.isdisjoint(tags)
         ]
         return product([Urn(len(window.marks), self._labels[label]) for label in labels], days)
 
@@ -155,7 +192,7 @@ class Comparer:
         for label in NAMED:
             followed = self._followed_by(label)
             for earlier in followed.keys() & NAMED:
-                yield _urn_of(followed), len(dict(followed[earlier]))
+                yield _urn_of(followed), len({case.date for case in followed[earlier]})
 
     def _followed_by(self, label: Label) -> Followed:
         """Group the other entries by their label, noting whether this one followed each."""
@@ -164,29 +201,30 @@ class Comparer:
             for mark in self._window.timed:
                 if mark.label is not label:
                     was = self._window.comes_before(mark, label)
-                    followed[mark.label].append((mark.began, was))
+                    followed[mark.label].append(Case(mark.began, was))
         return self._followed[label]
 
 
 def _urn_of(followed: Followed) -> Urn:
     """Return the population of entries, in which a hit is one that the label followed."""
-    everyone = [was for group in followed.values() for _, was in group]
+    everyone = [case.hit for group in followed.values() for case in group]
     return Urn(len(everyone), sum(everyone))
 
 
-def _compare_entries(urn: Urn, label: Label, exposed: Sequence[CountedEntry]) -> Comparison:
-    """Compare the label's rate in the exposed entries against the rest of the population."""
-    inside = Rate([mark.label for mark in exposed].count(label), len(exposed))
-    return _compare(urn, inside, lambda: _chance_by_day(urn, label, exposed, _calendar_day))
+def is_worth_a_claim(higher: Rate, lower: Rate) -> bool:
+    """Whether one rate is enough above another to be worth stating."""
+    in_favour = higher.hits * (lower.of - lower.hits)
+    return in_favour > 0 and in_favour >= ODDS_RATIO * lower.hits * (higher.of - higher.hits)
 
 
-def _compare(urn: Urn, inside: Rate, chance: Callable[[], float]) -> Comparison:
+def _compare(
+    urn: Urn, inside: Rate, chance: Callable[[], float], among_like_days: Callable[[], float]
+) -> Comparison:
     """Build a comparison, working out its p-value only if the difference is large enough."""
     outside = Rate(urn.hits - inside.hits, urn.size - inside.of)
-    in_favour = inside.hits * (outside.of - outside.hits)
-    against = outside.hits * (inside.of - inside.hits)
-    worth_testing = in_favour > 0 and in_favour >= ODDS_RATIO * against
-    return Comparison(inside, outside, chance() if worth_testing else 1.0)
+    if not is_worth_a_claim(inside, outside):
+        return Comparison(inside, outside)
+    return Comparison(inside, outside, chance(), among_like_days)
 
 
 def _chance_by_day(

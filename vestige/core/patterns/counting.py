@@ -35,8 +35,8 @@ def _count_signatures(mark: CountedEntry) -> Iterator[Signature]:
     """Yield the signatures of plain counts that an entry carries, such as its label or a word."""
     if mark.label in NAMED:
         yield Signature(PatternKind.LABEL, PatternKey(mark.label))
-    if mark.topic:
-        yield Signature(PatternKind.COMMITMENT, PatternKey(topic=mark.topic))
+    for topic in mark.topics:
+        yield Signature(PatternKind.COMMITMENT, PatternKey(topic=topic))
     for word in set(map(stem, mark.vocabulary)):
         yield Signature(PatternKind.WORD, PatternKey(word=word))
     for head in set(filter(None, map(family_of, mark.vocabulary))):
@@ -54,7 +54,7 @@ def _link_signatures(mark: CountedEntry, window: EntryWindow) -> Iterator[Signat
         yield Signature(PatternKind.TAG_PAIR, PatternKey(label, pair))
     if label is None or label is Label.BRAIN_DUMP:
         return
-    for tag in (*context_tags(mark.tags, label, window), *(mark.activity or ())):
+    for tag in (*context_tags(mark.subjects, label, window), *(mark.activity or ())):
         yield Signature(PatternKind.CONTEXT, PatternKey(label, (tag,)))
     if block and label is not Label.GOBLIN_HOURS:
         yield Signature(PatternKind.TEMPORAL, PatternKey(label, weekday=weekday, block=block))
@@ -92,9 +92,9 @@ def meets_threshold(signature: Signature, evidence: Sequence[CountedEntry]) -> b
     if (key.word or key.tags or key.topic) and all(mark.quiet for mark in evidence):
         return False  # its very title would quote them
     match signature.kind:
-        case (
-            PatternKind.TEMPORAL | PatternKind.CONTEXT | PatternKind.FOLLOWS
-        ):  # three firsts are three months
+        case PatternKind.TEMPORAL | PatternKind.CONTEXT | PatternKind.FOLLOWS:
+            return len(days_of(signature, evidence)) >= ENOUGH  # three firsts are three months
+        case PatternKind.DAY_LINK | PatternKind.CHANGE | PatternKind.TIMING:
             return len(days_of(signature, evidence)) >= ENOUGH
         case PatternKind.DRIFT:
             return len({stem(word) for mark in evidence for word in words_for(signature, mark)}) > 1

@@ -6,33 +6,52 @@ from collections.abc import Collection, Iterable, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from vestige.core.patterns.claims import claim, spellings, title
-from vestige.core.patterns.counting import meets_threshold, tally
+from vestige.core.days.marks import DayChoices
+from vestige.core.patterns.across_days.calendar import Calendar
+from vestige.core.patterns.across_days.split import DaySplit
+from vestige.core.patterns.across_days.tester import DayTester, split_for
+from vestige.core.patterns.chance.budget import CLEAR
+from vestige.core.patterns.claims import claim, left_out, spellings, title
+from vestige.core.patterns.counting import ENOUGH, meets_threshold, tally
 from vestige.core.patterns.identity import PatternKind, Signature
 from vestige.core.patterns.lifecycle import Support, apply_due_moves
-from vestige.core.patterns.links import CLEAR, Link, LinkTester
+from vestige.core.patterns.links import Link, LinkTester
+from vestige.core.patterns.overview import unconfirmed_labels
 from vestige.core.patterns.pattern import Pattern, Standing
 from vestige.core.patterns.ranking import rank_patterns
 from vestige.core.patterns.window import (
+    NAMED,
     RECENT_DAYS,
     CountedEntry,
     EntrySummary,
     EntryWindow,
     window_start,
 )
+from vestige.core.reading.readings import Reading
 from vestige.core.settings import SmallHours
+from vestige.core.voice.tasks import is_ordinary_task
 
 DETECT_EVERY = 3
 
 
 class DetectionInput(Struct, frozen=True):
-    """What detection needs to know: the entries, the time and the user's small hours."""
+    """What detection needs to know: the entries, the time and the user's choices."""
 
     traces: Sequence[EntrySummary]
     newest: Sequence[float]
     now: dt.datetime
     hours: SmallHours | None
     mode_names: dict[str, str] = {}  # by id
+    choices: DayChoices = DayChoices()
+
+
+def window_calendar(
+    traces: Iterable[EntrySummary], choices: DayChoices, today: dt.date
+) -> Calendar:
+    """Index the entries and days of the window that ends with today."""
+    start = window_start(today)
+    inside = [trace for trace in traces if trace.moment.date >= start]
+    return Calendar(inside, EntryWindow(inside), choices, start, today)
 
 
 def detect(
@@ -42,49 +61,94 @@ def detect(
 
     A known pattern with no title or no text, as `forgetting` leaves it, is worded afresh.
     """
-    today = diary.now.date()
-    start = window_start(today)
-    window = EntryWindow(trace for trace in diary.traces if trace.moment.date >= start)
-    evidence = tally(window, diary.hours, window_start(today, RECENT_DAYS))
     patterns = {pattern.signature: pattern for pattern in known}
-    for signature, marks in evidence.items() if discover else ():
-        if meets_threshold(signature, marks) and signature not in patterns:
+    count = _WindowCount(diary, patterns)
+    for signature, marks in count.evidence.items() if discover else ():
+        if len(marks) >= ENOUGH and signature not in patterns and meets_threshold(signature, marks):
             moment = marks[0].moment
             patterns[signature] = Pattern(
                 signature.id, signature, "", Standing.COUNT, moment, moment
             )
-    tester = LinkTester(window, diary.mode_names)
-    return rank_patterns(
-        _recount(p, evidence.get(s, ()), tester, diary) for s, p in patterns.items()
-    )
+    return rank_patterns(map(count.recount, patterns.values()))
 
 
-def _recount(
-    pattern: Pattern, evidence: Sequence[CountedEntry], tester: LinkTester, diary: DetectionInput
-) -> Pattern:
-    """Update one pattern's evidence, state, test against chance and wording."""
-    signature = pattern.signature
-    first, last = pattern.first_seen, pattern.last_seen
-    if evidence:
-        first, last = evidence[0].moment, evidence[-1].moment
-    life = apply_due_moves(
-        pattern.life, Support(signature, evidence, last.instant, diary.newest), diary.now
-    )
-    link = tester.weigh(signature) if evidence else None
-    words = spellings(signature, evidence)
-    frozen = life.muted and pattern.text  # it stays as the user last saw it
-    return replace(
-        pattern,
-        title=_kept_title(pattern, words) or title(signature, words, diary.mode_names),
-        standing=_standing(signature, link),
-        first_seen=first,
-        last_seen=last,
-        text=frozen or claim(signature, evidence, link, diary.now.date(), diary.hours),
-        entries=tuple(mark.id for mark in evidence),
-        life=life,
-        link=pattern.link if frozen else link,
-        spellings=tuple(sorted({*pattern.spellings, *words})),
-    )
+class _WindowCount:
+    """The evidence for every signature in the window, and the means to test and word each."""
+
+    def __init__(self, diary: DetectionInput, known: Iterable[Signature]) -> None:
+        self._diary, self._today = diary, diary.now.date()
+        calendar = window_calendar(diary.traces, diary.choices, self._today)
+        window, self._days = calendar.window, DayTester(calendar)
+        self._links = LinkTester(window, diary.mode_names, self._days.budget)
+        self._entries = calendar.entries
+        self._unconfirmed = unconfirmed_labels(calendar)
+        self.evidence = tally(window, diary.hours, window_start(self._today, RECENT_DAYS))
+        self._splits: dict[Signature, DaySplit] = {}
+        for signature in {*self._days.promising, *(s for s in known if s.across_days)}:
+            if split := split_for(signature.key, calendar):
+                self._splits[signature] = split
+                self.evidence[signature] = [m for m in window.marks if m.id in split.evidence]
+
+    def recount(self, pattern: Pattern) -> Pattern:
+        """Update one pattern's evidence, state, test against chance and wording."""
+        diary, signature = self._diary, pattern.signature
+        evidence = self.evidence.get(signature, ())
+        first, last = pattern.first_seen, pattern.last_seen
+        if evidence:
+            first, last = evidence[0].moment, evidence[-1].moment
+        life = apply_due_moves(
+            pattern.life, Support(signature, evidence, last.instant, diary.newest), diary.now
+        )
+        link, text = self._weigh(signature, evidence)
+        standing, words = _standing(signature, link), spellings(signature, evidence)
+        frozen = life.muted and pattern.text  # it stays as the user last saw it
+        return replace(
+            pattern,
+            title=_kept_title(pattern, words) or title(signature, words, diary.mode_names),
+            standing=standing,
+            first_seen=first,
+            last_seen=last,
+            text=frozen or text,
+            entries=tuple([mark.id for mark in evidence]),
+            life=life,
+            link=pattern.link if frozen else link,
+            spellings=tuple(sorted({*pattern.spellings, *words})),
+            finding=self._may_be_a_finding(signature, standing, evidence),
+            unclear_since=self._unclear_since(pattern, standing),
+        )
+
+    def _weigh(
+        self, signature: Signature, evidence: Sequence[CountedEntry]
+    ) -> tuple[Link | None, str]:
+        """Return a signature's link, if it claims one, and its claim."""
+        if split := self._splits.get(signature):
+            return self._days.weigh(split), split.text
+        link = self._links.weigh(signature) if evidence else None
+        text = claim(signature, evidence, link, self._today, self._diary.hours)
+        if signature.kind is PatternKind.LABEL and signature.key.label:
+            text += left_out(self._unconfirmed[signature.key.label])
+        return link, text
+
+    def _may_be_a_finding(
+        self, signature: Signature, standing: Standing, evidence: Sequence[CountedEntry]
+    ) -> bool:
+        """Whether it is a clear link to a label, or a promise that is safe to lead the list."""
+        if signature.kind is PatternKind.COMMITMENT:
+            readings = (self._entries[mark.id].reading for mark in evidence)
+            return sum(map(_has_everyday_promise, readings)) >= ENOUGH
+        return standing is Standing.CLEAR and signature.key.label in NAMED
+
+    def _unclear_since(self, pattern: Pattern, standing: Standing) -> dt.date | None:
+        if standing is not Standing.COULD_BE_CHANCE:
+            return None
+        return self._today if pattern.finding else pattern.unclear_since
+
+
+def _has_everyday_promise(reading: Reading) -> bool:
+    """Whether an entry is light, or else its commitment is an ordinary task."""
+    commitment = reading.commitment.value
+    is_task = commitment is not None and not reading.quiet and is_ordinary_task(commitment.quote)
+    return reading.light or is_task
 
 
 def _kept_title(pattern: Pattern, words: Collection[str]) -> str:

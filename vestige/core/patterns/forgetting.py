@@ -1,12 +1,29 @@
 """Taking out of the patterns whatever no entry holds any more."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from msgspec.structs import replace
 
+from vestige.core.patterns.across_days.calendar import Calendar
 from vestige.core.patterns.claims import spellings, title
 from vestige.core.patterns.counting import Tally
+from vestige.core.patterns.identity import Signature
 from vestige.core.patterns.pattern import Pattern
+
+
+def carried_across_days(calendar: Calendar, signatures: Iterable[Signature]) -> Tally:
+    """Map each link across days whose factor or date the diary still has to its label's entries."""
+    marks = {mark.id: mark for mark in calendar.window.marks}
+    dates = {mark.date for mark in calendar.marks}
+    dates.update(d for d, day in calendar.days.items() if any(f.item.mg for f in day.facts))
+    carried = {}
+    for signature in signatures:
+        key = signature.key
+        has_factor = key.factor is None or calendar.factors.get(key.factor)
+        tellers = calendar.labels.get(key.label) if key.label and signature.across_days else None
+        if tellers and has_factor and key.since in (None, *dates):
+            carried[signature] = [marks[entry] for ids in tellers.values() for entry in ids]
+    return carried
 
 
 def is_still_supported(pattern: Pattern, carried: Tally) -> bool:
@@ -28,5 +45,7 @@ def without_wording(pattern: Pattern) -> Pattern:
 
 
 def rests_on(pattern: Pattern, entry_ids: Collection[str]) -> bool:
-    """Whether any of these entries is evidence for the pattern."""
+    """Whether any of these entries is evidence for the pattern, or may have named its medicine."""
+    if pattern.signature.across_days:
+        return bool(entry_ids)
     return any(entry_id in entry_ids for entry_id in pattern.entries)

@@ -1,5 +1,6 @@
 """What makes a pattern the same pattern, however its evidence grows."""
 
+import datetime as dt
 import hashlib
 from enum import StrEnum
 
@@ -7,6 +8,7 @@ import msgspec
 import rfc8785
 from msgspec import Struct
 
+from vestige.core.days.factors import tag_of
 from vestige.core.patterns.activity_tags import PREFIX
 from vestige.core.reading.readings import Label
 
@@ -23,6 +25,26 @@ class PatternKind(StrEnum):
     TAG_PAIR = "tag_pair_co_occurrence"
     CONTEXT = "context"
     FOLLOWS = "follows"
+    DAY_LINK = "day_link"
+    CHANGE = "change"
+    TIMING = "timing"
+
+
+ACROSS_DAYS = (PatternKind.DAY_LINK, PatternKind.CHANGE, PatternKind.TIMING)
+
+
+class Direction(StrEnum):
+    """Whether a label is commoner or rarer with a factor, or since a date."""
+
+    MORE = "more"
+    FEWER = "fewer"
+
+
+class TimedFrom(StrEnum):
+    """What a label's times are counted from."""
+
+    DOSE = "dose"
+    CLOCK = "clock"
 
 
 class PatternKey(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -36,6 +58,11 @@ class PatternKey(Struct, frozen=True, omit_defaults=True, gc=False):
     block: str | None = None
     day: int | None = None
     after: Label | None = None
+    factor: str | None = None
+    lag: int | None = None  # in days
+    since: dt.date | None = None
+    direction: Direction | None = None
+    timed_from: TimedFrom | None = msgspec.field(default=None, name="from")
 
 
 class Signature(Struct, frozen=True, gc=False):
@@ -60,6 +87,17 @@ class Signature(Struct, frozen=True, gc=False):
         return next((tag for tag in self.key.tags or () if tag.startswith(PREFIX)), None)
 
     @property
+    def across_days(self) -> bool:
+        """Whether it counts days, from their items, and not entries."""
+        return self.kind in ACROSS_DAYS
+
+    @property
+    def tags(self) -> tuple[str, ...]:
+        """The tags that it names, as its context or as its factor."""
+        tag = tag_of(self.key.factor)
+        return (tag,) if tag else self.key.tags or ()
+
+    @property
     def is_link(self) -> bool:
         """Whether it claims that two things go together, which chance alone can bring about."""
-        return bool(self.key.tags or self.key.after or self.key.weekday)
+        return bool(self.key.tags or self.key.after or self.key.weekday or self.across_days)

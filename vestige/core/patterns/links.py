@@ -1,45 +1,27 @@
-"""Weighing a link against chance, allowing for all the links that were tried."""
+"""Weighing a link within entries against chance, allowing for all the links that were tried."""
 
 from collections.abc import Callable, Iterable, Mapping
-from enum import StrEnum
 from functools import cache, partial
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from vestige.core.patterns.activity_tags import describe_tag
-from vestige.core.patterns.chance import Trials, Urn
+from vestige.core.patterns.chance.budget import ErrorBudget, LinkTest
+from vestige.core.patterns.chance.odds import Trials, Urn
 from vestige.core.patterns.comparisons import Comparer, Comparison, Rate
 from vestige.core.patterns.counting import context_tags
 from vestige.core.patterns.identity import PatternKey, Signature
 from vestige.core.patterns.window import NAMED, EntryWindow
 from vestige.core.reading.readings import Label
 
-CLEAR = 0.03  # about this share of diaries with no real link may show one
-SAYABLE = 0.01  # a callout is one of many looks at a growing diary, so it asks for more
 
+class Sides(Struct, frozen=True, gc=False):
+    """Words for the two rates of a link across days, to stand over and under a chart of them."""
 
-class LinkTest(StrEnum):
-    """The kinds of statistical test that a link can be put to."""
-
-    TAG = "tag"
-    TAGS = "tags"
-    SLOT = "slot"
-    RECORDED = "recorded"  # the only one whose rates are of days, and not of entries
-    AFTER = "after"
-    ACTIVITY = "activity"
-
-
-# Each test has its own share of the error, so that a thousand pairs of tags can't drown a weekday.
-SHARES = {
-    LinkTest.TAG: 0.3,
-    LinkTest.TAGS: 0.03,
-    LinkTest.SLOT: 0.24,
-    LinkTest.RECORDED: 0.03,
-    LinkTest.AFTER: 0.4,
-}
-# On top of those, so that switching activity on moves no other link's standing.
-SHARES[LinkTest.ACTIVITY] = 0.4
+    measure: str  # "Days with Crashed"
+    inside: str  # "after under 6 hours' sleep"
+    outside: str  # "after more"
 
 
 class Link(Struct, frozen=True, gc=False):
@@ -51,13 +33,17 @@ class Link(Struct, frozen=True, gc=False):
     chance: float  # about this share of diaries with no real link would show one as strong
     tags: tuple[str, ...] = ()  # those that it was tested on
     activity: str = ""  # in words, what its entries came after
+    implied: bool = False  # some of its entries have its tag from a lens, and not in their words
+    sides: Sides | None = None  # for a link across days
 
 
 class LinkTester:
     """Tests the links of one window against chance, correcting for how many were tried."""
 
-    def __init__(self, window: EntryWindow, mode_names: Mapping[str, str]) -> None:
-        self._window, self._mode_names = window, mode_names
+    def __init__(
+        self, window: EntryWindow, mode_names: Mapping[str, str], budget: ErrorBudget
+    ) -> None:
+        self._window, self._mode_names, self._budget = window, mode_names, budget
         self._comparer = comparer = Comparer(window)
         tried: dict[LinkTest, Callable[[], Iterable[tuple[Urn, int]]]] = {
             LinkTest.TAG: partial(comparer.tried_with_tags, 1, NAMED),
@@ -94,8 +80,8 @@ class LinkTester:
 
     def _link(self, test: LinkTest, found: Comparison, tags: tuple[str, ...] = ()) -> Link:
         """Correct a comparison's p-value for all the tests of its kind, and return the link."""
-        chance = 1.0
-        if found.chance <= CLEAR * SHARES[test]:
-            chance = min(1.0, self._trials(test).any_as_rare(found.chance) / SHARES[test])
-        # Rounded, so that every platform's logarithms give the same standing and the same order.
-        return Link(test, found.inside, found.outside, float(f"{chance:.3g}"), tags)
+        chance = self._budget.corrected(
+            test, found.chance, lambda p: self._trials(test).any_as_rare(p), found.among_like_days
+        )
+        implied = not self._window.implied.isdisjoint(tags)
+        return Link(test, found.inside, found.outside, chance, tags, implied=implied)

@@ -1,13 +1,17 @@
 """A pattern as it is stored and shown."""
 
+import datetime as dt
 from enum import StrEnum
 
 from msgspec import Struct
 
 from vestige.core.moments import Moment
+from vestige.core.patterns.chance.budget import SAYABLE
 from vestige.core.patterns.identity import Signature
 from vestige.core.patterns.lifecycle import Lifecycle, PatternState
-from vestige.core.patterns.links import SAYABLE, Link
+from vestige.core.patterns.links import Link
+
+FADING = dt.timedelta(days=14)
 
 
 class Standing(StrEnum):
@@ -35,6 +39,8 @@ class Pattern(Struct, frozen=True):
     folded_under: str | None = None  # the id of a stronger pattern on nearly the same entries
     crowded_out: bool = False  # the list was full without it
     spellings: tuple[str, ...] = ()  # the words, beyond its key, that it has ever shown
+    finding: bool = False  # one of the few that the list opens with
+    unclear_since: dt.date | None = None  # the day on which a finding stopped being clear
 
     @property
     def stands(self) -> bool:
@@ -46,6 +52,15 @@ class Pattern(Struct, frozen=True):
     def listed(self) -> bool:
         """Whether the default list shows it."""
         return self.stands and not self.crowded_out
+
+    def has_faded(self, today: dt.date) -> bool:
+        """Whether the list should say that it was a finding, and lately stopped being clear."""
+        state, key = self.life.state, self.signature
+        # Under its threshold, its tags may be in quiet entries alone.
+        shown = state is PatternState.ACTIVE or (
+            state is PatternState.BELOW_THRESHOLD and not key.tags
+        )
+        return shown and self.unclear_since is not None and today - self.unclear_since < FADING
 
     @property
     def sayable(self) -> bool:

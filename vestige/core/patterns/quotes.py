@@ -1,14 +1,19 @@
 """The user's own words behind a pattern. They are cut from the entries when asked for."""
 
+import datetime as dt
 from collections.abc import Iterable
 from itertools import accumulate, takewhile
 
 from msgspec import Struct
 
+from vestige.core.days.day import day_items
+from vestige.core.days.factors import FACT_KINDS, label_of
 from vestige.core.entries import Entry
 from vestige.core.moments import Moment
 from vestige.core.patterns.families import family_of
-from vestige.core.patterns.identity import PatternKind, Signature
+from vestige.core.patterns.identity import PatternKey, PatternKind, Signature
+from vestige.core.patterns.window import EntrySummary
+from vestige.core.reading.readings import ItemKind, Label
 from vestige.core.voice.excerpts import LONGEST, sentences, trim
 from vestige.core.words import stem, words
 
@@ -30,18 +35,48 @@ def quote(signature: Signature, entry: Entry) -> PatternQuote:
     )
 
 
+def shows(signature: Signature, entry: Entry) -> bool:
+    """Whether one of a pattern's entries has words for it. A change has uneventful ones too."""
+    labels = (item.label for item in day_items(entry))
+    return signature.kind is not PatternKind.CHANGE or signature.key.label in labels
+
+
 def _evidence_text(signature: Signature, entry: Entry) -> str:
     """Pick an entry's commitment, or its sentence with the pattern's tags or words."""
     reading, key = entry.reading, signature.key
     if signature.kind is PatternKind.COMMITMENT and reading.commitment.value:
-        return _shorten(reading.commitment.value.quote)
-    names = [*(key.tags or ()), key.word or ""]
+        promised = (item.quote for item in reading.items if item.topic == key.topic and item.quote)
+        return _shorten(next(promised, reading.commitment.value.quote))
+    if signature.across_days and (told := _day_words(signature.key, entry)):
+        return told
+    names = [*signature.tags, key.word or ""]
     if signature.kind is PatternKind.DRIFT:
         names = [tag.name for tag in reading.counted_tags if family_of(tag.name) == key.word]
     return telling_words(entry, names)
 
 
-def telling_words(entry: Entry, names: Iterable[str] = ()) -> str:
+def _day_words(key: PatternKey, entry: Entry) -> str | None:
+    """Pick the words in which an entry tells of a link's label, or else of its factor."""
+    other = label_of(key.factor)
+    kind = ItemKind.DOSE if key.timed_from else FACT_KINDS.get(key.factor or "")
+    return (
+        item_words(entry, ItemKind.EPISODE, key.label)
+        or (other and item_words(entry, ItemKind.EPISODE, other))
+        or (kind and item_words(entry, kind, None))
+    )
+
+
+def item_words(
+    entry: Entry | EntrySummary, kind: ItemKind, label: Label | None, date: dt.date | None = None
+) -> str | None:
+    """Return the quote of an entry's first item of a kind and label, on a date if one is given."""
+    for item in entry.reading.counted_items:
+        if (item.kind, item.label) == (kind, label) and date in (None, item.date) and item.quote:
+            return _shorten(item.quote)
+    return None
+
+
+def telling_words(entry: Entry | EntrySummary, names: Iterable[str] = ()) -> str:
     """Return the entry's sentence that best shows these tags or words, or else its label."""
     reading = entry.reading
     sought = {stem(word) for name in names for word in words(name)}

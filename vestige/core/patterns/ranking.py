@@ -1,58 +1,70 @@
-"""Keeping the list short: the most telling first, and restatements folded away."""
+"""Keeping the list short: the findings first, and restatements folded away."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
+from vestige.core.days.factors import FACT_KINDS
 from vestige.core.patterns.activity_tags import vagueness
 from vestige.core.patterns.families import family_of
-from vestige.core.patterns.identity import PatternKind
+from vestige.core.patterns.identity import Direction, PatternKind, TimedFrom
 from vestige.core.patterns.lifecycle import PatternState
 from vestige.core.patterns.pattern import Pattern, Standing
 from vestige.core.reading.readings import Label
 
 LISTED = 12
+FINDINGS = 5
 NEARLY_THE_SAME = 0.7  # of the entries of either, the share that both have
 NEARLY_WITHIN = 0.75
 
 _STANDINGS = {standing: place for place, standing in enumerate(Standing)}
 # Of two patterns on the same entries, the one that says more in fewer words comes first.
 _KINDS = (
-    *(
-        PatternKind.CONTEXT,
-        PatternKind.FOLLOWS,
-        PatternKind.LABEL,
-        PatternKind.SMALL_HOURS,
-        PatternKind.COMMITMENT,
-    ),
+    *(PatternKind.DAY_LINK, PatternKind.CHANGE, PatternKind.TIMING),
+    *(PatternKind.CONTEXT, PatternKind.FOLLOWS),
+    *(PatternKind.LABEL, PatternKind.SMALL_HOURS, PatternKind.COMMITMENT),
     *(PatternKind.DRIFT, PatternKind.WORD, PatternKind.TEMPORAL, PatternKind.TAG_PAIR),
 )
 
 
 def rank_patterns(patterns: Iterable[Pattern]) -> list[Pattern]:
-    """Rank patterns, marking those that restate a stronger one or don't fit in the list."""
+    """Rank patterns, marking those that restate a stronger one or don't fit in the list.
+
+    Of those that come marked as possible findings, the first few stay so, and lead.
+    """
     folded = list(_fold(sorted(patterns, key=_strength)))
-    standing = _interleave_kinds([pattern for pattern in folded if pattern.stands])
+    findings = [pattern for pattern in folded if pattern.stands and pattern.finding][:FINDINGS]
+    leading = {pattern.id for pattern in findings}
+    rest = [replace(p, finding=False) if p.finding else p for p in folded if p.id not in leading]
+    standing = findings + _interleave_kinds([pattern for pattern in rest if pattern.stands])
     # However many links there are, they leave room for the plain label counts.
     others = [p for p in standing if p.signature.kind is not PatternKind.LABEL]
     out = {pattern.id for pattern in others[LISTED - (len(standing) - len(others)) :]}
     marked = [replace(pattern, crowded_out=pattern.id in out) for pattern in standing]
-    return marked + [pattern for pattern in folded if not pattern.stands]
+    return marked + [pattern for pattern in rest if not pattern.stands]
 
 
-def _fold(by_strength: Iterable[Pattern]) -> Iterator[Pattern]:
+def _fold(by_strength: Sequence[Pattern]) -> Iterator[Pattern]:
     """Mark each pattern that restates a stronger one as folded under it.
 
-    A skipped or dropped pattern keeps its restatements, which would else take its place.
+    A skipped or dropped pattern keeps its restatements, which would else take its place. So a
+    muted link within entries holds the day link that says the same, and not the other way round.
     """
     hosts: list[tuple[Pattern, frozenset[str]]] = []
+    muted = {
+        (p.signature.key.label, p.signature.tags): p.id
+        for p in by_strength
+        if p.life.muted and p.signature.kind is PatternKind.CONTEXT
+    }
     for pattern in by_strength:
-        host = None
+        host, key = None, pattern.signature.key
         alive = pattern.life.state is PatternState.ACTIVE or pattern.life.muted
         if alive and pattern.entries and pattern.standing is not Standing.COULD_BE_CHANCE:
             entries = frozenset(pattern.entries)
-            if not (host := _restated_pattern(pattern, entries, hosts)):
+            if (key.lag, key.direction) == (0, Direction.MORE):
+                host = muted.get((key.label, pattern.signature.tags))
+            if not (host := host or _restated_pattern(pattern, entries, hosts)):
                 hosts.append((pattern, entries))
         yield replace(pattern, folded_under=host, crowded_out=False)
 
@@ -87,7 +99,18 @@ def _strength(pattern: Pattern) -> tuple[object, ...]:
     )
     chance = link.chance if link else 1.0
     not_label, vague = signature.kind is not PatternKind.LABEL, vagueness(signature.activity)
-    return place, dull, not_label, lesser, chance, vague, match_order(pattern)
+    if link and signature.kind is PatternKind.TIMING and pattern.standing is Standing.CLEAR:
+        chance = 1 - link.inside.hits / link.inside.of  # the clock has more times, so is surer
+        vague = signature.key.timed_from is TimedFrom.CLOCK
+    return place, dull, not_label, _news(pattern), lesser, chance, vague, match_order(pattern)
+
+
+def _news(pattern: Pattern) -> int:
+    """Order links by how unlikely the person is to know them: those across days come first."""
+    signature = pattern.signature
+    if signature.key.factor in FACT_KINDS or signature.kind is PatternKind.CHANGE:
+        return 0
+    return 1 if signature.across_days else 2
 
 
 def _links_to_brain_dump(pattern: Pattern) -> bool:
@@ -103,6 +126,10 @@ def _restated_pattern(
         return None
     key = pattern.signature.key
     for host, theirs in hosts:
+        if not _may_restate(pattern, host):
+            continue
+        if key.since or key.timed_from:  # one fall, seen from two dates; one hour, told two ways
+            return host.id
         shared = len(entries & theirs)
         if shared >= NEARLY_THE_SAME * (len(entries) + len(theirs) - shared):
             return host.id
@@ -115,6 +142,18 @@ def _restated_pattern(
         if narrower and shared >= NEARLY_WITHIN * len(entries):
             return host.id
     return None
+
+
+def _may_restate(pattern: Pattern, host: Pattern) -> bool:
+    """Whether two patterns could say the same. Across days, sharing entries isn't enough."""
+    ours, theirs = pattern.signature, host.signature
+    if ours.across_days:
+        alike = (ours.kind, ours.key.label, ours.key.direction)
+        return alike == (theirs.kind, theirs.key.label, theirs.key.direction)
+    if theirs.across_days:
+        is_link = theirs.kind is PatternKind.DAY_LINK and theirs.key.direction is Direction.MORE
+        return is_link and not ours.key.topic and ours.key.label in (None, theirs.key.label)
+    return True
 
 
 def _shares_words(pattern: Pattern, host: Pattern) -> bool:

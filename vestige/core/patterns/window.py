@@ -3,23 +3,31 @@
 import datetime as dt
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from itertools import combinations
 
 from msgspec import Struct
 
 from vestige.core.moments import Moment
+from vestige.core.parsing.days import DAY_BEGINS, speaking_day
 from vestige.core.patterns.families import is_state_word
+from vestige.core.patterns.mentions import MentionFinder, has_form_of, joined_words
 from vestige.core.reading.readings import Label, Reading, Tag, Verdict
-from vestige.core.words import kebab
+from vestige.core.words import tag_key
 from vestige.wording import lookup
 
 WINDOW_DAYS = 90
 RECENT_DAYS = 30
 FOLLOWS_HOURS = 24
+TAGGED_TO_SEEK = 2  # a tag that so many entries have is looked for in the words of all the others
 
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-BLOCKS = {"night": 22, "evening": 17, "afternoon": 12, "morning": 5}  # the hour each begins
+BLOCKS = {
+    "night": 22,
+    "evening": 17,
+    "afternoon": 12,
+    "morning": DAY_BEGINS,
+}  # the hour each begins
 NAMED = tuple(label for label in Label if label is not Label.BRAIN_DUMP)
 
 _FILLER = frozenset(map(str, lookup("patterns.filler")))
@@ -46,9 +54,11 @@ class CountedEntry(Struct, frozen=True, gc=False):
     began: dt.date  # the day on which its block began: a night runs past midnight
     label: Label | None
     tags: tuple[str, ...]
+    subjects: tuple[str, ...]  # its tags, and the diary's other tags that its text has
+    implied: tuple[str, ...]  # the tags that a lens gave it, and its text lacks
     states: tuple[str, ...]  # its state tags
     vocabulary: tuple[str, ...]  # those of them that its text has. The tone, a guess, is none
-    topic: str | None
+    topics: tuple[str, ...]  # of its commitments
     quiet: bool
     activity: tuple[str, ...] | None
 
@@ -56,28 +66,43 @@ class CountedEntry(Struct, frozen=True, gc=False):
 class EntryWindow:
     """The entries being counted, oldest first, indexed by tag, time of the week and label."""
 
-    def __init__(self, traces: Iterable[EntrySummary]) -> None:
-        self.marks = sorted(map(_reduce, traces), key=lambda mark: (mark.instant, mark.id))
+    def __init__(self, traces: Iterable[EntrySummary], sought: Iterable[str] = ()) -> None:
+        """`sought` are words to look for as tags, though no entry may be tagged with them."""
+        traces = list(traces)
+        tags = [tag for trace in traces for tag in trace.reading.counted_tags]
+        tagged = Counter(tag.name for tag in tags)
+        # A tag is one thing throughout a diary, so one odd reading of it changes nothing.
+        as_state = Counter(tag.name for tag in tags if _is_state(tag) and tag.name not in _FILLER)
+        self.states = frozenset(tag for tag, count in as_state.items() if 2 * count >= tagged[tag])
+        common = {tag for tag, count in tagged.items() if count >= TAGGED_TO_SEEK}
+        asked = set(map(tag_key, sought := list(sought)))
+        spelled = (tag for tag in tagged if asked and tag_key(tag) in asked)
+        finder = MentionFinder([*sorted(common - self.states - _FILLER), *sought, *spelled])
+        marks = (_reduce(trace, finder.find(trace.text)) for trace in traces)
+        self.marks = sorted(marks, key=lambda mark: (mark.instant, mark.id))
+        self.implied = frozenset(tag for mark in self.marks for tag in mark.implied)
         self.timed = [mark for mark in self.marks if mark.block]
         self.observed = [mark for mark in self.marks if mark.activity is not None]
         self.by_activity: dict[str, list[CountedEntry]] = defaultdict(list)
-        self.by_tags: dict[tuple[str, ...], list[CountedEntry]] = defaultdict(list)
+        self.by_tag: dict[str, list[CountedEntry]] = defaultdict(list)
+        self.by_pair: dict[tuple[str, ...], list[CountedEntry]] = defaultdict(list)
         self.by_slot: dict[tuple[str, str | None], list[CountedEntry]] = defaultdict(list)
         self._instants: dict[Label | None, list[float]] = {label: [] for label in (*Label, None)}
         for mark in self.marks:
-            for tags in (*zip(mark.tags), *combinations(mark.tags, 2)):
-                self.by_tags[tags].append(mark)
+            for tag in mark.subjects:
+                self.by_tag[tag].append(mark)
+            for pair in combinations(mark.tags, 2):
+                self.by_pair[pair].append(mark)
         for mark in self.observed:
             for tag in mark.activity or ():
                 self.by_activity[tag].append(mark)
         for mark in self.timed:
             self.by_slot[WEEKDAYS[mark.began.weekday()], mark.block].append(mark)
             self._instants[mark.label].append(mark.instant)
-        # A tag is one thing throughout a diary, so one odd reading of it changes nothing.
-        as_state = Counter(word for mark in self.marks for word in mark.states)
-        self.states = frozenset(
-            tag for tag, count in as_state.items() if 2 * count >= len(self.by_tags[tag,])
-        )
+
+    def with_tags(self, tags: tuple[str, ...]) -> list[CountedEntry]:
+        """Return the entries that mention one tag, or that are tagged with both of a pair."""
+        return (self.by_pair.get(tags) if len(tags) > 1 else self.by_tag.get(tags[0])) or []
 
     def comes_after(self, mark: CountedEntry, label: Label) -> bool:
         """Whether a timed entry has one with this label in the 24 hours before it."""
@@ -93,47 +118,46 @@ class EntryWindow:
 
 
 def window_start(today: dt.date, days: int = WINDOW_DAYS) -> dt.date:
-    """Return the first day of the counting window.
-
-    The first day of the window that ends with today.
-    """
+    """Return the first day of the window that ends with today."""
     return today - dt.timedelta(days - 1)
 
 
-def block_of(moment: Moment) -> tuple[str | None, dt.date]:
-    """Return a moment's part of the day, such as "evening", and the day on which that began."""
+def block_of(moment: Moment) -> str | None:
+    """Return a moment's part of the day, such as "evening", or None if its time is unknown."""
     if moment.at is None:
-        return None, moment.date
+        return None
     for block, first_hour in BLOCKS.items():
         if moment.at.hour >= first_hour:
-            return block, moment.date
-    return "night", moment.date - dt.timedelta(1)
+            return block
+    return "night"
 
 
-def _reduce(trace: EntrySummary) -> CountedEntry:
+def _reduce(trace: EntrySummary, mentioned: Set[str]) -> CountedEntry:
     """Reduce an entry to the values that count towards patterns."""
-    reading, tags = trace.reading, trace.reading.counted_tags
+    reading, tags, text = trace.reading, trace.reading.counted_tags, trace.text
+    names = {tag.name for tag in tags}
     states = tuple(tag.name for tag in tags if _is_state(tag) and tag.name not in _FILLER)
-    commitment = reading.commitment.counted
+    unseen = [t.name for t in tags if t.name not in mentioned and t.verdict is not Verdict.USER]
+    joined = joined_words(text) if states or unseen else ""
+    topics = {item.topic for item in reading.items if item.topic and item.verdict.counts}
+    if (commitment := reading.commitment.counted) and commitment.topic:
+        topics.add(commitment.topic)
     return CountedEntry(
         trace.id,
         trace.moment,
         trace.moment.instant,
-        *block_of(trace.moment),
+        block_of(trace.moment),
+        speaking_day(trace.moment),
         label=reading.label.counted,
-        tags=tuple(sorted({tag.name for tag in tags})),
+        tags=tuple(sorted(names)),
+        subjects=tuple(sorted(names.union(mentioned))),
+        implied=tuple(tag for tag in unseen if not has_form_of(tag, joined)),
         states=states,
-        vocabulary=_tags_in_text(states, trace.text),
-        topic=commitment.topic if commitment else None,
+        vocabulary=tuple(tag for tag in states if f"-{tag}-" in joined),
+        topics=tuple(sorted(topics)),
         quiet=reading.quiet,
         activity=trace.activity,
     )
-
-
-def _tags_in_text(tags: tuple[str, ...], text: str) -> tuple[str, ...]:
-    """Return the tags that the text has, word for word."""
-    joined = f"-{kebab(text)}-" if tags else ""
-    return tuple(tag for tag in tags if f"-{tag}-" in joined)
 
 
 def _is_state(tag: Tag) -> bool:

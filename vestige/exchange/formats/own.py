@@ -5,6 +5,8 @@ from typing import Annotated
 
 from msgspec import Meta, Struct, structs
 
+from vestige.core.days.factors import parse_factor
+from vestige.core.days.marks import MarkedDate, checked_mark, checked_medicine
 from vestige.core.entries import Entry, Status, storable_text
 from vestige.core.errors import Refused
 from vestige.core.exports import ACTIVITY_FILE, ExportMetadata, PatternUndo
@@ -36,6 +38,9 @@ _KEYS = {
     PatternKind.TAG_PAIR: [{"label", "tags"}],
     PatternKind.CONTEXT: [{"label", "tags"}],
     PatternKind.FOLLOWS: [{"label", "after"}],
+    PatternKind.DAY_LINK: [{"label", "factor", "lag", "direction"}],
+    PatternKind.CHANGE: [{"label", "since", "direction"}],
+    PatternKind.TIMING: [{"label", "timed_from"}],
 }
 _TAGS = {PatternKind.CONTEXT: 1, PatternKind.TAG_PAIR: 2}
 
@@ -66,6 +71,7 @@ def read(file: BundleFile, importer: Importer) -> Iterator[ImportItem]:
     patterns: list[Pattern] = []
     ledger: list[LedgerLine] = []
     tag_rules: list[TagRule] = []
+    marks: list[MarkedDate] = []
 
     def collect(pattern: Pattern) -> Iterator[ImportItem]:
         patterns.append(_checked_pattern(pattern))
@@ -80,10 +86,16 @@ def read(file: BundleFile, importer: Importer) -> Iterator[ImportItem]:
         tag_rules.append(checked_rule(rule))
         return iter(())
 
+    def keep_mark(mark: MarkedDate) -> Iterator[ImportItem]:
+        marks.append(checked_mark(mark))
+        return iter(())
+
     yield from read_each(file, "entries", ExportedEntry, _read_entry)
     yield from read_each(file, "patterns", Pattern, collect, "pattern")
     yield from read_each(file, "ledger", LedgerLine, chain, "ledger")
     yield from read_each(file, "tag_rules", TagRule, tag_by, "tag_rule")
+    yield from read_each(file, "marks", MarkedDate, keep_mark, "mark")
+    medicine = field(file, "medicine", str, "")
     ids = {pattern.id for pattern in patterns}
     undo = [
         u
@@ -94,7 +106,16 @@ def read(file: BundleFile, importer: Importer) -> Iterator[ImportItem]:
     if settings and (hours := settings.small_hours) and (hours.first.tzinfo or hours.last.tzinfo):
         raise Unreadable("errors.bad_hours", text=f"{hours.first}-{hours.last}")
     tombstones = field(file, "tombstones", list[Mark], [])
-    yield ExportMetadata(settings, patterns, undo, tombstones, ledger=ledger, tag_rules=tag_rules)
+    yield ExportMetadata(
+        settings,
+        patterns,
+        undo,
+        tombstones,
+        ledger=ledger,
+        tag_rules=tag_rules,
+        marks=marks,
+        medicine=medicine and checked_medicine(medicine),
+    )
 
 
 def _read_entry(record: ExportedEntry) -> Iterator[ImportItem]:
@@ -151,6 +172,8 @@ def _checked_pattern(pattern: Pattern) -> Pattern:
     sound = (
         {name for name, value in structs.asdict(key).items() if value is not None} in _KEYS[kind]
         and len(key.tags or ()) == _TAGS.get(kind, 0)
+        and key.lag in (None, 0, 1)
+        and (key.factor is None or parse_factor(key.factor) == key.factor)
         and key.day in (None, 1)
         and (key.weekday is None or (key.weekday in WEEKDAYS and key.block in BLOCKS))
         and bool(pattern.title)

@@ -17,7 +17,7 @@ from vestige.core.patterns.pattern import Pattern, Standing
 from vestige.core.patterns.window import EntrySummary, EntryWindow
 from vestige.core.settings import Settings, SmallHours
 from vestige.features import seams
-from vestige.store import erasure, matching, patterns, readings, settings, tags
+from vestige.store import days, erasure, matching, patterns, readings, settings, tags
 from vestige.store.sql import IN_LIST, column, pack, records, rows, scalar
 from vestige.store.transfer import growth
 
@@ -90,6 +90,8 @@ async def finish(
         if not begun.merging or await scalar(db, _ADDED_ANY, begun.number):
             rules = [rule for belongings in brought for rule in belongings.tag_rules]
             batch = replace(batch, tag_rules=await tags.import_rules(db, rules, left_out))
+            for each in brought:
+                await days.add_choices(db, each.marks, each.medicine, begun.number)
         await _unlink(db, begun.number, left_out)
     if offered and left_out:  # its patterns may hold the words of an entry that was deleted here
         cited = {entry_id for pattern in offered for entry_id in pattern.entries}
@@ -117,7 +119,7 @@ async def undo(db: Connection, now: dt.datetime) -> tuple[PastImport, list[str]]
         raise Refused("imports.nothing_to_undo")
     [(number, batch)] = await _last(db)
     ids = await column(db, "SELECT id FROM entries WHERE batch = ?", number)
-    for table in ("recordings", "silent"):
+    for table in ("recordings", "silent", "marks", "medicine"):
         await db.execute(f"DELETE FROM {table} WHERE batch = ?", [number])
     await db.execute("DELETE FROM imports WHERE seq = ?", [number])
     await db.execute(f"DELETE FROM tombstones WHERE mark {IN_LIST}", [pack(batch.tombstones)])
@@ -131,6 +133,7 @@ async def undo(db: Connection, now: dt.datetime) -> tuple[PastImport, list[str]]
         was, given = batch.lives[pattern.id]
         if pattern.life == given:
             await patterns.save(db, [replace(pattern, life=was)])
+    await patterns.reword_across_days(db)
     await tags.remove_rules(db, batch.tag_rules)
     await seams.undo_restore_ledger(db, batch.learned, now, readings.save)
     await growth.undo(db, batch.grown, now)

@@ -12,7 +12,7 @@ from vestige.core.exports import ExportMetadata, ExportSnapshot, PatternUndo
 from vestige.core.imports import QueuePosition
 from vestige.core.patterns.pattern import Pattern
 from vestige.features import seams
-from vestige.store import settings, tags
+from vestige.store import days, settings, tags
 from vestige.store.erasure import tombstone_hash
 from vestige.store.sql import column, records, rows, scalar
 from vestige.store.transfer.batches import live_entry_hashes
@@ -48,12 +48,15 @@ async def snapshot(db: Connection) -> ExportSnapshot:
     ]
     marks = set(await column(db, "SELECT mark FROM tombstones"))
     moves = "SELECT json_object('pattern', pattern, 'life', json(life)) FROM undo ORDER BY seq"
+    choices = await days.load_choices(db)
     belongings = ExportMetadata(
         await settings.load(db),
         await records(db, Pattern, "SELECT body FROM patterns ORDER BY id"),
         await records(db, PatternUndo, moves),
         sorted(marks and marks - await live_entry_hashes(db)),  # some may have been brought back
         ledger=await seams.export_ledger(db),
+        marks=list(choices.marks),
+        medicine=choices.medicine or "",
         tag_rules=await tags.load_rules(db),
     )
     recordings = await scalar(db, "SELECT count(*) FROM recordings")

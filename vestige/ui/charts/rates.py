@@ -2,6 +2,7 @@
 
 from kivy.metrics import dp
 from kivy.uix.widget import Widget
+from msgspec.structs import astuple
 
 from vestige.core.patterns.comparisons import Rate
 from vestige.core.patterns.identity import PatternKey
@@ -28,9 +29,11 @@ def rates(key: PatternKey, link: Link, colour: Colour) -> Widget:
         "activity": link.activity,
         "hours": FOLLOWS_HOURS,
     }
-    measure, inside, outside = (
-        line.format(**slots) for line in lookup(f"app_patterns.rates.{link.test}")
-    )
+    if link.sides:
+        measure, inside, outside = astuple(link.sides)
+    else:
+        lines = lookup(f"app_patterns.rates.{link.test}")
+        measure, inside, outside = (line.format(**slots) for line in lines)
     sides = (
         _rate_column(link.inside, inside, colour),
         _rate_column(link.outside, outside, theme.FAINT),

@@ -3,12 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from vestige.core.patterns.comparisons import Comparer
-from vestige.core.patterns.identity import PatternKey, PatternKind
+from vestige.core.days.factors import label_of
+from vestige.core.items.settling import commitments_of
+from vestige.core.patterns.across_days.tester import split_for
+from vestige.core.patterns.comparisons import Comparer, is_worth_a_claim
+from vestige.core.patterns.identity import Direction, PatternKey, PatternKind, TimedFrom
 from vestige.core.patterns.pattern import Standing
 from vestige.core.patterns.window import NAMED
 from vestige.core.reading.readings import Label
-from vestige.core.voice.roast.month import Month, RoastMaterial
+from vestige.core.voice.roast.month import Month, RoastMaterial, subjects
 from vestige.core.voice.tasks import is_everyday_thing, is_ordinary_task
 from vestige.wording import amount
 
@@ -23,7 +26,7 @@ def labels(month: Month) -> Iterator[RoastMaterial]:
             yield RoastMaterial(label, marks, (label,), month.counts(marks))
         for tag, count in month.fair_tags(marks, label)[:1] if label in WITH_A_SUBJECT else ():
             if count > 2 or count == 2 >= len(marks) / 2:  # else it is only scenery
-                about = [mark for mark in marks if tag in mark.tags]
+                about = [mark for mark in marks if tag in mark.subjects]
                 facts = month.counts(about) | {"tag": tag.replace("-", " ")}
                 yield RoastMaterial(f"{label}_on", about, (label, tag), facts)
 
@@ -44,7 +47,7 @@ def links(month: Month) -> Iterator[RoastMaterial]:
         if not pattern.stands or pattern.standing is not Standing.CLEAR:
             continue
         match pattern.signature.key:
-            case PatternKey(label=Label() as label, tags=(tag,)) if is_everyday_thing(tag):
+            case PatternKey(label=Label() as label, tags=(tag,)) if month.may_name(tag):
                 found, about = comparer.with_tags(label, (tag,)), (tag,)
                 facts = {"tag": tag.replace("-", " ")}
             case PatternKey(label=Label() as label, after=Label() as earlier):
@@ -71,6 +74,30 @@ def links(month: Month) -> Iterator[RoastMaterial]:
             )
 
 
+def day_links(month: Month) -> Iterator[RoastMaterial]:
+    """Yield Roast material about each clear link across days, with this month's counts for it.
+
+    Only tags, labels and the clock: a fact is a matter of health, and a change may mark anything.
+    """
+    for pattern in month.patterns:
+        key, tags = pattern.signature.key, pattern.signature.tags
+        is_clear = pattern.stands and pattern.standing is Standing.CLEAR
+        is_fair = bool(label_of(key.factor)) or key.timed_from is TimedFrom.CLOCK
+        is_fair |= key.factor is not None and any(map(is_everyday_thing, tags))
+        split = split_for(key, month.calendar) if is_clear and is_fair else None
+        if split is None or key.label is None:
+            continue
+        inside, outside = split.inside, split.outside
+        higher, lower = (outside, inside) if key.direction is Direction.FEWER else (inside, outside)
+        if higher.hits > 1 and is_worth_a_claim(higher, lower):
+            facts = {"label": key.label.shown, "where": split.sides.inside}
+            facts["inside"] = f"{inside.hits} of {amount(inside.of, 'day')}"
+            facts["outside"] = f"{outside.hits} of the {outside.of}"
+            marks = [mark for mark in month.window.marks if mark.id in split.evidence]
+            about = (key.label, *subjects(pattern.signature))
+            yield RoastMaterial(pattern.signature.kind.value, marks, about, facts)
+
+
 def promises(month: Month) -> Iterator[RoastMaterial]:
     """Yield Roast material about everyday tasks that were promised three times or more.
 
@@ -78,9 +105,10 @@ def promises(month: Month) -> Iterator[RoastMaterial]:
     """
     by_topic = defaultdict(list)
     for mark in month.window.marks:
-        commitment = month.entries[mark.id].reading.commitment.value
-        if commitment and is_ordinary_task(commitment.quote):
-            by_topic[mark.topic].append(mark)
+        entry = month.entries[mark.id]
+        promised = commitments_of(entry.reading, entry.text, entry.moment)
+        for topic in {item.topic: None for item in promised if is_ordinary_task(item.quote or "")}:
+            by_topic[topic].append(mark)
     for topic, marks in by_topic.items():
         if topic and len(marks) > 2 and is_everyday_thing(topic):
             facts = month.counts(marks) | {"topic": topic.replace("-", " ")}

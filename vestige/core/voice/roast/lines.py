@@ -22,7 +22,7 @@ SHUFFLE = 0.35  # how far a turn may move a bit's weight, so that a second Roast
 _SENTENCE_END = re.compile(r"[.?](?= )|_(?= [A-Z])")
 
 SOURCES = (
-    *(habits.links, habits.labels, habits.small_hours, habits.promises),
+    *(habits.day_links, habits.links, habits.labels, habits.small_hours, habits.promises),
     *(prose.tics, prose.synonyms, prose.favourite),
 )
 

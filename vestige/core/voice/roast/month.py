@@ -6,13 +6,22 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
+from vestige.core.days.factors import label_of
+from vestige.core.days.marks import DayChoices
 from vestige.core.entries import Entry
 from vestige.core.moments import short_date
+from vestige.core.patterns.across_days.calendar import Calendar
 from vestige.core.patterns.counting import context_tags
 from vestige.core.patterns.families import family_of
 from vestige.core.patterns.identity import PatternKind, Signature
 from vestige.core.patterns.pattern import Pattern
-from vestige.core.patterns.window import CountedEntry, EntrySummary, EntryWindow
+from vestige.core.patterns.window import (
+    RECENT_DAYS,
+    CountedEntry,
+    EntrySummary,
+    EntryWindow,
+    window_start,
+)
 from vestige.core.reading.readings import Label
 from vestige.core.settings import SmallHours
 from vestige.core.voice.tasks import is_everyday_thing
@@ -42,24 +51,34 @@ class Month:
         turn: int,
     ) -> None:
         self.entries = {entry.id: entry for entry in entries if entry.reading.light}
-        self.window = EntryWindow(
+        light = [
             EntrySummary(e.id, e.moment, e.reading, text=e.text) for e in self.entries.values()
-        )
+        ]
+        self.window = EntryWindow(light)
+        since = window_start(today, RECENT_DAYS)
+        self.calendar = Calendar(light, self.window, DayChoices(), since, today)
         self.patterns, self.today, self.hours, self.turn = patterns, today, hours, turn
         hosts = {pattern.id for pattern in patterns if pattern.life.muted}
         muted = [p for p in patterns if p.id in hosts or p.folded_under in hosts]
-        self._muted = {stem(subject) for p in muted for subject in _subjects(p.signature)}
-        self._hushed = {entry_id for pattern in muted for entry_id in pattern.entries}
+        self._muted = {stem(subject) for p in muted for subject in subjects(p.signature)}
+        shared = (p for p in muted if p.signature.kind is not PatternKind.CHANGE)
+        self._hushed = {entry_id for pattern in shared for entry_id in pattern.entries}
 
     def allows(self, bit: RoastMaterial) -> bool:
         """Whether material avoids every skipped or dropped pattern, by subject and by entries."""
         hushed = sum(mark.id in self._hushed for mark in bit.marks)
         return self._muted.isdisjoint(map(stem, bit.about)) and 2 * hushed <= len(bit.marks)
 
+    def may_name(self, tag: str) -> bool:
+        """Whether a tag is an everyday thing, and all its entries really do mention it."""
+        return is_everyday_thing(tag) and tag not in self.window.implied
+
     def fair_tags(self, marks: Iterable[CountedEntry], label: Label) -> list[tuple[str, int]]:
         """Return the tags that name an everyday thing, with their counts, the commonest first."""
-        counts = Counter(t for mark in marks for t in context_tags(mark.tags, label, self.window))
-        return [(tag, count) for tag, count in counts.most_common() if is_everyday_thing(tag)]
+        counts = Counter(
+            t for mark in marks for t in context_tags(mark.subjects, label, self.window)
+        )
+        return [(tag, count) for tag, count in counts.most_common() if self.may_name(tag)]
 
     def counts(self, marks: Sequence[CountedEntry]) -> dict[str, str]:
         """Word the number of these entries and their days, and their first and last dates."""
@@ -74,11 +93,14 @@ class Month:
         return short_date(day, self.today)
 
 
-def _subjects(signature: Signature) -> list[str]:
+def subjects(signature: Signature) -> list[str]:
     """Return what a pattern is about. A link is about its context, and leaves its label free."""
     key = signature.key
     if signature.kind is PatternKind.SMALL_HOURS:
         return ["small-hours"]
-    named = [*(key.tags or ()), key.topic, key.word, key.word and family_of(key.word)]
+    if signature.across_days and not signature.tags:
+        other = label_of(key.factor)
+        return [f"after-{other}" if other else key.factor or f"{signature.kind}-{key.label}"]
+    named = [*signature.tags, key.topic, key.word, key.word and family_of(key.word)]
     named += [key.weekday and f"{key.weekday}-{key.block}", key.after and f"after-{key.after}"]
     return [name for name in named if name] or [key.label or "first-of-the-month"]

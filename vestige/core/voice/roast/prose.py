@@ -49,7 +49,7 @@ def synonyms(month: Month) -> Iterator[RoastMaterial]:
 def favourite(month: Month) -> Iterator[RoastMaterial]:
     """Yield Roast material about the month's commonest everyday tag."""
     for tag, count in month.fair_tags(month.window.marks, Label.BRAIN_DUMP)[:1]:
-        marks = month.window.by_tags[tag,]
+        marks = month.window.by_tag[tag]
         if count > 2:
             facts = month.counts(marks) | {"tag": tag.replace("-", " ")}
             yield RoastMaterial("favourite", marks, (tag,), facts)

@@ -1,0 +1,136 @@
+"""Exact odds. Each is the share of all shuffles of the diary that would do as well as it did."""
+
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, lru_cache
+from itertools import accumulate
+from math import exp, lgamma, log
+
+from msgspec import Struct
+
+NEGLIGIBLE = 1e-9
+DROPPED = 1e-16  # terms this small are left out of a sum
+UNREMARKABLE = 0.05
+EXACT_ENTRIES = 60  # for more, a close upper bound stands in for the sum over every shuffle
+
+
+class Urn(Struct, frozen=True, gc=False):
+    """A population to draw from: all the entries or days compared, and how many are hits."""
+
+    size: int
+    hits: int
+
+    @property
+    def inverted(self) -> "Urn":
+        """The same population, with its misses as the hits."""
+        return Urn(self.size, self.size - self.hits)
+
+    def at_least(self, hits: int, drawn: int) -> float:
+        """Return the chance of this many hits or more in a random draw: the hypergeometric tail."""
+        return _hypergeometric_tail(self, hits, drawn)
+
+    def tails(self, drawn: int) -> list[float]:
+        """Return every p-value that a draw of this size can have, from 0 upward."""
+        return list(accumulate((chance for _, chance in self.outcomes(drawn)), initial=0.0))
+
+    def outcomes(self, drawn: int, fewest: int = 0) -> Iterator[tuple[int, float]]:
+        """Yield each number of hits with its chance, from the most that are possible downward."""
+        misses, whole = self.size - self.hits, _log_comb(self.size, drawn)
+        for hits in reversed(range(max(fewest, drawn - misses, 0), min(drawn, self.hits) + 1)):
+            yield hits, exp(_log_comb(self.hits, hits) + _log_comb(misses, drawn - hits) - whole)
+
+    def at_least_occasions(self, hit: int, sizes: Sequence[int]) -> float:
+        """Return the chance that `hit` or more groups of entries, of these sizes, each hold a hit.
+
+        Where that is plainly large or tiny, or the groups are big, return an upper bound.
+        """
+        if hit == 0 or max(sizes) == 1:
+            return self.at_least(hit, len(sizes))
+        each = [1 - self.inverted.at_least(size, size) for size in sizes]
+        if not NEGLIGIBLE < (bound := _chernoff(hit, each)) < UNREMARKABLE:
+            return bound
+        if sum(sizes) > EXACT_ENTRIES:  # as if independent, which errs on the high side
+            return _total_at_least((((0, 1 - chance), (1, chance)) for chance in each), hit)
+        return self._exact_occasions(hit, sizes)
+
+    def _exact_occasions(self, hit: int, sizes: Sequence[int]) -> float:
+        """Draw the groups in turn, keeping the chance of each count of empty groups and of hits."""
+        states, left = {(0, 0): 1.0}, self.size
+        for size in sizes:
+            before, states = states, defaultdict(float)
+            for (empty, used), chance in before.items():
+                for hits, share in Urn(left, self.hits - used).outcomes(size):
+                    if hits or empty < len(sizes) - hit:
+                        states[empty + (not hits), used + hits] += chance * share
+            left -= size
+        return min(1.0, sum(states.values()))
+
+
+def at_least_in_strata(strata: Iterable[tuple[Urn, int]], hits: int) -> float:
+    """Return the chance of this many hits or more in all, from one draw out of each urn.
+
+    This is the exact form of the Cochran-Mantel-Haenszel test (Birch, 1964).
+    """
+    return _total_at_least((urn.outcomes(drawn) for urn, drawn in strata), hits)
+
+
+def binomial_at_least(hits: int, tries: int, chance: float) -> float:
+    """Return the chance of this many hits or more in independent tries."""
+    terms = (
+        _log_comb(tries, k) + k * log(chance) + (tries - k) * log(1 - chance)
+        for k in range(hits, tries + 1)
+    )
+    return min(1.0, sum(map(exp, terms)))
+
+
+class Trials:
+    """Corrects a p-value for all the tests that were tried, each a number of draws from an urn.
+
+    A Bonferroni correction charges every test in full. But a tag seen on three days can only come
+    out four ways, and perhaps none of them is rare. So each test is charged its own chance of doing
+    as well (Westfall and Wolfinger, 1997).
+    """
+
+    def __init__(self, tests: Iterable[tuple[Urn, int]]) -> None:
+        self._tests = [(urn.tails(drawn), count) for (urn, drawn), count in Counter(tests).items()]
+
+    def any_as_rare(self, chance: float) -> float:
+        """Return an upper bound on the chance that any of the tests gives a p-value this small."""
+        limit = chance * (1 + NEGLIGIBLE)
+        own = (count * tails[bisect_right(tails, limit) - 1] for tails, count in self._tests)
+        return max(chance, sum(own))
+
+
+@lru_cache(maxsize=1 << 14)
+def _hypergeometric_tail(urn: Urn, hits: int, drawn: int) -> float:
+    return min(1.0, sum(chance for _, chance in urn.outcomes(drawn, hits)))
+
+
+def _total_at_least(counts: Iterable[Iterable[tuple[int, float]]], least: int) -> float:
+    """Return the chance that independent counts add up to `least` or more, given their chances."""
+    totals = {0: 1.0}
+    for outcomes in counts:
+        before, totals = [each for each in totals.items() if each[1] > DROPPED], defaultdict(float)
+        for added, chance in outcomes:
+            for so_far, earlier in before if chance > DROPPED else ():
+                totals[so_far + added] += earlier * chance
+    return min(1.0, sum(chance for total, chance in totals.items() if total >= least))
+
+
+def _chernoff(hit: int, chances: Sequence[float]) -> float:
+    """Return an upper bound on the chance that `hit` or more of these events happen."""
+    expected, seen = sum(chances) / len(chances), hit / len(chances)
+    if seen <= expected + NEGLIGIBLE:
+        return 1.0
+    sides = ((seen, expected), (1 - seen, 1 - expected))
+    return exp(-len(chances) * sum(got * log(got / due) for got, due in sides if got))
+
+
+def _log_comb(n: int, k: int) -> float:
+    return _log_factorial(n) - _log_factorial(k) - _log_factorial(n - k)
+
+
+@cache
+def _log_factorial(n: int) -> float:
+    return lgamma(n + 1)

@@ -1,0 +1,50 @@
+"""Finding tags in the entries' own words, so that "entries that mention X" is true of them."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import lru_cache
+
+from vestige.core.words import kebab, stem, tag_key, words
+
+
+class MentionFinder:
+    """Finds which of a diary's tags a text has, in the singular or the plural."""
+
+    def __init__(self, tags: Iterable[str]) -> None:
+        """Of two spellings of one tag, the later in `tags` is the one that is found."""
+        self._by_key = {tag_key(tag): tag for tag in tags}
+        self._phrases = defaultdict(list)  # by the key of their first word
+        for tag in self._by_key.values():
+            if "-" in tag:
+                self._phrases[tag_key(tag.partition("-")[0])].append(tag)
+        self._sought = self._by_key.keys() | self._phrases.keys()
+
+    def find(self, text: str) -> set[str]:
+        """Return the tags that the text mentions."""
+        keys = self._sought.intersection(
+            [key for token in text.split() for key in _token_keys(token)]
+        )
+        found = {self._by_key[key] for key in keys if key in self._by_key}
+        if begun := [tag for key in keys for tag in self._phrases.get(key, ())]:
+            joined = joined_words(text)
+            found.update(tag for tag in begun if f"-{tag}-" in joined or f"-{tag}s-" in joined)
+        return found
+
+
+def joined_words(text: str) -> str:
+    """Return a text's words with a hyphen before and after each, to look for a tag in."""
+    return f"-{'-'.join(filter(None, map(_token_words, text.split())))}-"
+
+
+def has_form_of(tag: str, joined: str) -> bool:
+    """Whether some `joined_words` have a tag with any ending, as "painted" has "painting"."""
+    return f"-{tag}-" in joined or stem(tag).replace("-", "") in joined.replace("-", "")
+
+
+_token_words = lru_cache(maxsize=1 << 15)(kebab)
+
+
+@lru_cache(maxsize=1 << 15)
+def _token_keys(token: str) -> tuple[str, ...]:
+    """Return the keys of a run of characters: of each word in it, and of the whole ("stand-up")."""
+    return tuple({tag_key(token), *map(tag_key, words(token))})

@@ -1,0 +1,59 @@
+"""The user's marks and chosen medicine, and the entries that a period's days are made from."""
+
+import datetime as dt
+from collections.abc import Iterable
+
+from aiosqlite import Connection
+
+from vestige.core.days.marks import DayChoices, MarkedDate
+from vestige.core.patterns.window import EntrySummary, window_start
+from vestige.store.sql import records, rows, scalar
+
+
+async def load_choices(db: Connection) -> DayChoices:
+    """Return the marks, oldest first, and the chosen medicine."""
+    query = "SELECT json_object('date', date, 'name', name) FROM marks ORDER BY date, name"
+    marks = await records(db, MarkedDate, query)
+    return DayChoices(tuple(marks), await scalar(db, "SELECT name FROM medicine"))
+
+
+async def add_choices(
+    db: Connection, marks: Iterable[MarkedDate], medicine: str | None, batch: int | None = None
+) -> None:
+    """Save the marks that are new, and the medicine if none has been chosen."""
+    values = [(f"{mark.date}", mark.name, batch) for mark in marks]
+    await db.executemany("INSERT OR IGNORE INTO marks VALUES (NULL, ?, ?, ?)", values)
+    if medicine:
+        await db.execute("INSERT OR IGNORE INTO medicine VALUES (1, ?, ?)", [medicine, batch])
+
+
+async def remove_marks(db: Connection, date: dt.date, name: str | None) -> bool:
+    """Remove a date's marks, or the one with this name, and return whether there was any."""
+    query = "DELETE FROM marks WHERE date = ? AND name = coalesce(?, name) RETURNING 1"
+    return bool(await rows(db, query, f"{date}", name))
+
+
+async def remove_medicine(db: Connection) -> bool:
+    """Forget the chosen medicine, and return whether there was one."""
+    return bool(await rows(db, "DELETE FROM medicine RETURNING 1"))
+
+
+async def telling_of(
+    db: Connection, since: dt.date | None, until: dt.date, today: dt.date
+) -> list[EntrySummary]:
+    """Return the read entries, up to today's, that were made in a period or tell of its days.
+
+    At least a window's worth comes with them, so that "my meds" means the same in a week's view.
+    """
+    first = min(since - dt.timedelta(1), window_start(until)) if since else dt.date.min
+    query = """SELECT body FROM entries WHERE status = 'done' AND day <= ?3 AND (
+                   day BETWEEN ?1 AND date(?2, '+1 day') OR EXISTS (
+                       SELECT 1 FROM json_each(body, '$.reading.items')
+                       WHERE json_extract(value, '$.date') BETWEEN ?1 AND ?2))"""
+    return await records(db, EntrySummary, query, f"{first}", f"{until}", f"{today}")
+
+
+async def first_day(db: Connection) -> dt.date | None:
+    """Return the date of the diary's first entry, or None if it has none."""
+    day = await scalar(db, "SELECT min(day) FROM entries")
+    return dt.date.fromisoformat(day) if day else None
