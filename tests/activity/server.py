@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 class Server(HTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
-        self.buckets, self.asked, self.instead = {}, [], None
+        self.buckets, self.asked, self.instead, self.key = {}, [], None, None
 
     def events(self, name, start, end="2200-01-01T00:00:00+00:00", limit="-1"):
         """Newest first; those that touch the range, cut to it."""
@@ -34,6 +34,8 @@ class _Handler(BaseHTTPRequestHandler):
         else:
             answer = {key: b | {"events": None} for key, b in server.buckets.items()}
         status, body = server.instead or (200, json.dumps(answer))
+        if server.key and self.headers["Authorization"] != f"Bearer {server.key}":
+            status, body = 401, "{}"
         self.send_response(status)
         self.send_header("Location", "/elsewhere")
         self.end_headers()

@@ -1,6 +1,7 @@
 import codecs
 import json
 import os
+import re
 import socket
 import subprocess
 from contextlib import closing, suppress
@@ -154,12 +155,20 @@ async def test_a_file_as_an_editor_saved_it_is_read_alike(willing, tmp_path):
         ("data", {}, "neither an app nor a title"),
     ],
 )
-async def test_a_malformed_event_is_named_and_nothing_changes(willing, field, value, why):
+async def test_a_malformed_event_is_named_and_the_rest_come_in(willing, field, value, why):
     export = morning().export()
     export["buckets"][WINDOWS]["events"][1][field] = value
-    with pytest.raises(Refused, match=f"export.json.*'{WINDOWS}', event 2: .*{why}"):
-        await bring_in(willing, export)
-    assert await outline(willing) == []
+    report = await bring_in(willing, export)
+    assert (report.added, report.skipped) == (3, 1)
+    assert re.search(f"'{WINDOWS}', event 2: .*{why}", report.line)
+
+
+@pytest.mark.parametrize("renamed", ["desk.local", "study"])
+async def test_a_renamed_computer_keeps_its_time_away(willing, renamed):
+    export = Desk().use(CODE, 30).leave(30).export()
+    export["buckets"][WINDOWS]["hostname"] = renamed
+    await bring_in(willing, export)
+    assert await outline(willing) == [("coding", 30)]
 
 
 @pytest.mark.parametrize(
@@ -219,6 +228,45 @@ async def test_following_keeps_the_current_mode_known(willing, server, clock, mo
         with willing.engine.events() as events:
             while (await willing.ask(GetActivity())).current != "Deep focus":
                 await willing.until(ActivityChanged, events)
+        nursery.cancel_scope.cancel()
+
+
+async def test_an_event_in_the_future_hides_no_later_one(willing, server, clock):
+    desk = Desk(clock().timestamp() - 7200).use(CODE, 30)
+    desk.windows.append((clock().timestamp() + 9e6, 60, {"app": "Code", "title": "ahead"}))
+    server.buckets = desk.export()["buckets"]
+    await willing.ask(SyncActivity(server.server_port))
+    server.buckets = desk.use(CALL, 20).export()["buckets"]
+    assert (await willing.ask(SyncActivity(server.server_port))).added == 2
+
+
+async def test_sync_pages_past_bad_events_and_half_characters(willing, server, monkeypatch):
+    monkeypatch.setattr(activitywatch_server, "PAGE", 40)
+    desk = busy(100).use(("Code", "cut \ud83d"), 1)
+    desk.windows += [(NINE + 900 + n / 100, 0, {}) for n in range(50)]
+    server.buckets = desk.export()["buckets"]
+    report = await willing.ask(SyncActivity(server.server_port))
+    assert (report.added, report.skipped) == (202, 50)
+
+
+async def test_a_server_that_wants_a_key_is_given_one(willing, server):
+    server.buckets, server.key = morning().export()["buckets"], "open-sesame"
+    for key, why in ((None, "wants an API key"), ("no", "accept"), ("a\nb", "accept")):
+        with pytest.raises(Refused, match=why):
+            await willing.ask(SyncActivity(server.server_port, api_key=key))
+    assert (await willing.ask(SyncActivity(server.server_port, api_key=server.key))).added == 4
+
+
+async def test_following_outlasts_a_server_that_is_down(willing, server, monkeypatch):
+    monkeypatch.setattr(answers, "FOLLOW_SECONDS", 0.01)
+    server.buckets, server.instead = morning().export()["buckets"], (503, "")
+    async with trio.open_nursery() as nursery:
+        nursery.start_soon(willing.ask, FollowActivity(server.server_port))
+        while len(server.asked) < 2:
+            await willing.ask(GetActivity())
+        server.instead = None
+        while not await outline(willing):
+            await willing.ask(GetActivity())
         nursery.cancel_scope.cancel()
 
 

@@ -12,7 +12,9 @@ def test_the_app_from_consent_to_withdrawal(stage):
     app.write("crashed after all that")
     app.tap("Settings", "Activity", "I consent", "Import an export", "buckets.json")
     app.sees("New stretches: 2")
-    app.tap("Meetings")
+    app.tap("Give an API key")
+    app.sees("forgets it when the app is closed")
+    app.tap("Back", "Meetings")
     app.sees("Name this mode")  # or the next tap may aim at the row that opened it
     app.tap("Meetings")
     app.press("End")

@@ -55,12 +55,21 @@ class ActivityImportReport(Struct, frozen=True):
     duplicates: int
     stretches: int  # how many more there are
     days: int  # that changed
+    skipped: int = 0  # malformed events
+    first_fault: str | None = None  # where the first of them is, and what is wrong with it
+
+    def out_of(self, events: int, skipped: int, first_fault: str) -> "ActivityImportReport":
+        """Return the report with what became of the rest, given how many events were read."""
+        return structs.replace(
+            self, duplicates=events - self.added, skipped=skipped, first_fault=first_fault or None
+        )
 
     @property
     def line(self) -> str:
-        """The report as one sentence for the user."""
+        """The report as a line for the user."""
         restored = self.days and not (self.added or self.duplicates)
-        return say(f"activity.cli.{'restored' if restored else 'taken'}", **structs.asdict(self))
+        keys = ["restored" if restored else "taken", *["skipped"] * bool(self.skipped)]
+        return " ".join(say(f"activity.cli.{key}", **structs.asdict(self)) for key in keys)
 
 
 class ListedMode(Struct, frozen=True):
@@ -110,12 +119,14 @@ class SyncActivity(Call[ActivityImportReport], frozen=True):
 
     port: int = PORT
     since: str | None = None
+    api_key: str | None = None  # never stored
 
 
 class FollowActivity(Call[None], frozen=True):
-    """Sync every minute, until the call is cancelled or a sync fails."""
+    """Sync every minute, until the call is cancelled or a sync is refused."""
 
     port: int = PORT
+    api_key: str | None = None
 
 
 class ListStretches(Call[list[StretchView]], frozen=True):

@@ -1,6 +1,7 @@
 """Handlers for calls about activity. Most commands run no segmenter, so these catch up first."""
 
 import datetime as dt
+from contextlib import suppress
 
 import trio
 from msgspec.structs import replace
@@ -103,10 +104,10 @@ async def import_activity(call: ImportActivity, context: EngineContext) -> Activ
     ):
         raise Refused("activity.errors.old_without_windows", file=call.path, days=KEPT_DAYS)
     taken = await upkeep.add_events(context, found.days)
-    events = found.events
+    taken = taken.out_of(found.events, found.skipped, found.first_fault)
     del found  # learning needs the memory
     await _catch_up(context)
-    return replace(taken, duplicates=events - taken.added)
+    return taken
 
 
 async def sync_activity(call: SyncActivity, context: EngineContext) -> ActivityImportReport:
@@ -123,20 +124,29 @@ async def sync_activity(call: SyncActivity, context: EngineContext) -> ActivityI
             max(parse_span(call.since, call.since, context.host.now()).start - DAY, 0),
         )
     harvest, latest = await trio.to_thread.run_sync(
-        fetch_events, call.port, starts, default, upkeep.yield_to_others, abandon_on_cancel=True
+        fetch_events,
+        call.port,
+        call.api_key,
+        starts,
+        default,
+        now,
+        upkeep.yield_to_others,
+        abandon_on_cancel=True,
     )
     taken = await upkeep.add_events(context, harvest.days)
-    synced = {name: min(at, now) for name, at in latest.items()}
-    await context.store.write(updates.update_state, lambda k: replace(k, synced=k.synced | synced))
+    await context.store.write(updates.update_state, lambda k: replace(k, synced=k.synced | latest))
     await _catch_up(context)
-    return replace(taken, duplicates=harvest.events - taken.added)
+    return taken.out_of(harvest.events, harvest.skipped, harvest.first_fault)
 
 
 async def follow_activity(call: FollowActivity, context: EngineContext) -> None:
-    """Sync with ActivityWatch every minute, until cancelled."""
+    """Sync with ActivityWatch every minute until cancelled, even after it has been down."""
+    from vestige.features.activity.exchange.activitywatch_server import ServerDown
+
     while True:
         await trio.sleep(FOLLOW_SECONDS)
-        await sync_activity(SyncActivity(call.port), context)
+        with suppress(ServerDown):
+            await sync_activity(SyncActivity(call.port, api_key=call.api_key), context)
 
 
 async def list_stretches(call: ListStretches, context: EngineContext) -> list[StretchView]:

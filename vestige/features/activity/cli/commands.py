@@ -94,15 +94,26 @@ async def import_(session: Session, engine: Engine, path: str) -> None:
 @click.option("--port", type=click.IntRange(1, 65535), default=PORT, show_default=True)
 @click.option("--since", metavar="DATE", help="Fetch from this day, not from the last sync.")
 @click.option("--follow", is_flag=True, help="Go on syncing every minute.")
+@click.option(
+    "--api-key",
+    metavar="KEY",
+    envvar="VESTIGE_ACTIVITY_KEY",
+    help="The server's key, if it has one. VESTIGE_ACTIVITY_KEY keeps it off the command line.",
+)
 @engine_command()
 async def sync(
-    session: Session, engine: Engine, port: int, since: str | None, follow: bool
+    session: Session,
+    engine: Engine,
+    port: int,
+    since: str | None,
+    follow: bool,
+    api_key: str | None,
 ) -> None:
     """Fetch what is new from ActivityWatch on this computer."""
-    _report(session, await engine.ask(SyncActivity(port, since)))
+    _report(session, await engine.ask(SyncActivity(port, since, api_key)))
     if follow:
         print_hint(say("activity.cli.following"))
-        await engine.ask(FollowActivity(port))
+        await engine.ask(FollowActivity(port, api_key))
 
 
 @activity.command()

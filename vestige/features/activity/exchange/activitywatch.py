@@ -95,10 +95,16 @@ class EventsByDay:
     def __init__(self, check: Callable[[], None]) -> None:
         self.days: dict[int, RawEvents] = defaultdict(lambda: defaultdict(list))
         self.events, self.has_windows = 0, False
+        self.faults, self.first_fault, self._bad = 0, "", set[int]()
         self._check, self._room = check, MOST_EVENTS
 
+    @property
+    def skipped(self) -> int:
+        """How many events were malformed. `faults` counts one each time that a page has it."""
+        return len(self._bad)
+
     def read(self, name: str, stream: EventStream, events: bytes | Raw) -> Iterator[RawEvent]:
-        """Decode a bucket's JSON list of events, and yield them.
+        """Decode a bucket's JSON list of events, and yield them. A bad one is counted and skipped.
 
         One at a time takes a third of the memory, and lets a failure name its place.
         """
@@ -107,11 +113,13 @@ class EventsByDay:
             if number % CHECK_EVERY == 0:
                 self._check()
             try:
-                yield _to_raw_event(stream, _decode_event(unread.pop()))
+                yield _to_raw_event(stream, _decode_event(raw := unread.pop()))
             except (msgspec.DecodeError, UnicodeDecodeError, MalformedActivity) as error:
-                raise MalformedActivity(
-                    "bad_event", bucket=name, number=number, reason=error
-                ) from None
+                self.faults += 1
+                self._bad.add(hash((name, bytes(raw))))
+                self.first_fault = self.first_fault or say(
+                    "activity.errors.bad_event", bucket=name, number=number, reason=error
+                )
 
     def add(self, bucket: Bucket, stream: EventStream, events: Iterable[RawEvent]) -> None:
         """File a bucket's events under their days, and raise once there are too many."""
@@ -141,7 +149,9 @@ def read_export(path: Path, check: Callable[[], None]) -> EventsByDay | Activity
                 name = str(path) if bundle.lone else f"{file.name} in {path}"
                 _read_buckets(file, harvest)
             if not harvest.events:
-                raise MalformedActivity("no_events")
+                raise MalformedActivity(
+                    "none_usable" if harvest.skipped else "no_events", fault=harvest.first_fault
+                )
         except (MalformedActivity, Unreadable, msgspec.DecodeError) as error:
             reason = str(error).rstrip(".")
             raise Refused("activity.errors.bad_export", file=name, reason=reason) from None

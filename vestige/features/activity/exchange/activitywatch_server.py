@@ -6,6 +6,8 @@
 import datetime as dt
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing
+from functools import partial
+from http import HTTPStatus
 from http.client import HTTPConnection, HTTPException
 from math import inf
 from urllib.parse import quote, urlencode
@@ -13,6 +15,7 @@ from urllib.parse import quote, urlencode
 from msgspec import Raw
 
 from vestige.core.errors import Refused
+from vestige.exchange.bundle import mended_json
 from vestige.features.activity.exchange.activitywatch import (
     Bucket,
     EventsByDay,
@@ -20,6 +23,7 @@ from vestige.features.activity.exchange.activitywatch import (
     decode_bucket,
 )
 from vestige.features.activity.rules.inputs import EventStream, RawEvent
+from vestige.wording import say
 
 LOOPBACK = "127.0.0.1"
 PAGE = 5000
@@ -28,34 +32,47 @@ PATIENCE = 30
 MOST_BYTES = 200_000_000
 
 
+class ServerDown(Refused):
+    """Raised when ActivityWatch can't answer just now, as when it is restarting."""
+
+
 def fetch_events(
-    port: int, starts: Mapping[str, float], default: float, check: Callable[[], None]
+    port: int,
+    key: str | None,
+    starts: Mapping[str, float],
+    default: float,
+    now: float,
+    check: Callable[[], None],
 ) -> tuple[EventsByDay, dict[str, float]]:
     """Fetch each bucket's events from after its time in `starts`, or after `default`.
 
-    Returns them, and the start of the last one in each bucket.
+    Returns them, and the start of the last one in each bucket that isn't dated after `now`.
     """
     harvest, latest = EventsByDay(check), dict[str, float]()
+    get = partial(_get, port, (key or "").strip())
     try:
-        listed = decode_bucket(_get(port, ""), dict[str, Raw], "buckets")
+        listed = decode_bucket(get(""), dict[str, Raw], "buckets")
         buckets = {name: decode_bucket(raw, Bucket, name) for name, raw in listed.items()}
         if not any(bucket.stream is EventStream.WINDOW for bucket in buckets.values()):
             raise MalformedActivity("no_windows")
         for name, bucket in buckets.items():
             if stream := bucket.stream:
-                for page in _pages(port, name, stream, starts.get(name, default), harvest):
+                for page in _pages(get, name, stream, starts.get(name, default), harvest):
                     check()
                     harvest.add(bucket, stream, page)
-                    latest.setdefault(name, page[0].start)
+                    if past := [event.start for event in page if event.start <= now]:
+                        latest.setdefault(name, past[0])
     except ConnectionRefusedError:
-        raise Refused("activity.errors.not_running", port=port) from None
-    except (MalformedActivity, OSError) as error:
+        raise ServerDown("activity.errors.not_running", port=port) from None
+    except OSError as error:
+        raise ServerDown("activity.errors.bad_answer", port=port, reason=error) from None
+    except MalformedActivity as error:
         raise Refused("activity.errors.bad_answer", port=port, reason=error) from None
     return harvest, latest
 
 
 def _pages(
-    port: int, name: str, stream: EventStream, start: float, harvest: EventsByDay
+    get: Callable[[str], bytes], name: str, stream: EventStream, start: float, harvest: EventsByDay
 ) -> Iterator[list[RawEvent]]:
     """Yield one bucket's events after `start`, a page at a time, the newest first.
 
@@ -66,7 +83,8 @@ def _pages(
     while True:
         query = {"start": _iso_time(start), "limit": limit}
         query |= {"end": _iso_time(end)} if end < inf else {}
-        body = _get(port, f"{quote(name, safe='')}/events?{urlencode(query)}")
+        body = get(f"{quote(name, safe='')}/events?{urlencode(query)}")
+        faults = harvest.faults
         events = list(harvest.read(name, stream, body))
         uncut = (event for event in events if event.start > start + TICK)
         fresh = [event for event in uncut if (event.start, event.app, event.title) not in seen]
@@ -75,23 +93,31 @@ def _pages(
             continue
         if fresh:
             yield fresh
-        if len(events) != limit:
+        if len(events) + harvest.faults - faults != limit:
             return
         seen.update((event.start, event.app, event.title) for event in fresh)
-        end, limit = events[-limit // 10].start, limit if fresh else 2 * limit
+        end = events[-limit // 10 :][0].start if events else end
+        limit = limit if fresh else 2 * limit
 
 
-def _get(port: int, path: str) -> bytes:
+def _get(port: int, key: str, path: str) -> bytes:
     """Return the body of a GET under the local server's `/api/0/buckets/`."""
+    if not (key.isascii() and key.isprintable()):
+        raise Refused("activity.errors.wrong_key", port=port)
     with closing(HTTPConnection(LOOPBACK, port, timeout=PATIENCE)) as connection:
         try:
-            connection.request("GET", f"/api/0/buckets/{path}")
+            headers = {"Authorization": f"Bearer {key}"} if key else {}
+            connection.request("GET", f"/api/0/buckets/{path}", headers=headers)
             response = connection.getresponse()
-            if response.status != 200:
-                raise MalformedActivity("status", status=response.status)
-            return response.read(MOST_BYTES)
+            if (status := response.status) == HTTPStatus.OK:
+                return mended_json(response.read(MOST_BYTES))
         except HTTPException:
-            raise MalformedActivity("not_http") from None
+            raise ConnectionError(say("activity.errors.not_http")) from None
+    if status == HTTPStatus.UNAUTHORIZED:
+        raise Refused(f"activity.errors.{'wrong_key' if key else 'needs_key'}", port=port)
+    if status >= HTTPStatus.INTERNAL_SERVER_ERROR:
+        raise ConnectionError(say("activity.errors.server_error", status=status))
+    raise MalformedActivity("status", status=status)
 
 
 def _iso_time(instant: float) -> str:

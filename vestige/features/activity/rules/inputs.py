@@ -41,6 +41,21 @@ def source_name(stream: EventStream, host: str) -> str:
     return f"{stream}@{host}"
 
 
+def events_beside_windows(inputs: RawEvents, stream: EventStream, host: str) -> list[RawEvent]:
+    """Return the events of a stream that go with one computer's windows, in order.
+
+    A watcher files them under the name that the computer had when it started. So "desk.local" is
+    "desk", and windows with no such events take those of a name that has no windows.
+    """
+    others = {name.partition("@")[2] for name in inputs if name.startswith(f"{stream}@")}
+    hosts = {other for other in others if other.split(".")[0] == host.split(".")[0]}
+    if host[:1].isdigit():  # an address, whose first part says nothing
+        hosts &= {host}
+    hosts = hosts or {h for h in others if not inputs.get(source_name(EventStream.WINDOW, h))}
+    events = (event for other in sorted(hosts) for event in inputs[source_name(stream, other)])
+    return sorted(events, key=lambda event: event.start)
+
+
 def days_touched(event: RawEvent) -> range:
     """Return the numbers of the UTC days that an event touches."""
     return range(int(event.start // DAY), int(max(event.start, event.end - 0.001) // DAY) + 1)

@@ -8,7 +8,13 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from vestige.features.activity.rules.config import ActivityRules, AppCategory
-from vestige.features.activity.rules.inputs import EventStream, RawEvent, RawEvents, source_name
+from vestige.features.activity.rules.inputs import (
+    EventStream,
+    RawEvent,
+    RawEvents,
+    events_beside_windows,
+    source_name,
+)
 from vestige.features.activity.rules.projects import assign_projects, split_at_gaps
 from vestige.features.activity.rules.stretches import DAY
 from vestige.features.activity.rules.titles import TitleReader, WindowInfo
@@ -49,11 +55,12 @@ def find_sittings(
         return rules.parameters((), category, app).listening
 
     for host in sorted({name.partition("@")[2] for name in inputs}):
-        events, away, counts, inner = (
-            inputs.get(source_name(stream, host), []) for stream in EventStream
-        )
-        if not events:
+        if not (events := inputs.get(source_name(EventStream.WINDOW, host))):
             continue
+        away, counts, inner = (
+            events_beside_windows(inputs, stream, host)
+            for stream in (EventStream.AWAY, EventStream.HANDS, EventStream.INNER)
+        )
         read = [titles.read(event.app, event.title) for event in events]
         front = _event_by_second(events, zero)
         if inner:

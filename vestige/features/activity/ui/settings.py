@@ -50,6 +50,7 @@ class ActivityScreen(Page[ActivityScreenState]):
 
     refresh_on = (api.ActivityChanged,)
     _following: ClassVar[trio.CancelScope | None] = None  # it outlasts the screen
+    _api_key: ClassVar[str | None] = None  # until the app is closed
 
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
@@ -105,15 +106,15 @@ class ActivityScreen(Page[ActivityScreenState]):
         """Yield the section for importing activity and for syncing with ActivityWatch."""
         status = state.status
         yield Text(status.known.said(today()) if status.known else _say("nothing_yet"), theme.ASIDE)
-        sync = Button(
-            _say("sync"), self.task_action(self._run_import, api.SyncActivity()), Weight.PRIMARY
-        )
+        sync = Button(_say("sync"), self.task_action(self._sync), Weight.PRIMARY)
+        form = self.opening(CallForm, "give_key", "key_about", {"key": ("", "")}, self._with_key)
         bring_in = Button(_say("import"), self.task_action(self._import))
         yield _buttons(sync if status.can_sync else None, bring_in)
         if status.can_sync:
             toggle = self._stop_following if state.following else self.task_action(self._follow)
             yield Chips(Chip(_say("follow"), toggle, state.following))
             yield Text(_say("follow_about"), theme.SMALL)
+            yield _buttons(Button(_say("give_key"), form, Weight.QUIET))
 
     def _modes(self, modes: list[api.ListedMode]) -> Iterator[Widget]:
         """Yield the list of modes, and the button that learns them again."""
@@ -188,13 +189,23 @@ class ActivityScreen(Page[ActivityScreenState]):
             taken = await self.ask(call)
         self.shell.show_toast(taken.line)
 
+    @staticmethod
+    def _with_key(key: str) -> api.SyncActivity:
+        """Remember the server's API key, and return a sync that tries it."""
+        ActivityScreen._api_key = key
+        return api.SyncActivity(api_key=key)
+
+    async def _sync(self) -> None:
+        """Sync once, with the API key if one was given."""
+        await self._run_import(api.SyncActivity(api_key=self._api_key))
+
     async def _follow(self) -> None:
         """Sync now, and then every minute until stopped."""
-        await self._run_import(api.SyncActivity())
+        await self._sync()
         try:
             with trio.CancelScope() as ActivityScreen._following:
                 self.refresh_soon()
-                await self.ask(api.FollowActivity())
+                await self.ask(api.FollowActivity(api_key=self._api_key))
         finally:
             ActivityScreen._following = None
 
