@@ -12,8 +12,8 @@ source.exclude_exts = pyc
 source.exclude_dirs = vestige/cli, vestige/features/activity/cli, vestige/features/counts/cli, vestige/features/learning/cli, vestige/models/conversion
 source.exclude_patterns = vestige/__main__.py, vestige/features/cli_seams.py, vestige/models/files/download.py
 
-# All of them, however indirect, since each is installed without its dependencies. Write `_` for `-`
-# in a name that has no recipe, or python-for-android adds the newest release as well.
+# All of them, however indirect, since each is installed without its dependencies. One with no recipe
+# must have only a pure wheel. `ruamel_yaml` is spelt so as to miss a stock recipe for an old release.
 # Kivy is a release behind the desktop's, since the stock recipe's patches fit only this one.
 requirements =
     python3==3.14.2, hostpython3==3.14.2, sqlite3==3.50.4,

@@ -13,6 +13,7 @@ from types import SimpleNamespace
 from unittest import mock
 
 from buildozer import Buildozer
+from pythonforandroid import build
 from pythonforandroid.androidndk import AndroidNDK
 from pythonforandroid.bootstrap import Bootstrap
 from pythonforandroid.build import Context
@@ -60,7 +61,9 @@ def recipes(buildozer, sdk):
             found[name] = note_options(recipe, arch)
         patches = [patch if isinstance(patch, str) else patch[0] for patch in recipe.patches]
         found[name]["patches"] = [str(Path(recipe.get_recipe_dir(), patch)) for patch in patches]
-    return {"recipes": found, "pip": ctx.python_modules}
+    with mock.patch.object(build, "shprint", side_effect=SystemExit("It resolves unpinned names.")):
+        left_to_pip = build.process_python_modules(ctx, ctx.python_modules, arch)
+    return {"recipes": found, "pip": left_to_pip}
 
 
 def configure_with_cmake(recipe, arch):
