@@ -26,7 +26,7 @@ from bench.engine import WRITERS, add
 from bench.harness import examples, megabytes, report, seconds, throwaway_host
 from tests.generative.small_chat import SMALL_CHAT
 from vestige.actors.lens_worker import read_together
-from vestige.core.reading.readings import Care, FactKind, FlagKind, Label, Lens
+from vestige.core.reading.readings import Care, FlagKind, Label, Lens
 from vestige.device.host import Host
 from vestige.engine import Duty, open_engine
 from vestige.models.compact.profile import CompactProfile
@@ -42,7 +42,7 @@ EXAMPLE = {
     "label": "crashed", "cue": "now I'm wiped", "tags": ["no lunch", "budget review", "vet"],
     "state": ["wiped"], "tone": "drained",
     "commitment": {"quote": "I'll ring the vet tomorrow", "topic": "vet"},
-    "fact": {"kind": "meal", "quote": "Skipped lunch for the budget review"}, "care": "light",
+    "care": "light",
 }  # fmt: skip
 
 
@@ -68,7 +68,6 @@ def schema(lens: Lens) -> dict:
         state=several(name, forms.MOST_STATE_TAGS),
         tone=optional(name),
         commitment=optional(record(quote=quote, topic=optional(name))),
-        fact=optional(record(kind={"enum": list(FactKind)}, quote=quote)),
         **({"flags": several(flag, forms.MOST_FLAGS)} if lens is Lens.SKEPTICAL else {}),
         care={"enum": list(Care)},
     )

@@ -210,7 +210,6 @@ def figures(everything: Sequence[Case]) -> dict[str, str]:
             (c.vote.tone.value or "neutral") == (c.gold.tone or "neutral")
             for c in having(everything, "tone")
         ),
-        "Fact, F1": detection((c.vote.fact, c.gold.fact) for c in having(everything, "fact")),
         "Claim of again, F1": detection(
             (flagged(c, FlagKind.UNSUPPORTED_RECURRENCE), c.gold.again)
             for c in having(everything, "again")

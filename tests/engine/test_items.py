@@ -27,7 +27,7 @@ from vestige.core.errors import Refused
 from vestige.core.items.changes import ItemChange
 from vestige.core.items.chips import chip_words
 from vestige.core.reading.corrections import Correction
-from vestige.core.reading.readings import Label, Lens, Verdict
+from vestige.core.reading.readings import Commitment, Label, Lens, Verdict
 from vestige.engine import Duty, open_engine
 from vestige.store import entries
 
@@ -51,7 +51,7 @@ async def test_an_entry_tells_of_several_things(user):
     entry = await user.add(DAY, TUESDAY)
     assert chips(entry) == ["Sleep 5 h", "Dose 30 mg 08:00", "Crashed 15:00", "Marta: deck, Thu"]
     assert entry.reading.label.value is Label.CRASHED
-    assert entry.reading.commitment.counted.quote == "told her I'd send it Thursday"
+    assert entry.reading.commitment.counted == Commitment("told her I'd send it Thursday", "marta")
 
 
 @pytest.mark.parametrize(

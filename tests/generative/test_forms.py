@@ -12,8 +12,6 @@ from vestige.core.reading.convergence import is_grounded
 from vestige.core.reading.readings import (
     Care,
     Commitment,
-    Fact,
-    FactKind,
     Flag,
     FlagKind,
     KnownPattern,
@@ -60,8 +58,8 @@ def wanting(vocabulary, wish):
 def test_one_call_gives_the_whole_reading_and_forced_tokens_are_not_sampled(vocabulary):
     wish = (
         "label: crashed\ncue: can't stand up\ntags: no lunch, budget review, Zoë\nstate: wiped\n"
-        "tone: drained\ncommitment: I'll ring Zoë tomorrow\ntopic: zoë\nfact: meal\n"
-        "quote: Skipped lunch\nflag: contradiction\nquote: I'm fine\nagainst: can't stand up\n"
+        "tone: drained\ncommitment: I'll ring Zoë tomorrow\ntopic: zoë\n"
+        "flag: contradiction\nquote: I'm fine\nagainst: can't stand up\n"
         "flag: none\nrepeats: 2\ncare: light\n"
     )
     form = forms.reading("m", Lens.SKEPTICAL, ENTRY, KNOWN)
@@ -74,7 +72,6 @@ def test_one_call_gives_the_whole_reading_and_forced_tokens_are_not_sampled(voca
         ("wiped",),
         "drained",
         Commitment("I'll ring Zoë tomorrow", "zoë"),
-        Fact(FactKind.MEAL, "Skipped lunch"),
         (Flag(FlagKind.CONTRADICTION, ("I'm fine", "can't stand up")),),
         Care.LIGHT,
         recurrence=KNOWN[1].id,
@@ -84,7 +81,7 @@ def test_one_call_gives_the_whole_reading_and_forced_tokens_are_not_sampled(voca
 
 
 def test_a_lens_may_abstain_on_everything(vocabulary):
-    fields = ("label", "tags", "state", "tone", "commitment", "fact")
+    fields = ("label", "tags", "state", "tone", "commitment")
     wish = "".join(f"{field}: none\n" for field in fields) + "care: plain\n"
     form = forms.reading("m", Lens.LITERAL, ENTRY, ())
     assert filled(vocabulary, form, wanting(vocabulary, wish))[0] == LensReading("m")

@@ -43,6 +43,7 @@ def without_unscreened_lines(then):
                 del entry[name]
             for lens in entry["lenses"].values():
                 del lens["care"]
+                del lens["fact"]  # items took its place, and come when it is screened
     return then
 
 

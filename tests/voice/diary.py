@@ -14,8 +14,6 @@ from vestige.core.reading.corrections import final_reading
 from vestige.core.reading.readings import (
     Care,
     Commitment,
-    Fact,
-    FactKind,
     Flag,
     FlagKind,
     Label,
@@ -76,7 +74,7 @@ def as_entry(row, persona):
     ]
     if again := row.get("again"):
         flags.append(Flag(FlagKind.UNSUPPORTED_RECURRENCE, (again,)))
-    promise, fact = row.get("commitment"), row.get("fact")
+    promise = row.get("commitment")
     if promise and promise.get("vague"):
         flags.append(Flag(FlagKind.VAGUE_COMMITMENT, (promise["quote"],)))
     missed = [f"no {tag}" for tag in row.get("missed_tags", ())]
@@ -88,7 +86,6 @@ def as_entry(row, persona):
         tags=tuple(map(kebab, [*row.get("tags", ()), *missed])),
         state_tags=tuple(map(kebab, row.get("state_tags", ()))),
         commitment=promise and Commitment(promise["quote"], promise.get("topic")),
-        fact=fact and Fact(FactKind(fact["kind"]), fact["quote"]),
         flags=tuple(flags),
         care=Care.QUIET if row.get("quiet") or row.get("urgent") else Care.LIGHT,
         foreign=row.get("foreign", False),

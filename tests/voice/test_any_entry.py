@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from tests.voice.diary import answered, as_entry, entry, labelled
 from vestige.core.entries import Persona
-from vestige.core.reading.readings import Commitment, Fact, FactKind, Flag, FlagKind, Label
+from vestige.core.reading.readings import Commitment, Flag, FlagKind, ItemKind, ItemSpan, Label
 
 
 def assert_well_answered(each):
@@ -27,6 +27,9 @@ def sample(count, persona):
     return [
         as_entry(row, persona) for row in random.Random(persona.value).sample(labelled(), count)
     ]
+
+
+FACTS = [ItemKind.SLEEP, ItemKind.DOSE, ItemKind.MEAL]
 
 
 @pytest.mark.parametrize("persona", Persona)
@@ -60,7 +63,10 @@ def entries(draw):
         tags=tuple(draw(st.lists(names, max_size=4))),
         state_tags=tuple(draw(st.lists(names, max_size=1))),
         commitment=draw(st.none() | st.builds(Commitment, quotes, st.none() | names)),
-        fact=draw(st.none() | st.builds(Fact, st.sampled_from(FactKind), quotes)),
+        items=tuple(
+            ItemSpan(kind, quote, text.index(quote))
+            for kind, quote in draw(st.lists(st.tuples(st.sampled_from(FACTS), quotes), max_size=2))
+        ),
         flags=tuple(draw(st.lists(flags, max_size=2))),
     )
 

@@ -7,7 +7,7 @@ import pytest
 
 from tests.voice.diary import answered, entry
 from vestige.core.entries import Persona
-from vestige.core.reading.readings import Commitment, Fact, FactKind, Label
+from vestige.core.reading.readings import Commitment, ItemKind, ItemSpan, Label
 
 GRAVE = [
     ("The notes are on the table. I'll do it eventually.", "I'll do it eventually"),
@@ -23,8 +23,10 @@ GRAVE = [
 def test_it_is_only_acknowledged_and_is_asked_nothing_about_the_future(persona, text, marked):
     seen = {"cue": marked, "commitment": Commitment(marked), "tags": tuple(marked.split()[-2:])}
     diary = [
-        entry(text, persona, label=label, fact=Fact(kind, marked), **seen)
-        for label, kind in product(Label, FactKind)
+        entry(
+            text, persona, label=label, items=(ItemSpan(kind, marked, text.index(marked)),), **seen
+        )
+        for label, kind in product(Label, (ItemKind.SLEEP, ItemKind.MEAL))
     ]
     for each in answered(diary):
         assert [(line.field, line.quotes) for line in each.observations] == [("text", ())]

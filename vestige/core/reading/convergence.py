@@ -12,7 +12,6 @@ from vestige.core.reading.readings import (
     QUORUM,
     Care,
     Commitment,
-    Fact,
     Field,
     FlagKind,
     Label,
@@ -36,7 +35,7 @@ _AGAINST_LABEL = (FlagKind.CONTRADICTION, FlagKind.TIME_MISMATCH)
 def is_grounded(reading: LensReading, text: str) -> bool:
     """Whether every quote in a lens's reading is really in the entry's text."""
     quotes = [quote for flag in reading.flags for quote in flag.quotes]
-    quotes += [span.quote for span in (reading.commitment, reading.fact) if span]
+    quotes += [reading.commitment.quote] if reading.commitment else []
     placed = all(span.quote and text[slice(*span.span)] == span.quote for span in reading.items)
     return placed and all(quote and quote in text for quote in [*quotes, reading.cue or text])
 
@@ -81,7 +80,7 @@ def resolve(text: str, lenses: Lenses) -> Reading:
     def each(pick: Callable[[LensReading], T]) -> dict[Lens, T]:
         return {lens: pick(reading) for lens, reading in lenses.items()}
 
-    def overlapping(a: Commitment | Fact, b: Commitment | Fact) -> bool:
+    def overlapping(a: Commitment, b: Commitment) -> bool:
         return quotes_overlap(text, a.quote, b.quote)
 
     flags = lenses[Lens.SKEPTICAL].flags if Lens.SKEPTICAL in lenses else ()
@@ -100,7 +99,6 @@ def resolve(text: str, lenses: Lenses) -> Reading:
         commitment=commitment,
         flags=flags,
         cue=_pick_cue(lenses, label.value),
-        fact=vote(each(lambda r: r.fact), agree=overlapping).value,
         care=care,
     )
 

@@ -160,7 +160,7 @@ def final_reading(entry: Entry, hours: SmallHours | None) -> Reading:
         reading = without_flag(reading, FlagKind.VAGUE_COMMITMENT)
     if reading.quiet:
         none = own.get("commitment", Field(None, Verdict.CONSENSUS))
-        reading = replace(reading, commitment=none, flags=(), cue=None, fact=None)
+        reading = replace(reading, commitment=none, flags=(), cue=None)
     if entry.status is Status.DONE:
         reading = replace(reading, label=apply_goblin_hours(reading.label, entry.moment, hours))
     if hours is None:

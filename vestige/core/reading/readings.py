@@ -76,21 +76,6 @@ class Commitment(Struct, frozen=True):
     topic: str | None = None
 
 
-class FactKind(StrEnum):
-    """What a volunteered fact is about."""
-
-    SLEEP = "sleep"
-    MEAL = "meal"
-    TIME = "time"
-
-
-class Fact(Struct, frozen=True):
-    """Something volunteered: how much sleep, a skipped meal, time lost."""
-
-    kind: FactKind
-    quote: str
-
-
 class ItemKind(StrEnum):
     """What an entry can tell of: an episode, one of six kinds of fact, or a commitment."""
 
@@ -150,7 +135,6 @@ class LensReading(Struct, frozen=True):
     state_tags: tuple[str, ...] = ()
     tone: str | None = None
     commitment: Commitment | None = None
-    fact: Fact | None = None
     flags: tuple[Flag, ...] = ()
     care: Care = Care.PLAIN
     foreign: bool = False  # in a language that this lens can't read
@@ -231,7 +215,6 @@ class Reading(Struct, frozen=True, gc=False):
     commitment: Field[Commitment] = Field()
     flags: tuple[Flag, ...] = ()
     cue: str | None = None
-    fact: Fact | None = None
     care: Field[Care] = Field()
     foreign: bool = False
     tags_before_rules: Field[tuple[Tag, ...]] | None = None  # if the user's rules changed them

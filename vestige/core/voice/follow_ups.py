@@ -14,6 +14,8 @@ from vestige.core.voice.guard import LineEvidence, guard
 from vestige.core.voice.tasks import names_a_time, names_in, ordinary_task_in
 from vestige.wording import lookup
 
+_FUTURE = re.compile(r"\b(?:I['’]?ll|will|going to|gonna|want to)\b", re.IGNORECASE)
+
 
 class Gap(StrEnum):
     """What an item can lack that Vestige would use, in the order that it is asked for."""
@@ -78,7 +80,8 @@ def _gaps(text: str, items: Sequence[Item]) -> Iterator[tuple[Gap, str | None]]:
                 yield Gap.PERSON, task
         elif item.kind is ItemKind.SLEEP:
             lacking = item.hours is None and item.quality is not SleepQuality.GOOD
-            if lacking and not phrase_regex("length").search(said):
+            ahead = item.quality is None and _FUTURE.search(said)  # "I'll sleep" is no night
+            if lacking and not ahead and not phrase_regex("length").search(said):
                 yield Gap.SLEEP_HOURS, None
         elif crashes == [item] and untimed:
             yield Gap.CRASH_TIME, None

@@ -143,7 +143,7 @@ def _quotes(entry: Entry) -> Iterator[str]:
     """Yield every quote in an entry's reading."""
     reading = entry.reading
     yield reading.cue or ""
-    yield from (said.quote for said in (reading.commitment.value, reading.fact) if said)
+    yield reading.commitment.value.quote if reading.commitment.value else ""
     yield from (item.quote or "" for item in reading.items)
     yield from (span.quote for read in entry.lenses.values() for span in read.items)
     yield from (quote for flag in reading.flags for quote in flag.quotes)

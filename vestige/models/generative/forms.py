@@ -11,8 +11,6 @@ from typing import TypeVar
 from vestige.core.reading.readings import (
     Care,
     Commitment,
-    Fact,
-    FactKind,
     Flag,
     FlagKind,
     KnownPattern,
@@ -53,8 +51,6 @@ def reading(model: str, lens: Lens, text: str, known: Sequence[KnownPattern]) ->
     tone = yield from _write("tone:", Prose(LONGEST_TONE, rb" [a-z]+"))
     promise = yield from _choose("commitment", quotes)
     commitment = Commitment(promise, (yield from _choose("topic", names))) if promise else None
-    kind = yield from _choose("fact", _enum_options(FactKind))
-    told = kind and (yield from _choose("quote", quotes))
     flags = (yield from _flags(quotes, commitment)) if lens is Lens.SKEPTICAL else ()
     numbered = {str(number): pattern.id for number, pattern in enumerate(known, 1)}
     recurrence = (yield from _choose("repeats", numbered)) if known else None
@@ -67,7 +63,6 @@ def reading(model: str, lens: Lens, text: str, known: Sequence[KnownPattern]) ->
         state_tags=state_tags,
         tone=None if tone in (_NONE, "neutral") else tone,
         commitment=commitment,
-        fact=Fact(kind, told) if kind and told else None,
         flags=flags,
         care=care or Care.PLAIN,
         recurrence=recurrence,
