@@ -62,6 +62,7 @@ async def test_only_what_was_written_in_the_daily_notes_comes_in(user, tmp_path,
         "Days/2024-W41.md": "---\ncreated: 2024-10-07\n---\nthe week",
         "Meetings/2024-10-08.md": "minutes",
         "Recipes/Dal.md": "---\ncreated: 2024-10-01\n---\nRinse the lentils.",
+        "Files/chat.txt": "[2024-10-08 10:15] Ines: on my way",
         "Files/20241008_101500.wav": speech("someone else"),
     }
     path = zipped(tmp_path / "v.zip", {f"Vault/{name}": text for name, text in files.items()})
@@ -156,6 +157,7 @@ async def test_what_only_looks_like_markup_is_kept(user, tmp_path, note):
         ("2024/10/10 things to do.md", "", None),
         ("...and so on.md", "Created At: Monday, October 7th 2024, 9:40 pm", "2024-10-07T21:40"),
         ("2024-10-07.md", "title: {{title}}\ntime: '21:40'", "2024-10-07T21:40"),
+        ("walk.md", "date: 2024-10-07T00:00:00.000Z", "2024-10-07"),
         ("2024-10-07 0210.md", "", "2024-10-07T02:10"),
         ("07-10-2024.md", "created: 2024-10-07 08:00", "2024-10-07T08:00"),
         ("07-10-2024.md", "created: 2024-10-08 08:00", None),

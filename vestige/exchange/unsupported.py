@@ -13,7 +13,7 @@ _SIGNS = {
     "day_one_classic": rb"<\?xml.{0,400}<plist.*<key>(?:Creation Date|Entry Text)</key>",
     "day_one_csv": rb'"?uuid"?,"?date"?,',
     "jrnl_xml": rb"<\?xml[^>]*>\s*<journal>",
-    "keep_html": rb"\s*<.*<div class=\"note\b[^>]*>\s*<div class=\"heading\"",
+    "keep_html": rb'\s*<.*(?:<div class="note\b[^>]*>\s*<div class="heading"|\.note \.heading)',
     "daylio_no_header": rb'"?\d{4}[-\d"]{0,7}(?:[,;\t][^,;\t\n]+){2}[,;\t]"?\d\d?:\d\d',
     "activitywatch": rb'\s*\{\s*"buckets"\s*:',
     "database": rb"SQLite format 3\0",

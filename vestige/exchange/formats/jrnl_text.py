@@ -65,6 +65,8 @@ def recognises(file: BundleFile) -> bool:
         return False
     head = re.sub("\r\n?", "\n", file.head.decode(errors="replace")).lstrip()
     markdown = file.suffix in (".md", ".markdown")
+    if not markdown and file.bundle.vault_of(file.name) is not None:  # a log or a chat, attached
+        return False
     if _EXPORTED.match(head):
         return bool(_headers(_CALENDAR_HEADING.sub("\n", head)))
     if (markdown and not _BRACKETED.match(head)) or identify(file):

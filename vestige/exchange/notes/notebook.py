@@ -95,9 +95,10 @@ class NoteFile:
         return stamp if stamp and stamp.shape[0] == "Y" and (stamp.alone or titled) else None
 
     def stamps(self, keys: Sequence[str]) -> list[Stamp]:
-        """Return the dates that these properties give."""
+        """Return the dates that these properties give. Apps write midnight for no time at all."""
         values = (value_of(self.parts[0][key]) for key in keys if key in self.parts[0])
-        return [*filter(None, map(find_stamp, values))]
+        stamps = filter(None, map(find_stamp, values))
+        return [replace(s, clock="") if s.clock.startswith("00:00") else s for s in stamps]
 
 
 class Notebook:
