@@ -13,6 +13,8 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from fontTools import subset
+from fontTools.fontBuilder import FontBuilder
+from fontTools.pens.cu2quPen import Cu2QuPen
 from fontTools.pens.recordingPen import DecomposingRecordingPen
 from fontTools.pens.transformPen import TransformPen
 from fontTools.pens.ttGlyphPen import TTGlyphPen
@@ -62,8 +64,11 @@ def _build(unpacked: Path) -> None:
     def font(name: str) -> Any:
         return TTFont(next(unpacked.rglob(name)), fontNumber=0, recalcTimestamp=False)
 
-    _save(_only(font("Inter-Regular.otf"), SANS), "Vestige Sans", "sans.otf")
-    _save(_only(font("Inter-SemiBold.otf"), SANS), "Vestige Strong", "strong.otf")
+    for name, source in (("sans", "Inter-Regular.otf"), ("strong", "Inter-SemiBold.otf")):
+        _save(_only(font(source), SANS), f"Vestige {name.title()}", f"{name}.otf")
+        _truetype(TTFont(ASSETS / f"{name}.otf", recalcTimestamp=False)).save(
+            ASSETS / f"{name}.ttf"
+        )
     font("MaterialIcons-Regular.ttf").save(ASSETS / "icons.ttf")
     words = font("Vollkorn-Regular.ttf")
     _line_up_figures(words)
@@ -107,6 +112,24 @@ def _only(font: Any, characters: list[int]) -> Any:
     subsetter = subset.Subsetter(options)
     subsetter.populate(unicodes=characters)
     subsetter.subset(font)
+    return font
+
+
+def _truetype(font: Any) -> Any:
+    """Give a font TrueType outlines, for the PDF: with CFF ones, not every reader can copy text.
+
+    The screens keep CFF, which Kivy spaces more evenly at small sizes.
+    """
+    glyphs, outlines = font.getGlyphSet(), {}
+    for name in font.getGlyphOrder():
+        pen = TTGlyphPen(None)
+        glyphs[name].draw(Cu2QuPen(pen, max_err=1, reverse_direction=True))
+        outlines[name] = pen.glyph()
+    del font["CFF "]
+    builder = FontBuilder(font=font)
+    builder.isTTF, font.sfntVersion = True, "\0\1\0\0"
+    builder.setupGlyf(outlines)
+    builder.setupMaxp()
     return font
 
 

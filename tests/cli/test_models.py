@@ -15,7 +15,7 @@ def test_gemmas_size_comes_first_and_nothing_is_fetched_unasked(modelless, tmp_p
 
 def test_a_wrong_name_or_file_is_one_line_and_compact_stays(modelless):
     assert "isn't a profile" in modelless.refuses("models", "use", "gema")
-    assert "isn't a GGUF" in modelless.refuses("models", "use", __file__)
+    assert "isn't a model" in modelless.refuses("models", "use", __file__)
     assert "not one of Gemma's" in modelless.refuses("models", "get", "gemma", "--from", __file__)
     listed = modelless.json("models")
     assert listed["profile"] == "compact"

@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from tests.twelve_weeks import twelve_weeks
 from vestige.demo import CLIP
 
 
@@ -130,3 +131,13 @@ def test_items_are_listed_added_corrected_and_removed_by_number(modelless):
     modelless.shows(*items, "remove", "2")
     [entry] = modelless.json("history")
     assert (entry["label"], entry["episodes"], entry["facts"][0]["hours"]) == ("brain-dump", [], 5)
+
+
+def test_report_writes_a_pdf_and_says_which_tags_it_left_out(modelless, tmp_path):
+    modelless.bring_in(twelve_weeks(dt.date(2026, 3, 1)), "--no-read")
+    status, out, err = modelless.run("report", page := tmp_path / "page.pdf")
+    assert (status, page.read_bytes()[:5]) == (0, b"%PDF-")
+    assert "1 sheet" in out and "findings about marta" in err
+    assert "exists already" in modelless.refuses("report", page)
+    status, out, err = modelless.run("report", page, "--force", "--tag", "Marta", "--json")
+    assert (status, out, "marta" in err) == (0, "{}\n", False)

@@ -132,7 +132,7 @@ def cut(path, length):
 WRONG = {
     "no model file": lambda path: None,
     "no model file at": lambda path: path.mkdir(),
-    "isn't a GGUF": lambda path: path.write_text("<html>"),
+    "isn't a model": lambda path: path.write_text("<html>"),
     "cut short": lambda path: cut(path, -100),
     "cut short or": lambda path: cut(path, 60),
     "embedding model": lambda path: write_gguf(path, CHAT | {"llama.pooling_type": "1"}),

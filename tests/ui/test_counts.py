@@ -6,7 +6,7 @@ def test_each_count_leads_to_its_entries_at_the_largest_text(stage):
     bring_in(stage)
     stage.ask(SetSetting("text_size", "largest"))
     app = stage.open()
-    app.tap("Patterns", "Counts")
+    app.tap("Patterns", "More", "Counts")
     app.sees("Crashed · standup", "A bar is a week")
     app.tap("Trouble", "Growing first")
     app.sees("Crashed · no tag", "An arrow")
@@ -25,7 +25,7 @@ def test_a_review_takes_one_tap_an_entry_and_each_can_be_undone(stage):
 
     stage.has_entries("No, I meant the map.", "Correction: the bins.", "Sorry, I meant Tuesday.")
     app = stage.open()
-    app.tap("Patterns", "Review")
+    app.tap("Patterns", "More", "Review")
     app.sees("3 to go", "Sorry, I meant Tuesday.")
     fits_the_screen(app)
     for tap, then in (

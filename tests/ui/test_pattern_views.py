@@ -50,12 +50,11 @@ def fits_the_screen(app):
     assert max(thing["x"] + thing["size"][0] / 2 for thing in things) <= 391
 
 
-def test_a_link_shows_both_rates_and_what_is_folded_or_further_down_can_be_acted_on(stage):
+def test_a_link_shows_both_rates_and_what_restates_it_or_is_behind_more_can_be_acted_on(stage):
     bring_in(stage)
     app = stage.open()
     app.tap("Patterns")
     app.sees("89%", "8 of 9", "that mention standup", "8%", "1 of 13")
-    assert app.find("89%")["y"] == app.find("8%")["y"]
     app.stops_seeing("waiting to be read")  # until then, no promise can lead the list
     everything = [each.pattern for each in stage.ask(ListPatterns(everything=True))]
     crowded_out = next(pattern.title for pattern in everything if pattern.crowded_out)
@@ -63,18 +62,16 @@ def test_a_link_shows_both_rates_and_what_is_folded_or_further_down_can_be_acted
 
     app.tap("Crashed on standup days")
     app.sees("ON MUCH THE SAME ENTRIES", "doesn't say what caused what")
+    assert app.find("89%")["y"] == app.find("8%")["y"]
     app.tap("Words like drained")
-    app.sees("FOLDED UNDER", "wiped")
+    app.sees("MUCH THE SAME AS", "wiped")
     app.tap("Drop")
     app.sees("Restart")
     assert state_of(stage, "Words like drained") == "dropped"
     app.press("ctrl+z")
     app.stops_seeing("Restart")
 
-    app.tap("Back", "Back")
-    app.sees("Further down")
-    app.press(*["Next"] * 5)
-    app.tap("Further down", crowded_out)
+    app.tap("Back", "Back", "More", "Also recurring", crowded_out)
     app.sees("IN YOUR WORDS")
     app.tap("Skip")
     app.sees("Restart")
@@ -85,7 +82,7 @@ def test_the_map_the_drift_and_the_roast_lead_to_their_entries_at_the_largest_te
     bring_in(stage)
     stage.ask(SetSetting("text_size", "largest"))
     app = stage.open()
-    app.tap("Patterns", "Week")
+    app.tap("Patterns", "More", "Week")
     app.sees("48 entries · ")
     app.tap("Crashed")
     app.sees("9 entries · ", "Other entries")
@@ -123,14 +120,14 @@ def test_an_old_diary_is_offered_and_looked_back_on_dated_and_read_only(stage):
 
     dated = f"As of {ago(400).day} {ago(400):%b %Y}"
     app.tap("Look back to then")
-    for way, arrival in (([], "8 of 9"), (["Crashed on standup days"], "IN YOUR WORDS")):
+    for way, arrival in (([], "8 of 9"), (["Crashed on standup days"], "THE DAYS")):
         app.tap(*way)
         app.sees(arrival, dated, "Read-only")
         assert not {"Skip", "Drop", "Today"} & set(app.words())
-    app.tap("Back", "Roast")
+    app.tap("Back", "More", "Roast")
     app.sees("Go again", dated)
 
-    app.tap("Back", "Change day", "16 Nov")
+    app.tap("Back", "Look back", "16 Nov")
     app.type("soon")
     app.press("Return")
     app.sees("Write the day as")
@@ -138,7 +135,7 @@ def test_an_old_diary_is_offered_and_looked_back_on_dated_and_read_only(stage):
     app.press("End", *["BackSpace"] * 4)
     app.type(f"{ago(410)}")
     app.tap("Show")
-    app.sees(f"As of {ago(410).day} {ago(410):%b %Y}", "Crashed in 5 entries")
+    app.sees(f"As of {ago(410).day} {ago(410):%b %Y}", "Crashed 5")
     app.press("Escape")
     app.sees("An earlier stretch has more")
     assert not stage.ask(ListPatterns(everything=True))

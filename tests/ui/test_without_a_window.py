@@ -1,11 +1,14 @@
 import os
+import re
 import subprocess
 import sys
 import unicodedata
+from pathlib import Path
 
 import pytest
 from fontTools.ttLib import TTFont
 
+from vestige import wording
 from vestige.ui import theme
 from vestige.ui.phrasing import error_message
 from vestige.wording import say
@@ -73,3 +76,32 @@ with launch._loading_kivy():
     done = subprocess.run([sys.executable, "-c", code], env=variables, capture_output=True)
     assert b"DeviceTrouble" in done.stderr
     assert b"none-such" in done.stderr
+
+
+JARGON = re.compile(r"\b(lens|candidate|(out)?vot(e|ing)|folded|re-?eval|gguf)", re.IGNORECASE)
+NOT_FOR_THE_APP = (
+    *("app.entry.no_lens",),  # in the Reading section, where the lenses are shown
+    *("cli", "patterns.list", "models.unknown", "models.needless_projector"),  # the terminal's
+    *("prompts", "briefs"),  # what a model is told
+    *("phrases", "tasks", "promises.words"),  # words to look for in entries
+)
+
+
+def lines_under(key, value):
+    if key in NOT_FOR_THE_APP or key.endswith(".cli"):
+        return
+    if isinstance(value, dict):
+        for name, inner in value.items():
+            yield from lines_under(f"{key}.{name}", inner)
+    elif isinstance(value, list):
+        for inner in value:
+            yield from lines_under(key, inner)
+    elif isinstance(value, str):
+        yield key, re.sub(r"\{.*?\}", "", error_message(value))
+
+
+def test_outside_the_reading_section_the_app_has_no_jargon():
+    pages = [file.stem for file in Path(wording.__file__).parent.glob("*.toml")]
+    lines = [line for page in pages for line in lines_under(page, wording.lookup(page))]
+    assert len(lines) > 1000
+    assert [(key, line) for key, line in lines if JARGON.search(line)] == []

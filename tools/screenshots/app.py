@@ -57,7 +57,7 @@ def take_docs_pictures() -> None:
         App(display, host.home, *options) as app,
     ):
         app.tap("Patterns")
-        app.sees("ACTIVE")
+        app.sees("FINDINGS")
         app.stops_seeing("Not counted yet")
         app.tap("Capture", "Record")
         app.sees("seconds left")
@@ -67,7 +67,7 @@ def take_docs_pictures() -> None:
         take("capture")
         app.tap("History")
         take("history")
-        app.tap("Patterns", " entries")
+        app.tap("Patterns", "Crashed ")
         app.sees("IN YOUR WORDS")
         take("pattern")
         app.tap("Back", "History", "The standup ran long")
@@ -97,7 +97,7 @@ def first_run(stage: Stage) -> Iterator[tuple[str, App]]:
     yield from App.steps(
         app,
         ("history-empty", ["History"], "No entries yet"),
-        ("patterns-empty", ["Patterns"], "No active patterns"),
+        ("patterns-empty", ["Patterns"], "Nothing to go on"),
         ("no-microphone", ["Capture", "Record"], "No microphone"),
         ("persona-sheet", ["Witness"], "For this capture"),
     )
@@ -146,10 +146,10 @@ def capturing(stage: Stage) -> Iterator[tuple[str, App]]:
         ("add-item", ["Back", "Add"], "What else happened?"),
         ("item", ["Dose"], "MILLIGRAMS"),
         ("edit", ["Back", "Words"], "Edit the text"),
-        ("patterns", ["Back", "Back", "Back", "Patterns"], "ACTIVE"),
-        ("pattern", [" entries"], "IN YOUR WORDS"),
-        ("skipped", ["Back", "Skip"], "Undo"),
-        ("settings", ["Settings"], "PERSONA"),
+        ("patterns", ["Back", "Back", "Back", "Patterns"], "FINDINGS"),
+        ("pattern", ["Crashed 4"], "IN YOUR WORDS"),
+        ("skipped", ["Skip"], "Undo"),
+        ("settings", ["Back", "Settings"], "PERSONA"),
         ("models", ["Which models read"], "Compact"),
         ("models-download", ["Gemma"], "Download Gemma?"),
         ("models-remove", ["Not now", "Remove Compact"], "Remove Compact?"),

@@ -23,13 +23,13 @@ TEXTS = (
 def counting(stage: Stage) -> Iterator[tuple[str, App]]:
     app = stage.open()
     yield from app.steps(
-        ("empty", ["Patterns", "Counts"], "Nothing to count"),
+        ("empty", ["Patterns", "More", "Counts"], "Nothing to count"),
         ("review-empty", ["Back", "Review"], "Nothing to review"),
     )
     bring_in(stage, days_ago=1)
     stage.has_entries(*TEXTS)
     yield from app.steps(
-        ("ways", ["Back"], "ACTIVE"),
+        ("ways", ["Back"], "Could be chance"),
         ("activities", ["Counts"], "A bar is a week"),
         ("growing", ["Trouble", "Growing first"], "An arrow"),
         ("entries", [" entries on "], " · "),

@@ -66,8 +66,8 @@ def an_old_diary(stage: Stage) -> Iterator[tuple[str, App]]:
     """Step through the pattern views with no recent entries, yielding a name for each."""
     app = stage.open()
     yield from app.steps(
-        ("empty", ["Patterns"], "No active patterns"),
-        ("week-empty", ["Week"], "Nothing to map"),
+        ("empty", ["Patterns"], "Nothing to go on"),
+        ("week-empty", ["More", "Week"], "Nothing to map"),
         ("drift-empty", ["Back", "Drift"], "No drift"),
         ("roast-empty", ["Back", "Roast"], "No Roast"),
         ("look-back", ["Back", "Look back"], "A year ago"),
@@ -77,9 +77,9 @@ def an_old_diary(stage: Stage) -> Iterator[tuple[str, App]]:
     bring_in(stage, days_ago=400)
     yield from app.steps(
         ("offer", ["Back"], "An earlier stretch"),
-        ("then", ["Look back to then"], "AT THE TIME"),
-        ("then-drift", ["Drift"], "Your word"),
-        ("then-pattern", ["Back", "Crashed on standup days"], "IN YOUR WORDS"),
+        ("then", ["Look back to then"], "FINDINGS"),
+        ("then-drift", ["More", "Drift"], "Words like"),
+        ("then-pattern", ["Back", "Back", "Crashed on standup days"], "THE DAYS"),
     )
     app.kill()
 
@@ -89,21 +89,19 @@ def a_full_diary(stage: Stage) -> Iterator[tuple[str, App]]:
     bring_in(stage, days_ago=1)
     app = stage.open()
     yield from app.steps(
-        ("list", ["Patterns"], "ACTIVE"),
-        ("week", ["Week"], "Tallest bar"),
+        ("list", ["Patterns"], "FINDINGS"),
+        ("week", ["More", "Week"], "Tallest bar"),
         ("week-label", ["Crashed"], "Other entries"),
         ("week-entries", ["Saturdays"], "by the hour."),
-        ("drift", ["Back", "Back", "Drift"], "Your word"),
+        ("drift", ["Back", "Back", "Drift"], "Words like"),
         ("drift-pattern", ["Words like"], "IN YOUR WORDS"),
         ("roast", ["Back", "Back", "Roast"], "Hardass"),
         ("roast-editor", ["Editor", "Go again"], "Go again"),
         ("roast-entries", [" entries"], " · "),
-        ("link", ["Back", "Back", "Crashed on standup days"], "Shuffling"),
+        ("link", ["Back", "Back", "Back", "Crashed on standup days"], "Chance alone"),
     )
-    app.tap("Back")
-    app.sees("Further down")
-    app.press(*["Next"] * 10)
-    for shelf, about in (("Further down", "Active too"), ("Folded", "Each rests")):
+    app.tap("Back", "More")
+    for shelf, about in (("Also recurring", "again and again"), ("Much the same", "Each rests")):
         app.tap(shelf)
         app.sees(about)
         app.wheel(6)
@@ -121,10 +119,10 @@ def in_trouble(stage: Stage) -> Iterator[tuple[str, App]]:
     stage.cue("hold-literal")
     stage.ask(*(AddText(f"One more, number {n}.") for n in range(3)))
     app = stage.open()
-    yield from app.steps(("waiting", ["Patterns"], "ACTIVE"))
+    yield from app.steps(("waiting", ["Patterns"], "FINDINGS"))
     os.kill(engine := app.engine_pid, signal.SIGSTOP)
     try:
-        yield from app.steps(("loading", ["Roast"], "One moment"))
+        yield from app.steps(("loading", ["More"], "One moment"))
     finally:
         os.kill(engine, signal.SIGCONT)
     with closing(sqlite3.connect(stage.host.home / FILE_NAME, isolation_level=None)) as store:
@@ -132,7 +130,7 @@ def in_trouble(stage: Stage) -> Iterator[tuple[str, App]]:
         yield from app.steps(("error", ["Back"], "Try again"))
         store.execute("UPDATE patterns SET body = json_extract(body, '$[0]')")
     app.tap("Try again", "Crashed on standup days")
-    app.sees("IN YOUR WORDS")
+    app.sees("THE DAYS")
     app.tap("“")
     app.sees("Correct")
     stage.ask(Erase())

@@ -60,6 +60,7 @@ class Compare(Call[DayComparison], frozen=True):
     since: str | None = None
     until: str | None = None
     latest_days: int | None = None  # return only so many days, of those with the label or factor
+    uneventful: bool = False  # those with neither are among the latest days too
 
 
 class ListMarks(Call[list[MarkedDate]], frozen=True):

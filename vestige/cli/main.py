@@ -19,6 +19,7 @@ from vestige.cli.commands import (
     models,
     patterns,
     promises,
+    report,
     settings,
     tags,
 )
@@ -41,6 +42,7 @@ AREAS = (
     promises,
     days,
     tags,
+    report,
     counts,
     learning,
     activity,

@@ -78,3 +78,8 @@ def short_date(date: dt.date, today: dt.date) -> str:
     """Format a date as "5 Jan", with the year if it is 180 days or more from today."""
     day = f"{date.day} {lookup('names.months')[date.month - 1]}"
     return day if abs((today - date).days) < 180 else f"{day} {date.year}"
+
+
+def full_date(date: dt.date) -> str:
+    """Word a date with its year, even if that is this year."""
+    return f"{short_date(date, date)} {date.year}"

@@ -71,7 +71,8 @@ async def compare(call: Compare, context: EngineContext) -> DayComparison:
         told = {e for day in split.days for e in (*day.label_entries, *day.factor_entries)}
         shown = split.days
         if call.latest_days is not None:
-            shown = [day for day in reversed(shown) if day.is_eventful][: call.latest_days][::-1]
+            latest = [day for day in reversed(shown) if call.uneventful or day.is_eventful]
+            shown = latest[: call.latest_days][::-1]
         return DayComparison(
             key,
             split.text,

@@ -28,7 +28,7 @@ from vestige.wording import say
 
 async def export_entries(call: Export, context: EngineContext) -> ExportReport:
     """Write the whole diary to a zip, and return a report."""
-    path, is_folder = await trio.to_thread.run_sync(_destination, call.path, context.host.home)
+    path, is_folder = await trio.to_thread.run_sync(destination, call.path, context.host.home)
     if is_folder:
         path /= f"vestige-{context.host.now():%Y-%m-%d-%H%M%S}.zip"
     snapshot = await context.store.read(exports.snapshot)
@@ -40,9 +40,7 @@ async def keep_export(call: KeepExport, context: EngineContext) -> KeptExport | 
     """Set or clear the automatic export's folder. A folder is set only if an export to it works."""
     before, folder = await context.store.read(exports.auto_export_state), None
     if call.folder is not None:
-        path, is_folder = await trio.to_thread.run_sync(
-            _destination, call.folder, context.host.home
-        )
+        path, is_folder = await trio.to_thread.run_sync(destination, call.folder, context.host.home)
         if not is_folder:
             raise Refused("exports.no_folder", path=path)
         folder = str(path)
@@ -78,7 +76,7 @@ async def examine_kept_export(context: EngineContext) -> list[Finding]:
     return [Finding(say("exports.doctor.part"), Health.NOTE if kept.stale else Health.FINE, detail)]
 
 
-def _destination(given: str, home: Path) -> tuple[Path, bool]:
+def destination(given: str, home: Path) -> tuple[Path, bool]:
     """Resolve an export's path, and return it with whether it is a folder.
 
     One inside the data folder is refused, since deleted words must be able to leave that.

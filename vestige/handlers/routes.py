@@ -66,6 +66,7 @@ from vestige.api.patterns import (
     Undo,
 )
 from vestige.api.promises import ListPromises, MarkPromise
+from vestige.api.report import MakeReport, SaveReport
 from vestige.api.search import Search
 from vestige.api.tags import CountMentions, DefineTag, ListTags, MergeTags, UndoTagChange
 from vestige.api.upkeep import GetModels, GetSettings, RefreshCopies, SetSetting
@@ -85,6 +86,7 @@ from vestige.handlers import (
     models,
     patterns,
     promises,
+    report,
     search,
     settings,
     tags,
@@ -173,6 +175,8 @@ Route(Search).to(search.search_entries)
 Route(GetSettings).to(settings.get_settings)
 Route(SetSetting).to(settings.set_setting)
 
+Route(MakeReport).to(report.make_report)
+Route(SaveReport).to(report.save_report)
 Route(ListPromises).to(promises.list_promises)
 Route(MarkPromise).to(promises.mark_promise)
 

@@ -57,3 +57,9 @@ async def first_day(db: Connection) -> dt.date | None:
     """Return the date of the diary's first entry, or None if it has none."""
     day = await scalar(db, "SELECT min(day) FROM entries")
     return dt.date.fromisoformat(day) if day else None
+
+
+async def last_day(db: Connection, today: dt.date) -> dt.date | None:
+    """Return the date of the latest entry up to today, or None if there is none."""
+    day = await scalar(db, "SELECT max(day) FROM entries WHERE day <= ?", f"{today}")
+    return dt.date.fromisoformat(day) if day else None

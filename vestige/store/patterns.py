@@ -13,7 +13,14 @@ from vestige.core.patterns.across_days.calendar import Calendar
 from vestige.core.patterns.activity_tags import MODE_PREFIX
 from vestige.core.patterns.counting import Tally, tally
 from vestige.core.patterns.detection import DetectionInput, detect
-from vestige.core.patterns.lifecycle import ENTRIES_TO_CLOSE, Lifecycle, Move, allows, user_move
+from vestige.core.patterns.lifecycle import (
+    ENTRIES_TO_CLOSE,
+    Lifecycle,
+    Move,
+    PatternState,
+    allows,
+    user_move,
+)
 from vestige.core.patterns.looking_back import THIN, LookBackOffer
 from vestige.core.patterns.pattern import Pattern
 from vestige.core.patterns.ranking import match_order
@@ -40,6 +47,11 @@ async def recount(db: Connection, now: dt.datetime, discover: bool = True) -> li
 async def ids(db: Connection) -> set[str]:
     """Return the id of every stored pattern."""
     return set(await column(db, "SELECT id FROM patterns"))
+
+
+async def dropped(db: Connection) -> set[str]:
+    """Return the ids of the patterns that the user has dropped."""
+    return {p.id for p in await _stored(db) if p.life.state is PatternState.DROPPED}
 
 
 async def known(db: Connection) -> tuple[KnownPattern, ...]:

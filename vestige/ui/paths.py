@@ -66,6 +66,12 @@ class Purpose(StrEnum):
 
     DIARY = "diary"  # a file or a folder, to read
     EXPORT = "export"  # a folder, to write one new file in
+    REPORT = "report"  # likewise
     KEPT = "kept"  # a folder, to write in from now on
     MODEL = "model"  # a file, to read once
     ACTIVITY = "activity"  # likewise
+
+    @property
+    def is_for_writing(self) -> bool:
+        """Whether it takes a folder to write in, and so no file."""
+        return self in (Purpose.EXPORT, Purpose.REPORT, Purpose.KEPT)

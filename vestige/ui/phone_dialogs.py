@@ -39,7 +39,7 @@ async def may_record(handset: Handset, shell: Shell) -> bool:
 
 async def pick(handset: Handset, shell: Shell, purpose: Purpose) -> str | None:
     """Ask for a path with Android's own picker. Returns None if the user backs out."""
-    if purpose in (Purpose.EXPORT, Purpose.KEPT):
+    if purpose.is_for_writing:
         return await handset.pick_to_write()
     kind = await _ask_file_or_folder(shell) if purpose is Purpose.DIARY else "file"
     return kind and await handset.pick_to_read(folder=kind == "folder")

@@ -2,11 +2,10 @@
 
 from kivy.metrics import dp
 from kivy.uix.widget import Widget
-from msgspec.structs import astuple
 
 from vestige.core.patterns.comparisons import Rate
 from vestige.core.patterns.identity import PatternKey
-from vestige.core.patterns.links import Link
+from vestige.core.patterns.links import Link, Sides
 from vestige.core.patterns.window import FOLLOWS_HOURS
 from vestige.ui import theme
 from vestige.ui.charts.drawing import Drawing, block
@@ -29,16 +28,39 @@ def rates(key: PatternKey, link: Link, colour: Colour) -> Widget:
         "activity": link.activity,
         "hours": FOLLOWS_HOURS,
     }
-    if link.sides:
-        measure, inside, outside = astuple(link.sides)
-    else:
-        lines = lookup(f"app_patterns.rates.{link.test}")
-        measure, inside, outside = (line.format(**slots) for line in lines)
-    sides = (
-        _rate_column(link.inside, inside, colour),
-        _rate_column(link.outside, outside, theme.FAINT),
-    )
-    return Column(Text(measure, theme.ASIDE), Row(*sides, gap=theme.ROOM), gap=6)
+    lines = () if link.sides else lookup(f"app_patterns.rates.{link.test}")
+    sides = link.sides or Sides(*(line.format(**slots) for line in lines))
+    return two_rates(key, sides, link.inside, link.outside, colour)
+
+
+def two_rates(key: PatternKey, sides: Sides, inside: Rate, outside: Rate, colour: Colour) -> Widget:
+    """Return two gauges side by side, under what they measure."""
+    pairs = _in_order(key, sides, inside, outside, colour)
+    columns = Row(*(_rate_column(*pair) for pair in pairs), gap=theme.ROOM)
+    return Column(Text(sides.measure, theme.ASIDE), columns, gap=6)
+
+
+def rate_bars(key: PatternKey, link: Link, colour: Colour) -> Widget | None:
+    """Return two gauges one over the other, to go under a sentence that gives their counts."""
+
+    def bar(rate: Rate, where: str, colour: Colour) -> Widget:
+        if key.factor and where != say("days.other_days"):
+            where = say("app_patterns.rate.on_days", side=where)
+        words = Row(Text(where, theme.SMALL), Text(percent(rate), theme.BADGE, hug=True), gap=12)
+        return Column(words, _Gauge(rate, colour), gap=3)
+
+    if link.sides is None:
+        return None
+    pairs = _in_order(key, link.sides, link.inside, link.outside, colour)
+    return Column(*(bar(*pair) for pair in pairs), gap=theme.GAP, pad=(0, 0, 0, theme.GAP))
+
+
+def _in_order(
+    key: PatternKey, sides: Sides, inside: Rate, outside: Rate, colour: Colour
+) -> list[tuple[Rate, str, Colour]]:
+    """Return each rate with its words and colour: the inside first, but before ahead of since."""
+    pairs = [(inside, sides.inside, colour), (outside, sides.outside, theme.FAINT)]
+    return pairs[::-1] if key.since else pairs
 
 
 def percent(rate: Rate) -> str:

@@ -51,7 +51,7 @@ class BrowserScreen(Screen):
         self.closed = trio.Event()
         self.chosen: str | None = None
         self._purpose, self._trail = purpose, [start]
-        self._takes_files = purpose not in (Purpose.EXPORT, Purpose.KEPT)
+        self._takes_files = not purpose.is_for_writing
         self._items: list[FolderItem] = []
         self._listing = trio.CancelScope()
         self._path, self._body = TextField(), filling(Column())

@@ -11,7 +11,7 @@ from kivy.uix.widget import Widget
 from vestige.api.events import EntryChanged, Event, PatternsChanged
 from vestige.api.waiting import GetQueue
 from vestige.core.errors import VestigeError
-from vestige.core.moments import short_date
+from vestige.core.moments import full_date
 from vestige.ui import theme
 from vestige.ui.phrasing import today
 from vestige.ui.screen import Page, State
@@ -103,11 +103,6 @@ class DatedPage(Page[State]):
             if waiting != self._waiting:
                 self._waiting = waiting
                 self._waiting_line.hold([_unread_line(waiting) if waiting else None])
-
-
-def full_date(date: dt.date) -> str:
-    """Word a date with its year, even if that is this year."""
-    return f"{short_date(date, date)} {date.year}"
 
 
 def _past_day_banner(then: dt.date) -> Widget:

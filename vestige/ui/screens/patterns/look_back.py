@@ -5,12 +5,12 @@ from collections.abc import Callable
 from functools import partial
 
 from vestige.core.errors import Refused
+from vestige.core.moments import full_date
 from vestige.core.parsing.typed import typed_date
 from vestige.core.patterns.window import WINDOW_DAYS
 from vestige.ui import theme
 from vestige.ui.phrasing import today
 from vestige.ui.screen import Screen, content
-from vestige.ui.screens.patterns.dated_page import full_date
 from vestige.ui.shell import Shell
 from vestige.ui.theme import Glyph
 from vestige.ui.widgets.controls import Button, LinkRow, Weight

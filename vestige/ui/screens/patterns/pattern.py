@@ -16,6 +16,7 @@ from vestige.ui import theme
 from vestige.ui.charts.lanes import lanes
 from vestige.ui.charts.rates import rates
 from vestige.ui.charts.timeline import timeline
+from vestige.ui.parts.compared_days import ComparedDays, DaysListed
 from vestige.ui.parts.moves import colour_of, move_buttons, summary
 from vestige.ui.phrasing import dotted, quoted, when
 from vestige.ui.screens.patterns.dated_page import DatedPage
@@ -37,6 +38,7 @@ class _PatternState(Struct, frozen=True):
     beneath: list[Pattern]
     drift: Drift | None
     shown: int
+    days_listed: DaysListed
 
 
 class PatternScreen(DatedPage[_PatternState | None]):
@@ -45,6 +47,7 @@ class PatternScreen(DatedPage[_PatternState | None]):
     def __init__(self, shell: Shell, pattern: str, then: dt.date | None = None) -> None:
         super().__init__(shell, then)
         self._id, self._shown = pattern, AT_A_TIME
+        self._days = ComparedDays(self)
         self.head(self.back_bar(say("app.pattern.title")))
 
     async def fetch(self) -> _PatternState | None:
@@ -67,6 +70,7 @@ class PatternScreen(DatedPage[_PatternState | None]):
                 (each for each in drifts if each.pattern.id == self._id and each.uses), None
             ),
             shown=self._shown,
+            days_listed=self._days.listed,
         )
 
     def draw(self, state: _PatternState | None) -> Iterator[Widget | None]:
@@ -78,19 +82,27 @@ class PatternScreen(DatedPage[_PatternState | None]):
         yield Column(Text(pattern.title, theme.DISPLAY), Text(summary(pattern), theme.SMALL), gap=2)
         yield Text(pattern.text)
         yield _rates_card(pattern)
+        if state.found.days and pattern.link and pattern.link.sides:
+            yield from self._moves_and_relatives(state)
+            yield from self._days.draw(pattern.signature.key, pattern.link.sides, state.found.days)
+            return
         if state.drift:
             yield Card(lanes(state.drift, self.day))
         else:
             yield timeline([quote.moment.date for quote in quotes], self.day, colour_of(pattern))
-        if not self.then:
-            yield Flow(*move_buttons(self, pattern, Weight.PLAIN), gap=theme.GAP)
-        yield self._related("under", state.above)
-        yield self._related("beneath", state.beneath)
+        yield from self._moves_and_relatives(state)
         if quotes:
             yield Column(space(theme.ROOM), overline(say("app.pattern.words")))
         yield from (self._quote(quote, state.drift) for quote in quotes[: state.shown])
         if len(quotes) > state.shown:
             yield Button(say("app.more"), self._show_more, wide=True)
+
+    def _moves_and_relatives(self, state: _PatternState) -> Iterator[Widget | None]:
+        """Yield Skip, Drop or Restart, and links to the patterns that say much the same."""
+        if not self.then:
+            yield Flow(*move_buttons(self, state.found.pattern, Weight.PLAIN), gap=theme.GAP)
+        yield self._related("under", state.above)
+        yield self._related("beneath", state.beneath)
 
     def _related(self, how: str, patterns: Sequence[Pattern]) -> Widget | None:
         """Return links to related patterns under a heading, or None if there are none."""

@@ -1,0 +1,171 @@
+"""Compare: how often a label comes with something, or before and since a date."""
+
+import datetime as dt
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from kivy.uix.widget import Widget
+from msgspec.structs import replace
+
+from vestige.api.days import Compare, DayComparison, ListMarks
+from vestige.api.tags import ListTags
+from vestige.core.days.factors import (
+    LABEL_PREFIX,
+    TAG_PREFIX,
+    FactFactor,
+    label_of,
+    parse_factor,
+    tag_of,
+)
+from vestige.core.days.marks import MarkedDate
+from vestige.core.moments import full_date
+from vestige.core.patterns.pattern import Standing
+from vestige.core.patterns.window import NAMED
+from vestige.core.reading.readings import Label
+from vestige.ui import theme
+from vestige.ui.charts.rates import two_rates
+from vestige.ui.parts.compared_days import ComparedDays, DaysListed
+from vestige.ui.parts.date_picker import pick_date
+from vestige.ui.parts.labels import label_options
+from vestige.ui.phrasing import today
+from vestige.ui.screen import Page
+from vestige.ui.screens.patterns.dated_page import DatedPage
+from vestige.ui.shell import Shell
+from vestige.ui.theme import Glyph
+from vestige.ui.widgets.controls import Action, Button, Chip, Chips
+from vestige.ui.widgets.fields import TextField, boxed
+from vestige.ui.widgets.layout import Card, Column, Row
+from vestige.ui.widgets.text import Text, overline
+from vestige.wording import say
+
+DAYS_DRAWN = 180
+TAGS_OFFERED = 10
+
+
+class CompareScreen(DatedPage[tuple[DayComparison, DaysListed]]):
+    """Shows a question as two chips, and its answer over the whole diary beneath them."""
+
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell, None)
+        self._days, self._chips = ComparedDays(self), Column(pad=(theme.MARGIN, 0))
+        self.head(Column(self.back_bar(_say("title")), self._chips))
+        self._put(
+            Compare(Label.CRASHED, FactFactor.SHORT_SLEEP, latest_days=DAYS_DRAWN, uneventful=True)
+        )
+
+    async def fetch(self) -> tuple[DayComparison, DaysListed]:
+        """Ask the question."""
+        return await self.ask(self._question), self._days.listed
+
+    def draw(self, state: tuple[DayComparison, DaysListed]) -> Iterator[Widget | None]:
+        """Yield the answer, both rates, whether it could be chance, and the days."""
+        found, _ = state
+        clear = found.standing is Standing.CLEAR
+        colour = theme.LABELS[found.key.label] if clear and found.key.label else theme.FAINT
+        yield Text(found.text)
+        verdict = Text(found.verdict, theme.ASIDE, theme.INK if clear else theme.AMBER)
+        yield Card(
+            verdict, two_rates(found.key, found.sides, found.inside, found.outside, colour), gap=14
+        )
+        if found.days:
+            yield from self._days.draw(found.key, found.sides, found.days)
+        if len(found.days) < found.inside.of + found.outside.of:
+            yield Text(_say("latest", days=len(found.days)), theme.SMALL)
+
+    def _put(self, question: Compare) -> None:
+        """Show a new question's chips, and ask it."""
+        if label_of(question.factor) == question.label:
+            question = replace(question, next_day=True)  # on its own day it would always match
+        self._question, self._days.listed = question, DaysListed()
+        label = Chip(Label(question.label).shown, self._choose_label, glyph=Glyph.OPEN)
+        against = self.opening(_FactorScreen, question, self._put)
+        lags = (
+            Chip(
+                _say(name),
+                partial(self._put, replace(question, next_day=lag)),
+                lag is question.next_day,
+            )
+            for name, lag in (("same_day", False), ("next_day", True))
+        )
+        self._chips.hold(
+            [
+                Chips(label, Chip(_factor_words(question), against, glyph=Glyph.OPEN)),
+                Chips(*lags) if question.factor else None,
+            ]
+        )
+        self.scroll.scroll_to(0)
+        self.clear()
+
+    def _choose_label(self) -> None:
+        def choose(label: Label) -> None:
+            self.shell.dismiss_sheet()
+            self._put(replace(self._question, label=label))
+
+        options = label_options(self._question.label, choose, NAMED)
+        self.shell.show_sheet(_say("which_label"), *options)
+
+
+class _FactorScreen(Page[tuple[list[MarkedDate], list[str]]]):
+    """Offers what a label can be compared with: a fact, a date, a tag or word, or another label."""
+
+    def __init__(self, shell: Shell, question: Compare, chosen: Callable[[Compare], None]) -> None:
+        super().__init__(shell)
+        self._question, self._chosen = question, chosen
+        self.top_bar.hold([self.back_bar(_say("against", label=Label(question.label).shown))])
+
+    async def fetch(self) -> tuple[list[MarkedDate], list[str]]:
+        """Load the marked dates and the commonest tags."""
+        tags = (await self.ask(ListTags())).tags[:TAGS_OFFERED]
+        return await self.ask(ListMarks()), [each.name for each in tags]
+
+    def draw(self, state: tuple[list[MarkedDate], list[str]]) -> Iterator[Widget]:
+        """Yield a group of chips for each kind of thing."""
+        marks, tags = state
+
+        def factors(*each: str) -> Widget:
+            asked = (replace(self._question, factor=factor, around=None) for factor in each)
+            return Chips(*(Chip(_factor_words(q), partial(self._choose, q)) for q in asked))
+
+        async def choose_typed() -> None:
+            factor = parse_factor(TAG_PREFIX + field.text) if field.text.strip() else None
+            if factor:
+                self._choose(replace(self._question, factor=factor, around=None))
+
+        yield Column(overline(_say("groups.facts")), factors(*FactFactor), gap=theme.TIGHT)
+        other_date: Action = partial(pick_date, self.shell, _say("pick"), today(), self._around)
+        dates = [Chip(mark.name, partial(self._around, mark.date)) for mark in marks[::-1]]
+        dates.append(Chip(_say("pick"), other_date))
+        yield Column(overline(_say("groups.dates")), Chips(*dates), gap=theme.TIGHT)
+        field, typed = TextField(hint=_say("word")), self.task_action(choose_typed)
+        field.bind(on_text_validate=lambda _: typed())
+        yield Column(
+            overline(_say("groups.tags")),
+            factors(*(TAG_PREFIX + tag for tag in tags)),
+            Row(boxed(field), Button(_say("title"), typed), gap=12),
+            gap=theme.TIGHT,
+        )
+        others = (LABEL_PREFIX + label for label in NAMED)
+        yield Column(overline(_say("groups.labels")), factors(*others), gap=theme.TIGHT)
+
+    def _around(self, date: dt.date) -> None:
+        self._choose(replace(self._question, factor=None, next_day=False, around=f"{date}"))
+
+    def _choose(self, question: Compare) -> None:
+        self.shell.close(self)
+        if question.factor == FactFactor.ALCOHOL:
+            question = replace(question, next_day=True)  # drink comes late in its own day
+        self._chosen(question)
+
+
+def _factor_words(question: Compare) -> str:
+    """Name what a question compares its label with."""
+    if question.around:
+        return _say("around", date=full_date(dt.date.fromisoformat(question.around)))
+    if tag := tag_of(question.factor):
+        return tag.replace("-", " ")
+    other = label_of(question.factor)
+    return other.shown if other else _say(f"factors.{question.factor}")
+
+
+def _say(key: str, **slots: object) -> str:
+    return say(f"app_days.compare.{key}", **slots)
