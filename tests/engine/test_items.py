@@ -211,6 +211,11 @@ async def test_an_answer_joins_its_entry_and_fills_what_it_lacked(user, text, an
     assert (entry.text, chips(entry)) == (f"{text}\n{answer}", wanted)
 
 
+async def test_an_answer_begins_a_new_sentence(user):
+    entry = await user.add("hit a wall")
+    assert (await user.ask(AddToEntry(entry.id, "at three"))).text == "hit a wall.\nat three"
+
+
 async def spoken(user, microphone, words, **call):
     microphone.will_hear(words)
     async with trio.open_nursery() as nursery:

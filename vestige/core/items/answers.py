@@ -28,7 +28,8 @@ def with_answer(entry: Entry, answer: str) -> Entry:
         fits = [fit for fit in fits if _is_asked_about(fit[0], gap, entry)]
     if len(fits) == 1:
         entry = replace_item(entry, *fits[0])
-    return replace(entry, text=f"{entry.text}\n{answer}", follow_up=None)
+    stop = "." if entry.text[-1].isalnum() else ""  # or a quote would run on into the answer
+    return replace(entry, text=f"{entry.text}{stop}\n{answer}", follow_up=None)
 
 
 def _completed(entry: Entry, answer: str) -> Iterator[tuple[Item, Item]]:
