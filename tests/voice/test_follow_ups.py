@@ -5,7 +5,7 @@ from vestige.core.entries import Persona
 from vestige.core.items.answers import with_answer
 from vestige.core.reading.corrections import final_reading
 from vestige.core.reading.readings import Care
-from vestige.core.voice.follow_ups import Gap, follow_up, gap_asked_by
+from vestige.core.voice.follow_ups import REST, Gap, follow_up, gap_asked_by
 
 
 def ask(text, persona=Persona.HARDASS, draft=None):
@@ -68,3 +68,8 @@ def test_a_bare_answer_goes_to_the_item_that_was_asked_about(text, answer, field
     [asked] = answered([marked_entry(text)])
     items = final_reading(with_answer(asked, answer), None).items
     assert [n for n, item in enumerate(items) if getattr(item, field)] == [place]
+
+
+def test_a_question_that_went_unanswered_rests():
+    diary = answered([marked_entry("{crashed: hit a wall}")] * (REST + 2))
+    assert [bool(each.follow_up) for each in diary] == [True, *[False] * REST, True]

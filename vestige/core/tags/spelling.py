@@ -43,7 +43,9 @@ def as_written(name: str, text: str) -> str | None:
         if not _OPENS_SENTENCE.search(text[max(0, found.start() - _LOOK_BACK) : found.start()]):
             return spelled
         opening = opening or spelled
-    return opening.lower() if opening and opening[1:].islower() else opening
+    if opening and (opening[1:].islower() or opening.startswith("No ")):
+        return opening[0].lower() + opening[1:]
+    return opening
 
 
 def with_written_tags(reading: Reading, text: str) -> Reading:

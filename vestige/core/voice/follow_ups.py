@@ -16,6 +16,8 @@ from vestige.wording import lookup
 
 _FUTURE = re.compile(r"\b(?:I['’]?ll|will|going to|gonna|want to)\b", re.IGNORECASE)
 
+REST = 5  # entries after a question that went unanswered, in which it isn't asked again
+
 
 class Gap(StrEnum):
     """What an item can lack that Vestige would use, in the order that it is asked for."""
@@ -39,7 +41,9 @@ def follow_up(
 
     `draft` is a model's question. It is used if it passes the guard and asks for the same thing.
     """
-    if not glance.light or not (gaps := list(_gaps(text, glance.counted_items))):
+    ignored = {gap_asked_by(other.follow_up) for other in earlier[:REST] if other.follow_up}
+    gaps = [each for each in _gaps(text, glance.counted_items) if each[0] not in ignored]
+    if not (glance.light and gaps):
         return None
     gap, task = min(gaps, key=lambda each: list(Gap).index(each[0]))
     question = draft and follow_up_brief(text, persona).accept(draft)
