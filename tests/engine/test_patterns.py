@@ -160,3 +160,9 @@ async def test_a_quiet_entry_is_never_quoted(user, clock):
     await user.add("crashed after the funeral (quiet)")
     quotes = (await user.ask(GetPattern((await user.patterns())["Crashed"].id))).quotes
     assert [quote.text for quote in quotes] == [None, "crashed", "crashed"]
+
+
+@pytest.mark.parametrize(("label", "called"), [("crashed", [2, 6]), ("busy-stalling", [2])])
+async def test_a_bare_count_soon_stops_being_called_out(user, clock, label, called):
+    entries = [await user.add(f"{label} *stalling", clock.ago(20 - n)) for n in range(12)]
+    assert [n for n, entry in enumerate(entries) if entry.callout] == called

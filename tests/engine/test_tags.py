@@ -186,3 +186,10 @@ async def test_an_old_export_brings_no_deleted_word_back_in_its_rules(user, tmp_
     await user.ask(UndoTagChange())
     await user.ask(Import(path))
     assert b"quuxery" not in on_disk(user)
+
+
+async def test_a_pattern_names_a_tag_as_the_person_spells_it(user, clock):
+    lines = [tagged("on the Tax Return", "tax-return") | {"at": clock.ago(n)} for n in range(1, 5)]
+    await user.bring_in(*lines)
+    pattern = (await user.patterns(everything=True))["Crashed, with Tax Return"]
+    assert "Tax Return" in pattern.text and pattern.signature.key.tags == ("tax-return",)

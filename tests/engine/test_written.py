@@ -126,10 +126,10 @@ async def test_capture_and_edits_go_on_during_writing_and_a_stale_line_is_droppe
 async def test_a_follow_up_comes_with_the_transcript_or_is_written_after_it(user, model):
     model.drafts[LineKind.FOLLOW_UP] = "When did the slump begin?"
     assert (await speak(user, "crashed after standup")).follow_up == "When did the slump begin?"
-    model.question = "What time did that start?"
-    assert (await speak(user, "crashed after standup")).follow_up == "What time did that start?"
+    model.question = "How long did you sleep?"
+    assert (await speak(user, "{poor sleep: awful night}")).follow_up == model.question
     model.question = "How did the standup make you feel?"
-    framed = (await speak(user, "crashed after standup")).follow_up
+    framed = (await speak(user, PROMISE)).follow_up
     assert framed.endswith("?")
     assert "feel" not in framed
     assert sum(form is LineKind.FOLLOW_UP for form, _ in model.asked) == 1

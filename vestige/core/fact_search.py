@@ -3,11 +3,12 @@
 import re
 from enum import StrEnum
 
+from vestige.core.days.factors import is_under_hours
 from vestige.core.reading.readings import Item, ItemKind, SleepQuality
 from vestige.core.words import words
 from vestige.wording import lookup
 
-SHORT_SLEEP_HOURS, AMPLE_SLEEP_HOURS = 6, 7
+AMPLE_SLEEP_HOURS = 7
 
 
 class SoughtFact(StrEnum):
@@ -37,8 +38,7 @@ class SoughtFact(StrEnum):
         """Whether an item of this kind is what was asked for."""
         match self:
             case SoughtFact.POOR_SLEEP:
-                short = item.hours is not None and item.hours < SHORT_SLEEP_HOURS
-                return short or item.quality is SleepQuality.POOR
+                return is_under_hours(item) or item.quality is SleepQuality.POOR
             case SoughtFact.GOOD_SLEEP:
                 return (item.hours or 0) >= AMPLE_SLEEP_HOURS or item.quality is SleepQuality.GOOD
             case SoughtFact.MISSED_DOSE | SoughtFact.MISSED_MEAL:

@@ -36,6 +36,11 @@ def stem(text: str) -> str:
     return "-".join(EnglishStemmer().stemWords(words(text)))
 
 
+def spaced(name: str) -> str:
+    """Write a tag or topic as words, when nothing says how the user spells it."""
+    return name.replace("-", " ")
+
+
 def tag_name(text: str) -> str:
     """Normalise a tag that the user typed. It is `kebab`, except that "1:1" keeps its colon."""
     return ":".join(map(kebab, _RATIO.split(text)))

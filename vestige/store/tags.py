@@ -8,12 +8,12 @@ from aiosqlite import Connection
 from msgspec import Struct
 
 from vestige.core.errors import Refused
-from vestige.core.reading.readings import Reading, Tag, Verdict
+from vestige.core.reading.readings import Reading
 from vestige.core.reading.spelling import respell
 from vestige.core.tags.rules import TagRule, apply_rules, without_rules, without_words
 from vestige.core.tags.spelling import phrase_finder, usual_spelling
 from vestige.core.tags.suggestions import TagCount
-from vestige.core.words import tag_key
+from vestige.core.words import spaced, tag_key
 from vestige.store import entries
 from vestige.store.sql import IN_LIST, pack, records, rows, scalar
 
@@ -42,7 +42,7 @@ async def counts(db: Connection) -> list[TagCount]:
         spelled = Counter[str]()
         for each, count in zip(written, uses, strict=True):
             spelled.update({each: count} if each else {})
-        shown = usual_spelling(spelled) if spelled else Tag(names[0], Verdict.USER).shown
+        shown = usual_spelling(spelled) if spelled else spaced(names[0])
         if not all(quiet):
             found.append(TagCount(names[0], shown, sum(uses)))
     return sorted(found, key=lambda tag: (-tag.count, tag.name))

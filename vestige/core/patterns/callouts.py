@@ -6,9 +6,11 @@ from msgspec.structs import replace
 
 from vestige.core.days.factors import FactFactor, label_of
 from vestige.core.entries import Callout, Entry
+from vestige.core.patterns.families import restates
 from vestige.core.patterns.identity import PatternKind, TimedFrom
 from vestige.core.patterns.pattern import Pattern
 from vestige.core.patterns.ranking import match_order
+from vestige.core.patterns.window import NAMED
 from vestige.core.reading.convergence import vote
 from vestige.core.reading.readings import Label
 from vestige.core.voice.frames import Speaker
@@ -16,6 +18,7 @@ from vestige.core.voice.guard import LineEvidence, guard
 from vestige.wording import say
 
 REST = 3
+YOUNG = 8  # the most entries at which a label's count is said again
 _JUDGING = (Label.BUSY_STALLING, Label.NONSTOP_SPIRAL, Label.GOBLIN_HOURS)
 
 
@@ -56,13 +59,24 @@ def call_out(
     `before` holds the REST captures that came before it.
     """
     resting = {other.callout.pattern for other in before if other.callout}
-    pattern = next((p for p in matches if p.id not in resting and _is_harmless(p, entry)), None)
+    fit = (p for p in matches if _is_news(p) and _is_harmless(p, entry))
+    pattern = next((p for p in fit if p.id not in resting), None)
     if pattern is None or not entry.reading.light:
         return None
     claim = _without_judging_labels(pattern.text, entry)
     lines = Speaker("patterns", entry.persona, turn).lines(["callouts"], {"claim": claim})
     line = guard(lines, LineEvidence(names=(claim,)))
     return Callout(pattern.id, line) if line else None
+
+
+def _is_news(pattern: Pattern) -> bool:
+    """Whether a pattern is worth saying. A bare count that has been said soon tells nothing new."""
+    kind, label = pattern.signature.kind, pattern.signature.key.label
+    if any(restates(word, each) for word in pattern.spellings for each in NAMED):
+        return False  # "procrastinated" and "spiralling" only say the label again
+    if pattern.signature.is_link or kind is PatternKind.COMMITMENT or pattern.callout is None:
+        return True
+    return kind is PatternKind.LABEL and label not in _JUDGING and len(pattern.entries) <= YOUNG
 
 
 def _is_harmless(pattern: Pattern, entry: Entry) -> bool:

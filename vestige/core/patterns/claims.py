@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from vestige.core.days.factors import label_of, tag_of
 from vestige.core.moments import short_date
@@ -12,6 +12,7 @@ from vestige.core.patterns.identity import PatternKind, Signature
 from vestige.core.patterns.links import Link
 from vestige.core.patterns.window import CountedEntry
 from vestige.core.settings import SmallHours
+from vestige.core.words import spaced
 from vestige.wording import amount, lookup, say
 
 TITLE_LENGTH = 24
@@ -27,10 +28,13 @@ def spellings(signature: Signature, evidence: Sequence[CountedEntry]) -> Counter
 
 
 def title(
-    signature: Signature, words: Counter[str], mode_names: Mapping[str, str] | None = None
+    signature: Signature,
+    words: Counter[str],
+    mode_names: Mapping[str, str] | None = None,
+    shown: Callable[[str], str] = spaced,
 ) -> str:
     """Word a pattern's title: the first template that fits, or else the last one cut short."""
-    slots, forms = _slots(signature, words), f"patterns.titles.{_wording_key(signature)}"
+    slots, forms = _slots(signature, words, shown), f"patterns.titles.{_wording_key(signature)}"
     if tag := signature.activity:
         slots["after"] = describe_tag(tag, mode_names or {}).short
         forms = "activity.context.titles"
@@ -47,12 +51,13 @@ def claim(
     link: Link | None,
     today: dt.date,
     hours: SmallHours | None,
+    shown: Callable[[str], str] = spaced,
 ) -> str:
     """Word the sentence that states a pattern, with its counts and dates."""
     if not evidence:
         return say("patterns.no_evidence")
     days, words = days_of(signature, evidence), spellings(signature, evidence)
-    slots = _slots(signature, words) | {
+    slots = _slots(signature, words, shown) | {
         "entries": amount(len(evidence), "entry"),
         "days": amount(len(days), "day"),
         "dates": dates(days, today),
@@ -62,7 +67,8 @@ def claim(
     if signature.kind is PatternKind.DRIFT:
         slots["words"] = _list_word_counts(words)
     elif link:
-        slots |= {"inside": link.inside, "outside": link.outside, "tested": link.tags}
+        tested = [*map(shown, link.tags)]
+        slots |= {"inside": link.inside, "outside": link.outside, "tested": tested}
         slots["that"] = say(f"patterns.that.{'implied' if link.implied else 'mention'}")
         slots["exposed"] = amount(link.inside.of, "entry")
         if link.activity:
@@ -98,8 +104,10 @@ def _wording_key(signature: Signature) -> str:
     return signature.kind.name.lower()
 
 
-def _slots(signature: Signature, words: Counter[str]) -> dict[str, object]:
-    """Return the values that fill a pattern's title and claim."""
+def _slots(
+    signature: Signature, words: Counter[str], shown: Callable[[str], str]
+) -> dict[str, object]:
+    """Return the values that fill a pattern's title and claim. `shown` spells a tag."""
     key = signature.key
     after = key.after or label_of(key.factor)
     return {
@@ -107,9 +115,9 @@ def _slots(signature: Signature, words: Counter[str]) -> dict[str, object]:
         "short": key.label and say(f"patterns.short.{key.label}"),
         "after": after and after.shown,
         "short_after": after and say(f"patterns.short.{after}"),
-        "tags": signature.tags,
+        "tags": [*map(shown, signature.tags)],
         "since": key.since and short_date(key.since, key.since),
-        "topic": key.topic,
+        "topic": key.topic and shown(key.topic),
         "word": max(sorted(words), key=words.__getitem__, default=key.word),
         "weekday": key.weekday and key.weekday.title(),
         "block": key.block,

@@ -80,7 +80,7 @@ class _WindowCount:
         calendar = window_calendar(diary.traces, diary.choices, self._today)
         window, self._days = calendar.window, DayTester(calendar)
         self._links = LinkTester(window, diary.mode_names, self._days.budget)
-        self._entries = calendar.entries
+        self._entries, self._shown = calendar.entries, window.shown
         self._unconfirmed = unconfirmed_labels(calendar)
         self.evidence = tally(window, diary.hours, window_start(self._today, RECENT_DAYS))
         self._splits: dict[Signature, DaySplit] = {}
@@ -104,7 +104,8 @@ class _WindowCount:
         frozen = life.muted and pattern.text  # it stays as the user last saw it
         return replace(
             pattern,
-            title=_kept_title(pattern, words) or title(signature, words, diary.mode_names),
+            title=_kept_title(pattern, words)
+            or title(signature, words, diary.mode_names, self._shown),
             standing=standing,
             first_seen=first,
             last_seen=last,
@@ -124,7 +125,7 @@ class _WindowCount:
         if split := self._splits.get(signature):
             return self._days.weigh(split), split.text
         link = self._links.weigh(signature) if evidence else None
-        text = claim(signature, evidence, link, self._today, self._diary.hours)
+        text = claim(signature, evidence, link, self._today, self._diary.hours, self._shown)
         if signature.kind is PatternKind.LABEL and signature.key.label:
             text += left_out(self._unconfirmed[signature.key.label])
         return link, text

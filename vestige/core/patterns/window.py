@@ -4,6 +4,7 @@ import datetime as dt
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Set
+from functools import cached_property
 from itertools import combinations
 
 from msgspec import Struct
@@ -13,7 +14,8 @@ from vestige.core.parsing.days import DAY_BEGINS, speaking_day
 from vestige.core.patterns.families import is_state_word
 from vestige.core.patterns.mentions import MentionFinder, has_form_of, joined_words
 from vestige.core.reading.readings import Label, Reading, Tag, Verdict
-from vestige.core.words import tag_key
+from vestige.core.tags.spelling import usual_spelling
+from vestige.core.words import spaced, tag_key
 from vestige.wording import lookup
 
 WINDOW_DAYS = 90
@@ -71,6 +73,7 @@ class EntryWindow:
         traces = list(traces)
         tags = [tag for trace in traces for tag in trace.reading.counted_tags]
         tagged = Counter(tag.name for tag in tags)
+        self._tags = tags
         # A tag is one thing throughout a diary, so one odd reading of it changes nothing.
         as_state = Counter(tag.name for tag in tags if _is_state(tag) and tag.name not in _FILLER)
         self.states = frozenset(tag for tag, count in as_state.items() if 2 * count >= tagged[tag])
@@ -99,6 +102,18 @@ class EntryWindow:
         for mark in self.timed:
             self.by_slot[WEEKDAYS[mark.began.weekday()], mark.block].append(mark)
             self._instants[mark.label].append(mark.instant)
+
+    def shown(self, tag: str) -> str:
+        """Return a tag or a topic as these entries mostly spell it."""
+        return usual_spelling(self._spellings[tag]) if tag in self._spellings else spaced(tag)
+
+    @cached_property
+    def _spellings(self) -> dict[str, Counter[str]]:
+        uses: dict[str, Counter[str]] = defaultdict(Counter)
+        for tag in self._tags:
+            if tag.written:
+                uses[tag.name][tag.written] += 1
+        return uses
 
     def with_tags(self, tags: tuple[str, ...]) -> list[CountedEntry]:
         """Return the entries that mention one tag, or that are tagged with both of a pair."""

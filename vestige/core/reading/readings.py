@@ -6,6 +6,7 @@ from typing import Generic, TypeVar
 
 from msgspec import Struct
 
+from vestige.core.words import spaced
 from vestige.wording import say
 
 T = TypeVar("T")
@@ -183,7 +184,7 @@ class Tag(Struct, frozen=True, omit_defaults=True, gc=False):
     @property
     def shown(self) -> str:
         """The tag as the user sees it."""
-        return self.written or self.name.replace("-", " ")
+        return self.written or spaced(self.name)
 
 
 class Item(Struct, frozen=True, omit_defaults=True, gc=False):

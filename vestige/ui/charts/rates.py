@@ -7,6 +7,7 @@ from vestige.core.patterns.comparisons import Rate
 from vestige.core.patterns.identity import PatternKey
 from vestige.core.patterns.links import Link, Sides
 from vestige.core.patterns.window import FOLLOWS_HOURS
+from vestige.core.words import spaced
 from vestige.ui import theme
 from vestige.ui.charts.drawing import Drawing, block
 from vestige.ui.theme import Colour, Style
@@ -24,7 +25,7 @@ def rates(key: PatternKey, link: Link, colour: Colour) -> Widget:
         "after": key.after and key.after.shown,
         "weekday": key.weekday and key.weekday.title(),
         "block": key.block,
-        "tags": say("app_patterns.rate.both").join(link.tags),
+        "tags": say("app_patterns.rate.both").join(map(spaced, link.tags)),
         "activity": link.activity,
         "hours": FOLLOWS_HOURS,
     }

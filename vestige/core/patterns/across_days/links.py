@@ -149,7 +149,7 @@ def _words(
             form = "poor-sleep"
     wording = lookup(f"days.factors.{form}")
     where = wording["next_day" if lag else "same_day"].format(
-        tag=tag and tag.replace("-", " "),
+        tag=tag and calendar.window.shown(tag),
         other=other and other.shown,
         medicine=medicine_words(calendar.medicine),
     )
