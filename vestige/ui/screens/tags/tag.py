@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from vestige.api.entries import History
+from vestige.api.events import EntriesDeleted
 from vestige.api.tags import MergeTags
 from vestige.core.tags.suggestions import TagCount, tags_matching
 from vestige.ui import theme
@@ -50,6 +51,10 @@ class TagScreen(Screen):
         self.shortcuts = {"ctrl+enter": (save := self.task_action(self._save))}
         button = Button(say("tags.app.save"), save, Weight.PRIMARY)
         self.hold([self.back_bar(say("tags.app.one"), button), self.scroll])
+
+    def forget(self, deleted: EntriesDeleted) -> None:
+        """Close the screen, since a tag on it may have been only the deleted entry's."""
+        self.shell.close(self)
 
     def _offer(self) -> None:
         """Draw a chip for the commonest tags that match the typing, and for each chosen one."""
