@@ -14,11 +14,12 @@ source.exclude_patterns = vestige/__main__.py, vestige/features/cli_seams.py, ve
 
 # All of them, however indirect, since each is installed without its dependencies. One with no recipe
 # must have only a pure wheel. `ruamel_yaml` is spelt so as to miss a stock recipe for an old release.
+# Pillow is left out: fpdf2 wants it only for images, and it would take four more compiles.
 # Kivy is a release behind the desktop's, since the stock recipe's patches fit only this one.
 requirements =
     python3==3.14.2, hostpython3==3.14.2, sqlite3==3.50.4,
     kivy==2.3.1, pyjnius==1.7.0, msgspec==0.21.1, numpy==2.6.0, markupsafe==3.0.4,
-    llama-cpp-python==0.3.38, pywhispercpp==1.5.1, fonttools==4.69.1, pillow==11.3.0, fpdf2==2.9.1,
+    llama-cpp-python==0.3.38, pywhispercpp==1.5.1, fonttools==4.69.1, fpdf2==2.9.1,
     aiosqlite==0.22.1, anyio==4.17.0, attrs==26.1.0, diskcache==5.6.4, filelock==4.7.0,
     filetype==1.2.0, idna==3.22, jinja2==3.1.6, outcome==1.3.0.post0, platformdirs==4.16.0,
     rfc8785==0.1.4, six==1.17.0, sniffio==1.3.1, snowballstemmer==3.2.1, sortedcontainers==2.4.0,

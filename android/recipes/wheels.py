@@ -1,4 +1,4 @@
-"""What the recipes for published Android wheels share."""
+"""What the recipes for published wheels share."""
 
 import sys
 import zipfile
@@ -16,8 +16,9 @@ class WheelRecipe(Recipe):
 
     def download_file(self, url, target, cwd=None):
         """`url` is only the wheel's name, which pip finds in the user's own index."""
-        name, version, python, _, platform = target.removesuffix(".whl").split("-")
-        phone = f"--python-version={python.removeprefix('cp')}", f"--platform={platform}"
+        name, version, _, _, platform = target.removesuffix(".whl").split("-")
+        python = self.get_recipe("python3", self.ctx).version
+        phone = f"--python-version={python}", f"--platform={platform}"
         pip = sh.Command(sys.executable)
         shprint(pip, "-m", "pip", "download", "--no-deps", *phone, f"{name}=={version}")
 

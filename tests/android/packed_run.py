@@ -14,6 +14,7 @@ from vestige import demo
 from vestige.api.captures import RecordTake
 from vestige.api.exchange import Export, Import
 from vestige.api.patterns import GetRoast, ListPatterns
+from vestige.api.report import MakeReport, SaveReport
 from vestige.api.search import Search
 from vestige.api.waiting import AwaitTranscript, CatchUp
 from vestige.device.bundled import link_models
@@ -91,7 +92,10 @@ async def engine(libraries, speech):
         export = str(host.home.with_name("export.zip"))
         await engine.ask(Export(export))
         await engine.ask(Import(export))
+        page = await engine.ask(MakeReport())
+        pdf = await engine.ask(SaveReport(page.sheets, str(host.home.with_name("page.pdf"))))
         return {
+            "pdf": (await trio.Path(pdf).read_bytes())[:4].decode(),
             "heard": spoken.text,
             "failed": caught_up.failed,
             "found": len((await engine.ask(Search("outline"))).found),

@@ -83,6 +83,8 @@ def test_whatever_has_no_recipe_is_pure_python_and_has_all_that_it_needs(phone, 
     for package in (installed[canonicalize_name(name)] for name in create["pip"]):
         assert "-none-any" in package.read_text("WHEEL"), package.name
         for need in map(Requirement, package.requires or ()):
+            if (package.name, need.name) == ("fpdf2", "Pillow"):  # only for images
+                continue
             if not need.marker or need.marker.evaluate(android):
                 assert pins[canonicalize_name(need.name)] in need.specifier, package.name
 
@@ -94,6 +96,7 @@ def test_on_the_phones_python_the_engine_hears_reads_and_finds_with_the_bundled_
     assert "outline" in did["heard"]
     assert did["failed"] == 0
     assert did["found"] and did["patterns"] and did["roast"]
+    assert did["pdf"] == "%PDF"
 
 
 def test_every_package_that_the_phone_imports_loads_with_only_its_packages(run_packed, phone, spec):

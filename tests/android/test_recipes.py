@@ -61,6 +61,11 @@ def test_a_published_wheel_is_unpacked_with_libraries_for_arm64(create, name):
     assert {library.read_bytes()[18:20] for library in libraries} == {b"\xb7\0"}  # ELF's AArch64
 
 
+def test_fonttools_is_unpacked_with_nothing_compiled(create):
+    package = Path(create["recipes"]["fonttools"]["installed"], "fontTools")
+    assert (package / "__init__.py").is_file() and not any(package.rglob("*.so"))
+
+
 def test_the_pinned_build_tools_are_installed_whatever_google_lists(rehearse):
     did = rehearse("sdk")
     assert [name for name in did["asked"] if "build-tools" in name] == ["build-tools;35.0.0"]

@@ -55,7 +55,7 @@ class Checks:
     def in_order(self) -> list[Check]:
         """Return the checks. Those that could crash the process come last."""
         gentle = self.system, self.service, self.microphone, self.store
-        native = self.model_process, self.numpy, self.llama, self.whisper
+        native = self.model_process, self.numpy, self.llama, self.whisper, self.pdf
         return [*gentle, *native, self.entry, self.speech]
 
     def host(self) -> Host:
@@ -143,6 +143,13 @@ class Checks:
     async def whisper(self) -> str:
         """Load whisper.cpp."""
         import_module("vestige.models.speech.whisper")
+        return say("self_check.loads")
+
+    async def pdf(self) -> str:
+        """Load the PDF library, and write a blank page in memory."""
+        from vestige.exchange.report_pdf import PdfTypesetter
+
+        PdfTypesetter().write([])
         return say("self_check.loads")
 
     async def entry(self) -> str:

@@ -1,14 +1,16 @@
-"""fpdf2 imports it. With no recipe, pip would bring the host's build of its optional speed-ups."""
+"""fontTools' pure wheel, for fpdf2. With no recipe, pip would bring the host's compiled one."""
 
-from pythonforandroid.recipe import PyProjectRecipe
+from pathlib import Path
+
+from pythonforandroid.util import load_source
+
+wheels = load_source("wheels", Path(__file__).parents[1] / "wheels.py")
 
 
-class FontToolsRecipe(PyProjectRecipe):
-    url = "https://github.com/fonttools/fonttools/archive/refs/tags/{version}.tar.gz"
-    site_packages_name = "fontTools"
-
-    def get_recipe_env(self, arch, **kwargs):
-        return super().get_recipe_env(arch, **kwargs) | {"FONTTOOLS_WITH_CYTHON": "0"}
+class FontToolsRecipe(wheels.WheelRecipe):
+    version = "4.69.1"
+    url = "fonttools-{version}-py3-none-any.whl"
+    sha256sum = "20e9dfac71694d9eeae48bb53c877bdf43b914794d69a769940728a1929cc835"
 
 
 recipe = FontToolsRecipe()
