@@ -37,7 +37,8 @@ def test_whatever_the_lenses_say_a_rule_counts_unless_the_other_two_outvote_it()
         entry = replace(blank, lenses=lenses)
         entry = replace(entry, reading=final_reading(entry, SmallHours()))
         (literal, _, skeptical), label = labels, entry.reading.label
-        assert label.counted is (literal if literal and literal is skeptical else Label.CRASHED)
+        outvoted = literal is skeptical and literal not in (None, Label.BRAIN_DUMP)
+        assert label.counted is (literal if outvoted else Label.CRASHED)
         episodes = [item.label for item in entry.reading.counted_items]
         assert (Label.CRASHED in episodes) == (label.counted is Label.CRASHED)
         assert (entry.suggested_label is Label.CRASHED) == (label.value is not Label.CRASHED)
@@ -45,10 +46,10 @@ def test_whatever_the_lenses_say_a_rule_counts_unless_the_other_two_outvote_it()
 
 async def test_a_label_that_lost_is_suggested_and_the_reading_names_its_rule(pupil):
     rule = await pupil.keeps()
-    entry = await pupil.add("My brain is SOUP")
-    assert (entry.reading.label.value, entry.suggested_label) == (Label.BRAIN_DUMP, Label.CRASHED)
+    entry = await pupil.add("My brain is SOUP, deep-space")
+    assert (entry.reading.label.value, entry.suggested_label) == (Label.DEEP_SPACE, Label.CRASHED)
     assert entry.advice == (Advice(rule.id, rule.lesson, "brain is SOUP"),)
-    assert entry.lenses[Lens.INFERENTIAL].label is Label.BRAIN_DUMP
+    assert entry.lenses[Lens.INFERENTIAL].label is Label.DEEP_SPACE
     assert (await pupil.ask(Reevaluate(entry.id))).diff == {}
     taken = await pupil.ask(Edit(entry.id, correction=Correction(entry.suggested_label)))
     assert (taken.reading.label.value, taken.suggested_label) == (Label.CRASHED, None)

@@ -179,7 +179,7 @@ async def test_an_export_restores_the_very_ledger_and_a_second_time_adds_nothing
             assert not (await other.ask(Import(path))).skipped
             for call in (ReadLedger(), GetLearned(), VerifyLedger(), History()):
                 assert await other.ask(call) == await pupil.ask(call)
-        assert (await other.add("soup brain")).suggested_label is Label.DEEP_SPACE
+        assert (await other.add("soup brain")).reading.label.counted is Label.DEEP_SPACE
 
 
 async def test_a_merge_keeps_what_was_decided_here_and_can_be_undone(pupil, elsewhere):

@@ -277,7 +277,7 @@ async def test_a_forgotten_rule_returns_on_no_path_until_it_is_restored(pupil, c
             await pupil.decides(*attempt)
     assert (await pupil.add("soup brain")).advice == ()
     await pupil.decides(rule, Decision.RESTORE)
-    assert (await pupil.add("soup brain")).suggested_label is Label.CRASHED
+    assert (await pupil.add("soup brain")).reading.label.counted is Label.CRASHED
 
 
 async def test_what_the_user_edited_is_never_overwritten(pupil, clock):

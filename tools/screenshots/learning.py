@@ -16,7 +16,7 @@ from vestige.api.upkeep import SetSetting
 from vestige.core.reading.corrections import Correction
 
 ENTRIES = (
-    "Soup brain on the bus, and I missed my stop.",
+    "Soup brain on the bus, and deep-space in a book.",
     "Soup brain after the budget meeting, so I sorted receipts for my manager Priya.",
     "Total soup brain. Priya, my manager, wants the slides.",
     "Walked to the shop with soup brain and bought the wrong milk. Told my manager Priya.",

@@ -300,13 +300,16 @@ def advised(entry: Entry) -> dict[Lens, LensReading]:
 def _with_kept_rules(voted: Reading, entry: Entry) -> Reading:
     """Make the label and tags of the user's kept rules count.
 
-    A rule gives way when the other two lenses agree on another label.
+    A rule gives way when the other two lenses agree on another episode. Their Brain Dump says
+    only that they saw none, as they will with any phrase that they don't know.
     """
     if voted.foreign or len(entry.lenses) < QUORUM or Lens.INFERENTIAL not in entry.lenses:
         return voted
     for advice in entry.advice:
         match advice.lesson:
-            case PhraseRule(label=label) if voted.label.counted is None:
+            case PhraseRule(label=label) if voted.label.counted in {None, Label.BRAIN_DUMP} - {
+                label
+            }:
                 voted = replace(voted, label=Field(label, Verdict.RULE), cue=advice.quote)
             case SameTags(name=name) if name in (tag.name for tag in voted.candidate_tags):
                 tags = tuple(
