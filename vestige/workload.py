@@ -102,7 +102,7 @@ async def _measure(
     """Time a cold start, then run each phase, filling in `results`."""
     async with open_engine(host) as engine:
         results.cold["engine ready"] = time.time() - plan.asked_at
-        await engine.ask(UseProfile(plan.profile))
+        await engine.ask(UseProfile(plan.profile, anyway=True))  # a trial would be timed too
         user = _SimulatedUser(engine, host)
         await user.type(user.month[0])
         results.cold["first entry read"] = time.time() - plan.asked_at

@@ -11,6 +11,7 @@ from tests.shelf.hub import TINY
 from vestige.api.captures import AddText
 from vestige.api.entries import AcceptReeval, GetEntry, Reevaluate
 from vestige.api.erasure import Erase
+from vestige.api.events import TryingModel
 from vestige.api.exchange import Export
 from vestige.api.models import (
     AdoptModels,
@@ -18,16 +19,19 @@ from vestige.api.models import (
     GetProfile,
     ListProfiles,
     RemoveModels,
+    TryProfile,
     UseProfile,
 )
 from vestige.api.search import Search
 from vestige.api.waiting import AwaitReading
 from vestige.core.errors import ModelTrouble, Refused
 from vestige.core.profiles import ProfileChoice
-from vestige.core.reading.readings import Lens
+from vestige.core.reading.readings import Care, Label, Lens
+from vestige.core.reading.trial import FEWEST_SAMPLES
 from vestige.engine import Duty, open_engine
 from vestige.models.files import catalogue
 from vestige.models.generative import profile as generative
+from vestige.models.generative.trials import samples
 from vestige.models.profiles import required_models
 from vestige.models.runtime import memory
 
@@ -45,7 +49,12 @@ class Located(ScriptedProfile):
             raise ModelTrouble("errors.relayed", line="It won't load.")
 
     async def read(self, lens, texts, known=()):
-        return [replace(marked(f"{text} #free"), model=self.name) for text in texts]
+        if self.name == "stuck" and texts != [samples()[0].text]:
+            await trio.sleep_forever()
+        if self.name == "broken":
+            raise MemoryError
+        marks = {"alarmist": "(urgent)", "sleepy": "crashed"}.get(self.name, "")
+        return [replace(marked(f"{text} #free {marks}"), model=self.name) for text in texts]
 
 
 @pytest.fixture(autouse=True)
@@ -123,6 +132,57 @@ async def test_the_choice_outlives_erasing_and_is_in_no_export(user, own, tmp_pa
         assert not any(b"own.gguf" in export.read(name) for name in export.namelist())
     await user.ask(Erase())
     assert await chosen(user) == ProfileChoice(own)
+
+
+def model_file(tmp_path, name):
+    return str(write_gguf(tmp_path / f"{name}.gguf", CHAT))
+
+
+async def test_a_model_that_reads_worse_is_refused_unless_anyway(user, tmp_path):
+    sleepy = model_file(tmp_path, "sleepy")
+    with pytest.raises(Refused, match=r"sleepy.gguf reads worse.*--anyway"):
+        await user.ask(UseProfile(sleepy))
+    assert await chosen(user) == ProfileChoice()
+    trial = await user.ask(TryProfile(sleepy))
+    assert trial.model.wrong_labels > trial.compact.wrong_labels
+    await user.ask(UseProfile(sleepy, anyway=True))
+    assert (await user.add("tea")).reading.label.value is Label.CRASHED
+
+
+async def test_only_a_model_that_passed_its_trial_can_alarm_anyone(user, own, tmp_path):
+    alarmist = model_file(tmp_path, "alarmist")
+    trial = await user.ask(TryProfile(alarmist))
+    assert (trial.passed, trial.read, trial.compact.false_alarms) == (False, FEWEST_SAMPLES, 0)
+    await user.ask(UseProfile(alarmist, anyway=True))
+    entry = await user.add("tea")
+    assert entry.reading.care.value is Care.PLAIN
+    assert not (await user.ask(Reevaluate(entry.id))).new.quiet
+    assert (await user.add("(urgent) help")).reading.care.value is Care.URGENT  # compact's say
+    await user.ask(UseProfile(own))
+    assert (await user.add("(urgent) now")).lenses[Lens.LITERAL].care is Care.URGENT
+
+
+async def test_a_trial_is_held_once_and_again_when_the_file_changes(user, model, own, tmp_path):
+    trial = await user.ask(TryProfile(own))
+    assert trial.passed and trial.read == len(samples())
+    model.batches.clear()
+    await user.ask(UseProfile(own))
+    assert not model.batches
+    write_gguf(tmp_path / "own.gguf", CHAT, 999)
+    assert await user.ask(TryProfile(own)) == trial
+    assert model.batches
+
+
+async def test_a_trial_that_is_stopped_or_breaks_off_leaves_nothing(user, tmp_path):
+    with user.engine.events() as events:
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(user.ask, UseProfile(model_file(tmp_path, "stuck")))
+            assert [(await user.until(TryingModel, events)).done for _ in range(2)] == [0, 1]
+            nursery.cancel_scope.cancel()
+    with pytest.raises(ModelTrouble, match=r"broke off.*MemoryError"):
+        await user.ask(UseProfile(model_file(tmp_path, "broken")))
+    assert await chosen(user) == ProfileChoice()
+    assert not list(user.host.models.rglob("*.trial"))
 
 
 def cut(path, length):

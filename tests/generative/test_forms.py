@@ -14,10 +14,13 @@ from vestige.core.reading.readings import (
     Commitment,
     Flag,
     FlagKind,
+    ItemKind,
+    ItemSpan,
     KnownPattern,
     Label,
     Lens,
     LensReading,
+    SleepQuality,
 )
 from vestige.models.generative import forms, prompts
 from vestige.models.generative.blanks import FormFiller
@@ -57,8 +60,9 @@ def wanting(vocabulary, wish):
 
 def test_one_call_gives_the_whole_reading_and_forced_tokens_are_not_sampled(vocabulary):
     wish = (
-        "label: crashed\ncue: can't stand up\ntags: no lunch, budget review, Zoë\nstate: wiped\n"
-        "tone: drained\ncommitment: I'll ring Zoë tomorrow\ntopic: zoë\n"
+        "label: crashed\ncue: can't stand up\n"
+        "item: commitment\nquote: I'll ring Zoë tomorrow\nname: none\nto: zoë\nitem: none\n"
+        "tags: no lunch, budget review, Zoë\nstate: wiped\ntone: drained\n"
         "flag: contradiction\nquote: I'm fine\nagainst: can't stand up\n"
         "flag: none\nrepeats: 2\ncare: light\n"
     )
@@ -75,13 +79,33 @@ def test_one_call_gives_the_whole_reading_and_forced_tokens_are_not_sampled(voca
         (Flag(FlagKind.CONTRADICTION, ("I'm fine", "can't stand up")),),
         Care.LIGHT,
         recurrence=KNOWN[1].id,
+        items=(
+            ItemSpan(ItemKind.EPISODE, "can't stand up", ENTRY.index("can't"), Label.CRASHED),
+            ItemSpan(ItemKind.COMMITMENT, "I'll ring Zoë tomorrow", ENTRY.index("I'll"), to="zoë"),
+        ),
     )
     assert fed == wish.removesuffix(" light\n")
     assert asked < 0.55 * len(vocabulary.of_text(wish))
 
 
+def test_facts_come_in_the_entrys_order_and_a_model_that_loops_is_moved_on(vocabulary):
+    text = "Awful night, bed at 2. Forgot the Elvanse. Ran at six."
+    dose = "item: no dose\nquote: Forgot the Elvanse\n"
+    wish = (
+        f"label: none\n{dose}name: Elvanse\n{dose}item: poor sleep\nquote: Awful night, bed at 2\n"
+        f"{dose}tags: none\nstate: none\ntone: none\ncare: light\n"
+    )
+    form = forms.reading("m", Lens.LITERAL, text, ())
+    reading, fed, _ = filled(vocabulary, form, wanting(vocabulary, wish))
+    assert reading.items == (
+        ItemSpan(ItemKind.SLEEP, "Awful night, bed at 2", 0, quality=SleepQuality.POOR),
+        ItemSpan(ItemKind.DOSE, "Forgot the Elvanse", 23, taken=False, name="elvanse"),
+    )
+    assert fed == wish.removesuffix(" light\n")
+
+
 def test_a_lens_may_abstain_on_everything(vocabulary):
-    fields = ("label", "tags", "state", "tone", "commitment")
+    fields = ("label", "item", "tags", "state", "tone")
     wish = "".join(f"{field}: none\n" for field in fields) + "care: plain\n"
     form = forms.reading("m", Lens.LITERAL, ENTRY, ())
     assert filled(vocabulary, form, wanting(vocabulary, wish))[0] == LensReading("m")

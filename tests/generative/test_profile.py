@@ -17,6 +17,7 @@ from vestige.api.entries import History
 from vestige.api.waiting import AwaitReading
 from vestige.core.entries import Status
 from vestige.core.errors import Refused
+from vestige.core.reading.convergence import is_grounded
 from vestige.core.reading.readings import Lens
 from vestige.device.host import Host
 from vestige.engine import Duty, open_engine
@@ -67,7 +68,8 @@ async def test_a_trained_model_reads_an_entry_and_writes_a_line(profile_of, smol
         line = await profile.write(
             "Answer in one word.", "What is the capital of France?", most_characters=80
         )
-    assert reading.model == smol.name and reading.label and "Priya" in reading.commitment.quote
+    assert reading.model == smol.name and reading.label and reading.items
+    assert is_grounded(reading, text)
     assert "Paris" in line
 
 

@@ -6,6 +6,7 @@ broken       every lens fails
 instead      the lenses read this text in place of the entry's
 deaf         transcription fails
 no-models    nothing can be heard, read, or searched by meaning
+hold-trial   a generative model, which calls everything urgent, waits at its second sample
 hold-import  an import waits before its 501st line, for as long as the file is there
 """
 
@@ -23,6 +24,8 @@ from vestige.device.host import this_computer
 from vestige.device.microphone import BLOCK_BYTES
 from vestige.engine import open_engine
 from vestige.models.files import catalogue
+from vestige.models.generative import profile as generative
+from vestige.models.generative.trials import samples
 from vestige.remote.child import serve_parent
 from vestige.store.database import Store
 from vestige.store.transfer import imports
@@ -75,8 +78,16 @@ class StagedProfile(ScriptedProfile):
         return await super().transcribe(audio, anyway=anyway)
 
 
+class Alarmist(ScriptedProfile):
+    async def read(self, lens, texts, known=()):
+        if texts == [samples()[1].text]:
+            await held("trial")
+        return [marked("(urgent)") for _ in texts]
+
+
 if __name__ == "__main__":
     catalogue.TEXT, catalogue.SPEECH = (TINY,), ()  # what the test's own hub publishes
     Store.write = write
+    generative.GenerativeProfile = lambda *files: Alarmist()
     host = replace(this_computer(), microphone=StagedMicrophone())
     serve_parent(open_engine(host, profile=StagedProfile(), watch=True))

@@ -35,7 +35,11 @@ async def dispatcher(
         await profile.load()  # before the claim: a failure is no entry's fault
         most = 1 if profile.writes else queue.BATCH_ENTRIES  # a capture waits for a whole job
         if job := await context.store.write(queue.claim, context.owner, with_backlog, most):
-            job = replace(job, profile=choice, known=await known_patterns(context, profile))
+            known, may_alarm = (
+                await known_patterns(context, profile),
+                context.profiles.may_alarm(choice),
+            )
+            job = replace(job, profile=choice, known=known, may_alarm=may_alarm)
             with context.timer.timing(Stage.READING):
                 if profile is not context.profiles.compact:
                     job = replace(job, screened=await _screen(context, job))
@@ -47,7 +51,7 @@ async def dispatcher(
 async def _screen(context: EngineContext, job: Job) -> dict[str, Care]:
     """Return each entry's care as the compact lenses vote on it.
 
-    The compact lenses' say on each entry's care. Without them, the screener has it later.
+    Without them, the screener has it later.
     """
     try:
         read = await read_with_every_lens(context.profiles.compact, list(job.texts.values()))

@@ -87,6 +87,13 @@ class FetchingModel(Event, frozen=True):
     progress: FetchProgress
 
 
+class TryingModel(Event, frozen=True):
+    """Progress of a model through the sample entries of its trial."""
+
+    done: int
+    left: int
+
+
 class Stalled(Event, frozen=True):
     """A stage can't go on. Its work waits in the store until the stage is next woken."""
 

@@ -6,6 +6,7 @@ the device has is refused, unless `anyway`.
 
 from vestige.api.call import Call
 from vestige.core.profiles import Inventory, ModelStatus, ProfileStatus, ShippedProfile
+from vestige.core.reading.trial import Trial
 
 
 class ListModels(Call[list[ModelStatus]], frozen=True):
@@ -35,8 +36,22 @@ class AdoptModels(Call[None], frozen=True):
     files: tuple[str, ...]
 
 
+class TryProfile(Call[Trial], frozen=True):
+    """Score a generative profile on sample entries, beside the compact lenses.
+
+    It takes minutes, so the score is kept for as long as the model's file stays the same.
+    """
+
+    profile: str
+    projector: str | None = None
+    anyway: bool = False
+
+
 class UseProfile(Call[None], frozen=True):
-    """Read with this profile from now on. A generative one must first pass a trial load."""
+    """Read with this profile from now on.
+
+    A generative one must load and, unless `anyway`, pass its trial, which is held if need be.
+    """
 
     profile: str
     projector: str | None = None

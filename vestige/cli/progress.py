@@ -5,7 +5,7 @@ from contextlib import ExitStack, asynccontextmanager
 
 import trio
 
-from vestige.api.events import CatchingUp, Event, FetchingModel, Indexing, Screening
+from vestige.api.events import CatchingUp, Event, FetchingModel, Indexing, Screening, TryingModel
 from vestige.cli.terminal import console, print_hint
 from vestige.core.errors import unwrapping_groups
 from vestige.core.profiles import MEGABYTE, FetchStage
@@ -36,7 +36,7 @@ class ProgressLine(ExitStack):
 
 @asynccontextmanager
 async def showing_progress(engine: Engine) -> AsyncIterator[None]:
-    """Show the progress of downloads and of catching up for as long as the block lasts."""
+    """Show the progress of downloads, trials and catching up for as long as the block lasts."""
 
     async def draw(events: trio.abc.ReceiveChannel[Event], bar: ProgressLine) -> None:
         announced = set()
@@ -50,6 +50,10 @@ async def showing_progress(engine: Engine) -> AsyncIterator[None]:
                         print_hint(say(f"models.cli.announce.{stage}", model=model, size=total))
                     what = say(f"models.cli.progress.{stage}", model=model)
                     bar.update(what, done, total, f"{done}/{total} MB")
+                case TryingModel(done, left):
+                    if not done:
+                        print_hint(say("models.cli.trial_begins", samples=left))
+                    bar.update(say("models.cli.trying"), done, done + left, f"{done}/{done + left}")
                 case CatchingUp(done, left) | Screening(done, left) | Indexing(done, left) if left:
                     doing = "indexing" if isinstance(event, Indexing) else "reading"
                     total = done + left

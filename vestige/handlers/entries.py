@@ -21,7 +21,7 @@ from vestige.core.entries import Entry, Status, clean_text
 from vestige.core.errors import Refused
 from vestige.core.items import changes
 from vestige.core.reading.corrections import Reeval
-from vestige.core.reading.jobs import with_results
+from vestige.core.reading.jobs import with_results, without_alarms
 from vestige.core.reading.readings import Lens
 from vestige.core.search import parse_filter
 from vestige.operations.exporting import renew_auto_export
@@ -90,13 +90,16 @@ async def retry_entry(call: RetryEntry, context: EngineContext) -> Entry:
 async def reevaluate(call: Reevaluate, context: EngineContext) -> Reeval:
     """Read an entry again outside the queue, and return the old and new readings unsaved."""
     entry = await context.store.read(revisions.read_entry, call.entry)
-    profile = context.profiles.of(context.profiles.named(call.profile))
+    choice = context.profiles.named(call.profile)
+    profile = context.profiles.of(choice)
     known = await known_patterns(context, profile)
 
     def finished(lens: Lens) -> None:
         context.events.publish(LensFinished(lens, (entry.id,)))
 
     results = await read_together(profile, entry.text, known, finished)
+    if not context.profiles.may_alarm(choice):
+        results = without_alarms(results)
     again = with_results(entry, results)
     if again.status is Status.FAILED:
         raise Refused("errors.reeval_failed", error=again.last_error)

@@ -10,7 +10,8 @@ from typing import BinaryIO
 
 import trio
 
-from vestige.api.events import FetchingModel
+from vestige.actors.lens_worker import read_together, read_with_every_lens
+from vestige.api.events import FetchingModel, TryingModel
 from vestige.api.models import (
     AdoptModels,
     ExamineProfile,
@@ -18,6 +19,7 @@ from vestige.api.models import (
     ListModels,
     ListProfiles,
     RemoveModels,
+    TryProfile,
     UseProfile,
 )
 from vestige.api.upkeep import GetModels
@@ -31,9 +33,13 @@ from vestige.core.profiles import (
     ProfileStatus,
     ShippedProfile,
 )
+from vestige.core.reading.jobs import successful_readings
+from vestige.core.reading.readings import Lens, LensReading
+from vestige.core.reading.trial import Trial, conclude
 from vestige.models.files import catalogue
 from vestige.models.files.cache import Report
 from vestige.models.files.catalogue import Model
+from vestige.models.generative import trials
 from vestige.models.profiles import required_models
 from vestige.runtime.context import EngineContext
 from vestige.wording import say
@@ -97,12 +103,22 @@ async def adopt_models(call: AdoptModels, context: EngineContext) -> None:
     await _run_with_progress(context, adopt)
 
 
+async def try_profile(call: TryProfile, context: EngineContext) -> Trial:
+    """Return a generative profile's score on the sample entries."""
+    choice = context.profiles.named(call.profile, call.projector)
+    if choice.shipped is ShippedProfile.COMPACT:
+        raise Refused("models.trial.needless")
+    await _check_runnable(context, choice, call.anyway)
+    return await _trial(context, choice)
+
+
 async def use_profile(call: UseProfile, context: EngineContext) -> None:
-    """Make a profile the chosen one, after a trial load if it is generative."""
+    """Make a profile the chosen one. Refuse a model that won't load, or fails its trial."""
     choice = context.profiles.named(call.profile, call.projector)
     if choice.shipped is not ShippedProfile.COMPACT:
-        await trio.to_thread.run_sync(context.profiles.locate, choice)  # it may be loaded, yet gone
-        await _check_memory(context, choice, call.anyway)
+        await _check_runnable(context, choice, call.anyway)
+        if not call.anyway and not (await _trial(context, choice)).passed:
+            raise Refused("models.cli.worse", name=Path(choice.name).name)
         await context.profiles.of(choice).load()
     await trio.to_thread.run_sync(context.profiles.choose, choice)
     _wake_stages(context)
@@ -115,6 +131,32 @@ async def remove_models(call: RemoveModels, context: EngineContext) -> None:
         raise Refused("models.built_in")
     await trio.to_thread.run_sync(context.profiles.remove, choice)
     _wake_stages(context)
+
+
+async def _trial(context: EngineContext, choice: ProfileChoice) -> Trial:
+    """Return a profile's saved trial, or else hold one, publishing its progress as events."""
+    file, profile = context.profiles.trial_file(choice), context.profiles.of(choice)
+    if trial := await trio.to_thread.run_sync(file.load):
+        return trial
+    await profile.load()
+    samples = trials.samples()
+    results = await read_with_every_lens(context.profiles.compact, [s.text for s in samples])
+    compact = [successful_readings(each) for each in results]
+    model: list[dict[Lens, LensReading]] = []
+    while not (trial := conclude(samples, model, compact)):
+        context.events.publish(TryingModel(len(model), len(samples) - len(model)))
+        read = await read_together(profile, samples[len(model)].text)
+        if failed := next((each for each in read.values() if not each.reading), None):
+            raise ModelTrouble("models.trial.broke_off", error=failed.error)  # no score of its own
+        model.append(successful_readings(read))
+    await trio.to_thread.run_sync(file.save, trial)
+    return trial
+
+
+async def _check_runnable(context: EngineContext, choice: ProfileChoice, anyway: bool) -> None:
+    """Raise if a generative profile's files are unfit, or memory is short."""
+    await trio.to_thread.run_sync(context.profiles.locate, choice)  # it may be loaded, yet gone
+    await _check_memory(context, choice, anyway)
 
 
 async def _check_memory(context: EngineContext, choice: ProfileChoice, anyway: bool) -> None:

@@ -53,6 +53,7 @@ from vestige.api.models import (
     ListModels,
     ListProfiles,
     RemoveModels,
+    TryProfile,
     UseProfile,
 )
 from vestige.api.patterns import (
@@ -158,6 +159,7 @@ Route(ExamineProfile).to(models.examine_profile)
 Route(GetModels).to(models.get_models)
 Route(GetProfile).to(models.get_profile)
 Route(AdoptModels).to(models.adopt_models)
+Route(TryProfile).to(models.try_profile)
 Route(UseProfile).to(models.use_profile)
 Route(RemoveModels).to(models.remove_models)
 

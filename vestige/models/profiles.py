@@ -19,6 +19,7 @@ from vestige.core.profiles import ProfileChoice, ProfileStatus, ShippedProfile
 from vestige.models.files import catalogue
 from vestige.models.files.cache import ModelCache
 from vestige.models.files.catalogue import Model
+from vestige.models.generative.trials import TrialFile
 from vestige.models.profile import ModelFiles, Profile
 from vestige.models.runtime import memory
 
@@ -92,6 +93,22 @@ class Profiles:
         check_projector(projector := Path(choice.projector))
         return ModelFiles(weights.stem, weights, projector)
 
+    def trial_file(self, choice: ProfileChoice) -> TrialFile:
+        """Return the file for a generative profile's trial. A changed model has another."""
+        weights_id = repr(catalogue.GEMMA[0].files) if choice.shipped else choice.name
+        if not choice.shipped:
+            with suppress(OSError):  # a file that has gone has no trial
+                file = Path(choice.name).stat()
+                weights_id += f" {file.st_size} {file.st_mtime_ns}"
+        return TrialFile(self._cache(choice), weights_id)
+
+    def may_alarm(self, choice: ProfileChoice) -> bool:
+        """Whether a profile may make an entry quiet or urgent, which a model earns by its trial."""
+        if choice.shipped is ShippedProfile.COMPACT:
+            return True
+        trial = self.trial_file(choice).load()
+        return bool(trial and trial.passed)
+
     def statuses(self, choices: Iterable[ProfileChoice]) -> list[ProfileStatus]:
         """Report each profile's models, and any trouble with its file or memory. This blocks."""
         status_of, found = cache(self._shelf.status), []
@@ -132,7 +149,7 @@ class Profiles:
             profile.close()
 
     def _cache(self, choice: ProfileChoice) -> Path:
-        """Return the folder for a profile's saved prompt prefixes."""
+        """Return the folder for a profile's saved prompt prefixes and trial."""
         return self._shelf.folder / "prefixes" / _title(choice)
 
 

@@ -3,6 +3,7 @@
 from collections import OrderedDict
 
 import trio
+from msgspec import Struct
 
 from vestige.api.events import (
     ChangedElsewhere,
@@ -14,12 +15,21 @@ from vestige.api.events import (
     RecordingEnded,
     Stage,
     Stalled,
+    TryingModel,
 )
 from vestige.core.profiles import FetchProgress
 from vestige.core.reading.readings import Lens
 from vestige.remote.client import Connected
 
 ENTRIES_FOLLOWED = 200
+
+
+class TrialUnderWay(Struct):
+    """A model's trial: whose it is, how to stop it, and how far it has got."""
+
+    name: str
+    scope: trio.CancelScope
+    step: TryingModel | None = None
 
 
 class EngineProgress:
@@ -30,6 +40,7 @@ class EngineProgress:
         self.fetching: FetchProgress | None = None
         self.download: trio.CancelScope | None = None
         self.download_trouble: str | None = None
+        self.trial: TrialUnderWay | None = None
         self.changes = 0  # how many events have outdated what was counted before them
         self._finished: OrderedDict[str, frozenset[Lens]] = OrderedDict()
 
@@ -58,6 +69,8 @@ class EngineProgress:
                 self.stalls[stage] = reason
             case FetchingModel(progress):
                 self.fetching = progress
+            case TryingModel() if self.trial:
+                self.trial.step = event
             case Connected():
                 self.stalls.clear()
                 self._finished.clear()

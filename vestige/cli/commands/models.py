@@ -12,12 +12,14 @@ from vestige.api.models import (
     GetProfile,
     ListProfiles,
     RemoveModels,
+    TryProfile,
     UseProfile,
 )
+from vestige.api.upkeep import GetModels
 from vestige.cli.commands.erasing import require_yes
 from vestige.cli.progress import ProgressLine, showing_progress
 from vestige.cli.session import Session, engine_command
-from vestige.cli.terminal import dotted, grid, print_hint, text
+from vestige.cli.terminal import console, dotted, grid, print_hint, text
 from vestige.core.errors import Refused
 from vestige.core.profiles import (
     MEGABYTE,
@@ -27,6 +29,7 @@ from vestige.core.profiles import (
     ProfileStatus,
     ShippedProfile,
 )
+from vestige.core.reading.trial import Trial
 from vestige.engine import Engine
 from vestige.wording import say
 
@@ -38,7 +41,9 @@ from vestige.wording import say
 @click.option("--from", "files", metavar="FILE...", multiple=True, help="Copy in Gemma's files.")
 @click.option("--projector", metavar="FILE", help="The audio projector of your own GGUF.")
 @click.option("--yes", is_flag=True, help="Don't ask before downloading Gemma.")
-@click.option("--anyway", is_flag=True, help="Go on though there seems too little memory.")
+@click.option(
+    "--anyway", is_flag=True, help="Go on though memory is short or the model reads worse."
+)
 @engine_command()
 async def models(
     session: Session,
@@ -58,13 +63,17 @@ async def models(
     if more_files and not files:
         raise click.UsageError(say("models.cli.one_name"))
     profile = await engine.ask(ExamineProfile(name)) if action else None
-    if profile and files:
-        await _copy_in(engine, profile, files + more_files)
-    elif profile and action == "get":
-        await _download(session, engine, profile, yes, anyway)
+    trial = None
+    if profile and action == "get":
+        if files:
+            await _copy_in(engine, profile, files + more_files)
+        else:
+            await _download(session, engine, profile, yes, anyway)
+        trial = await _try(engine, TryProfile(name, anyway=anyway))
     elif profile and action == "use":
         if profile.choice.shipped is ShippedProfile.GEMMA and not profile.here and not projector:
             await _download(session, engine, profile, yes, anyway)
+        trial = await _try(engine, TryProfile(name, projector, anyway))
         with ProgressLine() as bar:
             bar.update(say("models.cli.loading", name=profile.title), 0, None)
             await engine.ask(UseProfile(name, projector, anyway))
@@ -73,7 +82,9 @@ async def models(
         if not profile.choice.shipped:
             print_hint(say("models.cli.kept_file"))
     inventory = await engine.ask(ListProfiles())
-    session.print_result(lambda: _json(session, inventory), lambda: Group(*_listing(inventory)))
+    session.print_result(
+        lambda: _json(session, inventory, trial), lambda: Group(*_listing(inventory))
+    )
     if profile and action == "get" and profile.choice != inventory.chosen:
         key = "to_use" if inventory.of(profile.choice).here else "more_files"
         print_hint(say(f"models.cli.{key}", name=profile.title))
@@ -102,7 +113,22 @@ async def _copy_in(engine: Engine, profile: ProfileStatus, files: tuple[str, ...
         await engine.ask(AdoptModels(files))
 
 
-def _json(session: Session, inventory: Inventory) -> dict[str, object]:
+async def _try(engine: Engine, call: TryProfile) -> Trial | None:
+    """Score a generative profile that is ready to run, and print its score to stderr."""
+    profile = await engine.ask(ExamineProfile(call.profile))
+    unfit = profile.trouble or not profile.here or (profile.shortage and not call.anyway)
+    if unfit or profile.choice.shipped is ShippedProfile.COMPACT:
+        return None
+    async with showing_progress(engine):
+        await engine.ask(GetModels(speech=False, search=False, profile=ShippedProfile.COMPACT))
+        trial = await engine.ask(call)
+    rows = [("", ShippedProfile.COMPACT, profile.title), *trial.rows]
+    table = grid(*(tuple(text(str(cell)) for cell in row) for row in rows))
+    console(stderr=True).print(text(trial.caption, "bold"), table)
+    return trial
+
+
+def _json(session: Session, inventory: Inventory, trial: Trial | None) -> dict[str, object]:
     """Return the profiles and models as `--json` prints them."""
     return {
         "profile": inventory.chosen.name,
@@ -110,6 +136,7 @@ def _json(session: Session, inventory: Inventory) -> dict[str, object]:
         "folder": str(session.host.models),
         "models": inventory.of(inventory.chosen).models,
         "profiles": {p.choice.name: p.own for p in inventory.profiles if p.choice.shipped},
+        "trial": trial,
     }
 
 

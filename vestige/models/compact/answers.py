@@ -96,7 +96,7 @@ class Judge(Struct, frozen=True):
         episode = next((f.words for f in found if label and f.kind.name == label.name), None)
         marks = items.with_agreeing_tags(scores.marks, found)
         tags, state_tags = spans.tags(passage, scores._replace(marks=marks), self.least.tag)
-        commitment = _commitment(told)
+        commitment = first_commitment(told)
         return LensReading(
             self.model,
             label=label,
@@ -131,7 +131,8 @@ class Judge(Struct, frozen=True):
                 yield Flag(FlagKind.UNSUPPORTED_RECURRENCE, (quote,))
 
 
-def _commitment(told: Iterable[ItemSpan]) -> Commitment | None:
+def first_commitment(told: Iterable[ItemSpan]) -> Commitment | None:
+    """Return the first commitment among these items, with its person or else its object."""
     promises = (item for item in told if item.kind is ItemKind.COMMITMENT)
     return _first(Commitment(item.quote, item.to or item.name) for item in promises)
 

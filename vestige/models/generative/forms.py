@@ -8,17 +8,24 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from typing import TypeVar
 
+from msgspec.structs import replace
+
+from vestige.core.items.voting import overlap
 from vestige.core.reading.readings import (
     Care,
     Commitment,
     Flag,
     FlagKind,
+    ItemKind,
+    ItemSpan,
     KnownPattern,
     Label,
     Lens,
     LensReading,
+    SleepQuality,
 )
-from vestige.models.compact.passage import Passage, clauses, is_word, whole
+from vestige.models.compact.answers import first_commitment
+from vestige.models.compact.passage import Passage, Span, clauses, ends_sentence, is_word, whole
 from vestige.models.compact.spans import name
 from vestige.models.generative.blanks import Form, OneOf, Prose
 from vestige.models.profile import Heard
@@ -26,7 +33,7 @@ from vestige.wording import say
 
 T = TypeVar("T")
 
-MOST_TAGS, MOST_STATE_TAGS, MOST_FLAGS = 6, 3, 2
+MOST_TAGS, MOST_STATE_TAGS, MOST_FLAGS, MOST_ITEMS = 6, 3, 2, 8
 LONGEST_TONE = 20  # characters, as are the next two
 _LONGEST_TRANSCRIPT = 1200  # twice what a quick speaker says in a take
 _LONGEST_QUESTION = 300
@@ -34,6 +41,21 @@ _LONGEST_QUESTION = 300
 _NONE = "none"
 _THEN_ASKS = "\nquestion:"
 _TWO_QUOTES = (FlagKind.CONTRADICTION, FlagKind.TIME_MISMATCH)
+_TAKEN = (ItemKind.DOSE, ItemKind.EXERCISE, ItemKind.ALCOHOL, ItemKind.CAFFEINE)
+
+# Each word that may follow "item:", and the item that it stands for, as yet with no quote.
+ITEMS: dict[str, ItemSpan] = {
+    **{
+        label: ItemSpan(ItemKind.EPISODE, "", 0, label)
+        for label in Label
+        if label is not Label.BRAIN_DUMP
+    },
+    "sleep": ItemSpan(ItemKind.SLEEP, "", 0),
+    **{f"{how} sleep": ItemSpan(ItemKind.SLEEP, "", 0, quality=how) for how in SleepQuality},
+    **{kind: ItemSpan(kind, "", 0, taken=True) for kind in _TAKEN},
+    **{f"no {kind}": ItemSpan(kind, "", 0, taken=False) for kind in (*_TAKEN, ItemKind.MEAL)},
+    "commitment": ItemSpan(ItemKind.COMMITMENT, "", 0),
+}
 
 
 class Runaway(Exception):
@@ -41,24 +63,26 @@ class Runaway(Exception):
 
 
 def reading(model: str, lens: Lens, text: str, known: Sequence[KnownPattern]) -> Form[LensReading]:
-    """The form for one lens's reading of an entry: label, tags, tone, commitment and the rest."""
+    """The form for one lens's reading of an entry: label, items, tags, tone and the rest."""
     passage = whole(text)
     quotes, names = _quote_options(passage), _tag_options(passage)
     label = yield from _choose("label", _enum_options(Label))
-    cue = label and (yield from _choose("cue", quotes))
+    cue = (yield from _choose("cue", quotes)) if label else None
+    dominant = [_placed(ITEMS[label], passage, cue)] if label and cue and label in ITEMS else []
+    items = yield from _items(passage, quotes, dominant)
     tags = yield from _choose_several("tags", names | _negated_tag_options(names), MOST_TAGS)
     state_tags = yield from _choose_several("state", names, MOST_STATE_TAGS)
     tone = yield from _write("tone:", Prose(LONGEST_TONE, rb" [a-z]+"))
-    promise = yield from _choose("commitment", quotes)
-    commitment = Commitment(promise, (yield from _choose("topic", names))) if promise else None
-    flags = (yield from _flags(quotes, commitment)) if lens is Lens.SKEPTICAL else ()
+    commitment = first_commitment(items)
+    phrases = {option: passage.quote(words) for option, words in quotes.items()}
+    flags = (yield from _flags(phrases, commitment)) if lens is Lens.SKEPTICAL else ()
     numbered = {str(number): pattern.id for number, pattern in enumerate(known, 1)}
     recurrence = (yield from _choose("repeats", numbered)) if known else None
     care = yield from _choose("care", _enum_options(Care), optional=False)
     return LensReading(
         model,
         label=label,
-        cue=cue,
+        cue=passage.quote(cue) if cue else None,
         tags=tuple(tag for tag in tags if tag not in state_tags),
         state_tags=state_tags,
         tone=None if tone in (_NONE, "neutral") else tone,
@@ -66,6 +90,7 @@ def reading(model: str, lens: Lens, text: str, known: Sequence[KnownPattern]) ->
         flags=flags,
         care=care or Care.PLAIN,
         recurrence=recurrence,
+        items=items,
     )
 
 
@@ -90,6 +115,34 @@ def line(most_characters: int) -> Form[str | None]:
     written = yield "", Prose(most_characters + 1)  # it may begin with a space
     fits = written.endswith("\n") and len(written.strip()) <= most_characters
     return written.strip() if fits else None
+
+
+def _items(
+    passage: Passage, quotes: Mapping[str, Span], given: Sequence[ItemSpan]
+) -> Form[tuple[ItemSpan, ...]]:
+    """The part of a form that asks for the items besides those given, in the entry's order.
+
+    An item told twice is kept once. A second slip ends the list, since a weak model would loop.
+    """
+    items, slips = list(given), 0
+    while len(items) < MOST_ITEMS and slips < 2 and (kind := (yield from _choose("item", ITEMS))):
+        words = yield from _choose("quote", quotes)
+        item = _placed(kind, passage, words) if words else None
+        if not item or any(i.kind is item.kind and overlap(i.span, item.span) for i in items):
+            slips += 1
+            continue
+        if item.kind is ItemKind.COMMITMENT or item.taken is not None:
+            names = _tag_options(whole(item.quote))
+            item = replace(item, name=(yield from _choose("name", names)))
+        if item.kind is ItemKind.COMMITMENT:  # the person may be named outside the quote
+            item = replace(item, to=(yield from _choose("to", _tag_options(passage))))
+        items.append(item)
+    return tuple(sorted(items, key=lambda item: item.start))
+
+
+def _placed(kind: ItemSpan, passage: Passage, words: Span) -> ItemSpan:
+    """Return an item of this kind that quotes these words."""
+    return replace(kind, quote=passage.quote(words), start=passage.places[words[0]][0])
 
 
 def _flags(quotes: Mapping[str, str], commitment: Commitment | None) -> Form[tuple[Flag, ...]]:
@@ -146,19 +199,19 @@ def _negated_tag_options(names: Mapping[str, str]) -> dict[str, str]:
     return {f"no {option}": f"no-{tag}" for option, tag in names.items()}
 
 
-def _quote_options(passage: Passage) -> dict[str, str]:
-    """Return every quote that the model may choose, keyed by its one-line spelling.
+def _quote_options(passage: Passage) -> dict[str, Span]:
+    """Return the words of every quote that the model may choose, keyed by its one-line spelling.
 
-    A quote runs from any word to the end of its clause, so that its first word settles the rest.
-    Where no mark ends the clause, the quote may go on to the end of the next.
+    A quote runs from any word to the end of its clause, so that its first word settles most of it.
+    Within a sentence, it may go on to the end of the next clause. Of two alike, the first stands.
     """
-    words, quotes = passage.words, []
+    words, quotes = passage.words, list[Span]()
     spans = [[at for at in range(*clause) if is_word(words[at])] for clause in clauses(words)]
     for clause, following in pairwise([*filter(None, spans), []]):
-        runs_on = following and following[0] == clause[-1] + 1
+        runs_on = following and not any(map(ends_sentence, words[clause[-1] : following[0]]))
         lasts = [clause[-1], following[-1]] if runs_on else [clause[-1]]
-        quotes += [passage.quote((first, last + 1)) for first in clause for last in lasts]
-    return {" ".join(quote.split()): quote for quote in quotes}
+        quotes += [(first, last + 1) for first in clause for last in lasts]
+    return {" ".join(passage.quote(quote).split()): quote for quote in reversed(quotes)}
 
 
 def _tag_options(passage: Passage) -> dict[str, str]:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 import trio
+from msgspec.structs import replace
 
 from vestige.core.errors import unwrapping_groups
 from vestige.core.reading.readings import KnownPattern, Lens, LensReading
@@ -44,12 +45,15 @@ class ChatModel:
     async def read(self, lens: Lens, text: str, known: Sequence[KnownPattern] = ()) -> LensReading:
         """Return one lens's reading of a text. A long text is read in parts, which are combined."""
         prefix = self._prefix(*prompts.for_lens(lens))
-        readings = []
+        readings, offset = [], 0
         for portion in self._split_to_fit(text):
             material = self._vocabulary.of_text(prompts.about_entry(portion, known))
             form = forms.reading(self._name, lens, portion, known)
             async with self._background.borrow(prefix) as sequence:
-                readings.append(await self._fill(sequence, material, form, urgent=False))
+                reading = await self._fill(sequence, material, form, urgent=False)
+            items = tuple(replace(item, start=offset + item.start) for item in reading.items)
+            readings.append(replace(reading, items=items))
+            offset += len(portion)
         return combine(self._name, readings)
 
     async def write(

@@ -3,20 +3,24 @@
 from collections.abc import Iterator
 from functools import partial
 
+import trio
 from kivy.uix.widget import Widget
 from msgspec import Struct
 
-from vestige.api.events import Event, FetchingModel
+from vestige.api.events import Event, FetchingModel, TryingModel
 from vestige.api.models import (
     AdoptModels,
     ExamineProfile,
     GetProfile,
     ListProfiles,
     RemoveModels,
+    TryProfile,
     UseProfile,
 )
 from vestige.core.profiles import MEGABYTE, Inventory, ModelStatus, ProfileStatus, ShippedProfile
+from vestige.core.reading.trial import Trial
 from vestige.ui import theme
+from vestige.ui.engine_progress import TrialUnderWay
 from vestige.ui.parts.models import ModelsCard, profile_name
 from vestige.ui.paths import Purpose
 from vestige.ui.phrasing import error_message
@@ -24,19 +28,20 @@ from vestige.ui.screen import Page
 from vestige.ui.shell import Shell
 from vestige.ui.theme import Glyph
 from vestige.ui.widgets.controls import Action, Button, Option, Weight
-from vestige.ui.widgets.layout import Column, Flow, Row, divider, space
-from vestige.ui.widgets.notices import notice_card
+from vestige.ui.widgets.layout import Card, Column, Flow, Row, divider, space
+from vestige.ui.widgets.notices import ProgressBar, notice_card
 from vestige.ui.widgets.text import Text
 from vestige.wording import say
 
 
 class _ProfilesState(Struct, frozen=True):
-    """The profiles, and any download or trial load that is under way."""
+    """The profiles, and any download or trial that is under way."""
 
     inventory: Inventory
     fetching: bool
     trouble: str | None
-    trying: str | None  # the profile whose trial load is under way
+    trying: str | None  # the profile whose trial is under way
+    step: TryingModel | None
 
 
 class ModelsScreen(Page[_ProfilesState]):
@@ -45,14 +50,14 @@ class ModelsScreen(Page[_ProfilesState]):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self._card = ModelsCard(shell)
-        self._trying: str | None = None
         self.top_bar.hold([self.back_bar(_say("title"))])
 
     async def fetch(self) -> _ProfilesState:
         """Load the profiles and the state of any download."""
         inventory, progress = await self.ask(ListProfiles()), self.shell.progress
+        trying = (progress.trial.name, progress.trial.step) if progress.trial else (None, None)
         return _ProfilesState(
-            inventory, bool(progress.download), progress.download_trouble, self._trying
+            inventory, bool(progress.download), progress.download_trouble, *trying
         )
 
     def draw(self, shown: _ProfilesState) -> Iterator[Widget | None]:
@@ -61,9 +66,7 @@ class ModelsScreen(Page[_ProfilesState]):
         if shown.fetching:
             yield self._card.progress()
         elif shown.trying:
-            yield notice_card(
-                Glyph.WAITING, _say("trying", name=shown.trying), _say("trying_about")
-            )
+            yield self._trial_card(shown.trying, shown.step)
         elif shown.trouble:
             yield notice_card(Glyph.TROUBLE, _say("failed"), shown.trouble, colour=theme.ALERT)
         yield Text(_say("about"), theme.ASIDE)
@@ -87,10 +90,26 @@ class ModelsScreen(Page[_ProfilesState]):
             yield _button_row(Button(_say("own_file"), self.task_action(self._pick_own)))
 
     def notice(self, event: Event) -> None:
-        """Move the download's progress bar, and handle other events as any page does."""
+        """Show the progress of a download or a trial, and handle other events as any page does."""
         if isinstance(event, FetchingModel):
             self._card.advance()
+        elif isinstance(event, TryingModel):
+            self.refresh_soon()
         super().notice(event)
+
+    def _trial_card(self, name: str, step: TryingModel | None) -> Widget:
+        """Return a card with a trial's progress bar and a Stop button."""
+        bar, lines = ProgressBar(), [_say("trying_about")]
+        if step:
+            bar.show(step.done / (step.done + step.left))
+            lines.insert(0, _say("tried", done=step.done, total=step.done + step.left))
+        stop = Button(_say("stop"), self._stop_trial, Weight.QUIET)
+        title = Text(_say("trying", name=name), theme.HEADING)
+        return Card(Row(title, stop), bar, *(Text(line, theme.SMALL) for line in lines))
+
+    def _stop_trial(self) -> None:
+        if trial := self.shell.progress.trial:
+            trial.scope.cancel()
 
     def _actions(self, profile: ProfileStatus, inventory: Inventory) -> Iterator[Widget]:
         """Yield the buttons that apply to a profile: download, copy in, add a projector, remove."""
@@ -137,7 +156,7 @@ class ModelsScreen(Page[_ProfilesState]):
 
     async def _choose(self, profile: ProfileStatus, inventory: Inventory) -> None:
         """Switch to a tapped profile, or offer its download if it isn't here."""
-        if profile.choice == inventory.chosen or self._trying:
+        if profile.choice == inventory.chosen or self.shell.progress.trial:
             return
         if profile.here or profile.choice.shipped is ShippedProfile.COMPACT:
             await self._use(profile)
@@ -151,21 +170,53 @@ class ModelsScreen(Page[_ProfilesState]):
         call = UseProfile(profile.choice.name, projector, anyway=True)
         if profile.shortage:
             title = _say("use_sure", name=profile_name(profile))
-            self._ask_first(title, "", profile, self.task_action(self._load_profile, profile, call))
+            self._ask_first(
+                title, "", profile, self.task_action(self._try_and_switch, profile, call)
+            )
         else:
-            await self._load_profile(profile, call)
+            await self._try_and_switch(profile, call)
 
-    async def _load_profile(self, profile: ProfileStatus, call: UseProfile) -> None:
-        """Have the engine load a profile and switch to it, with a notice meanwhile."""
-        if profile.choice.shipped is not ShippedProfile.COMPACT:
-            self._trying = profile_name(profile)
-            self.scroll.scroll_to(0)
-            self.refresh_soon()
+    async def _try_and_switch(self, profile: ProfileStatus, call: UseProfile) -> None:
+        """Score a generative profile, and switch to it. One that reads worse is only offered."""
+        if profile.choice.shipped is ShippedProfile.COMPACT:
+            await self._switch(call)
+            return
+        name, progress = profile_name(profile), self.shell.progress
+        progress.trial = TrialUnderWay(name, trio.CancelScope())
+        self.scroll.scroll_to(0)
+        self.refresh_soon()
         try:
-            await self.ask(call)
-            self.shell.progress.stalls.clear()
+            with progress.trial.scope:
+                trial = await self.ask(TryProfile(call.profile, call.projector, anyway=True))
+                if trial.passed:
+                    await self._switch(call)
+                self._show_score(name, trial, call)
         finally:
-            self._trying = None
+            progress.trial = None
+            self.shell.screen.refresh_soon()
+
+    def _show_score(self, name: str, trial: Trial, call: UseProfile) -> None:
+        """Show a trial's two scores, with a way to use a model that failed it."""
+
+        def use_anyway() -> None:
+            self.shell.dismiss_sheet()
+            self.task_action(self._switch, call)()
+
+        rows = [("", _say("compact.name"), _say("this_model")), *trial.rows]
+        close = _say("close" if trial.passed else "not_now")
+        self.shell.show_sheet(
+            _say("passed" if trial.passed else "worse", name=name),
+            Text(trial.caption, theme.ASIDE),
+            *(Row(*(Text(str(cell), theme.SMALL) for cell in row), gap=theme.GAP) for row in rows),
+            space(),
+            Button(close, self.shell.dismiss_sheet, Weight.PRIMARY, wide=True),
+            *([] if trial.passed else [Button(_say("use_anyway"), use_anyway, wide=True)]),
+        )
+
+    async def _switch(self, call: UseProfile) -> None:
+        """Have the engine load a profile, and read with it from now on."""
+        await self.ask(call)
+        self.shell.progress.stalls.clear()
 
     async def _pick_own(self) -> None:
         """Ask for the user's own GGUF file, and switch to it."""
