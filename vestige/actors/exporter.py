@@ -1,4 +1,4 @@
-"""The exporter: renews the automatic export once the diary has been left alone for a while."""
+"""The exporter: renews the kept export once the diary has been left alone for a while."""
 
 from contextlib import suppress
 
@@ -14,7 +14,7 @@ RETRY_SECONDS = 120
 
 
 async def exporter(context: EngineContext) -> None:
-    """Renew the automatic export at the start, and after each change that is followed by a lull."""
+    """Renew the kept export at the start, and after each change that is followed by a lull."""
     seen, first = None, True
     while True:
         pause = LULL_SECONDS

@@ -24,7 +24,7 @@ class Finding(Struct, frozen=True):
 
 
 class Examine(Call[list[Finding]], frozen=True):
-    """Check the store, backups, automatic export, models and microphone."""
+    """Check the store, backups, kept export, models and microphone."""
 
 
 class IsBackupDue(Call[bool], frozen=True):

@@ -42,17 +42,17 @@ class Export(Call[ExportReport], frozen=True):
 
 
 class KeepExport(Call[KeptExport | None], frozen=True):
-    """Keep an automatic export up to date in this folder from now on, or with None stop."""
+    """Keep a kept export up to date in this folder from now on, or with None stop."""
 
     folder: str | None
 
 
 class GetKeptExport(Call[KeptExport | None], frozen=True):
-    """Get the state of the automatic export, or None if there is none."""
+    """Get the state of the kept export, or None if there is none."""
 
 
 class RenewKeptExport(Call[KeptExport | None], frozen=True):
-    """Update the automatic export now. A failure to write is in the result, and isn't raised."""
+    """Update the kept export now. A failure to write is in the result, and isn't raised."""
 
 
 class ExchangeStep(StrEnum):
@@ -72,6 +72,6 @@ class Exchanging(Event, frozen=True):
 
 
 class KeptExportChanged(Event, frozen=True):
-    """The automatic export was renewed, failed, or was turned on or off."""
+    """The kept export was renewed, failed, or was turned on or off."""
 
     kept: KeptExport | None

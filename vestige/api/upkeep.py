@@ -31,14 +31,14 @@ class GetModels(Call[None], frozen=True):
 
 
 class CopiesReport(Struct, frozen=True):
-    """The state of the automatic export after a RefreshCopies."""
+    """The state of the kept export after a RefreshCopies."""
 
     export: KeptExport | None = None
     renew_later: bool = False  # it is out of date, and too large to renew while someone waits
 
 
 class RefreshCopies(Call[CopiesReport], frozen=True):
-    """Make the backup and renew the automatic export, if they are due. Failures leave them due.
+    """Make the backup and renew the kept export, if they are due. Failures leave them due.
 
     It is for a program that exits at once. An engine with `Duty.EVERYTHING` does both by itself.
     """

@@ -14,6 +14,7 @@ from vestige.wording import say
 
 @asynccontextmanager
 async def keeping_current(engine: Engine) -> AsyncIterator[None]:
+    """Run a block, then update the backup and kept export, even after a VestigeError."""
     try:
         yield
     except VestigeError:  # an entry may have been saved all the same
@@ -23,6 +24,7 @@ async def keeping_current(engine: Engine) -> AsyncIterator[None]:
 
 
 async def _renew(engine: Engine) -> None:
+    """Update the backup and kept export, leaving a slow export to a background process."""
     report = await engine.ask(RefreshCopies())
     with suppress(OSError):
         if report.renew_later:
@@ -32,6 +34,7 @@ async def _renew(engine: Engine) -> None:
 
 
 def _renew_apart() -> None:
+    """Start a detached process that renews the kept export, and don't wait for it."""
     command = python_command("vestige", "export", "--renew")
     nothing = subprocess.DEVNULL
     subprocess.Popen(command, stdin=nothing, stdout=nothing, stderr=nothing, start_new_session=True)

@@ -162,4 +162,5 @@ def saying_input_is_saved(key: str, **slots: object) -> Iterator[None]:
 
 
 def _short_id(entry: Entry) -> str:
+    """Return the short form of an entry's id, as plain text."""
     return entry_views.short_id(entry.id).plain

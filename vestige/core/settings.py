@@ -65,12 +65,14 @@ def parse_choice(choices: type[E], text: str) -> E:
 
 
 def _parse_switch(text: str) -> bool:
+    """Parse "true", "on", "false" or "off", or raise Refused."""
     if kebab(text) not in ("true", "on", "false", "off"):
         raise Refused("errors.bad_choice", text=text, what="switch", known="true, false")
     return kebab(text) in ("true", "on")
 
 
 def _parse_small_hours(text: str) -> SmallHours | None:
+    """Parse a range of hours, "on" for the default or "off" for None, or raise Refused."""
     text = text.strip().lower()
     if text in ("false", "off"):
         return None

@@ -85,10 +85,12 @@ def spans_of(old: str, grown: str) -> list[tuple[int, int]]:
 
 
 def _words(text: str) -> list[str]:
+    """Return a text's words in lower case, without the states of its tasks."""
     return _WORD.findall(_TASK_STATE.sub("", text).casefold())
 
 
 def _run_on(text: str) -> bytes:
+    """Return a text's words as bytes, each followed by one space, for comparing."""
     return "".join(f"{word} " for word in _words(text)).encode()
 
 

@@ -28,8 +28,10 @@ def month(today: dt.date) -> list[AddText]:
 
 
 def spoken(today: dt.date) -> AddAudio:
+    """Return the call that adds the demo's audio clip as an entry of yesterday."""
     return AddAudio(str(CLIP), _at(today, 1, "15:40"))
 
 
 def _at(today: dt.date, days_ago: int, time: str) -> str:
+    """Return the ISO text of a time on a day some days ago."""
     return f"{today - dt.timedelta(days_ago)}T{time}"

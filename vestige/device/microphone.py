@@ -44,6 +44,7 @@ class SystemMicrophone:
 
     @asynccontextmanager
     async def listen(self) -> AsyncIterator[AsyncIterator[bytes]]:
+        """Open the default input and yield its blocks of audio, closing it afterwards."""
         stream = await trio.to_thread.run_sync(sound_card.open_input)
         feed = _DeviceBlocks(stream, self._stall_seconds)
         try:
@@ -52,10 +53,12 @@ class SystemMicrophone:
             await feed.aclose()
 
     async def signal(self) -> None:
+        """Play a beep, giving up if the sound card stalls."""
         with trio.move_on_after(self._stall_seconds):
             await trio.to_thread.run_sync(sound_card.beep, abandon_on_cancel=True)
 
     async def name(self) -> str:
+        """Return the name of the default input device."""
         return await trio.to_thread.run_sync(sound_card.input_name)
 
 
@@ -105,14 +108,17 @@ class FileMicrophone:
 
     @asynccontextmanager
     async def listen(self) -> AsyncIterator[AsyncIterator[bytes]]:
+        """Yield the file's audio at the pace of speech, followed by endless silence."""
         blocks = _equal_blocks(decode(self._path))
         first = await trio.to_thread.run_sync(next, blocks)  # a bad file is refused here
         yield _Paced(chain([first], blocks, repeat(bytes(BLOCK_BYTES))))
 
     async def signal(self) -> None:
+        """Do nothing, since a file has no one to hear a beep."""
         await trio.lowlevel.checkpoint()
 
     async def name(self) -> str:
+        """Return a name to show, which says which file is played."""
         return say("speech.microphone.file", name=self._path.name)
 
 

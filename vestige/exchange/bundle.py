@@ -143,6 +143,7 @@ class BundleFile:
         return self._decode(list[Raw])
 
     def _decode(self, kind: type[T]) -> T:
+        """Decode the file's JSON as a type, or raise Unreadable with the reason."""
         try:
             return msgspec.json.decode(self.json, type=kind)
         except msgspec.ValidationError as error:
@@ -257,6 +258,8 @@ class Bundle(ExitStack):
         return None
 
     def _list_folder(self) -> None:
+        """Add the files under the folder to `files`, and note its vaults, or raise Refused."""
+
         def fail(error: OSError) -> None:
             raise Refused("errors.unreadable", path=error.filename, reason=error.strerror)
 
@@ -269,6 +272,7 @@ class Bundle(ExitStack):
                 self._add(path.relative_to(self.path).parts, path)
 
     def _list_zip(self) -> None:
+        """Open the zip and add its files to `files`. Refuse an encrypted or oversized one."""
         self._archive = archive = self.enter_context(zipfile.ZipFile(self.path))
         members = archive.infolist()
         self._check_swelling(sum(member.file_size for member in members))
@@ -283,6 +287,7 @@ class Bundle(ExitStack):
                 self._add(parts, member)
 
     def _list_tar(self) -> None:
+        """Open the tar and add its regular files to `files`. Refuse an oversized one."""
         self._archive = archive = self.enter_context(tarfile.open(self.path))  # noqa: SIM115
         for number, member in enumerate(archive):
             self._check_swelling(member.offset_data + member.size)
@@ -338,6 +343,7 @@ class Bundle(ExitStack):
             raise self._refusal("many", MAX_FILES)
 
     def _refusal(self, key: str, limit: int = 0) -> Refused:
+        """Build the error that refuses this import, for the caller to raise."""
         return Refused(f"imports.bundle.{key}", path=self.path, limit=limit)
 
 
@@ -349,17 +355,20 @@ def mended_json(json: bytes) -> bytes:
 
 
 def _head_of(content: bytes) -> bytes:
+    """Return a file's first bytes without a byte order mark; fewer if it looks binary."""
     head = content[:HEAD_BYTES].removeprefix(codecs.BOM_UTF8)
     return head[:512] if b"\0" in head else head
 
 
 def _size(source: Source) -> int:
+    """Return the uncompressed size in bytes of a file or an archive's member."""
     if isinstance(source, Path):
         return source.stat().st_size
     return source.file_size if isinstance(source, zipfile.ZipInfo) else source.size
 
 
 def _is_hidden(folder: str) -> bool:
+    """Return whether a folder's name is a dot-folder's, or that of macOS's zip metadata."""
     return folder.startswith(".") or folder == "__MACOSX"
 
 

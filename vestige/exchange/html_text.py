@@ -27,6 +27,7 @@ class _TextParser(HTMLParser):
         self._skipping: list[str] = []  # a tag that is left out, once for each time it is open
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        """Begin to skip a hidden element, or add the break or bullet that a tag means."""
         classes = (dict(attrs).get("class") or "").split() if tag == "div" else []
         if self._skipping:
             self._skipping += [tag] * (tag == self._skipping[0])
@@ -41,16 +42,19 @@ class _TextParser(HTMLParser):
             self.pieces.append(" ")
 
     def handle_endtag(self, tag: str) -> None:
+        """Stop skipping at the end of a hidden element, or end a block's line."""
         if self._skipping[:1] == [tag]:
             self._skipping.pop()
         elif tag in _BLOCKS and not self._skipping:
             self._end_line()
 
     def handle_data(self, data: str) -> None:
+        """Collect text, unless it is hidden or is only space between blocks."""
         between_blocks = data.isspace() and self.pieces[-1:] in (["\n"], ["- "])
         if not self._skipping and not between_blocks:
             self.pieces.append(data.replace("\xa0", " "))
 
     def _end_line(self) -> None:
+        """Add a line end, unless a line or list item has only just begun."""
         if self.pieces[-1:] not in (["\n"], ["- "]):
             self.pieces.append("\n")

@@ -1,4 +1,4 @@
-"""What a short-lived engine does about its backup and automatic export before it closes."""
+"""What a short-lived engine does about its backup and kept export before it closes."""
 
 from contextlib import suppress
 
@@ -15,7 +15,7 @@ QUICK_ENTRIES = 500  # a larger diary takes too long to export while the user wa
 
 
 async def refresh_copies(call: RefreshCopies, context: EngineContext) -> CopiesReport:
-    """Back up if that is due, then renew an outdated automatic export if the diary is small."""
+    """Back up if that is due, then renew an outdated kept export if the diary is small."""
     store = context.store
     with suppress(StoreTrouble, OSError):
         await archivist.back_up_if_due(store)

@@ -102,7 +102,7 @@ async def add_mark(call: AddMark, context: EngineContext) -> MarkedDate:
 
 
 async def remove_mark(call: RemoveMark, context: EngineContext) -> None:
-    """Remove marks from the store, its backups and the automatic export."""
+    """Remove marks from the store, its backups and the kept export."""
     date = typed_date(call.date, context.host.now().date())
     name = None if call.name is None else checked_name(call.name)
 

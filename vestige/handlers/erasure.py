@@ -15,14 +15,14 @@ from vestige.store.work.cleanup import clean_up_after_dead_owners
 
 
 async def delete_entry(call: Delete, context: EngineContext) -> DeletedEntry:
-    """Delete an entry from the store, its backups and the automatic export."""
+    """Delete an entry from the store, its backups and the kept export."""
     deleted = await context.store.write(erasure.delete, call.entry, context.host.now())
     await finish_deletion(context, EntriesDeleted((deleted.entry.id,)))
     return deleted
 
 
 async def undelete_entry(call: Undelete, context: EngineContext) -> Entry:
-    """Put back a deleted entry, and renew the automatic export."""
+    """Put back a deleted entry, and renew the kept export."""
     entry = announce(
         context, await context.store.write(erasure.undelete, call.deleted, context.host.now())
     )
@@ -48,7 +48,7 @@ async def is_scrub_due(call: IsScrubDue, context: EngineContext) -> bool:
 
 
 async def finish_deletion(context: EngineContext, news: EntriesDeleted) -> None:
-    """Announce a deletion, then clear its words from audio, backups and the automatic export.
+    """Announce a deletion, then clear its words from audio, backups and the kept export.
 
     The deletion is committed already, so a full disk here mustn't pass for its failure.
     """

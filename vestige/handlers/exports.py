@@ -1,4 +1,4 @@
-"""Calls that take the diary out: once, or as an automatic export that is kept up to date."""
+"""Calls that take the diary out: once, or as a kept export that is kept up to date."""
 
 from pathlib import Path
 
@@ -37,7 +37,7 @@ async def export_entries(call: Export, context: EngineContext) -> ExportReport:
 
 
 async def keep_export(call: KeepExport, context: EngineContext) -> KeptExport | None:
-    """Set or clear the automatic export's folder. A folder is set only if an export to it works."""
+    """Set or clear the kept export's folder. A folder is set only if an export to it works."""
     before, folder = await context.store.read(exports.auto_export_state), None
     if call.folder is not None:
         path, is_folder = await trio.to_thread.run_sync(destination, call.folder, context.host.home)
@@ -55,17 +55,17 @@ async def keep_export(call: KeepExport, context: EngineContext) -> KeptExport | 
 
 
 async def get_kept_export(call: GetKeptExport, context: EngineContext) -> KeptExport | None:
-    """Return the state of the automatic export, or None if it is turned off."""
+    """Return the state of the kept export, or None if it is turned off."""
     return await auto_export_status(context)
 
 
 async def renew_kept_export(call: RenewKeptExport, context: EngineContext) -> KeptExport | None:
-    """Update the automatic export if it is stale, and return its state."""
+    """Update the kept export if it is stale, and return its state."""
     return await renew_auto_export(context)
 
 
 async def examine_kept_export(context: EngineContext) -> list[Finding]:
-    """Return a health finding on the automatic export, if there is one."""
+    """Return a health finding on the kept export, if there is one."""
     if not (kept := await auto_export_status(context)):
         return []
     key = "due" if kept.stale else "current"

@@ -20,7 +20,7 @@ from vestige.wording import say
 
 
 async def renew_auto_export(context: EngineContext) -> KeptExport | None:
-    """Update the automatic export if it is stale, and return its state. A failure stays due."""
+    """Update the kept export if it is stale, and return its state. A failure stays due."""
     kept = await auto_export_status(context)
     if kept and kept.stale:
         with suppress(StoreTrouble):
@@ -33,7 +33,7 @@ async def renew_auto_export(context: EngineContext) -> KeptExport | None:
 
 
 async def renew_or_refuse(context: EngineContext) -> None:
-    """Update the automatic export if it is stale, and raise Refused if it can't be written."""
+    """Update the kept export if it is stale, and raise Refused if it can't be written."""
     async with _export_lock(context.host.home):
         await _avoid_others_file(context)
         kept = await auto_export_status(context)
@@ -47,7 +47,7 @@ async def renew_or_refuse(context: EngineContext) -> None:
 
 @asynccontextmanager
 async def deleting_auto_export(context: EngineContext) -> AsyncIterator[None]:
-    """Delete the automatic export, or refuse. No renewal brings it back inside the block."""
+    """Delete the kept export, or refuse. No renewal brings it back inside the block."""
 
     def delete(path: Path) -> None:
         if not path.parent.is_dir():
@@ -66,7 +66,7 @@ async def deleting_auto_export(context: EngineContext) -> AsyncIterator[None]:
 
 
 async def auto_export_status(context: EngineContext) -> KeptExport | None:
-    """Return the state of the automatic export, or None if it is turned off."""
+    """Return the state of the kept export, or None if it is turned off."""
     keeping = await context.store.read(exports.auto_export_state)
     if keeping is None:
         return None
@@ -123,7 +123,7 @@ async def export(
 
 
 def _export_status(keeping: AutoExportState, host: Host) -> KeptExport:
-    """Compare the automatic export's record with the files on disk, and return its state.
+    """Compare the kept export's record with the files on disk, and return its state.
 
     A file that isn't the one last written is stale too: its disk may have been swapped.
     """
@@ -152,7 +152,7 @@ def _folder_identity(home: Path) -> str:
 
 
 def _draft_path(path: Path) -> Path:
-    """Return the path that the automatic export is written to before it is renamed.
+    """Return the path that the kept export is written to before it is renamed.
 
     Always the same, so that what a kill left behind goes with the next renewal.
     """

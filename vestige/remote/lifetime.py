@@ -105,7 +105,7 @@ class ServiceLifetime:
                 nursery.cancel_scope.cancel()
 
     async def _is_over(self, show: Callable[[PendingWork], None]) -> bool:
-        """Return whether the service may end now, renewing the automatic export first if so."""
+        """Return whether the service may end now, renewing the kept export first if so."""
         show(work := await self._work())
         if work or trio.current_time() < self._wanted_until:
             return False

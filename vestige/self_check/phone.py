@@ -32,16 +32,20 @@ class PhoneChecks(Checks):
         self._presence = presence
 
     def in_order(self) -> list[Check]:
+        """Return the checks in the order they run, with the phone's own after the first."""
         system, *others = super().in_order()
         return [system, self.crashes, self.processor, self.foreground, *others]
 
     def host(self) -> Host:
+        """Return this phone's folders, clock and microphone."""
         return this_phone()
 
     def describe(self) -> tuple[str, str]:
+        """Return the description of this phone for the report."""
         return describe_phone()
 
     def engine_process(self) -> Connect:
+        """Return a function that connects to the engine's service, starting it if need be."""
         engine = autoclass(f"{service().getPackageName()}.ServiceEngine")
         start = partial(engine.start, service(), "")
         return partial(connect_to_service, address_of(home(service())), start)

@@ -39,4 +39,5 @@ async def mark(db: Connection, prefix: str, state: PromiseState, today: dt.date)
 
 
 async def _gathered(db: Connection) -> list[Promise]:
+    """Read the entries that have commitments, and group their mentions into promises."""
     return gather(await records(db, PromisingEntry, _PROMISING))

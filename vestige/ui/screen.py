@@ -186,6 +186,7 @@ async def next_frame() -> None:
 
 
 def _title_bar(*children: Widget, left: float) -> Widget:
+    """Build the row at the top of a screen, with `left` as its left padding."""
     bar = Row(*children, gap=theme.TIGHT, pad=(left, 14, 12, theme.GAP))
     bar.size_hint_min_y = dp(theme.TOUCH + 22)
     return bar

@@ -284,6 +284,7 @@ class Shell(FloatLayout):
             await screen.keep_fresh(self.reporting)
 
     def _tab_button(self, tab: Tab) -> Widget:
+        """Build a tab's button for the bottom bar, highlighted if it is the current tab."""
         here = tab is self._tab
         pill = hugging(Row(Icon(tab.glyph, theme.MIST if here else theme.FAINT, 24), pad=(18, 3)))
         if here:

@@ -71,6 +71,7 @@ def _lines(promise: Promise, today: dt.date) -> Iterator[Text]:
 
 
 def _json(promise: Promise) -> dict[str, object]:
+    """Return a promise as the object that `--json` prints."""
     return {
         "id": promise.id,
         "to": promise.to,

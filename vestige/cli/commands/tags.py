@@ -90,6 +90,7 @@ async def _report(session: Session, engine: Engine, line: str) -> None:
 
 
 def _tags_json(found: TagList) -> list[dict[str, object]]:
+    """Return the tags as the list that `--json` prints."""
     return [{"tag": tag.name, "count": tag.count, "shown": tag.shown} for tag in found.tags]
 
 

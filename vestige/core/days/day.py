@@ -172,9 +172,11 @@ def _restate(old: _Statement, new: _Statement) -> None:
 
 
 def _clock_time(moment: Moment) -> dt.time | None:
+    """Return a moment's hour and minute, or None if it has only a date."""
     return dt.time(moment.at.hour, moment.at.minute) if moment.at else None
 
 
 def _clock_order(each: DayItem) -> tuple[int, int]:
+    """Return a key that sorts a day's items by time, untimed first, then by kind."""
     time = each.item.time
     return -1 if time is None else minute_of_day(time), _KINDS[each.item.kind]

@@ -73,13 +73,16 @@ def dose_changes(days: Iterable[Day]) -> list[DoseChange]:
 
 
 def _stated_mg(day: Day) -> list[float]:
+    """Return the milligrams of each of a day's doses that states them and wasn't missed."""
     doses = (each.item for each in day.facts if each.of_medicine)
     return [dose.mg for dose in doses if dose.mg and dose.taken is not False]
 
 
 def _runs(doses: Iterable[StatedDose]) -> list[list[StatedDose]]:
+    """Group consecutive doses of the same amount."""
     return [list(run) for _, run in groupby(doses, key=lambda dose: dose[1])]
 
 
 def _lasts(run: Sequence[StatedDose]) -> bool:
+    """Return whether a run of equal doses spans at least `LASTING`."""
     return run[-1][0] - run[0][0] >= LASTING

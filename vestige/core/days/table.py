@@ -29,6 +29,8 @@ def days_csv(days: Iterable[Day], marks: Sequence[MarkedDate]) -> str:
 
 
 def _row(day: Day, marks: Sequence[MarkedDate]) -> list[object]:
+    """Return one day's cells for the table, with None where the diary doesn't say."""
+
     def of_kind(kind: ItemKind) -> list[DayItem]:
         return [each for each in day.facts if each.item.kind is kind]
 

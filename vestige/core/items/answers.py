@@ -58,15 +58,18 @@ def _completed(entry: Entry, answer: str) -> Iterator[tuple[Item, Item]]:
 
 
 def _is_asked_about(item: Item, gap: Gap, entry: Entry) -> bool:
+    """Return whether an item is of the sort that the follow-up asked about."""
     if item.kind is ItemKind.COMMITMENT is gap.kind:
         return entry.is_quoted(item.quote or entry.text)
     return item.kind is gap.kind and item.label in (None, Label.CRASHED)
 
 
 def _read(item: Item, said: str, entry: Entry) -> Item:
+    """Parse the words of an answer as an item of the same kind, set by the user."""
     told = ItemSpan(item.kind, said, 0, item.label, item.taken, name=item.name)
     return parse_item(told, Verdict.USER, said, entry.moment)
 
 
 def _is_a_person(rest: list[str]) -> bool:
+    """Return whether the words are a single one that could name a person."""
     return len(rest) == 1 and rest[0] not in lookup("items.nobody")

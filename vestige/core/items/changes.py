@@ -79,6 +79,7 @@ def remove_item(entry: Entry, item: Item) -> Entry:
 
 
 def _held(entry: Entry, item: Item) -> Item:
+    """Return the item, or raise Refused if the entry no longer has it."""
     if item not in entry.reading.items:
         raise Refused("items.errors.stale")
     return item

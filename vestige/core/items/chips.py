@@ -27,6 +27,7 @@ def day_words(date: dt.date, today: dt.date) -> str:
 
 
 def _heading(item: Item) -> str:
+    """Return the words that open a chip: the label, or what was slept, taken or missed."""
     if item.label:
         return item.label.shown
     if item.kind is ItemKind.SLEEP:
@@ -39,6 +40,7 @@ def _heading(item: Item) -> str:
 
 
 def _commitment_words(item: Item, today: dt.date) -> str:
+    """Return a commitment's chip text: to whom, about what and when it is due."""
     who = _spaced(item.to).title() or say("items.kinds.commitment")
     what = _spaced(item.topic) if item.topic != item.to else ""
     due = day_words(item.due, today) if item.due else ""
@@ -49,4 +51,5 @@ def _commitment_words(item: Item, today: dt.date) -> str:
 
 
 def _spaced(name: str | None) -> str:
+    """Return a name with spaces for its hyphens, or "" for None."""
     return (name or "").replace("-", " ")

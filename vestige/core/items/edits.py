@@ -127,6 +127,7 @@ def _made(edit: ItemEdit, item: Item) -> bool:
 
 
 def _has_commitment_edits(entry: Entry) -> bool:
+    """Return whether the user has edited any of an entry's commitments."""
     return any(edit.kind is ItemKind.COMMITMENT for edit in entry.item_edits)
 
 

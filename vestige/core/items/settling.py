@@ -125,6 +125,7 @@ def commitments_of(reading: Reading, text: str, moment: Moment) -> list[Item]:
 
 
 def _replaces(edit: ItemEdit, item: Item) -> bool:
+    """Return whether an edit overrides an item: same label, or same kind and place."""
     by_label = edit.label is not None and edit.label is item.label
     return by_label or (edit.kind is item.kind and overlap(edit.span, item.span))
 
@@ -153,4 +154,5 @@ def with_own_commitment(items: Sequence[Item], said: Commitment | None, entry: E
 
 
 def _span_of(kind: ItemKind, quote: str, text: str) -> ItemSpan:
+    """Locate a quote in a text as an ItemSpan, at offset 0 if it isn't found."""
     return ItemSpan(kind, quote, max(text.find(quote), 0))

@@ -36,6 +36,7 @@ def item_lists(items: Iterable[Item]) -> dict[str, list[dict[str, Any]]]:
 
 
 def _plain(value: object) -> object:
+    """Return a date or time as ISO text, and any other value unchanged."""
     if isinstance(value, dt.time):
         return f"{value:%H:%M}"
     return value.isoformat() if isinstance(value, dt.date) else value

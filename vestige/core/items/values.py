@@ -159,4 +159,5 @@ def _name(found: str | None) -> str | None:
 
 
 def _is_unnamed(word: str) -> bool:
+    """Return whether a word is a number or a general word for medicine, not a name."""
     return word[:1].isdigit() or word in lookup("items.any_medicine")

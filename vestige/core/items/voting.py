@@ -32,6 +32,7 @@ def vote_on_items(lenses: Mapping[Lens, LensReading]) -> list[tuple[ItemSpan, Ve
 
 
 def _same_place(one: ItemSpan, other: ItemSpan) -> bool:
+    """Return whether two spans are of one kind and overlap in the text."""
     return one.kind is other.kind and overlap(one.span, other.span)
 
 

@@ -65,6 +65,7 @@ def clock_times(words: str, *, bare: bool = False) -> Iterator[ClockTime]:
 
 
 def _is_a_time(found: re.Match[str], words: str, bare: bool) -> bool:
+    """Return whether a matched number is a time of day, and not a dose or a count."""
     after = words[found.end() :]
     if found["meridiem"] or found["hour"] in _NAMED or after.startswith(" in the morning"):
         return True
@@ -87,6 +88,7 @@ def _is_a_time(found: re.Match[str], words: str, bare: bool) -> bool:
 
 
 def _clock_time(found: re.Match[str], words: str) -> ClockTime:
+    """Convert a match to a time, noting whether its half of the day is certain."""
     said = found["hour"]
     hour = _NAMED[said] if said in _NAMED else int(said)
     certain = said in _NAMED or said.startswith("0") or hour > 12

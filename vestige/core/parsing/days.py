@@ -131,6 +131,7 @@ def _date_of(found: re.Match[str], today: dt.date, way: int) -> dt.date | None:
 
 
 def _weekday(found: re.Match[str], today: dt.date, way: int) -> dt.date:
+    """Return the date of a matched weekday. A bare one is ahead if `way` > 0, else past."""
     ahead = _WEEKDAYS.index(found["weekday"][:3]) - today.weekday()
     which = found["which"] or (found["week"] or "").strip()[:4]
     if which == "next" or found["week"]:

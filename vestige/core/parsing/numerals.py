@@ -32,4 +32,5 @@ def with_digits(text: str) -> str:
 
 
 def _spelled_value(found: re.Match[str]) -> str:
+    """Return a matched number in words as digits, such as "21" for "twenty one"."""
     return str(sum(_VALUES[word] for word in found.groups() if word))

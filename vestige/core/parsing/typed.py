@@ -54,6 +54,7 @@ def typed_time(text: str) -> dt.time:
 
 
 def _parse(text: str, now: dt.datetime, usual: dt.date, zone: dt.tzinfo) -> Moment:
+    """Parse ISO text, "now" or a day and time in words. With no day, it is `usual`."""
     if _ISO.match(text):
         return parse_moment(text, zone)
     if text.strip().lower() == "now":

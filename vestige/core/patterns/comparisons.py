@@ -248,8 +248,10 @@ def _chance_by_day(
 
 
 def _calendar_day(mark: CountedEntry) -> dt.date:
+    """Return the calendar date of an entry."""
     return mark.moment.date
 
 
 def _block_day(mark: CountedEntry) -> dt.date:
+    """Return the date on which an entry's block of the day began."""
     return mark.began

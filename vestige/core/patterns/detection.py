@@ -140,6 +140,7 @@ class _WindowCount:
         return standing is Standing.CLEAR and signature.key.label in NAMED
 
     def _unclear_since(self, pattern: Pattern, standing: Standing) -> dt.date | None:
+        """Return the day since which a once clear link could be chance, or None."""
         if standing is not Standing.COULD_BE_CHANCE:
             return None
         return self._today if pattern.finding else pattern.unclear_since

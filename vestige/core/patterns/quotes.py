@@ -104,4 +104,5 @@ def _opening(text: str) -> str:
 
 
 def _shorten(text: str) -> str:
+    """Return a text cut down for quoting, if it is longer than `LONGEST`."""
     return text if len(text) <= LONGEST else trim(text) or text[:LONGEST]

@@ -109,6 +109,7 @@ class EntryWindow:
 
     @cached_property
     def _spellings(self) -> dict[str, Counter[str]]:
+        """Return how often each tag was written in each spelling."""
         uses: dict[str, Counter[str]] = defaultdict(Counter)
         for tag in self._tags:
             if tag.written:

@@ -80,9 +80,11 @@ def deeds_in(text: str) -> list[Deed]:
 
 @cache
 def _words(name: str) -> frozenset[str]:
+    """Return one of the word lists under `promises.words`, as a set."""
     return frozenset(lookup(f"promises.words.{name}").split())
 
 
 @cache
 def _filler() -> frozenset[str]:
+    """Return the stems of the filler words."""
     return frozenset(stems_of(" ".join(word_list("filler"))))

@@ -84,6 +84,7 @@ def why_quiet(entry: Entry) -> str:
 
 
 def _all_latin(text: str) -> bool:
+    """Return whether every letter of a text is in the Latin script."""
     others = (each for each in set(text) if each.isalpha() and not each.isascii())
     return all("LATIN" in unicodedata.name(letter, "") for letter in others)
 

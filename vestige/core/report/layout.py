@@ -138,6 +138,7 @@ class _SheetWriter:
             sheet.texts.append(PlacedText(LEFT, BOTTOM + 8, width, words, FIGURE))
 
     def _chart(self, chart: WeekChart, step: float) -> None:
+        """Draw one row of weekly bars, `step` apart, with its name and figures."""
         self._y += ROW
         (name, *_), pen = self._setter.lines(chart.name, NAME, PLOT - LEFT - 6)
         self._text(LEFT, self._y - 12, name, pen)
@@ -175,17 +176,21 @@ class _SheetWriter:
         self.paragraph(words, HEADING)
 
     def _need(self, height: float) -> None:
+        """Start a new sheet if this much height no longer fits on the current one."""
         if self._y + height > BOTTOM:
             self.sheets.append(ReportSheet([], []))
             self._y = TOP
 
     def _centred(self, x: float, y: float, words: str) -> None:
+        """Place a figure on the current sheet, centred on `x`."""
         self._text(x - self._setter.width(words, FIGURE) / 2, y, words, FIGURE)
 
     def _text(self, x: float, y: float, words: str, pen: Pen) -> None:
+        """Place words on the current sheet, unless they are empty."""
         if words:
             width = self._setter.width(words, pen)
             self.sheets[-1].texts.append(PlacedText(x, y, width, words, pen))
 
     def _box(self, x: float, y: float, width: float, height: float, ink: Ink) -> None:
+        """Place a filled rectangle on the current sheet."""
         self.sheets[-1].boxes.append(PlacedBox(x, y, width, height, ink))

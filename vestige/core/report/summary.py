@@ -122,6 +122,7 @@ def summarise(
 def _findings(
     calendar: Calendar, findings: Sequence[PeriodFinding], picks: ReportPicks
 ) -> ReportSection:
+    """Build the report's section of findings, leaving out those on unpicked tags."""
     allowed = [each for each in findings if tag_of(each.key.factor) in (None, *picks.tags)]
     lines = [_finding_line(calendar, each) for each in allowed[:MOST_FINDINGS]]
     if lines:
@@ -151,6 +152,7 @@ def _finding_line(calendar: Calendar, finding: PeriodFinding) -> str:
 
 
 def _medicine_lines(calendar: Calendar) -> Iterator[str]:
+    """Yield the report's lines on doses taken, missed and changed; none if none is told."""
     taken, missed = dose_days(calendar)
     if not taken and not missed:
         return
@@ -175,6 +177,7 @@ def _medicine_lines(calendar: Calendar) -> Iterator[str]:
 
 
 def _sleep_lines(calendar: Calendar) -> Iterator[str]:
+    """Yield the report's line on short nights and hours slept, if any night is told."""
     nights = calendar.sleeps.keys() & calendar.dates
     short = nights.intersection(calendar.factors.get(FactFactor.SHORT_SLEEP, ()))
     hours = [length for date in nights for length in hours_slept(calendar.days[date])]
@@ -223,6 +226,7 @@ def _change_table(
 
 
 def _what_changed(calendar: Calendar, date: dt.date, picks: ReportPicks) -> str:
+    """Return the report's words for what changed on a date: a dose, or a marked event."""
     medicine = medicine_name(calendar)
     lines = [
         say("report.change.dose", medicine=medicine, dose=change)
@@ -235,6 +239,7 @@ def _what_changed(calendar: Calendar, date: dt.date, picks: ReportPicks) -> str:
 
 
 def _cell(rate: Rate, noun: str) -> str:
+    """Return a rate as the text of a table cell, or the words for having no data."""
     if not rate.of:
         return say("report.change.nothing")
     share = rate.hits / rate.of

@@ -105,4 +105,5 @@ def _checked_words(typed: str) -> str:
 
 
 def _quoted(names: Iterable[str]) -> str:
+    """Return names in quotation marks, joined by commas."""
     return ", ".join(f"“{name}”" for name in names)

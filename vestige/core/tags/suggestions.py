@@ -54,6 +54,7 @@ def _uninflected(word: str) -> str:
 
 @cache
 def _listed(name: str) -> frozenset[str]:
+    """Return one of the word lists under `tags.likeness`, as a set."""
     return frozenset(lookup(f"tags.likeness.{name}").split())
 
 

@@ -67,6 +67,7 @@ class Brief(Struct, frozen=True):
         yield from breaches(line, self.evidence)
 
     def _has_its_shape(self, line: str) -> bool:
+        """Return whether a line has an allowed form and keeps the required words or quotes."""
         if self.form is LineKind.TITLE:
             in_order = tuple(word for word in words(line) if word in self.keeps) == self.keeps
             listed = set(words(line)) <= set(self.evidence.names)

@@ -90,6 +90,7 @@ def _widened(text: str, start: int, end: int, unit: str) -> str | None:
 
 
 def _says_enough(phrase: str) -> bool:
+    """Return whether a phrase has enough words to be quoted."""
     return len(phrase.split()) >= FEWEST_WORDS
 
 

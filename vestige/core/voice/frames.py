@@ -84,4 +84,5 @@ def is_from_pool(line: str, page: str, pool: str) -> bool:
 
 @cache
 def _load_pool(page: str, pool: str, persona: Persona) -> tuple[LineTemplate, ...]:
+    """Parse a persona's line templates from one pool of a wording file."""
     return tuple(map(LineTemplate.parse, lookup(f"{page}.{pool}").get(persona, ())))

@@ -83,6 +83,7 @@ class Documents(Files):
         shutil.rmtree(scratch, ignore_errors=True)
 
     def open(self, name: str) -> BinaryIO:
+        """Open a document that Android's picker named, or else an ordinary file."""
         return _open(_address(name)) if name.startswith(SCHEME) else super().open(name)
 
     def names_in(self, folder: Path) -> list[str]:
@@ -101,6 +102,7 @@ class Documents(Files):
 
     @asynccontextmanager
     async def local_path(self, name: str) -> AsyncIterator[Path]:
+        """Yield a path to read: the file's own, or a temporary copy of a picked document."""
         if not name.startswith(SCHEME):
             yield Path(name)
             return

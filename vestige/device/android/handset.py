@@ -61,6 +61,7 @@ class AndroidHandset:
             self._engine.start(self._activity, "")
 
     def start_self_check(self, address: Path) -> None:
+        """Start the self-check's service, ignoring a refusal by Android."""
         with suppress(JavaException):  # likewise
             self._check.start(self._activity, str(address))
 
@@ -80,27 +81,34 @@ class AndroidHandset:
         return Permission.REFUSED if asks_again else Permission.BARRED
 
     def open_settings(self) -> None:
+        """Open the app's page in Android's settings."""
         page = Intent(Settings.ACTION_APPLICATION_DETAILS_SETTINGS)
         page.setData(Uri.parse(f"package:{self._activity.getPackageName()}"))
         self._activity.startActivity(page)
 
     def has_screen_lock(self) -> bool:
+        """Return whether the phone has a PIN, pattern or password."""
         activity = self._activity
         return system(activity, activity.KEYGUARD_SERVICE, KeyguardManager).isDeviceSecure()
 
     async def unlock(self) -> bool:
+        """Show Android's unlock prompt, and return whether the user passed it."""
         return bool(await _await_future(self._activity.unlock(say("lock.locked.prompt"))))
 
     def asked_to_record(self) -> bool:
+        """Return whether the record shortcut was used, and clear that request."""
         return self._activity.takeShortcut()
 
     def under_keyboard(self) -> int:
+        """Return how much of the window the keyboard covers."""
         return self._activity.underKeyboard()
 
     def reset_keyboard(self, multiline: bool) -> None:
+        """Restart the keyboard, for a field of one line or of several."""
         self._activity.resetKeyboard(multiline)
 
     async def pick_to_read(self, folder: bool) -> str | None:
+        """Let the user pick a file or folder, and return its name, or None if they don't."""
         intent = Intent(Intent.ACTION_OPEN_DOCUMENT_TREE if folder else Intent.ACTION_OPEN_DOCUMENT)
         if not folder:
             intent.addCategory(Intent.CATEGORY_OPENABLE).setType("*/*")
@@ -130,6 +138,7 @@ class AndroidHandset:
         return str(path)
 
     def share(self, file: Path) -> None:
+        """Offer a file to other apps through Android's share sheet."""
         self._activity.share(str(file))
 
     def _note_refusal(self) -> bool:

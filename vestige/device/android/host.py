@@ -50,6 +50,7 @@ def describe_phone() -> tuple[str, str]:
 
 
 def _decode(path: Path) -> Iterator[bytes]:
+    """Decode an audio file to blocks of samples, with Android's codecs."""
     from vestige.device.android import decoding  # it brings numpy, which a start can do without
 
     return decoding.decode(path)

@@ -38,6 +38,7 @@ class PhoneMicrophone:
 
     @asynccontextmanager
     async def listen(self) -> AsyncIterator[AsyncIterator[bytes]]:
+        """Open the microphone and yield its blocks of audio, releasing it afterwards."""
         record = await trio.to_thread.run_sync(_start)
         try:
             feed = _AudioRecordBlocks(record)
@@ -54,6 +55,7 @@ class PhoneMicrophone:
         manager.getDefaultVibrator().vibrate(buzz, alarm)
 
     async def name(self) -> str:
+        """Return the name to show for the phone's microphone."""
         return say("phone.microphone.name")
 
 

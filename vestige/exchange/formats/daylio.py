@@ -97,5 +97,6 @@ def _rows(text: str) -> Iterator[tuple[int, list[str] | None]]:
 
 
 def _strip_html(note: str) -> str:
+    """Return a note as plain text, with line ends for its breaks and list items."""
     bare = _TAG.sub("", _LIST.sub("\n", _BREAK.sub("\n", note)))
     return _ENTITY.sub(lambda entity: html.unescape(entity[0]), bare)

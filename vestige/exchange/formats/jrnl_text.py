@@ -138,6 +138,7 @@ def _bare_header(text: str, line: re.Match[str]) -> Header | None:
 
 
 def _header(text: str, stamp: Stamp, start: int, end: int) -> Header:
+    """Build a Header for a timestamp, noting a blank line before or a speaker after."""
     before = text[max(start - 8, 0) : start].replace(" ", "")
     return Header(stamp, start, end, before.endswith("\n\n"), bool(_SPEAKER.match(text, end)))
 

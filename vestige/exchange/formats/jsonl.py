@@ -68,6 +68,7 @@ def read(file: BundleFile, importer: Importer) -> Iterator[ImportItem]:
 
 
 def _lines(file: BundleFile) -> Iterator[bytes]:
+    """Yield each record's JSON, whether the file is one object, an array or JSON Lines."""
     if file.fields:
         yield file.json
     elif file.items:
@@ -114,4 +115,5 @@ def _fields(line: JsonLine) -> Correction:
 
 
 def _tags(line: JsonLine) -> tuple[str, ...]:
+    """Return a record's tags, given as a list or as text with commas."""
     return tuple(line.tags.split(",") if isinstance(line.tags, str) else line.tags or ())

@@ -65,4 +65,5 @@ def edits_of(entry: Entry, items: list[LineItem], kind: ItemKind | None) -> Iter
 
 
 def _date(text: str | None) -> dt.date | None:
+    """Parse text as a date, or return None if it is empty."""
     return parse_moment(text, dt.UTC).date if text else None

@@ -234,13 +234,16 @@ def _year_and_month(outer: str, inner: str) -> str:
 
 
 def _is_named_for_a_day(note: NoteFile) -> bool:
+    """Return whether a note's name or path is just a date, as a daily note's is."""
     stamp = note.named or note.laid_out
     return bool(note.configured_date or (stamp and stamp.alone))
 
 
 def _is_in(note: NoteFile, folders: Iterable[str]) -> bool:
+    """Return whether a note is under any of these folders, ignoring case."""
     return note.path.casefold().startswith(tuple(f"{folder.casefold()}/" for folder in folders))
 
 
 def _in_backups(note: NoteFile) -> bool:
+    """Return whether a note's path is that of a backup copy."""
     return bool(_BACKUPS.search(note.file.name))

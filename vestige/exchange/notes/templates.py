@@ -60,6 +60,7 @@ def lost_templates(notes: Iterable[tuple[str, bool]]) -> Iterator[Template]:
 
 
 def _stand_in(placeholder: re.Match[str]) -> str:
+    """Return what replaces a template's placeholder: `_DATE` for a date, else nothing."""
     return _DATE if _OF_A_DATE.search(placeholder[0]) and "\n" not in placeholder[0] else ""
 
 

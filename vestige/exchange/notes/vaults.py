@@ -118,11 +118,13 @@ def _enabled(sets: list[dict[str, Any]], periods: tuple[str, ...]) -> Iterator[D
 
 
 def _daily_notes(settings: dict[str, Any]) -> DailyNotes:
+    """Read the folder, name format and template of daily notes from a vault's settings."""
     template = settings.get("template") or settings.get("templatePath")
     return DailyNotes(_path(settings.get("folder")), _path(settings.get("format")), _path(template))
 
 
 def _path(setting: object) -> str:
+    """Return a setting as a path with no outer slashes, or "" if it isn't text."""
     return setting.strip().strip("/")[:200] if isinstance(setting, str) else ""
 
 
@@ -134,6 +136,7 @@ def _logseq_journals(config: str) -> DailyNotes:
 
 
 def _edn_string(config: str, key: str) -> str:
+    """Return a key's string in Logseq's EDN configuration as a path, or "" if absent."""
     found = re.search(rf':{key}\s+"([^"]*)"', config)
     return _path(found and found[1])
 

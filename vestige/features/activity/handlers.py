@@ -80,7 +80,7 @@ async def consent(call: Consent, context: EngineContext) -> ActivityStatus:
 
 
 async def withdraw(call: Withdraw, context: EngineContext) -> None:
-    """Erase all activity, from the store, its backups and the automatic export."""
+    """Erase all activity, from the store, its backups and the kept export."""
     await context.store.write(updates.erase_activity, context.host.now())
     context.events.publish(EntriesDeleted(()))  # so that screens out of sight drop what they hold
     upkeep.announce_change(context)

@@ -46,6 +46,7 @@ class Thresholds(Struct, frozen=True):
     foreign: float = 0
 
     def shown(self, scores: Scores, sign: Sign) -> bool:
+        """Return whether a sign's score reaches its threshold."""
         return bool(scores.signs[sign] >= getattr(self, sign.name.lower()))
 
     def kinds(self, scores: Scores) -> list[Mark]:
@@ -121,6 +122,7 @@ class Judge(Struct, frozen=True):
     def _flags(
         self, passage: Passage, scores: Scores, promise: Commitment | None
     ) -> Iterable[Flag]:
+        """Yield a flag for each conflict, vague promise or "again" that the scores show."""
         if self.least.shown(scores, Sign.CONFLICT) and (quotes := spans.conflict(passage, scores)):
             timed = scores.signs[Sign.TIME_MISMATCH] > 0
             yield Flag(FlagKind.TIME_MISMATCH if timed else FlagKind.CONTRADICTION, quotes)
@@ -175,8 +177,10 @@ def combine(model: str, parts: Sequence[LensReading]) -> LensReading:
 
 
 def _first(values: Iterable[T | None]) -> T | None:
+    """Return the first value that is truthy, or None."""
     return next(filter(None, values), None)
 
 
 def _commonest(values: Sequence[T]) -> T | None:
+    """Return the most frequent value, or None if there are none."""
     return Counter(values).most_common(1)[0][0] if values else None

@@ -157,6 +157,7 @@ def score(
 
 
 def softmax(xp: ModuleType, logits: Array) -> Array:
+    """Turn logits into probabilities along the last axis, with the array library `xp`."""
     odds = xp.exp(logits - xp.amax(logits, -1)[..., None])
     return odds / odds.sum(-1)[..., None]
 

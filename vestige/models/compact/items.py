@@ -63,6 +63,7 @@ def with_agreeing_tags(marks: Marks, found: Iterable[Found]) -> Marks:
 
 
 def _spans(passage: Passage, marks: Marks, kind: Mark) -> list[Span]:
+    """Return the ranges of words that tell of one kind of item: the best, and sure ones."""
     logits = marks[:, kind]
     gains = (logits + max(_LEAST_PEAK - logits.max(), 0)).clip(-_SUREST, _SUREST)
     peak = int(logits.argmax())
@@ -90,6 +91,7 @@ def _segment(gains: NDArray[np.float32], begins: NDArray[np.float32]) -> list[Sp
 
 
 def _taken(marks: Marks, found: Found) -> bool:
+    """Return whether a found item was taken. A meal counts as not taken."""
     return found.kind is not Mark.MEAL and not _shows(marks, found, Mark.NOT_TAKEN)
 
 

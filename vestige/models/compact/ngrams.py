@@ -44,6 +44,7 @@ def in_context(xp: ModuleType, head: Mapping[str, Array], bags: Array, real: Arr
 
 @lru_cache(maxsize=1 << 14)
 def _spelling(word: str) -> tuple[int, ...]:
+    """Return the hash buckets of a word and its pieces, padded to a fixed number."""
     edged = f"<{word}>"
     grams = [f"word {word}", f"stem {word[:5]}", edged[:4], edged[-3:], edged[-4:]]
     grams += [edged[at : at + 4] for at in range(len(edged) - 4)]
@@ -51,4 +52,5 @@ def _spelling(word: str) -> tuple[int, ...]:
 
 
 def _bucket(gram: str) -> int:
+    """Hash an n-gram to a bucket. Bucket 0 is left for padding."""
     return 1 + crc32(gram.encode(errors="replace")) % (BUCKETS - 1)

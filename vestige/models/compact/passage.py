@@ -56,6 +56,7 @@ def is_word(word: str) -> bool:
 
 
 def ends_sentence(word: str) -> bool:
+    """Return whether a token is punctuation that ends a sentence."""
     return word.startswith(_STOPS)
 
 

@@ -38,11 +38,13 @@ class CompactReader:
             return self._lenses[lens].read(texts, stop)
 
     def close(self) -> None:
+        """Free the loaded models, after any reading in progress."""
         with self._turn:
             self._undo.close()
 
 
 def model_name(lens: Lens) -> str:
+    """Return the name of the model behind a lens."""
     return ENCODERS[lens].name if lens in ENCODERS else "hashed-ngrams"
 
 
@@ -56,6 +58,7 @@ class _Lens:
         self._judge = Judge(model_name(lens), valences, least, raises_flags=lens is Lens.SKEPTICAL)
 
     def read(self, texts: Sequence[str], stop: threading.Event) -> list[LensReading]:
+        """Return this lens's reading of each text. Setting `stop` raises EncodingCancelled."""
         entries = [list(parts(text)) for text in texts]
         vectors = self._vectors([passage for entry in entries for passage in entry], stop)
         return [
@@ -64,6 +67,7 @@ class _Lens:
         ]
 
     def _vectors(self, passages: list[Passage], stop: threading.Event) -> Iterator[Vectors]:
+        """Yield each passage's word vectors, from the encoder or else from hashed n-grams."""
         if self._encoder:
             yield from self._encoder.encode((passage.words for passage in passages), stop)
             return
@@ -74,6 +78,7 @@ class _Lens:
             yield in_context(np, self._head, bags, np.ones(bags.shape[:2], np.float32))[0]
 
     def _answer(self, passage: Passage, vectors: Vectors) -> LensReading:
+        """Score a passage's word vectors, and turn the scores into a reading."""
         real = np.ones((1, len(vectors)), np.float32)
         by_clause = heads.clause_means(passage.words)[None]
         scores = heads.score(np, self._head, vectors[None], real, by_clause)

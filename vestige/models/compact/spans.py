@@ -61,6 +61,7 @@ def _table(passage: Passage, scores: Scores, quote: Quote) -> NDArray[np.float32
 
 
 def _best(table: NDArray[np.float32]) -> Span | None:
+    """Return the best span in a table of scores by first and last word, or None."""
     first, last = divmod(int(table.argmax()), len(table))
     return (first, last + 1) if np.isfinite(table[first, last]) else None
 
@@ -80,6 +81,7 @@ def _quoted(passage: Passage, span: Span) -> str:
 
 
 def _unbalanced(quote: str) -> bool:
+    """Return whether a quote has an unmatched bracket or quotation mark."""
     pairs = (quote.count(opener) != quote.count(closer) for opener, closer in ("()", "“”"))
     return quote.count('"') % 2 == 1 or any(pairs)
 

@@ -50,12 +50,14 @@ def q8_0(matrix: Tensor) -> NDArray[np.uint8]:
 
 
 def _to_float32(stored: NDArray[np.uint8], kind: str) -> Tensor:
+    """Convert a tensor's raw bytes, of the named safetensors type, to float32."""
     if kind == "BF16":  # the top half of an f32, which numpy has no type for
         return (stored.view("<u2").astype(np.uint32) << np.uint32(16)).view(np.float32)
     return np.asarray(stored.view(_FLOATS[kind]), np.float32)
 
 
 def _read_deltas(path: Path) -> dict[str, Tensor]:
+    """Load the weight differences in an .npz file as float32, leaving out the head's."""
     with np.load(path) as arrays:
         names = [name for name in arrays if not name.startswith("head.")]
         return {name: arrays[name].astype(np.float32) for name in names}

@@ -70,6 +70,7 @@ def mel_filters(count: int) -> Tensor:
 
 
 def _write_vocabulary(out: BinaryIO, ids: dict[str, int]) -> None:
+    """Write the tokens in order of id, as whisper.cpp reads them."""
     byte_of = {character: byte for byte, character in bytes_to_unicode().items()}
     out.write(_pack_int32s(len(ids)))
     for token in sorted(ids, key=ids.__getitem__):
@@ -77,6 +78,7 @@ def _write_vocabulary(out: BinaryIO, ids: dict[str, int]) -> None:
 
 
 def _write_tensor(out: BinaryIO, name: str, weights: Tensor) -> None:
+    """Write a tensor for whisper.cpp: convolutions as F16, matrices as Q8_0, else F32."""
     if weights.ndim == 3:
         kind, data = GGMLQuantizationType.F16, weights.astype(np.float16).tobytes()
     elif weights.ndim == 2 and name.endswith(".weight"):
@@ -89,4 +91,5 @@ def _write_tensor(out: BinaryIO, name: str, weights: Tensor) -> None:
 
 
 def _pack_int32s(*values: int) -> bytes:
+    """Return integers as little-endian 32-bit bytes."""
     return struct.pack(f"<{len(values)}i", *values)

@@ -71,6 +71,7 @@ def _header(path: Path) -> Iterator[int]:
 
 
 def _file_error(how: str, path: Path) -> ModelTrouble:
+    """Build the error that says how a model file is unusable, for the caller to raise."""
     return ModelTrouble(f"models.file.{how}", path=path)
 
 

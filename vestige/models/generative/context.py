@@ -135,6 +135,7 @@ class DecoderContext:
         return bool(llama.llama_state_seq_set_data(self.handle, source, len(state), sequence))
 
     def _logits(self, row: int) -> Logits:
+        """Return a view of the logits of one row of the last batch, without copying."""
         found: Any = llama.llama_get_logits_ith(self.handle, row)
         return np.ctypeslib.as_array(found, (len(self.vocabulary.pieces),))
 

@@ -191,6 +191,7 @@ def _write(lead: str, blank: Prose) -> Form[str | None]:
 
 
 def _enum_options(members: Iterable[T]) -> dict[str, T]:
+    """Map each member's text to the member."""
     return {str(member): member for member in members}
 
 

@@ -62,6 +62,7 @@ class PrefixCache:
         return sequence
 
     async def _decode(self, sequence: int, tokens: Sequence[int]) -> None:
+        """Feed tokens to the model in a sequence, without generating any."""
         await self._batcher.run(sequence, list(tokens), None, urgent=self._urgent)
 
 
@@ -104,9 +105,11 @@ class PrefixFiles:
                 old.unlink()
 
     def _path(self, tokens: Sequence[int]) -> Path:
+        """Return the file in which this model's state after these tokens is cached."""
         name = hashlib.sha256(repr((self._maker, tuple(tokens))).encode()).hexdigest()
         return self._folder / f"{name[:32]}.prefix"
 
 
 def _checksum(state: bytes) -> bytes:
+    """Return the CRC-32 of a saved state, as four bytes."""
     return zlib.crc32(state).to_bytes(4)

@@ -101,6 +101,7 @@ class Vocabulary:
         return tokens
 
     def _tokenize(self, text: str, *, special: bool) -> list[int]:
+        """Return a text's token ids. Control tokens in it are recognised only if `special`."""
         raw = text.encode(errors="replace")
         tokens = (llama.llama_token * (len(raw) + 2))()
         count = llama.llama_tokenize(

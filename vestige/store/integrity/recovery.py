@@ -92,7 +92,7 @@ async def _rebuild_derived(
 ) -> str | None:
     """Rebuild all that derives from the entries in a merged store.
 
-    If entries may have been lost, the automatic export takes a new file, and the path of the old
+    If entries may have been lost, the kept export takes a new file, and the path of the old
     one is returned.
     """
     async with transaction(db, writing=True):

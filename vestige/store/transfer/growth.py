@@ -68,6 +68,7 @@ async def undo(db: Connection, steps: Sequence[Mapping[str, Growth]], now: dt.da
 
 
 def _growth(old: Entry, new: Entry, source: str | None) -> Growth:
+    """Build the record of how an import changed an entry, from which it can be undone."""
     kept = None if old.text == new.text else spans_of(old.text, new.text)
     return Growth(source_of(new.text), kept, old.imported_digest, bool(old.imported_tags), source)
 

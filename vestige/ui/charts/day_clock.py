@@ -53,10 +53,12 @@ def clock_legend(days: Iterable[Day]) -> Widget:
 
 
 def _items(day: Day) -> tuple[DayItem, ...]:
+    """Return a day's facts, then its episodes."""
     return *day.facts, *day.episodes
 
 
 def _sleep_words(day: Day | None) -> str:
+    """Return the hours or else the quality of a day's stated sleep, or "" if none."""
     for night in stated_sleep(day) if day else ():
         if (hours := night.item.hours) is not None:
             return say("items.chip.hours", hours=round(hours, 1))
@@ -65,6 +67,7 @@ def _sleep_words(day: Day | None) -> str:
 
 
 def _fixed(widget: Widget, width: float) -> Widget:
+    """Give a widget a fixed width in scaled pixels, and return it."""
     widget.size_hint_x, widget.width = None, sp(width)
     return widget
 
@@ -83,10 +86,12 @@ def _marker(each: DayItem) -> tuple[str, Marker] | None:
 
 
 def _tick(x: float, y: float) -> None:
+    """Draw an upright bar centred on a point, on the open canvas."""
     block(x - dp(1.5), y - dp(6), dp(3), dp(12), theme.INK)
 
 
 def _cross(x: float, y: float) -> None:
+    """Draw an X centred on a point, on the open canvas."""
     arm = dp(3.5)
     Color(*theme.INK)
     for rise in (arm, -arm):
@@ -94,6 +99,7 @@ def _cross(x: float, y: float) -> None:
 
 
 def _peak(x: float, y: float) -> None:
+    """Draw a triangle centred on a point, on the open canvas."""
     Color(*theme.MIST)
     Triangle(points=(x - dp(5), y - dp(4), x + dp(5), y - dp(4), x, y + dp(5)))
 
@@ -144,6 +150,7 @@ class _AxisLabels(Widget):
         self.bind(pos=self._place, size=self._place)
 
     def _place(self, *_: object) -> None:
+        """Move each hour's label to its position along the axis."""
         for hour, label in self._labels.items():
             label.x = round(self.x + self.width * _across(60 * hour) - label.width / 2)
             label.y = round(self.center_y - label.height / 2)

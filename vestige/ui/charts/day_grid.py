@@ -33,4 +33,5 @@ class DayGrid(Drawing):
 
     @property
     def _across(self) -> int:
+        """Return how many days fit in one row of the grid, which is at least seven."""
         return max(int((self.width + dp(GAP)) // dp(STEP)), 7)

@@ -52,6 +52,7 @@ class Paper(Drawing):
             )
 
     def _pixels(self, points: float) -> int:
+        """Convert a length in printer's points to whole pixels, at least one."""
         return max(round(points * self._per_point), 1)
 
 
@@ -64,4 +65,5 @@ def _rendered(words: str, face: Face, pixels: int) -> Any:
 
 
 def _colour(ink: Ink) -> theme.Colour:
+    """Convert a report's RGB ink to an opaque Kivy colour."""
     return ink[0] / 255, ink[1] / 255, ink[2] / 255, 1

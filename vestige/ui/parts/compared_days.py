@@ -83,6 +83,7 @@ class ComparedDays:
         return Column(Column(divider(), heading, gap=14), *halves)
 
     def _half(self, name: str, colour: Colour, quote: PatternQuote) -> Widget:
+        """Build a row with a name and a quote, which opens the quoted entry."""
         if quote.text:
             words = Text(quoted(quote.text), theme.QUOTE)
         else:
@@ -94,6 +95,7 @@ class ComparedDays:
         return link
 
     def _list(self, listed: DaysListed) -> None:
+        """Choose which days are listed, and refresh the screen."""
         self.listed = listed
         self._screen.refresh_soon()
 
@@ -107,6 +109,7 @@ def _side_words(key: PatternKey, side: str, days: int) -> str:
 
 
 def _share(days: Sequence[EvidenceDay]) -> float:
+    """Return the fraction of the days that have the label, or 0 if there are none."""
     return sum(bool(each.label) for each in days) / max(len(days), 1)
 
 

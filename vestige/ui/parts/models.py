@@ -106,6 +106,7 @@ class ModelsCard:
         self._shell.screen.refresh_soon()
 
     def _cancel_download(self) -> None:
+        """Cancel the model download, if one is running."""
         if self._progress.download:
             self._progress.download.cancel()
 

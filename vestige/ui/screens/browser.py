@@ -151,6 +151,7 @@ class BrowserScreen(Screen):
         return filling(Tap(action, *parts, gap=12, pad=(theme.MARGIN, 0)))
 
     def _go_to_parent(self) -> None:
+        """Show the folder above this one."""
         self._go_to(self.folder.parent)
 
     def _go_to(self, folder: Path) -> None:
@@ -184,6 +185,7 @@ class BrowserScreen(Screen):
 
 
 def _faint_message(words: str) -> Widget:
+    """Build a faint, centred message to stand in place of a list."""
     return Column(Text(words, theme.ASIDE, theme.FAINT, align="center"), pad=(0, 96, 0, 0))
 
 

@@ -124,11 +124,13 @@ class PromisesScreen(Page[_PromisesState]):
         self.shell.show_toast(line, undo if marked.closed else None)
 
     def _show(self, shelf: _Shelf, count: int) -> None:
+        """Set how many promises of one group are listed, and refresh."""
         self._shown[shelf] = count
         self.refresh_soon()
 
 
 def _shelf_of(promise: Promise) -> _Shelf:
+    """Return the group that a promise is listed in: closed, recent or older."""
     if promise.closed:
         return _Shelf.CLOSED
     return _Shelf.RECENT if promise.is_recent(today()) else _Shelf.OLDER

@@ -47,6 +47,7 @@ class StoppedScreen(Screen):
             self._examined = True
 
     def _offer_recovery(self, damage: str) -> None:
+        """Show what is damaged, with buttons to recover and to try again."""
         recover = _primary_button("doctor.app.recover", self.task_action(self._recover, damage))
         again = Button(say("app.try_again"), self._try_again)
         self._show("doctor.app.damaged", [damage, say("doctor.app.offer")], recover, again)
@@ -75,4 +76,5 @@ class StoppedScreen(Screen):
 
 
 def _primary_button(label: str, action: Action) -> Widget:
+    """Build a primary button. `label` is the key of its wording."""
     return Button(say(label), action, Weight.PRIMARY)

@@ -54,6 +54,7 @@ class DayPicker(Column):
         self.hold([stepper, *(self._month(day, month) if month else ())])
 
     def _month(self, day: dt.date, month: dt.date) -> Iterator[Widget]:
+        """Yield a month's heading, weekday names and grid of dates, with `day` selected."""
         first = month.replace(day=1)
         name = f"{lookup('names.months')[first.month - 1]} {first.year}"
         steps = (partial(self._show, day, first + dt.timedelta(days)) for days in (-1, 31))
@@ -69,6 +70,7 @@ class DayPicker(Column):
         yield grid(squares, 7)
 
     def _pick(self, day: dt.date) -> None:
+        """Select a day and report it to the owner, unless its year is out of range."""
         if day.year in YEARS:
             self._show(day, None)
             self._choose(day)
@@ -83,6 +85,8 @@ class TimePicker(Column):
         self._show(time)
 
     def _show(self, time: dt.time | None) -> None:
+        """Redraw the hours with a time selected, and its quarters if there is one."""
+
         def hour(n: int) -> Widget:
             chosen = time is not None and time.hour == n
             return cell(f"{n:02}", partial(self._pick, None if chosen else dt.time(n)), chosen)
@@ -95,11 +99,13 @@ class TimePicker(Column):
         self.hold([hours, grid(quarters, len(QUARTERS)) if quarters else None])
 
     def _pick(self, time: dt.time | None) -> None:
+        """Select a time, or with None clear it, and report it to the owner."""
         self._show(time)
         self._choose(time)
 
 
 def _between_arrows(unit: str, middle: Widget, earlier: Action, later: Action) -> Widget:
+    """Build a row with a widget between arrows that go one `unit` earlier and later."""
     return Row(
         IconButton(Glyph.PREVIOUS, say(f"app.picker.earlier_{unit}"), earlier),
         middle,

@@ -79,4 +79,5 @@ class Calendar:
 
 
 def _note(tellers: Tellers, date: dt.date, items: Iterable[DayItem]) -> None:
+    """Add the entries that tell of these items to `tellers`, under a date."""
     tellers.setdefault(date, []).extend(entry for each in items for entry in each.entries)

@@ -37,6 +37,7 @@ def answer(calendar: Calendar, label: Label, key: PatternKey) -> tuple[DaySplit,
 
 
 def _split(calendar: Calendar, label: Label, key: PatternKey, direction: Direction) -> DaySplit:
+    """Divide the days in two, by the date or the factor that a pattern's key names."""
     if key.since:
         return split_at_date(calendar, label, key.since, direction)
     factor = key.factor or ""

@@ -82,6 +82,7 @@ class DayTester:
         return Link(split.test, inside, outside, chance, sides=split.sides)
 
     def _try_links(self) -> None:
+        """Test each factor against each label, and add the promising links to `promising`."""
         for link in tried_links(self._calendar):
             for direction in directions(link.factor, link.lag):
                 test = family(link.factor, link.lag, direction)
@@ -92,6 +93,7 @@ class DayTester:
                     self.promising.append(Signature(PatternKind.DAY_LINK, key))
 
     def _try_changes(self) -> None:
+        """Test each label before and after each date of change, adding to `promising`."""
         calendar = self._calendar
         for since, label, direction in product(change_dates(calendar), NAMED, Direction):
             split = split_at_date(calendar, label, since, direction)
@@ -100,6 +102,7 @@ class DayTester:
                 self.promising.append(Signature(PatternKind.CHANGE, key))
 
     def _try_timings(self) -> None:
+        """Test whether each timed label clusters at some time, adding to `promising`."""
         for label, start in product(_TIMED, TimedFrom):
             if split := split_by_time(self._calendar, label, start):
                 self._timings += 1

@@ -74,4 +74,5 @@ def fallbacks(month: Month) -> Iterator[RoastMaterial]:
 
 
 def _format_word_count(count: int) -> str:
+    """Return a number of words as a phrase, in the singular for one."""
     return say("roast.one_word" if count == 1 else "roast.words", count=count)

@@ -37,7 +37,7 @@ class EraseScreen(Page[tuple[int, KeptExport | None, bool]]):
         self._update_erase_button()
 
     async def fetch(self) -> tuple[int, KeptExport | None, bool]:
-        """Renew the automatic export, and return the entry count, that export and its fate."""
+        """Renew the kept export, and return the entry count, that export and its fate."""
         entries = (await self.ask(GetQueue())).entries
         return entries, await self.ask(RenewKeptExport()), self._delete_export
 
@@ -58,7 +58,7 @@ class EraseScreen(Page[tuple[int, KeptExport | None, bool]]):
             )
 
     def _export_choice(self, kept: KeptExport, delete: bool) -> Iterator[Widget]:
-        """Yield what will become of the automatic export, and a button to change that."""
+        """Yield what will become of the kept export, and a button to change that."""
         fate = "deleted" if delete else "behind" if kept.stale else "left"
         path = Path(kept.path)
         line = say(
@@ -69,6 +69,7 @@ class EraseScreen(Page[tuple[int, KeptExport | None, bool]]):
         yield Flow(Button(name, partial(self._set_delete_export, not delete)))
 
     def _set_delete_export(self, delete_export: bool) -> None:
+        """Choose whether erasing also deletes the kept export, and refresh."""
         self._delete_export = delete_export
         self.refresh_soon()
 
@@ -96,4 +97,5 @@ class EraseScreen(Page[tuple[int, KeptExport | None, bool]]):
 
 
 def _titled_section(key: str, *lines: Widget | None) -> Widget:
+    """Build a section of the erase screen, with the title that `key` names."""
     return Column(space(), overline(say(f"app_data.erase.{key}")), *lines, gap=6)

@@ -118,6 +118,7 @@ class ImportScreen(TransferScreen[ImportReport, _ImportState]):
             self.start(self._call)
 
     def _show_more(self) -> None:
+        """Lengthen the list of reasons, and refresh."""
         self._reasons += REASONS_AT_A_TIME
         self.refresh_soon()
 

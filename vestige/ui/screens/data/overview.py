@@ -36,7 +36,7 @@ from vestige.wording import say
 
 
 class _DataState(Struct, frozen=True):
-    """Whether there are entries, the last import and its backlog, and the automatic export."""
+    """Whether there are entries, the last import and its backlog, and the kept export."""
 
     anything: bool
     last: PastImport | None
@@ -46,7 +46,7 @@ class _DataState(Struct, frozen=True):
 
 
 class DataScreen(Page[_DataState]):
-    """Offers import, export, the automatic export and erasure."""
+    """Offers import, export, the kept export and erasure."""
 
     refresh_on = (KeptExportChanged,)
 
@@ -56,14 +56,14 @@ class DataScreen(Page[_DataState]):
         self.top_bar.hold([self.back_bar(say("app_data.data.title"))])
 
     async def fetch(self) -> _DataState:
-        """Load the last import, its backlog and the automatic export's state."""
+        """Load the last import, its backlog and the kept export's state."""
         queue, last = await self.ask(GetQueue()), await self.ask(GetLastImport())
         reading = await self._backlog.fetch(queue, last.entries + last.recordings) if last else None
         kept = await self.ask(GetKeptExport())
         return _DataState(bool(queue.entries), last, reading, kept, self._writing)
 
     def draw(self, state: _DataState) -> Iterator[Widget]:
-        """Yield the sections for import, export, the automatic export and erasure."""
+        """Yield the sections for import, export, the kept export and erasure."""
         yield _section(
             "import",
             _button_row(import_button(self, "choose")),
@@ -100,7 +100,7 @@ class DataScreen(Page[_DataState]):
         return Row(words, undo, gap=theme.GAP, pad=(0, theme.TIGHT))
 
     def _auto_export_controls(self, kept: KeptExport | None, writing: bool) -> Iterator[Widget]:
-        """Yield the automatic export's status, and the buttons that set, change or stop it."""
+        """Yield the kept export's status, and the buttons that set, change or stop it."""
         choose = self.task_action(self._choose_folder, kept)
         if writing:
             yield notice_card(Glyph.WAITING, say("app_data.kept.writing"), "", colour=theme.FAINT)
@@ -117,7 +117,7 @@ class DataScreen(Page[_DataState]):
                 yield notice_card(Glyph.FILE, say("app_data.kept.other"), Path(other).name, restore)
 
     def _auto_export_status(self, kept: KeptExport) -> Widget:
-        """Return a card that says if the automatic export is current, due or failing."""
+        """Return a card that says if the kept export is current, due or failing."""
         folder = Path(kept.path).parent
         lines = [
             error_message(kept.trouble).replace(str(folder), display_path(folder))
@@ -138,14 +138,14 @@ class DataScreen(Page[_DataState]):
         return notice_card(Glyph.WAITING, say("app_data.kept.due"), about, now)
 
     async def _choose_folder(self, before: KeptExport | None) -> None:
-        """Ask for a folder, and write the automatic export there from now on."""
+        """Ask for a folder, and write the kept export there from now on."""
         if folder := await self.shell.picker(self.shell, Purpose.KEPT):
             kept = await self._write(KeepExport(folder))
             if before and kept and kept.path != before.path:
                 self.shell.show_toast(say("app_data.kept.changed"))
 
     async def _write(self, call: Call[KeptExport | None]) -> KeptExport | None:
-        """Make a call that writes the automatic export, with a notice if it is slow."""
+        """Make a call that writes the kept export, with a notice if it is slow."""
         try:
             with if_slow(self._say_writing):
                 return await self.ask(call)
@@ -153,11 +153,12 @@ class DataScreen(Page[_DataState]):
             self._writing = False
 
     def _say_writing(self) -> None:
-        """Show that the automatic export is being written."""
+        """Show that the kept export is being written."""
         self._writing = True
         self.refresh_soon()
 
     async def _stop_auto_export(self) -> None:
+        """Stop updating the kept export, and say so in a toast."""
         await self.ask(KeepExport(None))
         self.shell.show_toast(say("app_data.kept.stopped"))
 
@@ -169,4 +170,5 @@ def _section(name: str, *children: Widget | None) -> Widget:
 
 
 def _button_row(*buttons: Widget) -> Widget:
+    """Build a row of buttons that wraps."""
     return Flow(*buttons, gap=theme.GAP, pad=(0, theme.TIGHT))

@@ -113,6 +113,7 @@ class TransferScreen(Page[Summary | str | None], Generic[Report, Summary]):
 
     @property
     def _file_name(self) -> str:
+        """Return the name of the chosen file, fit to show."""
         return display_path(Path(self.path).name or self.path)
 
     def _say(self, key: str) -> str:

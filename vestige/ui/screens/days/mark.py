@@ -52,20 +52,24 @@ class MarkScreen(Page[list[MarkedDate]]):
             yield Column(divider(), Row(words, button), gap=12)
 
     def _set_date(self, date: dt.date) -> None:
+        """Set the date to be marked, and redraw its chip and the Save button."""
         self._date = date
         pick = partial(pick_date, self.shell, _say("when"), date, self._set_date)
         save = Button(say("app.save"), self._save, Weight.PRIMARY)
         self._when.hold([Chip(day(date), pick, glyph=Glyph.OPEN), space(), save])
 
     async def _add(self) -> None:
+        """Store the chosen date under the typed name, and clear the field."""
         await self.ask(AddMark(f"{self._date}", self._name.text))
         self._name.text = ""
 
     async def _remove(self, mark: MarkedDate) -> None:
+        """Remove a marked date, and offer to undo that."""
         await self.ask(RemoveMark(f"{mark.date}", mark.name))
         undo = self.task_action(self.ask, AddMark(f"{mark.date}", mark.name))
         self.shell.show_toast(_say("removed"), undo)
 
 
 def _say(key: str, **slots: object) -> str:
+    """Return a line of this screen's wording, with its blanks filled."""
     return say(f"app_days.mark.{key}", **slots)

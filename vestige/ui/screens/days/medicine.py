@@ -53,4 +53,5 @@ class MedicineScreen(Page[Medicines]):
 
 
 def _say(key: str, **slots: object) -> str:
+    """Return a line of this screen's wording, with its blanks filled."""
     return say(f"app_days.medicine.{key}", **slots)

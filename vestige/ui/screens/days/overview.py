@@ -170,6 +170,7 @@ class DaysScreen(DatedPage[tuple[_Period, DayList]]):
 
 
 def _about(what: str) -> Widget:
+    """Build the short description of one of the Days tab's pages."""
     return Text(say(f"app_days.{what}.short"), theme.SMALL)
 
 

@@ -23,6 +23,7 @@ class EditTextScreen(Screen):
         self.hold([self.back_bar(say(self.title), button), self._field])
 
     def _new_field(self, entry: Entry) -> TextField:
+        """Build the field, holding the entry's text."""
         return TextField(entry.text, page=True)
 
     async def refresh(self) -> None:
@@ -54,6 +55,7 @@ class AnswerScreen(EditTextScreen):
     title = "app.answer.title"
 
     def _new_field(self, entry: Entry) -> TextField:
+        """Build an empty field, with the follow-up as its hint."""
         return TextField(hint=entry.follow_up or "", page=True)
 
     async def _save(self) -> None:

@@ -162,6 +162,7 @@ class EntryScreen(Page[_EntryState | None]):
         self.refresh_soon()
 
     def _show_more(self) -> None:
+        """Show more of a long entry's text."""
         self._limit += CHARACTERS_AT_A_TIME
         self.refresh_soon()
 

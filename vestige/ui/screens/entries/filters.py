@@ -74,6 +74,7 @@ class FiltersScreen(Screen):
         self._choose_label(wanted.label)
 
     def _choose_label(self, label: str | None) -> None:
+        """Set the label to filter by, and redraw the options. A second tap clears it."""
         self._label = label
         self._labels.hold(
             label_options(label, lambda each: self._choose_label(None if each == label else each))

@@ -132,9 +132,11 @@ class HistoryScreen(Screen):
             self._body = body
 
     def _open_search(self) -> None:
+        """Open the search screen with the current filters."""
         self.shell.open(SearchScreen(self.shell, self._wanted))
 
     def _open_filters(self) -> None:
+        """Open the screen that changes the filters."""
         self.shell.open(FiltersScreen(self.shell, self._wanted, self._filter))
 
     def _filter(self, wanted: History) -> None:

@@ -112,6 +112,7 @@ class ItemScreen(Screen):
         yield None if promise else _titled("woke" if item.kind is ItemKind.SLEEP else "date", day)
 
     def _draw_choices(self) -> None:
+        """Redraw the title and the choices for the item as it now stands."""
         item = self._shown
         named = item.label or item.kind is not ItemKind.EPISODE
         title = chip_words(item, self._entry.moment.date) if named else say("items.kinds.episode")
@@ -157,6 +158,7 @@ class ItemScreen(Screen):
             self.shell.run(self._save)
 
     def _changed_fields(self) -> dict[str, str]:
+        """Return the text of each field that the user has changed, by name."""
         return {n: field.text for n, field in self._fields.items() if field.text != self._before[n]}
 
     async def _save(self) -> None:
@@ -184,6 +186,7 @@ class ItemScreen(Screen):
         self.shell.close(self)
 
     async def _remove(self) -> None:
+        """Remove the item if it is saved, offering to undo that, and close the screen."""
         async with self._turn:
             if item := self._saved:
                 await self.ask(RemoveItem(self._entry.id, item))
@@ -195,6 +198,7 @@ class ItemScreen(Screen):
 
 
 def _titled(name: str, control: Widget) -> Widget:
+    """Put a field's title above its control."""
     return Column(overline(say(f"items.app.fields.{name}")), control, gap=theme.GAP)
 
 

@@ -116,10 +116,12 @@ class SearchScreen(Page[_SearchState | None]):
         self._field.focus = True
 
     def _clear_query(self) -> None:
+        """Empty the search field, and refresh."""
         self._field.text = ""
         self.refresh_soon()
 
     def _open_filters(self) -> None:
+        """Open the screen that changes the filters."""
         self.shell.open(FiltersScreen(self.shell, self._wanted, self._filter))
 
     def _filter(self, wanted: History) -> None:
@@ -136,6 +138,7 @@ class SearchScreen(Page[_SearchState | None]):
         self.refresh_soon()
 
     def _show_more(self) -> None:
+        """Lengthen the list of results, and refresh."""
         self._limit += AT_A_TIME
         self.refresh_soon()
 

@@ -37,13 +37,16 @@ class WhenScreen(Screen):
         self.hold([self.back_bar(say("app.fields.at"), button), self.scroll])
 
     def _written(self) -> str:
+        """Return the picked day, and the time if there is one, as text for the field."""
         return f"{self._day} {self._time:%H:%M}" if self._time else str(self._day)
 
     def _pick_day(self, day: dt.date) -> None:
+        """Set the day, and rewrite the field to match."""
         self._day = day
         self._field.text = self._written()
 
     def _pick_time(self, time: dt.time | None) -> None:
+        """Set or clear the time, and rewrite the field to match."""
         self._time = time
         self._field.text = self._written()
 

@@ -72,6 +72,7 @@ class EvidenceScreen(DatedPage[_EvidenceState]):
             yield Button(say("app.more"), self._show_more, wide=True)
 
     def _entry_row(self, entry: Entry) -> Widget:
+        """Build a row with an entry's label, time and first lines, which opens the entry."""
         words, colour, _ = label_or_status(entry)
         moment = Text(when(entry.moment), theme.SMALL, hug=True)
         link = LinkRow(
@@ -83,5 +84,6 @@ class EvidenceScreen(DatedPage[_EvidenceState]):
         return Column(divider(), link, gap=14)
 
     def _show_more(self) -> None:
+        """Lengthen the list of entries, and refresh."""
         self._shown += AT_A_TIME
         self.refresh_soon()

@@ -59,6 +59,7 @@ class LookBackScreen(Screen):
             self._show_error(say("app_patterns.back.not_past"))
 
     def _show_error(self, why: str) -> None:
+        """Show a line of error, with a warning icon."""
         mark = at_top(Icon(Glyph.TROUBLE, theme.ALERT, 17))
         self._trouble.hold([mark, Text(why, theme.ASIDE, theme.ALERT)])
 

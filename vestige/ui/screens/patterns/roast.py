@@ -67,6 +67,7 @@ class RoastScreen(DatedPage[Roast]):
         return Tap(to_entries, Column(TextWithQuotes(line.text, LINE), lead, gap=6))
 
     def _choose_persona(self, persona: Persona) -> None:
+        """Reload the Roast in another persona's voice."""
         self._persona = persona
         self.dim_and_refresh()
 

@@ -57,6 +57,7 @@ class WeekScreen(DatedPage[tuple[WeekMap, Label | None]]):
             yield Text(say("app_patterns.week.untimed", entries=untimed), theme.SMALL)
 
     def _label_chip(self, label: Label | None, chosen: bool) -> Widget:
+        """Build the chip that picks a label, or with None all labels."""
         name = label.shown if label else say("app_patterns.week.all")
         return Chip(name, partial(self._choose_label, label), chosen)
 
@@ -66,5 +67,6 @@ class WeekScreen(DatedPage[tuple[WeekMap, Label | None]]):
         return self.opening(EvidenceScreen, self.then, claim, entries)
 
     def _choose_label(self, label: Label | None) -> None:
+        """Reload the week for one label, or with None for all."""
         self._label = label
         self.dim_and_refresh()

@@ -49,9 +49,11 @@ class _PinPad(Screen):
         self._set_digits("")
 
     def _add_digit(self, digit: str) -> None:
+        """Add a digit to the PIN being typed, unless it is at its longest."""
         self._set_digits((self._digits + digit)[:LONGEST_PIN])
 
     def _remove_last_digit(self) -> None:
+        """Remove the last digit of the PIN being typed."""
         self._set_digits(self._digits[:-1])
 
     def _set_digits(self, digits: str) -> None:

@@ -93,6 +93,7 @@ class SelfCheckScreen(Page[_Progress]):
         return Button(say(f"self_check.app.{label}"), action, Weight.PRIMARY, wide=True)
 
     async def _share(self, handset: Handset) -> None:
+        """Write the results to a file and offer it to other apps, or raise Refused."""
         file = self._beside_home("vestige-self-check.txt")
         try:
             await trio.Path(file).write_text(report.as_text(self._results), encoding="utf-8")
@@ -101,6 +102,7 @@ class SelfCheckScreen(Page[_Progress]):
         handset.share(file)
 
     def _copy(self) -> None:
+        """Copy the results to the clipboard, and say so in a toast."""
         Clipboard.copy(report.as_text(self._results))
         self.shell.show_toast(say("self_check.app.copied"))
 

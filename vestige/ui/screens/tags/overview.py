@@ -95,12 +95,15 @@ class TagsScreen(Page[_TagsState]):
         return Row(Text(rule.told, theme.ASIDE), button, gap=theme.GAP)
 
     async def _merge(self, pair: LikelyMerge) -> None:
+        """Merge a suggested pair of tags, and offer to undo that."""
         offer_undo(self.shell, await self.ask(MergeTags(pair.into.shown, (pair.tag.shown,))))
 
     def _toggle(self) -> None:
+        """Open or close the list of changes made to tags."""
         self._changes_open = not self._changes_open
         self.refresh_soon()
 
     def _show_more(self) -> None:
+        """Lengthen the list of tags, and refresh."""
         self._limit += AT_A_TIME
         self.refresh_soon()
