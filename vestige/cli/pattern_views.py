@@ -87,8 +87,8 @@ def heading(pattern: Pattern, today: dt.date) -> Text:
     if pattern.standing is Standing.COULD_BE_CHANCE:
         remarks.append(text(say("cli.could_be_chance"), "faint"))
     if pattern.folded_under:
-        host = short_id(pattern.folded_under).plain
-        remarks.append(text(say("patterns.list.folded_under", id=host), "faint"))
+        stronger = short_id(pattern.folded_under).plain
+        remarks.append(text(say("patterns.list.folded_under", id=stronger), "faint"))
     title = text(pattern.title, pattern.signature.key.label or "bold")
     return dotted(title, *remarks, short_id(pattern.id))
 

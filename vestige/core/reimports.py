@@ -1,7 +1,7 @@
 """Deciding whether an imported record is new, here already, or a longer form of an entry here.
 
 A record's source names it, but names can be shared: two vaults both have a 2025-03-03.md. So the
-words decide. Records that share a source and not their words take its numbered slots in turn.
+words decide. Records that share a source and not their words are numbered in turn.
 """
 
 from collections import defaultdict
@@ -36,11 +36,11 @@ class Placement(Struct, frozen=True):
     """What to do with one record."""
 
     outcome: ImportOutcome
-    source: str | None = None  # the slot for a new entry, or the new source of a grown one
+    source: str | None = None  # the numbered source of a new entry, or of a grown one
     change: tuple[Entry, Entry] | None = None  # an entry that gains words or tags: old, and new
 
 
-def slot(source: str, number: int) -> str:
+def numbered_source(source: str, number: int) -> str:
     """Return the name of the nth record to have this source, counting from 0."""
     return source_of(source, number) if number else source
 
@@ -48,7 +48,7 @@ def slot(source: str, number: int) -> str:
 class Matcher:
     """Places some of an import's records among the stored entries that they might be.
 
-    `deleted` is the slots that have a tombstone, and `sources` those of the whole import.
+    `deleted` is the numbered sources that have a tombstone, and `sources` is the whole import's.
     """
 
     def __init__(
@@ -60,7 +60,7 @@ class Matcher:
         self._by_day = defaultdict(list)
         for each in self._earlier:
             self._by_day[each.entry.moment.date].append(each)
-        self._taken: set[str] = set()  # slots that a record has been placed in
+        self._taken: set[str] = set()  # numbered sources that a record has been given
         self._words: dict[str, str] = {}
 
     def place(self, records: Sequence[ImportedEntry], bring_back: bool) -> list[Placement]:
@@ -89,7 +89,7 @@ class Matcher:
                 return None
             same = text in stored.entry.text if record.clips else text == stored.entry.text
             return self._had(record, stored) if same else Placement(ImportOutcome.DIFFERS)
-        for stored in chain(self._in_slots(record), self._of_its_day(record)):
+        for stored in chain(self._with_its_source(record), self._of_its_day(record)):
             if (stored.entry.imported_digest or digest(stored.entry.text)) == words:
                 self._taken.add(stored.name)
                 return self._had(record, stored)
@@ -102,7 +102,7 @@ class Matcher:
         new = record.entry
         moved = () if record.name in self._deleted else self._of_its_day(record)
         timed_alike = (e for e in moved if bool(e.entry.moment.at) == bool(new.moment.at))
-        for stored in chain(self._in_slots(record), timed_alike):
+        for stored in chain(self._with_its_source(record), timed_alike):
             if stored.name in self._taken or stored.in_this_import:
                 continue
             old = stored.entry
@@ -156,18 +156,18 @@ class Matcher:
     def _place_anew(
         self, record: ImportedEntry, bring_back: bool, deleted_whole: bool
     ) -> Placement:
-        """Give a record the first free slot of its source, unless that one was deleted."""
-        slots = (slot(record.name, number) for number in count())
-        free = next(name for name in slots if name not in self._stored and name not in self._taken)
+        """Give a record the first free number of its source, unless that one was deleted."""
+        names = (numbered_source(record.name, number) for number in count())
+        free = next(name for name in names if name not in self._stored and name not in self._taken)
         self._taken.add(free)
         if (free in self._deleted or deleted_whole) and not bring_back:
             return Placement(ImportOutcome.DELETED)
         return Placement(ImportOutcome.NEW, record.source and free)
 
-    def _in_slots(self, record: ImportedEntry) -> Iterator[StoredEntry]:
-        """Yield the entries in a record's slots."""
+    def _with_its_source(self, record: ImportedEntry) -> Iterator[StoredEntry]:
+        """Yield the entries that have a record's source, under any number."""
         for number in count():
-            if (name := slot(record.name, number)) in self._stored:
+            if (name := numbered_source(record.name, number)) in self._stored:
                 yield self._stored[name]
             elif name not in self._deleted:
                 break

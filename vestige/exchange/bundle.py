@@ -22,7 +22,7 @@ from vestige.core.errors import Refused
 
 T = TypeVar("T")
 
-Source = Path | zipfile.ZipInfo | tarfile.TarInfo
+FileLocation = Path | zipfile.ZipInfo | tarfile.TarInfo
 
 MAX_FILES = 500_000
 MAX_DEPTH = 32
@@ -52,10 +52,10 @@ class Unreadable(Refused):
 class BundleFile:
     """One file to import from, on disk or inside an archive."""
 
-    def __init__(self, bundle: "Bundle", name: str, source: Source) -> None:
+    def __init__(self, bundle: "Bundle", name: str, location: FileLocation) -> None:
         self.bundle = bundle
         self.name = name
-        self._source = source
+        self._location = location
 
     @cached_property
     def path(self) -> PurePosixPath:
@@ -74,16 +74,16 @@ class BundleFile:
 
     def modified(self, zone: dt.tzinfo) -> dt.datetime:
         """Return when the file was last changed."""
-        if isinstance(self._source, Path):
-            return dt.datetime.fromtimestamp(int(self._source.stat().st_mtime), zone)
-        if isinstance(self._source, tarfile.TarInfo):
-            return dt.datetime.fromtimestamp(int(self._source.mtime), zone)
-        return dt.datetime(*self._source.date_time, tzinfo=zone)
+        if isinstance(self._location, Path):
+            return dt.datetime.fromtimestamp(int(self._location.stat().st_mtime), zone)
+        if isinstance(self._location, tarfile.TarInfo):
+            return dt.datetime.fromtimestamp(int(self._location.mtime), zone)
+        return dt.datetime(*self._location.date_time, tzinfo=zone)
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
         """Open the file to read its bytes."""
-        with self.bundle.opened(self._source) as stream:
+        with self.bundle.opened(self._location) as stream:
             yield stream
 
     @cached_property
@@ -96,7 +96,7 @@ class BundleFile:
     def content(self) -> bytes:
         """All its bytes, less any byte order mark. They count against the bundle's size limit."""
         with self.open() as stream:
-            self.bundle.spend(size := _size(self._source))
+            self.bundle.spend(size := _size(self._location))
             return stream.read(size).removeprefix(codecs.BOM_UTF8)
 
     @property
@@ -216,17 +216,21 @@ class Bundle(ExitStack):
             raise self._refusal("large", MAX_TEXT_MB)
 
     @contextmanager
-    def opened(self, source: Source) -> Iterator[IO[bytes]]:
+    def opened(self, location: FileLocation) -> Iterator[IO[bytes]]:
         """Open a file or an archive's member, turning read errors into refusals."""
         try:
-            if isinstance(source, Path):
-                with source.open("rb") as file:
+            if isinstance(location, Path):
+                with location.open("rb") as file:
                     yield file
-            elif isinstance(self._archive, zipfile.ZipFile) and isinstance(source, zipfile.ZipInfo):
-                with self._archive.open(source) as member:
+            elif isinstance(self._archive, zipfile.ZipFile) and isinstance(
+                location, zipfile.ZipInfo
+            ):
+                with self._archive.open(location) as member:
                     yield member
-            elif isinstance(self._archive, tarfile.TarFile) and isinstance(source, tarfile.TarInfo):
-                with tarfile.ExFileObject(self._archive, source) as member:
+            elif isinstance(self._archive, tarfile.TarFile) and isinstance(
+                location, tarfile.TarInfo
+            ):
+                with tarfile.ExFileObject(self._archive, location) as member:
                     yield member
         except _ZIP_DAMAGE:
             raise self._refusal("broken_zip") from None
@@ -315,13 +319,13 @@ class Bundle(ExitStack):
             return
         self.vaults.add(_legible("".join(f"{part}/" for part in above)))
 
-    def _add(self, parts: tuple[str, ...], source: Source) -> BundleFile | None:
+    def _add(self, parts: tuple[str, ...], location: FileLocation) -> BundleFile | None:
         """Add a file to `files` or `settings` and return it, unless it is hidden."""
         self._check_limits(parts[:-1])
         self._note_vault(parts)
         if _LITTER.match(parts[-1]) or parts[-1] in _STORE_FILES:
             return None
-        file = BundleFile(self, _legible("/".join(parts)), source)
+        file = BundleFile(self, _legible("/".join(parts)), location)
         if not (hidden := [*filter(_is_hidden, parts[:-1])]):
             self.files[file.name] = file
         elif hidden == [".obsidian"] and file.suffix == ".json":
@@ -360,11 +364,11 @@ def _head_of(content: bytes) -> bytes:
     return head[:512] if b"\0" in head else head
 
 
-def _size(source: Source) -> int:
+def _size(location: FileLocation) -> int:
     """Return the uncompressed size in bytes of a file or an archive's member."""
-    if isinstance(source, Path):
-        return source.stat().st_size
-    return source.file_size if isinstance(source, zipfile.ZipInfo) else source.size
+    if isinstance(location, Path):
+        return location.stat().st_size
+    return location.file_size if isinstance(location, zipfile.ZipInfo) else location.size
 
 
 def _is_hidden(folder: str) -> bool:

@@ -81,7 +81,7 @@ async def compare(call: Compare, context: EngineContext) -> DayComparison:
             split.inside,
             split.outside,
             split.sides,
-            [mark.id for mark in window.marks if mark.id in told],
+            [entry.id for entry in window.marks if entry.id in told],
             evidence_days(key, shown, calendar),
         )
 

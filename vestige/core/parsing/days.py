@@ -99,10 +99,10 @@ def _dates_the_telling(found: re.Match[str]) -> bool:
     return bool(told and _WILL.search(after))
 
 
-def named_day(words: str, today: dt.date, way: int) -> DayWords | None:
-    """Return the first day that a text names, looking back if `way` is -1 and ahead if it is 1."""
+def named_day(words: str, today: dt.date, direction: int) -> DayWords | None:
+    """Return the first day that a text names, looking back (`direction` -1) or ahead (1)."""
     found = _DAY.search(words)
-    date = found and _date_of(found, today, way)
+    date = found and _date_of(found, today, direction)
     return (
         DayWords(date, bool(found["night1"] or found["night"]), False, *found.span())
         if found and date
@@ -110,7 +110,7 @@ def named_day(words: str, today: dt.date, way: int) -> DayWords | None:
     )
 
 
-def _date_of(found: re.Match[str], today: dt.date, way: int) -> dt.date | None:
+def _date_of(found: re.Match[str], today: dt.date, direction: int) -> dt.date | None:
     """Return the date that a match names. A weekday or a day of the month is the nearest one."""
     offsets = {"today": 0, "yesterday": -1, "before": -2, "tomorrow": 1, "after": 2}
     for name, days in offsets.items():
@@ -122,20 +122,22 @@ def _date_of(found: re.Match[str], today: dt.date, way: int) -> dt.date | None:
         count = 1 if ahead == "a" else int(ahead)
         return today + dt.timedelta(count * (7 if found["unit"] == "week" else 1))
     if found["weekday"]:
-        return _weekday(found, today, way)
+        return _weekday(found, today, direction)
     day, month = int(found["date"] or found["date2"] or found["date3"]), None
     if name := found["month"] or found["month2"]:
         month = _MONTHS.index(name[:3]) + 1
-    dates = (today + dt.timedelta(way * days) for days in range(366))
+    dates = (today + dt.timedelta(direction * days) for days in range(366))
     return next((d for d in dates if d.day == day and month in (None, d.month)), None)
 
 
-def _weekday(found: re.Match[str], today: dt.date, way: int) -> dt.date:
-    """Return the date of a matched weekday. A bare one is ahead if `way` > 0, else past."""
+def _weekday(found: re.Match[str], today: dt.date, direction: int) -> dt.date:
+    """Return the date of a matched weekday. A bare one is ahead if `direction` > 0, else past."""
     ahead = _WEEKDAYS.index(found["weekday"][:3]) - today.weekday()
     which = found["which"] or (found["week"] or "").strip()[:4]
     if which == "next" or found["week"]:
         return today + dt.timedelta(ahead + (7 if which == "next" else -7))
     if which == "last":
         return today - dt.timedelta(-ahead % 7 or 7)
-    return today + dt.timedelta(ahead % 7 or 7) if way > 0 else today - dt.timedelta(-ahead % 7)
+    return (
+        today + dt.timedelta(ahead % 7 or 7) if direction > 0 else today - dt.timedelta(-ahead % 7)
+    )

@@ -64,13 +64,15 @@ def _parse(text: str, now: dt.datetime, usual: dt.date, zone: dt.tzinfo) -> Mome
     return parse_moment(written, zone)
 
 
-def _day_and_time(text: str, today: dt.date, way: int) -> tuple[dt.date | None, dt.time | None]:
+def _day_and_time(
+    text: str, today: dt.date, direction: int
+) -> tuple[dt.date | None, dt.time | None]:
     """Split typed words into a day and a time, and refuse them if anything else is left."""
     words = f"on {with_digits(text[:80])}"
     if (year := _WITH_YEAR.search(words)) and re.search("[a-z]{3}", words[: year.start()]):
-        today, way = dt.date(int(year["year"]), 12, 31), -1
+        today, direction = dt.date(int(year["year"]), 12, 31), -1
         words = words.replace(year[0], "")
-    day = named_day(words, today, way)
+    day = named_day(words, today, direction)
     rest = f"{words[: day.start]} {words[day.end :]}" if day else words
     if day and not _FILLER.sub("", rest):
         return day.date, None

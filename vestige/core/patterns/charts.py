@@ -57,9 +57,9 @@ def week_map(traces: Iterable[EntrySummary], since: dt.date, until: dt.date) -> 
     """Group entries by weekday, hour and label, for the week chart."""
     window = EntryWindow(traces)
     found = defaultdict(list)
-    for mark in window.marks:
-        if at := mark.moment.at:
-            found[at.weekday(), at.hour, mark.label].append(mark.id)
+    for entry in window.marks:
+        if at := entry.moment.at:
+            found[at.weekday(), at.hour, entry.label].append(entry.id)
     cells = [Cell(*place, tuple(entries)) for place, entries in found.items()]
     cells.sort(key=lambda cell: (cell.weekday, cell.hour, cell.label or ""))
     return WeekMap(since, until, tuple(cells), len(window.marks) - len(window.timed))
@@ -67,14 +67,14 @@ def week_map(traces: Iterable[EntrySummary], since: dt.date, until: dt.date) -> 
 
 def drifts(patterns: Sequence[Pattern], traces: Iterable[EntrySummary]) -> list[Drift]:
     """Return each vocabulary drift pattern with the uses of its words, for the drift chart."""
-    marks = {mark.id: mark for mark in EntryWindow(traces).marks if not mark.quiet}
+    entries = {entry.id: entry for entry in EntryWindow(traces).marks if not entry.quiet}
     return [
         Drift(
             pattern,
             tuple(
-                WordUse(mark.id, mark.moment, word)
-                for mark in filter(None, map(marks.get, pattern.entries))
-                for word in words_for(pattern.signature, mark)
+                WordUse(entry.id, entry.moment, word)
+                for entry in filter(None, map(entries.get, pattern.entries))
+                for word in words_for(pattern.signature, entry)
             ),
         )
         for pattern in patterns

@@ -24,7 +24,7 @@ def spellings(signature: Signature, evidence: Sequence[CountedEntry]) -> Counter
     """Count the entries that use each word of a word pattern. Quiet entries are left out."""
     if not signature.key.word:
         return Counter()
-    return Counter(w for mark in evidence if not mark.quiet for w in words_for(signature, mark))
+    return Counter(w for entry in evidence if not entry.quiet for w in words_for(signature, entry))
 
 
 def title(

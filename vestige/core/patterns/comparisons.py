@@ -49,14 +49,14 @@ class Comparer:
 
     def __init__(self, window: EntryWindow) -> None:
         self._window = window
-        self._labels = Counter(mark.label for mark in window.marks)
-        self._timed_labels = Counter(mark.label for mark in window.timed)
-        self._observed_labels = Counter(mark.label for mark in window.observed)
-        self._in_block = Counter((mark.block, mark.label) for mark in window.timed)
-        self._blocks = Counter(mark.block for mark in window.timed)
+        self._labels = Counter(entry.label for entry in window.marks)
+        self._timed_labels = Counter(entry.label for entry in window.timed)
+        self._observed_labels = Counter(entry.label for entry in window.observed)
+        self._in_block = Counter((entry.block, entry.label) for entry in window.timed)
+        self._blocks = Counter(entry.block for entry in window.timed)
         self._followed: dict[Label, Followed] = {}
         self._strata: dict[tuple[str, Label], Strata] = {}
-        began = {(mark.block, mark.began) for mark in window.timed}
+        began = {(entry.block, entry.began) for entry in window.timed}
         self._block_days = Counter(block for block, _ in began)
         days = sorted(day for _, day in began)
         span = range((days[-1] - days[0]).days + 1 if days else 0)
@@ -77,7 +77,7 @@ class Comparer:
         """Compare the label's rate in one part of one weekday against all other timed entries."""
         urn = Urn(len(self._window.timed), self._timed_labels[label])
         exposed = self._window.by_slot.get((weekday, block), ())
-        inside = Rate([mark.label for mark in exposed].count(label), len(exposed))
+        inside = Rate([entry.label for entry in exposed].count(label), len(exposed))
 
         def chance() -> float:
             # If the label favours this block on the other days too, the weekday must beat those.
@@ -95,7 +95,7 @@ class Comparer:
     def recorded(self, weekday: str, block: str) -> Comparison:
         """Compare how often this weekday has an entry in a part of the day against other days."""
         urn, days = Urn(self._weekdays.total(), self._block_days[block]), self._weekdays[weekday]
-        hits = len({mark.began for mark in self._window.by_slot.get((weekday, block), ())})
+        hits = len({entry.began for entry in self._window.by_slot.get((weekday, block), ())})
 
         def among_like_days() -> float:
             cases = [Case(day, (block, day) in self._began) for day in self._span]
@@ -126,7 +126,7 @@ class Comparer:
         self, urn: Urn, label: Label, exposed: Sequence[CountedEntry], among: Population
     ) -> Comparison:
         """Compare the label's rate in the exposed entries against the rest of the population."""
-        inside = Rate([mark.label for mark in exposed].count(label), len(exposed))
+        inside = Rate([entry.label for entry in exposed].count(label), len(exposed))
         chance = partial(_chance_by_day, urn, label, exposed, _calendar_day)
         return _compare(urn, inside, chance, partial(self._among_like, label, exposed, among))
 
@@ -135,9 +135,9 @@ class Comparer:
     ) -> float:
         """Return the p-value of the label's rate in the exposed entries, among like entries."""
 
-        def case(mark: CountedEntry) -> Case:
-            said = len(mark.subjects) - len(mark.states) if among == "marks" else 0
-            return Case(mark.began, mark.label is label, said)
+        def case(entry: CountedEntry) -> Case:
+            said = len(entry.subjects) - len(entry.states) if among == "marks" else 0
+            return Case(entry.began, entry.label is label, said)
 
         if (among, label) not in self._strata:
             self._strata[among, label] = Strata(list(map(case, getattr(self._window, among))))
@@ -146,12 +146,12 @@ class Comparer:
     def _backward(self, label: Label, earlier: Label) -> float:
         """Return the p-value that runs of the label begin more often after `earlier`."""
         onsets = [
-            mark
-            for before, mark in pairwise(self._window.timed)
-            if before.label is not label or mark.instant - before.instant > ONE_EVENT_SECONDS
+            entry
+            for before, entry in pairwise(self._window.timed)
+            if before.label is not label or entry.instant - before.instant > ONE_EVENT_SECONDS
         ]
-        exposed = [mark.label for mark in onsets if self._window.comes_after(mark, earlier)]
-        urn = Urn(len(onsets), sum(mark.label is label for mark in onsets))
+        exposed = [entry.label for entry in onsets if self._window.comes_after(entry, earlier)]
+        urn = Urn(len(onsets), sum(entry.label is label for entry in onsets))
         return urn.at_least(exposed.count(label), len(exposed))
 
     def tried_with_tags(self, count: int, labels: Iterable[Label]) -> Iterator[tuple[Urn, int]]:
@@ -159,9 +159,9 @@ class Comparer:
         window = self._window
         tagged = window.by_pair if count > 1 else {(t,): m for t, m in window.by_tag.items()}
         days = [
-            len(set(map(_calendar_day, marks)))
-            for tags, marks in tagged.items()
-            if len(marks) >= ENOUGH and window.states.isdisjoint(tags)
+            len(set(map(_calendar_day, entries)))
+            for tags, entries in tagged.items()
+            if len(entries) >= ENOUGH and window.states.isdisjoint(tags)
         ]
         return product([Urn(len(window.marks), self._labels[label]) for label in labels], days)
 
@@ -170,7 +170,7 @@ class Comparer:
         window = self._window
         urns = [Urn(len(window.observed), self._observed_labels[label]) for label in NAMED]
         return product(
-            urns, [len(set(map(_calendar_day, marks))) for marks in window.by_activity.values()]
+            urns, [len(set(map(_calendar_day, entries))) for entries in window.by_activity.values()]
         )
 
     def tried_in_slots(self) -> Iterator[tuple[Urn, int]]:
@@ -179,7 +179,7 @@ class Comparer:
         labels = (label for label in NAMED if label is not Label.GOBLIN_HOURS)
         urns = [Urn(len(window.timed), self._timed_labels[label]) for label in labels]
         return product(
-            urns, [len(set(map(_block_day, marks))) for marks in window.by_slot.values()]
+            urns, [len(set(map(_block_day, entries))) for entries in window.by_slot.values()]
         )
 
     def tried_recorded(self) -> Iterator[tuple[Urn, int]]:
@@ -198,10 +198,10 @@ class Comparer:
         """Group the other entries by their label, noting whether this one followed each."""
         if label not in self._followed:
             followed = self._followed[label] = defaultdict(list)
-            for mark in self._window.timed:
-                if mark.label is not label:
-                    was = self._window.comes_before(mark, label)
-                    followed[mark.label].append(Case(mark.began, was))
+            for entry in self._window.timed:
+                if entry.label is not label:
+                    was = self._window.comes_before(entry, label)
+                    followed[entry.label].append(Case(entry.began, was))
         return self._followed[label]
 
 
@@ -236,8 +236,8 @@ def _chance_by_day(
     twenty entries. "Its first entry has the label" is as good on either.
     """
     days = defaultdict(list)
-    for mark in exposed:
-        days[day(mark)].append(mark.label is label)
+    for entry in exposed:
+        days[day(entry)].append(entry.label is label)
     firsts = urn.at_least(sum(hits[0] for hits in days.values()), len(days))
     if len(days) == len(exposed):
         return firsts
@@ -247,11 +247,11 @@ def _chance_by_day(
     return min(1.0, firsts, anys / (1 - FIRSTS_SHARE))
 
 
-def _calendar_day(mark: CountedEntry) -> dt.date:
+def _calendar_day(entry: CountedEntry) -> dt.date:
     """Return the calendar date of an entry."""
-    return mark.moment.date
+    return entry.moment.date
 
 
-def _block_day(mark: CountedEntry) -> dt.date:
+def _block_day(entry: CountedEntry) -> dt.date:
     """Return the date on which an entry's block of the day began."""
-    return mark.began
+    return entry.began

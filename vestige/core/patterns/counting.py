@@ -21,45 +21,45 @@ Tally = dict[Signature, list[CountedEntry]]
 def tally(window: EntryWindow, hours: SmallHours | None, recent: dt.date = dt.date.min) -> Tally:
     """Group a window's entries by each signature they carry. Small hours count from `recent` on."""
     evidence = defaultdict(list)
-    for mark in window.marks:
-        for signature in (*_count_signatures(mark), *_link_signatures(mark, window)):
-            evidence[signature].append(mark)
-        if hours and mark.moment.date >= recent and mark.moment in hours:
+    for entry in window.marks:
+        for signature in (*_count_signatures(entry), *_link_signatures(entry, window)):
+            evidence[signature].append(entry)
+        if hours and entry.moment.date >= recent and entry.moment in hours:
             evidence[Signature(PatternKind.SMALL_HOURS, PatternKey(block="small-hours"))].append(
-                mark
+                entry
             )
     return dict(evidence)
 
 
-def _count_signatures(mark: CountedEntry) -> Iterator[Signature]:
+def _count_signatures(entry: CountedEntry) -> Iterator[Signature]:
     """Yield the signatures of plain counts that an entry carries, such as its label or a word."""
-    if mark.label in NAMED:
-        yield Signature(PatternKind.LABEL, PatternKey(mark.label))
-    for topic in mark.topics:
+    if entry.label in NAMED:
+        yield Signature(PatternKind.LABEL, PatternKey(entry.label))
+    for topic in entry.topics:
         yield Signature(PatternKind.COMMITMENT, PatternKey(topic=topic))
-    for word in set(map(stem, mark.vocabulary)):
+    for word in set(map(stem, entry.vocabulary)):
         yield Signature(PatternKind.WORD, PatternKey(word=word))
-    for head in set(filter(None, map(family_of, mark.vocabulary))):
+    for head in set(filter(None, map(family_of, entry.vocabulary))):
         yield Signature(PatternKind.DRIFT, PatternKey(word=head))
-    if mark.moment.date.day == 1:
+    if entry.moment.date.day == 1:
         yield Signature(PatternKind.TEMPORAL, PatternKey(day=1))
 
 
-def _link_signatures(mark: CountedEntry, window: EntryWindow) -> Iterator[Signature]:
+def _link_signatures(entry: CountedEntry, window: EntryWindow) -> Iterator[Signature]:
     """Yield the signatures of links that an entry carries, such as its label with a tag."""
-    label, block, weekday = mark.label, mark.block, WEEKDAYS[mark.began.weekday()]
+    label, block, weekday = entry.label, entry.block, WEEKDAYS[entry.began.weekday()]
     if block:
         yield Signature(PatternKind.TEMPORAL, PatternKey(weekday=weekday, block=block))
-    for pair in combinations(mark.tags, 2) if label else ():
+    for pair in combinations(entry.tags, 2) if label else ():
         yield Signature(PatternKind.TAG_PAIR, PatternKey(label, pair))
     if label is None or label is Label.BRAIN_DUMP:
         return
-    for tag in (*context_tags(mark.subjects, label, window), *(mark.activity or ())):
+    for tag in (*context_tags(entry.subjects, label, window), *(entry.activity or ())):
         yield Signature(PatternKind.CONTEXT, PatternKey(label, (tag,)))
     if block and label is not Label.GOBLIN_HOURS:
         yield Signature(PatternKind.TEMPORAL, PatternKey(label, weekday=weekday, block=block))
     for earlier in NAMED if block else ():
-        if earlier is not label and window.comes_after(mark, earlier):
+        if earlier is not label and window.comes_after(entry, earlier):
             yield Signature(PatternKind.FOLLOWS, PatternKey(label, after=earlier))
 
 
@@ -72,16 +72,16 @@ def context_tags(tags: Iterable[str], label: Label, window: EntryWindow) -> tupl
     )
 
 
-def words_for(signature: Signature, mark: CountedEntry) -> list[str]:
+def words_for(signature: Signature, entry: CountedEntry) -> list[str]:
     """Return the words of an entry that belong to a word pattern, as the entry spells them."""
     belongs = family_of if signature.kind is PatternKind.DRIFT else stem
-    return [word for word in mark.vocabulary if belongs(word) == signature.key.word]
+    return [word for word in entry.vocabulary if belongs(word) == signature.key.word]
 
 
 def days_of(signature: Signature, evidence: Sequence[CountedEntry]) -> list[dt.date]:
     """Return the distinct days of these entries, in order. A night belongs to the day it began."""
     by_block = signature.key.weekday is not None
-    return sorted({mark.began if by_block else mark.moment.date for mark in evidence})
+    return sorted({entry.began if by_block else entry.moment.date for entry in evidence})
 
 
 def meets_threshold(signature: Signature, evidence: Sequence[CountedEntry]) -> bool:
@@ -89,7 +89,7 @@ def meets_threshold(signature: Signature, evidence: Sequence[CountedEntry]) -> b
     key = signature.key
     if len(evidence) < (ENOUGH_WORDS if key.word else ENOUGH):
         return False
-    if (key.word or key.tags or key.topic) and all(mark.quiet for mark in evidence):
+    if (key.word or key.tags or key.topic) and all(entry.quiet for entry in evidence):
         return False  # its very title would quote them
     match signature.kind:
         case PatternKind.TEMPORAL | PatternKind.CONTEXT | PatternKind.FOLLOWS:
@@ -97,5 +97,7 @@ def meets_threshold(signature: Signature, evidence: Sequence[CountedEntry]) -> b
         case PatternKind.DAY_LINK | PatternKind.CHANGE | PatternKind.TIMING:
             return len(days_of(signature, evidence)) >= ENOUGH
         case PatternKind.DRIFT:
-            return len({stem(word) for mark in evidence for word in words_for(signature, mark)}) > 1
+            return (
+                len({stem(word) for entry in evidence for word in words_for(signature, entry)}) > 1
+            )
     return True

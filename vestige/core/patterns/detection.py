@@ -63,9 +63,13 @@ def detect(
     """
     patterns = {pattern.signature: pattern for pattern in known}
     count = _WindowCount(diary, patterns)
-    for signature, marks in count.evidence.items() if discover else ():
-        if len(marks) >= ENOUGH and signature not in patterns and meets_threshold(signature, marks):
-            moment = marks[0].moment
+    for signature, entries in count.evidence.items() if discover else ():
+        if (
+            len(entries) >= ENOUGH
+            and signature not in patterns
+            and meets_threshold(signature, entries)
+        ):
+            moment = entries[0].moment
             patterns[signature] = Pattern(
                 signature.id, signature, "", Standing.COUNT, moment, moment
             )
@@ -110,7 +114,7 @@ class _WindowCount:
             first_seen=first,
             last_seen=last,
             text=frozen or text,
-            entries=tuple([mark.id for mark in evidence]),
+            entries=tuple([entry.id for entry in evidence]),
             life=life,
             link=pattern.link if frozen else link,
             spellings=tuple(sorted({*pattern.spellings, *words})),
@@ -135,7 +139,7 @@ class _WindowCount:
     ) -> bool:
         """Whether it is a clear link to a label, or a promise that is safe to lead the list."""
         if signature.kind is PatternKind.COMMITMENT:
-            readings = (self._entries[mark.id].reading for mark in evidence)
+            readings = (self._entries[entry.id].reading for entry in evidence)
             return sum(map(_has_everyday_promise, readings)) >= ENOUGH
         return standing is Standing.CLEAR and signature.key.label in NAMED
 

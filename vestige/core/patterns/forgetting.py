@@ -13,8 +13,8 @@ from vestige.core.patterns.pattern import Pattern
 
 def carried_across_days(calendar: Calendar, signatures: Iterable[Signature]) -> Tally:
     """Map each link across days whose factor or date the diary still has to its label's entries."""
-    marks = {mark.id: mark for mark in calendar.window.marks}
-    dates = {mark.date for mark in calendar.marks}
+    entries = {counted.id: counted for counted in calendar.window.marks}
+    dates = {marked.date for marked in calendar.marks}
     dates.update(d for d, day in calendar.days.items() if any(f.item.mg for f in day.facts))
     carried = {}
     for signature in signatures:
@@ -22,7 +22,7 @@ def carried_across_days(calendar: Calendar, signatures: Iterable[Signature]) -> 
         has_factor = key.factor is None or calendar.factors.get(key.factor)
         tellers = calendar.labels.get(key.label) if key.label and signature.across_days else None
         if tellers and has_factor and key.since in (None, *dates):
-            carried[signature] = [marks[entry] for ids in tellers.values() for entry in ids]
+            carried[signature] = [entries[entry] for ids in tellers.values() for entry in ids]
     return carried
 
 

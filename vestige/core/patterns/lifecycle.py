@@ -127,7 +127,7 @@ def _due_move(life: Lifecycle, support: Support, now: dt.datetime) -> Move | Non
         case PatternState.SKIPPED if life.skipped_until and life.skipped_until <= now:
             return Move.RETURN if holds and support.last_seen > stale_before else Move.CLOSE
         case PatternState.CLOSED:
-            later = [mark for mark in support.evidence if mark.instant > life.closed_after]
+            later = [entry for entry in support.evidence if entry.instant > life.closed_after]
             return Move.RETURN if meets_threshold(support.signature, later) else None
         case PatternState.BELOW_THRESHOLD if holds:
             return Move.RETURN

@@ -51,22 +51,22 @@ def _fold(by_strength: Sequence[Pattern]) -> Iterator[Pattern]:
     A skipped or dropped pattern keeps its restatements, which would else take its place. So a
     muted link within entries holds the day link that says the same, and not the other way round.
     """
-    hosts: list[tuple[Pattern, frozenset[str]]] = []
+    unfolded: list[tuple[Pattern, frozenset[str]]] = []
     muted = {
         (p.signature.key.label, p.signature.tags): p.id
         for p in by_strength
         if p.life.muted and p.signature.kind is PatternKind.CONTEXT
     }
     for pattern in by_strength:
-        host, key = None, pattern.signature.key
+        parent, key = None, pattern.signature.key
         alive = pattern.life.state is PatternState.ACTIVE or pattern.life.muted
         if alive and pattern.entries and pattern.standing is not Standing.COULD_BE_CHANCE:
             entries = frozenset(pattern.entries)
             if (key.lag, key.direction) == (0, Direction.MORE):
-                host = muted.get((key.label, pattern.signature.tags))
-            if not (host := host or _restated_pattern(pattern, entries, hosts)):
-                hosts.append((pattern, entries))
-        yield replace(pattern, folded_under=host, crowded_out=False)
+                parent = muted.get((key.label, pattern.signature.tags))
+            if not (parent := parent or _restated_pattern(pattern, entries, unfolded)):
+                unfolded.append((pattern, entries))
+        yield replace(pattern, folded_under=parent, crowded_out=False)
 
 
 def _interleave_kinds(by_strength: Sequence[Pattern]) -> list[Pattern]:
@@ -119,34 +119,35 @@ def _links_to_brain_dump(pattern: Pattern) -> bool:
 
 
 def _restated_pattern(
-    pattern: Pattern, entries: frozenset[str], hosts: Sequence[tuple[Pattern, frozenset[str]]]
+    pattern: Pattern, entries: frozenset[str], unfolded: Sequence[tuple[Pattern, frozenset[str]]]
 ) -> str | None:
     """Return the id of a stronger pattern on nearly the same entries, or None."""
     if pattern.signature.kind is PatternKind.LABEL:  # the plainest statement, and never folded
         return None
     key = pattern.signature.key
-    for host, theirs in hosts:
-        if not _may_restate(pattern, host):
+    for parent, theirs in unfolded:
+        if not _may_restate(pattern, parent):
             continue
         if key.since or key.timed_from:  # one fall, seen from two dates; one hour, told two ways
-            return host.id
+            return parent.id
         shared = len(entries & theirs)
         if shared >= NEARLY_THE_SAME * (len(entries) + len(theirs) - shared):
-            return host.id
+            return parent.id
         # A link within a stronger one to its label, or a word within its family, adds nothing.
-        narrower = (
-            key.label and key.label is host.signature.key.label and host.link and pattern.link
-        ) or (
-            key.word and host.signature.kind is PatternKind.DRIFT and _shares_words(pattern, host)
+        same_label = key.label and key.label is parent.signature.key.label
+        narrower = (same_label and parent.link and pattern.link) or (
+            key.word
+            and parent.signature.kind is PatternKind.DRIFT
+            and _shares_words(pattern, parent)
         )
         if narrower and shared >= NEARLY_WITHIN * len(entries):
-            return host.id
+            return parent.id
     return None
 
 
-def _may_restate(pattern: Pattern, host: Pattern) -> bool:
+def _may_restate(pattern: Pattern, parent: Pattern) -> bool:
     """Whether two patterns could say the same. Across days, sharing entries isn't enough."""
-    ours, theirs = pattern.signature, host.signature
+    ours, theirs = pattern.signature, parent.signature
     if ours.across_days:
         alike = (ours.kind, ours.key.label, ours.key.direction)
         return alike == (theirs.kind, theirs.key.label, theirs.key.direction)
@@ -156,6 +157,6 @@ def _may_restate(pattern: Pattern, host: Pattern) -> bool:
     return True
 
 
-def _shares_words(pattern: Pattern, host: Pattern) -> bool:
+def _shares_words(pattern: Pattern, parent: Pattern) -> bool:
     """Whether a word pattern's words belong to a drift pattern's family."""
-    return any(family_of(word) == host.signature.key.word for word in pattern.spellings)
+    return any(family_of(word) == parent.signature.key.word for word in pattern.spellings)

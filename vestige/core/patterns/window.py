@@ -81,27 +81,27 @@ class EntryWindow:
         asked = set(map(tag_key, sought := list(sought)))
         spelled = (tag for tag in tagged if asked and tag_key(tag) in asked)
         finder = MentionFinder([*sorted(common - self.states - _FILLER), *sought, *spelled])
-        marks = (_reduce(trace, finder.find(trace.text)) for trace in traces)
-        self.marks = sorted(marks, key=lambda mark: (mark.instant, mark.id))
-        self.implied = frozenset(tag for mark in self.marks for tag in mark.implied)
-        self.timed = [mark for mark in self.marks if mark.block]
-        self.observed = [mark for mark in self.marks if mark.activity is not None]
+        entries = (_reduce(trace, finder.find(trace.text)) for trace in traces)
+        self.marks = sorted(entries, key=lambda entry: (entry.instant, entry.id))
+        self.implied = frozenset(tag for entry in self.marks for tag in entry.implied)
+        self.timed = [entry for entry in self.marks if entry.block]
+        self.observed = [entry for entry in self.marks if entry.activity is not None]
         self.by_activity: dict[str, list[CountedEntry]] = defaultdict(list)
         self.by_tag: dict[str, list[CountedEntry]] = defaultdict(list)
         self.by_pair: dict[tuple[str, ...], list[CountedEntry]] = defaultdict(list)
         self.by_slot: dict[tuple[str, str | None], list[CountedEntry]] = defaultdict(list)
         self._instants: dict[Label | None, list[float]] = {label: [] for label in (*Label, None)}
-        for mark in self.marks:
-            for tag in mark.subjects:
-                self.by_tag[tag].append(mark)
-            for pair in combinations(mark.tags, 2):
-                self.by_pair[pair].append(mark)
-        for mark in self.observed:
-            for tag in mark.activity or ():
-                self.by_activity[tag].append(mark)
-        for mark in self.timed:
-            self.by_slot[WEEKDAYS[mark.began.weekday()], mark.block].append(mark)
-            self._instants[mark.label].append(mark.instant)
+        for entry in self.marks:
+            for tag in entry.subjects:
+                self.by_tag[tag].append(entry)
+            for pair in combinations(entry.tags, 2):
+                self.by_pair[pair].append(entry)
+        for entry in self.observed:
+            for tag in entry.activity or ():
+                self.by_activity[tag].append(entry)
+        for entry in self.timed:
+            self.by_slot[WEEKDAYS[entry.began.weekday()], entry.block].append(entry)
+            self._instants[entry.label].append(entry.instant)
 
     def shown(self, tag: str) -> str:
         """Return a tag or a topic as these entries mostly spell it."""
@@ -120,17 +120,17 @@ class EntryWindow:
         """Return the entries that mention one tag, or that are tagged with both of a pair."""
         return (self.by_pair.get(tags) if len(tags) > 1 else self.by_tag.get(tags[0])) or []
 
-    def comes_after(self, mark: CountedEntry, label: Label) -> bool:
+    def comes_after(self, entry: CountedEntry, label: Label) -> bool:
         """Whether a timed entry has one with this label in the 24 hours before it."""
         instants = self._instants[label]
-        place = bisect_left(instants, mark.instant)
-        return place > 0 and mark.instant - instants[place - 1] <= _FOLLOWS_SECONDS
+        place = bisect_left(instants, entry.instant)
+        return place > 0 and entry.instant - instants[place - 1] <= _FOLLOWS_SECONDS
 
-    def comes_before(self, mark: CountedEntry, label: Label) -> bool:
+    def comes_before(self, entry: CountedEntry, label: Label) -> bool:
         """Whether a timed entry has one with this label in the 24 hours after it."""
         instants = self._instants[label]
-        place = bisect_right(instants, mark.instant)
-        return place < len(instants) and instants[place] - mark.instant <= _FOLLOWS_SECONDS
+        place = bisect_right(instants, entry.instant)
+        return place < len(instants) and instants[place] - entry.instant <= _FOLLOWS_SECONDS
 
 
 def window_start(today: dt.date, days: int = WINDOW_DAYS) -> dt.date:

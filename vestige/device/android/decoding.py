@@ -69,29 +69,29 @@ def _decoded(extractor: MediaExtractor, codec: MediaCodec) -> Iterator[tuple[int
     with suppress(JavaException, LookupError):
         while waits < WAITS and not about.flags & _END:
             fed = fed or _feed(extractor, codec)
-            slot = codec.dequeueOutputBuffer(about, WAIT_MICROSECONDS)
-            waits = waits + 1 if slot < 0 else 0
-            if slot >= 0:
+            buffer_index = codec.dequeueOutputBuffer(about, WAIT_MICROSECONDS)
+            waits = waits + 1 if buffer_index < 0 else 0
+            if buffer_index >= 0:
                 if about.size:
-                    yield _sound(codec, slot, about.size)
-                codec.releaseOutputBuffer(slot, False)
+                    yield _sound(codec, buffer_index, about.size)
+                codec.releaseOutputBuffer(buffer_index, False)
 
 
 def _feed(extractor: MediaExtractor, codec: MediaCodec) -> bool:
     """Give the codec all that it has room for. True once the file has ended."""
-    while (slot := codec.dequeueInputBuffer(0)) >= 0:
-        if (size := extractor.readSampleData(not_null(codec.getInputBuffer(slot)), 0)) < 0:
-            codec.queueInputBuffer(slot, 0, 0, 0, _END)
+    while (buffer_index := codec.dequeueInputBuffer(0)) >= 0:
+        if (size := extractor.readSampleData(not_null(codec.getInputBuffer(buffer_index)), 0)) < 0:
+            codec.queueInputBuffer(buffer_index, 0, 0, 0, _END)
             return True
-        codec.queueInputBuffer(slot, 0, size, extractor.getSampleTime(), 0)
+        codec.queueInputBuffer(buffer_index, 0, size, extractor.getSampleTime(), 0)
         extractor.advance()
     return False
 
 
-def _sound(codec: MediaCodec, slot: int, size: int) -> tuple[int, Samples]:
+def _sound(codec: MediaCodec, buffer_index: int, size: int) -> tuple[int, Samples]:
     """Return the sample rate and mono samples of one of the codec's output buffers."""
-    form = not_null(codec.getOutputFormat(slot))
-    not_null(codec.getOutputBuffer(slot)).get(array(sound := bytearray(size)))
+    form = not_null(codec.getOutputFormat(buffer_index))
+    not_null(codec.getOutputBuffer(buffer_index)).get(array(sound := bytearray(size)))
     encoding = form.getInteger(MediaFormat.KEY_PCM_ENCODING, AudioFormat.ENCODING_PCM_16BIT)
     kind, loudest = _ENCODINGS[encoding]
     frames = np.frombuffer(sound, kind).reshape(-1, form.getInteger(MediaFormat.KEY_CHANNEL_COUNT))

@@ -23,7 +23,7 @@ _TIMED = re.compile(
 _HEADING = re.compile(r"[ \t]*(?:- )?(#{1,6}) ")
 
 
-class Passage(Struct):
+class TimedPassage(Struct):
     """The lines of a note that belong to one time."""
 
     time: dt.time
@@ -37,16 +37,16 @@ class Passage(Struct):
         return f"{first}\n{textwrap.dedent(chr(10).join(others))}".strip()
 
 
-def split_by_time(text: str, day: dt.date) -> tuple[str, list[Passage]]:
+def split_by_time(text: str, day: dt.date) -> tuple[str, list[TimedPassage]]:
     """Return the part of a note that has no time, and a passage for each time that it gives."""
     lines = text.split("\n")
     openings = _openings(lines, day)
-    rest, passages = list[str](), list[Passage]()
+    rest, passages = list[str](), list[TimedPassage]()
     current: re.Match[str] | None = None
     for number, line in enumerate(lines):
         if number in openings:
             current, time = openings[number]
-            passages.append(Passage(time, current["clock"], [line[current.end() :]]))
+            passages.append(TimedPassage(time, current["clock"], [line[current.end() :]]))
         elif current and _continues(current, line, passages[-1].lines):
             passages[-1].lines.append(line)
         else:

@@ -20,7 +20,7 @@ CHUNK_BYTES = 1 << 17
 
 
 def download(
-    slot: ModelPaths,
+    paths: ModelPaths,
     file: PinnedFile,
     advance: Callable[[int], None],
     checking: Callable[[int], None],
@@ -30,7 +30,7 @@ def download(
     `advance` is told how many bytes are in hand, and `checking` how many of them are verified.
     Either may raise to stop the download.
     """
-    model, part = slot.model, slot.part(file)
+    model, part = paths.model, paths.part(file)
     endpoint = (os.environ.get("HF_ENDPOINT") or HUB).rstrip("/")
     url = f"{endpoint}/{model.repo}/resolve/{model.revision}/{file.name}"
 
@@ -53,7 +53,7 @@ def download(
         except requests.RequestException as error:
             raise trouble("broken" if part.stat().st_size else "offline") from error
         if matches_pin(part, file, checking):
-            part.replace(slot.source(file))
+            part.replace(paths.source(file))
             return
         part.write_bytes(b"")
     raise trouble("mismatch")

@@ -27,7 +27,11 @@ GEMMA_4 = ChatMarkup("<bos><|turn>system\n", "<turn|>\n<|turn>user\n", "<turn|>\
 
 
 def markup_of(context: DecoderContext) -> ChatMarkup:
-    """Return the chat markup that a loaded model expects."""
+    """Return the text that a loaded model expects around the instructions and the user's turn.
+
+    Gemma 4's is built in. Any other is extracted from the model's own chat template, and
+    `Unloadable` is raised if that can't be done.
+    """
     if context.describe("general.architecture") == "gemma4":
         return GEMMA_4
     return from_template(

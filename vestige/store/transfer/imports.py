@@ -8,7 +8,7 @@ from msgspec import json, structs
 
 from vestige.core.entries import CAPTURED, Entry, Recording, Status
 from vestige.core.imports import ImportedEntry, ImportOutcome, KnownBy, QueuePosition, source_of
-from vestige.core.reimports import Matcher, Placement, StoredEntry, slot
+from vestige.core.reimports import Matcher, Placement, StoredEntry, numbered_source
 from vestige.store import entries, readings
 from vestige.store.audio import recordings
 from vestige.store.erasure import tombstone_hash
@@ -31,7 +31,7 @@ async def place(
 
     `sources` names all the records of the import, of which these may be a part.
     """
-    stored, deleted = await _in_slots(db, batch, found)
+    stored, deleted = await _with_their_sources(db, batch, found)
     days = {r.entry.moment.date for r in found if r.known_by in (KnownBy.PATH, KnownBy.TIME)}
     earlier = "batch IS NOT ?1 AND json_extract(body, '$.origin') = 'imported'"
     stored += await _stored(db, batch, f"day {IN_LIST} AND {earlier}", pack(days))
@@ -62,7 +62,7 @@ async def add(
     """Add the new records to the backlog, extend those that have grown, and return each outcome."""
     placements = await place(db, batch, found, sources, bring_back)
     new = [
-        _in_slot(record, placed.source)
+        _with_source(record, placed.source)
         for record, placed in zip(found, placements, strict=True)
         if placed.outcome is ImportOutcome.NEW
     ]
@@ -109,24 +109,26 @@ async def memo_fates(db: Connection, sources: Sequence[str]) -> dict[str, Import
     return fated
 
 
-async def _in_slots(
+async def _with_their_sources(
     db: Connection, batch: int, found: Sequence[ImportedEntry]
 ) -> tuple[list[StoredEntry], set[str]]:
-    """Return the entries in these records' slots, and the slots that have a tombstone.
+    """Return the entries that have these records' sources, and the sources that have a tombstone.
 
-    A source's slots are looked at until there is a free one for each of its records.
+    A source's numbers are looked at until there is a free one for each of its records.
     """
     wanted = Counter(record.name for record in found)
     wanted |= Counter({record.whole for record in found if record.whole})
     stored, deleted, number = list[StoredEntry](), set[str](), 0
     while wanted := +wanted:
-        slots = {slot(source, number): source for source in wanted}
-        names, marks = pack(list(slots)), {tombstone_hash(name): name for name in slots}
+        numbered = {numbered_source(source, number): source for source in wanted}
+        names, hashes = pack(list(numbered)), {tombstone_hash(name): name for name in numbered}
         condition = f"source {IN_LIST} OR (source IS NULL AND id {IN_LIST})"
         stored += (here := await _stored(db, batch, condition, names, names))
         query = f"SELECT mark FROM tombstones WHERE mark {IN_LIST}"
-        deleted.update(marks[mark] for mark in await column(db, query, pack(list(marks))))
-        wanted.subtract(slots[name] for name in slots.keys() - deleted - {e.name for e in here})
+        deleted.update(hashes[each] for each in await column(db, query, pack(list(hashes))))
+        wanted.subtract(
+            numbered[name] for name in numbered.keys() - deleted - {e.name for e in here}
+        )
         number += 1
     return stored, deleted
 
@@ -138,7 +140,7 @@ async def _stored(db: Connection, batch: int, condition: str, *values: object) -
     return [StoredEntry(name, _decode(body), *flags) for name, body, *flags in found]
 
 
-def _in_slot(record: ImportedEntry, source: str | None) -> ImportedEntry:
+def _with_source(record: ImportedEntry, source: str | None) -> ImportedEntry:
     """Return a record under the source that it was given."""
     return record if source == record.source else structs.replace(record, source=source)
 

@@ -79,18 +79,20 @@ def _marker(each: DayItem) -> tuple[str, Marker] | None:
         return item.label.shown, partial(dot, colour=theme.LABELS[item.label])
     if item.kind is ItemKind.DOSE:
         missed = item.taken is False
-        return say(f"app_days.key.{'missed' if missed else 'dose'}"), _cross if missed else _tick
+        return say(
+            f"app_days.key.{'missed' if missed else 'dose'}"
+        ), _draw_cross if missed else _draw_tick
     if item.kind is ItemKind.EXERCISE and item.taken is not False:
-        return say("app_days.key.exercise"), _peak
+        return say("app_days.key.exercise"), _draw_peak
     return None
 
 
-def _tick(x: float, y: float) -> None:
+def _draw_tick(x: float, y: float) -> None:
     """Draw an upright bar centred on a point, on the open canvas."""
     block(x - dp(1.5), y - dp(6), dp(3), dp(12), theme.INK)
 
 
-def _cross(x: float, y: float) -> None:
+def _draw_cross(x: float, y: float) -> None:
     """Draw an X centred on a point, on the open canvas."""
     arm = dp(3.5)
     Color(*theme.INK)
@@ -98,7 +100,7 @@ def _cross(x: float, y: float) -> None:
         Line(points=(x - arm, y - rise, x + arm, y + rise), width=dp(1.05))
 
 
-def _peak(x: float, y: float) -> None:
+def _draw_peak(x: float, y: float) -> None:
     """Draw a triangle centred on a point, on the open canvas."""
     Color(*theme.MIST)
     Triangle(points=(x - dp(5), y - dp(4), x + dp(5), y - dp(4), x, y + dp(5)))

@@ -91,8 +91,10 @@ def safety_card(entry: Entry) -> Widget | None:
 def remarks(
     shell: Shell, entry: Entry, to_pattern: Callable[[str], Action], answers: tuple[Action, Action]
 ) -> Iterator[Widget]:
-    """Yield an entry's follow-up, observations and callout; nothing if it has a safety message.
+    """Yield the widgets for what Vestige says of an entry: follow-up, observations and callout.
 
+    A quiet entry gets only an acknowledgment, the reason it is quiet, and a button for help. One
+    with a safety message gets nothing.
     `answers` are the actions that answer the follow-up aloud, and by typing.
     """
     if entry.safety_message:

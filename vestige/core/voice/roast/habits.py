@@ -21,22 +21,22 @@ WITH_A_SUBJECT = (Label.BUSY_STALLING, Label.DEEP_SPACE, Label.NONSTOP_SPIRAL)
 def labels(month: Month) -> Iterator[RoastMaterial]:
     """Yield Roast material about each recurring label, and about what it was usually on."""
     for label in NAMED:
-        marks = [mark for mark in month.window.marks if mark.label is label]
-        if len(marks) > 1:
-            yield RoastMaterial(label, marks, (label,), month.counts(marks))
-        for tag, count in month.fair_tags(marks, label)[:1] if label in WITH_A_SUBJECT else ():
-            if count > 2 or count == 2 >= len(marks) / 2:  # else it is only scenery
-                about = [mark for mark in marks if tag in mark.subjects]
+        entries = [entry for entry in month.window.marks if entry.label is label]
+        if len(entries) > 1:
+            yield RoastMaterial(label, entries, (label,), month.counts(entries))
+        for tag, count in month.fair_tags(entries, label)[:1] if label in WITH_A_SUBJECT else ():
+            if count > 2 or count == 2 >= len(entries) / 2:  # else it is only scenery
+                about = [entry for entry in entries if tag in entry.subjects]
                 facts = month.counts(about) | {"tag": tag.replace("-", " ")}
                 yield RoastMaterial(f"{label}_on", about, (label, tag), facts)
 
 
 def small_hours(month: Month) -> Iterator[RoastMaterial]:
     """Yield Roast material about entries made in the small hours, if there are several."""
-    marks = [mark for mark in month.window.timed if month.hours and mark.moment in month.hours]
-    if len(marks) > 1:
+    entries = [entry for entry in month.window.timed if month.hours and entry.moment in month.hours]
+    if len(entries) > 1:
         yield RoastMaterial(
-            "small_hours", marks, ("small-hours", Label.GOBLIN_HOURS), month.counts(marks)
+            "small_hours", entries, ("small-hours", Label.GOBLIN_HOURS), month.counts(entries)
         )
 
 
@@ -60,7 +60,7 @@ def links(month: Month) -> Iterator[RoastMaterial]:
                 continue
         inside, outside = found.inside, found.outside
         theirs = set(pattern.entries)
-        marks = [mark for mark in month.window.marks if mark.id in theirs]
+        entries = [entry for entry in month.window.marks if entry.id in theirs]
         if inside.hits > 1 and inside.hits * outside.of > outside.hits * inside.of:
             facts |= {"label": label.shown, "hits": f"{inside.hits}", "of": f"{inside.of}"}
             facts["inside"] = f"{inside.hits} of {amount(inside.of, 'entry')}"
@@ -68,7 +68,7 @@ def links(month: Month) -> Iterator[RoastMaterial]:
             kind = pattern.signature.kind
             yield RoastMaterial(
                 "slot" if kind is PatternKind.TEMPORAL else kind.value,
-                marks,
+                entries,
                 (label, *about),
                 facts,
             )
@@ -93,9 +93,9 @@ def day_links(month: Month) -> Iterator[RoastMaterial]:
             facts = {"label": key.label.shown, "where": split.sides.inside}
             facts["inside"] = f"{inside.hits} of {amount(inside.of, 'day')}"
             facts["outside"] = f"{outside.hits} of the {outside.of}"
-            marks = [mark for mark in month.window.marks if mark.id in split.evidence]
+            entries = [entry for entry in month.window.marks if entry.id in split.evidence]
             about = (key.label, *subjects(pattern.signature))
-            yield RoastMaterial(pattern.signature.kind.value, marks, about, facts)
+            yield RoastMaterial(pattern.signature.kind.value, entries, about, facts)
 
 
 def promises(month: Month) -> Iterator[RoastMaterial]:
@@ -104,12 +104,12 @@ def promises(month: Month) -> Iterator[RoastMaterial]:
     The joke is on how much is said. Whether it was then done isn't known.
     """
     by_topic = defaultdict(list)
-    for mark in month.window.marks:
-        entry = month.entries[mark.id]
+    for counted in month.window.marks:
+        entry = month.entries[counted.id]
         promised = commitments_of(entry.reading, entry.text, entry.moment)
         for topic in {item.topic: None for item in promised if is_ordinary_task(item.quote or "")}:
-            by_topic[topic].append(mark)
-    for topic, marks in by_topic.items():
-        if topic and len(marks) > 2 and is_everyday_thing(topic):
-            facts = month.counts(marks) | {"topic": topic.replace("-", " ")}
-            yield RoastMaterial("promises", marks, (topic, "promises"), facts)
+            by_topic[topic].append(counted)
+    for topic, entries in by_topic.items():
+        if topic and len(entries) > 2 and is_everyday_thing(topic):
+            facts = month.counts(entries) | {"topic": topic.replace("-", " ")}
+            yield RoastMaterial("promises", entries, (topic, "promises"), facts)

@@ -60,7 +60,7 @@ def roast(month: Month, persona: Persona) -> Roast:
 def _weight(bit: RoastMaterial) -> float:
     """Score material by its kind, with a little more for much evidence and for quotes."""
     kind: float = lookup("roast.weights")[bit.pool]
-    return kind + min(len(bit.marks), 8) / 4 + bool(bit.quotes)
+    return kind + min(len(bit.entries), 8) / 4 + bool(bit.quotes)
 
 
 class _RoastBuilder:
@@ -80,7 +80,7 @@ class _RoastBuilder:
 
     def _add_line(self, bit: RoastMaterial) -> None:
         """Word material with an unused joke, and keep the line if it passes the guard."""
-        texts = tuple(self._month.entries[mark.id].text for mark in bit.marks)
+        texts = tuple(self._month.entries[entry.id].text for entry in bit.entries)
         evidence = LineEvidence(texts, tuple(bit.facts.values()))
         speaker = Speaker("roast", self._persona, self._random.randrange(1 << 16))
         framed = speaker.lines([f"frames.{bit.pool}"], bit.facts | bit.quotes)
@@ -88,7 +88,7 @@ class _RoastBuilder:
         if text := guard(fresh, evidence):
             self._jokes.add(_punchline(text, evidence))
             self._subjects.update(bit.about)
-            ids = tuple(mark.id for mark in bit.marks)
+            ids = tuple(entry.id for entry in bit.entries)
             self.lines.append(RoastLine(text, ids, _setup(text, evidence)))
 
 

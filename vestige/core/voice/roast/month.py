@@ -33,7 +33,7 @@ class RoastMaterial(Struct, frozen=True):
     """A piece of Roast material: its facts and entries, before it is worded."""
 
     pool: str  # its frames in roast.toml
-    marks: Sequence[CountedEntry]  # all that it counts or quotes
+    entries: Sequence[CountedEntry]  # all that it counts or quotes
     about: tuple[str, ...] = ()  # no two lines are about the same thing
     facts: dict[str, str] = {}
     quotes: dict[str, str] = {}  # single words, never a sentence
@@ -58,32 +58,32 @@ class Month:
         since = window_start(today, RECENT_DAYS)
         self.calendar = Calendar(light, self.window, DayChoices(), since, today)
         self.patterns, self.today, self.hours, self.turn = patterns, today, hours, turn
-        hosts = {pattern.id for pattern in patterns if pattern.life.muted}
-        muted = [p for p in patterns if p.id in hosts or p.folded_under in hosts]
+        muted_ids = {pattern.id for pattern in patterns if pattern.life.muted}
+        muted = [p for p in patterns if p.id in muted_ids or p.folded_under in muted_ids]
         self._muted = {stem(subject) for p in muted for subject in subjects(p.signature)}
         shared = (p for p in muted if p.signature.kind is not PatternKind.CHANGE)
         self._hushed = {entry_id for pattern in shared for entry_id in pattern.entries}
 
     def allows(self, bit: RoastMaterial) -> bool:
         """Whether material avoids every skipped or dropped pattern, by subject and by entries."""
-        hushed = sum(mark.id in self._hushed for mark in bit.marks)
-        return self._muted.isdisjoint(map(stem, bit.about)) and 2 * hushed <= len(bit.marks)
+        hushed = sum(entry.id in self._hushed for entry in bit.entries)
+        return self._muted.isdisjoint(map(stem, bit.about)) and 2 * hushed <= len(bit.entries)
 
     def may_name(self, tag: str) -> bool:
         """Whether a tag is an everyday thing, and all its entries really do mention it."""
         return is_everyday_thing(tag) and tag not in self.window.implied
 
-    def fair_tags(self, marks: Iterable[CountedEntry], label: Label) -> list[tuple[str, int]]:
+    def fair_tags(self, entries: Iterable[CountedEntry], label: Label) -> list[tuple[str, int]]:
         """Return the tags that name an everyday thing, with their counts, the commonest first."""
         counts = Counter(
-            t for mark in marks for t in context_tags(mark.subjects, label, self.window)
+            t for entry in entries for t in context_tags(entry.subjects, label, self.window)
         )
         return [(tag, count) for tag, count in counts.most_common() if self.may_name(tag)]
 
-    def counts(self, marks: Sequence[CountedEntry]) -> dict[str, str]:
+    def counts(self, entries: Sequence[CountedEntry]) -> dict[str, str]:
         """Word the number of these entries and their days, and their first and last dates."""
-        days = sorted({mark.moment.date for mark in marks})
-        facts = {"entries": amount(len(marks), "entry"), "days": amount(len(days), "day")}
+        days = sorted({entry.moment.date for entry in entries})
+        facts = {"entries": amount(len(entries), "entry"), "days": amount(len(days), "day")}
         if len(days) > 1:
             facts |= {"first": self.date(days[0]), "last": self.date(days[-1])}
         return facts

@@ -17,14 +17,14 @@ def tics(month: Month) -> Iterator[RoastMaterial]:
     for tic, listed in lookup("roast.tics").items():
         pattern = re.compile(rf"(?<![\w-])(?:{'|'.join(listed)})(?![\w-])", re.IGNORECASE)
         uses: dict[str, dict[CountedEntry, str]] = defaultdict(dict)
-        for mark in month.window.marks:
-            for word in pattern.findall(month.entries[mark.id].text):
-                uses[word.lower()].setdefault(mark, word)
+        for entry in month.window.marks:
+            for word in pattern.findall(month.entries[entry.id].text):
+                uses[word.lower()].setdefault(entry, word)
         places = max(uses.values(), key=len, default={})
         if len(places) > 2:
-            marks = list(places)
+            entries = list(places)
             yield RoastMaterial(
-                tic, marks, ("tic",), month.counts(marks), {"word": max(places.values())}
+                tic, entries, ("tic",), month.counts(entries), {"word": max(places.values())}
             )
 
 
@@ -32,44 +32,44 @@ def synonyms(month: Month) -> Iterator[RoastMaterial]:
     """Yield Roast material about a state that the user has three or more words for."""
     for head in lookup("roast.mockable_families"):
         spelled: dict[str, str] = {}
-        marks: dict[CountedEntry, None] = {}
-        for mark in month.window.marks:
-            for word in (word for word in mark.vocabulary if family_of(word) == head):
+        entries: dict[CountedEntry, None] = {}
+        for entry in month.window.marks:
+            for word in (word for word in entry.vocabulary if family_of(word) == head):
                 pattern = rf"\b{'[ -]'.join(map(re.escape, word.split('-')))}\b"
-                if found := re.search(pattern, month.entries[mark.id].text, re.IGNORECASE):
+                if found := re.search(pattern, month.entries[entry.id].text, re.IGNORECASE):
                     spelled.setdefault(stem(word), found[0])
-                    marks[mark] = None
+                    entries[entry] = None
         if len(spelled) > 2:
             words = dict(zip("abc", spelled.values(), strict=False))
             yield RoastMaterial(
-                "synonyms", list(marks), (head, *spelled), month.counts(list(marks)), words
+                "synonyms", list(entries), (head, *spelled), month.counts(list(entries)), words
             )
 
 
 def favourite(month: Month) -> Iterator[RoastMaterial]:
     """Yield Roast material about the month's commonest everyday tag."""
     for tag, count in month.fair_tags(month.window.marks, Label.BRAIN_DUMP)[:1]:
-        marks = month.window.by_tag[tag]
+        entries = month.window.by_tag[tag]
         if count > 2:
-            facts = month.counts(marks) | {"tag": tag.replace("-", " ")}
-            yield RoastMaterial("favourite", marks, (tag,), facts)
+            facts = month.counts(entries) | {"tag": tag.replace("-", " ")}
+            yield RoastMaterial("favourite", entries, (tag,), facts)
 
 
 def fallbacks(month: Month) -> Iterator[RoastMaterial]:
     """Yield fallback Roast material that any diary has, such as its count of words."""
-    marks = month.window.marks
+    entries = month.window.marks
     texts = [entry.text for entry in month.entries.values()]
     length = sum(len(text.split()) for text in texts)
-    [(block, count)] = Counter(mark.block for mark in marks).most_common(1)
+    [(block, count)] = Counter(counted.block for counted in entries).most_common(1)
     if block and count > 2:
-        then = [mark for mark in marks if mark.block == block]
+        then = [counted for counted in entries if counted.block == block]
         yield RoastMaterial("block", then, (block,), month.counts(then) | {"block": block})
-    yield RoastMaterial("total", marks, (), {"words": _format_word_count(length)})
+    yield RoastMaterial("total", entries, (), {"words": _format_word_count(length)})
     yield RoastMaterial(
-        "commas", marks, (), {"commas": f"{sum(text.count(',') for text in texts):,}"}
+        "commas", entries, (), {"commas": f"{sum(text.count(',') for text in texts):,}"}
     )
     yield RoastMaterial(
-        "average", marks, (), {"words": _format_word_count(round(length / len(texts)))}
+        "average", entries, (), {"words": _format_word_count(round(length / len(texts)))}
     )
 
 

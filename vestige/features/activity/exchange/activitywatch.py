@@ -144,7 +144,7 @@ def read_export(path: Path, check: Callable[[], None]) -> EventsByDay | Activity
             ]
             for file in files:
                 if file.path.name == ACTIVITY_FILE and "days" in file.fields:
-                    return _read_own_export(file)
+                    return _decode_activity_export(file)
             for file in files:
                 name = str(path) if bundle.lone else f"{file.name} in {path}"
                 _read_buckets(file, harvest)
@@ -210,8 +210,12 @@ def _to_raw_event(stream: EventStream, event: _WatcherEvent) -> RawEvent:
     return RawEvent(start, end, intern(app), intern(title))
 
 
-def _read_own_export(file: BundleFile) -> ActivityExport:
-    """Decode the activity file of a Vestige export, and check that its days are in order."""
+def _decode_activity_export(file: BundleFile) -> ActivityExport:
+    """Decode and return the activity file of a Vestige export.
+
+    Raises MalformedActivity if a stretch or segment is empty or lies outside its day, or if a day's
+    stretches overlap or are out of order. The order of the days themselves isn't checked.
+    """
     carried = msgspec.json.decode(file.content, type=ActivityExport)
     for day in carried.days:
         for spans in (day.stretches, day.segments):

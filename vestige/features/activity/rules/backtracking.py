@@ -1,7 +1,7 @@
 """Regular expressions from the user, which are never run where they would take too long.
 
 `re` has no timeout, and nothing interrupts it on a thread. So the steps that it could take on a
-text are counted first. All the ways of reaching one position are carried as one number, which
+text are counted first. All the paths to one position are carried as one number, which
 makes counting quick even where matching would take years.
 """
 
@@ -13,7 +13,7 @@ from typing import Any
 MOST_STEPS = 2_000_000  # some tens of milliseconds
 SAMPLE_LENGTH = 100
 
-Ways = Counter[int]  # for each position in the text, how many ways lead to it
+PathCounts = Counter[int]  # for each position in the text, how many paths lead to it
 
 
 class _TooSlow(Exception):
@@ -53,7 +53,9 @@ class BoundedPattern:
         """Return whether matching this text would take at most `MOST_STEPS`."""
         self._text, self._steps = text, 0
         try:
-            self._ways_after_nodes(self._tree, Ways(range(len(text) + 1)), self._tree.state.flags)
+            self._paths_after_nodes(
+                self._tree, PathCounts(range(len(text) + 1)), self._tree.state.flags
+            )
         except (_TooSlow, RecursionError):
             return False
         return True
@@ -64,48 +66,56 @@ class BoundedPattern:
         if self._steps > MOST_STEPS:
             raise _TooSlow
 
-    def _ways_after_nodes(self, nodes: Any, ways: Ways, flags: int) -> Ways:
-        """Count the ways to each position in the text after a run of the pattern's nodes."""
+    def _paths_after_nodes(self, nodes: Any, paths: PathCounts, flags: int) -> PathCounts:
+        """Count the paths to each position in the text after a run of the pattern's nodes."""
         for node in nodes:
-            if not ways:
+            if not paths:
                 break
-            self._add_steps(ways.total())
-            ways = self._ways_after_node(node, ways, flags)
-        return ways
+            self._add_steps(paths.total())
+            paths = self._paths_after_node(node, paths, flags)
+        return paths
 
-    def _ways_after_node(self, node: Any, ways: Ways, flags: int) -> Ways:
-        """Count the ways to each position after one node. Where in doubt, count too many."""
+    def _paths_after_node(self, node: Any, paths: PathCounts, flags: int) -> PathCounts:
+        """Count the paths to each position after one node. Where in doubt, count too many."""
         match node[0].name, node[1]:
             case "SUBPATTERN", (_, on, off, inner):
-                return self._ways_after_nodes(inner, ways, (flags | on) & ~off)
+                return self._paths_after_nodes(inner, paths, (flags | on) & ~off)
             case "ATOMIC_GROUP", inner:
-                return self._ways_after_nodes(inner, ways, flags)
+                return self._paths_after_nodes(inner, paths, flags)
             case ("BRANCH", (_, [*branches])) | ("GROUPREF_EXISTS", (_, *branches)):
                 return sum(
-                    (self._ways_after_nodes(each or (), ways, flags) for each in branches), Ways()
+                    (self._paths_after_nodes(each or (), paths, flags) for each in branches),
+                    PathCounts(),
                 )
             case "MAX_REPEAT" | "MIN_REPEAT" | "POSSESSIVE_REPEAT", (least, most, inner):
-                return self._ways_after_repeat(inner, least, most, ways, flags)
+                return self._paths_after_repeat(inner, least, most, paths, flags)
             case "ASSERT" | "ASSERT_NOT", (direction, inner):
                 back = inner.getwidth()[0] if direction < 0 else 0
-                starts = Ways({at - back: count for at, count in ways.items() if at >= back})
-                self._ways_after_nodes(inner, starts, flags)
-                return ways
+                starts = PathCounts({at - back: count for at, count in paths.items() if at >= back})
+                self._paths_after_nodes(inner, starts, flags)
+                return paths
             case "GROUPREF", _:
                 ends = range(len(self._text) + 1)
-                return sum((Ways(dict.fromkeys(ends[at:], n)) for at, n in ways.items()), Ways())
+                return sum(
+                    (PathCounts(dict.fromkeys(ends[at:], n)) for at, n in paths.items()),
+                    PathCounts(),
+                )
         atom, text = self._atom(node, flags), self._text
-        return Ways({found.end(): n for at, n in ways.items() if (found := atom.match(text, at))})
+        return PathCounts(
+            {found.end(): n for at, n in paths.items() if (found := atom.match(text, at))}
+        )
 
-    def _ways_after_repeat(self, inner: Any, least: int, most: int, ways: Ways, flags: int) -> Ways:
-        """Count the ways to each position after `inner` has matched `least` to `most` times."""
+    def _paths_after_repeat(
+        self, inner: Any, least: int, most: int, paths: PathCounts, flags: int
+    ) -> PathCounts:
+        """Count the paths to each position after `inner` has matched `least` to `most` times."""
         self._add_steps(least)
-        out = Ways() if least else ways.copy()
+        out = PathCounts() if least else paths.copy()
         for times in range(1, min(most, least + len(self._text)) + 1):
-            if not (ways := self._ways_after_nodes(inner, ways, flags)):
+            if not (paths := self._paths_after_nodes(inner, paths, flags)):
                 break
             if times >= least:
-                out.update(ways)
+                out.update(paths)
         return out
 
     def _atom(self, node: Any, flags: int) -> re.Pattern[str]:

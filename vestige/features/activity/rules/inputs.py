@@ -36,23 +36,25 @@ class RawEvent(Struct, frozen=True, array_like=True, omit_defaults=True, gc=Fals
 RawEvents = dict[str, list[RawEvent]]  # by source
 
 
-def source_name(stream: EventStream, host: str) -> str:
+def source_name(stream: EventStream, hostname: str) -> str:
     """Return the name under which one computer's events of one stream are filed."""
-    return f"{stream}@{host}"
+    return f"{stream}@{hostname}"
 
 
-def events_beside_windows(inputs: RawEvents, stream: EventStream, host: str) -> list[RawEvent]:
+def events_beside_windows(inputs: RawEvents, stream: EventStream, hostname: str) -> list[RawEvent]:
     """Return the events of a stream that go with one computer's windows, in order.
 
     A watcher files them under the name that the computer had when it started. So "desk.local" is
     "desk", and windows with no such events take those of a name that has no windows.
     """
     others = {name.partition("@")[2] for name in inputs if name.startswith(f"{stream}@")}
-    hosts = {other for other in others if other.split(".")[0] == host.split(".")[0]}
-    if host[:1].isdigit():  # an address, whose first part says nothing
-        hosts &= {host}
-    hosts = hosts or {h for h in others if not inputs.get(source_name(EventStream.WINDOW, h))}
-    events = (event for other in sorted(hosts) for event in inputs[source_name(stream, other)])
+    hostnames = {other for other in others if other.split(".")[0] == hostname.split(".")[0]}
+    if hostname[:1].isdigit():  # an address, whose first part says nothing
+        hostnames &= {hostname}
+    hostnames = hostnames or {
+        h for h in others if not inputs.get(source_name(EventStream.WINDOW, h))
+    }
+    events = (event for other in sorted(hostnames) for event in inputs[source_name(stream, other)])
     return sorted(events, key=lambda event: event.start)
 
 

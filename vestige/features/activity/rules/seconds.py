@@ -54,11 +54,11 @@ def find_sittings(
     def listening(category: AppCategory, app: str) -> int:
         return rules.parameters((), category, app).listening
 
-    for host in sorted({name.partition("@")[2] for name in inputs}):
-        if not (events := inputs.get(source_name(EventStream.WINDOW, host))):
+    for hostname in sorted({name.partition("@")[2] for name in inputs}):
+        if not (events := inputs.get(source_name(EventStream.WINDOW, hostname))):
             continue
         away, counts, inner = (
-            events_beside_windows(inputs, stream, host)
+            events_beside_windows(inputs, stream, hostname)
             for stream in (EventStream.AWAY, EventStream.HANDS, EventStream.INNER)
         )
         read = [titles.read(event.app, event.title) for event in events]

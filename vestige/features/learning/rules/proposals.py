@@ -208,8 +208,8 @@ def _chance(phrase: PhraseRule, evidence: LessonEvidence, background: Background
         rate = max(rate, EVERYDAY_WORD)
     if rate > HABITUAL or not support:
         return 1
-    ways = math.log(LOOKS * math.comb(evidence.pool, support))
-    return math.exp(min(0, ways + (support - 1) * math.log(rate)))
+    log_choices = math.log(LOOKS * math.comb(evidence.pool, support))
+    return math.exp(min(0, log_choices + (support - 1) * math.log(rate)))
 
 
 def _quote_entry(lesson: Lesson, study: FeedbackIndex, entry_id: str) -> SupportingEntry:

@@ -37,10 +37,10 @@ class CorrectScreen(Screen):
         self._quiet: bool | None = None  # likewise
         self._before = dict.fromkeys(("tags", "tone"), "")
         self._fields = {n: TextField("", say(f"app.correct.hints.{n}")) for n in self._before}
-        self._ways, self._labels, self._care = Column(gap=theme.GAP), Column(), Chips()
+        self._buttons, self._labels, self._care = Column(gap=theme.GAP), Column(), Chips()
         self.scroll = Scroll(
             content(
-                self._ways,
+                self._buttons,
                 Column(overline(say("app.fields.label")), self._labels, gap=theme.TIGHT),
                 *(boxed(field, say(f"app.fields.{name}")) for name, field in self._fields.items()),
                 Column(self._care, Text(say("app.correct.quiet_about"), theme.SMALL)),
@@ -65,13 +65,13 @@ class CorrectScreen(Screen):
             if self._fields[name].text == self._before[name]:
                 self._fields[name].text = self._before[name] = value
         again = Button(say("app.reeval.title"), self.opening(ReevalScreen, entry.id))
-        ways = Flow(
+        buttons = Flow(
             Button(say("app.correct.words"), self.opening(EditTextScreen, entry)),
             Button(say("app.correct.when"), self.opening(WhenScreen, entry)),
             again if entry.status is Status.DONE else None,
             gap=theme.GAP,
         )
-        self._ways.hold([ways, item_chips(self, entry)])
+        self._buttons.hold([buttons, item_chips(self, entry)])
         self._choose(self._label, self._quiet)
 
     def _choose(self, label: Label | None, quiet: bool | None) -> None:

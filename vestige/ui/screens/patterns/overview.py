@@ -1,4 +1,4 @@
-"""The Patterns tab: the findings, the label counts, and the ways to Days, Promises and the page."""
+"""The Patterns tab: the findings, the label counts, and tiles for Days, Promises and the page."""
 
 import datetime as dt
 from collections.abc import Iterator, Sequence
@@ -50,12 +50,12 @@ class PatternsScreen(DatedPage[PatternSurvey]):
         return await self.ask(SurveyPatterns(as_of=self.as_of))
 
     def draw(self, survey: PatternSurvey) -> Iterator[Widget | None]:
-        """Yield the three ways on, the findings or what there is so far, and the label counts."""
+        """Yield the three tiles, the findings or what there is so far, and the label counts."""
         if not self.then:
-            ways = {
+            actions = {
                 f"app_patterns.views.{name}": self.opening(to) for name, to in FIRST_VIEWS.items()
             }
-            yield from tiles(ways)
+            yield from tiles(actions)
         yield survey.offer and self._look_back_offer(survey.offer)
         if not survey.recorded.entries:
             title = say("app_patterns.back.empty" if self.then else "app.patterns.empty")
