@@ -1,6 +1,6 @@
-"""Records the clips of bench/clips/clips.toml. Needs piper-tts, SoX and the Piper voices.
+"""Records the clips of a clips.toml under bench/clips. Needs piper-tts, SoX and the Piper voices.
 
-python -m bench.make_clips FOLDER_OF_VOICES
+python -m bench.make_clips FOLDER_OF_VOICES FOLDER_OF_CLIPS
 """
 
 import subprocess
@@ -11,12 +11,11 @@ from pathlib import Path
 import numpy as np
 from piper import PiperVoice
 
-CLIPS = Path(__file__).parent / "clips"
 PAUSE_SECONDS = (0.15, 0.6)  # between sentences
-SECONDS = 15  # a shorter clip waits before it speaks
+SECONDS = 15  # a shorter take waits before it speaks
 
 
-def record(voice: PiperVoice, text: str, snr: float | None, path: Path) -> None:
+def record(voice: PiperVoice, text: str, snr: float | None, seconds: int, path: Path) -> None:
     """Synthesise a text as speech, with pauses and any noise, and save the clip."""
     rate, chance = voice.config.sample_rate, np.random.default_rng(len(text))
     parts = []
@@ -28,7 +27,7 @@ def record(voice: PiperVoice, text: str, snr: float | None, path: Path) -> None:
     speech = np.concatenate(parts) / 2
     speech = speech[: np.flatnonzero(np.abs(speech) > 0.005)[-1]]  # it ends on its last word
     level = speech.std()
-    speech = np.pad(speech, (max(0, SECONDS * rate - len(speech)), 0))
+    speech = np.pad(speech, (max(0, seconds * rate - len(speech)), 0))
     if snr is not None:
         white = np.fft.rfft(chance.normal(size=len(speech)))
         hertz = np.fft.rfftfreq(len(speech), 1 / rate)
@@ -38,7 +37,17 @@ def record(voice: PiperVoice, text: str, snr: float | None, path: Path) -> None:
     subprocess.run(command, input=speech.tobytes(), check=True)
 
 
+def record_all(voices: Path, folder: Path) -> None:
+    """Record each clip that a folder's clips.toml lists. Clips of names are no longer than said."""
+    clips = tomllib.loads((folder / "clips.toml").read_text(encoding="utf-8"))
+    sounds = clips.pop("sounds", {})
+    for name, clip in clips.items():
+        text = clip["text"]
+        for word, phonemes in sounds.items():
+            text = text.replace(word, f"[[ {phonemes} ]]")
+        speaker = PiperVoice.load(voices / f"{clip['voice']}.onnx")
+        record(speaker, text, clip.get("snr"), 0 if sounds else SECONDS, folder / f"{name}.ogg")
+
+
 if __name__ == "__main__":
-    for name, clip in tomllib.loads((CLIPS / "clips.toml").read_text()).items():
-        speaker = PiperVoice.load(Path(sys.argv[1]) / f"{clip['voice']}.onnx")
-        record(speaker, clip["text"], clip.get("snr"), CLIPS / f"{name}.ogg")
+    record_all(Path(sys.argv[1]), Path(sys.argv[2]))

@@ -4,6 +4,11 @@ import re
 
 _NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve"
 _SAME = {str(value): name for value, name in enumerate(_NUMBERS.split())} | {
+    "alright": "all right",
+    "gonna": "going to",
+    "mr": "mister",
+    "uh": "",
+    "um": "",
     "colour": "color",
     "neighbour": "neighbor",
     "standup": "stand up",
@@ -11,7 +16,7 @@ _SAME = {str(value): name for value, name in enumerate(_NUMBERS.split())} | {
 
 
 def spoken_words(text: str) -> list[str]:
-    """The words, without what can't be heard: case, punctuation and choice of spelling."""
+    """The words, without what can't be heard: case, punctuation and spelling; or ums."""
     written = re.findall(r"\w+", re.sub("['’]", "", text.lower()))
     return " ".join(_SAME.get(word, word) for word in written).split()
 

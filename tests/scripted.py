@@ -53,11 +53,16 @@ class ScriptedProfile:
         instead = await self.fault(lens, texts) if self.fault else None
         return instead or [marked(text) for text in texts]
 
-    async def transcribe(self, audio, *, anyway=False, ask=None):
+    async def transcribe(self, audio, *, anyway=False, ask=None, listed=()):
         heard = b"".join([block async for block in audio]).replace(b"\0", b"")
         if self.speech_error:
             raise self.speech_error
         words = heard.decode(errors="ignore").strip()
+        for word in listed:  # a listed word is heard as it is spelt
+            words = re.sub(re.escape(word), word, words, flags=re.IGNORECASE)
+        if not anyway and "(mumble" in words:  # "(mumble this)" is made out only by trying anyway
+            return Heard(re.sub(r" ?\(mumble[^)]*\)", "", words), missed=True)
+        words = re.sub(r"\(mumble ([^)]*)\)", r"\1", words)
         return Heard(words or ("a faint word" if anyway else ""))
 
     async def write(self, instructions, material, *, most_characters, urgent=False):

@@ -29,8 +29,8 @@ class Writing(ScriptedProfile):
         super().__init__()
         self.drafts, self.asked, self.question = {}, [], None
 
-    async def transcribe(self, audio, *, anyway=False, ask=None):
-        heard = await super().transcribe(audio, anyway=anyway)
+    async def transcribe(self, audio, *, ask=None, **how):
+        heard = await super().transcribe(audio, **how)
         return replace(heard, question=ask and self.question)
 
     async def write(self, instructions, material, *, most_characters, urgent=False):

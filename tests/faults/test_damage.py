@@ -27,6 +27,7 @@ from vestige.api.entries import History
 from vestige.api.erasure import Delete, Erase
 from vestige.api.exchange import Import, KeepExport, RenewKeptExport
 from vestige.api.search import Search
+from vestige.api.speech_words import AddWords, ListWords
 from vestige.api.waiting import CatchUp, GetQueue
 from vestige.core.errors import Refused, StoreTrouble
 from vestige.engine import Duty
@@ -99,6 +100,15 @@ async def test_the_whole_diary_comes_back_after_damage_to(damage, diary, host, s
         assert len((await user.ask(Search("会议"))).found) > NEW
     assert (host.home / recovery.set_aside / FILE_NAME).read_bytes() == before[FILE_NAME]
     assert not holders(host.home, SECRET)
+
+
+async def test_words_listed_since_the_backup_come_back(diary, host, start):
+    async with start(Duty.NONE) as user:
+        await user.ask(AddWords(("Siobhan",)))
+    zero_pages(host.home, 1)
+    await recover(host)
+    async with start(Duty.NONE) as user:
+        assert [each.word for each in await user.ask(ListWords())] == ["Siobhan"]
 
 
 @pytest.mark.parametrize("sign", ONLY_THE_BACKUP)

@@ -21,6 +21,7 @@ from vestige.api.doctor import BackUp
 from vestige.api.entries import History
 from vestige.api.erasure import Delete
 from vestige.api.exchange import Export, Import
+from vestige.api.speech_words import AddWords, ListWords, RemoveWords
 from vestige.api.waiting import AwaitTranscript, CatchUp, GetQueue
 from vestige.core.profiles import ModelState
 from vestige.engine import Duty, open_engine
@@ -212,6 +213,31 @@ class Deletion(Trial):
         assert {*acknowledged} <= gone <= {*said(len(acknowledged) + 1)}
         assert not any(holders(folder / "home", text.split()[-1]) for text in gone)
         return "scrub owed" if len(gone) > len(acknowledged) else "not yet deleted"
+
+
+class WordList(Trial):
+    has = 5
+    words = ("Wordax", "Wordbx", "Wordcx")
+
+    async def prepare(self, folder):
+        async with engine_in(folder) as engine:
+            await engine.ask(AddWords(self.words))
+        await super().prepare(folder)
+
+    async def work(self, tell, folder):
+        async with engine_in(folder) as engine:
+            tell(BEGUN)
+            for word in self.words:
+                await engine.ask(RemoveWords((word,)))
+                tell(word)
+            tell(ENDED)
+
+    async def check(self, folder, acknowledged):
+        async with engine_in(folder) as engine:
+            gone = {*self.words} - {each.word for each in await engine.ask(ListWords())}
+        assert {*acknowledged} <= gone <= {*self.words[: len(acknowledged) + 1]}
+        assert not any(holders(folder / "home", word) for word in gone)
+        return "scrub owed" if len(gone) > len(acknowledged) else "not yet removed"
 
 
 class Recovery(Trial):

@@ -39,7 +39,7 @@ MUTATIONS = {
     "audio is deleted before its transcript's commit": (
         "an acknowledged entry was lost",
         "actors/foreground.py",
-        {"        glance = ": "        context.audio_files.delete(recording.id); glance = "},
+        {"    glance = await": "    context.audio_files.delete(recording.id); glance = await"},
     ),
     "the channel of captures has no bound": (
         "exceeds its bound",

@@ -13,6 +13,7 @@ from vestige.api.captures import AddAudio, AddText, EndTake, RecordTake
 from vestige.api.entries import AcceptReeval, AddItem, Edit, GetEntry, Reevaluate
 from vestige.api.erasure import Delete, Undelete
 from vestige.api.promises import ListPromises, MarkPromise
+from vestige.api.speech_words import AddWords, RemoveWords
 from vestige.api.tags import DefineTag
 from vestige.core.audio import SAMPLE_RATE
 from vestige.core.entries import Status
@@ -55,10 +56,11 @@ class Story:
         self.dice = dice = world.machine.dice(f"story {number}")
         self.mark = f"zq{number}x"  # in every version of this entry, and in no other
         later = [self.edit, self.edit, self.correct, self.reevaluate, self.reevaluate, self.delete]
-        later += [self.add_item, self.define_tag, self.close_promise]
+        later += [self.add_item, self.define_tag, self.close_promise, self.list_or_remove_word]
         self._capture = dice.choice([self.type, self.type, self.type, self.speak, self.send_audio])
         self.acts = [self._capture, *dice.choices(later, k=dice.choice([0, 0, 1, 2, 4]))]
         self.possible = [None]  # two, while a call is unanswered
+        self.word, self.listed = f"Wq{number}x", [False]  # likewise
         self.id = self.moment = None
         self._versions = 0
 
@@ -84,6 +86,10 @@ class Story:
         assert (entry.id, entry.moment) == (self.id, self.moment), f"an entry moved: {entry}"
         self.world.check_reading(entry)
 
+    def check_word(self, listed):
+        assert (self.word in listed) in self.listed, f"a change to {self.word} was lost"
+        self.listed = [self.word in listed]
+
     async def type(self):
         text = self._words()
         with self._promptly():
@@ -97,7 +103,7 @@ class Story:
 
         async with self.world.turn_to_speak, trio.open_nursery() as nursery:
             text = self._words()
-            self.world.host.microphone.words = _sound(text)
+            self.world.host.microphone.words = self._sound(text)
             nursery.start_soon(stop)
             with self._promptly(after=4):
                 take = await self._change(Told(text), RecordTake(self._when()))
@@ -107,7 +113,7 @@ class Story:
         text, path = self._words(), str(self.world.host.home.with_name(f"{self.mark}.wav"))
         with wave.open(path, "wb") as file:
             file.setparams((1, 2, SAMPLE_RATE, 0, "NONE", ""))
-            file.writeframes(_sound(text))
+            file.writeframes(self._sound(text))
         with self._promptly():
             recording = await self._change(Told(text), AddAudio(path, self._when()))
         self.id, self.moment = recording.entry, recording.moment
@@ -136,6 +142,11 @@ class Story:
         listed = await self.world.ask(ListPromises(everything=True))
         call = MarkPromise(next(p.id for p in listed if p.topic == self.mark), PromiseState.DONE)
         await self._change(replace(self.possible[0], promise_closed=True), call)
+
+    async def list_or_remove_word(self):
+        [before], self.listed = self.listed, [False, True]
+        await self.world.ask((RemoveWords if before else AddWords)((self.word,)))
+        self.listed = [not before]
 
     async def reevaluate(self):
         """In the background, so that the next edit or delete may land in the middle of it."""
@@ -202,6 +213,6 @@ class Story:
         past = Clock().ago(self.dice.randrange(20), f"{self.dice.randrange(24):02}:30")
         return self.dice.choice([None, past, past])
 
-
-def _sound(text):
-    return text.encode().ljust(200, b"\0")
+    def _sound(self, text):
+        """Some audio ends in a mumble, and so is held after its words are saved."""
+        return (text + self.dice.choice(["", "", " (mumble)"])).encode().ljust(200, b"\0")

@@ -31,7 +31,7 @@ def test_a_seed_replays_to_the_last_id_in_any_process():
 
 def test_the_seeds_replay_and_between_them_meet_every_fault():
     met = Counter()
-    for seed in range(8):
+    for seed in range(12):
         simulate(seed, trace := [])
         simulate(seed, again := [])
         assert trace == again

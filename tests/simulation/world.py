@@ -19,6 +19,7 @@ from vestige.api.counters import GetCounters
 from vestige.api.entries import Edit, History, RetryEntry
 from vestige.api.events import EntryChanged, Event, Stage, Stalled
 from vestige.api.patterns import ListPatterns
+from vestige.api.speech_words import ListWords
 from vestige.api.upkeep import SetSetting
 from vestige.api.waiting import AwaitReading, CatchUp, GetQueue
 from vestige.core.entries import MAX_ATTEMPTS, Status
@@ -203,7 +204,9 @@ class World:
         """Every story against the whole store, while the user is doing nothing."""
         audio = await self.awaited_entries()
         entries = await self.ask(History())
+        listed = {each.word for each in await self.ask(ListWords())}
         for story in self._stories:
+            story.check_word(listed)
             its = [entry for entry in entries if story.mark in entry.text]
             assert len(its) <= 1, f"an entry was doubled: {its}"
             story.check(next(iter(its), None), story.id in audio if story.id else bool(audio))
@@ -238,7 +241,7 @@ class World:
         await self._settle()
         for held in (await self.ask(GetQueue())).recordings:
             assert held.unheard, f"a retry left audio waiting: {held}"
-            await self.ask(DiscardRecording(held.id))  # a take that was cut off before a word
+            await self.ask(DiscardRecording(held.id))  # it was cut off before a word, or mumbled
 
     def _check_files(self):
         home = self.host.home
@@ -247,6 +250,7 @@ class World:
         for story in self._stories:
             kept = story.possible != [None]
             assert (story.mark.encode() in held) == kept, f"the files disagree on {story.mark}"
+            assert [story.word.encode() in held] == story.listed, f"and on {story.word}"
         with closing(sqlite3.connect(home / FILE_NAME)) as db:
             assert db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
 

@@ -45,7 +45,7 @@ def test_all_speech_is_passed_on_once_and_in_order(quarters, pace, size):
     data = pcm(*(part for pair in zip(spoken, pauses, strict=True) for part in pair), silence(0.02))
     phrases = cut(data, pace, size)
     assert once_each(phrases).replace(b"\0", b"") == data.replace(b"\0", b"")
-    assert max(lengths(phrases)) <= 24
+    assert max(lengths(phrases)) <= 27
 
 
 def test_a_live_phrase_is_given_in_the_pause_that_ends_it():
@@ -70,7 +70,7 @@ def test_a_backlog_is_cut_into_long_phrases():
 
 @PACES
 def test_speech_with_no_pause_is_cut_with_an_overlap(pace):
-    phrases = cut(pcm(babble(50)), pace)
+    phrases = cut(pcm(babble(60)), pace)
     assert len(phrases) > 2
     for before, after in pairwise(phrases):
         assert 2 <= after.repeated <= 3

@@ -47,8 +47,3 @@ def test_words_that_were_really_repeated_stay_repeated():
 
 def test_when_an_overlap_has_no_word_in_common_nothing_is_dropped():
     assert joined("I went out.", "Rain fell.", repeated=2) == "I went out. Rain fell."
-
-
-def test_the_context_is_the_last_words_with_the_sentence_left_open():
-    transcript = Transcript().add("word " * 50 + "and then.", seconds=20)
-    assert transcript.context() == "word " * 10 + "and then"

@@ -72,10 +72,10 @@ class StagedProfile(ScriptedProfile):
         instead = STAGE / "instead"
         return [marked(instead.read_text() if instead.exists() else text) for text in texts]
 
-    async def transcribe(self, audio, *, anyway=False, ask=None):
+    async def transcribe(self, audio, **how):
         await self.load()
         self.speech_error = MemoryError("out of memory") if (STAGE / "deaf").exists() else None
-        return await super().transcribe(audio, anyway=anyway)
+        return await super().transcribe(audio, **how)
 
 
 class Alarmist(ScriptedProfile):

@@ -132,3 +132,20 @@ def test_a_store_that_cannot_be_opened_is_explained_and_can_be_tried_again(stage
     stage.host.home.unlink()
     app.tap("Try again")
     app.sees("Only on this device")
+
+
+def test_a_take_with_a_gap_says_so_and_a_listed_word_is_spelt_as_listed(stage):
+    app = stage.open_ready()
+    app.tap("Settings", "Words for speech", "A name or medicine")
+    app.type("Siobhan, Vyvanse")
+    app.press("Return")
+    app.sees("ADDED BY YOU", "Siobhan")
+    app.tap("Remove Vyvanse")
+    app.stops_seeing("Vyvanse")
+    app.tap("Back", "Capture")
+    stage.cue("heard", "1 rang siobhan (mumble at noon)")
+    app.tap("Record", "Stop")
+    app.sees("rang Siobhan", "Some words are missing", "Delete audio")
+    app.tap("Try anyway")
+    app.sees("rang Siobhan at noon")
+    app.stops_seeing("Some words are missing")

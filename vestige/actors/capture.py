@@ -172,7 +172,8 @@ async def _writing_audio(
         await context.store.write(recordings.begin, recording, context.owner)
         yield append
     await context.audio_files.flush(recording.id)
-    await context.store.write(recordings.seal, recording.id)
+    long = context.audio_files.size(recording.id) > TAKE_BYTES
+    await context.store.write(recordings.seal, recording.id, long)
 
 
 async def _new_recording(context: EngineContext, call: AddAudio | RecordTake) -> Recording:

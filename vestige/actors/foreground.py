@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import AsyncIterator
-from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -20,10 +19,11 @@ from vestige.core.reading.readings import Reading
 from vestige.core.voice.briefs import LineKind, follow_up_brief
 from vestige.device.audio_files import decode
 from vestige.device.crashes import redacted_traceback
+from vestige.models.profile import Heard, Profile
 from vestige.operations.model_lines import write_all
 from vestige.runtime.context import EngineContext
 from vestige.store import revisions
-from vestige.store.audio import recordings
+from vestige.store.audio import recordings, speech_words
 from vestige.store.transfer import imports
 
 AT_ONCE = 2  # so that a long file never holds up a take
@@ -36,7 +36,10 @@ async def foreground(context: EngineContext, with_backlog: bool) -> None:
     """Claim waiting recordings and transcribe them, up to AT_ONCE at a time."""
     bell = context.bells[Stage.TRANSCRIBING]
     places = trio.Semaphore(AT_ONCE)
-    claim = partial(context.store.write, recordings.claim, context.owner, with_backlog)
+
+    async def claim() -> Recording | None:
+        awaited = frozenset(context.awaited)
+        return await context.store.write(recordings.claim, context.owner, with_backlog, awaited)
 
     async def process(recording: Recording) -> None:
         with context.timer.timing(Stage.TRANSCRIBING):
@@ -59,6 +62,7 @@ async def _transcribe(context: EngineContext, recording: Recording) -> None:
     store, profile = context.store, context.profile
     asks = profile.writes and not recording.source
     ask = LineKind.FOLLOW_UP.instructions(recording.persona) if asks else None
+    listed = [each.word for each in await store.read(speech_words.every)]
     try:
         original = context.audio_files.original(recording.id)
         audio = (
@@ -66,7 +70,7 @@ async def _transcribe(context: EngineContext, recording: Recording) -> None:
             if recording.source
             else context.audio_files.follow(recording.id)
         )
-        heard = await profile.transcribe(audio, anyway=recording.anyway, ask=ask)
+        heard = await profile.transcribe(audio, anyway=recording.anyway, ask=ask, listed=listed)
     except Exception as failure:
         if isinstance(error := unwrap_group(failure), VestigeError) and not isinstance(
             error, Refused
@@ -77,17 +81,9 @@ async def _transcribe(context: EngineContext, recording: Recording) -> None:
         )
         await store.write(recordings.put_back, failed)
         return
-    if text := heard.text:
-        glance = None if recording.source else await _quick_reading(context, text, recording)
-        draft = heard.question
-        if asks and not draft and glance and glance.light:
-            briefs = {text: follow_up_brief(text, recording.persona)}
-            draft = (await write_all(profile, briefs, urgent=True)).get(text)
-        if entry := await store.write(revisions.add_transcript, recording, text, glance, draft):
-            context.events.publish(EntryChanged(entry))
-            context.bells[Stage.READING].ring()
-        context.audio_files.delete(recording.id)
-    elif recording.live and not recording.anyway:
+    if heard.text:
+        await _save(context, profile, recording, heard)
+    elif recording.saved or (recording.live and not recording.anyway):
         await store.write(recordings.put_back, replace(recording, unheard=True))
     else:
         if recording.source:
@@ -95,8 +91,33 @@ async def _transcribe(context: EngineContext, recording: Recording) -> None:
         await context.discard_recording(recording.id)
 
 
+async def _save(
+    context: EngineContext, profile: Profile, recording: Recording, heard: Heard
+) -> None:
+    """Save a transcript with any follow-up, and delete its audio unless speech was missed."""
+    text, draft, now = heard.text, heard.question, context.host.now()
+    # What was missed may be grave, so an entry with a gap gets no question.
+    asks = not (recording.source or heard.missed)
+    glance = await _quick_reading(context, text, recording) if asks else None
+    if profile.writes and not draft and glance and glance.light:
+        briefs = {text: follow_up_brief(text, recording.persona)}
+        draft = (await write_all(profile, briefs, urgent=True)).get(text)
+    entry = await context.store.write(
+        revisions.add_transcript, recording, text, glance, draft, heard.missed, now
+    )
+    if entry:
+        context.events.publish(EntryChanged(entry))
+        context.bells[Stage.READING].ring()
+    if not (entry and heard.missed):
+        context.audio_files.delete(recording.id)
+
+
 async def _decoded(path: Path, context: EngineContext) -> AsyncIterator[bytes]:
     """Yield an audio file's PCM, decoding it on a thread."""
+    # All of it first, so that a file over the limit is refused before the model has spent an hour.
+    trial = decode(path, context.host.decoder)
+    while await trio.to_thread.run_sync(list, islice(trial, BLOCKS_AT_ONCE)):
+        pass
     blocks = decode(path, context.host.decoder)
     while block := await trio.to_thread.run_sync(b"".join, islice(blocks, BLOCKS_AT_ONCE)):
         yield block

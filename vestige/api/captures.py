@@ -68,6 +68,6 @@ class RetryRecording(Call[Recording], frozen=True):
 
 
 class DiscardRecording(Call[None], frozen=True):
-    """Delete a recording that has not been transcribed, and its audio."""
+    """Delete a recording that waits or is held, and its audio. Its entry, if any, stays."""
 
     recording: str

@@ -22,6 +22,7 @@ from vestige.cli.commands import (
     report,
     settings,
     tags,
+    words,
 )
 from vestige.cli.session import json_option
 from vestige.cli.terminal import guard_stdout, print_hint
@@ -49,6 +50,7 @@ AREAS = (
     exchange,
     erasing,
     models,
+    words,
     settings,
     doctor,
 )
@@ -83,9 +85,9 @@ def main() -> None:
     redact_crashes()
     guard_stdout()
     # "- rang the bank" is an entry, though it starts as an option does.
-    words = [f" {word}" if re.match(r"-[^=\s]*\s", word) else word for word in sys.argv[1:]]
+    arguments = [f" {word}" if re.match(r"-[^=\s]*\s", word) else word for word in sys.argv[1:]]
     try:
-        cli(words)
+        cli(arguments)
     except VestigeError as error:  # outside any command, as when --help can't be written
         print_hint(str(error), "")
         sys.exit(1)

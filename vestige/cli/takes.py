@@ -8,7 +8,7 @@ import trio
 
 from vestige.api.captures import DiscardRecording, Ending, EndTake, RecordTake, RetryRecording, Take
 from vestige.api.events import Listening
-from vestige.api.waiting import AwaitTranscript
+from vestige.api.waiting import AwaitTranscript, GetQueue
 from vestige.cli.progress import ProgressLine
 from vestige.cli.session import fetch_models, saying_input_is_saved
 from vestige.cli.terminal import print_hint
@@ -41,7 +41,12 @@ async def transcribe(engine: Engine, recording: Recording) -> Entry | None:
         await fetch_models(engine, speech=True)
         with ProgressLine() as bar:
             bar.update(say("cli.progress.transcribing"), 0, None)
-            return await engine.ask(AwaitTranscript(recording))
+            entry = await engine.ask(AwaitTranscript(recording))
+    for held in (await engine.ask(GetQueue())).recordings:
+        if held.id == recording.id and held.saved:
+            when = held.moment.isoformat()
+            print_hint(say("doctor.recordings.partly_heard", when=when, id=held.id[:8]), "note")
+    return entry
 
 
 def require_speech(entry: Entry | None) -> Entry:

@@ -3,6 +3,7 @@
 SAMPLE_RATE = 16_000
 BYTES_PER_SECOND = 2 * SAMPLE_RATE
 TAKE_SECONDS = 30
+LONGEST_FILE_HOURS = 2  # about as much speech as an entry holds
 
 
 def peak_level(block: bytes) -> float:

@@ -1,5 +1,6 @@
 """An entry, and the recording that a spoken one starts as."""
 
+import hashlib
 import secrets
 import unicodedata
 from enum import StrEnum
@@ -117,6 +118,7 @@ class Entry(Struct, frozen=True):
     promise_marks: tuple[PromiseMark, ...] = ()
     imported_tags: tuple[str, ...] = ()  # from the app that it came from; the lenses add to them
     imported_digest: str | None = None  # of its words in the file, by which it is known after edits
+    spellings: tuple[str, ...] = ()  # words of its text that the user typed in place of others
 
     @property
     def suggested_label(self) -> Label | None:
@@ -138,6 +140,19 @@ class Entry(Struct, frozen=True):
         return f"{say('care.acknowledgment')} {say('care.message')}" if urgent else None
 
 
+class SavedPart(Struct, frozen=True):
+    """Where a partly heard recording's words are in its entry. It holds none of them."""
+
+    start: int
+    length: int
+    digest: str
+
+    @classmethod
+    def of(cls, text: str, start: int) -> "SavedPart":
+        """Describe words that begin at `start`."""
+        return cls(start, len(text), hashlib.sha256(text.encode()).hexdigest())
+
+
 class Recording(Struct, frozen=True):
     """Audio that waits for its transcript. `entry` is the one that it will start or add to."""
 
@@ -153,11 +168,19 @@ class Recording(Struct, frozen=True):
     source: str | None = None  # of imported audio, with the number of its import
     batch: int | None = None
     answers: bool = False  # it adds to an entry that was finished
+    saved: SavedPart | None = None  # if only some of its speech gave words, which are in its entry
 
     @property
     def failed(self) -> bool:
         """Whether transcription has used up its attempts."""
         return self.attempts >= MAX_ATTEMPTS
+
+    @property
+    def state(self) -> str:
+        """Why it is still here: "waiting", "failed", "unheard" or "partly_heard"."""
+        if self.unheard:
+            return "partly_heard" if self.saved else "unheard"
+        return "failed" if self.failed else "waiting"
 
     @property
     def pending(self) -> bool:
@@ -190,6 +213,22 @@ class DeletedEntry(Struct, frozen=True):
     turn: int | None
     learned: tuple[LedgerLine, ...] = ()  # the words that left the ledger with it
     tag_rules: tuple[TagRule, ...] = ()  # as they stood, if words left them too
+
+
+def with_transcript(
+    whole: str, text: str, gap: str, earlier: SavedPart | None
+) -> tuple[str, SavedPart]:
+    """Add a recording's words to an entry's text, and return that with where they are in it.
+
+    They take the place of an `earlier` try's if they are more, unless the user has edited those.
+    """
+    if earlier:
+        old = whole[earlier.start :][: earlier.length]
+        if SavedPart.of(old, earlier.start) == earlier:
+            text = max(old, text, key=lambda each: len(each.split()))
+            rest = whole[earlier.start + earlier.length :]
+            return whole[: earlier.start] + text + rest, SavedPart.of(text, earlier.start)
+    return whole + gap + text, SavedPart.of(text, len(whole + gap))
 
 
 def new_id() -> str:

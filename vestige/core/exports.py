@@ -31,6 +31,8 @@ class ExportMetadata(Struct, frozen=True):
     undo: list[PatternUndo]
     tombstones: list[str]
     ledger: list[LedgerLine] = []
+    words: list[str] = []  # that speech should get right
+    removed_words: list[str] = []  # their hashes
     tag_rules: list[TagRule] = []
     marks: list[MarkedDate] = []
     medicine: str = ""  # the one that the user chose

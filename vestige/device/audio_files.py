@@ -1,4 +1,4 @@
-"""Audio files of any length, rate and channel count, as a stream of Vestige's PCM."""
+"""Audio files of any rate and channel count, as a stream of Vestige's PCM."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -6,7 +6,7 @@ from itertools import chain, groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
-from vestige.core.audio import SAMPLE_RATE
+from vestige.core.audio import BYTES_PER_SECOND, LONGEST_FILE_HOURS, SAMPLE_RATE
 from vestige.core.errors import Refused
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ def decode(path: Path, decoder: Decoder | None = None) -> Iterator[bytes]:
     """Yield an audio file's sound as blocks of PCM. A damaged file gives what is left of it.
 
     It is FFmpeg that decodes it, unless the `Host` has a decoder of its own.
-    Refused comes with the first block, since nothing is opened before then.
+    Refused comes with the first block, since nothing is opened before then, or at the limit.
     """
     try:
         if path.exists() and not path.is_file():  # opening a pipe would wait for ever
@@ -32,8 +32,11 @@ def decode(path: Path, decoder: Decoder | None = None) -> Iterator[bytes]:
             blocks = decoder(path) if decoder else to_pcm(_frames(file, path))
             if not file.peek(1) or (first := next(blocks, None)) is None:
                 raise Refused("speech.file.empty", path=path)
-            yield first
-            yield from blocks
+            room = LONGEST_FILE_HOURS * 3600 * BYTES_PER_SECOND
+            for block in chain([first], blocks):
+                if (room := room - len(block)) < 0:
+                    raise Refused("speech.file.too_long", path=path, hours=LONGEST_FILE_HOURS)
+                yield block
     except OSError as error:
         raise Refused("errors.unreadable", path=path, reason=error.strerror) from error
 

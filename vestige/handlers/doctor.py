@@ -87,9 +87,8 @@ async def _examine_store(context: EngineContext) -> list[Finding]:
     if await context.store.read(erasure.scrub_owed):
         findings.append(Finding(say("doctor.store"), Health.NOTE, say("erasure.words_remain")))
     for held in census.recordings:
-        key = "unheard" if held.unheard else "failed" if held.failed else "waiting"
         slots = {"id": held.id[:8], "when": held.moment.isoformat(), "error": held.last_error}
-        findings.append(finding(Health.NOTE, f"recordings.{key}", **slots))
+        findings.append(finding(Health.NOTE, f"recordings.{held.state}", **slots))
     return findings
 
 

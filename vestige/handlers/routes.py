@@ -69,6 +69,7 @@ from vestige.api.patterns import (
 from vestige.api.promises import ListPromises, MarkPromise
 from vestige.api.report import MakeReport, SaveReport
 from vestige.api.search import Search
+from vestige.api.speech_words import AddWords, ListWords, RemoveWords
 from vestige.api.tags import CountMentions, DefineTag, ListTags, MergeTags, UndoTagChange
 from vestige.api.upkeep import GetModels, GetSettings, RefreshCopies, SetSetting
 from vestige.api.waiting import AwaitReading, AwaitTranscript, CatchUp, GetQueue
@@ -90,6 +91,7 @@ from vestige.handlers import (
     report,
     search,
     settings,
+    speech_words,
     tags,
     waiting,
 )
@@ -187,6 +189,10 @@ Route(MergeTags).to(tags.merge_tags)
 Route(DefineTag).to(tags.define_tag)
 Route(CountMentions).to(tags.count_mentions)
 Route(UndoTagChange).to(tags.undo_tag_change)
+
+Route(ListWords).to(speech_words.list_words)
+Route(AddWords).to(speech_words.add_words)
+Route(RemoveWords).to(speech_words.remove_words)
 
 Route(GetQueue).to(waiting.get_queue)
 Route(AwaitTranscript).to(waiting.await_transcript)

@@ -40,6 +40,7 @@ async def await_transcript(call: AwaitTranscript, context: EngineContext) -> Ent
         recording = await context.store.read(recordings.get, call.recording.id)
         return recording is None or not recording.pending
 
+    context.awaited.add(call.recording.entry)
     await _wait_until(ended, context, [Stage.TRANSCRIBING])
     if held := await context.store.read(recordings.get, call.recording.id):
         if held.failed:

@@ -14,6 +14,7 @@ class Heard(Struct, frozen=True):
 
     text: str  # "" if there was no speech
     question: str | None = None  # as the model wrote it: the voice guard has yet to see it
+    missed: bool = False  # some of the speech gave no words
 
 
 class ModelFiles(Struct, frozen=True):
@@ -45,12 +46,18 @@ class Profile(Protocol):
         """Return one lens's reading of each text, in order."""
 
     async def transcribe(
-        self, audio: AsyncIterable[bytes], *, anyway: bool = False, ask: str | None = None
+        self,
+        audio: AsyncIterable[bytes],
+        *,
+        anyway: bool = False,
+        ask: str | None = None,
+        listed: Sequence[str] = (),
     ) -> Heard:
         """Return the words in a stream of PCM.
 
         Finished phrases are transcribed while the stream goes on. `anyway` skips the check for
         speech. A model that hears audio itself follows the instruction `ask` in the same call.
+        `listed` holds the user's names and medicines.
         """
 
     async def write(

@@ -58,9 +58,14 @@ class Slowed:
         return await self._profile.read(lens, texts, known)
 
     async def transcribe(
-        self, audio: AsyncIterable[bytes], *, anyway: bool = False, ask: str | None = None
+        self,
+        audio: AsyncIterable[bytes],
+        *,
+        anyway: bool = False,
+        ask: str | None = None,
+        listed: Sequence[str] = (),
     ) -> Heard:
-        heard = await self._profile.transcribe(audio, anyway=anyway, ask=ask)
+        heard = await self._profile.transcribe(audio, anyway=anyway, ask=ask, listed=listed)
         self._prompt.add((Lens.INFERENTIAL, heard.text))  # the glance, for the follow-up
         return heard
 

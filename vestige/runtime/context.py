@@ -28,6 +28,7 @@ class EngineContext(Struct, frozen=True):
     bells: dict[Stage, Bell]
     captures: trio.MemorySendChannel[Request]
     timer: StageTimer = field(default_factory=StageTimer)
+    awaited: set[str] = field(default_factory=set)  # entries whose transcripts were asked for
 
     async def discard_recording(self, recording: str) -> None:
         """Remove a recording from the queue, and delete its audio."""

@@ -6,7 +6,15 @@ from collections.abc import Callable
 from aiosqlite import Connection
 from msgspec.structs import replace
 
-from vestige.core.entries import Entry, Origin, Recording, Status, clean_text
+from vestige.core.entries import (
+    Entry,
+    Origin,
+    Recording,
+    SavedPart,
+    Status,
+    clean_text,
+    with_transcript,
+)
 from vestige.core.errors import Refused
 from vestige.core.items.answers import with_answer
 from vestige.core.items.edits import TextChange, carry_edits
@@ -15,6 +23,7 @@ from vestige.core.reading import corrections
 from vestige.core.reading.corrections import Correction, Reeval
 from vestige.core.reading.readings import Reading
 from vestige.core.settings import Settings, change_setting
+from vestige.core.speech_words import spellings_after_edit
 from vestige.core.voice.follow_ups import follow_up
 from vestige.features import seams
 from vestige.store import entries, erasure, matching, readings, settings
@@ -28,27 +37,40 @@ async def add_transcript(
     recording: Recording,
     text: str,
     glance: Reading | None,
-    draft: str | None = None,
+    draft: str | None,
+    missed: bool,
+    now: dt.datetime,
 ) -> Entry | None:
-    """Replace a recording with its entry, queued to be read. Return None if it was discarded."""
-    cut_off = await recordings.was_cut_off(db, recording.id)
-    if not await recordings.remove(db, recording.id):
+    """Save a recording's words in its entry, queued to be read. Return None if it was discarded.
+
+    The recording goes, unless some of its speech was `missed`: then it is held for the user.
+    """
+    if not await recordings.get(db, recording.id):
         return None
+    cut_off = await recordings.was_cut_off(db, recording.id)
     origin, gap = (Origin.IMPORTED, "\n\n") if recording.source else (Origin.SPOKEN, " ")
     entry = Entry(recording.entry, text, recording.moment, origin, recording.persona)
-    for begun in await entries.by_ids(db, [recording.entry]):
-        if recording.answers:
-            return (await queue.enqueue(db, [replace(with_answer(begun, text), cut_off=cut_off)]))[
-                0
-            ]
-        entry = replace(begun, text=f"{begun.text}{gap}{text}")
+    saved, begun = SavedPart.of(text, 0), await entries.by_ids(db, [recording.entry])
+    for old in begun:
+        if recording.answers and not recording.saved:
+            entry = with_answer(old, text)
+            saved = SavedPart.of(text, len(entry.text) - len(text))
+        else:
+            whole, saved = with_transcript(old.text, text, gap, recording.saved)
+            entry = carry_edits(old, replace(old, text=whole))
+    if missed:
+        await recordings.put_back(db, replace(recording, unheard=True, saved=saved))
+    else:
+        await recordings.remove(db, recording.id)
+    if begun and begun[0].text == entry.text:
+        return begun[0]
     earlier = await entries.recently_read(db)
     # A take that goes on an entry is asked about only if what came before it was light too.
-    begun_lightly = entry.text == text or entry.reading.light
-    question = (
-        follow_up(text, glance, entry.persona, earlier, draft) if glance and begun_lightly else None
-    )
+    asks = (entry.text == text or entry.reading.light) and not (begun and recording.answers)
+    question = follow_up(text, glance, entry.persona, earlier, draft) if glance and asks else None
     [entry] = await queue.enqueue(db, [replace(entry, follow_up=question, cut_off=cut_off)])
+    if begun and begun[0].text not in entry.text:
+        await erasure.forget_old_words(db, begun[0], now)
     if recording.source:
         await imports.file_under(db, entry.id, recording)
     return entry
@@ -66,6 +88,8 @@ async def edit(
     old = await entries.find(db, prefix)
     moment = old.moment if at is None else moved_moment(old.moment, at, now)
     entry = carry_edits(old, replace(old, text=text or old.text, moment=moment))
+    if entry.text != old.text:
+        entry = replace(entry, spellings=spellings_after_edit(old, entry.text))
     entry = corrections.correct(entry, correction)
     await seams.record_correction(db, old, entry, correction, now)
     if entry.text != old.text:

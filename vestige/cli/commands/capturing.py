@@ -26,7 +26,11 @@ to_option = click.option("--to", metavar="ID", help="Add to this entry, as to an
 
 @click.command()
 @click.argument("words", metavar="[TEXT]", nargs=-1)
-@click.option("--audio", metavar="FILE", help="Transcribe this file: wav, flac, ogg, mp3 or m4a.")
+@click.option(
+    "--audio",
+    metavar="FILE",
+    help="Transcribe this file: wav, flac, ogg, mp3 or m4a, of up to 2 hours.",
+)
 @at_option
 @persona_option
 @to_option
@@ -73,7 +77,7 @@ async def record(
 @click.argument("recording", metavar="ID")
 @engine_command()
 async def discard(session: Session, engine: Engine, recording: str) -> None:
-    """Delete audio that was never transcribed."""
+    """Delete audio that is being held."""
     await engine.ask(DiscardRecording(recording))
     session.print_result(dict, lambda: text(say("cli.discarded")))
 

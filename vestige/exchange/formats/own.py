@@ -20,6 +20,7 @@ from vestige.core.patterns.pattern import Pattern
 from vestige.core.patterns.window import BLOCKS, WEEKDAYS
 from vestige.core.reading.readings import Item, ItemKind
 from vestige.core.settings import Settings
+from vestige.core.speech_words import checked_word
 from vestige.core.tags.rules import TagRule, checked_rule
 from vestige.exchange.archive import FORMAT, VERSION
 from vestige.exchange.bundle import BundleFile, Unreadable
@@ -70,6 +71,7 @@ def read(file: BundleFile, importer: Importer) -> Iterator[ImportItem]:
         raise Unreadable("imports.why.newer", version=version)
     patterns: list[Pattern] = []
     ledger: list[LedgerLine] = []
+    words: list[str] = []
     tag_rules: list[TagRule] = []
     marks: list[MarkedDate] = []
 
@@ -90,12 +92,17 @@ def read(file: BundleFile, importer: Importer) -> Iterator[ImportItem]:
         marks.append(checked_mark(mark))
         return iter(())
 
+    def list_word(word: str) -> Iterator[ImportItem]:
+        words.append(checked_word(word))
+        return iter(())
+
     yield from read_each(file, "entries", ExportedEntry, _read_entry)
     yield from read_each(file, "patterns", Pattern, collect, "pattern")
     yield from read_each(file, "ledger", LedgerLine, chain, "ledger")
     yield from read_each(file, "tag_rules", TagRule, tag_by, "tag_rule")
     yield from read_each(file, "marks", MarkedDate, keep_mark, "mark")
     medicine = field(file, "medicine", str, "")
+    yield from read_each(file, "words", str, list_word, "word")
     ids = {pattern.id for pattern in patterns}
     undo = [
         u
@@ -106,6 +113,7 @@ def read(file: BundleFile, importer: Importer) -> Iterator[ImportItem]:
     if settings and (hours := settings.small_hours) and (hours.first.tzinfo or hours.last.tzinfo):
         raise Unreadable("errors.bad_hours", text=f"{hours.first}-{hours.last}")
     tombstones = field(file, "tombstones", list[Mark], [])
+    removed = field(file, "removed_words", list[Mark], [])
     yield ExportMetadata(
         settings,
         patterns,
@@ -115,6 +123,8 @@ def read(file: BundleFile, importer: Importer) -> Iterator[ImportItem]:
         tag_rules=tag_rules,
         marks=marks,
         medicine=medicine and checked_medicine(medicine),
+        words=words,
+        removed_words=removed,
     )
 
 

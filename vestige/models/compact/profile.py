@@ -41,10 +41,15 @@ class CompactProfile:
         )
 
     async def transcribe(
-        self, audio: AsyncIterable[bytes], *, anyway: bool = False, ask: str | None = None
+        self,
+        audio: AsyncIterable[bytes],
+        *,
+        anyway: bool = False,
+        ask: str | None = None,
+        listed: Sequence[str] = (),
     ) -> Heard:
         """Transcribe the audio with Whisper, which can't follow `ask`."""
-        return Heard(await self._transcriber.transcribe(audio, anyway=anyway))
+        return await self._transcriber.transcribe(audio, anyway=anyway, listed=listed)
 
     async def write(
         self, instructions: str, material: str, *, most_characters: int, urgent: bool = False

@@ -54,7 +54,12 @@ class GenerativeProfile:
         return msgspec.convert(answers, list[LensReading])
 
     async def transcribe(
-        self, audio: AsyncIterable[bytes], *, anyway: bool = False, ask: str | None = None
+        self,
+        audio: AsyncIterable[bytes],
+        *,
+        anyway: bool = False,
+        ask: str | None = None,
+        listed: Sequence[str] = (),
     ) -> Heard:
         """Transcribe audio with the model itself if it takes audio, or else with Whisper.
 
@@ -68,7 +73,7 @@ class GenerativeProfile:
                 async with trio.open_nursery() as nursery:
                     if ask and self.process.pid:
                         nursery.start_soon(self._pause_background_work)
-                    heard = await self._compact.transcribe(audio, anyway=anyway)
+                    heard = await self._compact.transcribe(audio, anyway=anyway, listed=listed)
                     nursery.cancel_scope.cancel()
         return heard
 

@@ -1,70 +1,157 @@
-"""Deciding what was said in one phrase: which of Whisper's guesses to believe, if any."""
+"""Deciding what was said in one phrase: which of Whisper's guesses to believe, if any.
+
+A guess is in trouble where it has too few words for the voice, is unsure, or loops. The phrase is
+then split at a pause and both sides are heard again. What still has no words is reported as missed.
+"""
 
 import re
 import threading
+from collections.abc import Sequence
 
+from msgspec import Struct
+from msgspec.structs import replace
+
+from vestige.core.audio import SAMPLE_RATE
 from vestige.core.words import words
-from vestige.models.speech.loudness import samples_of
-from vestige.models.speech.whisper import Guess, Samples, Whisper
+from vestige.models.speech.coverage import Coverage
+from vestige.models.speech.guesses import Guess, Hearing, Segment, Word, text_of
+from vestige.models.speech.loudness import FRAME_SAMPLES, samples_of
+from vestige.models.speech.vocabulary import Vocabulary, prompt
+from vestige.models.speech.whisper import Samples, Whisper
 
 # How Whisper writes sounds: [BLANK_AUDIO], (wind blowing), *sigh*, ♪ la la ♪, and >> for a speaker.
 _SOUNDS = re.compile(r"\[[^\]]*\]?|\([^)]*\)?|\*[^*]*\*|[♪♫][^♪♫]*[♪♫]?|>>")
 _FOREIGN = re.compile(r"[\[(][^\])]*(speak|speech|language)", re.IGNORECASE)
+_UNCLEAR = re.compile("speak|speech|language|inaudible|indistinct|mumbl|blank", re.IGNORECASE)
 _NOISE_LANGUAGE = "nn"  # what Whisper names when it hears no language at all
 
 _REPEAT = re.compile(r"(\b\w.{11,200}?)(?:\W+\1)+", re.IGNORECASE)
 # What Whisper, having learnt from subtitles, says of a noise that it can't name.
 _STOCK = re.compile(r"(you|so|the|bye|okay|thank you( very much)?|thanks?( you)? for watching)")
 
+_CERTAIN = 0.8
 _SURE = 0.62
+_DOUBTFUL = 0.5
 _PLAUSIBLE = 0.4
 _UNBELIEVABLE = 0.25
-_FEW_WORDS = 8
+_MOST_SPLITS = 2
+_SHORT_SAMPLES = 10 * SAMPLE_RATE
 
 
-def hear(whisper: Whisper, pcm: bytes, context: str, anyway: bool, stop: threading.Event) -> str:
-    """Transcribe one phrase that follows `context`, or return "" if it is only noise.
+class Listener(Struct, frozen=True):
+    """Hears phrases with one model, on the worker thread.
 
-    `anyway` forbids Whisper to call it a sound, and takes all but its wildest guesses.
+    `anyway` forbids Whisper to call speech a sound, and takes all but its wildest guesses.
     """
-    samples = samples_of(pcm)
-    if not samples.any():
-        return ""
-    guess = whisper.guess(samples, stop, context=context, words_only=anyway)
-    if _doubtful(guess) and (foreign := _in_its_own_language(whisper, samples, guess, stop)):
-        return _spoken(foreign)
-    if _loops(guess) or (context and (guess.confidence < _PLAUSIBLE or not _spoken(guess))):
-        guess = whisper.guess(samples, stop, words_only=anyway, careful=True)
-    believed = guess.confidence >= _UNBELIEVABLE if anyway else _believable(guess)
-    return _spoken(guess) if believed else ""
+
+    whisper: Whisper
+    vocabulary: Vocabulary
+    anyway: bool
+    stop: threading.Event
+
+    def hear(self, pcm: bytes) -> Hearing:
+        """Transcribe one phrase. Noise gives no words."""
+        hearing = self._hear(pcm, _MOST_SPLITS)
+        if suspects := self.vocabulary.suspects(hearing.words):
+            again = self.whisper.guess(samples_of(pcm), self.stop, prompt=prompt(suspects))
+            return replace(hearing, words=self.vocabulary.mended(hearing.words, again.words))
+        return hearing
+
+    def _hear(self, pcm: bytes, splits: int) -> Hearing:
+        """Transcribe some audio, and hear it again where the guess is in trouble."""
+        samples, coverage = samples_of(pcm), Coverage(pcm)
+        if not samples.any():
+            return Hearing()
+        guess = self.whisper.guess(samples, self.stop, words_only=self.anyway)
+        doubted = _maybe_foreign(guess, _SURE if splits == _MOST_SPLITS else _DOUBTFUL)
+        foreign = self._in_its_own_language(samples, guess) if doubted else None
+        guess = foreign or guess
+        first = self._believed(guess, coverage)
+        if not (trouble := _trouble(guess, coverage)):
+            return first
+        # Short pieces of what can't be made out at all would only come back as invented words.
+        divisible = splits and (first.words or len(samples) > _SHORT_SAMPLES)
+        if divisible and (frame := coverage.split(trouble)):
+            cut = 2 * FRAME_SAMPLES * frame
+            left, right = (self._hear(side, splits - 1) for side in (pcm[:cut], pcm[cut:]))
+            second = Hearing(left.words + right.words, left.missed or right.missed)
+        elif foreign or not (first.missed or _loops(guess)):
+            return first
+        else:
+            careful = self.whisper.guess(samples, self.stop, words_only=self.anyway, careful=True)
+            second = self._believed(careful, coverage)
+        return second if _loops(guess) or second.worth >= first.worth else first
+
+    def _in_its_own_language(self, samples: Samples, english: Guess) -> Guess | None:
+        """Transcribe again in the detected language, and return that if it beats the English guess.
+
+        Told that foreign speech is English, Whisper translates it loosely and is unsure of it.
+        """
+        language = self.whisper.language(samples, self.stop)
+        if language in ("en", _NOISE_LANGUAGE):
+            return None
+        guess = self.whisper.guess(samples, self.stop, language=language)
+        to_beat = english.confidence if _spoken(english.words) and not _loops(english) else 0
+        return guess if guess.confidence > max(to_beat, _PLAUSIBLE) and not _loops(guess) else None
+
+    def _believed(self, guess: Guess, coverage: Coverage) -> Hearing:
+        """Return a guess's words, without Whisper's notes of sounds or what it has invented."""
+        spoken = [replace(each, words=_spoken(each.words)) for each in guess.segments]
+        kept = [each for each in spoken if each.words and self._believable(each, guess, coverage)]
+        sounds = [
+            each
+            for each in guess.segments
+            if not _spoken(each.words) and _SOUNDS.search(each.text)
+            if not _UNCLEAR.search(each.text)
+        ]
+        explained = sorted([*kept, *sounds], key=lambda each: each.start)
+        missed = any(each not in sounds for each in coverage.short_of_words(explained))
+        return Hearing(tuple(word for each in kept for word in each.words), missed)
+
+    def _believable(self, segment: Segment, guess: Guess, coverage: Coverage) -> bool:
+        """Whether a segment is likely to be real speech.
+
+        What Whisper invents for a noise is a wild guess, a few words for ever, or a stock phrase.
+        """
+        repeats = sum(each.text == segment.text for each in guess.segments)
+        if guess.runaway and (repeats > 1 or segment.start == guess.segments[-1].start):
+            return False
+        if self.anyway:
+            return segment.confidence >= _UNBELIEVABLE
+        if segment.confidence < _PLAUSIBLE:
+            return False
+        stock = _STOCK.fullmatch(" ".join(words(segment.text)))
+        if coverage.silent(segment):
+            return not stock and segment.confidence >= _SURE
+        return not (stock and len(guess.segments) == 1) or segment.confidence >= _SURE
 
 
-def _in_its_own_language(
-    whisper: Whisper, samples: Samples, english: Guess, stop: threading.Event
-) -> Guess | None:
-    """Transcribe again in the detected language, and return that if it beats the English guess.
-
-    Told that foreign speech is English, Whisper translates it loosely and is unsure of it.
-    """
-    language = whisper.language(samples, stop)
-    if language in ("en", _NOISE_LANGUAGE):
+def _trouble(guess: Guess, coverage: Coverage) -> Segment | None:
+    """Return the first part of a phrase that needs hearing again, if any does."""
+    spoken = [each for each in guess.segments if _spoken(each.words)]
+    doubts = [each for each in spoken if each.confidence < _DOUBTFUL]
+    doubts += coverage.short_of_words(spoken)
+    if spoken:
+        doubts += coverage.unheard_end(spoken[-1])
+    if _loops(guess):
+        doubts.append(spoken[-1])
+    if not doubts:
         return None
-    guess = whisper.guess(samples, stop, language=language)
-    to_beat = english.confidence if _spoken(english) else 0
-    return guess if guess.confidence > max(to_beat, _PLAUSIBLE) and not _loops(guess) else None
+    first = min(doubts, key=lambda each: each.start)
+    for earlier in reversed([each for each in spoken if each.start < first.start]):
+        if earlier.confidence >= _SURE:
+            break
+        first = replace(first, start=earlier.start)  # Whisper grows unsure before it fails
+    return first
 
 
-def _spoken(guess: Guess) -> str:
-    """Return a guess's words, without Whisper's notes of sounds or its runaway repeats."""
-    text = " ".join(_SOUNDS.sub(" ", guess.text).split()).lstrip(".,…- ")
-    if guess.runaway:
-        text = _REPEAT.sub(r"\1", text)
-    return text if any(map(str.isalnum, text)) else ""
-
-
-def _doubtful(guess: Guess) -> bool:
-    """Whether a guess is unsure enough that the speech may not be English."""
-    return bool(_FOREIGN.search(guess.text) or (_spoken(guess) and guess.confidence < _SURE))
+def _maybe_foreign(guess: Guess, under: float) -> bool:
+    """Whether a guess is unsure enough that none of the speech may be English."""
+    if _FOREIGN.search(guess.text):
+        return len(guess.segments) == 1
+    if not _spoken(guess.words) or guess.segments[0].confidence >= _CERTAIN:
+        return False
+    return guess.confidence < under or _loops(guess)
 
 
 def _loops(guess: Guess) -> bool:
@@ -72,18 +159,16 @@ def _loops(guess: Guess) -> bool:
 
     People repeat themselves too, so this is grounds for a second look and no more.
     """
-    text = _spoken(guess)
+    text = text_of(_spoken(guess.words))
     return bool(text and (guess.runaway or _REPEAT.search(text)))
 
 
-def _believable(guess: Guess) -> bool:
-    """Whether a guess is likely to be real speech.
-
-    What Whisper invents for a noise is a stock phrase, a wild guess or a few words for ever.
-    """
-    heard = words(_spoken(guess))
-    if guess.runaway and len(set(heard)) <= _FEW_WORDS:
-        return False
-    if len(heard) > _FEW_WORDS:
-        return True
-    return guess.confidence >= (_SURE if _STOCK.fullmatch(" ".join(heard)) else _UNBELIEVABLE)
+def _spoken(heard: Sequence[Word]) -> tuple[Word, ...]:
+    """Return the words that aren't Whisper's notes of sounds, or none if only marks are left."""
+    notes = [range(*found.span()) for found in _SOUNDS.finditer(text_of(heard))]
+    left, place = [], 0
+    for word in heard:
+        if not any(place in note for note in notes):
+            left.append(word)
+        place += len(word.text) + 1
+    return tuple(left) if any(map(str.isalnum, text_of(left))) else ()

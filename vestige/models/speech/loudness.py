@@ -26,6 +26,8 @@ _NEIGHBOURHOOD = 40  # frames either side: speech always dips within this reach
 _ABOVE_BACKGROUND = 10 ** (7.5 / 10)
 _BELOW_VOICE = 10 ** (-28 / 10)
 _LEAST_PEAK = 0.25
+_PITCH_PERIODS = slice(SAMPLE_RATE // 400, SAMPLE_RATE // 70)  # in samples
+_PERIODIC = 0.4  # how like itself a voice is, one period later
 
 
 def samples_of(pcm: bytes) -> NDArray[np.float32]:
@@ -55,6 +57,18 @@ def hushed(powers: Powers) -> Flags:
     """Flag the frames that are far below the voice nearby: a breath, an echo, or nothing."""
     level = loudness(powers)
     return np.asarray(level < _around(level, _NEIGHBOURHOOD).max(axis=-1) * _BELOW_VOICE)
+
+
+def voiced(pcm: bytes) -> Flags:
+    """Flag the frames that stand out and have a pitch: vowels, but no breath, clatter or hum."""
+    powers = band_powers(pcm)
+    samples = np.pad(np.frombuffer(pcm, "<i2").astype(np.float32), FRAME_SAMPLES // 2)
+    windows = sliding_window_view(samples, 2 * FRAME_SAMPLES)[::FRAME_SAMPLES]
+    spectrum = np.abs(np.fft.rfft(windows, 3 * FRAME_SAMPLES)) ** 2
+    spectrum[:, : 3 * _BAND_EDGES_HZ[0] // FRAMES_PER_SECOND] = 0  # a rumble is like itself too
+    likeness = np.fft.irfft(spectrum)
+    periodic = likeness[:, _PITCH_PERIODS].max(axis=1) > _PERIODIC * likeness[:, 0]
+    return np.asarray(periodic & sounding(powers) & ~hushed(powers))
 
 
 def loudness(powers: Powers) -> NDArray[np.float32]:

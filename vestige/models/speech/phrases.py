@@ -17,15 +17,16 @@ def _frames(seconds: float) -> int:
     return round(seconds * FRAMES_PER_SECOND)
 
 
-_SECONDS = 24
+_SECONDS = 27  # every cut costs words, but Whisper leaves out the end of a fuller window
 _LONGEST = _frames(_SECONDS)
 _LONGEST_LIVE = _frames(9)  # bounds the work that is left when the speaker stops
 _SHORTEST = _frames(4)  # less is misheard more often, so only a long pause ends it
+_SHORTEST_TAIL = _frames(10)  # of a file: a few last words would be heard badly alone
 _GAP = _frames(0.2)  # longer than any silence inside a word
 _PAUSE = _frames(0.35)
 _LONG_PAUSE = _frames(0.8)
 _SYLLABLE = _frames(0.16)  # a click, smeared by the smoothing, is shorter
-_MARGIN = _frames(0.6)  # of silence, kept on both sides of any sound
+_MARGIN = _frames(1)  # of silence, kept on both sides of any sound
 _UNSETTLED = _frames(1.5)  # the newest frames can't be called silence until more has come
 _OVERLAP = _frames(2)
 _LEEWAY = _frames(1)  # how far a cut in unbroken speech moves to find a gap between words
@@ -78,7 +79,7 @@ class PhraseCutter:
 
     def cut(self, pace: Pace) -> AudioPhrase | None:
         """Remove and return the next phrase, or None if more audio is needed first."""
-        if pace is Pace.BACKLOG and self._held() < self._longest + _UNSETTLED:
+        if pace is Pace.BACKLOG and self._held() < self._longest + _SHORTEST_TAIL:
             return None
         while self._refill():
             sounding = self._shrink_silence(pace)
@@ -98,6 +99,10 @@ class PhraseCutter:
     def speaking(self) -> bool:
         """Whether the next phrase had begun at the last `cut`."""
         return len(self._powers) > 0 and _has_syllable(loudness.sounding(self._powers))
+
+    def paused(self) -> bool:
+        """Whether the last `cut` was followed by so long a silence that the take may be over."""
+        return len(self._frames) >= _LONG_PAUSE - _GAP and not self.speaking()
 
     def _held(self) -> int:
         """Return how many frames are buffered."""
@@ -136,14 +141,17 @@ class PhraseCutter:
         held = len(sounding)
         if held <= self._longest and pace is not Pace.LIVE:
             return (held, held) if pace is Pace.ENDED else None
-        quiet = (~sounding | loudness.hushed(self._powers))[: self._longest]
+        last = min(held, self._longest)
+        if pace is not Pace.LIVE:
+            last = min(last, self._held() - _SHORTEST_TAIL)
+        quiet = (~sounding | loudness.hushed(self._powers))[:last]
         gaps = [gap for gap in loudness.runs(quiet) if gap.start > self._repeated]
-        if pause := _best_pause(gaps, min(held, self._longest)):
+        if pause := _best_pause(gaps, last):
             middle = pause[len(pause) // 2]
             return middle, middle
         if held < _LONGEST_LIVE:
             return None
-        end = self._quietest(before=min(held, self._longest))
+        end = self._quietest(before=last)
         return end, self._quietest(before=end - _OVERLAP)
 
     def _quietest(self, before: int) -> int:

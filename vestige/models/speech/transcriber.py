@@ -1,7 +1,7 @@
 """A stream of PCM in, its words out. Finished phrases are transcribed while it goes on."""
 
 import threading
-from collections.abc import AsyncIterable, Callable
+from collections.abc import AsyncIterable, Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING
 import trio
 
 from vestige.core.errors import unwrapping_groups
+from vestige.models.profile import Heard
 from vestige.models.runtime.worker import NativeWorker
 from vestige.models.speech.inflow import AudioBuffer
 
 if TYPE_CHECKING:
+    from vestige.models.speech.guesses import Hearing
     from vestige.models.speech.whisper import Whisper
 
 _CALL_SECONDS = 180.0
@@ -29,17 +31,20 @@ class Transcriber:
         self._cores = cores
         self._whisper: Whisper | None = None
 
-    async def transcribe(self, audio: AsyncIterable[bytes], *, anyway: bool = False) -> str:
-        """Return the words in `audio`, or "" for no speech. `anyway` skips the check for speech.
+    async def transcribe(
+        self, audio: AsyncIterable[bytes], *, anyway: bool = False, listed: Sequence[str] = ()
+    ) -> Heard:
+        """Return the words in `audio`, with the `listed` names spelt as they are there.
 
+        `anyway` skips the check for speech.
         An error from `audio` comes out as it is. A call that hangs raises trio.TooSlowError.
         """
         inflow = AudioBuffer()
         with unwrapping_groups():
             async with trio.open_nursery() as nursery:
                 nursery.start_soon(inflow.read, audio)
-                text = await self._transcribe_stream(inflow, anyway)
-        return text
+                heard = await self._transcribe_stream(inflow, anyway, listed)
+        return heard
 
     def close(self) -> None:
         """Free the model. A later stream loads it again."""
@@ -47,35 +52,37 @@ class Transcriber:
         if whisper:
             whisper.close()
 
-    async def _transcribe_stream(self, inflow: AudioBuffer, anyway: bool) -> str:
+    async def _transcribe_stream(
+        self, inflow: AudioBuffer, anyway: bool, listed: Sequence[str]
+    ) -> Heard:
         """Transcribe phrase by phrase until the stream ends, and return the whole text."""
         with trio.fail_after(_CALL_SECONDS):
             whisper = self._whisper or await self._cores.run(self._load)
         from vestige.models.speech.draft import LiveTranscript
+        from vestige.models.speech.hearing import Listener
         from vestige.models.speech.phrases import Pace, PhraseCutter
+        from vestige.models.speech.vocabulary import Vocabulary
 
-        cutter, draft = (
-            PhraseCutter(keep_all=anyway),
-            LiveTranscript(partial(self._hear, whisper, anyway)),
-        )
+        listener = partial(Listener, whisper, Vocabulary(listed), anyway)
+
+        async def hear(pcm: bytes) -> "Hearing":
+            with trio.fail_after(_CALL_SECONDS):
+                return await self._cores.run(lambda stop: listener(stop).hear(pcm))
+
+        cutter, draft = PhraseCutter(keep_all=anyway), LiveTranscript(hear)
         pace = Pace.LIVE
         while pace is not Pace.ENDED:
             cutter.add(await inflow.gather())
             pace = Pace.ENDED if inflow.ended else Pace.LIVE if inflow.live else Pace.BACKLOG
             while phrase := cutter.cut(pace):
                 await draft.add(phrase)
+            if pace is Pace.ENDED or (pace is Pace.LIVE and cutter.paused()):
+                await draft.settle()
             # Not in a pause: that is when a take is stopped, and the cores should then be free.
-            if pace is Pace.LIVE and draft.revisable and cutter.speaking():
+            elif pace is Pace.LIVE and draft.revisable and cutter.speaking():
                 with inflow.until_it_ends():
                     await draft.revise()
-        return str(draft.transcript)
-
-    async def _hear(self, whisper: "Whisper", anyway: bool, pcm: bytes, context: str) -> str:
-        """Transcribe one phrase on the worker thread, under a time limit."""
-        from vestige.models.speech.hearing import hear
-
-        with trio.fail_after(_CALL_SECONDS):
-            return await self._cores.run(partial(hear, whisper, pcm, context, anyway))
+        return Heard(str(draft.transcript), missed=draft.transcript.missed)
 
     def _load(self, stop: threading.Event) -> "Whisper":
         from vestige.models.speech.whisper import Whisper

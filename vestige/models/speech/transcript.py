@@ -6,7 +6,6 @@ import msgspec
 
 from vestige.core.words import words
 
-_CONTEXT_WORDS = 12
 _MOST_WORDS_PER_SECOND = 6
 _CLOSING = re.compile(r"(\.+|…)$")
 
@@ -16,14 +15,11 @@ class Transcript(msgspec.Struct, frozen=True):
 
     written: tuple[str, ...] = ()
     words_per_second: float = 0.0  # in its last phrase
+    missed: bool = False  # some of the speech gave no words
 
     def __str__(self) -> str:
         text = " ".join(self.written)
         return _with_full_stop(text[:1].upper() + text[1:])
-
-    def context(self) -> str:
-        """Return the last few words, to prompt Whisper with, less the full stop that it adds."""
-        return _CLOSING.sub("", " ".join(self.written[-_CONTEXT_WORDS:]))
 
     def add(self, text: str, seconds: float, repeated: float = 0.0) -> "Transcript":
         """Return the transcript with a phrase appended, less any words that both hold.

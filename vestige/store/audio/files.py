@@ -75,6 +75,12 @@ class AudioFiles:
                 copy.flush()
                 os.fsync(copy.fileno())
 
+    def size(self, recording: str) -> int:
+        """Return how many bytes of PCM a recording has."""
+        with suppress(FileNotFoundError):
+            return self._path(recording).stat().st_size
+        return 0
+
     def held(self) -> set[str]:
         """Return the ids of the recordings that have an audio file."""
         return {path.stem for kind in ("*.pcm", "*.original") for path in self._folder.glob(kind)}

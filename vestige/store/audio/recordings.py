@@ -1,5 +1,7 @@
 """The queue of audio that waits for its transcript."""
 
+from collections.abc import Collection
+
 from aiosqlite import Connection
 from msgspec.structs import replace
 
@@ -11,6 +13,8 @@ from vestige.store.sql import pack, records, resolve_id, rows, scalar
 from vestige.store.work import counters
 from vestige.wording import say
 
+_BACKLOG = "(long OR batch NOTNULL)"
+
 
 async def begin(db: Connection, recording: Recording, owner: str) -> None:
     """Register a recording before its first sample. Until `seal`, only its writer may claim it."""
@@ -20,9 +24,11 @@ async def begin(db: Connection, recording: Recording, owner: str) -> None:
     )
 
 
-async def seal(db: Connection, recording_id: str) -> None:
+async def seal(db: Connection, recording_id: str, long: bool = False) -> None:
     """Mark a recording's audio as complete, so that any process may transcribe it."""
-    await db.execute("UPDATE recordings SET written_by = NULL WHERE id = ?", [recording_id])
+    await db.execute(
+        "UPDATE recordings SET written_by = NULL, long = ? WHERE id = ?", [long, recording_id]
+    )
 
 
 async def note_cut_off(db: Connection, recording_id: str) -> None:
@@ -77,19 +83,24 @@ async def remove(db: Connection, recording_id: str) -> bool:
     return cursor.rowcount > 0
 
 
-async def claim(db: Connection, owner: str, with_backlog: bool) -> Recording | None:
+async def claim(
+    db: Connection, owner: str, with_backlog: bool, awaited: Collection[str]
+) -> Recording | None:
     """Claim the next recording to transcribe: a live take first, and an entry's takes in order.
 
-    Imported audio goes last and one at a time, which leaves a place free for a take.
+    Imported and long audio is a backlog, unless its entry is `awaited`. It goes last and one at a
+    time, which leaves a place free for a take.
     """
-    query = """
+    query = f"""
         SELECT id, interruptions FROM recordings AS this
         WHERE pending AND claimed_by IS NULL AND coalesce(written_by, ?1) = ?1 AND NOT EXISTS (
             SELECT 1 FROM recordings WHERE entry = this.entry AND seq < this.seq AND pending)
-        AND (batch IS NULL OR (?2 AND written_by IS NULL))
-        ORDER BY batch IS NOT NULL, written_by IS NULL, seq LIMIT 50"""
-    busy = await rows(db, "SELECT 1 FROM recordings WHERE claimed_by NOTNULL AND batch NOTNULL")
-    for recording_id, interruptions in await rows(db, query, owner, with_backlog and not busy):
+        AND (NOT {_BACKLOG} OR (
+            written_by IS NULL AND (?2 OR entry IN (SELECT value FROM json_each(?3)))))
+        ORDER BY {_BACKLOG}, written_by IS NULL, seq LIMIT 50"""
+    busy = await rows(db, f"SELECT 1 FROM recordings WHERE claimed_by NOTNULL AND {_BACKLOG}")
+    free = await rows(db, query, owner, with_backlog and not busy, pack(sorted(awaited)))
+    for recording_id, interruptions in free:
         recording = await find(db, recording_id)
         if interruptions < MAX_INTERRUPTIONS:
             await db.execute(

@@ -18,6 +18,7 @@ from vestige.core.patterns.window import EntrySummary, EntryWindow
 from vestige.core.settings import Settings, SmallHours
 from vestige.features import seams
 from vestige.store import days, erasure, matching, patterns, readings, settings, tags
+from vestige.store.audio import speech_words
 from vestige.store.sql import IN_LIST, column, pack, records, rows, scalar
 from vestige.store.transfer import growth
 
@@ -33,6 +34,7 @@ class Batch(Struct, frozen=True):
     undo_records: int = 0
     tombstones: list[str] = []
     learned: list[str] = []  # the ledger's records whose words it brought
+    speech_words: list[str] = []  # their hashes
     tag_rules: list[str] = []
     grown: list[dict[str, growth.Growth]] = []  # by entry id, for each step of the import
 
@@ -92,6 +94,9 @@ async def finish(
             batch = replace(batch, tag_rules=await tags.import_rules(db, rules, left_out))
             for each in brought:
                 await days.add_choices(db, each.marks, each.medicine, begun.number)
+        words = [word for belongings in brought for word in belongings.words]
+        removed = [mark for belongings in brought for mark in belongings.removed_words]
+        batch = replace(batch, speech_words=await speech_words.restore(db, words, removed))
         await _unlink(db, begun.number, left_out)
     if offered and left_out:  # its patterns may hold the words of an entry that was deleted here
         cited = {entry_id for pattern in offered for entry_id in pattern.entries}
@@ -135,6 +140,7 @@ async def undo(db: Connection, now: dt.datetime) -> tuple[PastImport, list[str]]
             await patterns.save(db, [replace(pattern, life=was)])
     await patterns.reword_across_days(db)
     await tags.remove_rules(db, batch.tag_rules)
+    await speech_words.undo_restore(db, batch.speech_words)
     await seams.undo_restore_ledger(db, batch.learned, now, readings.save)
     await growth.undo(db, batch.grown, now)
     await erasure.forget(db, ids, now, tombstones=False)

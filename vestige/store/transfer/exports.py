@@ -13,6 +13,7 @@ from vestige.core.imports import QueuePosition
 from vestige.core.patterns.pattern import Pattern
 from vestige.features import seams
 from vestige.store import days, settings, tags
+from vestige.store.audio import speech_words
 from vestige.store.erasure import tombstone_hash
 from vestige.store.sql import column, records, rows, scalar
 from vestige.store.transfer.batches import live_entry_hashes
@@ -57,6 +58,8 @@ async def snapshot(db: Connection) -> ExportSnapshot:
         ledger=await seams.export_ledger(db),
         marks=list(choices.marks),
         medicine=choices.medicine or "",
+        words=await speech_words.listed(db),
+        removed_words=await speech_words.removed(db),
         tag_rules=await tags.load_rules(db),
     )
     recordings = await scalar(db, "SELECT count(*) FROM recordings")

@@ -201,15 +201,16 @@ class CaptureScreen(Page[CaptureState]):
             yield reading.lens_progress(finished)
 
     def _held(self, recording: Recording) -> Widget:
-        """Return a card for audio that gave no text, with buttons to retry or discard it."""
-        key = "unheard" if recording.unheard else "untranscribed"
+        """Return a card for audio that is held, with buttons to retry or discard it."""
+        key = recording.state
         about = say(
             f"app.capture.{key}_about", when=when(recording.moment), error=recording.last_error
         )
         again = say("app.capture.try_anyway" if recording.unheard else "app.try_again")
         retry = Button(again, self.task_action(self._retry, recording))
         discard = self.task_action(self.ask, DiscardRecording(recording.id))
-        bin_it = Button(say("app.capture.discard"), discard, Weight.QUIET)
+        words = say("app.capture.discard_audio" if recording.saved else "app.capture.discard")
+        bin_it = Button(words, discard, Weight.QUIET)
         return notice_card(Glyph.TROUBLE, say(f"app.capture.{key}"), about, retry, bin_it)
 
     def _arrange(self) -> None:

@@ -17,6 +17,7 @@ from vestige.ui.screens.data.overview import DataScreen
 from vestige.ui.screens.settings.lock import lock_link
 from vestige.ui.screens.settings.models import ModelsScreen
 from vestige.ui.screens.settings.self_check import SelfCheckScreen
+from vestige.ui.screens.settings.words import WordsScreen
 from vestige.ui.shell import Shell
 from vestige.ui.theme import Glyph
 from vestige.ui.widgets.controls import Action, Chip, Chips, IconButton, LinkRow
@@ -60,6 +61,10 @@ class SettingsScreen(Page[Settings]):
         yield _section("text_size", Chips(*sizes))
         yield _section("small_hours", *self._small_hours(settings.small_hours))
         yield ui_seams.learning_settings(self, settings.learning)
+        title, about = say("speech.app.title"), say("speech.app.link")
+        yield LinkRow(
+            self.opening(WordsScreen), Text(title, theme.HEADING), Text(about, theme.ASIDE)
+        )
         title, about = say("models.app.title"), say("models.app.link")
         yield LinkRow(
             self.opening(ModelsScreen), Text(title, theme.HEADING), Text(about, theme.ASIDE)

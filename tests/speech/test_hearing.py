@@ -1,0 +1,124 @@
+"""Real sound, and a scripted Whisper that goes wrong in the ways that the real one does."""
+
+import math
+import threading
+
+import pytest
+
+from tests.speech.sounds import STANDUP, pcm, recorded, silence
+from vestige.core.audio import SAMPLE_RATE
+from vestige.models.speech.guesses import Guess, Segment, Word
+from vestige.models.speech.hearing import Listener
+from vestige.models.speech.vocabulary import Vocabulary
+
+FIRST = "Standup ran long again and by eleven I was completely flattened."
+SECOND = "Nobody in that whole meeting had anything useful left to report."
+SENTENCE = recorded(STANDUP)[: 4 * SAMPLE_RATE]
+TWO_SENTENCES = pcm(SENTENCE, silence(1), SENTENCE, silence(1))
+
+
+def words(text, probability=0.9):
+    """ "Shavon:0.1" has a probability of its own."""
+    parts = (word.partition(":") for word in text.split())
+    return tuple(Word(word, (math.log(float(own or probability)),)) for word, _, own in parts)
+
+
+def guess(*segments, runaway=False):
+    return Guess(
+        tuple(Segment(start, end, words(*said)) for start, end, *said in segments), runaway
+    )
+
+
+class ScriptedWhisper:
+    def __init__(self, guesses):
+        self.left, self.asked = list(guesses), []
+
+    def guess(self, samples, stop, **how):
+        self.asked.append((round(len(samples) / SAMPLE_RATE), how.get("prompt")))
+        return self.left.pop(0)
+
+    def language(self, samples, stop):
+        return "en"
+
+
+def heard(*guesses, listed=(), sound=TWO_SENTENCES, anyway=False):
+    whisper = ScriptedWhisper(guesses)
+    hearing = Listener(whisper, Vocabulary(listed), anyway, threading.Event()).hear(sound)
+    assert not whisper.left
+    return hearing.text, hearing.missed
+
+
+def test_speech_that_has_its_words_is_heard_once():
+    assert heard(guess((0, 4, FIRST), (5, 9, SECOND))) == (f"{FIRST} {SECOND}", False)
+
+
+@pytest.mark.parametrize(
+    "first",
+    [
+        guess((5, 9, SECOND)),
+        guess((0, 4, FIRST)),
+        guess((0, 9, "Standup ran long.")),
+        guess((0, 4, FIRST), (5, 9, "I am going to the store to buy some more from you.", 0.3)),
+        guess((0, 4, FIRST), (5, 9, "I am going to work, " * 9), runaway=True),
+    ],
+    ids=["its start", "its end", "most of it", "a wild guess", "a loop"],
+)
+def test_a_phrase_is_heard_again_in_two_if_whisper_lost(first):
+    halves = guess((0, 4, FIRST)), guess((0, 5, SECOND))
+    assert heard(first, *halves) == (f"{FIRST} {SECOND}", False)
+
+
+@pytest.mark.parametrize(
+    "said", [("Mannyara boy am a reporter and so on and on", 0.3), ("[inaudible]",)]
+)
+def test_speech_that_never_gives_words_is_missed_and_nothing_is_invented(said):
+    whole, unclear = guess((0, 4, FIRST), (5, 9, *said)), guess((0, 5, *said))
+    assert heard(whole, guess((0, 4, FIRST)), unclear, unclear) == (FIRST, True)
+
+
+def test_a_sound_that_whisper_can_name_is_not_missed_speech():
+    whole = guess((0, 4, FIRST), (5, 9, "[Music]"))
+    assert heard(whole, guess((0, 4, FIRST)), guess((0, 5, "[Music]"))) == (FIRST, False)
+
+
+def test_a_stock_phrase_over_silence_is_dropped():
+    invented = guess((0, 4, FIRST), (4.5, 7, "Thank you."))
+    assert heard(invented, sound=pcm(SENTENCE, silence(3))) == (FIRST, False)
+
+
+def steered(first, *prompted):
+    """The end of a sentence, as it is after any hearing with the list."""
+    guesses = (guess((0, 4, f"{FIRST} {ending}")) for ending in (first, *prompted))
+    text, _ = heard(*guesses, listed=["Siobhan", "Vyvanse", "Mary Jane"], sound=pcm(SENTENCE))
+    return text.removeprefix(f"{FIRST} ")
+
+
+@pytest.mark.parametrize(
+    ("first", "prompted", "result"),
+    [
+        ("I rang Shavon.:0.1", "I rang Siobhan", "I rang Siobhan."),
+        ("Took viven:0.1 slate", "Took Vyvanse late", "Took Vyvanse late"),
+        ("In Shavon's:0.1 car", "In siobhan's car", "In Siobhan's car"),
+        ("Took vibance:0.1", "Took Vyvance:0.3", "Took Vyvanse"),
+        ("Saw Marrijane:0.1 today", "Saw Mary Jane today", "Saw Mary Jane today"),
+    ],
+)
+def test_a_listed_word_takes_the_place_of_its_mishearing(first, prompted, result):
+    assert steered(first, prompted) == result
+
+
+@pytest.mark.parametrize(
+    "prompted",
+    [
+        "I rang Shavon about the lease, Vyvanse, Siobhan",
+        "I rang Shavon about the Vyvanse",
+        "I sang Shavon without a lease",
+        "I rang about the lease",
+    ],
+)
+def test_the_list_changes_nothing_else(prompted):
+    assert steered("I rang Shavon:0.1 about the lease", prompted) == "I rang Shavon about the lease"
+
+
+def test_words_that_whisper_is_sure_of_are_not_heard_again():
+    assert steered("I had to shove on a coat") == "I had to shove on a coat"

@@ -1,0 +1,25 @@
+"""Calls about the names and medicines that speech should get right."""
+
+from vestige.api.speech_words import AddWords, ListWords, RemoveWords
+from vestige.core.speech_words import SpeechWord
+from vestige.operations.exporting import renew_auto_export
+from vestige.runtime.context import EngineContext
+from vestige.store import erasure
+from vestige.store.audio import speech_words
+
+
+async def list_words(call: ListWords, context: EngineContext) -> list[SpeechWord]:
+    """Return the whole list."""
+    return await context.store.read(speech_words.every)
+
+
+async def add_words(call: AddWords, context: EngineContext) -> None:
+    """Put words on the list."""
+    await context.store.write(speech_words.add, call.words)
+
+
+async def remove_words(call: RemoveWords, context: EngineContext) -> None:
+    """Take words off the list, and out of the backups and the automatic export."""
+    await context.store.write(speech_words.remove, call.words)
+    await erasure.scrub(context.store)
+    await renew_auto_export(context)

@@ -1,0 +1,71 @@
+"""Checking a guess against the sound: does every stretch of voice have its words? Pure."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from vestige.models.speech import loudness
+from vestige.models.speech.guesses import Segment
+from vestige.models.speech.loudness import FRAMES_PER_SECOND
+
+_SLOWEST = 12  # letters for each second of voice; most people manage over 20
+_LEAST_SHORTFALL = 0.7  # seconds of voice: about three words
+_LEAST_SIDE = 0.4  # seconds of voice on each side of a split, or in an unheard end
+_LEAST_GAP = 4  # frames
+_NEARNESS = 0.3  # a gap one second farther away must be this many seconds wider
+
+
+class Coverage:
+    """Where a phrase has voice and where it pauses."""
+
+    def __init__(self, pcm: bytes) -> None:
+        powers = loudness.band_powers(pcm)
+        self._voiced = loudness.voiced(pcm)
+        self._quiet = ~loudness.sounding(powers) | loudness.hushed(powers)
+        self._seconds = len(powers) / FRAMES_PER_SECOND
+
+    def silent(self, segment: Segment) -> bool:
+        """Whether there is no sound at all where Whisper placed a segment."""
+        return bool(self._quiet[_frames(segment.start, segment.end)].all())
+
+    def short_of_words(self, segments: Sequence[Segment]) -> list[Segment]:
+        """Return the segments, and the gaps around them, that have too few words for the voice."""
+        edges = [0.0, *(at for each in segments for at in (each.start, each.end)), self._seconds]
+        gaps = [Segment(start, end, ()) for start, end in list(pairwise(edges))[::2]]
+        return [each for each in (*segments, *gaps) if self._shortfall(each) >= _LEAST_SHORTFALL]
+
+    def unheard_end(self, last: Segment) -> list[Segment]:
+        """Return what follows the last segment, if it has voice. Whisper often stops early."""
+        end = Segment(last.end, self._seconds, ())
+        return [end] if self._shortfall(end) >= _LEAST_SIDE else []
+
+    def split(self, trouble: Segment) -> int | None:
+        """Return the frame of the pause that best parts `trouble` from the rest, if any does."""
+        inner = [at for at in (trouble.start, trouble.end) if self._has_voice_around(at)]
+        aim = inner[0] if inner else self._seconds / 2
+        gaps = [
+            gap
+            for gap in loudness.runs(self._quiet)
+            if len(gap) >= _LEAST_GAP and self._has_voice_around(gap.start / FRAMES_PER_SECOND)
+        ]
+
+        def merit(gap: range) -> float:
+            return len(gap) - _NEARNESS * abs(gap[len(gap) // 2] - aim * FRAMES_PER_SECOND)
+
+        best = max(gaps, key=merit, default=None)
+        return best[len(best) // 2] if best else None
+
+    def _shortfall(self, segment: Segment) -> float:
+        """Return the seconds of voice in a segment that its words can't account for."""
+        letters = sum(len(letter.encode()) for letter in segment.text if letter.isalnum())
+        return self._voice(segment.start, segment.end) - letters / _SLOWEST
+
+    def _has_voice_around(self, at: float) -> bool:
+        return min(self._voice(0, at), self._voice(at, self._seconds)) >= _LEAST_SIDE
+
+    def _voice(self, start: float, end: float) -> float:
+        """Return the seconds of voice between two times."""
+        return int(self._voiced[_frames(start, end)].sum()) / FRAMES_PER_SECOND
+
+
+def _frames(start: float, end: float) -> slice:
+    return slice(max(0, round(start * FRAMES_PER_SECOND)), max(0, round(end * FRAMES_PER_SECOND)))
