@@ -3,7 +3,7 @@
 import re
 from enum import StrEnum
 
-from vestige.core.days.factors import is_under_hours
+from vestige.core.days.factors import is_short_sleep
 from vestige.core.reading.readings import Item, ItemKind, SleepQuality
 from vestige.core.words import words
 from vestige.wording import lookup
@@ -38,7 +38,7 @@ class SoughtFact(StrEnum):
         """Whether an item of this kind is what was asked for."""
         match self:
             case SoughtFact.POOR_SLEEP:
-                return is_under_hours(item) or item.quality is SleepQuality.POOR
+                return is_short_sleep(item)
             case SoughtFact.GOOD_SLEEP:
                 return (item.hours or 0) >= AMPLE_SLEEP_HOURS or item.quality is SleepQuality.GOOD
             case SoughtFact.MISSED_DOSE | SoughtFact.MISSED_MEAL:

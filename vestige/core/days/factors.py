@@ -74,13 +74,17 @@ def is_under_hours(sleep: Item) -> bool:
     return sleep.hours is not None and sleep.hours < SHORT_SLEEP_HOURS
 
 
+def is_short_sleep(sleep: Item) -> bool:
+    """Whether a night counts as short: by its stated length, or because it was called poor."""
+    return is_under_hours(sleep) or sleep.quality is SleepQuality.POOR
+
+
 def facts_for(factor: FactFactor, day: Day) -> list[DayItem]:
     """Return the facts by which a day has a factor, or none if it doesn't."""
     facts = [each for each in day.facts if each.item.kind is FACT_KINDS[factor]]
     match factor:
         case FactFactor.SHORT_SLEEP:
-            poor = SleepQuality.POOR
-            return [s for s in facts if is_under_hours(s.item) or s.item.quality is poor]
+            return [each for each in facts if is_short_sleep(each.item)]
         case FactFactor.NO_DOSE:
             doses = [each for each in facts if each.of_medicine]
             return doses if all(each.item.taken is False for each in doses) else []

@@ -60,7 +60,7 @@ def dose_changes(days: Iterable[Day]) -> list[DoseChange]:
 
     A day's dose is its largest, so a booster changes nothing. Nor does one odd day.
     """
-    stated = [(day.date, max(mgs)) for day in days if (mgs := _stated_mg(day))]
+    stated = [(day.date, mg) for day in days for mg in largest_dose(day)]
     runs = _runs(stated)
     # A dose that is long settled is seldom stated, so the first needs only to come well before.
     first = runs[0] if len(runs) > 1 and _lasts([*runs[0], runs[1][0]]) else []
@@ -72,10 +72,10 @@ def dose_changes(days: Iterable[Day]) -> list[DoseChange]:
     ]
 
 
-def _stated_mg(day: Day) -> list[float]:
-    """Return the milligrams of each of a day's doses that states them and wasn't missed."""
+def largest_dose(day: Day) -> list[float]:
+    """Return the milligrams of a day's largest dose of the medicine, as a list of one or none."""
     doses = (each.item for each in day.facts if each.of_medicine)
-    return [dose.mg for dose in doses if dose.mg and dose.taken is not False]
+    return sorted(dose.mg for dose in doses if dose.mg and dose.taken is not False)[-1:]
 
 
 def _runs(doses: Iterable[StatedDose]) -> list[list[StatedDose]]:

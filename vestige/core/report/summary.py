@@ -7,7 +7,7 @@ from statistics import median
 from msgspec import Struct
 
 from vestige.core.days.factors import FactFactor, label_of, tag_of
-from vestige.core.days.medicine import medicine_words
+from vestige.core.days.medicine import largest_dose, medicine_words
 from vestige.core.moments import full_date, short_date
 from vestige.core.patterns.across_days.calendar import Calendar
 from vestige.core.patterns.across_days.changes import change_dates
@@ -22,7 +22,6 @@ from vestige.core.report.weekly import (
     Weeks,
     dose_days,
     hours_slept,
-    largest_dose,
     medicine_name,
     weekly_charts,
 )

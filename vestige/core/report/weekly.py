@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from vestige.core.days.day import Day
 from vestige.core.days.factors import FactFactor, stated_sleep
-from vestige.core.days.medicine import medicine_words
+from vestige.core.days.medicine import largest_dose, medicine_words
 from vestige.core.patterns.across_days.calendar import Calendar
 from vestige.wording import say
 
@@ -60,12 +60,6 @@ def dose_days(calendar: Calendar) -> tuple[set[dt.date], set[dt.date]]:
 def hours_slept(day: Day) -> list[float]:
     """Return the length of the night that ended on a day, if it was stated."""
     return [each.item.hours for each in stated_sleep(day) if each.item.hours is not None]
-
-
-def largest_dose(day: Day) -> list[float]:
-    """Return a day's largest stated dose of the medicine, if it has one."""
-    taken = (f.item for f in day.facts if f.of_medicine and f.item.taken is not False)
-    return sorted(dose.mg for dose in taken if dose.mg)[-1:]
 
 
 def weekly_charts(calendar: Calendar) -> Weeks:
