@@ -64,13 +64,12 @@ def speaking_day(moment: Moment) -> dt.date:
 def past_days(words: str, today: dt.date) -> Iterator[DayWords]:
     """Yield each day, up to today, on which a text from `with_digits` says something happened."""
     for found in _DAY.finditer(words):
-        night = any(found[name] for name in ("night", "night1", "night2", "nights"))
         before = words[: found.start()]
         in_quotes = sum(map(before.count, '"“”')) % 2
         if in_quotes or (_ABOUT.search(before) and not found["owner"]):
             continue
         if (date := _date_of(found, today, -1)) and date <= today:
-            yield DayWords(date, night, bool(found["owner"]), *found.span())
+            yield DayWords(date, _names_a_night(found), bool(found["owner"]), *found.span())
 
 
 def is_long_ago(words: str) -> bool:
@@ -103,11 +102,12 @@ def named_day(words: str, today: dt.date, direction: int) -> DayWords | None:
     """Return the first day that a text names, looking back (`direction` -1) or ahead (1)."""
     found = _DAY.search(words)
     date = found and _date_of(found, today, direction)
-    return (
-        DayWords(date, bool(found["night1"] or found["night"]), False, *found.span())
-        if found and date
-        else None
-    )
+    return DayWords(date, _names_a_night(found), False, *found.span()) if found and date else None
+
+
+def _names_a_night(found: re.Match[str]) -> bool:
+    """Whether a match names the night that began on its day, as "two nights ago" does."""
+    return any(found[name] for name in ("night", "night1", "night2", "nights"))
 
 
 def _date_of(found: re.Match[str], today: dt.date, direction: int) -> dt.date | None:
