@@ -255,4 +255,5 @@ def storable_text(text: str) -> str:
 
 
 def _normalise(text: str) -> str:
+    """Return text in NFC with Unix line ends, and no byte order mark or outer space."""
     return unicodedata.normalize("NFC", text.lstrip("\ufeff")).replace("\r\n", "\n").strip()

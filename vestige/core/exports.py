@@ -1,4 +1,4 @@
-"""What an export holds beside its entries, and the state of the automatic export."""
+"""What an export holds beside its entries, and the state of the kept export."""
 
 import datetime as dt
 
@@ -56,7 +56,7 @@ class ExportReport(Struct, frozen=True):
 
 
 class KeptExport(Struct, frozen=True):
-    """Where the automatic export is, and whether it is up to date."""
+    """Where the kept export is, and whether it is up to date."""
 
     path: str
     renewed: dt.datetime | None

@@ -59,7 +59,7 @@ class BundleFile:
 
     @cached_property
     def path(self) -> PurePosixPath:
-        """Its path within the bundle."""
+        """Its path within the folder or archive that is being imported."""
         return PurePosixPath(self.name)
 
     @property
@@ -94,7 +94,7 @@ class BundleFile:
 
     @cached_property
     def content(self) -> bytes:
-        """All its bytes, less any byte order mark. They count against the bundle's size limit."""
+        """All its bytes, less any byte order mark. They count against the import's size limit."""
         with self.open() as stream:
             self.bundle.spend(size := _size(self._location))
             return stream.read(size).removeprefix(codecs.BOM_UTF8)
@@ -340,7 +340,7 @@ class Bundle(ExitStack):
             raise self._refusal("swells", MAX_SWELL)
 
     def _check_limits(self, folders: tuple[str, ...]) -> None:
-        """Refuse a bundle that is nested too deep, or has too many files."""
+        """Refuse a folder or archive that is nested too deep, or has too many files."""
         if len(folders) > MAX_DEPTH:
             raise self._refusal("deep", MAX_DEPTH)
         if len(self.files) >= MAX_FILES:

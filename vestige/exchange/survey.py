@@ -28,7 +28,7 @@ class BundleContents(Struct, frozen=True):
 def survey(
     bundle: Bundle, importer: Importer, check_cancelled: Callable[[], None]
 ) -> BundleContents:
-    """Read every file of a bundle with the format that recognises it. Refuse it if none does."""
+    """Read each file of an import with the format that recognises it, or refuse if none does."""
     formats: dict[str, None] = {}
     found: list[ImportItem] = []
     skipped = SkippedList()

@@ -43,7 +43,7 @@ async def record_reeval(db: Connection, reeval: Reeval, accepted: bool, now: dt.
 async def add_context(
     db: Connection, traces: list[EntrySummary], *, even_if_off: bool = False
 ) -> list[EntrySummary]:
-    """Return the traces, each tagged with the computer activity that came before its entry."""
+    """Return the entries, each tagged with the computer activity that came before it."""
     state = await (queries.load_if_consented if even_if_off else queries.load_if_on)(db)
     return await queries.tag_traces(db, state, traces) if state else traces
 

@@ -60,7 +60,7 @@ async def back_up(call: BackUp, context: EngineContext) -> None:
 
 
 async def examine(call: Examine, context: EngineContext) -> list[Finding]:
-    """Check the store, backups, automatic export, models and microphone."""
+    """Check the store, backups, kept export, models and microphone."""
     if damage := await diagnose(context.host):
         return await examine_unopened(context.host, damage)
     return [

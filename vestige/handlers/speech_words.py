@@ -19,7 +19,7 @@ async def add_words(call: AddWords, context: EngineContext) -> None:
 
 
 async def remove_words(call: RemoveWords, context: EngineContext) -> None:
-    """Take words off the list, and out of the backups and the automatic export."""
+    """Take words off the list, and out of the backups and the kept export."""
     await context.store.write(speech_words.remove, call.words)
     await erasure.scrub(context.store)
     await renew_auto_export(context)

@@ -104,6 +104,7 @@ async def read_all_waiting(engine: Engine) -> CaughtUp:
 
 
 def _check_to(to: str | None, at: str | None, persona: str | None) -> None:
+    """Raise a usage error if `--to` is given with a time or a persona."""
     if to is not None and (at, persona) != (None, None):
         raise click.UsageError(say("items.cli.to_and_at"))
 

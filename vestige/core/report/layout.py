@@ -157,7 +157,7 @@ class _SheetWriter:
                 last = number
 
     def _bar(self, bar: WeekBar, x: float, step: float, scale: float) -> float:
-        """Draw one bar in a slot `step` wide, and return the y of its dark or orange top."""
+        """Draw one bar in a column `step` wide, and return the y of its dark or orange top."""
         value = bar.value or 0
         parts = (
             (bar.known, PALE),

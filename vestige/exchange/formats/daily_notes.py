@@ -28,7 +28,7 @@ def recognises(file: BundleFile) -> bool:
 
 
 def read(file: BundleFile, importer: Importer) -> Iterator[ImportItem]:
-    """Yield the entries of this note and of all the others in its bundle, and what was left out."""
+    """Yield the entries of this note and of all the others in its import, and what was left out."""
     unclaimed = file.bundle.unclaimed
     notebook = Notebook([each for each in unclaimed.values() if recognises(each)], importer)
     diary, templates = list[NoteFile](), list[Template]()

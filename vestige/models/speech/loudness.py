@@ -88,6 +88,7 @@ def runs(flags: Flags) -> list[range]:
 
 
 def _smooth(powers: Powers) -> Powers:
+    """Return the moving average of the powers."""
     return np.asarray(_around(powers, _SMOOTHING).mean(axis=-1))
 
 

@@ -170,4 +170,5 @@ def _best_pause(gaps: list[range], held: int) -> range | None:
 
 
 def _has_syllable(sounding: Flags) -> bool:
+    """Return whether any unbroken run of sound is as long as a syllable."""
     return any(len(run) >= _SYLLABLE for run in loudness.runs(sounding))

@@ -85,6 +85,7 @@ class Transcriber:
         return Heard(str(draft.transcript), missed=draft.transcript.missed)
 
     def _load(self, stop: threading.Event) -> "Whisper":
+        """Return the Whisper model, loading it on first use."""
         from vestige.models.speech.whisper import Whisper
 
         self._whisper = self._whisper or Whisper(self._path())

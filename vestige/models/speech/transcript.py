@@ -58,4 +58,5 @@ class Transcript(msgspec.Struct, frozen=True):
 
 
 def _with_full_stop(text: str) -> str:
+    """Add a full stop to text that ends in a letter or digit."""
     return text + "." if text[-1:].isalnum() else text

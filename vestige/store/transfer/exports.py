@@ -1,4 +1,4 @@
-"""Reading a whole diary out, and the record of its automatic export."""
+"""Reading a whole diary out, and the record of its kept export."""
 
 import datetime as dt
 import secrets
@@ -22,7 +22,7 @@ KEPT_NAME = "vestige-kept-{}.zip"
 
 
 class AutoExportState(Struct, frozen=True, array_like=True):
-    """The stored record of the automatic export: where it is, and how far behind the diary."""
+    """The stored record of the kept export: where it is, and how far behind the diary."""
 
     folder: str
     name: str
@@ -67,14 +67,14 @@ async def snapshot(db: Connection) -> ExportSnapshot:
 
 
 async def auto_export_state(db: Connection) -> AutoExportState | None:
-    """Return the record of the automatic export, or None if it is turned off."""
+    """Return the record of the kept export, or None if it is turned off."""
     columns = ", ".join(AutoExportState.__struct_fields__)
     query = f"SELECT {columns} FROM kept_export WHERE folder NOTNULL"
     return next((convert(row, AutoExportState) for row in await rows(db, query)), None)
 
 
 async def set_auto_export_folder(db: Connection, folder: str | None) -> None:
-    """Set the automatic export's folder, or with None turn it off.
+    """Set the kept export's folder, or with None turn it off.
 
     The file's name is this store's alone, so it never replaces another store's export.
     """
@@ -86,7 +86,7 @@ async def set_auto_export_folder(db: Connection, folder: str | None) -> None:
 
 
 async def auto_export_snapshot(db: Connection) -> tuple[AutoExportState, ExportSnapshot] | None:
-    """Return the automatic export's record and the diary, or None if it is turned off.
+    """Return the kept export's record and the diary, or None if it is turned off.
 
     They are read at one instant, so that no erasure can fall between them.
     """
@@ -133,7 +133,7 @@ async def note_undone(db: Connection, count: int) -> str | None:
 async def note_renewal(
     db: Connection, written: AutoExportState, stamp: str | None, now: dt.datetime
 ) -> None:
-    """Record that the automatic export was written, and which changes it includes."""
+    """Record that the kept export was written, and which changes it includes."""
     await db.execute(
         """UPDATE kept_export SET exported = ?, stamp = ?, renewed = ?, trouble = NULL
            WHERE name = ?""",
@@ -142,10 +142,10 @@ async def note_renewal(
 
 
 async def note_trouble(db: Connection, trouble: str) -> None:
-    """Record why the automatic export couldn't be written."""
+    """Record why the kept export couldn't be written."""
     await db.execute("UPDATE kept_export SET trouble = ?", [trouble])
 
 
 def _new_name() -> str:
-    """Return a random file name for the automatic export."""
+    """Return a random file name for the kept export."""
     return KEPT_NAME.format(secrets.token_hex(4))

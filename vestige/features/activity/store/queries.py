@@ -112,6 +112,6 @@ async def export_json(db: Connection) -> bytes | None:
 async def tag_traces(
     db: Connection, state: ActivityState, traces: Sequence[EntrySummary]
 ) -> list[EntrySummary]:
-    """Return the traces with tags for the activity before each, where it has a time of day."""
+    """Return the entries, tagging each that has a time of day with the activity before it."""
     found = await stretches_before(db, state, [trace.moment.instant for trace in traces])
     return [replace(t, activity=found.tags(t.moment.instant)) if t.moment.at else t for t in traces]

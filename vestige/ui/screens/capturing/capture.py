@@ -247,6 +247,7 @@ class CaptureScreen(Page[CaptureState]):
         self.shell.show_sheet(say("app.capture.persona"), options)
 
     def _toggle_recording(self) -> None:
+        """Stop the recording if one is running, or else start one."""
         if self._take:
             self._end_take()
         else:

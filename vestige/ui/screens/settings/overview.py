@@ -80,6 +80,7 @@ class SettingsScreen(Page[Settings]):
         return self.task_action(self.ask, SetSetting(key, str(value)))
 
     async def _set_text_size(self, size: TextSize) -> None:
+        """Store the text size, and apply it to the app."""
         await self.ask(SetSetting("text_size", size))
         self.shell.set_text_size(size)
 
