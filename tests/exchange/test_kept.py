@@ -108,7 +108,7 @@ async def test_undos_that_add_up_to_most_of_the_diary_leave_it(user, stick):
 
 
 async def test_a_store_error_does_not_end_its_renewal(start, stick, monkeypatch):
-    keeping, failed = exports.auto_export_state, []
+    keeping, failed = exports.kept_export_state, []
 
     async def fails_once(db):
         if not failed:
@@ -120,7 +120,7 @@ async def test_a_store_error_does_not_end_its_renewal(start, stick, monkeypatch)
         kept = await user.ask(KeepExport(str(stick)))
         await user.ask(AddText("tea"))
     monkeypatch.setattr(exporter, "LULL_SECONDS", 0.01)
-    monkeypatch.setattr(exports, "auto_export_state", fails_once)
+    monkeypatch.setattr(exports, "kept_export_state", fails_once)
     async with start():
         with trio.fail_after(60):
             while kept_texts(kept.path) != ["tea"]:  # noqa: ASYNC110

@@ -7,7 +7,10 @@ from vestige.features.learning.api import GetLearned
 
 def test_a_correction_leads_to_a_rule_whose_suggestion_takes_one_tap(stage):
     stage.has_entries(
-        "Old soup brain, busy-stalling", "[b]Total soup brain", "Soup brain at ten", "Soup brain, too"
+        "Old soup brain, busy-stalling",
+        "[b]Total soup brain",
+        "Soup brain at ten",
+        "Soup brain, too",
     )
     for entry in stage.entries()[1:3]:
         stage.ask(Edit(entry.id, correction=Correction("crashed")))

@@ -5,7 +5,7 @@ from contextlib import suppress
 import trio
 
 from vestige.core.errors import StoreTrouble
-from vestige.operations.exporting import renew_auto_export
+from vestige.operations.exporting import update_kept_export
 from vestige.runtime.context import EngineContext
 from vestige.store.transfer import exports
 
@@ -19,10 +19,10 @@ async def exporter(context: EngineContext) -> None:
     while True:
         pause = LULL_SECONDS
         with suppress(StoreTrouble):  # the renewal stays due, and the next round tries again
-            before, seen = seen, await context.store.read(exports.auto_export_state)
+            before, seen = seen, await context.store.read(exports.kept_export_state)
             if (
                 (first or seen == before)
-                and (kept := await renew_auto_export(context))
+                and (kept := await update_kept_export(context))
                 and kept.trouble
             ):
                 pause = RETRY_SECONDS

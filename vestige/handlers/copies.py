@@ -7,7 +7,7 @@ import trio
 from vestige.actors import archivist
 from vestige.api.upkeep import CopiesReport, RefreshCopies
 from vestige.core.errors import StoreTrouble
-from vestige.operations.exporting import auto_export_status, renew_auto_export
+from vestige.operations.exporting import kept_export_status, update_kept_export
 from vestige.runtime.context import EngineContext
 from vestige.store import entries
 
@@ -20,10 +20,10 @@ async def refresh_copies(call: RefreshCopies, context: EngineContext) -> CopiesR
     with suppress(StoreTrouble, OSError):
         await archivist.back_up_if_due(store)
     with suppress(StoreTrouble, OSError):
-        export = await auto_export_status(context)
+        export = await kept_export_status(context)
         if not export or not export.stale:
             return CopiesReport(export)
         if await store.read(entries.count) <= QUICK_ENTRIES:
-            return CopiesReport(await renew_auto_export(context))
+            return CopiesReport(await update_kept_export(context))
         return CopiesReport(export, await trio.Path(export.path).parent.is_dir())
     return CopiesReport()

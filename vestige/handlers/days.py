@@ -29,7 +29,7 @@ from vestige.core.patterns.across_days.questions import answer
 from vestige.core.patterns.identity import PatternKey
 from vestige.core.patterns.window import EntryWindow, window_start
 from vestige.core.search import parse_filter
-from vestige.operations.exporting import renew_auto_export
+from vestige.operations.exporting import update_kept_export
 from vestige.runtime.context import EngineContext
 from vestige.store import days, erasure, patterns
 
@@ -141,7 +141,7 @@ async def _finish_removal(context: EngineContext) -> None:
     """Announce that the patterns changed, and clear removed words from the backups and export."""
     context.events.publish(PatternsChanged())
     await erasure.scrub(context.store)
-    await renew_auto_export(context)
+    await update_kept_export(context)
 
 
 def _period(

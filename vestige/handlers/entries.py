@@ -24,7 +24,7 @@ from vestige.core.reading.corrections import Reeval
 from vestige.core.reading.jobs import with_results, without_alarms
 from vestige.core.reading.readings import Lens
 from vestige.core.search import parse_filter
-from vestige.operations.exporting import renew_auto_export
+from vestige.operations.exporting import update_kept_export
 from vestige.runtime.context import EngineContext
 from vestige.store import entries, erasure, revisions
 
@@ -49,7 +49,7 @@ async def edit_entry(call: Edit, context: EngineContext) -> Entry:
     announce(context, edited)
     if text is not None:
         await erasure.scrub(context.store)
-        await renew_auto_export(context)
+        await update_kept_export(context)
     return edited
 
 

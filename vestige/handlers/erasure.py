@@ -8,7 +8,7 @@ from vestige.api.exchange import KeptExportChanged
 from vestige.core.entries import DeletedEntry, Entry
 from vestige.core.errors import StoreTrouble
 from vestige.handlers.entries import announce
-from vestige.operations.exporting import deleting_auto_export, renew_auto_export
+from vestige.operations.exporting import deleting_kept_export, update_kept_export
 from vestige.runtime.context import EngineContext
 from vestige.store import erasure
 from vestige.store.work.cleanup import clean_up_after_dead_owners
@@ -26,7 +26,7 @@ async def undelete_entry(call: Undelete, context: EngineContext) -> Entry:
     entry = announce(
         context, await context.store.write(erasure.undelete, call.deleted, context.host.now())
     )
-    await renew_auto_export(context)
+    await update_kept_export(context)
     return entry
 
 
@@ -34,8 +34,8 @@ async def erase_everything(call: Erase, context: EngineContext) -> int:
     """Empty the diary, and return how many entries it had."""
     await context.timer.save(context.store)  # or what it holds would outlive the erasing
     if not call.delete_export:
-        await renew_auto_export(context)
-    async with deleting_auto_export(context) if call.delete_export else nullcontext():
+        await update_kept_export(context)
+    async with deleting_kept_export(context) if call.delete_export else nullcontext():
         count = await context.store.write(erasure.erase)
     context.events.publish(KeptExportChanged(None))
     await finish_deletion(context, EntriesDeleted(None))
@@ -57,4 +57,4 @@ async def finish_deletion(context: EngineContext, news: EntriesDeleted) -> None:
     with suppress(StoreTrouble):
         await clean_up_after_dead_owners(context.store, context.audio_files)
     await erasure.scrub(context.store)
-    await renew_auto_export(context)
+    await update_kept_export(context)

@@ -9,7 +9,7 @@ from vestige.api.events import EntriesDeleted, PatternsChanged, Stage
 from vestige.api.exchange import GetLastImport, Import, ReviewImport, UndoImport
 from vestige.core.imports import ImportOutcome, ImportReport, PastImport, Skipped, SkippedList
 from vestige.handlers.erasure import finish_deletion
-from vestige.operations.exporting import renew_auto_export
+from vestige.operations.exporting import update_kept_export
 from vestige.runtime.context import EngineContext
 from vestige.store import erasure
 from vestige.store.transfer import batches, exports, imports
@@ -57,7 +57,7 @@ async def get_last_import(call: GetLastImport, context: EngineContext) -> PastIm
 
 async def undo_import(call: UndoImport, context: EngineContext) -> PastImport:
     """Remove all that the latest import brought, and return its summary."""
-    await renew_auto_export(context)  # so that it is whole, should it be left
+    await update_kept_export(context)  # so that it is whole, should it be left
     past, ids = await context.store.write(_undo_last, context.host.now())
     await finish_deletion(context, EntriesDeleted(tuple(ids)))
     return past

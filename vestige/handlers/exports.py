@@ -15,10 +15,10 @@ from vestige.api.exchange import (
 from vestige.core.errors import Refused
 from vestige.core.exports import ExportReport, KeptExport
 from vestige.operations.exporting import (
-    auto_export_status,
     export,
-    renew_auto_export,
+    kept_export_status,
     renew_or_refuse,
+    update_kept_export,
 )
 from vestige.runtime.context import EngineContext
 from vestige.store import locks
@@ -38,35 +38,35 @@ async def export_entries(call: Export, context: EngineContext) -> ExportReport:
 
 async def keep_export(call: KeepExport, context: EngineContext) -> KeptExport | None:
     """Set or clear the kept export's folder. A folder is set only if an export to it works."""
-    before, folder = await context.store.read(exports.auto_export_state), None
+    before, folder = await context.store.read(exports.kept_export_state), None
     if call.folder is not None:
         path, is_folder = await trio.to_thread.run_sync(destination, call.folder, context.host.home)
         if not is_folder:
             raise Refused("exports.no_folder", path=path)
         folder = str(path)
-    await context.store.write(exports.set_auto_export_folder, folder)
+    await context.store.write(exports.set_kept_export_folder, folder)
     try:
         await renew_or_refuse(context)
     except Refused:
-        await context.store.write(exports.set_auto_export_folder, before.folder if before else None)
+        await context.store.write(exports.set_kept_export_folder, before.folder if before else None)
         raise
-    context.events.publish(KeptExportChanged(kept := await auto_export_status(context)))
+    context.events.publish(KeptExportChanged(kept := await kept_export_status(context)))
     return kept
 
 
 async def get_kept_export(call: GetKeptExport, context: EngineContext) -> KeptExport | None:
     """Return the state of the kept export, or None if it is turned off."""
-    return await auto_export_status(context)
+    return await kept_export_status(context)
 
 
 async def renew_kept_export(call: RenewKeptExport, context: EngineContext) -> KeptExport | None:
     """Update the kept export if it is stale, and return its state."""
-    return await renew_auto_export(context)
+    return await update_kept_export(context)
 
 
 async def examine_kept_export(context: EngineContext) -> list[Finding]:
     """Return a health finding on the kept export, if there is one."""
-    if not (kept := await auto_export_status(context)):
+    if not (kept := await kept_export_status(context)):
         return []
     key = "due" if kept.stale else "current"
     if kept.trouble:

@@ -2,7 +2,7 @@
 
 from vestige.api.speech_words import AddWords, ListWords, RemoveWords
 from vestige.core.speech_words import SpeechWord
-from vestige.operations.exporting import renew_auto_export
+from vestige.operations.exporting import update_kept_export
 from vestige.runtime.context import EngineContext
 from vestige.store import erasure
 from vestige.store.audio import speech_words
@@ -22,4 +22,4 @@ async def remove_words(call: RemoveWords, context: EngineContext) -> None:
     """Take words off the list, and out of the backups and the kept export."""
     await context.store.write(speech_words.remove, call.words)
     await erasure.scrub(context.store)
-    await renew_auto_export(context)
+    await update_kept_export(context)

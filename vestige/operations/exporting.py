@@ -15,20 +15,20 @@ from vestige.device.host import Host
 from vestige.runtime.context import EngineContext
 from vestige.store.files import translating_errors
 from vestige.store.transfer import exports
-from vestige.store.transfer.exports import KEPT_NAME, AutoExportState
+from vestige.store.transfer.exports import KEPT_NAME, KeptExportState
 from vestige.wording import say
 
 
-async def renew_auto_export(context: EngineContext) -> KeptExport | None:
+async def update_kept_export(context: EngineContext) -> KeptExport | None:
     """Update the kept export if it is stale, and return its state. A failure stays due."""
-    kept = await auto_export_status(context)
+    kept = await kept_export_status(context)
     if kept and kept.stale:
         with suppress(StoreTrouble):
             try:
                 await renew_or_refuse(context)
             except Refused as trouble:
                 await context.store.write(exports.note_trouble, str(trouble))
-        context.events.publish(KeptExportChanged(kept := await auto_export_status(context)))
+        context.events.publish(KeptExportChanged(kept := await kept_export_status(context)))
     return kept
 
 
@@ -36,8 +36,8 @@ async def renew_or_refuse(context: EngineContext) -> None:
     """Update the kept export if it is stale, and raise Refused if it can't be written."""
     async with _export_lock(context.host.home):
         await _avoid_others_file(context)
-        kept = await auto_export_status(context)
-        if kept and kept.stale and (due := await context.store.read(exports.auto_export_snapshot)):
+        kept = await kept_export_status(context)
+        if kept and kept.stale and (due := await context.store.read(exports.kept_export_snapshot)):
             keeping, snapshot = due
             with context.timer.timing(Stage.EXPORTING):
                 await export(context, snapshot, keeping.path, _draft_path(keeping.path), kept=True)
@@ -46,7 +46,7 @@ async def renew_or_refuse(context: EngineContext) -> None:
 
 
 @asynccontextmanager
-async def deleting_auto_export(context: EngineContext) -> AsyncIterator[None]:
+async def deleting_kept_export(context: EngineContext) -> AsyncIterator[None]:
     """Delete the kept export, or refuse. No renewal brings it back inside the block."""
 
     def delete(path: Path) -> None:
@@ -60,14 +60,14 @@ async def deleting_auto_export(context: EngineContext) -> AsyncIterator[None]:
 
     async with _export_lock(context.host.home):
         await _avoid_others_file(context)
-        if keeping := await context.store.read(exports.auto_export_state):
+        if keeping := await context.store.read(exports.kept_export_state):
             await trio.to_thread.run_sync(delete, keeping.path)
         yield
 
 
-async def auto_export_status(context: EngineContext) -> KeptExport | None:
+async def kept_export_status(context: EngineContext) -> KeptExport | None:
     """Return the state of the kept export, or None if it is turned off."""
-    keeping = await context.store.read(exports.auto_export_state)
+    keeping = await context.store.read(exports.kept_export_state)
     if keeping is None:
         return None
     return await trio.to_thread.run_sync(
@@ -83,10 +83,10 @@ async def _avoid_others_file(context: EngineContext) -> None:
     from vestige.exchange import archive
 
     store, home = context.store, _folder_identity(context.host.home)
-    keeping = await store.read(exports.auto_export_state)
+    keeping = await store.read(exports.kept_export_state)
     if keeping and keeping.home != home:
         await store.write(exports.claim, home)
-        keeping = await store.read(exports.auto_export_state)
+        keeping = await store.read(exports.kept_export_state)
     if keeping and await trio.to_thread.run_sync(_stamp, keeping.path) not in (None, keeping.stamp):
         ids = await trio.to_thread.run_sync(archive.entry_ids, keeping.path)
         if not await store.read(exports.accounts_for, ids):
@@ -122,7 +122,7 @@ async def export(
     return ExportReport(str(path), total, snapshot.recordings)
 
 
-def _export_status(keeping: AutoExportState, host: Host) -> KeptExport:
+def _export_status(keeping: KeptExportState, host: Host) -> KeptExport:
     """Compare the kept export's record with the files on disk, and return its state.
 
     A file that isn't the one last written is stale too: its disk may have been swapped.

@@ -27,7 +27,7 @@ from vestige.exchange.bundle import BundleFile, Unreadable
 from vestige.exchange.records import Importer, ImportItem, field, read_each
 
 Count = Annotated[int, Meta(ge=0, lt=2**31)]
-Mark = Annotated[str, Meta(pattern="^[0-9a-f]{64}$")]
+TombstoneHash = Annotated[str, Meta(pattern="^[0-9a-f]{64}$")]
 
 _KEYS = {
     PatternKind.LABEL: [{"label"}],
@@ -112,8 +112,8 @@ def read(file: BundleFile, importer: Importer) -> Iterator[ImportItem]:
     settings = field(file, "settings", Settings, Settings()) if "settings" in file.fields else None
     if settings and (hours := settings.small_hours) and (hours.first.tzinfo or hours.last.tzinfo):
         raise Unreadable("errors.bad_hours", text=f"{hours.first}-{hours.last}")
-    tombstones = field(file, "tombstones", list[Mark], [])
-    removed = field(file, "removed_words", list[Mark], [])
+    tombstones = field(file, "tombstones", list[TombstoneHash], [])
+    removed = field(file, "removed_words", list[TombstoneHash], [])
     yield ExportMetadata(
         settings,
         patterns,

@@ -42,7 +42,7 @@ from vestige.features.activity.rules.state import ActivityExport, ActivityState
 from vestige.features.activity.rules.stretches import DAY, TRAITS, TimeSpan, parse_span
 from vestige.features.activity.store import queries, updates
 from vestige.handlers.registry import Route
-from vestige.operations.exporting import renew_auto_export
+from vestige.operations.exporting import update_kept_export
 from vestige.runtime.context import EngineContext
 from vestige.store import entries, erasure, settings
 
@@ -85,7 +85,7 @@ async def withdraw(call: Withdraw, context: EngineContext) -> None:
     context.events.publish(EntriesDeleted(()))  # so that screens out of sight drop what they hold
     upkeep.announce_change(context)
     await erasure.scrub(context.store)
-    await renew_auto_export(context)
+    await update_kept_export(context)
 
 
 async def import_activity(call: ImportActivity, context: EngineContext) -> ActivityImportReport:

@@ -107,13 +107,13 @@ async def _rebuild_derived(
         )
         await db.execute("UPDATE entries SET claimed_by = NULL")
         await _reconcile_audio(db, home, now)
-        keeping = await exports.auto_export_state(db)
+        keeping = await exports.kept_export_state(db)
         if keeping is None or merged.recovery.complete:
             left_alone = None
         else:
             left_alone = str(keeping.path)
             await db.execute("DELETE FROM kept_export")
-            await exports.set_auto_export_folder(db, keeping.folder)
+            await exports.set_kept_export_folder(db, keeping.folder)
     await db.execute("VACUUM")
     return left_alone
 

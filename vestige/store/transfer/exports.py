@@ -21,7 +21,7 @@ from vestige.store.transfer.batches import live_entry_hashes
 KEPT_NAME = "vestige-kept-{}.zip"
 
 
-class AutoExportState(Struct, frozen=True, array_like=True):
+class KeptExportState(Struct, frozen=True, array_like=True):
     """The stored record of the kept export: where it is, and how far behind the diary."""
 
     folder: str
@@ -66,14 +66,14 @@ async def snapshot(db: Connection) -> ExportSnapshot:
     return ExportSnapshot(entries, belongings, recordings, await seams.export_activity(db))
 
 
-async def auto_export_state(db: Connection) -> AutoExportState | None:
+async def kept_export_state(db: Connection) -> KeptExportState | None:
     """Return the record of the kept export, or None if it is turned off."""
-    columns = ", ".join(AutoExportState.__struct_fields__)
+    columns = ", ".join(KeptExportState.__struct_fields__)
     query = f"SELECT {columns} FROM kept_export WHERE folder NOTNULL"
-    return next((convert(row, AutoExportState) for row in await rows(db, query)), None)
+    return next((convert(row, KeptExportState) for row in await rows(db, query)), None)
 
 
-async def set_auto_export_folder(db: Connection, folder: str | None) -> None:
+async def set_kept_export_folder(db: Connection, folder: str | None) -> None:
     """Set the kept export's folder, or with None turn it off.
 
     The file's name is this store's alone, so it never replaces another store's export.
@@ -85,12 +85,12 @@ async def set_auto_export_folder(db: Connection, folder: str | None) -> None:
     )
 
 
-async def auto_export_snapshot(db: Connection) -> tuple[AutoExportState, ExportSnapshot] | None:
+async def kept_export_snapshot(db: Connection) -> tuple[KeptExportState, ExportSnapshot] | None:
     """Return the kept export's record and the diary, or None if it is turned off.
 
     They are read at one instant, so that no erasure can fall between them.
     """
-    state = await auto_export_state(db)
+    state = await kept_export_state(db)
     return (state, await snapshot(db)) if state else None
 
 
@@ -125,13 +125,13 @@ async def note_undone(db: Connection, count: int) -> str | None:
     query = "SELECT 1 FROM kept_export WHERE undone > (SELECT count(*) FROM entries)"
     if not count or not await scalar(db, query):
         return None
-    state = await auto_export_state(db)
+    state = await kept_export_state(db)
     await start_new_file(db)
     return str(state.path) if state and state.stamp else None
 
 
 async def note_renewal(
-    db: Connection, written: AutoExportState, stamp: str | None, now: dt.datetime
+    db: Connection, written: KeptExportState, stamp: str | None, now: dt.datetime
 ) -> None:
     """Record that the kept export was written, and which changes it includes."""
     await db.execute(

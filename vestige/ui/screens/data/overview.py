@@ -75,7 +75,7 @@ class DataScreen(Page[_DataState]):
         )
         nothing = Text(say("app_data.export.nothing"), theme.SMALL)
         yield _section("export", _button_row(export) if state.anything else nothing)
-        yield _section("kept", *self._auto_export_controls(state.kept, state.writing))
+        yield _section("kept", *self._kept_export_controls(state.kept, state.writing))
         erase = Button(say("app_data.erase.name"), self.opening(EraseScreen), Weight.GRAVE)
         about = Text(say("app_data.erase.about"), theme.ASIDE)
         yield Column(
@@ -99,7 +99,7 @@ class DataScreen(Page[_DataState]):
         )
         return Row(words, undo, gap=theme.GAP, pad=(0, theme.TIGHT))
 
-    def _auto_export_controls(self, kept: KeptExport | None, writing: bool) -> Iterator[Widget]:
+    def _kept_export_controls(self, kept: KeptExport | None, writing: bool) -> Iterator[Widget]:
         """Yield the kept export's status, and the buttons that set, change or stop it."""
         choose = self.task_action(self._choose_folder, kept)
         if writing:
@@ -107,16 +107,16 @@ class DataScreen(Page[_DataState]):
         elif kept is None:
             yield _button_row(Button(say("app_data.kept.choose"), choose))
         else:
-            yield self._auto_export_status(kept)
+            yield self._kept_export_status(kept)
             stop = Button(
-                say("app_data.kept.stop"), self.task_action(self._stop_auto_export), Weight.QUIET
+                say("app_data.kept.stop"), self.task_action(self._stop_kept_export), Weight.QUIET
             )
             yield _button_row(Button(say("app_data.kept.change"), choose), stop)
             for other in kept.others:
                 restore = Button(say("app_data.kept.restore"), self.opening(ImportScreen, other))
                 yield notice_card(Glyph.FILE, say("app_data.kept.other"), Path(other).name, restore)
 
-    def _auto_export_status(self, kept: KeptExport) -> Widget:
+    def _kept_export_status(self, kept: KeptExport) -> Widget:
         """Return a card that says if the kept export is current, due or failing."""
         folder = Path(kept.path).parent
         lines = [
@@ -157,7 +157,7 @@ class DataScreen(Page[_DataState]):
         self._writing = True
         self.refresh_soon()
 
-    async def _stop_auto_export(self) -> None:
+    async def _stop_kept_export(self) -> None:
         """Stop updating the kept export, and say so in a toast."""
         await self.ask(KeepExport(None))
         self.shell.show_toast(say("app_data.kept.stopped"))
