@@ -1,8 +1,11 @@
 """How promptly the app answers, in a real window with the real engine and models.
 
-python -m bench.app
+python -m bench.app [days]
 """
 
+import datetime as dt
+import json
+import sys
 import time
 from itertools import pairwise
 from statistics import median, quantiles
@@ -10,8 +13,10 @@ from statistics import median, quantiles
 import trio
 
 from bench.harness import diary_file, examples, report, throwaway_host
+from tests.twelve_weeks import DAYS, twelve_weeks
 from tests.ui.driver import App, virtual_display
 from vestige.api.exchange import Import
+from vestige.api.report import MakeReport, SaveReport
 from vestige.api.upkeep import SetSetting
 from vestige.demo import CLIP
 from vestige.device.host import Host
@@ -19,15 +24,25 @@ from vestige.engine import Duty, open_engine
 
 LAUNCHES, TAKES, DRAGS = 5, 8, 24
 BACKLOG = 6000  # enough to keep the real lenses busy throughout
+# A name, the taps that lead up to it, the tap that opens it, words on it, and the tap that leaves.
+DAY_SCREENS = (
+    ("Patterns", [], "Patterns", "FINDINGS", "Capture"),
+    ("A finding", [], "Crashed, short sleep", "THE DAYS", "Back"),
+    ("Days, a week", ["Back"], "Days", "Mark a date", "Back"),
+    ("Days, a month", ["Month"], "Earlier", " 28", "Later"),
+    ("Compare", [], "Compare", "Days with Crashed", "Back"),
+    ("The page", ["Back", "Back"], "Doctor", "the whole page", "Back"),
+)
 
 
-def prepare(host: Host, count: int, *, labelled: bool) -> None:
-    """Fill a store with `count` entries, and mark its first run as over."""
+def prepare(host: Host, count: int, *, labelled: bool, without: str = "") -> None:
+    """Fill a store with `count` entries, none labelled `without`, and end its first run."""
+    rows = [row for row in examples() if row.get("label") != without]
 
     async def fill() -> None:
         async with open_engine(host, Duty.NONE) as engine:
             await engine.ask(SetSetting("welcomed", "true"))
-            await engine.ask(Import(diary_file(host, examples(), count, labelled=labelled)))
+            await engine.ask(Import(diary_file(host, rows, count, labelled=labelled)))
 
     trio.run(fill)
 
@@ -125,14 +140,59 @@ def browsing(display: str, count: int) -> list[str]:
             return [f"{count:,}", f"{1000 * opening:.0f}", *frames(app)]
 
 
+async def add_days(host: Host) -> None:
+    """Add 1,000 days of sleep, doses and episodes, and time a year's page from them."""
+    ends = (host.now().date() - dt.timedelta(ago) for ago in range(1, 1000, DAYS))
+    path = host.home.with_name("days.jsonl")
+    path.write_text("\n".join(json.dumps(line) for end in ends for line in twelve_weeks(end)))
+    async with open_engine(host, Duty.NONE) as engine:
+        await engine.ask(Import(str(path)))
+        started, worked = time.perf_counter(), time.process_time()
+        page = await engine.ask(MakeReport(days=365))
+        await engine.ask(SaveReport(page.sheets, str(host.home.with_name("year.pdf"))))
+        times = time.perf_counter() - started, time.process_time() - worked
+    report(["a year's page, s", "processor, s"], [[f"{each:.1f}" for each in times]])
+
+
+def across_days(display: str, count: int) -> list[list[str]]:
+    """Measure opening and scrolling each screen about days, with `count` other entries.
+
+    Watching for words costs frames, so a screen is opened once for its time and again for those.
+    """
+    rows = []
+    with throwaway_host() as host:
+        prepare(host, count, labelled=True, without="crashed")  # or every day would have one
+        trio.run(add_days, host)
+        with App(display, host.home) as app:
+            app.sees("Record")
+            time.sleep(8)
+            for name, before, target, words, leave in DAY_SCREENS:
+                app.tap(*before)
+                opening = tap_until_drawn(app, target, words)
+                app.tap(leave)
+                place = app.reach(target)
+                app.probe("frames")
+                app.xdotool("mousemove", place["x"], place["y"], "mousedown", 1, "mouseup", 1)
+                time.sleep(opening + 0.5)
+                for _ in range(DRAGS // 6):
+                    app.drag(640, 240)
+                    app.drag(240, 640)
+                rows.append([name, f"{1000 * opening:.0f}", *frames(app)])
+                app.press(*["Prior"] * 3)
+    return rows
+
+
 def main() -> None:
     about_frames = ["frames", "within 33 ms", "p99, ms", "p99 processor, ms"]
     with virtual_display() as display:
-        launching(display)
-        rows = [capturing(display, "real"), capturing(display, "slowed", "--slow")]
-        report(["lenses at work", *about_frames, "tap to take shown", "tap to first level"], rows)
-        rows = [browsing(display, count) for count in (300, 30_000)]
-        report(["entries", "History opens, ms", *about_frames], rows)
+        if sys.argv[1:] != ["days"]:
+            launching(display)
+            rows = [capturing(display, "real"), capturing(display, "slowed", "--slow")]
+            taps = ["tap to take shown", "tap to first level"]
+            report(["lenses at work", *about_frames, *taps], rows)
+            rows = [browsing(display, count) for count in (300, 30_000)]
+            report(["entries", "History opens, ms", *about_frames], rows)
+        report(["with 30,000 entries", "opens, ms", *about_frames], across_days(display, 30_000))
 
 
 if __name__ == "__main__":

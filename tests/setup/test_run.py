@@ -6,6 +6,7 @@ import tomllib
 import platformdirs
 import pytest
 from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 from tools import environment, llama_wheel
 from tools.environment import DEV_LOCK, ROOT, RUNTIME_LOCK
@@ -110,7 +111,7 @@ def test_the_locks_pin_every_dependency_and_name_no_registry():
         assert "://" not in lock.read_text()
         pins = dict(line.split()[0].split("==") for line in lock.read_text().splitlines())
         for dependency in map(Requirement, dependencies):
-            assert pins[dependency.name] in dependency.specifier
+            assert pins[canonicalize_name(dependency.name)] in dependency.specifier
 
 
 def test_run_needs_only_the_standard_library(tmp_path):

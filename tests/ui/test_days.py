@@ -1,13 +1,12 @@
 import datetime as dt
-import json
 
 import pytest
 from pypdf import PdfReader
 
 from tests.twelve_weeks import twelve_weeks
+from tests.ui.diaries import import_twelve_weeks
 from tests.ui.test_pattern_views import ago, fits_the_screen
 from vestige.api.days import Compare, GetMedicines, ListMarks
-from vestige.api.exchange import Import
 from vestige.api.upkeep import SetSetting
 from vestige.core.days.marks import MarkedDate
 
@@ -16,8 +15,7 @@ LINES = list(twelve_weeks(ago(1)))
 
 @pytest.fixture
 def stage(stage):
-    (path := stage.folder / "weeks.jsonl").write_text("\n".join(map(json.dumps, LINES)))
-    stage.ask(Import(str(path)))
+    import_twelve_weeks(stage)
     stage.ask(SetSetting("text_size", "largest"))
     return stage
 

@@ -15,6 +15,7 @@ from tempfile import TemporaryDirectory
 from PIL import Image, ImageDraw
 
 from bench.harness import throwaway_host
+from tests.ui.diaries import import_twelve_weeks
 from tests.ui.driver import ROOT, App, virtual_display
 from tests.ui.stage import Stage, set_stage
 from tools.screenshots import data, phone
@@ -39,17 +40,34 @@ def photograph(app: App, path: Path) -> None:
     app.probe("photograph", str(path))
 
 
+def take(app: App, name: str) -> None:
+    """Save one of the pictures in docs/images, with rounded corners."""
+    photograph(app, path := ROOT / "docs/images" / f"{name}.png")
+    picture = Image.open(path)
+    corners = Image.new("L", picture.size)
+    ImageDraw.Draw(corners).rounded_rectangle((0, 0, *picture.size), 24 * ZOOM, 255)
+    picture.putalpha(corners)
+    picture.save(path, optimize=True)
+
+
+def take_days_pictures() -> None:
+    """Take the pictures that need more weeks than the demo has, from a made-up diary."""
+    with (
+        TemporaryDirectory() as scratch,
+        virtual_display(*(ZOOM * side for side in PHONE)) as display,
+        set_stage(Path(scratch), display, "--zoom", ZOOM) as stage,
+    ):
+        import_twelve_weeks(stage)
+        for name, app in stage.open().steps(
+            ("pattern", ["Patterns", "Crashed, short sleep"], "THE DAYS"),
+            ("days", ["Back", "Days", "Earlier"], "Mark a date"),
+            ("doctor", ["Back", "Doctor"], "the whole page"),
+        ):
+            take(app, name)
+
+
 def take_docs_pictures() -> None:
-    """Take the pictures in docs/images, from the demo with the real models."""
-
-    def take(name: str) -> None:
-        photograph(app, path := ROOT / "docs/images" / f"{name}.png")
-        picture = Image.open(path)
-        corners = Image.new("L", picture.size)
-        ImageDraw.Draw(corners).rounded_rectangle((0, 0, *picture.size), 24 * ZOOM, 255)
-        picture.putalpha(corners)
-        picture.save(path, optimize=True)
-
+    """Take the pictures in docs/images, most of them from the demo with the real models."""
     options = ("--demo", "--microphone", CLIP, "--zoom", ZOOM)
     with (
         throwaway_host() as host,
@@ -64,18 +82,16 @@ def take_docs_pictures() -> None:
         time.sleep(sum(map(len, decode(CLIP))) / BYTES_PER_SECOND + 0.5)
         app.tap("Stop")
         app.sees("OBSERVED")
-        take("capture")
+        take(app, "capture")
         app.tap("History")
-        take("history")
-        app.tap("Patterns", "Crashed ")
-        app.sees("IN YOUR WORDS")
-        take("pattern")
-        app.tap("Back", "History", "The standup ran long")
+        take(app, "history")
+        app.tap("The standup ran long")
         app.reach("Correct")
-        take("entry")
+        take(app, "entry")
         app.tap("Back", "Settings", "Your data")
         app.sees("KEPT EXPORT")
-        take("your-data")
+        take(app, "your-data")
+    take_days_pictures()
 
 
 def first_run(stage: Stage) -> Iterator[tuple[str, App]]:

@@ -3,25 +3,14 @@
 python3 run screenshots days FOLDER [SIZE]
 """
 
-import datetime as dt
-import json
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from tests.twelve_weeks import twelve_weeks
+from tests.ui.diaries import import_twelve_weeks
 from tests.ui.driver import App
 from tests.ui.stage import Stage
 from tools.screenshots.patterns import every_state
-from vestige.api.exchange import Import
-from vestige.device.host import local_now
-
-
-def bring_in(stage: Stage, latest: int | None = None) -> None:
-    """Import the twelve weeks up to yesterday, or only their latest few entries."""
-    lines = list(twelve_weeks(local_now().date() - dt.timedelta(1)))[::-1][:latest]
-    (path := stage.folder / "weeks.jsonl").write_text("\n".join(map(json.dumps, lines)))
-    stage.ask(Import(str(path)))
 
 
 def a_first_day(stage: Stage) -> Iterator[tuple[str, App]]:
@@ -31,7 +20,7 @@ def a_first_day(stage: Stage) -> Iterator[tuple[str, App]]:
         ("days-empty", ["Patterns", "Days"], "No entry in these days"),
         ("page-empty", ["Back", "Doctor"], "No page"),
     )
-    bring_in(stage, latest=3)
+    import_twelve_weeks(stage, latest=3)
     yield from app.steps(
         ("so-far", ["Back"], "No finding yet"),
         ("first-days", ["Days"], "Mark a date"),
@@ -47,7 +36,7 @@ def twelve_weeks_in(stage: Stage) -> Iterator[tuple[str, App]]:
         app.press(*["Next"] * pages)
         yield name, app
 
-    bring_in(stage)
+    import_twelve_weeks(stage)
     app = stage.open()
     yield from app.steps(("findings", ["Patterns"], "short sleep"))
     yield from scrolled("counts", 4)
