@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from kivy.clock import Clock
-from kivy.graphics import Color, Rectangle, SmoothEllipse
+from kivy.graphics import Color, PopMatrix, PushMatrix, Rectangle, SmoothEllipse, Translate
 from kivy.metrics import dp
 from kivy.uix.widget import Widget
 
@@ -16,12 +16,16 @@ DOT = 8
 
 
 class Drawing(Widget):
-    """The base of a chart: a widget that is redrawn whenever it moves or changes size."""
+    """The base of a chart: a widget that is redrawn when its size changes, and else just moved."""
 
     def __init__(self, height: float) -> None:
         super().__init__(size_hint_y=None, size=(0, height))
         self._redraw = Clock.create_trigger(self._clear_and_draw, -1)
-        self.bind(pos=self._redraw, size=self._redraw)
+        self._drawn_at, self._shift = (0, 0), Translate()
+        self.canvas.before.add(PushMatrix())
+        self.canvas.before.add(self._shift)
+        self.canvas.after.add(PopMatrix())
+        self.bind(pos=self._move, size=self._redraw)
 
     def draw(self) -> None:
         """Draw the chart on the canvas. Each chart defines this."""
@@ -31,7 +35,12 @@ class Drawing(Widget):
         """Return the x that is `share` of the way across, with room for a dot at either end."""
         return float(self.x + dp(DOT / 2) + (self.width - dp(DOT)) * share)
 
+    def _move(self, *_: object) -> None:
+        """Shift what was drawn by whole pixels. A page that grows moves all that is above."""
+        self._shift.xy = round(self.x - self._drawn_at[0]), round(self.y - self._drawn_at[1])
+
     def _clear_and_draw(self, _: float) -> None:
+        self._drawn_at, self._shift.xy = (self.x, self.y), (0, 0)
         self.canvas.clear()
         with self.canvas:
             self.draw()

@@ -55,7 +55,7 @@ class CompareScreen(DatedPage[tuple[DayComparison, DaysListed]]):
 
     async def fetch(self) -> tuple[DayComparison, DaysListed]:
         """Ask the question."""
-        return await self.ask(self._question), self._days.listed
+        return await self.ask_once(self._question), self._days.listed
 
     def draw(self, state: tuple[DayComparison, DaysListed]) -> Iterator[Widget | None]:
         """Yield the answer, both rates, whether it could be chance, and the days."""

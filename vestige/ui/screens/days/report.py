@@ -43,8 +43,8 @@ class ReportScreen(DatedPage[_ReportState]):
         super().__init__(shell, None)
         self._asked, self._sheets = MakeReport(), list[ReportSheet]()
         self._open: str | None = None
-        self._made: tuple[MakeReport, int, Report] | None = None
         self.head(self.back_bar(_say("title")))
+        self._offer_to_save([])
 
     def forget(self, deleted: EntriesDeleted) -> None:
         """Blank the page, and unpick any quote that has gone."""
@@ -52,25 +52,27 @@ class ReportScreen(DatedPage[_ReportState]):
         picks = self._asked.picks
         gone = picks.quotes if deleted.entries is None else deleted.entries
         quotes = tuple(entry for entry in picks.quotes if entry not in gone)
-        self._asked, self._made = replace(self._asked, picks=replace(picks, quotes=quotes)), None
+        self._asked = replace(self._asked, picks=replace(picks, quotes=quotes))
+
+    def blank(self) -> None:
+        """Show nothing, and so offer nothing to save."""
+        super().blank()
         self._offer_to_save([])
 
     async def fetch(self) -> _ReportState:
-        """Have the page made, unless only a section was opened."""
-        asked, changes = self._asked, self.shell.progress.changes
-        if self._made is None or self._made[:2] != (asked, changes):
-            self._offer_to_save([])
-            try:
-                self._made = asked, changes, await self.ask(asked)
-            except Refused as why:
-                return asked, error_message(why), None
-        return asked, self._made[2], self._open
+        """Have the page made, or find out why it can't be."""
+        asked = self._asked
+        try:
+            return asked, await self.ask_once(asked), self._open
+        except Refused as why:
+            return asked, error_message(why), None
 
     async def refresh(self) -> None:
         """Refresh, and offer to save only the sheets that are now in sight."""
         await super().refresh()
-        if self._drawn and isinstance(report := self._drawn[0][1], Report):
-            self._offer_to_save(report.sheets)
+        asked, report, _ = self._drawn[0] if self._drawn else (None, "", None)
+        is_current = asked == self._asked
+        self._offer_to_save(report.sheets if isinstance(report, Report) and is_current else [])
 
     def draw(self, state: _ReportState) -> Iterator[Widget | None]:
         """Yield the periods, the sheets, and the sections that read out or change the page."""

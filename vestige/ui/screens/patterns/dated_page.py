@@ -3,12 +3,14 @@
 import datetime as dt
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from typing import Any, cast
 
 import trio
 from kivy.clock import Clock
 from kivy.uix.widget import Widget
 
-from vestige.api.events import EntryChanged, Event, PatternsChanged
+from vestige.api.call import Answer, Call
+from vestige.api.events import EntriesDeleted, EntryChanged, Event, PatternsChanged
 from vestige.api.waiting import GetQueue
 from vestige.core.errors import VestigeError
 from vestige.core.moments import full_date
@@ -38,6 +40,7 @@ class DatedPage(Page[State]):
         self.then, self.as_of = then, then.isoformat() if then else None
         self._waiting, self._waiting_line = 0, Column()
         self._counted_at = shell.progress.changes
+        self._answers: dict[type, tuple[Call[Any], int, Any]] = {}  # the last of each kind of call
         self._entry_changed = Clock.create_trigger(self._follow_queue, QUEUE_SECONDS)
 
     @property
@@ -54,6 +57,19 @@ class DatedPage(Page[State]):
         super().notice(event)
         if isinstance(event, EntryChanged):
             self._entry_changed()
+
+    async def ask_once(self, call: Call[Answer]) -> Answer:
+        """Ask the engine, unless this was just asked and nothing has changed. Counting is slow."""
+        asked = call, self.shell.progress.changes
+        last = self._answers.get(type(call))
+        if last is None or last[:2] != asked:
+            self._answers[type(call)] = last = (*asked, await self.ask(call))
+        return cast(Answer, last[2])
+
+    def forget(self, deleted: EntriesDeleted) -> None:
+        """Blank the page, and drop the answers that it was drawn from."""
+        super().forget(deleted)
+        self._answers.clear()
 
     def arrived(self) -> None:
         """Blank the page if the diary changed out of its sight, so that no old card is tapped."""
@@ -74,6 +90,7 @@ class DatedPage(Page[State]):
 
         async def held_still() -> None:
             self.scroll.content.opacity, self.scroll.inert = PRESSED_OPACITY, True
+            self._answers.clear()
             await work(*values)
 
         return super().task_action(held_still)

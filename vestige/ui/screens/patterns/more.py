@@ -50,7 +50,7 @@ class MoreScreen(DatedPage[_MoreState]):
 
     async def fetch(self) -> _MoreState:
         """Load all the patterns, whatever their state."""
-        return await self.ask(ListPatterns(True, self.as_of)), dict(self._shown)
+        return await self.ask_once(ListPatterns(True, self.as_of)), dict(self._shown)
 
     def draw(self, state: _MoreState) -> Iterator[Widget | None]:
         """Yield the views, and then each shelf that holds anything."""

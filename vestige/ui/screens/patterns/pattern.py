@@ -52,12 +52,12 @@ class PatternScreen(DatedPage[_PatternState | None]):
 
     async def fetch(self) -> _PatternState | None:
         """Load the pattern and those related to it, or return None if it has gone."""
-        known = [each.pattern for each in await self.ask(ListPatterns(True, self.as_of))]
+        known = [each.pattern for each in await self.ask_once(ListPatterns(True, self.as_of))]
         if all(each.id != self._id for each in known):
             return None
-        found = await self.ask(GetPattern(self._id, self.as_of))
+        found = await self.ask_once(GetPattern(self._id, self.as_of))
         is_drift = found.pattern.signature.kind is PatternKind.DRIFT
-        drifts = await self.ask(GetDrift(self.as_of)) if is_drift else []
+        drifts = await self.ask_once(GetDrift(self.as_of)) if is_drift else []
         return _PatternState(
             found,
             above=[p for p in known if p.id == found.pattern.folded_under],
