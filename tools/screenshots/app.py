@@ -60,7 +60,7 @@ def take_days_pictures() -> None:
         import_twelve_weeks(stage)
         for name, app in stage.open().steps(
             ("pattern", ["Patterns", "Crashed, short sleep"], "THE DAYS"),
-            ("days", ["Back", "Days", "Earlier"], "Mark a date"),
+            ("days", ["Back", "Days", "Earlier"], "Sun "),
             ("doctor", ["Back", "Doctor"], "the whole page"),
         ):
             take(app, name)

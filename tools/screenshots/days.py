@@ -45,7 +45,7 @@ def twelve_weeks_in(stage: Stage) -> Iterator[tuple[str, App]]:
     yield from app.steps(
         ("change", ["Back", "down"], "THE DAYS"),
         ("more", ["Back", "More"], "Look back"),
-        ("week", ["Back", "Days", "Earlier"], "Mark a date"),
+        ("week", ["Back", "Days", "Earlier"], "Sun "),
         ("day", [" h · "], "Mark this date"),
         ("month", ["Back", "Month", "Earlier"], "Elvanse from"),
         ("medicine", ["Medicine"], "The one I name most"),

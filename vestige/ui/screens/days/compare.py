@@ -22,6 +22,7 @@ from vestige.core.moments import full_date
 from vestige.core.patterns.pattern import Standing
 from vestige.core.patterns.window import NAMED
 from vestige.core.reading.readings import Label
+from vestige.core.tags.suggestions import TagCount
 from vestige.ui import theme
 from vestige.ui.charts.rates import two_rates
 from vestige.ui.parts.compared_days import ComparedDays, DaysListed
@@ -89,12 +90,12 @@ class CompareScreen(DatedPage[tuple[DayComparison, DaysListed]]):
         )
         self._chips.hold(
             [
-                Chips(label, Chip(_factor_words(question), against, glyph=Glyph.OPEN)),
+                Chips(label, Chip(_against_words(question), against, glyph=Glyph.OPEN)),
                 Chips(*lags) if question.factor else None,
             ]
         )
-        self.scroll.scroll_to(0)
         self.clear()
+        self.dim_and_refresh()
 
     def _choose_label(self) -> None:
         def choose(label: Label) -> None:
@@ -105,7 +106,7 @@ class CompareScreen(DatedPage[tuple[DayComparison, DaysListed]]):
         self.shell.show_sheet(_say("which_label"), *options)
 
 
-class _FactorScreen(Page[tuple[list[MarkedDate], list[str]]]):
+class _FactorScreen(Page[tuple[list[MarkedDate], list[TagCount]]]):
     """Offers what a label can be compared with: a fact, a date, a tag or word, or another label."""
 
     def __init__(self, shell: Shell, question: Compare, chosen: Callable[[Compare], None]) -> None:
@@ -113,23 +114,21 @@ class _FactorScreen(Page[tuple[list[MarkedDate], list[str]]]):
         self._question, self._chosen = question, chosen
         self.top_bar.hold([self.back_bar(_say("against", label=Label(question.label).shown))])
 
-    async def fetch(self) -> tuple[list[MarkedDate], list[str]]:
+    async def fetch(self) -> tuple[list[MarkedDate], list[TagCount]]:
         """Load the marked dates and the commonest tags."""
         tags = (await self.ask(ListTags())).tags[:TAGS_OFFERED]
-        return await self.ask(ListMarks()), [each.name for each in tags]
+        return await self.ask(ListMarks()), tags
 
-    def draw(self, state: tuple[list[MarkedDate], list[str]]) -> Iterator[Widget]:
+    def draw(self, state: tuple[list[MarkedDate], list[TagCount]]) -> Iterator[Widget]:
         """Yield a group of chips for each kind of thing."""
         marks, tags = state
 
         def factors(*each: str) -> Widget:
-            asked = (replace(self._question, factor=factor, around=None) for factor in each)
-            return Chips(*(Chip(_factor_words(q), partial(self._choose, q)) for q in asked))
+            return Chips(*(Chip(_factor_words(f), partial(self._against, f)) for f in each))
 
         async def choose_typed() -> None:
-            factor = parse_factor(TAG_PREFIX + field.text) if field.text.strip() else None
-            if factor:
-                self._choose(replace(self._question, factor=factor, around=None))
+            if field.text.strip():
+                self._against(parse_factor(TAG_PREFIX + field.text))
 
         yield Column(overline(_say("groups.facts")), factors(*FactFactor), gap=theme.TIGHT)
         other_date: Action = partial(pick_date, self.shell, _say("pick"), today(), self._around)
@@ -140,31 +139,39 @@ class _FactorScreen(Page[tuple[list[MarkedDate], list[str]]]):
         field.bind(on_text_validate=lambda _: typed())
         yield Column(
             overline(_say("groups.tags")),
-            factors(*(TAG_PREFIX + tag for tag in tags)),
+            Chips(
+                *(Chip(tag.shown, partial(self._against, TAG_PREFIX + tag.name)) for tag in tags)
+            ),
             Row(boxed(field), Button(_say("title"), typed), gap=12),
             gap=theme.TIGHT,
         )
         others = (LABEL_PREFIX + label for label in NAMED)
         yield Column(overline(_say("groups.labels")), factors(*others), gap=theme.TIGHT)
 
+    def _against(self, factor: str) -> None:
+        next_day = factor == FactFactor.ALCOHOL  # drink comes late in its own day
+        self._choose(replace(self._question, factor=factor, next_day=next_day, around=None))
+
     def _around(self, date: dt.date) -> None:
         self._choose(replace(self._question, factor=None, next_day=False, around=f"{date}"))
 
     def _choose(self, question: Compare) -> None:
         self.shell.close(self)
-        if question.factor == FactFactor.ALCOHOL:
-            question = replace(question, next_day=True)  # drink comes late in its own day
         self._chosen(question)
 
 
-def _factor_words(question: Compare) -> str:
+def _against_words(question: Compare) -> str:
     """Name what a question compares its label with."""
     if question.around:
         return _say("around", date=full_date(dt.date.fromisoformat(question.around)))
-    if tag := tag_of(question.factor):
+    return _factor_words(question.factor or "")
+
+
+def _factor_words(factor: str) -> str:
+    if tag := tag_of(factor):
         return tag.replace("-", " ")
-    other = label_of(question.factor)
-    return other.shown if other else _say(f"factors.{question.factor}")
+    other = label_of(factor)
+    return other.shown if other else _say(f"factors.{factor}")
 
 
 def _say(key: str, **slots: object) -> str:

@@ -135,7 +135,7 @@ class DaysScreen(DatedPage[tuple[_Period, DayList]]):
         """Move to another period."""
         self._period = period
         self._draw_stepper()
-        self.scroll.scroll_to(0)
+        self.clear()  # or one week's days would stand under another's name
         self.dim_and_refresh()
 
     def _draw_stepper(self) -> None:

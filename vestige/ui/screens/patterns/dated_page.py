@@ -40,6 +40,7 @@ class DatedPage(Page[State]):
         self.then, self.as_of = then, then.isoformat() if then else None
         self._waiting, self._waiting_line = 0, Column()
         self._counted_at = shell.progress.changes
+        self._choices = 0  # how many times the user has asked to see something else
         self._answers: dict[type, tuple[Call[Any], int, Any]] = {}  # the last of each kind of call
         self._entry_changed = Clock.create_trigger(self._follow_queue, QUEUE_SECONDS)
 
@@ -78,26 +79,32 @@ class DatedPage(Page[State]):
 
     async def refresh(self) -> None:
         """Refresh the page and its number of unread entries together."""
-        changes = self.shell.progress.changes
+        changes, choices = self.shell.progress.changes, self._choices
         async with trio.open_nursery() as nursery:
             nursery.start_soon(self._count_waiting)
             await super().refresh()
         self._counted_at = changes
-        self.scroll.content.opacity, self.scroll.inert = 1, False
+        outdated = choices != self._choices  # by a tap during this refresh, so another follows
+        self.scroll.content.opacity = PRESSED_OPACITY if outdated else 1
+        self.scroll.inert &= outdated
 
     def task_action(self, work: Callable[..., Awaitable[object]], *values: object) -> Action:
         """As a screen's, but the page takes no tap until it shows the result: cards may move."""
 
         async def held_still() -> None:
             self.scroll.content.opacity, self.scroll.inert = PRESSED_OPACITY, True
-            self._answers.clear()
-            await work(*values)
+            try:
+                await work(*values)
+            finally:
+                self._answers.clear()
+                self._choices += 1
 
         return super().task_action(held_still)
 
     def dim_and_refresh(self) -> None:
         """Dim the page and refresh it, after the user has chosen something else to see."""
         self.scroll.content.opacity = PRESSED_OPACITY
+        self._choices += 1
         self.refresh_soon()
 
     def _follow_queue(self, _: float) -> None:
