@@ -54,13 +54,13 @@ def test_a_link_shows_both_rates_and_what_restates_it_or_is_behind_more_can_be_a
     bring_in(stage)
     app = stage.open()
     app.tap("Patterns")
-    app.sees("89%", "8 of 9", "that mention standup", "8%", "1 of 13")
+    app.sees("89%", "8 of 9", "that mention Standup", "8%", "1 of 13")
     app.stops_seeing("waiting to be read")  # until then, no promise can lead the list
     everything = [each.pattern for each in stage.ask(ListPatterns(everything=True))]
     crowded_out = next(pattern.title for pattern in everything if pattern.crowded_out)
     app.stops_seeing(crowded_out)
 
-    app.tap("Crashed on standup days")
+    app.tap("Crashed on Standup days")
     app.sees("ON MUCH THE SAME ENTRIES", "doesn't say what caused what")
     assert app.find("89%")["y"] == app.find("8%")["y"]
     app.tap("Words like drained")
@@ -120,7 +120,7 @@ def test_an_old_diary_is_offered_and_looked_back_on_dated_and_read_only(stage):
 
     dated = f"As of {ago(400).day} {ago(400):%b %Y}"
     app.tap("Look back to then")
-    for way, arrival in (([], "8 of 9"), (["Crashed on standup days"], "THE DAYS")):
+    for way, arrival in (([], "8 of 9"), (["Crashed on Standup days"], "THE DAYS")):
         app.tap(*way)
         app.sees(arrival, dated, "Read-only")
         assert not {"Skip", "Drop", "Today"} & set(app.words())
