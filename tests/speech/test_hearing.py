@@ -7,9 +7,9 @@ import pytest
 
 from tests.speech.sounds import STANDUP, pcm, recorded, silence
 from vestige.core.audio import SAMPLE_RATE
-from vestige.models.speech.guesses import Guess, Segment, Word
+from vestige.models.speech.guesses import Guess, HeardSegment, Word
 from vestige.models.speech.hearing import Listener
-from vestige.models.speech.vocabulary import Vocabulary
+from vestige.models.speech.vocabulary import ListedWords
 
 FIRST = "Standup ran long again and by eleven I was completely flattened."
 SECOND = "Nobody in that whole meeting had anything useful left to report."
@@ -25,7 +25,7 @@ def words(text, probability=0.9):
 
 def guess(*segments, runaway=False):
     return Guess(
-        tuple(Segment(start, end, words(*said)) for start, end, *said in segments), runaway
+        tuple(HeardSegment(start, end, words(*said)) for start, end, *said in segments), runaway
     )
 
 
@@ -43,7 +43,7 @@ class ScriptedWhisper:
 
 def heard(*guesses, listed=(), sound=TWO_SENTENCES, anyway=False):
     whisper = ScriptedWhisper(guesses)
-    hearing = Listener(whisper, Vocabulary(listed), anyway, threading.Event()).hear(sound)
+    hearing = Listener(whisper, ListedWords(listed), anyway, threading.Event()).hear(sound)
     assert not whisper.left
     return hearing.text, hearing.missed
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from vestige.models.speech import loudness
-from vestige.models.speech.guesses import Segment
+from vestige.models.speech.guesses import HeardSegment
 from vestige.models.speech.loudness import FRAMES_PER_SECOND
 
 _SLOWEST = 12  # letters for each second of voice; most people manage over 20
@@ -23,22 +23,22 @@ class Coverage:
         self._quiet = ~loudness.sounding(powers) | loudness.hushed(powers)
         self._seconds = len(powers) / FRAMES_PER_SECOND
 
-    def silent(self, segment: Segment) -> bool:
+    def silent(self, segment: HeardSegment) -> bool:
         """Whether there is no sound at all where Whisper placed a segment."""
         return bool(self._quiet[_frames(segment.start, segment.end)].all())
 
-    def short_of_words(self, segments: Sequence[Segment]) -> list[Segment]:
+    def short_of_words(self, segments: Sequence[HeardSegment]) -> list[HeardSegment]:
         """Return the segments, and the gaps around them, that have too few words for the voice."""
         edges = [0.0, *(at for each in segments for at in (each.start, each.end)), self._seconds]
-        gaps = [Segment(start, end, ()) for start, end in list(pairwise(edges))[::2]]
+        gaps = [HeardSegment(start, end, ()) for start, end in list(pairwise(edges))[::2]]
         return [each for each in (*segments, *gaps) if self._shortfall(each) >= _LEAST_SHORTFALL]
 
-    def unheard_end(self, last: Segment) -> list[Segment]:
+    def unheard_end(self, last: HeardSegment) -> list[HeardSegment]:
         """Return what follows the last segment, if it has voice. Whisper often stops early."""
-        end = Segment(last.end, self._seconds, ())
+        end = HeardSegment(last.end, self._seconds, ())
         return [end] if self._shortfall(end) >= _LEAST_SIDE else []
 
-    def split(self, trouble: Segment) -> int | None:
+    def split(self, trouble: HeardSegment) -> int | None:
         """Return the frame of the pause that best parts `trouble` from the rest, if any does."""
         inner = [at for at in (trouble.start, trouble.end) if self._has_voice_around(at)]
         aim = inner[0] if inner else self._seconds / 2
@@ -54,12 +54,13 @@ class Coverage:
         best = max(gaps, key=merit, default=None)
         return best[len(best) // 2] if best else None
 
-    def _shortfall(self, segment: Segment) -> float:
+    def _shortfall(self, segment: HeardSegment) -> float:
         """Return the seconds of voice in a segment that its words can't account for."""
         letters = sum(len(letter.encode()) for letter in segment.text if letter.isalnum())
         return self._voice(segment.start, segment.end) - letters / _SLOWEST
 
     def _has_voice_around(self, at: float) -> bool:
+        """Return whether there is enough voice both before and after a time, in seconds."""
         return min(self._voice(0, at), self._voice(at, self._seconds)) >= _LEAST_SIDE
 
     def _voice(self, start: float, end: float) -> float:
@@ -68,4 +69,5 @@ class Coverage:
 
 
 def _frames(start: float, end: float) -> slice:
+    """Return the slice of audio frames between two times, in seconds."""
     return slice(max(0, round(start * FRAMES_PER_SECOND)), max(0, round(end * FRAMES_PER_SECOND)))

@@ -11,15 +11,15 @@ class Word(Struct, frozen=True):
     """A word as Whisper wrote it, with its punctuation."""
 
     text: str
-    log_odds: tuple[float, ...] = ()  # of each of its tokens
+    log_probs: tuple[float, ...] = ()  # of each of its tokens
 
     @property
     def probability(self) -> float:
         """How likely Whisper found this spelling."""
-        return math.exp(sum(self.log_odds))
+        return math.exp(sum(self.log_probs))
 
 
-class Segment(Struct, frozen=True):
+class HeardSegment(Struct, frozen=True):
     """About a sentence. Its times are in seconds, and may be a second out."""
 
     start: float
@@ -40,7 +40,7 @@ class Segment(Struct, frozen=True):
 class Guess(Struct, frozen=True):
     """The result of one pass of Whisper."""
 
-    segments: tuple[Segment, ...]
+    segments: tuple[HeardSegment, ...]
     runaway: bool = False  # it went on for longer than anyone could speak in the time
 
     @property
@@ -87,5 +87,6 @@ def text_of(words: Iterable[Word]) -> str:
 
 
 def _confidence(words: Iterable[Word]) -> float:
-    log_odds = [odds for word in words for odds in word.log_odds]
-    return math.exp(fmean(log_odds)) if log_odds else 0.0
+    """Return the geometric mean probability of the words' tokens, or 0 for none."""
+    log_probs = [each for word in words for each in word.log_probs]
+    return math.exp(fmean(log_probs)) if log_probs else 0.0

@@ -14,9 +14,9 @@ from msgspec.structs import replace
 from vestige.core.audio import SAMPLE_RATE
 from vestige.core.words import words
 from vestige.models.speech.coverage import Coverage
-from vestige.models.speech.guesses import Guess, Hearing, Segment, Word, text_of
+from vestige.models.speech.guesses import Guess, HeardSegment, Hearing, Word, text_of
 from vestige.models.speech.loudness import FRAME_SAMPLES, samples_of
-from vestige.models.speech.vocabulary import Vocabulary, prompt
+from vestige.models.speech.vocabulary import ListedWords, prompt
 from vestige.models.speech.whisper import Samples, Whisper
 
 # How Whisper writes sounds: [BLANK_AUDIO], (wind blowing), *sigh*, ♪ la la ♪, and >> for a speaker.
@@ -45,7 +45,7 @@ class Listener(Struct, frozen=True):
     """
 
     whisper: Whisper
-    vocabulary: Vocabulary
+    vocabulary: ListedWords
     anyway: bool
     stop: threading.Event
 
@@ -108,7 +108,7 @@ class Listener(Struct, frozen=True):
         missed = any(each not in sounds for each in coverage.short_of_words(explained))
         return Hearing(tuple(word for each in kept for word in each.words), missed)
 
-    def _believable(self, segment: Segment, guess: Guess, coverage: Coverage) -> bool:
+    def _believable(self, segment: HeardSegment, guess: Guess, coverage: Coverage) -> bool:
         """Whether a segment is likely to be real speech.
 
         What Whisper invents for a noise is a wild guess, a few words for ever, or a stock phrase.
@@ -126,7 +126,7 @@ class Listener(Struct, frozen=True):
         return not (stock and len(guess.segments) == 1) or segment.confidence >= _SURE
 
 
-def _trouble(guess: Guess, coverage: Coverage) -> Segment | None:
+def _trouble(guess: Guess, coverage: Coverage) -> HeardSegment | None:
     """Return the first part of a phrase that needs hearing again, if any does."""
     spoken = [each for each in guess.segments if _spoken(each.words)]
     doubts = [each for each in spoken if each.confidence < _DOUBTFUL]

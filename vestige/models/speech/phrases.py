@@ -109,6 +109,7 @@ class PhraseCutter:
         return len(self._frames) + self._unframed_count()
 
     def _unframed_count(self) -> int:
+        """Return how many whole audio frames the bytes not yet processed would fill."""
         return len(self._unframed) // _FRAME_BYTES
 
     def _refill(self) -> bool:

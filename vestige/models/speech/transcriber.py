@@ -61,9 +61,9 @@ class Transcriber:
         from vestige.models.speech.draft import LiveTranscript
         from vestige.models.speech.hearing import Listener
         from vestige.models.speech.phrases import Pace, PhraseCutter
-        from vestige.models.speech.vocabulary import Vocabulary
+        from vestige.models.speech.vocabulary import ListedWords
 
-        listener = partial(Listener, whisper, Vocabulary(listed), anyway)
+        listener = partial(Listener, whisper, ListedWords(listed), anyway)
 
         async def hear(pcm: bytes) -> "Hearing":
             with trio.fail_after(_CALL_SECONDS):

@@ -28,7 +28,7 @@ _CONSONANTS = re.compile(
 _EDGES = re.compile(r"(\W*)(.*?)((?:['’]s)?\W*)", re.DOTALL)
 
 
-class Vocabulary:
+class ListedWords:
     """The listed words, and how each sounds."""
 
     def __init__(self, listed: Sequence[str] = ()) -> None:
@@ -77,7 +77,7 @@ class Vocabulary:
             opening, _, closing = _parts(word.text)
             spelling = self._spellings[key]
             if " " not in spelling or key == _key(word.text):
-                return Word(opening + spelling + closing, word.log_odds)
+                return Word(opening + spelling + closing, word.log_probs)
         return word
 
     def _open_to_doubt(self, run: Sequence[Word]) -> bool:
@@ -85,6 +85,7 @@ class Vocabulary:
         return _least_probability(run) < _UNSURE and not self._has_listed(run)
 
     def _has_listed(self, words: Sequence[Word]) -> bool:
+        """Return whether any short run of these words spells one of the listed words."""
         return any(_joined(words[place]) in self._spellings for place in _runs(len(words)))
 
 
@@ -95,10 +96,11 @@ def prompt(words: Sequence[str]) -> str:
 
 def _closed_like(word: Word, old: Word) -> Word:
     """Give a word the punctuation that followed the one it replaces."""
-    return Word(word.text.rstrip(".,?!") + old.text[len(old.text.rstrip(".,?!")) :], word.log_odds)
+    return Word(word.text.rstrip(".,?!") + old.text[len(old.text.rstrip(".,?!")) :], word.log_probs)
 
 
 def _least_probability(run: Sequence[Word]) -> float:
+    """Return the probability of the least certain word in a run."""
     return min(word.probability for word in run)
 
 
@@ -116,10 +118,12 @@ def _runs(count: int) -> Iterator[slice]:
 
 
 def _joined(words: Sequence[Word]) -> str:
+    """Return the words' comparison keys as one string, with no spaces."""
     return "".join(_keys(words))
 
 
 def _keys(words: Sequence[Word]) -> list[str]:
+    """Return each word in the form in which spellings are compared."""
     return [_key(word.text) for word in words]
 
 

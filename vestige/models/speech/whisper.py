@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from vestige.core.audio import SAMPLE_RATE
 from vestige.core.errors import ModelTrouble
 from vestige.models.runtime.threads import thread_count
-from vestige.models.speech.guesses import Guess, Segment, Word
+from vestige.models.speech.guesses import Guess, HeardSegment, Word
 
 Samples = NDArray[np.float32]
 
@@ -108,7 +108,7 @@ class Whisper:
         if status := native.whisper_full(self._context, settings, samples, len(samples)):
             raise InterruptedError if stop.is_set() else RuntimeError(f"whisper.cpp gave {status}")
 
-    def _segment(self, place: int) -> Segment:
+    def _segment(self, place: int) -> HeardSegment:
         """Return one segment of the last pass, with its tokens gathered into words."""
         first_special = native.whisper_token_eot(self._context)
         words: list[list[tuple[bytes, float]]] = []
@@ -119,7 +119,7 @@ class Whisper:
                 if spelling.startswith(b" ") or not words:
                     words.append([])
                 words[-1].append((spelling, token.plog))
-        return Segment(
+        return HeardSegment(
             native.whisper_full_get_segment_t0(self._context, place) / _TICKS_PER_SECOND,
             native.whisper_full_get_segment_t1(self._context, place) / _TICKS_PER_SECOND,
             tuple(map(_word, words)),

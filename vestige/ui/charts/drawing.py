@@ -40,6 +40,7 @@ class Drawing(Widget):
         self._shift.xy = round(self.x - self._drawn_at[0]), round(self.y - self._drawn_at[1])
 
     def _clear_and_draw(self, _: float) -> None:
+        """Clear the canvas, and call `draw` with it open."""
         self._drawn_at, self._shift.xy = (self.x, self.y), (0, 0)
         self.canvas.clear()
         with self.canvas:

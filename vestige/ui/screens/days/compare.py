@@ -98,6 +98,8 @@ class CompareScreen(DatedPage[tuple[DayComparison, DaysListed]]):
         self.dim_and_refresh()
 
     def _choose_label(self) -> None:
+        """Open a sheet in which to choose the label to compare."""
+
         def choose(label: Label) -> None:
             self.shell.dismiss_sheet()
             self._put(replace(self._question, label=label))
@@ -153,9 +155,11 @@ class _FactorScreen(Page[tuple[list[MarkedDate], list[TagCount]]]):
         self._choose(replace(self._question, factor=factor, next_day=next_day, around=None))
 
     def _around(self, date: dt.date) -> None:
+        """Choose to compare the days before and after a date."""
         self._choose(replace(self._question, factor=None, next_day=False, around=f"{date}"))
 
     def _choose(self, question: Compare) -> None:
+        """Close this screen and pass on the question. Alcohol is set against the next day."""
         self.shell.close(self)
         self._chosen(question)
 
@@ -175,4 +179,5 @@ def _factor_words(factor: str) -> str:
 
 
 def _say(key: str, **slots: object) -> str:
+    """Return a line of this screen's wording, with its blanks filled."""
     return say(f"app_days.compare.{key}", **slots)

@@ -94,11 +94,13 @@ class ReportScreen(DatedPage[_ReportState]):
             yield from section(report) if name == opened else ()
 
     def _periods(self, asked: MakeReport) -> Iterator[Widget]:
+        """Yield a chip for each preset period, with the current one selected."""
         for words, days in lookup("app_days.report.periods"):
             choose = partial(self._change, since=None, until=None, around=None, days=days)
             yield Chip(words, choose, (asked.days, asked.since, asked.until) == (days, None, None))
 
     def _words(self, report: Report) -> Iterator[Widget]:
+        """Return a text widget for each line of the report's `words`."""
         return (Text(line, theme.ASIDE, theme.INK) for line in report.words)
 
     def _dates(self, report: Report) -> Iterator[Widget]:
@@ -161,6 +163,7 @@ class ReportScreen(DatedPage[_ReportState]):
         self.dim_and_refresh()
 
     def _toggle(self, section: str | None) -> None:
+        """Open one section of the options, or with None close them, and refresh."""
         self._open = section
         self.refresh_soon()
 
@@ -186,8 +189,10 @@ class ReportScreen(DatedPage[_ReportState]):
 
 
 def _toggled(picked: tuple[str, ...], one: str) -> tuple[str, ...]:
+    """Return the picks with one removed if it was there, or else added."""
     return tuple(each for each in picked if each != one) if one in picked else (*picked, one)
 
 
 def _say(key: str, **slots: object) -> str:
+    """Return a line of this screen's wording, with its blanks filled."""
     return say(f"app_days.report.{key}", **slots)

@@ -68,12 +68,15 @@ class MoreScreen(DatedPage[_MoreState]):
 
     def _views(self) -> dict[str, Action]:
         """Return the way to each view, by its key in the wording. The past has only some."""
-        ways = {name: self.opening(screen, self.then) for name, screen in DATED_VIEWS.items()}
+        actions = {name: self.opening(screen, self.then) for name, screen in DATED_VIEWS.items()}
         if not self.then:
-            ways = {"compare": self.opening(CompareScreen), "tags": self.opening(TagsScreen)} | ways
-        ways["look_back"] = self.opening(LookBackScreen, self._go_back_to)
+            actions = {
+                "compare": self.opening(CompareScreen),
+                "tags": self.opening(TagsScreen),
+            } | actions
+        actions["look_back"] = self.opening(LookBackScreen, self._go_back_to)
         features = {} if self.then else ui_seams.SCREENS
-        return {f"app_patterns.views.{name}": way for name, way in ways.items()} | {
+        return {f"app_patterns.views.{name}": action for name, action in actions.items()} | {
             f"counts.views.{name}": self.opening(screen) for name, screen in features.items()
         }
 
@@ -91,21 +94,22 @@ class MoreScreen(DatedPage[_MoreState]):
         self.dim_and_refresh()
 
     def _go_back_to(self, day: dt.date) -> None:
+        """Close this screen, and show the patterns as they stood on a past day."""
         self.shell.close(self)
         self._look_back(day)
 
 
-def tiles(ways: Mapping[str, Action]) -> Iterator[Widget]:
+def tiles(actions: Mapping[str, Action]) -> Iterator[Widget]:
     """Yield rows of tiles. Each way's key is that of its name and its few words in the wording."""
 
     def tile(key: str) -> Widget:
         name = Text(say(f"{key}.name"), theme.CONTROL, theme.MIST, align="center")
         about = Text(say(f"{key}.about"), theme.SMALL, align="center")
-        way = Tap(ways[key], Column(name, about, gap=2), pad=(0, 11))
-        paint(way, theme.SURFACE, 14)
-        return way
+        action = Tap(actions[key], Column(name, about, gap=2), pad=(0, 11))
+        paint(action, theme.SURFACE, 14)
+        return action
 
-    keys = list(ways)
+    keys = list(actions)
     for first in range(0, len(keys), TILES_ACROSS):
         yield Row(*map(tile, keys[first : first + TILES_ACROSS]), gap=theme.GAP)
 

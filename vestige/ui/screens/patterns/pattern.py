@@ -133,6 +133,7 @@ class PatternScreen(DatedPage[_PatternState | None]):
         return Column(link, divider(), gap=14)
 
     def _show_more(self) -> None:
+        """Lengthen the list of evidence, and refresh."""
         self._shown += AT_A_TIME
         self.refresh_soon()
 

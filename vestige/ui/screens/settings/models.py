@@ -108,6 +108,7 @@ class ModelsScreen(Page[_ProfilesState]):
         return Card(Row(title, stop), bar, *(Text(line, theme.SMALL) for line in lines))
 
     def _stop_trial(self) -> None:
+        """Cancel the trial of a model, if one is running."""
         if trial := self.shell.progress.trial:
             trial.scope.cancel()
 
