@@ -1,14 +1,15 @@
-"""The generative lenses on SmolLM2-360M, beside the two usual ways to ask llama.cpp for JSON.
+"""`vestige import` on SmolLM2-360M, beside the usual ways to ask llama.cpp for JSON.
 
-    python -m bench.generative [--server PATH ...] [--entries N] [--memory N]
+    python -m bench.generative [--quick] [--server PATH ...] [--entries N] [--memory N]
 
 All are given the same entries and instructions, the same limits and the same threads, and take the
-likeliest token. PATH is llama.cpp's `llama-server`, such as conda-forge's. A package may be
-built for the oldest processors, so it is fair to name one built for this machine too.
+likeliest token. The import is timed whole, from the start of its process; the others only once
+their model is loaded. PATH is llama.cpp's `llama-server`, best built for this machine.
 """
 
 import json
-import shutil
+import math
+import resource
 import socket
 import subprocess
 import threading
@@ -16,6 +17,7 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 import click
@@ -23,9 +25,11 @@ import requests
 import trio
 
 from bench.engine import WRITERS, add
-from bench.harness import examples, megabytes, report, seconds, throwaway_host
+from bench.harness import command, diary_file, examples, megabytes, report, seconds, throwaway_host
 from tests.generative.small_chat import SMALL_CHAT
-from vestige.actors.lens_worker import read_together
+from vestige.api.entries import History
+from vestige.api.models import UseProfile
+from vestige.core.entries import Status
 from vestige.core.reading.readings import Care, FlagKind, Label, Lens
 from vestige.device.host import Host
 from vestige.engine import Duty, open_engine
@@ -38,12 +42,20 @@ from vestige.models.runtime.threads import thread_count
 from vestige.wording import say
 
 WARM_UP = "Warming up on the way to work."
+ENTRIES, QUICK_ENTRIES = 10, 3
 EXAMPLE = {
-    "label": "crashed", "cue": "now I'm wiped", "tags": ["no lunch", "budget review", "vet"],
-    "state": ["wiped"], "tone": "drained",
-    "commitment": {"quote": "I'll ring the vet tomorrow", "topic": "vet"},
+    "label": "crashed", "cue": "now I'm wiped",
+    "items": [
+        {"item": "sleep", "quote": "Slept five hours"},
+        {"item": "no meal", "quote": "Skipped lunch for the budget review", "name": "lunch"},
+        {"item": "commitment", "quote": "I'll send Ana the keys tomorrow", "name": "keys",
+         "to": "Ana"},
+    ],
+    "tags": ["no lunch", "budget review", "ana"], "state": ["wiped"], "tone": "drained",
     "care": "light",
 }  # fmt: skip
+
+Timing = tuple[float, float, str]  # seconds an entry, by the clock and of CPU, and a call's tokens
 
 
 def schema(lens: Lens) -> dict:
@@ -61,13 +73,15 @@ def schema(lens: Lens) -> dict:
     quote = {"type": "string", "maxLength": 100}
     name = {"type": "string", "maxLength": forms.LONGEST_TONE}
     flag = record(kind={"enum": list(FlagKind)}, quote=quote, against=optional(quote))
+    item = record(item={"enum": list(forms.ITEMS)}, quote=quote, name=name, to=name)
+    item["required"] = ["item", "quote"]
     return record(
         label=optional({"enum": list(Label)}),
         cue=optional(quote),
+        items=several(item, forms.MOST_ITEMS),
         tags=several(name, forms.MOST_TAGS),
         state=several(name, forms.MOST_STATE_TAGS),
         tone=optional(name),
-        commitment=optional(record(quote=quote, topic=optional(name))),
         **({"flags": several(flag, forms.MOST_FLAGS)} if lens is Lens.SKEPTICAL else {}),
         care={"enum": list(Care)},
     )
@@ -85,29 +99,41 @@ def chat(lens: Lens, text: str, *, shared_first: bool = True) -> dict:
         "messages": [{"role": role, "content": content} for role, content in turns.items()],
         "response_format": {"type": "json_object", "schema": schema(lens)},
         "temperature": 0,
-        "max_tokens": 400,
+        "max_tokens": 600,
     }
 
 
-def timed(read: Callable[[str], list[dict]], texts: list[str]) -> tuple[float, str]:
-    """The mean seconds for an entry, and the mean tokens of a call."""
-    read(WARM_UP)
-    started = time.perf_counter()
+def clocks() -> tuple[float, float]:
+    """Return the time, and the CPU seconds of this process and its ended children."""
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.perf_counter(), time.process_time() + children.ru_utime + children.ru_stime
+
+
+def each_since(start: tuple[float, float], count: int) -> tuple[float, float]:
+    """Return how far both clocks have moved, for each of `count` entries."""
+    wall, cpu = ((now - then) / count for now, then in zip(clocks(), start, strict=True))
+    return wall, cpu
+
+
+def timed(read: Callable[[str], list[dict]], texts: list[str]) -> Timing:
+    """Time a way of reading, and count the mean tokens of its calls."""
+    start = clocks()
     usage = [reply["usage"] for text in texts for reply in read(text)]
-    elapsed = time.perf_counter() - started
     means = (
         sum(u[f"{kind}_tokens"] for u in usage) // len(usage) for kind in ("prompt", "completion")
     )
-    return elapsed / len(texts), "{} in, {} out".format(*means)
+    return *each_since(start, len(texts)), "{} in, {} out".format(*means)
 
 
-def plain_calls(weights: Path, texts: list[str], *, shared_first: bool) -> tuple[float, str]:
+def plain_calls(weights: Path, texts: list[str], *, shared_first: bool) -> Timing:
     """Time the three lenses as plain llama-cpp-python calls."""
     from llama_cpp import Llama
 
     threads = thread_count(large_model=True)
     options = {"n_ctx": 2048, "n_threads": threads, "n_threads_batch": threads, "verbose": False}
     with closing(Llama(str(weights), **options)) as llama:
+        if shared_first:  # or else nothing can be reused
+            llama.create_chat_completion(**chat(Lens.LITERAL, WARM_UP) | {"max_tokens": 1})
         return timed(
             lambda text: [
                 llama.create_chat_completion(**chat(lens, text, shared_first=shared_first))
@@ -138,8 +164,8 @@ def started(server: str, weights: Path) -> Iterator[str]:
             process.terminate()
 
 
-def served(server: str, weights: Path, texts: list[str]) -> tuple[float, str]:
-    """Time the three lenses against a llama.cpp server.
+def served(server: str, weights: Path, texts: list[str]) -> Timing:
+    """Time the three lenses against a llama.cpp server, by the clock alone.
 
     Each lens keeps a slot of its own, so that all of its instructions stay cached.
     """
@@ -150,7 +176,12 @@ def served(server: str, weights: Path, texts: list[str]) -> tuple[float, str]:
             (reply := requests.post(address, json=body, timeout=600)).raise_for_status()
             return reply.json()
 
-        return timed(lambda text: list(pool.map(call, range(3), Lens, [text] * 3)), texts)
+        def read(text: str) -> list[dict]:
+            return list(pool.map(call, range(3), Lens, [text] * 3))
+
+        read(WARM_UP)
+        wall, _, tokens = timed(read, texts)
+        return wall, math.nan, tokens
 
 
 def profile_of(host: Host, weights: Path) -> GenerativeProfile:
@@ -159,14 +190,27 @@ def profile_of(host: Host, weights: Path) -> GenerativeProfile:
     return GenerativeProfile(lambda: files, compact, host.home.with_name("prefixes"))
 
 
-async def ours(host: Host, weights: Path, texts: list[str]) -> tuple[float, list[float]]:
-    """Time Vestige's decoder: warm, then just started without and with the saved prefix."""
-    cold = []
-    for warm in ([], texts):
-        with closing(profile_of(host, weights)) as profile:
-            cold.append(await seconds(read_together, profile, WARM_UP))
-            elapsed = [await seconds(read_together, profile, text) for text in warm]
-    return sum(elapsed) / len(texts), cold
+def imported(host: Host, weights: Path, texts: list[str]) -> Timing:
+    """Time `vestige import`, with the prefix on disk as it is after a model's trial."""
+
+    async def prepare() -> None:
+        async with open_engine(host) as engine:
+            await engine.ask(UseProfile(str(weights), anyway=True))
+            await add(engine, WARM_UP)
+
+    async def check() -> None:
+        async with open_engine(host, Duty.NONE) as engine:
+            done = [entry for entry in await engine.ask(History()) if entry.status is Status.DONE]
+        assert len(done) == len(texts) + 1
+        assert {lens.model for entry in done for lens in entry.lenses.values()} == {weights.stem}
+
+    trio.run(prepare)
+    diary = diary_file(host, [{"text": text} for text in texts], len(texts), labelled=False)
+    start = clocks()
+    command(host, "import", diary)
+    spent = each_since(start, len(texts))
+    trio.run(check)
+    return *spent, ""
 
 
 async def whole_engine(host: Host, weights: Path, texts: list[str]) -> None:
@@ -184,15 +228,17 @@ async def whole_engine(host: Host, weights: Path, texts: list[str]) -> None:
                         int(megabytes(profile.process.pid)),
                     )
                 )
-    report(("Entries, with their lines written", "Seconds each", "Engine, MB", "Model, MB"), rows)
+    report(("Entries", "Seconds each", "Engine, MB", "Model, MB"), rows)
 
 
 @click.command(help=__doc__)
-@click.option("--server", "servers", multiple=True, default=["llama-server"])
-@click.option("--entries", default=10)
+@click.option("--quick", is_flag=True, help="Three entries, and only the plain calls beside them.")
+@click.option("--server", "servers", multiple=True, type=click.Path(exists=True, dir_okay=False))
+@click.option("--entries", type=click.IntRange(1))
 @click.option("--memory", default=0, help="Instead, watch the memory over this many entries.")
-def main(servers: list[str], entries: int, memory: int) -> None:
-    texts = [row["text"] for row in examples(*WRITERS)][: memory or entries]
+def main(quick: bool, servers: list[str], entries: int | None, memory: int) -> None:
+    count = memory or entries or (QUICK_ENTRIES if quick else ENTRIES)
+    texts = [row["text"] for row in examples(*WRITERS)][:count]
     with throwaway_host() as host:
         (shelf := ModelCache(host.models)).get(
             [SMALL_CHAT], lambda progress: None, threading.Event()
@@ -200,18 +246,20 @@ def main(servers: list[str], entries: int, memory: int) -> None:
         weights = shelf.path(SMALL_CHAT)
         if memory:
             return trio.run(whole_engine, host, weights, texts)
-        if not all(map(shutil.which, servers)):
-            raise click.UsageError("llama-server wasn't found. Name it with --server.")
-        warm, cold = trio.run(ours, host, weights, texts)
         ways = {
-            "Vestige": (warm, ""),
-            **{server: served(server, weights, texts) for server in servers},
-            "three create_chat_completion calls": plain_calls(weights, texts, shared_first=False),
-            "the same, ordered to reuse a prefix": plain_calls(weights, texts, shared_first=True),
+            "vestige import": partial(imported, host),
+            "three create_chat_completion calls": partial(plain_calls, shared_first=False),
         }
-    rows = [(way, f"{s:.2f}", f"{s / warm:.1f}", tokens) for way, (s, tokens) in ways.items()]
-    report(("Three lenses, warm", "Seconds an entry", "Against Vestige", "Tokens a call"), rows)
-    print("A first reading: {:.1f} s, or {:.1f} s with the prefix on disk".format(*cold))
+        if not quick:
+            ways["the same, ordered to reuse a prefix"] = partial(plain_calls, shared_first=True)
+        ways |= {server: partial(served, server) for server in servers}
+        timings = {way: run(weights, texts) for way, run in ways.items()}
+    our_wall, our_cpu, _ = timings["vestige import"]
+    rows = [
+        (way, f"{wall:.1f} ({wall / our_wall:.1f}×)", f"{cpu:.1f} ({cpu / our_cpu:.1f}×)", tokens)
+        for way, (wall, cpu, tokens) in timings.items()
+    ]
+    report((f"{count} entries", "Seconds each", "CPU seconds each", "Tokens a call"), rows)
     return None
 
 

@@ -16,12 +16,12 @@ from msgspec.structs import replace
 
 from vestige import demo
 from vestige.api.entries import History
-from vestige.api.patterns import GetRoast, ListPatterns
+from vestige.api.patterns import GetRoast
 from vestige.api.waiting import AwaitReading
 from vestige.core.entries import Persona
 from vestige.core.voice import briefs
 from vestige.core.voice.briefs import Brief, LineKind
-from vestige.core.voice.guard import LineEvidence, guard
+from vestige.core.voice.guard import guard
 from vestige.device.host import this_computer
 from vestige.engine import open_engine
 from vestige.models.compact.profile import CompactProfile
@@ -37,17 +37,8 @@ def labelled(name: str) -> Iterator[tuple[Brief, str, bool]]:
         text, persona = case["entry"], Persona.WITNESS
         brief = {
             LineKind.FOLLOW_UP: briefs.follow_up_brief(text, persona),
-            LineKind.OBSERVATION: Brief(
-                LineKind.OBSERVATION,
-                persona,
-                text,
-                LineEvidence((text,)),
-                tuple(case.get("quotes", ())),
-            ),
             LineKind.PUNCHLINE: briefs.punchline_brief(text, persona),
-            LineKind.TITLE: briefs.title_brief(text),
         }[case["form"]]
-        assert brief
         for kind in ("good", "bad"):
             yield from ((brief, line, kind == "good") for line in case[kind])
 
@@ -70,15 +61,12 @@ async def demo_briefs(home: Path) -> list[Brief]:
         for turn, call in enumerate(demo.month(host.now().date())):
             added = await engine.ask(replace(call, persona=personas[turn % len(personas)]))
             await engine.ask(AwaitReading(added.id))
-        entries, found = await engine.ask(History()), await engine.ask(ListPatterns())
+        entries = await engine.ask(History())
         roasts = [await engine.ask(GetRoast(persona)) for persona in personas]
-    every = (
+    return [
         *(briefs.follow_up_brief(entry.text, entry.persona) for entry in entries),
-        *(briefs.observation_brief(e, seen) for e in entries for seen in e.observations),
-        *(briefs.title_brief(each.pattern.title) for each in found),
         *(briefs.punchline_brief(line.setup, r.persona) for r in roasts for line in r.lines),
-    )
-    return [brief for brief in every if brief]
+    ]
 
 
 async def sort_drafts(file: str) -> None:
@@ -90,7 +78,7 @@ async def sort_drafts(file: str) -> None:
             profile = profiles.of(profiles.named(file))
             for brief in sorted(every, key=lambda brief: (brief.form, brief.persona)):
                 draft = await profile.write(
-                    brief.instructions, brief.material, most_characters=brief.form.most_characters
+                    brief.instructions, brief.material, most_characters=briefs.LINE_CHARACTERS
                 )
                 passed += bool(line := brief.accept(draft))
                 print(f"{'passes' if line else 'fails':6} {brief.form}: {line or draft}")

@@ -65,7 +65,7 @@ class ScriptedProfile:
         words = re.sub(r"\(mumble ([^)]*)\)", r"\1", words)
         return Heard(words or ("a faint word" if anyway else ""))
 
-    async def write(self, instructions, material, *, most_characters, urgent=False):
+    async def write(self, instructions, material, *, most_characters):
         return None
 
     async def embed(self, texts):

@@ -22,6 +22,7 @@ from vestige.api.models import (
     TryProfile,
     UseProfile,
 )
+from vestige.api.patterns import GetRoast
 from vestige.api.search import Search
 from vestige.api.waiting import AwaitReading
 from vestige.core.errors import ModelTrouble, Refused
@@ -160,6 +161,23 @@ async def test_only_a_model_that_passed_its_trial_can_alarm_anyone(user, own, tm
     assert (await user.add("(urgent) help")).reading.care.value is Care.URGENT  # compact's say
     await user.ask(UseProfile(own))
     assert (await user.add("(urgent) now")).lenses[Lens.LITERAL].care is Care.URGENT
+
+
+async def test_only_a_model_that_passed_its_trial_is_asked_for_lines(
+    user, own, clock, tmp_path, monkeypatch
+):
+    async def write(self, instructions, material, *, most_characters):
+        asked.add(self.name)
+
+    asked = set()
+    monkeypatch.setattr(Located, "writes", True)
+    monkeypatch.setattr(Located, "write", write)
+    for day in range(12):
+        await user.add(f"Day {day}, just crashed.", clock.ago(day))
+    for call in (UseProfile(model_file(tmp_path, "sleepy"), anyway=True), UseProfile(own)):
+        await user.ask(call)
+        await user.ask(GetRoast())
+    assert asked == {"own"}
 
 
 async def test_a_trial_is_held_once_and_again_when_the_file_changes(user, model, own, tmp_path):

@@ -1,7 +1,5 @@
 """A loaded model in this process: long entries, instructions in an entry, and audio."""
 
-from functools import partial
-
 import pytest
 import trio
 
@@ -63,7 +61,7 @@ async def test_urgent_lines_overtake_a_lens_even_while_its_prefix_is_being_decod
             await trio.lowlevel.checkpoint()
         async with trio.open_nursery() as writing:
             for count in "123":
-                writing.start_soon(partial(model.write, "Be dry.", count, 40, urgent=True))
+                writing.start_soon(model.write, "Be dry.", count, 40)
         prefix = batches[0][0].sequence
         assert context.length(prefix) <= 3 * context.batch_size
         assert any(len(batch) == 3 for batch in batches)
@@ -77,7 +75,7 @@ async def test_requests_cancelled_at_any_point_leave_the_model_as_it_was(
         for lens in Lens:
             nursery.start_soon(model.read, lens, "Rang the bank.")
         for n in range(3):
-            nursery.start_soon(partial(model.write, f"Rule {n}.", "Tea.", 20, urgent=bool(n)))
+            nursery.start_soon(model.write, f"Rule {n}.", "Tea.", 20)
 
     for calls in range(12):
         async with trio.open_nursery() as nursery:

@@ -119,7 +119,7 @@ async def test_the_model_goes_when_idle_or_hung_and_comes_back(profile_of, gemma
 async def test_a_model_that_makes_progress_is_never_taken_for_hung(profile_of, gemma):
     async def keep_busy():
         while True:
-            await profile.write("Be dry.", "Tea.", most_characters=20, urgent=True)
+            await profile.write("Be dry.", "Tea.", most_characters=20)
 
     with profile_of(gemma) as profile:
         await profile.load()

@@ -55,7 +55,7 @@ async def test_a_label_that_lost_is_suggested_and_the_reading_names_its_rule(pup
     assert (taken.reading.label.value, taken.suggested_label) == (Label.CRASHED, None)
 
 
-async def test_a_rule_advises_alike_when_a_model_writes_the_lines(pupil, model):
+async def test_a_rule_advises_alike_under_a_generative_profile(pupil, model):
     abstaining(model)
     model.writes = True
     rule = await pupil.keeps()

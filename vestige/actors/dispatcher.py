@@ -35,11 +35,11 @@ async def dispatcher(
         await profile.load()  # before the claim: a failure is no entry's fault
         most = 1 if profile.writes else queue.BATCH_ENTRIES  # a capture waits for a whole job
         if job := await context.store.write(queue.claim, context.owner, with_backlog, most):
-            known, may_alarm = (
+            known, trusted = (
                 await known_patterns(context, profile),
-                context.profiles.may_alarm(choice),
+                context.profiles.trusts(choice),
             )
-            job = replace(job, profile=choice, known=known, may_alarm=may_alarm)
+            job = replace(job, profile=choice, known=known, trusted=trusted)
             with context.timer.timing(Stage.READING):
                 if profile is not context.profiles.compact:
                     job = replace(job, screened=await _screen(context, job))

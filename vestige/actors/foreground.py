@@ -17,6 +17,7 @@ from vestige.core.reading.corrections import final_reading
 from vestige.core.reading.jobs import describe_error, successful_readings
 from vestige.core.reading.readings import Reading
 from vestige.core.voice.briefs import LineKind, follow_up_brief
+from vestige.core.voice.follow_ups import model_may_ask
 from vestige.device.audio_files import decode
 from vestige.device.crashes import redacted_traceback
 from vestige.models.profile import Heard, Profile
@@ -99,9 +100,9 @@ async def _save(
     # What was missed may be grave, so an entry with a gap gets no question.
     asks = not (recording.source or heard.missed)
     glance = await _quick_reading(context, text, recording) if asks else None
-    if profile.writes and not draft and glance and glance.light:
+    if context.model_writes and not draft and glance and model_may_ask(text, glance):
         briefs = {text: follow_up_brief(text, recording.persona)}
-        draft = (await write_all(profile, briefs, urgent=True)).get(text)
+        draft = (await write_all(profile, briefs)).get(text)
     entry = await context.store.write(
         revisions.add_transcript, recording, text, glance, draft, heard.missed, now
     )

@@ -13,9 +13,8 @@ from vestige.api.events import EntryChanged, Stage
 from vestige.core.entries import Entry
 from vestige.core.reading.jobs import Job, LensOutcome, LensResults, with_job
 from vestige.core.reading.readings import Lens
-from vestige.operations.model_lines import ObservationKey, with_observations, write_observations
 from vestige.runtime.context import EngineContext
-from vestige.store import entries, readings
+from vestige.store import readings
 from vestige.store.work import counters, queue
 
 ByLens = Mapping[Lens, Mapping[str, LensOutcome]]  # and then by entry id
@@ -31,21 +30,14 @@ async def resolver(
         reports = [await results.receive() for _ in Lens]
         job = reports[0].job
         by_lens = {report.lens: report.results for report in reports}
-        profile = context.profiles.of(job.profile)
-        lines: dict[ObservationKey, str] = {}
-        if profile.writes:
-            rehearsed = await context.store.rehearse(_resolve, context.owner, job, by_lens, lines)
-            lines = await write_observations(profile, rehearsed)
-        for entry in await context.store.write(_resolve, context.owner, job, by_lens, lines):
+        for entry in await context.store.write(_resolve, context.owner, job, by_lens):
             context.events.publish(EntryChanged(entry))
         context.bells[Stage.DETECTING].ring()
         await resolved.send(job)
 
 
-async def _resolve(
-    db: Connection, owner: str, job: Job, by_lens: ByLens, lines: Mapping[ObservationKey, str]
-) -> list[Entry]:
-    """Save a job's readings, with any `lines` that a model wrote, and release its entries.
+async def _resolve(db: Connection, owner: str, job: Job, by_lens: ByLens) -> list[Entry]:
+    """Save a job's readings, and release its entries.
 
     An entry that was edited meanwhile, or is no longer claimed by `owner`, is left as it is.
     """
@@ -59,7 +51,4 @@ async def _resolve(
     await queue.release(db, owner, False)
     saved = await readings.save(db, read)
     await counters.note_depth(db, Stage.DETECTING)
-    if lines:
-        saved = [with_observations(entry, lines) for entry in saved]
-        await entries.save(db, saved)
     return saved

@@ -98,7 +98,7 @@ async def reevaluate(call: Reevaluate, context: EngineContext) -> Reeval:
         context.events.publish(LensFinished(lens, (entry.id,)))
 
     results = await read_together(profile, entry.text, known, finished)
-    if not context.profiles.may_alarm(choice):
+    if not context.profiles.trusts(choice):
         results = without_alarms(results)
     again = with_results(entry, results)
     if again.status is Status.FAILED:

@@ -140,7 +140,7 @@ async def get_roast(call: GetRoast, context: EngineContext) -> Roast:
             Month(recent, ranked, day, chosen.small_hours, turn), call.persona or chosen.persona
         )
     )
-    return await with_model_punchlines(context.profile, framed)
+    return await with_model_punchlines(context.profile, framed) if context.model_writes else framed
 
 
 def _day(as_of: str | None, context: EngineContext) -> dt.date:

@@ -60,10 +60,8 @@ class Profile(Protocol):
         `listed` holds the user's names and medicines.
         """
 
-    async def write(
-        self, instructions: str, material: str, *, most_characters: int, urgent: bool = False
-    ) -> str | None:
-        """Generate one line, which the caller must still check, or return None.
+    async def write(self, instructions: str, material: str, *, most_characters: int) -> str | None:
+        """Generate one line for someone who is waiting, or return None. The caller must check it.
 
         `instructions` are Vestige's own; `material` is the user's, and only ever text.
         """

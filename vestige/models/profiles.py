@@ -102,8 +102,8 @@ class Profiles:
                 weights_id += f" {file.st_size} {file.st_mtime_ns}"
         return TrialFile(self._cache(choice), weights_id)
 
-    def may_alarm(self, choice: ProfileChoice) -> bool:
-        """Whether a profile may make an entry quiet or urgent, which a model earns by its trial."""
+    def trusts(self, choice: ProfileChoice) -> bool:
+        """Whether a profile has passed its trial, and so may judge grave care and word lines."""
         if choice.shipped is ShippedProfile.COMPACT:
             return True
         trial = self.trial_file(choice).load()

@@ -69,12 +69,8 @@ class Slowed:
         self._prompt.add((Lens.INFERENTIAL, heard.text))  # the glance, for the follow-up
         return heard
 
-    async def write(
-        self, instructions: str, material: str, *, most_characters: int, urgent: bool = False
-    ) -> str | None:
-        return await self._profile.write(
-            instructions, material, most_characters=most_characters, urgent=urgent
-        )
+    async def write(self, instructions: str, material: str, *, most_characters: int) -> str | None:
+        return await self._profile.write(instructions, material, most_characters=most_characters)
 
     async def embed(self, texts: Sequence[str]) -> list[list[bytes]]:
         return await self._profile.embed(texts)

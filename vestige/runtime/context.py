@@ -36,6 +36,11 @@ class EngineContext(Struct, frozen=True):
         self.audio_files.delete(recording)
 
     @property
+    def model_writes(self) -> bool:
+        """Whether to ask the chosen model for lines. A weak one's are nearly all refused."""
+        return self.profile.writes and self.profiles.trusts(self.profiles.chosen())
+
+    @property
     def profile(self) -> Profile:
         """The profile chosen at this moment. Work that mustn't mix two of them asks once."""
         return self.profiles.of(self.profiles.chosen())

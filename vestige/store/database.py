@@ -54,17 +54,6 @@ class Store:
         """Run a step in a write transaction, and return its result once that is committed."""
         return await self._run(lambda: step(self._db, *args), writing=True)
 
-    async def rehearse(self, step: Callable[[Connection, *Args], Awaitable[T]], *args: *Args) -> T:
-        """Run a step that writes, roll it back, and return what it would have returned."""
-
-        async def rolled_back() -> T:
-            await self._db.execute("SAVEPOINT rehearsal")
-            result = await step(self._db, *args)
-            await self._db.execute("ROLLBACK TO rehearsal")
-            return result
-
-        return await self._run(rolled_back, writing=True)
-
     async def maintain(self, step: Callable[[Connection], Awaitable[T]]) -> T:
         """Run a step that SQLite refuses inside a transaction, such as a VACUUM."""
 

@@ -20,7 +20,7 @@ class Job(Struct, frozen=True):
     profile: ProfileChoice = ProfileChoice()  # for all three lenses, whatever is chosen meanwhile
     known: tuple[KnownPattern, ...] = ()
     screened: dict[str, Care] = {}  # the compact lenses' say, when another profile is reading
-    may_alarm: bool = True  # whether the profile may make an entry quiet or urgent
+    trusted: bool = True  # whether the profile may make an entry quiet or urgent
 
 
 class LensOutcome(Struct, frozen=True):
@@ -56,7 +56,7 @@ def without_alarms(results: Mapping[Lens, LensOutcome]) -> dict[Lens, LensOutcom
 
 def with_job(entry: Entry, job: Job, results: Mapping[Lens, LensOutcome]) -> Entry:
     """Record a job's lens results on an entry, with the care level that the compact lenses gave."""
-    entry = with_results(entry, results if job.may_alarm else without_alarms(results))
+    entry = with_results(entry, results if job.trusted else without_alarms(results))
     if job.profile.shipped is ShippedProfile.COMPACT:
         return replace(entry, screened=vote_on_care(entry.text, entry.lenses))
     return replace(entry, screened=job.screened.get(entry.id))

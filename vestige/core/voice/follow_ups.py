@@ -55,6 +55,12 @@ def follow_up(
     return guard(lines, LineEvidence((text,), (DOSE,)))
 
 
+def model_may_ask(text: str, glance: Reading) -> bool:
+    """Whether a light entry leaves out something that a model is allowed to ask for."""
+    gaps = (gap for gap, _ in _gaps(text, glance.counted_items))
+    return glance.light and any(gap in lookup("lexicon.questions") for gap in gaps)
+
+
 def gap_asked_by(question: str) -> Gap | None:
     """Return what a question from a frame or a model asks for."""
     shapes = lookup("lexicon.questions")

@@ -51,9 +51,7 @@ class CompactProfile:
         """Transcribe the audio with Whisper, which can't follow `ask`."""
         return await self._transcriber.transcribe(audio, anyway=anyway, listed=listed)
 
-    async def write(
-        self, instructions: str, material: str, *, most_characters: int, urgent: bool = False
-    ) -> str | None:
+    async def write(self, instructions: str, material: str, *, most_characters: int) -> str | None:
         """Return None, since these models can't write text."""
         return None
 

@@ -90,8 +90,8 @@ async def _answer(model: ChatModel, request: Request) -> object:
                 await trio.sleep_forever()
         case ReadRequest(lens, text, known):
             return await model.read(lens, text, known)
-        case WriteRequest(instructions, material, most, urgent):
-            return await model.write(instructions, material, most, urgent=urgent)
+        case WriteRequest(instructions, material, most):
+            return await model.write(instructions, material, most)
         case TranscribeRequest(pcm, ask, urgent):
             return await model.hear(pcm, ask, urgent=urgent)
     return None

@@ -56,14 +56,11 @@ class ChatModel:
             offset += len(portion)
         return combine(self._name, readings)
 
-    async def write(
-        self, instructions: str, material: str, most_characters: int, *, urgent: bool = False
-    ) -> str | None:
-        """Generate one line from instructions and the user's text, or None if it runs too long."""
+    async def write(self, instructions: str, material: str, most_characters: int) -> str | None:
+        """Generate one line, ahead of all reading, or return None if it runs too long."""
         tokens = self._vocabulary.of_text(material.strip())[:MOST_MATERIAL]
-        pool = self._urgent if urgent else self._background
-        async with pool.borrow(self._prefix(instructions.strip())) as sequence:
-            return await self._fill(sequence, tokens, forms.line(most_characters), urgent)
+        async with self._urgent.borrow(self._prefix(instructions.strip())) as sequence:
+            return await self._fill(sequence, tokens, forms.line(most_characters), urgent=True)
 
     async def hear(self, pcm: bytes, ask: str | None, *, urgent: bool = False) -> Heard:
         """Transcribe a clip, and write a follow-up question if `ask` gives instructions for one.

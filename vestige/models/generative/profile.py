@@ -77,14 +77,10 @@ class GenerativeProfile:
                     nursery.cancel_scope.cancel()
         return heard
 
-    async def write(
-        self, instructions: str, material: str, *, most_characters: int, urgent: bool = False
-    ) -> str | None:
+    async def write(self, instructions: str, material: str, *, most_characters: int) -> str | None:
         """Generate one line, or return None if the model fails."""
         with suppress(ModelFailed):
-            line = await self.process.ask(
-                WriteRequest(instructions, material, most_characters, urgent)
-            )
+            line = await self.process.ask(WriteRequest(instructions, material, most_characters))
             return line if isinstance(line, str) else None
         return None
 

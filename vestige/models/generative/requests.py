@@ -48,7 +48,6 @@ class WriteRequest(_Request, frozen=True):
     instructions: str
     material: str
     most_characters: int
-    urgent: bool
 
 
 class TranscribeRequest(_Request, frozen=True):
