@@ -20,7 +20,7 @@ async def mumbled(user, microphone):
     """A take of which the middle wasn't made out."""
     microphone.will_hear("crashed (mumble right) after #standup")
     recording = (await speak(user)).recording
-    await user.ask(AwaitTranscript(recording))
+    assert (await user.ask(AwaitTranscript(recording))).id == recording.entry
     return recording
 
 

@@ -45,7 +45,8 @@ async def await_transcript(call: AwaitTranscript, context: EngineContext) -> Ent
     if held := await context.store.read(recordings.get, call.recording.id):
         if held.failed:
             raise Refused("errors.not_transcribed", error=held.last_error)
-        return None
+        if not held.saved:
+            return None
     return next(iter(await context.store.read(entries.by_ids, [call.recording.entry])), None)
 
 
