@@ -51,7 +51,7 @@ def check() -> str:
 def build(mode: str) -> Path:
     """Build the APK with buildozer, and return its path."""
     tools = toolchain()
-    project = stage(BUILD, compact_models())
+    project = stage(BUILD, compact_models(BUILD / "models"))
     _forget_stale_work(BUILD / "work")
     # python-for-android would lay an old pip over the one that it upgraded here, and break both.
     for folder in [BUILD / "apk", *BUILD.glob("work/android/platform/build-*/build/venv")]:
@@ -63,18 +63,20 @@ def build(mode: str) -> Path:
     return apk.rename(apk.with_name(apk.name.replace("app", "vestige", 1)))
 
 
-def compact_models() -> list[Path]:
-    """Return the compact models' converted files, from this computer's model cache."""
+def compact_models(folder: Path) -> list[Path]:
+    """Return the compact models' files for a phone, whose encoders are always Q8_0."""
     from vestige.core.errors import VestigeError
     from vestige.device.host import this_computer
     from vestige.models.files.cache import ModelCache
-    from vestige.models.files.catalogue import COMPACT
+    from vestige.models.files.catalogue import COMPACT, SPEECH, TEXT
+    from vestige.models.files.converters import BERT_TO_Q8_0
 
     tell("Getting the compact models")
     shelf = ModelCache(this_computer().models)
     try:
         shelf.get(COMPACT, lambda progress: None, threading.Event())
-        return [shelf.path(model) for model in COMPACT]
+        encoders = [shelf.convert_for_another_device(m, BERT_TO_Q8_0, folder) for m in TEXT]
+        return [*encoders, *map(shelf.path, SPEECH)]
     except VestigeError as error:
         raise SetupFailed(str(error)) from error
 

@@ -159,7 +159,7 @@ def buildozer(monkeypatch, tmp_path):
     monkeypatch.setattr(apk, "ANDROID", project)
     monkeypatch.setattr(apk, "BUILD", tmp_path / "build")
     monkeypatch.setattr(apk, "toolchain", lambda: tmp_path / "tools")
-    monkeypatch.setattr(apk, "compact_models", list)
+    monkeypatch.setattr(apk, "compact_models", lambda folder: [])
     return lambda *lines: python.write_text("\n".join(["#!/bin/sh", *lines, ""]))
 
 

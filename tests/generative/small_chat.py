@@ -51,7 +51,7 @@ def _interleave(weights: Tensor, heads: int) -> Tensor:
 SMALL_CHAT = Model(
     repo="HuggingFaceTB/SmolLM2-360M-Instruct",
     revision="a10cc1512eabd3dde888204e902eca88bddb4951",
-    converter=Converter(convert, version=1),
+    converter=Converter(convert, version="1"),
     files=(
         PinnedFile(
             "config.json", 846, "224f72354f10d617a359cc82ad15a3c96e866b9b2ffadb81997eeea9e88e22ee"

@@ -8,6 +8,8 @@ from tests.shelf.hub import QUERY, TINY, WIDTH, tiny_weights
 from vestige.core.errors import ModelTrouble
 from vestige.core.profiles import ModelState
 from vestige.models.files import layout
+from vestige.models.files.cache import ModelCache
+from vestige.models.files.converters import BERT_TO_BF16, BERT_TO_Q8_0, bert_converter
 
 
 @pytest.fixture
@@ -115,3 +117,40 @@ def test_the_deltas_are_checksummed_once_however_often_they_are_asked_about(
     get(model := tuned({f"{QUERY}.bias": np.zeros(WIDTH)}))
     assert not shelf.lacks(model) and shelf.path(model).exists()
     assert summed.count(model.deltas) == 1
+
+
+@pytest.mark.parametrize(
+    ("cpuinfo", "expected"),
+    [
+        ("processor : 0\nflags : avx2 avx512f avx512_bf16\n", BERT_TO_BF16),
+        ("processor : 0\nflags : avx2 avx512f\n", BERT_TO_Q8_0),
+        ("processor : 0\nFeatures : asimddp i8mm bf16\n", BERT_TO_Q8_0),
+        (None, BERT_TO_Q8_0),
+    ],
+)
+def test_encoders_are_bf16_only_on_a_processor_with_avx512_bf16(tmp_path, cpuinfo, expected):
+    if cpuinfo:
+        (tmp_path / "cpuinfo").write_text(cpuinfo)
+    assert bert_converter(tmp_path / "cpuinfo") is expected
+
+
+def tensor_type(path):
+    tensors = {tensor.name: tensor for tensor in gguf.GGUFReader(path).tensors}
+    return tensors["blk.0.attn_q.weight"].tensor_type.name
+
+
+def test_a_q8_0_encoder_becomes_bf16_unasked_and_without_a_download(get, shelf, hub, tuned):
+    model = tuned({f"{QUERY}.bias": np.zeros(WIDTH)})
+    get(replace(model, converter=BERT_TO_Q8_0))
+    hub.files.clear()
+    renewed = shelf.path(replace(model, converter=BERT_TO_BF16))
+    assert (tensor_type(renewed), list(shelf.folder.glob("*.gguf"))) == ("BF16", [renewed])
+    published = tiny_weights()[f"{QUERY}.weight"]
+    assert stored(renewed, "blk.0.attn_q.weight") == pytest.approx(published, rel=2**-8)
+
+
+def test_a_phone_finds_the_q8_0_file_that_a_bf16_computer_made_for_it(get, shelf, tuned, tmp_path):
+    get(model := replace(tuned({f"{QUERY}.bias": np.zeros(WIDTH)}), converter=BERT_TO_BF16))
+    made = shelf.convert_for_another_device(model, BERT_TO_Q8_0, tmp_path / "phone")
+    assert ModelCache(tmp_path / "phone").path(replace(model, converter=BERT_TO_Q8_0)) == made
+    assert (tensor_type(made), tensor_type(shelf.path(model))) == ("Q8_0", "BF16")

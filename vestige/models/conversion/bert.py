@@ -1,4 +1,4 @@
-"""A BERT encoder as a Q8_0 GGUF file."""
+"""A BERT encoder as a GGUF file."""
 
 from pathlib import Path
 
@@ -11,9 +11,10 @@ _CONTROL_TOKENS = {"[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"}
 _KEPT_WHOLE = {"position_embd.weight", "token_types.weight"}  # llama.cpp adds these as f32
 
 
-def convert(checkpoint: Checkpoint, target: Path) -> None:
-    """Write a BERT checkpoint to `target` as a GGUF file."""
-    with writing(checkpoint, target, gguf.MODEL_ARCH.BERT) as writer:
+def convert(checkpoint: Checkpoint, target: Path, matrices: str) -> None:
+    """Write a BERT checkpoint to `target` as a GGUF file. `matrices` names their tensor type."""
+    tensor_type = gguf.GGMLQuantizationType[matrices]
+    with writing(checkpoint, target, gguf.MODEL_ARCH.BERT, tensor_type) as writer:
         writer.add_layer_norm_eps(checkpoint.config["layer_norm_eps"])
         writer.add_token_type_count(checkpoint.config["type_vocab_size"])
         writer.add_causal_attention(False)

@@ -8,13 +8,15 @@ from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
+from msgspec.structs import replace
+
 from vestige.core.errors import ModelTrouble
 from vestige.core.profiles import MEGABYTE, FetchProgress, FetchStage, ModelState, ModelStatus
 from vestige.models.files.catalogue import Model
 from vestige.models.files.converters import Converter
 from vestige.models.files.layout import ModelPaths, matches_pin
 
-CONVERTED_SHARE = 1 / 3  # Q8_0 takes 8.5 bits for each 32, and a little stays as it was
+CONVERTED_SHARE = 1 / 2  # at most: BF16 takes 16 bits for each 32, and Q8_0 8.5
 COPIED_AT_ONCE = 1 << 20
 
 Advance = Callable[[int], None]
@@ -104,6 +106,17 @@ class ModelCache:
             self._check_space(wanted)
             for slot in wanted:
                 _install_copy(slot, files[slot.model], _Progress(slot, report, stop))
+
+    def convert_for_another_device(self, model: Model, converter: Converter, folder: Path) -> Path:
+        """Convert a model's kept downloads into `folder`, and return the new file."""
+        kept = ModelPaths(self.folder, model)
+        sources = {file.name: kept.source(file) for file in model.files}
+        with self._reporting_os_errors():
+            folder.mkdir(parents=True, exist_ok=True)
+            if not _sources_match(kept):
+                _download(kept, _Progress(kept, lambda progress: None, threading.Event()))
+            slot = ModelPaths(folder, replace(model, converter=converter))
+            return slot.whole() or _convert(slot, converter, sources, lambda done: None)
 
     def remove(self, models: Iterable[Model]) -> None:
         """Delete the models' files. Whatever else is in the folder stays."""

@@ -35,7 +35,7 @@ class ModelPaths:
     @cached_property
     def _recipe(self) -> str:
         """A digest of everything that the converted file is made from."""
-        parts = [str(self.model.converter.version if self.model.converter else 1)]
+        parts = [self.model.converter.version if self.model.converter else "1"]
         parts += [file.sha256 for file in self.model.files]
         if deltas := self.model.deltas:
             if not deltas.is_file():
