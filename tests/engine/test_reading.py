@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from tests.scripted import marked
 from vestige.api.captures import AddText
 from vestige.api.entries import GetEntry, History, RetryEntry
-from vestige.api.events import LensFinished
+from vestige.api.events import Indexed, LensFinished
 from vestige.api.upkeep import SetSetting
 from vestige.api.waiting import AwaitReading, CatchUp, CaughtUp, GetQueue
 from vestige.core.entries import MAX_CHARACTERS, Persona, Status
@@ -15,6 +15,7 @@ from vestige.core.errors import ModelTrouble, Refused
 from vestige.core.reading.jobs import with_job
 from vestige.core.reading.readings import Care, Flag, FlagKind, Label, Lens, LensReading
 from vestige.engine import Duty
+from vestige.store.work.queue import BATCH_ENTRIES
 
 
 async def test_a_typed_entry_is_read_three_ways_and_gets_no_follow_up(user):
@@ -202,6 +203,22 @@ async def test_a_capture_overtakes_an_import_which_is_read_newest_first_in_batch
         *(line["text"] for line in reversed(lines)),
     ]
     assert len(batches) == 4
+
+
+async def test_an_imports_last_90_days_are_ready_while_the_rest_is_being_read(user, model, clock):
+    async def fault(lens, texts):
+        if "ancient" in texts:
+            await trio.sleep_forever()
+
+    model.fault = fault
+    lines = [{"text": f"crashed {n}", "at": clock.ago(n)} for n in range(1, 2 * BATCH_ENTRIES + 1)]
+    with user.engine.events() as events:
+        await user.bring_in(*lines, {"text": "ancient", "at": clock.ago(400)})
+        await user.until(Indexed, events)
+    queue = await user.ask(GetQueue())
+    assert (queue.waiting, queue.unindexed) == (1, 1)
+    *recent, _ = await user.ask(History())
+    assert {entry.recurrence_link for entry in recent} == {(await user.patterns())["Crashed"].id}
 
 
 async def test_two_engines_on_one_store_read_each_entry_once(start, model):

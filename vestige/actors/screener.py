@@ -7,10 +7,13 @@ from vestige.store.work import queue, screening
 
 
 async def screener(context: EngineContext) -> None:
-    """Screen a job at a time, newest first, and have the patterns counted once none is left."""
+    """Screen a job at a time, newest first.
+
+    The patterns are counted once the recent entries are done, and again once none is left.
+    """
     store = context.store
     while True:
-        worked = False
+        worked, recent = False, True
         while not await store.read(queue.has_work, True) and (
             job := await store.read(screening.next_job)
         ):
@@ -23,6 +26,10 @@ async def screener(context: EngineContext) -> None:
                     context.events.publish(EntryChanged(entry))
             context.events.publish(Screened())
             worked = True
+            if recent and not (
+                recent := await store.read(screening.has_recent, context.host.now())
+            ):
+                context.bells[Stage.DETECTING].ring()
         if worked:
             context.bells[Stage.DETECTING].ring()
         await context.bells[Stage.SCREENING].wait()

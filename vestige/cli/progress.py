@@ -1,5 +1,6 @@
 """Progress on long work, drawn on stderr from the engine's events."""
 
+from collections import defaultdict
 from collections.abc import AsyncIterator
 from contextlib import ExitStack, asynccontextmanager
 
@@ -9,6 +10,7 @@ from vestige.api.events import CatchingUp, Event, FetchingModel, Indexing, Scree
 from vestige.cli.terminal import console, print_hint
 from vestige.core.errors import unwrapping_groups
 from vestige.core.profiles import MEGABYTE, FetchStage
+from vestige.core.time_left import TimeLeft
 from vestige.engine import Engine
 from vestige.wording import say
 
@@ -39,7 +41,7 @@ async def showing_progress(engine: Engine) -> AsyncIterator[None]:
     """Show the progress of downloads, trials and catching up for as long as the block lasts."""
 
     async def draw(events: trio.abc.ReceiveChannel[Event], bar: ProgressLine) -> None:
-        announced = set()
+        announced, paces = set(), defaultdict[type, TimeLeft](TimeLeft)
         async for event in events:
             match event:
                 case FetchingModel(progress) if 0 < progress.done < progress.total:
@@ -57,7 +59,9 @@ async def showing_progress(engine: Engine) -> AsyncIterator[None]:
                 case CatchingUp(done, left) | Screening(done, left) | Indexing(done, left) if left:
                     doing = "indexing" if isinstance(event, Indexing) else "reading"
                     total = done + left
-                    bar.update(say(f"cli.progress.{doing}"), done, total, f"{done}/{total}")
+                    time_left = paces[type(event)].note(trio.current_time(), left)
+                    count = ", ".join(filter(None, [f"{done}/{total}", time_left]))
+                    bar.update(say(f"cli.progress.{doing}"), done, total, count)
 
     with engine.events() as events, ProgressLine() as bar, unwrapping_groups():
         async with trio.open_nursery() as nursery:

@@ -7,6 +7,7 @@ from aiosqlite import Connection
 from vestige.core.entries import Entry
 from vestige.core.search import indexable
 from vestige.store.sql import IN_LIST, pack, rows
+from vestige.store.work.backlog import SINCE
 
 
 async def note_texts(db: Connection, entries: Sequence[Entry]) -> None:
@@ -27,12 +28,15 @@ async def note_texts(db: Connection, entries: Sequence[Entry]) -> None:
         )
 
 
-async def unindexed(db: Connection, most: int, characters: int) -> dict[int, str]:
-    """Return the latest texts that lack search vectors: at least one, and then as many as fit."""
-    query = """SELECT seq, json_extract(body, '$.text') FROM unindexed JOIN entries ON seq = entry
-               ORDER BY entry DESC LIMIT ?"""
+async def unindexed(db: Connection, most: int, characters: int, since: float) -> dict[int, str]:
+    """Return the latest texts that lack search vectors: at least one, and then as many as fit.
+
+    Only entries from the instant `since` onwards count.
+    """
+    query = f"""SELECT seq, json_extract(body, '$.text') FROM unindexed CROSS JOIN entries
+                ON seq = entry WHERE +entry IN {SINCE} ORDER BY entry DESC LIMIT ?"""
     texts: dict[int, str] = {}
-    for seq, text in await rows(db, query, most):
+    for seq, text in await rows(db, query, since, most):
         characters -= len(text)
         if texts and characters < 0:
             break

@@ -11,10 +11,8 @@ from vestige.core.reading.readings import Lens
 from vestige.features import seams
 from vestige.store import entries, patterns
 from vestige.store.sql import column, rows, scalar
+from vestige.store.work import backlog
 
-# An import's entries are matched together, once the last of them has been read.
-_UNMATCHED = """NOT matched AND status = 'done' AND (backlog = 0 OR NOT EXISTS (
-                SELECT 1 FROM entries WHERE status = 'waiting' AND backlog = 1))"""
 _MAY_LINK = " OR ".join(
     f"json_extract(body, '$.{path}') IS NOT NULL"
     for path in ("recurrence_link", *(f"lenses.{lens}.recurrence" for lens in Lens))
@@ -26,7 +24,7 @@ async def match(db: Connection, now: dt.datetime) -> list[Entry] | None:
 
     Returns the entries that this may have changed, or None if none was waiting.
     """
-    if not (unmatched := await _unmatched(db)):
+    if not (unmatched := await _unmatched(db, now)):
         return await release(db, now) or None
     last_turn = await scalar(db, "SELECT max(turn) FROM entries WHERE turn IS NOT NULL") or 0
     turns = rules.assign_turns(unmatched, last_turn)
@@ -67,11 +65,17 @@ async def _latest(db: Connection) -> list[Entry]:
     return await entries.select(db, "WHERE turn IS NOT NULL ORDER BY turn DESC LIMIT ?", REST)
 
 
-async def _unmatched(db: Connection) -> list[rules.Unmatched]:
-    """Return the entries that are read and wait for the detector, in the order they came."""
+async def _unmatched(db: Connection, now: dt.datetime) -> list[rules.Unmatched]:
+    """Return the entries that are read and wait for the detector, in the order they came.
+
+    An import's are matched together: first the recent ones, and then all the rest.
+    """
     query = f"""SELECT id, turn IS NULL AND json_extract(body, '$.origin') IN (?, ?), {_MAY_LINK}
-                FROM entries INDEXED BY entries_unmatched WHERE {_UNMATCHED} ORDER BY seq"""
-    return [rules.Unmatched(*row) for row in await rows(db, query, *CAPTURED)]
+                FROM entries INDEXED BY entries_unmatched
+                WHERE NOT matched AND status = 'done' AND (backlog = 0 OR seq IN {backlog.SINCE})
+                ORDER BY seq"""
+    found = await rows(db, query, *CAPTURED, await backlog.read_from(db, now))
+    return [rules.Unmatched(*row) for row in found]
 
 
 async def _save(db: Connection, made: rules.CalloutsMade) -> list[Entry]:

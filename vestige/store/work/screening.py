@@ -3,6 +3,7 @@
 They came with a label, or from an earlier release. Each is plain until its turn comes.
 """
 
+import datetime as dt
 from collections.abc import Mapping
 
 from aiosqlite import Connection
@@ -13,8 +14,8 @@ from vestige.core.reading.jobs import Job, LensOutcome, with_screening
 from vestige.core.reading.readings import Lens
 from vestige.core.stages import Stage
 from vestige.store import readings
-from vestige.store.sql import IN_LIST, pack, records, rows
-from vestige.store.work import counters, queue
+from vestige.store.sql import IN_LIST, pack, records, rows, scalar
+from vestige.store.work import backlog, counters, queue
 
 
 async def next_job(db: Connection) -> Job | None:
@@ -30,6 +31,12 @@ async def next_job(db: Connection) -> Job | None:
         if (characters := characters + len(text)) > queue.BATCH_CHARACTERS:
             break
     return Job(texts) if texts else None
+
+
+async def has_recent(db: Connection, now: dt.datetime) -> bool:
+    """Return whether an entry in the window of patterns has yet to be screened."""
+    query = f"SELECT 1 FROM {counters.QUEUES[Stage.SCREENING]} AND instant >= ? LIMIT 1"
+    return bool(await scalar(db, query, backlog.recent_from(now)))
 
 
 async def commit(

@@ -1,5 +1,6 @@
 """The card that shows how far the reading of imported entries has got."""
 
+import time
 from collections.abc import Iterator
 
 from kivy.clock import Clock
@@ -8,6 +9,7 @@ from msgspec import Struct
 
 from vestige.api import events
 from vestige.core.entries import QueueStatus
+from vestige.core.time_left import TimeLeft
 from vestige.ui import theme
 from vestige.ui.parts.models import ModelsCard, ModelsState
 from vestige.ui.phrasing import error_message
@@ -37,6 +39,7 @@ class BacklogCard:
         self._refresh_soon = Clock.create_trigger(lambda _: screen.refresh_soon(), EVERY_SECONDS)
         self._bar, self._line = ProgressBar(), Text("")
         self._share, self._words = 0.0, ""
+        self._time_left = TimeLeft()
 
     def notice(self, event: events.Event) -> None:
         """Schedule a refresh if the event could change the progress."""
@@ -52,9 +55,11 @@ class BacklogCard:
         if not (left := queue.waiting + audio):
             return None
         self._share = 1 - left / max(total, left)
-        self._words = say(
-            "app_data.backlog.left", what=entries_and_recordings(queue.waiting, audio)
-        )
+        what = entries_and_recordings(queue.waiting, audio)
+        # A recording takes many times as long as an entry, so no pace holds while any waits.
+        time_left = None if audio else self._time_left.note(time.monotonic(), left)
+        key = "timed" if time_left else "left"
+        self._words = say(f"app_data.backlog.{key}", what=what, time_left=time_left)
         self._show_progress()
         self._models.advance()
         stall = next(iter(self._progress.stalls.values()), None)
