@@ -59,7 +59,11 @@ async def foreground(context: EngineContext, with_backlog: bool) -> None:
 
 
 async def _transcribe(context: EngineContext, recording: Recording) -> None:
-    """Transcribe a recording and save its entry and follow-up, or record its silence or failure."""
+    """Transcribe a recording and save its entry and follow-up, or record its silence or failure.
+
+    The audio is deleted once the entry is saved. It is kept for another try after a failure, and
+    when a live take first seems silent. Any other silent recording is discarded.
+    """
     store, profile = context.store, context.profile
     asks = profile.writes and not recording.source
     ask = LineKind.FOLLOW_UP.instructions(recording.persona) if asks else None

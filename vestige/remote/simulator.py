@@ -43,14 +43,17 @@ class Slowed:
 
     @property
     def writes(self) -> bool:
+        """Return whether the wrapped profile can write lines."""
         return self._profile.writes
 
     async def load(self) -> None:
+        """Load the wrapped profile's models."""
         await self._profile.load()
 
     async def read(
         self, lens: Lens, texts: Sequence[str], known: Sequence[KnownPattern] = ()
     ) -> list[LensReading]:
+        """Read as the wrapped profile does, after a delay unless it is for a follow-up."""
         asked = {(lens, text) for text in texts}
         if not asked <= self._prompt:
             await trio.sleep(random.uniform(*SLOW_SECONDS))
@@ -65,17 +68,21 @@ class Slowed:
         ask: str | None = None,
         listed: Sequence[str] = (),
     ) -> Heard:
+        """Transcribe audio, and exempt the quick reading of its text from the delay."""
         heard = await self._profile.transcribe(audio, anyway=anyway, ask=ask, listed=listed)
         self._prompt.add((Lens.INFERENTIAL, heard.text))  # the glance, for the follow-up
         return heard
 
     async def write(self, instructions: str, material: str, *, most_characters: int) -> str | None:
+        """Write a line with the wrapped profile, with no delay."""
         return await self._profile.write(instructions, material, most_characters=most_characters)
 
     async def embed(self, texts: Sequence[str]) -> list[list[bytes]]:
+        """Embed texts with the wrapped profile, with no delay."""
         return await self._profile.embed(texts)
 
     def close(self) -> None:
+        """Close the wrapped profile."""
         self._profile.close()
 
 

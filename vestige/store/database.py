@@ -69,7 +69,12 @@ class Store:
     async def beside(
         self, work: Callable[[*Args], T], *args: *Args, limiter: trio.CapacityLimiter | None = None
     ) -> T:
-        """Run blocking work on the store's files on a thread, without holding up any step."""
+        """Run blocking work on the store's files on a thread, and return its result.
+
+        It doesn't take the connection, so reads and writes go on meanwhile. Disk and SQLite errors
+        are raised as StoreTrouble or Damaged. Damaged also sets `doubted`, and marks the store
+        unverified, so that the next start checks all of it.
+        """
         try:
             with translating_errors(self.folder):
                 return await trio.to_thread.run_sync(work, *args, limiter=limiter)

@@ -62,7 +62,7 @@ def model_may_ask(text: str, glance: Reading) -> bool:
 
 
 def gap_asked_by(question: str) -> Gap | None:
-    """Return what a question from a frame or a model asks for."""
+    """Return what a question from a template or a model asks for."""
     shapes = lookup("lexicon.questions")
     asked = (
         gap

@@ -67,6 +67,7 @@ class CompactProfile:
 
     @cached_property
     def _reader(self) -> "CompactReader":
+        """Create the entry reader, and note it for closing."""
         from vestige.models.compact.reader import CompactReader
 
         self._loaded.append(reader := CompactReader(self._shelf.path))
@@ -74,6 +75,7 @@ class CompactProfile:
 
     @cached_property
     def _embedder(self) -> "Embedder":
+        """Create the search embedder, and note it for closing."""
         from vestige.models.embedder import Embedder
 
         self._loaded.append(embedder := Embedder(self._shelf.path(SEARCH_ENCODER)))
@@ -81,6 +83,7 @@ class CompactProfile:
 
     @cached_property
     def _transcriber(self) -> "Transcriber":
+        """Create the speech transcriber, and note it for closing."""
         from vestige.models.speech.transcriber import Transcriber
 
         self._loaded.append(speech := Transcriber(partial(self._shelf.path, WHISPER), self._cores))

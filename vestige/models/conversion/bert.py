@@ -26,6 +26,7 @@ def convert(checkpoint: Checkpoint, target: Path, matrices: str) -> None:
 
 
 def _add_vocabulary(writer: Writer, checkpoint: Checkpoint) -> None:
+    """Write the checkpoint's WordPiece vocabulary to the GGUF file."""
     pieces = checkpoint.files["vocab.txt"].read_text("utf-8").removesuffix("\n").split("\n")
     control, normal = gguf.TokenType.CONTROL, gguf.TokenType.NORMAL
     writer.add_tokenizer_model("bert")

@@ -30,8 +30,8 @@ class _Stopped(Exception):
 class _Progress:
     """Reports one model's progress, and checks for cancellation as it does."""
 
-    def __init__(self, slot: ModelPaths, report: Report, stop: threading.Event) -> None:
-        self._model, self._report, self._stop = slot.model, report, stop
+    def __init__(self, paths: ModelPaths, report: Report, stop: threading.Event) -> None:
+        self._model, self._report, self._stop = paths.model, report, stop
 
     def of(self, stage: FetchStage, earlier: int = 0) -> Advance:
         """Return a callback that reports bytes done in one stage, on top of `earlier`."""
@@ -57,13 +57,15 @@ class ModelCache:
         A damaged file can crash its loader. After an upgrade, the new release's deltas are merged
         here into the publisher's files that were kept, which needs no download.
         """
-        slot = ModelPaths(self.folder, model)
+        paths = ModelPaths(self.folder, model)
         with self._reporting_os_errors():
-            if slot.renewable() and _sources_match(slot):
+            if paths.renewable() and _sources_match(paths):
                 self.get([model], lambda progress: None, threading.Event())
-            if whole := slot.whole():
+            if whole := paths.whole():
                 return whole
-            key = "damaged" if slot.converted() else "outdated" if slot.conversions() else "missing"
+            key = (
+                "damaged" if paths.converted() else "outdated" if paths.conversions() else "missing"
+            )
             raise ModelTrouble(f"models.{key}", name=model.name, profile=model.profile)
 
     def lacks(self, model: Model) -> bool:
@@ -73,12 +75,12 @@ class ModelCache:
 
     def status(self, model: Model) -> ModelStatus:
         """Report whether a model is ready, missing or damaged, with its sizes."""
-        slot, state, wanted = ModelPaths(self.folder, model), ModelState.READY, 0
+        paths, state, wanted = ModelPaths(self.folder, model), ModelState.READY, 0
         with self._reporting_os_errors():
-            if not (slot.whole() or slot.renewable()):
-                state = ModelState.DAMAGED if slot.converted() else ModelState.MISSING
-                wanted = 0 if model.variant else model.download_bytes - slot.downloaded_bytes()
-            return ModelStatus(model.name, state, wanted, slot.disk_bytes(), model.profile)
+            if not (paths.whole() or paths.renewable()):
+                state = ModelState.DAMAGED if paths.converted() else ModelState.MISSING
+                wanted = 0 if model.variant else model.download_bytes - paths.downloaded_bytes()
+            return ModelStatus(model.name, state, wanted, paths.disk_bytes(), model.profile)
 
     def free_bytes(self) -> int:
         """Return the free space on the disk that holds the models."""
@@ -92,20 +94,24 @@ class ModelCache:
         Setting `stop` returns early, and keeps what was downloaded.
         """
         with self._reporting_os_errors(), suppress(_Stopped):
-            slots = [ModelPaths(self.folder, model) for model in models]
-            wanted = [slot for slot in slots if not _verify(slot, _Progress(slot, report, stop))]
+            all_paths = [ModelPaths(self.folder, model) for model in models]
+            wanted = [
+                paths for paths in all_paths if not _verify(paths, _Progress(paths, report, stop))
+            ]
             self._check_space(wanted)
-            for slot in wanted:
-                _install(slot, _Progress(slot, report, stop))
+            for paths in wanted:
+                _install(paths, _Progress(paths, report, stop))
 
     def adopt(self, files: Mapping[Model, BinaryIO], report: Report, stop: threading.Event) -> None:
         """Install ready-made models by copying files that the user supplies, with no download."""
         with self._reporting_os_errors(), suppress(_Stopped):
-            slots = [ModelPaths(self.folder, model) for model in files]
-            wanted = [slot for slot in slots if not _verify(slot, _Progress(slot, report, stop))]
+            all_paths = [ModelPaths(self.folder, model) for model in files]
+            wanted = [
+                paths for paths in all_paths if not _verify(paths, _Progress(paths, report, stop))
+            ]
             self._check_space(wanted)
-            for slot in wanted:
-                _install_copy(slot, files[slot.model], _Progress(slot, report, stop))
+            for paths in wanted:
+                _install_copy(paths, files[paths.model], _Progress(paths, report, stop))
 
     def convert_for_another_device(self, model: Model, converter: Converter, folder: Path) -> Path:
         """Convert a model's kept downloads into `folder`, and return the new file."""
@@ -115,8 +121,8 @@ class ModelCache:
             folder.mkdir(parents=True, exist_ok=True)
             if not _sources_match(kept):
                 _download(kept, _Progress(kept, lambda progress: None, threading.Event()))
-            slot = ModelPaths(folder, replace(model, converter=converter))
-            return slot.whole() or _convert(slot, converter, sources, lambda done: None)
+            paths = ModelPaths(folder, replace(model, converter=converter))
+            return paths.whole() or _convert(paths, converter, sources, lambda done: None)
 
     def remove(self, models: Iterable[Model]) -> None:
         """Delete the models' files. Whatever else is in the folder stays."""
@@ -124,19 +130,19 @@ class ModelCache:
             return
         with self._reporting_os_errors():
             for model in models:
-                slot = ModelPaths(self.folder, model)
-                with _locked(slot, waiting=lambda: None):
-                    slot.clear()
+                paths = ModelPaths(self.folder, model)
+                with _locked(paths, waiting=lambda: None):
+                    paths.clear()
 
-    def _check_space(self, slots: Sequence[ModelPaths]) -> None:
+    def _check_space(self, all_paths: Sequence[ModelPaths]) -> None:
         """Create the folder, and raise `ModelTrouble` if the disk can't hold these models."""
-        if not slots:
+        if not all_paths:
             return
         self.folder.mkdir(parents=True, exist_ok=True)
         needed = sum(
-            slot.model.download_bytes * (1 if slot.model.ready_made else 1 + CONVERTED_SHARE)
-            - slot.downloaded_bytes()
-            for slot in slots
+            paths.model.download_bytes * (1 if paths.model.ready_made else 1 + CONVERTED_SHARE)
+            - paths.downloaded_bytes()
+            for paths in all_paths
         )
         if (free := self.free_bytes()) < needed:
             sizes = {"needed": int(needed / MEGABYTE) + 1, "free": free // MEGABYTE}
@@ -153,11 +159,11 @@ class ModelCache:
 
 
 @contextmanager
-def _locked(slot: ModelPaths, waiting: Callable[[], None]) -> Iterator[None]:
+def _locked(paths: ModelPaths, waiting: Callable[[], None]) -> Iterator[None]:
     """Hold a model's file lock, calling `waiting` while another process has it."""
     from filelock import FileLock, Timeout
 
-    lock = FileLock(slot.lock)
+    lock = FileLock(paths.lock)
     while not lock.is_locked:
         try:
             lock.acquire(timeout=0.2)
@@ -169,87 +175,89 @@ def _locked(slot: ModelPaths, waiting: Callable[[], None]) -> Iterator[None]:
         lock.release()
 
 
-def _sources_match(slot: ModelPaths) -> bool:
+def _sources_match(paths: ModelPaths) -> bool:
     """Whether all of the publisher's files are here, and as they were pinned."""
-    return all(matches_pin(slot.source(file), file, lambda done: None) for file in slot.model.files)
+    return all(
+        matches_pin(paths.source(file), file, lambda done: None) for file in paths.model.files
+    )
 
 
-def _verify(slot: ModelPaths, progress: _Progress) -> bool:
+def _verify(paths: ModelPaths, progress: _Progress) -> bool:
     """Whether a model is installed and undamaged.
 
     A ready-made file is only sampled before a load, so here it is hashed whole. One that fails is
     deleted, which makes room for the next.
     """
-    whole = slot.whole()
-    if not slot.model.ready_made:
+    whole = paths.whole()
+    if not paths.model.ready_made:
         return bool(whole)
-    if whole and matches_pin(whole, slot.model.files[0], progress.of(FetchStage.CHECKING)):
+    if whole and matches_pin(whole, paths.model.files[0], progress.of(FetchStage.CHECKING)):
         return True
-    for path in slot.conversions():
+    for path in paths.conversions():
         path.unlink(missing_ok=True)
     return False
 
 
-def _install(slot: ModelPaths, progress: _Progress) -> None:
+def _install(paths: ModelPaths, progress: _Progress) -> None:
     """Download and convert one model, unless another process does so first."""
 
     def report_downloaded() -> None:
-        progress.of(FetchStage.DOWNLOADING)(slot.downloaded_bytes())
+        progress.of(FetchStage.DOWNLOADING)(paths.downloaded_bytes())
 
-    with _locked(slot, waiting=report_downloaded):
-        if slot.whole():  # another process got there first
+    with _locked(paths, waiting=report_downloaded):
+        if paths.whole():  # another process got there first
             return
         report_downloaded()
-        sources = _download(slot, progress)
-        if slot.model.converter is None:
-            slot.clear(keep=[slot.publish(*sources.values())])
+        sources = _download(paths, progress)
+        if paths.model.converter is None:
+            paths.clear(keep=[paths.publish(*sources.values())])
             return
         converting = progress.of(FetchStage.CONVERTING)
-        converted = _convert(slot, slot.model.converter, sources, converting)
+        converted = _convert(paths, paths.model.converter, sources, converting)
         # A later release's deltas will be merged into the same sources.
-        slot.clear(keep=[converted, *sources.values()] if slot.model.deltas else [converted])
-        converting(slot.model.download_bytes)
+        paths.clear(keep=[converted, *sources.values()] if paths.model.deltas else [converted])
+        converting(paths.model.download_bytes)
 
 
-def _download(slot: ModelPaths, progress: _Progress) -> dict[str, Path]:
+def _download(paths: ModelPaths, progress: _Progress) -> dict[str, Path]:
     """Download a model's missing files, and return all their paths by name."""
     from vestige.models.files.download import download
 
     earlier = 0
-    for file in slot.model.files:
-        source, checking = slot.source(file), progress.of(FetchStage.CHECKING, earlier)
+    for file in paths.model.files:
+        source, checking = paths.source(file), progress.of(FetchStage.CHECKING, earlier)
         if not matches_pin(source, file, checking):
             source.unlink(missing_ok=True)
-            download(slot, file, progress.of(FetchStage.DOWNLOADING, earlier), checking)
+            download(paths, file, progress.of(FetchStage.DOWNLOADING, earlier), checking)
         earlier += file.size
-    return {file.name: slot.source(file) for file in slot.model.files}
+    return {file.name: paths.source(file) for file in paths.model.files}
 
 
 def _convert(
-    slot: ModelPaths, converter: Converter, sources: dict[str, Path], advance: Advance
+    paths: ModelPaths, converter: Converter, sources: dict[str, Path], advance: Advance
 ) -> Path:
     """Convert a model's downloaded files, and return the path of the result."""
     from vestige.models.conversion.checkpoint import Checkpoint
 
-    checkpoint = Checkpoint(sources, slot.model.deltas, advance)
+    checkpoint = Checkpoint(sources, paths.model.deltas, advance)
     try:
-        converter.convert(checkpoint, slot.draft)
-        return slot.publish(slot.draft)
+        converter.convert(checkpoint, paths.draft)
+        return paths.publish(paths.draft)
     finally:
-        slot.draft.unlink(missing_ok=True)
+        paths.draft.unlink(missing_ok=True)
 
 
-def _install_copy(slot: ModelPaths, given: BinaryIO, progress: _Progress) -> None:
+def _install_copy(paths: ModelPaths, given: BinaryIO, progress: _Progress) -> None:
     """Copy a supplied file into the cache, and install it if its hash matches."""
     copying = progress.of(FetchStage.COPYING)
-    with _locked(slot, waiting=partial(copying, 0)):
+    with _locked(paths, waiting=partial(copying, 0)):
         try:
-            with slot.draft.open("wb") as copy:
+            with paths.draft.open("wb") as copy:
                 while block := given.read(COPIED_AT_ONCE):
                     copy.write(block)
                     copying(copy.tell())
-            if not matches_pin(slot.draft, slot.model.files[0], progress.of(FetchStage.CHECKING)):
-                raise ModelTrouble("models.file.mismatch", name=slot.model.name)
-            slot.clear(keep=[slot.publish(slot.draft)])
+            if not matches_pin(paths.draft, paths.model.files[0], progress.of(FetchStage.CHECKING)):
+                raise ModelTrouble("models.file.mismatch", name=paths.model.name)
+            paths.clear(keep=[paths.publish(paths.draft)])
         finally:
-            slot.draft.unlink(missing_ok=True)
+            paths.draft.unlink(missing_ok=True)

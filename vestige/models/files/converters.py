@@ -23,12 +23,14 @@ class Converter(Struct, frozen=True):
 
 
 def _convert_bert(matrices: str, checkpoint: "Checkpoint", target: Path) -> None:
+    """Convert a BERT checkpoint to a GGUF file, importing the converter only now."""
     from vestige.models.conversion import bert
 
     bert.convert(checkpoint, target, matrices)
 
 
 def _convert_whisper(checkpoint: "Checkpoint", target: Path) -> None:
+    """Convert a Whisper checkpoint for whisper.cpp, importing the converter only now."""
     from vestige.models.conversion import whisper
 
     whisper.convert(checkpoint, target)

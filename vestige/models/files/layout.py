@@ -108,6 +108,7 @@ class ModelPaths:
                 path.unlink()
 
     def _files(self) -> list[Path]:
+        """Return every file of this model in the folder, of any version, finished or not."""
         kinds = rf"part|source|draft|[0-9a-f]{{8}}\.{self._suffix}"
         own = re.compile(rf"{re.escape(self.model.name)}\.[0-9a-f]{{16}}\.({kinds})")
         return [path for path in self.folder.glob("*") if own.fullmatch(path.name)]
@@ -118,6 +119,7 @@ class ModelPaths:
         return self._named(self._recipe, checksum, self._suffix)
 
     def _named(self, *parts: str) -> Path:
+        """Return the path in the folder whose name is the model's, then these parts."""
         return self.folder / ".".join((self.model.name, *parts))
 
 
