@@ -28,6 +28,7 @@ class TimeLeft:
 
 
 def _in_words(seconds: float) -> str:
+    """Word a time left roughly, in minutes or hours."""
     if seconds < 60:
         return say("names.time_left.little")
     minutes = round(seconds / 60)

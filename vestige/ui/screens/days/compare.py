@@ -151,6 +151,7 @@ class _FactorScreen(Page[tuple[list[MarkedDate], list[TagCount]]]):
         yield Column(overline(_say("groups.labels")), factors(*others), gap=theme.TIGHT)
 
     def _against(self, factor: str) -> None:
+        """Choose to compare days with and without a factor; for alcohol, the days after."""
         next_day = factor == FactFactor.ALCOHOL  # drink comes late in its own day
         self._choose(replace(self._question, factor=factor, next_day=next_day, around=None))
 
@@ -159,7 +160,7 @@ class _FactorScreen(Page[tuple[list[MarkedDate], list[TagCount]]]):
         self._choose(replace(self._question, factor=None, next_day=False, around=f"{date}"))
 
     def _choose(self, question: Compare) -> None:
-        """Close this screen and pass on the question. Alcohol is set against the next day."""
+        """Close this screen and pass on the question."""
         self.shell.close(self)
         self._chosen(question)
 
@@ -172,6 +173,7 @@ def _against_words(question: Compare) -> str:
 
 
 def _factor_words(factor: str) -> str:
+    """Return the name to show for a factor: a tag, a label or a fact."""
     if tag := tag_of(factor):
         return tag.replace("-", " ")
     other = label_of(factor)
