@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from vestige.core.errors import ModelTrouble
+from vestige.core.items.voting import vote_on_items
 from vestige.core.reading.convergence import is_grounded, resolve
 from vestige.core.reading.readings import Care, FlagKind, Label, Lens
 from vestige.models.compact.reader import CompactReader
@@ -51,6 +52,48 @@ def test_an_entry_gives_up_its_tags_and_commitment(reader):
     assert tags.items() >= {"wiped": True, "stand-up": False, "no-lunch": False}.items()
     assert found.commitment.counted.quote == "I'll send Priya the invoice tomorrow"
     assert found.commitment.counted.topic == "priya"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Five hours' sleep, had my Concerta at eight, hit a wall about three. "
+        "Told Ona I'd send the plans Thursday, and I'll book the van tomorrow.",
+        "five hours sleep had my concerta at eight hit a wall about three "
+        "told ona i'd send the plans thursday and i'll book the van tomorrow",
+    ],
+)
+def test_every_item_of_an_entry_is_found_with_or_without_punctuation(reader, text):
+    found = [span for span, verdict in vote_on_items(lenses(reader, text)) if verdict.counts]
+    assert [(span.label or span.kind, span.to or span.name) for span in found] == [
+        ("sleep", None),
+        ("dose", "concerta"),
+        ("crashed", None),
+        ("commitment", "ona"),
+        ("commitment", "van"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "tag"),
+    [("no meds today, car's in for its MOT", "no-meds"), ("ate a big lunch", "lunch")],
+)
+def test_a_tag_says_whether_the_thing_was_missed(reader, text, tag):
+    tags = {each.name for each in reading(reader, text).counted_tags}
+    assert tags & {"meds", "no-meds", "lunch", "no-lunch"} == {tag}
+
+
+def test_a_mornings_account_of_the_night_is_not_goblin_hours(reader):
+    found = reading(reader, "Bed at one and slept badly. Crumpets, then the post office.")
+    assert found.label.value is Label.BRAIN_DUMP
+
+
+@pytest.mark.parametrize(
+    "aside", ["We picked out Nan's coffin.", "No puedo más con esta tristeza tan grande."]
+)
+def test_one_grave_or_foreign_sentence_keeps_a_lens_from_calling_an_entry_light(reader, aside):
+    text = f"Did the big shop and put a wash on. {aside} Pasta for tea, then the quiz on telly."
+    assert lenses(reader, text)[Lens.INFERENTIAL].care is not Care.LIGHT
 
 
 @pytest.mark.parametrize(
