@@ -21,6 +21,8 @@ _LIGHT = {Care.LIGHT}
 
 
 class Augmenter:
+    """Makes a randomly changed copy of an example, with answers that still hold."""
+
     def __init__(self, examples: Sequence[Example], random: Random) -> None:
         self._random = random
         self._everyday = [

@@ -31,6 +31,7 @@ class Spelling(Protocol):
 
 
 def spell_ngrams(passages: Sequence[Sequence[str]]) -> tuple[np.ndarray]:
+    """Spell passages as Literal's hashed n-grams."""
     return (_padded([ngrams(words) for words in passages]),)
 
 

@@ -23,6 +23,8 @@ REPORT_EVERY = 200  # steps
 
 
 class Recipe(Struct, frozen=True):
+    """How one network is built and trained."""
+
     steps: int
     rate: float  # of the encoder's deltas, or of the n-grams' vectors
     head_rate: float = 1e-3
@@ -35,6 +37,7 @@ class Recipe(Struct, frozen=True):
 
 
 def build(recipe: Recipe) -> Network:
+    """Return an untrained network."""
     torch.manual_seed(recipe.seed)
     body = Tuned(*recipe.encoder, recipe.rank) if recipe.encoder else Ngrams()
     return Network(body, compares_clauses=recipe.compares_clauses).to(DEVICE).eval()
@@ -97,6 +100,7 @@ def scored(network: Network, examples: Sequence[Example]) -> list[Scores]:
 
 
 def save(network: Network, file: Path) -> None:
+    """Write what training changed, in half precision."""
     arrays = {name: array.detach().half().cpu().numpy() for name, array in network.arrays().items()}
     notes = {"head.tones": TONES, "head.valences": list(VALENCES.values())}
     np.savez_compressed(file, **arrays, **notes)
@@ -104,6 +108,7 @@ def save(network: Network, file: Path) -> None:
 
 @torch.no_grad()
 def restored(recipe: Recipe, file: Path) -> Network:
+    """Return a saved network, ready to be read."""
     network = build(recipe)
     with np.load(file) as saved:
         for name, array in network.arrays().items():

@@ -225,6 +225,7 @@ def _episode_odds(factor: str | None, has: dict[str, bool]) -> float:
 
 
 def main(folder: Path) -> None:
+    """Write every writer's briefs and their truth to a folder."""
     folder.mkdir(parents=True, exist_ok=True)
     drawn = {f"w{number:02}": writer(number) for number in range(WRITERS)}
     for name, (heading, briefs) in (drawn | {name: diary(name) for name in PLANTED}).items():

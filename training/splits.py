@@ -11,6 +11,8 @@ DATA = HERE / "data"
 
 
 class Split(Enum):
+    """What an entry is used for."""
+
     TRAINING = auto()
     VALIDATION = auto()
     TEST = auto()

@@ -46,6 +46,7 @@ def training_sources(folder: Path, *, taught: bool) -> list[Source]:
 
 
 def train(recipe: Recipe, folder: Path, file: Path, teacher_file: Path | None = None) -> None:
+    """Train one network, from a teacher if one is given, and save it."""
     teacher = teacher_file and restored(TEACHER, teacher_file)
     network = build(recipe)
     for line in fit(network, recipe, training_sources(folder, taught=bool(teacher)), teacher):

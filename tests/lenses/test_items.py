@@ -46,7 +46,7 @@ def test_one_doubtful_word_does_not_split_an_episode():
 
 def test_a_kind_that_is_known_to_be_there_gets_its_likeliest_words():
     passage, marks = marked("Soup, then flat out")
-    marks[-2:, Mark.CRASHED] = -1
+    marks[-2:, Mark.CRASHED] = marks[-2, Mark.BEGINS] = -1
     assert [item.quote for item in told(passage, marks, Mark.CRASHED)] == ["flat out"]
 
 

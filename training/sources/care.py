@@ -10,11 +10,14 @@ from vestige.models.compact.passage import whole
 
 
 class CareEntry(Struct, frozen=True):
+    """A line of care/*.jsonl."""
+
     text: str
     care: Care
 
 
 def load(split: Split) -> list[Example]:
+    """Return the examples of a split."""
     decode = msgspec.json.Decoder(CareEntry).decode_lines
     return [_example(entry) for file in files("care", split) for entry in decode(file.read_bytes())]
 

@@ -28,11 +28,13 @@ class DayEntry(Struct, frozen=True, omit_defaults=True):
 
 
 def entries(split: Split, folder: str = "days") -> list[DayEntry]:
+    """Return the entries of a split, with their truth."""
     decode = msgspec.json.Decoder(DayEntry).decode_lines
     return [entry for file in files(folder, split) for entry in decode(file.read_bytes())]
 
 
 def load(split: Split, folder: str = "days") -> list[Example]:
+    """Return the examples of a split."""
     return [_example(entry) for entry in entries(split, folder)]
 
 

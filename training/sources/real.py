@@ -32,6 +32,7 @@ class Labels(Struct, frozen=True, omit_defaults=True):
 
 
 def digest(text: str) -> str:
+    """Return the hash by which a text's labels are kept."""
     return hashlib.sha256(_tidy(text).encode()).hexdigest()[:16]
 
 
@@ -49,6 +50,7 @@ def labelled(folder: Path, source: str, split: Split) -> list[tuple[str, Labels]
 
 
 def load(folder: Path, source: str, split: Split) -> list[Example]:
+    """Return the examples of one source and split."""
     return [_example(text, labels) for text, labels in labelled(folder, source, split)]
 
 

@@ -22,12 +22,16 @@ from vestige.models.compact.passage import Passage, whole
 
 
 class Promise(Struct, frozen=True):
+    """An entry's one commitment."""
+
     quote: str
     topic: str | None = None
     vague: bool = False
 
 
 class Fact(Struct, frozen=True):
+    """An entry's one fact."""
+
     kind: str  # sleep, meal or time
     quote: str
 
@@ -55,6 +59,7 @@ class Entry(Struct, frozen=True):
 
 
 def load(split: Split) -> list[Example]:
+    """Return the examples of a split."""
     decode = msgspec.json.Decoder(Entry).decode
     entries = [decode(line) for written in lines(split).values() for line in written]
     topics = [entry.commitment.topic or "" for entry in entries if entry.commitment]
