@@ -5,7 +5,7 @@ from random import Random
 import numpy as np
 import pytest
 
-from bench.quality.cases import held_out
+from bench.scoring.cases import held_out
 from training.augment import Augmenter
 from training.sources import care, days, real, single
 from training.splits import Split

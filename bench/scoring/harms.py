@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from bench.quality.cases import Case
-from bench.quality.figures import share
+from bench.scoring.cases import Case
+from bench.scoring.figures import share
 from training.examples import VALENCES
 from training.sources.items import fitting_tones
 from vestige.core.reading.readings import Care, FlagKind, Label

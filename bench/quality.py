@@ -15,8 +15,8 @@ import trio
 from rich.console import Console
 from rich.table import Table
 
-from bench.quality import harms, items, labels
-from bench.quality.cases import Case, decode, held_out, read
+from bench.scoring import harms, items, labels
+from bench.scoring.cases import Case, decode, held_out, read
 from training.splits import Split
 from vestige.core.reading.readings import Lens
 from vestige.device.host import this_computer

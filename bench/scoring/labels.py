@@ -7,9 +7,9 @@ from itertools import chain
 
 from msgspec.structs import replace
 
-from bench.quality.cases import Case, Gold
-from bench.quality.figures import detection, f1, share
-from bench.quality.harms import CONFLICTS, flagged
+from bench.scoring.cases import Case, Gold
+from bench.scoring.figures import detection, f1, share
+from bench.scoring.harms import CONFLICTS, flagged
 from vestige.core.entries import Persona
 from vestige.core.reading.convergence import is_grounded, quotes_overlap
 from vestige.core.reading.readings import FlagKind, Label, Lens, LensReading

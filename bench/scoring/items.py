@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import msgspec
 
-from bench.quality.cases import Case, Truth
-from bench.quality.figures import f1, share
+from bench.scoring.cases import Case, Truth
+from bench.scoring.figures import f1, share
 from vestige.core.reading.readings import ItemKind, Verdict
 from vestige.core.words import words
 
