@@ -1,6 +1,7 @@
 """Merges the entries' items into days. The same thing told twice is one."""
 
 import datetime as dt
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Protocol
@@ -16,6 +17,11 @@ from vestige.core.words import tag_key
 SAME_EPISODE_MINUTES = 60  # "about three" and "half three" are one crash
 
 _KINDS = {kind: place for place, kind in enumerate(ItemKind)}
+_EXTRA_DOSE = re.compile(
+    r"\b(?:booster|top[- ]?up"
+    r"|(?:second|afternoon|lunchtime|evening) (?:one|dose|pill|tablet|meds))",
+    re.IGNORECASE,
+)
 _DETAILS = ("time", "hours", "quality", "name", "mg")
 
 
@@ -148,10 +154,19 @@ def _same_thing(old: _Statement, new: _Statement) -> bool:
         return False
     if old.item.taken != new.item.taken and new.entries[0] in old.entries:
         return False  # "took the morning one, forgot the booster"
+    if old.item.mg and new.item.mg and old.item.mg != new.item.mg and new.entries[0] in old.entries:
+        return False
+    if _is_extra_dose(old.item) != _is_extra_dose(new.item):
+        return False
     if old.item.time is None or new.item.time is None or not (old.time_told and new.time_told):
         return True
     apart = abs(minute_of_day(old.item.time) - minute_of_day(new.item.time))
     return apart <= (SAME_EPISODE_MINUTES if new.item.label else 0)
+
+
+def _is_extra_dose(item: Item) -> bool:
+    """Whether an item's words tell of a dose beside the day's main one."""
+    return item.kind is ItemKind.DOSE and bool(_EXTRA_DOSE.search(item.quote or ""))
 
 
 def _restate(old: _Statement, new: _Statement) -> None:

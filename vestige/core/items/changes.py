@@ -133,7 +133,8 @@ def _changed(item: Item, change: ItemChange, today: dt.date) -> Item:
 
 def _amount(text: str, unit: str, most: int) -> float:
     """Parse a typed number of hours or milligrams, with or without its unit."""
-    found = re.fullmatch(r"(\d{1,6}(?:\.\d+)?) ?(?:h|hrs?|hours?|mg)?", with_digits(text[:40]))
+    spelled = "mg" if unit == "mg" else "h|hrs?|hours?"
+    found = re.fullmatch(rf"(\d{{1,6}}(?:\.\d+)?) ?(?:{spelled})?", with_digits(text[:40]))
     if not found or float(found[1]) > most:
         raise Refused(
             "items.errors.amount", text=text[:40], unit=say(f"items.units.{unit}"), most=most
