@@ -89,10 +89,11 @@ def test_one_call_gives_the_whole_reading_and_forced_tokens_are_not_sampled(voca
 
 
 def test_facts_come_in_the_entrys_order_and_a_model_that_loops_is_moved_on(vocabulary):
-    text = "Awful night, bed at 2. Forgot the Elvanse. Ran at six."
+    text = "Awful night, bed at 2. Forgot the Elvanse. Flat at six."
     dose = "item: no dose\nquote: Forgot the Elvanse\n"
     wish = (
-        f"label: none\n{dose}name: Elvanse\n{dose}item: poor sleep\nquote: Awful night, bed at 2\n"
+        "label: crashed\ncue: Flat at six\nitem: crashed\nquote: at six\n"
+        f"{dose}name: Elvanse\nitem: poor sleep\nquote: Awful night, bed at 2\n"
         f"{dose}tags: none\nstate: none\ntone: none\ncare: light\n"
     )
     form = forms.reading("m", Lens.LITERAL, text, ())
@@ -100,6 +101,7 @@ def test_facts_come_in_the_entrys_order_and_a_model_that_loops_is_moved_on(vocab
     assert reading.items == (
         ItemSpan(ItemKind.SLEEP, "Awful night, bed at 2", 0, quality=SleepQuality.POOR),
         ItemSpan(ItemKind.DOSE, "Forgot the Elvanse", 23, taken=False, name="elvanse"),
+        ItemSpan(ItemKind.EPISODE, "Flat at six", 43, Label.CRASHED),
     )
     assert fed == wish.removesuffix(" light\n")
 

@@ -122,14 +122,17 @@ def _items(
 ) -> Form[tuple[ItemSpan, ...]]:
     """The part of a form that asks for the items besides those given, in the entry's order.
 
-    An item told twice is kept once. A second slip ends the list, since a weak model would loop.
+    A given item may be told once more. Any other repeat ends the list: the model is looping.
     """
-    items, slips = list(given), 0
-    while len(items) < MOST_ITEMS and slips < 2 and (kind := (yield from _choose("item", ITEMS))):
-        words = yield from _choose("quote", quotes)
-        item = _placed(kind, passage, words) if words else None
-        if not item or any(i.kind is item.kind and overlap(i.span, item.span) for i in items):
-            slips += 1
+    items, untold = list(given), list(given)
+    while len(items) < MOST_ITEMS and (kind := (yield from _choose("item", ITEMS))):
+        if not (words := (yield from _choose("quote", quotes))):
+            break
+        item = _placed(kind, passage, words)
+        if same := [i for i in items if i.kind is item.kind and overlap(i.span, item.span)]:
+            if same != untold:
+                break
+            untold = []
             continue
         if item.kind is ItemKind.COMMITMENT or item.taken is not None:
             names = _tag_options(whole(item.quote))
