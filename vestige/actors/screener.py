@@ -26,9 +26,8 @@ async def screener(context: EngineContext) -> None:
                     context.events.publish(EntryChanged(entry))
             context.events.publish(Screened())
             worked = True
-            if recent and not (
-                recent := await store.read(screening.has_recent, context.host.now())
-            ):
+            if recent and not await store.read(screening.has_recent, context.host.now()):
+                recent = False
                 context.bells[Stage.DETECTING].ring()
         if worked:
             context.bells[Stage.DETECTING].ring()
