@@ -10,6 +10,7 @@ from typing import Any
 import click
 import msgspec
 from rich.console import Console, RenderableType
+from rich.segment import Segment, SegmentLines
 from rich.table import Table
 from rich.text import Text
 from rich.theme import Theme
@@ -83,10 +84,15 @@ def grid(*rows: tuple[RenderableType, ...]) -> Table:
 def show(view: RenderableType) -> None:
     """Print a view to stdout, with no trailing spaces."""
     screen = console()
-    for line in screen.render_lines(view, pad=False):
-        trimmed = Text.assemble(*((segment.text, segment.style or "") for segment in line))
-        trimmed.rstrip()
-        screen.print(trimmed, soft_wrap=True)
+    lines = map(_trimmed, screen.render_lines(view, pad=False))
+    screen.print(SegmentLines(lines, new_lines=True), crop=False)
+
+
+def _trimmed(line: list[Segment]) -> list[Segment]:
+    """Return a rendered line without the spaces at its end."""
+    while line and not line[-1].text.strip():
+        line = line[:-1]
+    return [*line[:-1], line[-1]._replace(text=line[-1].text.rstrip())] if line else line
 
 
 def show_json(value: object) -> None:

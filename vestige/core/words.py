@@ -12,13 +12,16 @@ MAX_NAME = 80  # characters, in a tag or any other name that the user types
 _POSSESSIVE = re.compile(r"['’]s\b")
 _WORD = re.compile(r"[^\s\-_/\\.,;:!?()\[\]{}<>\"“”‘—–…*|]+")
 _RATIO = re.compile(r"(?<=\d):(?=\d)")
+_IE = re.compile("ie$")
 _PLURAL = re.compile(r"(?<=ss|sh|ch|zz)es?$|(?<=x)es$|(?<=..[^su])s$")
 
 
 def words(text: str) -> list[str]:
     """Split a text into lower-case words, without possessives or apostrophes."""
+    if text.isascii() and text.isalnum():  # one plain word, as most that are asked about are
+        return [text.lower()]
     folded = _POSSESSIVE.sub("", unicodedata.normalize("NFKC", text).lower())
-    bare = (word.lstrip("#@") for word in _WORD.findall(re.sub("['’]", "", folded)))
+    bare = (word.lstrip("#@") for word in _WORD.findall(folded.replace("'", "").replace("’", "")))
     return [word for word in bare if word]
 
 
@@ -52,7 +55,8 @@ def tag_key(tag: str) -> str:
 
     It is stricter than a stem on purpose. Across a diary, "training" is not "train".
     """
-    return re.sub("ie$", "y", _PLURAL.sub("", tag_name(tag).replace("-", "")))
+    key = tag_name(tag).replace("-", "")
+    return _IE.sub("y", _PLURAL.sub("", key)) if key.endswith(("s", "e")) else key
 
 
 @cache

@@ -3,6 +3,8 @@
 import shlex
 
 import click
+from rich.console import Group
+from rich.text import Text
 
 from vestige.api.tags import DefineTag, ListTags, MergeTags, TagList, UndoTagChange
 from vestige.cli.entry_views import short_id
@@ -19,8 +21,12 @@ MERGES_SUGGESTED = 5
 async def tags(session: Session, engine: Engine) -> None:
     """List your tags, or rename, merge or define them."""
     found = await engine.ask(ListTags())
-    rows = [(text(f"{tag.count:>5,}", "faint"), text(tag.shown)) for tag in found.tags]
-    session.print_result(lambda: _tags_json(found), lambda: grid(*rows))
+    # Not a grid, which takes seconds to measure the thousands of tags in a long diary.
+    width = max([5, *(len(f"{tag.count:,}") for tag in found.tags[:1])])
+    rows = [
+        Text.assemble((f"{tag.count:>{width},}  ", "faint"), text(tag.shown)) for tag in found.tags
+    ]
+    session.print_result(lambda: _tags_json(found), lambda: Group(*rows))
     if not rows:
         print_hint(say("tags.cli.none"))
     for pair in found.likely[:MERGES_SUGGESTED]:

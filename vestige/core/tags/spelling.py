@@ -14,7 +14,7 @@ _FIRST_UNSPACED = "\u0e00"  # from Thai on, a word may have no space beside it
 _LOOK_BACK = 12  # characters, for what comes before a sentence
 
 
-@lru_cache(maxsize=1 << 12)
+@lru_cache(maxsize=1 << 14)  # years of tags: each takes far longer to compile than to use
 def phrase_finder(phrase: str) -> re.Pattern[str]:
     """Compile a regex for a phrase as whole words, in any case, hyphenated or not, or plural."""
     *first, last = re.split(r"[\s\-_]+", phrase.strip(" -_") or phrase)
