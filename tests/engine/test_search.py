@@ -1,5 +1,6 @@
 import pytest
 
+from vestige.api.captures import AddText
 from vestige.api.entries import Edit
 from vestige.api.search import Search
 from vestige.api.waiting import CatchUp, GetQueue
@@ -81,6 +82,15 @@ async def test_words_serve_until_the_vectors_are_built(start, model):
     async with start() as user:
         await user.ask(CatchUp())
         assert (await user.ask(GetQueue())).unindexed == 0
+
+
+async def test_a_search_makes_a_new_entrys_vectors_but_not_a_long_imports(start):
+    async with start(Duty.NONE) as user:
+        await user.ask(AddText("crashed"))
+        await user.bring_in(*({"text": f"crashed {n}", "at": "2027-03-01"} for n in range(300)))
+        results = await user.ask(Search("crashed unheardof"))
+    assert [found.entry.text for found in results.found] == ["crashed"]
+    assert results.words_only == 300
 
 
 async def test_an_endless_query_is_refused(user):

@@ -26,8 +26,11 @@ async def indexer(context: EngineContext) -> None:
             await context.bells[Stage.INDEXING].wait()
 
 
-async def index_some(context: EngineContext, since: float = -inf) -> bool:
-    """Make search vectors for the latest batch that lacks them. Return False if none did."""
+async def index_some(context: EngineContext, since: float) -> bool:
+    """Make search vectors for the latest batch that lacks them. Return False if none did.
+
+    Imported entries from before the instant `since` are left for later.
+    """
     texts = await context.store.read(indexes.unindexed, BATCH_ENTRIES, BATCH_CHARACTERS, since)
     if texts:
         began = trio.current_time()

@@ -1,16 +1,19 @@
 """The call that finds entries."""
 
-from vestige.actors.indexer import index_some
+from math import inf
+
+from vestige.actors.indexer import BATCH_ENTRIES, index_some
 from vestige.actors.lens_worker import read_together
 from vestige.api.search import Search, SearchResults
 from vestige.core.errors import ModelTrouble
 from vestige.core.reading.convergence import vote
 from vestige.core.reading.readings import Label
 from vestige.core.search import QueryMeaning, clean_query, match_expression, parse_filter
+from vestige.core.stages import Stage
 from vestige.models.profile import Profile
 from vestige.runtime.context import EngineContext
 from vestige.store.search import search
-from vestige.store.work import queue
+from vestige.store.work import counters, queue
 
 
 async def search_entries(call: Search, context: EngineContext) -> SearchResults:
@@ -20,14 +23,21 @@ async def search_entries(call: Search, context: EngineContext) -> SearchResults:
     if not match_expression(query):
         return SearchResults([], 0)
     try:
-        await index_some(
-            context
-        )  # so that the latest entries are found with no engine left running
+        await _index_the_latest(context)
         meaning = await _meaning(context.profiles.compact, query)
         words_only = (await store.read(queue.status)).unindexed
     except ModelTrouble:
         meaning, words_only = None, (await store.read(queue.status)).entries
     return SearchResults(await store.read(search, query, meaning, only, call.limit), words_only)
+
+
+async def _index_the_latest(context: EngineContext) -> None:
+    """Make the latest entries' vectors, so that they are found with no engine left running.
+
+    A long import's are left to the indexer, or every search would wait for another batch of them.
+    """
+    long_import = await context.store.read(counters.waiting, Stage.INDEXING) > BATCH_ENTRIES
+    await index_some(context, since=inf if long_import else -inf)
 
 
 async def _meaning(profile: Profile, query: str) -> QueryMeaning | None:

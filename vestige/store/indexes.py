@@ -31,10 +31,11 @@ async def note_texts(db: Connection, entries: Sequence[Entry]) -> None:
 async def unindexed(db: Connection, most: int, characters: int, since: float) -> dict[int, str]:
     """Return the latest texts that lack search vectors: at least one, and then as many as fit.
 
-    Only entries from the instant `since` onwards count.
+    Of an import's entries, only those from the instant `since` onwards count.
     """
     query = f"""SELECT seq, json_extract(body, '$.text') FROM unindexed CROSS JOIN entries
-                ON seq = entry WHERE +entry IN {SINCE} ORDER BY entry DESC LIMIT ?"""
+                ON seq = entry WHERE NOT backlog OR +entry IN {SINCE}
+                ORDER BY entry DESC LIMIT ?"""
     texts: dict[int, str] = {}
     for seq, text in await rows(db, query, since, most):
         characters -= len(text)
