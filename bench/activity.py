@@ -10,6 +10,7 @@ import datetime as dt
 import json
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from statistics import fmean, median
@@ -18,7 +19,7 @@ import click
 import trio
 from msgspec.structs import replace
 
-from bench.harness import command, report, seconds, throwaway_host
+from bench.harness import command, cpu_time_option, quick_option, report, seconds, throwaway_host
 from bench.patterns import clear, count
 from bench.simulated_diaries import WRITERS, Event, Simulation
 from bench.workdays import DAY, Habits, Task, Workdays
@@ -188,13 +189,14 @@ def links(seed: int, diaries: int = 500) -> None:
     )
 
 
-def large_export(path: Path, seed: int, hands: bool) -> None:
-    """Half a million events that end yesterday: about 130 days with an input watcher."""
+def large_export(path: Path, seed: int, hands: bool, count: int) -> None:
+    """Write events that end yesterday. Half a million take about 130 days with an input watcher."""
     habits, days = (Habits(), 135) if hands else (Habits(hands=False, pace=6), 440)
+    days = days * count // EVENTS + 3 * (count < EVENTS)
     today = int(dt.datetime.now(dt.UTC).timestamp()) // DAY * DAY
     lived = Workdays(habits, days, seed, today - days * DAY)
     streams = lived.windows, lived.presence, lived.counts
-    cutoff = sorted(start for events in streams for start, _, _ in events)[-EVENTS]
+    cutoff = sorted(start for events in streams for start, _, _ in events)[-count]
     for events in streams:
         events[:] = [event for event in events if event[0] >= cutoff]
     path.write_text(json.dumps(lived.export()))
@@ -212,11 +214,11 @@ async def captures_meanwhile(host, path: Path) -> list[float]:
     return times
 
 
-def speed(seed: int) -> None:
+def speed(seed: int, count: int = EVENTS) -> None:
     rows = []
     for name, hands in (("windows, away and input", True), ("windows and away", False)):
         with throwaway_host() as host:
-            large_export(path := host.home.with_name("export.json"), seed, hands)
+            large_export(path := host.home.with_name("export.json"), seed, hands, count)
             command(host, "activity", "consent", "--yes")
             command(host, "settings", "activity", "true")
             for words in (f"import {path}", "stretches", "timeline", "modes"):
@@ -228,18 +230,22 @@ def speed(seed: int) -> None:
                 )
                 took = f"{median(times):.3f} (slowest {max(times):.3f})"
                 rows.append((name, "a capture during the import", took, ""))
-    report((f"{EVENTS:,} events", "command", "seconds", "MB"), rows)
+    report((f"{count:,} events", "command", "seconds", "MB"), rows)
 
 
 PARTS = {"boundaries": boundaries, "modes": modes, "links": links, "speed": speed}
+QUICK_PARTS = PARTS | {"links": partial(links, diaries=10), "speed": partial(speed, count=50_000)}
 
 
 @click.command()
+@quick_option
+@cpu_time_option
 @click.argument("parts", nargs=-1, type=click.Choice(PARTS))
 @click.option("--seed", default=30_000, help="The first simulation's.")
-def main(parts: tuple[str, ...], seed: int) -> None:
-    for part in parts or PARTS:
-        PARTS[part](seed)
+def main(quick: bool, parts: tuple[str, ...], seed: int) -> None:
+    chosen = QUICK_PARTS if quick else PARTS
+    for part in parts or chosen:
+        chosen[part](seed)
 
 
 if __name__ == "__main__":

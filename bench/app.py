@@ -1,18 +1,18 @@
 """How promptly the app answers, in a real window with the real engine and models.
 
-python -m bench.app [days]
+python -m bench.app [--quick] [days]
 """
 
 import datetime as dt
 import json
-import sys
 import time
 from itertools import pairwise
 from statistics import median, quantiles
 
+import click
 import trio
 
-from bench.harness import diary_file, examples, report, throwaway_host
+from bench.harness import diary_file, examples, quick_option, report, throwaway_host
 from tests.twelve_weeks import DAYS, twelve_weeks
 from tests.ui.driver import App, virtual_display
 from vestige.api.exchange import Import
@@ -102,7 +102,7 @@ def launching(display: str) -> None:
     report(["from launch until", "ms, median / worst"], rows)
 
 
-def capturing(display: str, name: str, *options: str) -> list[str]:
+def capturing(display: str, name: str, takes: int, *options: str) -> list[str]:
     """Measure frame times and tap latency while the lenses read a backlog."""
     with throwaway_host() as host:
         prepare(host, BACKLOG, labelled=False)
@@ -112,7 +112,7 @@ def capturing(display: str, name: str, *options: str) -> list[str]:
             record, shown, heard = app.reach("Record"), [], []
             click = ("mousemove", record["x"], record["y"], "mousedown", 1, "mouseup", 1)
             app.probe("frames")
-            for _ in range(TAKES):
+            for _ in range(takes):
                 app.probe("watch_for", "seconds left")
                 started = time.monotonic()
                 shown.append(until_drawn(app, "Stop", lambda: app.xdotool(*click)))
@@ -182,17 +182,25 @@ def across_days(display: str, count: int) -> list[list[str]]:
     return rows
 
 
-def main() -> None:
+@click.command(help=__doc__)
+@quick_option
+@click.argument("part", type=click.Choice(["days"]), required=False)
+def main(quick: bool, part: str | None) -> None:
     about_frames = ["frames", "within 33 ms", "p99, ms", "p99 processor, ms"]
     with virtual_display() as display:
-        if sys.argv[1:] != ["days"]:
+        if not part:
             launching(display)
-            rows = [capturing(display, "real"), capturing(display, "slowed", "--slow")]
+            rows = [capturing(display, "real", 2 if quick else TAKES)]
+            if not quick:
+                rows.append(capturing(display, "slowed", TAKES, "--slow"))
             taps = ["tap to take shown", "tap to first level"]
             report(["lenses at work", *about_frames, *taps], rows)
-            rows = [browsing(display, count) for count in (300, 30_000)]
+            rows = [browsing(display, count) for count in ((3000,) if quick else (300, 30_000))]
             report(["entries", "History opens, ms", *about_frames], rows)
-        report(["with 30,000 entries", "opens, ms", *about_frames], across_days(display, 30_000))
+        if part or not quick:
+            count = 3000 if quick else 30_000
+            rows = across_days(display, count)
+            report([f"with {count:,} entries", "opens, ms", *about_frames], rows)
 
 
 if __name__ == "__main__":

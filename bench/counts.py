@@ -10,17 +10,25 @@ label comes five times a day in a new order, so that each of the 55,980 sequence
 
 import datetime as dt
 import random
-import sys
 import time
 from collections.abc import Callable, Iterator
 from itertools import cycle, islice
 from statistics import median
 
+import click
 import trio
 from drain3.drain import Drain
 from prefixspan import PrefixSpan
 
-from bench.harness import command, examples, report, seconds, throwaway_host
+from bench.harness import (
+    command,
+    cpu_time_option,
+    examples,
+    quick_option,
+    report,
+    seconds,
+    throwaway_host,
+)
 from vestige.api.captures import AddText
 from vestige.api.entries import History
 from vestige.core.entries import Entry, Origin, Persona, Status
@@ -151,13 +159,18 @@ def beside_the_libraries() -> list[tuple[str, str, str, str]]:
     return [(name, f"{a:.2f}", f"{b:.2f}", f"{b / a:.0f}") for name, (a, b) in timed.items()]
 
 
-def main() -> None:
-    counts = [int(word) for word in sys.argv[1:]] or [3000, 30_000]
+@click.command(help=__doc__)
+@quick_option
+@cpu_time_option
+@click.argument("counts", metavar="[ENTRIES]...", nargs=-1, type=int)
+def main(quick: bool, counts: tuple[int, ...]) -> None:
+    in_full = not (quick or counts)
+    counts = counts or ((3000,) if quick else (3000, 30_000))
     columns = [measure(count) for count in counts]
     names = dict.fromkeys(name for column in columns for name in column)
     rows = [(n, *(f"{c[n] * 1000:,.0f}" if n in c else "" for c in columns)) for n in names]
     report(["ms", *(f"{count:,} entries" for count in counts)], rows)
-    if not sys.argv[1:]:
+    if in_full:
         report(["CPU seconds", "Vestige", "the library", "times as fast"], beside_the_libraries())
 
 

@@ -1,16 +1,25 @@
-"""The main job's speed and memory, beside one bare pass of e5-small through llama.cpp.
+"""The main job's speed and memory: captures, backlogs and whole commands.
 
-python -m bench.engine
+python -m bench.engine [--quick]
 """
 
-from multiprocessing import get_context
-from pathlib import Path
-from statistics import median
-from timeit import timeit
+from statistics import fmean, median
+from typing import NamedTuple
 
+import click
 import trio
 
-from bench.harness import command, diary_file, examples, report, seconds, throwaway_host
+from bench.harness import (
+    command,
+    cpu_time_option,
+    diary_file,
+    examples,
+    long_entries,
+    quick_option,
+    report,
+    seconds,
+    throwaway_host,
+)
 from vestige.api.captures import AddText
 from vestige.api.exchange import Import
 from vestige.api.waiting import AwaitReading, CatchUp
@@ -18,24 +27,22 @@ from vestige.core.entries import MAX_CHARACTERS
 from vestige.demo import CLIP
 from vestige.device.host import Host
 from vestige.engine import Duty, Engine, open_engine
-from vestige.models.files.cache import ModelCache
-from vestige.models.files.catalogue import DOWNLOAD_BYTES, INFERENTIAL_ENCODER
-from vestige.models.runtime.threads import thread_count
+from vestige.models.files.catalogue import DOWNLOAD_BYTES
 
 WRITERS = ("diary", "errands", "understated")  # none of them is trained on
-ENTRIES, IMPORTED, COLD_RUNS = 200, 1000, 7
 
 
-def bare_seconds(path: Path, texts: list[str]) -> float:
-    """Return the mean time of one warm pass of the encoder alone."""
-    from llama_cpp import Llama
+class Sizes(NamedTuple):
+    """How many entries each measurement takes, and how long the longest is."""
 
-    threads = thread_count()
-    model = Llama(
-        str(path), embedding=True, n_threads=threads, n_threads_batch=threads, verbose=False
-    )
-    model.embed("Warming up.")
-    return timeit(lambda: [model.embed(text) for text in texts], number=1) / len(texts)
+    captured: int
+    imported: int
+    long: int
+    characters: int
+    cold_runs: int
+
+
+FULL, QUICK = Sizes(200, 600, 200, MAX_CHARACTERS, 7), Sizes(50, 200, 30, 10_000, 3)
 
 
 async def add(engine: Engine, text: str) -> None:
@@ -43,34 +50,39 @@ async def add(engine: Engine, text: str) -> None:
     await engine.ask(AwaitReading((await engine.ask(AddText(text))).id))
 
 
-async def warm(host: Host, texts: list[str], baseline: float) -> None:
-    """Time entries through a running engine, and print the table."""
-    async with open_engine(host, Duty.CAPTURES) as engine:
-        await add(engine, "Warming up.")
-        ours = [await seconds(add, engine, text) for text in texts[:ENTRIES]]
-        longest = " ".join(texts)[:MAX_CHARACTERS]
-        long = [await seconds(add, engine, longest[: len(longest) // n]) for n in (10, 1)]
+async def backlog(host: Host, texts: list[str]) -> float:
+    """Return the seconds for each text of an import, until it is read, matched and indexed."""
     async with open_engine(host) as engine:
         await add(engine, "Warming up.")
         await engine.ask(CatchUp())
-        path = diary_file(host, examples(*WRITERS), IMPORTED, labelled=False)
-        batched = await seconds(engine.ask, Import(path)) + await seconds(engine.ask, CatchUp())
+        path = diary_file(host, [{"text": text} for text in texts], len(texts), labelled=False)
+        took = await seconds(engine.ask, Import(path)) + await seconds(engine.ask, CatchUp())
+    return took / len(texts)
+
+
+async def warm(host: Host, texts: list[str], sizes: Sizes) -> None:
+    """Time entries through a running engine, and print the table."""
+    async with open_engine(host, Duty.CAPTURES) as engine:
+        await add(engine, "Warming up.")
+        captures = [await seconds(add, engine, text) for text in texts[: sizes.captured]]
+        longest = await seconds(add, engine, " ".join(texts)[: sizes.characters])
     each = {
-        "one bare e5-small pass": baseline,
-        "capture, three lenses, verdicts, commit, patterns": sum(ours) / ENTRIES,
-        f"the same in an import of {IMPORTED:,}, search vectors too": batched / IMPORTED,
+        f"{sizes.captured} captures: three lenses, verdicts, commit, patterns": fmean(captures),
+        f"an import of {sizes.imported:,}, search vectors too": await backlog(
+            host, texts[-sizes.imported :]
+        ),
+        f"an import of {sizes.long} of 400 words": await backlog(host, long_entries(sizes.long)),
+        f"one of {sizes.characters:,} characters": longest,
     }
-    rows = [(name, f"{t * 1000:.1f}", f"{t / baseline:.1f}×") for name, t in each.items()]
-    report(["warm, mean", "ms an entry", "against the bare pass"], rows)
-    print(f"One entry of 10,000 characters: {long[0]:.1f} s; of 100,000: {long[1]:.1f} s")
+    report(["warm, mean", "ms an entry"], [(name, f"{t * 1000:,.0f}") for name, t in each.items()])
 
 
-def cold(host: Host, texts: list[str]) -> None:
+def cold(host: Host, texts: list[str], count: int) -> None:
     """Time whole commands, each in a new process, and print the table."""
     commands = {
-        "add TEXT": [("add", text) for text in texts[:COLD_RUNS]],
-        "history": [("history",)] * COLD_RUNS,
-        "patterns": [("patterns",)] * COLD_RUNS,
+        "add TEXT": [("add", text) for text in texts[:count]],
+        "history": [("history",)] * count,
+        "patterns": [("patterns",)] * count,
         "add --audio (the demo's clip)": [("add", "--audio", str(CLIP))] * 3,
         "demo": [("demo",)],
     }
@@ -81,15 +93,14 @@ def cold(host: Host, texts: list[str]) -> None:
     report(["a new process, median", "s", "peak MB"], rows)
 
 
-def main() -> None:
-    texts = [row["text"] for row in examples(*WRITERS)]
+@click.command(help=__doc__)
+@quick_option
+@cpu_time_option
+def main(quick: bool) -> None:
+    texts, sizes = [row["text"] for row in examples(*WRITERS)], QUICK if quick else FULL
     with throwaway_host() as host:
-        # In a process of its own, since two sets of OpenMP threads would slow each other.
-        with get_context("spawn").Pool(1) as apart:
-            encoder = ModelCache(host.models).path(INFERENTIAL_ENCODER)
-            baseline = apart.apply(bare_seconds, [encoder, texts[:ENTRIES]])
-        trio.run(warm, host, texts, baseline)
-        cold(host, texts[ENTRIES:])
+        trio.run(warm, host, texts, sizes)
+        cold(host, texts[sizes.captured :], sizes.cold_runs)
     print(f"Download: {DOWNLOAD_BYTES / 1e6:.0f} MB")
 
 

@@ -9,10 +9,20 @@ import wave
 import zipfile
 from pathlib import Path
 
+import click
 import trio
 from msgspec.structs import replace
 
-from bench.harness import command, diary_file, examples, report, seconds, throwaway_host
+from bench.harness import (
+    command,
+    cpu_time_option,
+    diary_file,
+    examples,
+    quick_option,
+    report,
+    seconds,
+    throwaway_host,
+)
 from vestige.api.call import Call
 from vestige.api.exchange import Export, Import
 from vestige.device.host import Host
@@ -63,8 +73,11 @@ def with_media(megabytes: int) -> list[object]:
     return [megabytes, f"{elapsed:.1f}", f"{peak:.0f}"]
 
 
-def main() -> None:
-    counts = (1_000, 3_000, 10_000, 30_000)
+@click.command(help=__doc__)
+@quick_option
+@cpu_time_option
+def main(quick: bool) -> None:
+    counts = (1_000, 10_000) if quick else (1_000, 3_000, 10_000, 30_000)
     rows = [[f"{count:,}", *(f"{each:.2f}" for each in speeds(count))] for count in counts]
     report(["Entries", "Store, s", "Store labelled, s", "Export, s", "Restore, s"], rows)
     report(["Media in the zip, MB", "Import, s", "Peak memory, MB"], [*map(with_media, MEDIA_MB)])

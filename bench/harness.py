@@ -13,6 +13,7 @@ from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+import click
 from msgspec.structs import replace
 from rich import box
 from rich.console import Console
@@ -23,6 +24,30 @@ from vestige.models.files.cache import ModelCache
 from vestige.models.files.catalogue import COMPACT
 
 WRITERS = Path(__file__).parents[1] / "training" / "data"
+
+quick_option = click.option(
+    "--quick", is_flag=True, help="Smaller inputs, to finish in two minutes on two idle cores."
+)
+
+
+class Stopwatch:
+    """The clock that `seconds` and `command` read: the wall's, unless `--cpu-time` is given."""
+
+    cpu_time = False
+
+    @classmethod
+    def now(cls) -> float:
+        """Return the clock's reading in seconds."""
+        return time.process_time() if cls.cpu_time else time.perf_counter()
+
+
+cpu_time_option = click.option(
+    "--cpu-time",
+    is_flag=True,
+    expose_value=False,
+    callback=lambda context, option, given: setattr(Stopwatch, "cpu_time", given),
+    help="For a busy machine. Pin the run to one core, or idle threads count as work.",
+)
 
 
 @contextmanager
@@ -42,6 +67,12 @@ def examples(*writers: str) -> list[dict]:
     return rows
 
 
+def long_entries(count: int) -> list[str]:
+    """Return different entries of 400 words each, made of the training entries."""
+    words = [word for row in examples() for word in row["text"].split()]
+    return [" ".join(words[400 * n : 400 * (n + 1)]) for n in range(count)]
+
+
 def diary_file(host: Host, rows: Sequence[dict], count: int, *, labelled: bool) -> str:
     """Write `count` entries over the last 1,000 days to a file to import, and return its path."""
     path, now = host.home.with_name("diary.jsonl"), host.now()
@@ -57,9 +88,9 @@ def diary_file(host: Host, rows: Sequence[dict], count: int, *, labelled: bool) 
 
 async def seconds(work: Callable[..., Awaitable[object]], *args: object) -> float:
     """Await a function, and return how long it took."""
-    started = time.perf_counter()
+    started = Stopwatch.now()
     await work(*args)
-    return time.perf_counter() - started
+    return Stopwatch.now() - started
 
 
 def command(host: Host, *words: str) -> tuple[float, float]:
@@ -69,11 +100,12 @@ def command(host: Host, *words: str) -> tuple[float, float]:
     meter = (
         "import resource, subprocess, sys, time; started = time.perf_counter();"
         "subprocess.run(sys.argv[1:], check=True, capture_output=True);"
-        "print(time.perf_counter() - started, resource.getrusage(-1).ru_maxrss)"
+        "used = resource.getrusage(-1);"
+        "print(time.perf_counter() - started, used.ru_utime + used.ru_stime, used.ru_maxrss)"
     )
     argv = [sys.executable, "-c", meter, sys.executable, "-m", "vestige", *words]
-    elapsed, kibibytes = subprocess.check_output(argv, env=environment).split()
-    return float(elapsed), int(kibibytes) * 1024 / 1e6
+    wall, cpu, kibibytes = subprocess.check_output(argv, env=environment).split()
+    return float(cpu if Stopwatch.cpu_time else wall), int(kibibytes) * 1024 / 1e6
 
 
 def megabytes(pid: int | str = "self") -> float:

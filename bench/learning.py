@@ -19,7 +19,16 @@ import trio
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bench.harness import command, diary_file, examples, report, seconds, throwaway_host
+from bench.harness import (
+    command,
+    cpu_time_option,
+    diary_file,
+    examples,
+    quick_option,
+    report,
+    seconds,
+    throwaway_host,
+)
 from training.splits import Split, lines
 from vestige.api.captures import AddText
 from vestige.api.entries import Edit, History
@@ -113,9 +122,11 @@ async def live(host: Host, writer: Writer, tally: Counter) -> None:
             )
 
 
-async def helps(development: bool) -> None:
+async def helps(development: bool, quick: bool) -> None:
     every = tomllib.loads(await trio.Path(__file__).with_name("own_words.toml").read_text())
     words = every["development" if development else "report"]
+    if quick:
+        words["users"] = words["users"][:1]
     written = lines(Split.VALIDATION if development else Split.TEST).values()
     rows = [json.loads(line) for writer in written for line in writer]
     rows = [row for row in rows if not any(map(row.get, ("foreign", "quiet", "urgent")))]
@@ -152,14 +163,16 @@ async def timings(size: int) -> list[object]:
 
 
 @click.command(help=__doc__)
+@quick_option
+@cpu_time_option
 @click.option("--development", is_flag=True, help="The users that the thresholds were chosen on.")
 @click.option("--timings/--no-timings", "timed", default=True)
-def main(development: bool, timed: bool) -> None:
-    trio.run(helps, development)
+def main(quick: bool, development: bool, timed: bool) -> None:
+    trio.run(helps, development, quick)
     if timed:
         report(
             ("Entries", "First mining", "Again", "Verify", "`proposals`"),
-            [trio.run(timings, size) for size in (3_000, 30_000)],
+            [trio.run(timings, size) for size in ((3_000,) if quick else (3_000, 30_000))],
         )
 
 

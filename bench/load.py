@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from multiprocessing import get_context
 from statistics import median, quantiles
 
+import click
 import trio
 
-from bench.harness import examples, megabytes, report, throwaway_host
+from bench.harness import examples, megabytes, quick_option, report, throwaway_host
 from vestige.api.captures import AddText
 from vestige.api.counters import GetCounters
 from vestige.api.waiting import CatchUp, GetQueue
@@ -77,13 +78,16 @@ async def load(count: int, gap: float | None, with_counters: bool) -> list[str]:
     return [*(f"{1000 * each:.1f}" for each in times), f"{before:.0f}", f"{after:.0f}"]
 
 
-def main() -> None:
+@click.command(help=__doc__)
+@quick_option
+def main(quick: bool) -> None:
     bursts = {
         "each as soon as the last is answered": (CAPTURES, None, False),
         "200 a second, answered or not": (CAPTURES, 1 / 200, True),
         "all in the same instant": (CAPTURES, 0, False),
-        "ten times as many, 1,000 a second": (10 * CAPTURES, 1 / 1000, False),
     }
+    if not quick:
+        bursts["ten times as many, 1,000 a second"] = (10 * CAPTURES, 1 / 1000, False)
     with get_context("spawn").Pool(1, maxtasksperchild=1) as apart:
         rows = [(name, *apart.apply(trio.run, (load, *how))) for name, how in bursts.items()]
     columns = ["median ms", "99th percentile", "worst", "MB before", "MB after"]

@@ -15,7 +15,7 @@ import click
 import msgspec
 
 from bench.adb import Phone
-from bench.harness import throwaway_host
+from bench.harness import quick_option, throwaway_host
 from bench.phone_report import CHARGING, plot, summarise
 from vestige.core.profiles import ShippedProfile
 from vestige.workload import Plan, WorkloadResults
@@ -34,12 +34,15 @@ def run_here(seconds: int, profile: str) -> bytes:
 
 
 @click.command(help=__doc__)
+@quick_option
 @click.option("--desktop", is_flag=True, help="Measure this computer, in CPU seconds.")
 @click.option("--serial", envvar="ANDROID_SERIAL", help="Which phone, if adb sees several.")
 @click.option("--profile", type=click.Choice([*map(str, ShippedProfile)]), default="compact")
 @click.option("--seconds", type=click.IntRange(1, 7200), help="The length of each of three phases.")
 @click.option("--out", type=click.Path(file_okay=False, path_type=Path), default="build/bench")
-def main(desktop: bool, serial: str | None, profile: str, seconds: int | None, out: Path) -> None:
+def main(
+    quick: bool, desktop: bool, serial: str | None, profile: str, seconds: int | None, out: Path
+) -> None:
     if desktop:
         device = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
         run, seconds = run_here, seconds or QUICK_SECONDS
@@ -48,7 +51,7 @@ def main(desktop: bool, serial: str | None, profile: str, seconds: int | None, o
         if plugged := phone.plugged():
             click.echo(f"There will be no battery figure. {CHARGING}", err=True)
         device, run = phone.describe(), phone.run
-        seconds = seconds or (QUICK_SECONDS if plugged else BATTERY_SECONDS)
+        seconds = seconds or (QUICK_SECONDS if plugged or quick else BATTERY_SECONDS)
     try:
         out.mkdir(parents=True, exist_ok=True)
     except OSError as error:

@@ -5,9 +5,18 @@ python -m bench.recovery
 
 import statistics
 
+import click
 import trio
 
-from bench.harness import diary_file, examples, report, seconds, throwaway_host
+from bench.harness import (
+    cpu_time_option,
+    diary_file,
+    examples,
+    quick_option,
+    report,
+    seconds,
+    throwaway_host,
+)
 from tests.faults.diary import zero_pages
 from tests.scripted import ScriptedProfile
 from vestige.api.captures import AddText
@@ -47,9 +56,12 @@ async def costs(host: Host, count: int) -> dict[str, float]:
     return timed | {"Recover": await seconds(recover, host)}
 
 
-def main() -> None:
+@click.command(help=__doc__)
+@quick_option
+@cpu_time_option
+def main(quick: bool) -> None:
     rows = []
-    for count in (1_000, 10_000):
+    for count in (1_000,) if quick else (1_000, 10_000):
         with throwaway_host() as host:
             timed = trio.run(costs, host, count)
         rows.append([f"{count:,}", *(f"{each * 1000:,.1f}" for each in timed.values())])

@@ -1,17 +1,26 @@
 """Search and deletion in a large store, beside a scan of the same texts in SQLite.
 
-python -m bench.search [ENTRIES ...]
+python -m bench.search [--quick] [ENTRIES ...]
 """
 
 import sqlite3
-import sys
-import time
 from contextlib import closing
 from statistics import median
 
+import click
 import trio
 
-from bench.harness import command, diary_file, examples, report, seconds, throwaway_host
+from bench.harness import (
+    Stopwatch,
+    command,
+    cpu_time_option,
+    diary_file,
+    examples,
+    quick_option,
+    report,
+    seconds,
+    throwaway_host,
+)
 from vestige.api.entries import History
 from vestige.api.erasure import Delete
 from vestige.api.exchange import Import
@@ -30,9 +39,9 @@ def scan(host: Host, word: str) -> float:
     query = """SELECT id FROM entries WHERE json_extract(body, '$.text') LIKE ?
                ORDER BY +instant DESC LIMIT 20"""
     with closing(sqlite3.connect(host.home / FILE_NAME)) as db:
-        started = time.perf_counter()
+        started = Stopwatch.now()
         db.execute(query, [f"%{word}%"]).fetchall()
-        return time.perf_counter() - started
+        return Stopwatch.now() - started
 
 
 async def measure(host: Host, count: int) -> dict[str, float]:
@@ -52,15 +61,19 @@ async def measure(host: Host, count: int) -> dict[str, float]:
             "the same, for one label": await searching(BY_MEANING, label="crashed"),
             "a LIKE scan, for words alone": median(scan(host, word) for word in BY_WORDS),
             "`vestige search`, a new process": command(host, "search", BY_MEANING[0])[0],
-            "building one entry's vectors": indexing / count,
+            "screening and indexing one entry": indexing / count,
             "deleting an entry and rewriting the store": await seconds(
                 engine.ask, Delete(newest.id)
             ),
         }
 
 
-def main() -> None:
-    counts, columns = [int(word) for word in sys.argv[1:]] or [3000, 30_000], []
+@click.command(help=__doc__)
+@quick_option
+@cpu_time_option
+@click.argument("counts", metavar="[ENTRIES]...", nargs=-1, type=int)
+def main(quick: bool, counts: tuple[int, ...]) -> None:
+    counts, columns = counts or ((1000,) if quick else (3000, 30_000)), []
     for count in counts:
         with throwaway_host() as host:
             columns.append(trio.run(measure, host, count))

@@ -4,16 +4,17 @@ python -m bench.voice            the lines in bench/lines
 python -m bench.voice FILE.gguf  that model's drafts for the demo's entries, each with its verdict
 """
 
-import sys
 import tomllib
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import click
 import trio
 from msgspec.structs import replace
 
+from bench.harness import quick_option
 from vestige import demo
 from vestige.api.entries import History
 from vestige.api.patterns import GetRoast
@@ -29,6 +30,7 @@ from vestige.models.files.cache import ModelCache
 from vestige.models.profiles import Profiles
 
 LINES = Path(__file__).with_name("lines")
+QUICK_DRAFTS = 10
 
 
 def labelled(name: str) -> Iterator[tuple[Brief, str, bool]]:
@@ -69,11 +71,11 @@ async def demo_briefs(home: Path) -> list[Brief]:
     ]
 
 
-async def sort_drafts(file: str) -> None:
+async def sort_drafts(file: str, most: int | None) -> None:
     """Have a model write a draft for each request, and print which ones pass."""
     shelf, passed = ModelCache(this_computer().models), 0
     with TemporaryDirectory() as home:
-        every = await demo_briefs(Path(home))
+        every = (await demo_briefs(Path(home)))[:most]
         with closing(Profiles(Path(home), shelf, CompactProfile(shelf))) as profiles:
             profile = profiles.of(profiles.named(file))
             for brief in sorted(every, key=lambda brief: (brief.form, brief.persona)):
@@ -85,8 +87,15 @@ async def sort_drafts(file: str) -> None:
     print(f"{passed} of {len(every)} drafts pass")
 
 
-if __name__ == "__main__":
-    if sys.argv[1:]:
-        trio.run(sort_drafts, sys.argv[1])
+@click.command(help=__doc__)
+@quick_option
+@click.argument("model", required=False)
+def main(quick: bool, model: str | None) -> None:
+    if model:
+        trio.run(sort_drafts, model, QUICK_DRAFTS if quick else None)
     else:
         sort_written_lines()
+
+
+if __name__ == "__main__":
+    main()

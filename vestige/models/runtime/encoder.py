@@ -95,7 +95,7 @@ class Encoder:
             raise ValueError("the encoder is closed")
         pack: list[Layout] = []
         for words in passages:
-            layout = lay_out([self._pieces(word) for word in words], *self._edges)
+            layout = self.lay_out(words)
             size = sum(len(tokens) for tokens, _ in (*pack, layout))
             if pack and (size > PACK or len(pack) == _MOST_SEQUENCES):
                 yield from self._encode_batch(pack, stop)
@@ -103,6 +103,10 @@ class Encoder:
             pack.append(layout)
         if pack:
             yield from self._encode_batch(pack, stop)
+
+    def lay_out(self, words: Sequence[str]) -> Layout:
+        """Return a passage's tokens, and where each word begins in them."""
+        return lay_out([self._pieces(word) for word in words], *self._edges)
 
     def close(self) -> None:
         """Free the model and its context."""
