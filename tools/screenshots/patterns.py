@@ -79,7 +79,7 @@ def an_old_diary(stage: Stage) -> Iterator[tuple[str, App]]:
         ("offer", ["Back"], "An earlier stretch"),
         ("then", ["Look back to then"], "FINDINGS"),
         ("then-drift", ["More", "Drift"], "Words like"),
-        ("then-pattern", ["Back", "Back", "Crashed on standup days"], "THE DAYS"),
+        ("then-pattern", ["Back", "Back", "Crashed, with standup"], "IN YOUR WORDS"),
     )
     app.kill()
 
@@ -98,7 +98,7 @@ def a_full_diary(stage: Stage) -> Iterator[tuple[str, App]]:
         ("roast", ["Back", "Back", "Roast"], "Hardass"),
         ("roast-editor", ["Editor", "Go again"], "Go again"),
         ("roast-entries", [" entries"], " · "),
-        ("link", ["Back", "Back", "Back", "Crashed on standup days"], "Chance alone"),
+        ("link", ["Back", "Back", "Back", "Crashed, with standup"], "Chance alone"),
     )
     app.tap("Back", "More")
     for shelf, about in (("Also recurring", "again and again"), ("Much the same", "Each rests")):
@@ -129,8 +129,8 @@ def in_trouble(stage: Stage) -> Iterator[tuple[str, App]]:
         store.execute("UPDATE patterns SET body = '[' || body || ']'")
         yield from app.steps(("error", ["Back"], "Try again"))
         store.execute("UPDATE patterns SET body = json_extract(body, '$[0]')")
-    app.tap("Try again", "Crashed on standup days")
-    app.sees("THE DAYS")
+    app.tap("Try again", "Crashed, with standup")
+    app.sees("IN YOUR WORDS")
     app.tap("“")
     app.sees("Correct")
     stage.ask(Erase())
