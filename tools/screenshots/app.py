@@ -163,7 +163,7 @@ def capturing(stage: Stage) -> Iterator[tuple[str, App]]:
         ("item", ["Dose"], "MILLIGRAMS"),
         ("edit", ["Back", "Words"], "Edit the text"),
         ("patterns", ["Back", "Back", "Back", "Patterns"], "FINDINGS"),
-        ("pattern", ["Crashed 4"], "IN YOUR WORDS"),
+        ("pattern", ["Crashed "], "IN YOUR WORDS"),
         ("skipped", ["Skip"], "Undo"),
         ("settings", ["Back", "Settings"], "PERSONA"),
         ("models", ["Which models read"], "Compact"),

@@ -28,7 +28,8 @@ from vestige.wording import say
 LEFT, RIGHT, TOP = 46, WIDTH - 46, 40
 BOTTOM = 772  # so that nothing is lost on US Letter, which is shorter
 PLOT = LEFT + 124  # where the bars start
-ROW, BAR_HEIGHT = 33, 22
+TALLEST_ROW, SHORTEST_ROW = 33, 26  # of a chart; it shrinks if that saves a sheet
+ABOVE_BARS, UNDER_CHARTS = 11, 40  # the room for a figure, and for the dates and the key
 MOST_DATES = 14
 COLUMNS = (LEFT, LEFT + 150, LEFT + 270, LEFT + 390)
 LEADING = 1.34
@@ -112,11 +113,13 @@ class _SheetWriter:
     def charts(self, weeks: Weeks, marked: dt.date | None, until: dt.date) -> None:
         """Draw the rows of bars over one axis, with a line down them at the marked date."""
         heading = "report.weeks.each" if weeks.days == 7 else "report.weeks.several"
-        self._heading(say(heading, weeks=weeks.days // 7), ROW * len(weeks.charts) + 38)
+        rows = len(weeks.charts)
+        self._heading(say(heading, weeks=weeks.days // 7), SHORTEST_ROW * rows + UNDER_CHARTS + 2)
+        height = min(TALLEST_ROW, (BOTTOM - self._y - UNDER_CHARTS) / rows)
         count, top = len(weeks.charts[0].bars), self._y
         step = (RIGHT - PLOT) / max(count, MOST_DATES // 2)
         for chart in weeks.charts:
-            self._chart(chart, step)
+            self._chart(chart, step, height)
         if marked:
             x = PLOT + step * (marked - weeks.first).days / weeks.days
             self._box(x - 0.4, top - 2, 0.8, self._y - top + 4, BLACK)
@@ -137,21 +140,19 @@ class _SheetWriter:
             width = self._setter.width(words, FIGURE)
             sheet.texts.append(PlacedText(LEFT, BOTTOM + 8, width, words, FIGURE))
 
-    def _chart(self, chart: WeekChart, step: float) -> None:
+    def _chart(self, chart: WeekChart, step: float, height: float) -> None:
         """Draw one row of weekly bars, `step` apart, with its name and figures."""
-        self._y += ROW
+        self._y += height
         (name, *_), pen = self._setter.lines(chart.name, NAME, PLOT - LEFT - 6)
         self._text(LEFT, self._y - 12, name, pen)
         self._text(LEFT, self._y - 3, chart.unit, FIGURE)
         self._box(LEFT, self._y, RIGHT - LEFT, 0.4, RULE)
         figures = ["" if bar.value is None else f"{bar.value:g}" for bar in chart.bars]
         widest = max(self._setter.width(figure, FIGURE) for figure in figures)
-        every, last = (
-            ceil((widest + 1) / step),
-            -len(figures),
-        )  # figures that would touch are left out
+        every = ceil((widest + 1) / step)  # figures that would touch are left out
+        last = -every
         for number, (bar, figure) in enumerate(zip(chart.bars, figures, strict=True)):
-            top = self._bar(bar, PLOT + step * number, step, BAR_HEIGHT / chart.top)
+            top = self._bar(bar, PLOT + step * number, step, (height - ABOVE_BARS) / chart.top)
             if figure and number - last >= every:
                 self._centred(PLOT + step * (number + 0.5), top - 2, figure)
                 last = number
