@@ -2,6 +2,7 @@
 
 import datetime as dt
 from collections.abc import Sequence
+from statistics import fmean
 
 from vestige.core.days.medicine import LASTING, medicine_words
 from vestige.core.moments import short_date
@@ -9,8 +10,10 @@ from vestige.core.patterns.across_days.calendar import Calendar
 from vestige.core.patterns.across_days.split import DaySplit, SplitDay, fisher, rates
 from vestige.core.patterns.chance.budget import LinkTest
 from vestige.core.patterns.comparisons import Rate
+from vestige.core.patterns.counting import ENOUGH
 from vestige.core.patterns.identity import Direction
 from vestige.core.patterns.links import Sides
+from vestige.core.patterns.window import NAMED
 from vestige.core.reading.readings import Label
 from vestige.wording import amount, say
 
@@ -31,8 +34,7 @@ def split_at_date(
     calendar: Calendar, label: Label, since: dt.date, direction: Direction
 ) -> DaySplit:
     """Compare a label's days from a date on, which are the inside, against those before it."""
-    labelled = calendar.labels[label]
-    days = [SplitDay(date, date >= since, labelled.get(date, ())) for date in calendar.dates]
+    days = _days(calendar, label, since)
     inside, outside = rates(days)
     evidence: set[str] = set()
     for day in days:
@@ -42,7 +44,10 @@ def split_at_date(
             evidence.add(calendar.days[day.date].entries[0])
 
     def allowing_for_runs() -> float:
-        effect = design_effect(days)
+        # Bad spells show in other labels too. Twelve weeks understate them, so it counts twice.
+        effects = {each: design_effect(_days(calendar, each, since)) for each in NAMED}
+        seen = [effect for each, effect in effects.items() if len(calendar.labels[each]) >= ENOUGH]
+        effect = max(effects[label], fmean(seen or [1])) ** 2
         return fisher(_shrunk(inside, effect), _shrunk(outside, effect), direction)
 
     date = short_date(since, calendar.until)
@@ -64,6 +69,11 @@ def split_at_date(
     return DaySplit(
         LinkTest.CHANGE, days, inside, outside, sides, text, evidence, chance, allowing_for_runs
     )
+
+
+def _days(calendar: Calendar, label: Label, since: dt.date) -> list[SplitDay]:
+    labelled = calendar.labels[label]
+    return [SplitDay(date, date >= since, labelled.get(date, ())) for date in calendar.dates]
 
 
 def design_effect(days: Sequence[SplitDay]) -> float:

@@ -117,7 +117,9 @@ def split_by_factor(
     bearing = [day for day in days if day.inside and bool(day.label_entries) == (direction is MORE)]
 
     def case(day: SplitDay) -> Case:
-        said = calendar.said(day.date - back, label) if stated is None else 0
+        # Last night's wine is as often told of this morning. Sleep is compared only where stated.
+        told_on = {day.date - back, day.date} if factor in FACT_KINDS else {day.date - back}
+        said = sum(calendar.said(date, label) for date in told_on) if stated is None else 0
         return Case(day.date, bool(day.label_entries) == (direction is MORE), said)
 
     sides, text = _words(calendar, label, factor, lag, inside, outside)

@@ -26,17 +26,17 @@ class LinkTest(StrEnum):
 
 # The error is spent where links are plausible, so that a few hundred tags can't drown sleep.
 SHARES = {
-    LinkTest.LIKELY_FACT: 0.30,
-    LinkTest.OTHER_FACT: 0.05,
-    LinkTest.DAY_TAG: 0.05,
+    LinkTest.LIKELY_FACT: 0.28,
+    LinkTest.OTHER_FACT: 0.04,
+    LinkTest.DAY_TAG: 0.10,
     LinkTest.DAY_LABEL: 0.03,
-    LinkTest.CHANGE: 0.17,
+    LinkTest.CHANGE: 0.10,
     LinkTest.TIMING: 0.02,
     LinkTest.TAG: 0.08,
     LinkTest.TAGS: 0.005,
-    LinkTest.SLOT: 0.07,
+    LinkTest.SLOT: 0.10,
     LinkTest.RECORDED: 0.005,
-    LinkTest.AFTER: 0.07,
+    LinkTest.AFTER: 0.09,
     LinkTest.ACTIVITY: 0.15,
 }
 

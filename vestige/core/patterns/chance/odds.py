@@ -51,7 +51,8 @@ class Urn(Struct, frozen=True, gc=False):
         if not NEGLIGIBLE < (bound := _chernoff(hit, each)) < UNREMARKABLE:
             return bound
         if sum(sizes) > EXACT_ENTRIES:  # as if independent, which errs on the high side
-            return _total_at_least((((0, 1 - chance), (1, chance)) for chance in each), hit)
+            totals = _totals(((0, 1 - chance), (1, chance)) for chance in each)
+            return sum(chance for total, chance in totals.items() if total >= hit)
         return self._exact_occasions(hit, sizes)
 
     def _exact_occasions(self, hit: int, sizes: Sequence[int]) -> float:
@@ -67,12 +68,14 @@ class Urn(Struct, frozen=True, gc=False):
         return min(1.0, sum(states.values()))
 
 
-def at_least_in_strata(strata: Iterable[tuple[Urn, int]], hits: int) -> float:
-    """Return the chance of this many hits or more in all, from one draw out of each urn.
+def stratified_mid_p(strata: Iterable[tuple[Urn, int]], hits: int) -> float:
+    """Return the chance of more hits in all, from one draw out of each urn, plus half a tie's.
 
-    This is the exact form of the Cochran-Mantel-Haenszel test (Birch, 1964).
+    This is the exact Cochran-Mantel-Haenszel test (Birch, 1964), with Lancaster's mid-p.
     """
-    return _total_at_least((urn.outcomes(drawn) for urn, drawn in strata), hits)
+    totals = _totals(urn.outcomes(drawn) for urn, drawn in strata)
+    more = sum(chance for total, chance in totals.items() if total > hits)
+    return min(1.0, more + totals.get(hits, 0) / 2)
 
 
 def binomial_at_least(hits: int, tries: int, chance: float) -> float:
@@ -107,15 +110,15 @@ def _hypergeometric_tail(urn: Urn, hits: int, drawn: int) -> float:
     return min(1.0, sum(chance for _, chance in urn.outcomes(drawn, hits)))
 
 
-def _total_at_least(counts: Iterable[Iterable[tuple[int, float]]], least: int) -> float:
-    """Return the chance that independent counts add up to `least` or more, given their chances."""
+def _totals(counts: Iterable[Iterable[tuple[int, float]]]) -> dict[int, float]:
+    """Return the chance of each total of some independent counts, given each count's chances."""
     totals = {0: 1.0}
     for outcomes in counts:
         before, totals = [each for each in totals.items() if each[1] > DROPPED], defaultdict(float)
         for added, chance in outcomes:
             for so_far, earlier in before if chance > DROPPED else ():
                 totals[so_far + added] += earlier * chance
-    return min(1.0, sum(chance for total, chance in totals.items() if total >= least))
+    return totals
 
 
 def _chernoff(hit: int, chances: Sequence[float]) -> float:

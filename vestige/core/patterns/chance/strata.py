@@ -3,20 +3,22 @@
 In a bad week there is less sleep and there are more crashes. At weekends there is more wine and
 less stalling. On a bad day some people say more, and so mention more of everything. Each of these
 makes two things go together that have nothing to do with each other. So the diary is shuffled only
-within weeks, then only among weekdays and among weekends, then only among days on which about as
-much was said, and a link is as weak as the weakest of those results.
+within short stretches, then only among weekdays and among weekends, then only among days on which
+about as much was said, and a link is as weak as the weakest of those results.
 """
 
 import datetime as dt
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from math import sqrt
 
 from msgspec import Struct
 
-from vestige.core.patterns.chance.odds import NEGLIGIBLE, Urn, at_least_in_strata
+from vestige.core.patterns.chance.odds import NEGLIGIBLE, Urn, stratified_mid_p
 
 SATURDAY = 5
+STRETCH = 6  # days that are compared, which is a week or so of most diaries
 SMALLEST_BAND = 8
 TALK_MATTERS = 1.3  # standard errors
 
@@ -38,8 +40,11 @@ class Strata:
     def __init__(self, cases: Sequence[Case]) -> None:
         bands = _bands(case.said for case in cases)
         self._band: Grouping = lambda case: bands[case.said]
-        groupings: list[Grouping] = [_weekend, _week, self._band]
-        self._urns = {group: _urns(cases, group) for group in groupings}
+        places = {date: place for place, date in enumerate(sorted({case.date for case in cases}))}
+        # Cut twice, since a bad spell that straddles one cut lies within a stretch of the other.
+        stretches = (partial(_stretch, places, shift) for shift in (0, STRETCH // 2))
+        self._always: list[Grouping] = [_weekend, *stretches]
+        self._urns = {group: _urns(cases, group) for group in (*self._always, self._band)}
         self._size, self._hits = len(cases), sum(case.hit for case in cases)
         self._said = sum(case.said for case in cases)
         self._said_squared = sum(case.said**2 for case in cases)
@@ -48,11 +53,9 @@ class Strata:
     def chance(self, inside: Sequence[Case]) -> float:
         """Return the largest p-value, over the groupings, of these cases having so many hits."""
         hits = sum(case.hit for case in inside)
-        groupings: list[Grouping] = [_weekend, _week]
-        if self._hits_say_more(inside, hits):
-            groupings.append(self._band)
+        groupings = self._always + [self._band] * self._hits_say_more(inside, hits)
         return max(
-            at_least_in_strata(
+            stratified_mid_p(
                 ((self._urns[group][key], n) for key, n in Counter(map(group, inside)).items()),
                 hits,
             )
@@ -78,8 +81,8 @@ def _weekend(case: Case) -> int:
     return case.date.weekday() >= SATURDAY
 
 
-def _week(case: Case) -> int:
-    return case.date.toordinal() - case.date.weekday()
+def _stretch(places: Mapping[dt.date, int], shift: int, case: Case) -> int:
+    return (places[case.date] + shift) // STRETCH
 
 
 def _urns(cases: Sequence[Case], group: Grouping) -> dict[int, Urn]:
