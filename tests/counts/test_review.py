@@ -8,13 +8,15 @@ from tests.engine.test_erasure import traces
 from tests.engine.test_takes import speak
 from tests.scripted import marked
 from vestige.api.captures import RecordTake
+from vestige.api.days import ListDays
 from vestige.api.entries import Edit, GetEntry, History, Reevaluate, RejectReeval
 from vestige.api.erasure import Delete, Undelete
 from vestige.api.events import Listening
 from vestige.api.exchange import Export, Import
+from vestige.api.patterns import SurveyPatterns
 from vestige.api.waiting import AwaitReading, AwaitTranscript, CatchUp
 from vestige.core.errors import Refused
-from vestige.core.reading.readings import Label, Lens, Verdict
+from vestige.core.reading.readings import ItemKind, ItemSpan, Label, Lens, Verdict
 from vestige.engine import Duty
 from vestige.features.counts.api import Annotate, Count, GetContext, Review, UndoReview
 
@@ -184,3 +186,26 @@ async def test_a_review_settles_a_doubt_and_its_undo_is_exact(
     assert (settled.reading.label.value, settled.reading.label.verdict) == (label, verdict)
     assert settled.annotations == {"review": annotation}
     assert await user.ask(UndoReview(before)) == entry
+
+
+async def test_an_unconfirmed_reading_is_offered_and_right_makes_it_count_until_undone(
+    user, model, clock
+):
+    async def one_lens(lens, texts):
+        run = ItemSpan(ItemKind.EXERCISE, "Ran", 0, taken=True)
+        guess = {"label": Label.CRASHED, "items": (run,)} if lens is Lens.INFERENTIAL else {}
+        return [replace(marked(text), **{"label": None} | guess) for text in texts]
+
+    async def counted():
+        [day] = (await user.ask(ListDays())).days
+        waiting = (await user.ask(SurveyPatterns())).recorded.unconfirmed
+        return len(day.facts), len(day.episodes), waiting
+
+    model.fault = one_lens
+    entry = await user.add("Ran, and then who knows.", clock.ago(1))
+    assert await doubts(user) == [(entry.id, 0.4, "unconfirmed")]
+    assert await counted() == (0, 0, 1)
+    before = await user.ask(Review(entry.id, None))
+    assert (await counted(), await doubts(user)) == ((1, 1, 0), [])
+    await user.ask(UndoReview(before))
+    assert await counted() == (0, 0, 1)

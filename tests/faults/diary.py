@@ -8,6 +8,7 @@ from contextlib import closing
 from tests.released.make import host_at, seen
 from tests.scripted import ScriptedProfile
 from vestige.api.captures import AddText
+from vestige.api.days import AddMark, ChooseMedicine
 from vestige.api.doctor import BackUp
 from vestige.api.erasure import Delete
 from vestige.api.exchange import Import
@@ -48,6 +49,8 @@ async def write_diary(folder):
             await engine.ask(AwaitReading((await engine.ask(AddText(f"new {n} 会议"))).id))
         [first, *_] = await engine.ask(ListPatterns())
         await engine.ask(MovePattern(first.pattern.id, Move.DROP))
+        await engine.ask(AddMark("2027-03-10", "new job"))
+        await engine.ask(ChooseMedicine("elvanse"))
         await engine.ask(SetSetting("persona", "editor"))
         return await seen(engine)
 

@@ -19,6 +19,7 @@ from tests.engine.conftest import User
 from tests.learning.pupil import Pupil
 from tests.scripted import Clock, ScriptedMicrophone, ScriptedProfile
 from vestige.api.captures import AddText, RecordTake
+from vestige.api.days import AddMark, ChooseMedicine, GetMedicines, ListMarks
 from vestige.api.entries import Edit, History
 from vestige.api.erasure import Delete
 from vestige.api.exchange import Export, Import
@@ -80,6 +81,10 @@ async def seen(engine):
         "rules": {p.rule.id: [p.rule.state, p.rule.lesson.words] for p in learned.proposals},
         "ledger": list(map(line_json, await engine.ask(ReadLedger()))),
     }
+    if marks := await engine.ask(ListMarks()):
+        view["marks"] = marks
+    if medicine := (await engine.ask(GetMedicines())).chosen:
+        view["medicine"] = medicine
     if (await engine.ask(GetActivity())).on:
         view["activity"] = {
             "stretches": list(map(stretch_json, await engine.ask(ListStretches()))),
@@ -91,6 +96,8 @@ async def seen(engine):
 
 
 async def teach(user):
+    await user.ask(AddMark("2027-03-01", "new job"))
+    await user.ask(ChooseMedicine("elvanse"))
     pupil = await Pupil(user, user.host.now).with_learning()
     await pupil.keeps("soup brain", "crashed")
     await user.ask(Annotate((await user.add("More soup brain")).id, "cause", "late night"))

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from tests.scripted import Clock
 from tests.simulation.unreliable import Glitch
 from vestige.api.captures import AddAudio, AddText, EndTake, RecordTake
+from vestige.api.days import AddMark, RemoveMark
 from vestige.api.entries import AcceptReeval, AddItem, Edit, GetEntry, Reevaluate
 from vestige.api.erasure import Delete, Undelete
 from vestige.api.promises import ListPromises, MarkPromise
@@ -57,10 +58,12 @@ class Story:
         self.mark = f"zq{number}x"  # in every version of this entry, and in no other
         later = [self.edit, self.edit, self.correct, self.reevaluate, self.reevaluate, self.delete]
         later += [self.add_item, self.define_tag, self.close_promise, self.list_or_remove_word]
+        later += [self.mark_a_date]
         self._capture = dice.choice([self.type, self.type, self.type, self.speak, self.send_audio])
         self.acts = [self._capture, *dice.choices(later, k=dice.choice([0, 0, 1, 2, 4]))]
         self.possible = [None]  # two, while a call is unanswered
         self.word, self.listed = f"Wq{number}x", [False]  # likewise
+        self.marked = {False}  # likewise, whether its date is marked
         self.id = self.moment = None
         self._versions = 0
 
@@ -135,6 +138,17 @@ class Story:
     async def define_tag(self):
         call = DefineTag(self.mark, (self.mark,))
         await self._change(replace(self.possible[0], tagged=True), call)
+
+    async def mark_a_date(self):
+        marking = self.marked == {False}
+        self.marked = {False, True}
+        await self.world.ask((AddMark if marking else RemoveMark)("2027-03-10", self.mark[::-1]))
+        self.marked = {marking}
+
+    def check_mark(self, names):
+        marked = self.mark[::-1] in names
+        assert marked in self.marked, f"a mark was lost, or returned: {self.mark}"
+        self.marked = {marked}
 
     async def close_promise(self):
         promised = ItemChange(topic=self.mark)  # which no other story's promise joins

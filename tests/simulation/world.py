@@ -16,6 +16,7 @@ from tests.simulation.story import Story
 from tests.simulation.unreliable import Glitch, JumpyClock, Microphone, UnreliableModel
 from vestige.api.captures import AddText, DiscardRecording, RetryRecording
 from vestige.api.counters import GetCounters
+from vestige.api.days import ListMarks
 from vestige.api.entries import Edit, History, RetryEntry
 from vestige.api.events import EntryChanged, Event, Stage, Stalled
 from vestige.api.patterns import ListPatterns
@@ -204,9 +205,11 @@ class World:
         """Every story against the whole store, while the user is doing nothing."""
         audio = await self.awaited_entries()
         entries = await self.ask(History())
+        marks = {mark.name for mark in await self.ask(ListMarks())}
         listed = {each.word for each in await self.ask(ListWords())}
         for story in self._stories:
             story.check_word(listed)
+            story.check_mark(marks)
             its = [entry for entry in entries if story.mark in entry.text]
             assert len(its) <= 1, f"an entry was doubled: {its}"
             story.check(next(iter(its), None), story.id in audio if story.id else bool(audio))

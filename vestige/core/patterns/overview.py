@@ -9,7 +9,7 @@ from vestige.core.patterns.across_days.calendar import Calendar
 from vestige.core.patterns.identity import PatternKey, PatternKind, Signature
 from vestige.core.patterns.pattern import Pattern
 from vestige.core.patterns.window import NAMED
-from vestige.core.reading.readings import ItemKind, Label, Reading
+from vestige.core.reading.readings import ItemKind, Label
 from vestige.wording import amount, say
 
 
@@ -37,13 +37,6 @@ def unconfirmed_labels(calendar: Calendar) -> Counter[Label | None]:
     return Counter(label.value for label in labels if not label.verdict.counts)
 
 
-def is_unconfirmed(reading: Reading) -> bool:
-    """Whether an entry has a label, an episode or a fact that is left out until it is confirmed."""
-    doubtful = (item for item in reading.items if not item.verdict.counts)
-    label_waits = reading.label.value in NAMED and not reading.label.verdict.counts
-    return label_waits or any(item.kind is not ItemKind.COMMITMENT for item in doubtful)
-
-
 def label_counts(calendar: Calendar, patterns: Iterable[Pattern]) -> list[LabelCount]:
     """Count each label's days, the commonest first. One that was skipped or dropped is left out."""
     known, waiting, counts = {p.id: p for p in patterns}, unconfirmed_labels(calendar), []
@@ -61,7 +54,7 @@ def recorded_so_far(calendar: Calendar) -> RecordedSoFar:
     told = Counter(kind for day in days for kind in {fact.item.kind for fact in day.facts})
     facts = {kind: told[kind] for kind in ItemKind if told[kind]}
     readings = [entry.reading for entry in calendar.entries.values()]
-    waiting = sum(is_unconfirmed(reading) and not reading.quiet for reading in readings)
+    waiting = sum(reading.unconfirmed for reading in readings)
     return RecordedSoFar(len(readings), len(calendar.dates), facts, waiting)
 
 

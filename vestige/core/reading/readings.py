@@ -228,6 +228,19 @@ class Reading(Struct, frozen=True, gc=False):
         return [item for item in self.items if item.verdict.counts]
 
     @property
+    def candidate_day_items(self) -> list[Item]:
+        """The episodes and facts that don't count until the user confirms them."""
+        waiting = (item for item in self.items if not item.verdict.counts)
+        return [item for item in waiting if item.kind is not ItemKind.COMMITMENT]
+
+    @property
+    def unconfirmed(self) -> bool:
+        """Whether a label, episode or fact waits to be confirmed. A quiet entry isn't asked of."""
+        named = self.label.value not in (None, Label.BRAIN_DUMP)
+        label_waits = named and not self.label.verdict.counts
+        return not self.quiet and (label_waits or bool(self.candidate_day_items))
+
+    @property
     def counted_tags(self) -> list[Tag]:
         """The tags that patterns may rest on."""
         return [tag for tag in self.tags.value or () if tag.verdict.counts]

@@ -13,6 +13,7 @@ NEGLIGIBLE = 1e-9
 DROPPED = 1e-16  # terms this small are left out of a sum
 UNREMARKABLE = 0.05
 EXACT_ENTRIES = 60  # for more, a close upper bound stands in for the sum over every shuffle
+EXACT_SHARE = 0.1  # as it does where the groups hold a smaller share of all the hits
 
 
 class Urn(Struct, frozen=True, gc=False):
@@ -50,7 +51,8 @@ class Urn(Struct, frozen=True, gc=False):
         each = [1 - self.inverted.at_least(size, size) for size in sizes]
         if not NEGLIGIBLE < (bound := _chernoff(hit, each)) < UNREMARKABLE:
             return bound
-        if sum(sizes) > EXACT_ENTRIES:  # as if independent, which errs on the high side
+        if sum(sizes) > EXACT_ENTRIES or hit < EXACT_SHARE * self.hits:
+            # As if the groups were independent, which errs a little on the high side.
             totals = _totals(((0, 1 - chance), (1, chance)) for chance in each)
             return sum(chance for total, chance in totals.items() if total >= hit)
         return self._exact_occasions(hit, sizes)

@@ -3,7 +3,7 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from vestige.core.entries import Entry, clean_text
+from vestige.core.entries import Entry, ItemEdit, clean_text
 from vestige.core.errors import Refused
 from vestige.core.reading.readings import Field, Label
 from vestige.core.words import MAX_NAME, kebab
@@ -26,6 +26,7 @@ class Reviewed(Struct, frozen=True):
     entry: str
     label: Field[Label]
     annotation: Annotation
+    item_edits: tuple[ItemEdit, ...] | None = None  # None leaves them as they are
 
 
 def parse_annotation(kind: str, label: str) -> Annotation:

@@ -106,6 +106,7 @@ class DoubtReason(StrEnum):
     CUT_OFF = "cut_off"
     SPLIT_VOTE = "split_vote"
     REJECTED_REEVAL = "rejected_reeval"
+    UNCONFIRMED = "unconfirmed"
 
 
 class Doubt(Struct, frozen=True, tag=True, gc=False):

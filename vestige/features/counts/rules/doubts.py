@@ -24,6 +24,7 @@ CONFIDENCE = {
     DoubtReason.CUT_OFF: 0.5,
     DoubtReason.SPLIT_VOTE: 0.4,
     DoubtReason.REJECTED_REEVAL: 0.4,
+    DoubtReason.UNCONFIRMED: 0.4,
 }
 REPEAT_JACCARD = 0.6
 REPEAT_WITHIN = dt.timedelta(minutes=10)
@@ -53,6 +54,8 @@ def find_doubts(
             yield DoubtReason.SPLIT_VOTE, None
         if entry.id in rejected:
             yield DoubtReason.REJECTED_REEVAL, None
+        if entry.reading.unconfirmed:
+            yield DoubtReason.UNCONFIRMED, None
 
     among = [
         (at, entry)

@@ -12,6 +12,7 @@ from vestige.api.entries import GetEntry, History
 from vestige.api.events import EntriesDeleted
 from vestige.core.entries import Entry
 from vestige.core.errors import Refused
+from vestige.core.items.chips import chip_words
 from vestige.core.reading.readings import Label
 from vestige.features.counts.api import Count, Review, UndoReview
 from vestige.features.counts.rules.annotations import Reviewed
@@ -138,6 +139,9 @@ class ReviewScreen(Page[ReviewProgress]):
         yield Column(
             overline(doubt_reasons(turn.doubt), theme.AMBER), Tap(self._opening(entry), said), gap=6
         )
+        if waiting := entry.reading.candidate_day_items:
+            chips = dotted(*(chip_words(item, entry.moment.date) for item in waiting))
+            yield Text(say("counts.review.unconfirmed", items=chips), theme.CONTROL)
         if advised := entry.suggested_label:
             suggests = say("learning.app.suggests", label=advised.shown)
             yield Text(suggests, theme.CONTROL, theme.LABELS[advised])
