@@ -32,7 +32,7 @@ from bench.simulated_days import (
     date_of,
     raise_dose_after_a_bad_spell,
 )
-from bench.simulated_diaries import START
+from bench.simulated_diaries import START, Simulation, Writer
 from vestige.core.moments import Moment
 from vestige.core.patterns.identity import Direction, PatternKind
 from vestige.core.patterns.window import EntrySummary
@@ -160,19 +160,23 @@ def dense_diary(size: int) -> list[EntrySummary]:
 
 
 def speed_table(seeds: range) -> None:
-    """Print the processor time of detection, on real sentences with items."""
+    """Print the processor time of detection: on tags alone, and on real sentences with items."""
 
     def seconds(traces: Sequence[EntrySummary], known: Sequence) -> float:
         started = time.process_time()
         count(traces, known)
         return time.process_time() - started
 
+    def simulated(size: int) -> list[EntrySummary]:
+        return Simulation(Writer(per_day=size / Writer().days, tags=600), seeds[0]).traces()
+
     rows = []
-    for size in (3_000, 30_000):
-        known = count(traces := dense_diary(size))
-        took = median(seconds(traces, known) for _ in range(3))
-        rows.append((f"{size:,}", f"{len(known):,}", f"{1000 * took:.0f}"))
-    report(("entries in the window", "patterns", "median ms"), rows)
+    for name, diary in (("simulated", simulated), ("training entries, repeated", dense_diary)):
+        for size in (3_000, 30_000):
+            known = count(traces := diary(size))
+            took = median(seconds(traces, known) for _ in range(3))
+            rows.append((name, f"{len(traces):,}", f"{len(known):,}", f"{1000 * took:.0f}"))
+    report(("diary", "entries in the window", "patterns", "median ms"), rows)
 
 
 PARTS = {

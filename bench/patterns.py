@@ -8,7 +8,6 @@ meets its threshold. Vestige's settings were chosen on seeds under 10,000.
 
 from collections.abc import Iterator, Sequence
 from statistics import fmean, median
-from timeit import repeat
 
 import click
 
@@ -118,14 +117,8 @@ def _day_found(writer: Writer, plant: Plant, seed: int) -> float:
 
 
 def speed_table(seeds: range) -> None:
-    """Print the time of detection alone, then of whole commands on the training entries."""
-    traces = Simulation(Writer(per_day=3000 / 88, tags=600), seeds[0]).traces()
-    known = count(traces)
-    what = f"detection: {len(traces):,} entries, {len(known):,} patterns"
-    rows = [
-        (f"{what}, all new", repeat(lambda: count(traces), number=1, repeat=RUNS)),
-        (f"{what}, all known", repeat(lambda: count(traces, known), number=1, repeat=RUNS)),
-    ]
+    """Print the time of whole commands on the training entries."""
+    rows = []
     for size in (3_000, 30_000):
         with throwaway_host() as host:
             command(host, "import", diary_file(host, examples(), size, labelled=True))

@@ -84,7 +84,7 @@ def test_the_stratified_test_is_the_mid_p_of_scipys_hypergeometrics_summed(strat
     each = (stats.hypergeom.pmf(range(n + 1), urn.size, urn.hits, n) for urn, n in urns)
     total, hits = reduce(np.convolve, each), sum(table[0] for table in strata)
     theirs = total[hits + 1 :].sum() + total[hits] / 2
-    assert stratified_mid_p(urns, hits) == pytest.approx(theirs, abs=1e-12)
+    assert stratified_mid_p(urns, hits) == pytest.approx(theirs, abs=1e-9)
 
 
 @given(st.integers(0, 90), st.integers(0, 90), st.floats(0.05, 0.5))

@@ -54,6 +54,7 @@ class LinkTester:
             LinkTest.ACTIVITY: comparer.tried_after_activity,
         }
         self._trials = cache(lambda test: Trials(tried[test]()))
+        self._tag_link = cache(self._weigh_tags)  # many pairs are tested on the same one tag
 
     def weigh(self, signature: Signature) -> Link | None:
         """Test a signature's link.
@@ -67,9 +68,7 @@ class LinkTester:
                 return replace(link, activity=describe_tag(tag, self._mode_names).whole)
             case PatternKey(label=Label() as label, tags=tuple() as named):
                 if tags := context_tags(named, label, self._window):
-                    alone = len(tags) == 1 and label in NAMED
-                    test = LinkTest.TAG if alone else LinkTest.TAGS
-                    return self._link(test, comparer.with_tags(label, tags), tags)
+                    return self._tag_link(label, tags)
             case PatternKey(label=Label() as label, after=Label() as earlier):
                 return self._link(LinkTest.AFTER, comparer.after(label, earlier))
             case PatternKey(label=Label() as label, weekday=str(weekday), block=str(block)):
@@ -77,6 +76,10 @@ class LinkTester:
             case PatternKey(weekday=str(weekday), block=str(block)):
                 return self._link(LinkTest.RECORDED, comparer.recorded(weekday, block))
         return None
+
+    def _weigh_tags(self, label: Label, tags: tuple[str, ...]) -> Link:
+        test = LinkTest.TAG if len(tags) == 1 and label in NAMED else LinkTest.TAGS
+        return self._link(test, self._comparer.with_tags(label, tags), tags)
 
     def _link(self, test: LinkTest, found: Comparison, tags: tuple[str, ...] = ()) -> Link:
         """Correct a comparison's p-value for all the tests of its kind, and return the link."""

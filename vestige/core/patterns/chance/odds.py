@@ -10,7 +10,7 @@ from math import exp, lgamma, log
 from msgspec import Struct
 
 NEGLIGIBLE = 1e-9
-DROPPED = 1e-16  # terms this small are left out of a sum
+DROPPED = 1e-13  # terms this small are left out of a sum
 UNREMARKABLE = 0.05
 EXACT_ENTRIES = 60  # for more, a close upper bound stands in for the sum over every shuffle
 EXACT_SHARE = 0.1  # as it does where the groups hold a smaller share of all the hits
