@@ -2,8 +2,8 @@
 -- brought a row, if one did.
 CREATE TABLE marks (
     seq INTEGER PRIMARY KEY,
-    date TEXT NOT NULL,
-    name TEXT NOT NULL,
+    date TEXT NOT NULL CHECK (date(date, '+0 days') IS date),
+    name TEXT NOT NULL CHECK (typeof(name) = 'text'),
     batch INTEGER,
     UNIQUE (date, name)
 );
