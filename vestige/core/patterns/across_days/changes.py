@@ -45,9 +45,9 @@ def split_at_date(
 
     def allowing_for_runs() -> float:
         # Bad spells show in other labels too. Twelve weeks understate them, so it counts twice.
-        effects = {each: design_effect(_days(calendar, each, since)) for each in NAMED}
-        seen = [effect for each, effect in effects.items() if len(calendar.labels[each]) >= ENOUGH]
-        effect = max(effects[label], fmean(seen or [1])) ** 2
+        seen = (each for each in NAMED if len(calendar.labels[each]) >= ENOUGH)
+        effects = [design_effect(_days(calendar, each, since)) for each in seen]
+        effect = max(design_effect(days), fmean(effects or [1])) ** 2
         return fisher(_shrunk(inside, effect), _shrunk(outside, effect), direction)
 
     date = short_date(since, calendar.until)
