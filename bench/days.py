@@ -68,7 +68,7 @@ def chance_table(seeds: range) -> None:
 
 
 def wait_table(seeds: range) -> None:
-    """Print the median day on which a link is first clear, looking weekly, in a quarter as many."""
+    """Print the median day on which a link is first clear, looking weekly, in an eighth as many."""
 
     def first_day(writer: DayWriter, plant: Plant, seed: int) -> float:
         is_planted = plant(life := Life(writer, seed))
@@ -82,7 +82,10 @@ def wait_table(seeds: range) -> None:
     rows = [
         (
             name,
-            *(median(first_day(writer, DAY_PLANTS[p], s) for s in seeds[::4]) for p in WAITED_FOR),
+            *(
+                median(first_day(writer, DAY_PLANTS[p], s) for s in seeds[: len(seeds) // 2 : 4])
+                for p in WAITED_FOR
+            ),
         )
         for name, writer in list(DAY_WRITERS.items())[:5]
     ]
