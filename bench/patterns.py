@@ -47,7 +47,7 @@ def clear(patterns: Sequence[Pattern]) -> set[Signature]:
 def reference(traces: Sequence[EntrySummary], patterns: Sequence[Pattern]) -> set[Signature]:
     """Return the links that the reference method would report, for comparison."""
     window = EntryWindow(traces)
-    links = [pattern for pattern in patterns if pattern.link]
+    links = [pattern for pattern in patterns if pattern.link and not pattern.signature.across_days]
 
     def chance(pattern: Pattern) -> float:
         key, inside, outside = pattern.signature.key, pattern.link.inside, pattern.link.outside
