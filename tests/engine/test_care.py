@@ -62,7 +62,7 @@ async def test_clearing_quiet_leaves_an_entry_no_lighter_than_it_was_read(user, 
 async def test_a_callout_never_calls_an_entry_stalling(user):
     for _ in range(3):
         entry = await user.add("busy-stalling")
-    assert "entry's label in 3 entries" in entry.callout.text
+    assert "omething like this in 3 entries" in entry.callout.text
 
 
 async def test_a_plain_entry_is_quoted_on_its_patterns_page_and_not_in_the_list(user, clock):

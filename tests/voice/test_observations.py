@@ -55,20 +55,6 @@ def test_no_gap_is_told_unless_one_dose_came_before_one_crash(text):
     assert told(marked_entry(text)) == [(Kind.THEME, (), "text")]
 
 
-@each_persona
-def test_where_promises_go_is_explained_once(persona):
-    first, second = answered([marked_entry(PROMISE, persona)] * 2)
-    assert [seen.quotes for seen in first.observations] == [(TASK,)]
-    assert [seen.field for seen in second.observations] == ["text"]
-
-
-@each_persona
-def test_words_that_the_follow_up_quoted_are_not_quoted_again(persona):
-    [each] = answered([marked_entry("{commitment: I'll send the invoice soon}", persona)])
-    said = " ".join([each.follow_up, *(seen.text for seen in each.observations)])
-    assert said.count("invoice") == 1
-
-
 def test_a_line_stays_through_a_correction_unless_its_evidence_has_changed():
     [before] = answered([marked_entry(PROMISE)])
     retoned = revised(before, tone=Field("calm", Verdict.USER))

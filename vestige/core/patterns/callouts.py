@@ -63,7 +63,7 @@ def call_out(
     pattern = next((p for p in fit if p.id not in resting), None)
     if pattern is None or not entry.reading.light:
         return None
-    claim = _without_judging_labels(pattern.text, entry)
+    claim = _without_judging_labels(pattern.text)
     lines = Speaker("patterns", entry.persona, turn).lines(["callouts"], {"claim": claim})
     line = guard(lines, LineEvidence(names=(claim,)))
     return Callout(pattern.id, line) if line else None
@@ -82,19 +82,18 @@ def _is_news(pattern: Pattern) -> bool:
 def _is_harmless(pattern: Pattern, entry: Entry) -> bool:
     """Whether a claim could stand under a grave entry that was taken for light, and make sense.
 
-    A line about doses or drink would read as blame there. And a link across days says nothing
-    once the name of its label is taken out, unless that label is the entry's own.
+    A line about doses or drink would read as blame there. And a claim says nothing
+    once the name of a label is taken out, unless that label is the entry's own.
     """
     key = pattern.signature.key
     if key.factor in (FactFactor.NO_DOSE, FactFactor.ALCOHOL) or key.timed_from is TimedFrom.DOSE:
         return False
-    unnamed = {key.label, label_of(key.factor)}.intersection(_JUDGING)
-    return not pattern.signature.across_days or unnamed <= {entry.reading.label.value}
+    unnamed = {key.label, key.after, label_of(key.factor)}.intersection(_JUDGING)
+    return unnamed <= {entry.reading.label.value}
 
 
-def _without_judging_labels(claim: str, entry: Entry) -> str:
+def _without_judging_labels(claim: str) -> str:
     """A claim with neutral words in place of the labels that would sneer at a grave entry."""
     for label in _JUDGING:
-        which = "same" if label is entry.reading.label.value else "other"
-        claim = claim.replace(label.shown, say(f"patterns.unnamed.{which}"))
+        claim = claim.replace(label.shown, say("patterns.unnamed.label"))
     return claim[0].upper() + claim[1:]

@@ -93,7 +93,7 @@ def _gaps(text: str, items: Sequence[Item]) -> Iterator[tuple[Gap, str | None]]:
             ahead = item.quality is None and _FUTURE.search(said)  # "I'll sleep" is no night
             if lacking and not ahead and not phrase_regex("length").search(said):
                 yield Gap.SLEEP_HOURS, None
-        elif crashes == [item] and untimed:
+        elif crashes == [item] and untimed and not phrase_regex("no_moment").search(said):
             yield Gap.CRASH_TIME, None
         elif item.kind is ItemKind.DOSE and item.taken and untimed and item.date in timed_days:
             yield Gap.DOSE_TIME, None

@@ -15,8 +15,7 @@ from vestige.core.entries import Entry, Observation, ObservationKind
 from vestige.core.reading.care import acknowledgment
 from vestige.core.reading.readings import Item, ItemKind, Label, Verdict
 from vestige.core.voice.frames import DOSE, Speaker
-from vestige.core.voice.guard import LineEvidence, guard, quotes_in
-from vestige.core.voice.tasks import ordinary_task_in
+from vestige.core.voice.guard import LineEvidence, guard
 from vestige.wording import say
 
 MOST = 2
@@ -30,7 +29,7 @@ class _Remark(Struct, frozen=True):
     pool: str
     slot: str
     value: str
-    field: str | None = None  # its evidence, if that isn't a quote
+    field: str  # its evidence
     explains: bool = True  # it tells how Vestige works, so it isn't said again for a long time
 
 
@@ -47,11 +46,11 @@ def observe(entry: Entry, earlier: Sequence[Entry]) -> tuple[Observation, ...]:
     speaker = Speaker("observations", entry.persona, zlib.crc32(entry.text.encode()), heard)
     made = []
     for remark in _remarks(entry):
-        evidence = LineEvidence((entry.text,), (remark.value, DOSE) if remark.field else ())
+        evidence = LineEvidence((entry.text,), (remark.value, DOSE))
         slots = {remark.slot: remark.value, "dose": DOSE}
         line = guard(speaker.lines([remark.pool], slots), evidence)
         if line and not (remark.explains and remark.kind in explained):
-            made.append(Observation(remark.kind, line, quotes_in(line, evidence), remark.field))
+            made.append(Observation(remark.kind, line, field=remark.field))
     own = replace(acknowledgment(), text=next(speaker.lines(["acknowledgment"], {})))
     return tuple(made[:MOST]) or (own,)
 
@@ -70,9 +69,6 @@ def _remarks(entry: Entry) -> Iterator[_Remark]:
     if hours := _hours_from_dose_to_crash(items):
         gap = say("voice.about_hours", hours=hours)
         yield _Remark(ObservationKind.FACT, "dose_to_crash", "gap", gap, "facts", explains=False)
-    tasks = filter(None, (ordinary_task_in(item, entry.text) for item in items))
-    if task := next((task for task in tasks if task not in (entry.follow_up or "")), None):
-        yield _Remark(ObservationKind.COMMITMENT, "task", "task", task)
     if entry.reading.label.verdict is Verdict.CLOCK and entry.moment.at:
         yield _Remark(ObservationKind.THEME, "clock", "time", f"{entry.moment.at:%H:%M}", "label")
 

@@ -75,7 +75,8 @@ def ordinary_task_in(item: Item, text: str) -> str | None:
 def is_everyday_thing(tag: str) -> bool:
     """Whether a tag names only something that tasks are done to, such as "tax-return"."""
     said = stems_of(tag)
-    return bool(said & listed_stems("things")) and said <= listed_stems("things", "verbs")
+    things = listed_stems("things") - listed_stems("scenery")
+    return bool(said & things) and said <= listed_stems("things", "verbs")
 
 
 def names_a_time(text: str) -> bool:

@@ -15,14 +15,16 @@ from vestige.core.voice.roast.month import Month, RoastMaterial, subjects
 from vestige.core.voice.tasks import is_everyday_thing, is_ordinary_task
 from vestige.wording import amount
 
-WITH_A_SUBJECT = (Label.BUSY_STALLING, Label.DEEP_SPACE, Label.NONSTOP_SPIRAL)
+# What is put off or dwelt on could be anything, so it is a joke only if it is a known chore.
+ONLY_WITH_A_SUBJECT = (Label.BUSY_STALLING, Label.NONSTOP_SPIRAL)
+WITH_A_SUBJECT = (*ONLY_WITH_A_SUBJECT, Label.DEEP_SPACE)
 
 
 def labels(month: Month) -> Iterator[RoastMaterial]:
     """Yield Roast material about each recurring label, and about what it was usually on."""
     for label in NAMED:
         entries = [entry for entry in month.window.marks if entry.label is label]
-        if len(entries) > 1:
+        if len(entries) > 1 and label not in ONLY_WITH_A_SUBJECT:
             yield RoastMaterial(label, entries, (label,), month.counts(entries))
         for tag, count in month.fair_tags(entries, label)[:1] if label in WITH_A_SUBJECT else ():
             if count > 2 or count == 2 >= len(entries) / 2:  # else it is only scenery
