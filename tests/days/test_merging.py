@@ -42,6 +42,14 @@ def test_a_correction_wins_over_a_later_statement_and_a_candidate_counts_for_not
     assert sleep.item.hours == 4
 
 
+def test_a_booster_or_another_strength_told_beside_it_does_not_replace_the_main_dose():
+    main = item("dose", taken=True, mg=30, time=AT_EIGHT)
+    missed = item("dose", taken=False, quote="forgot the booster")
+    assert [f.item.taken for f in the_day(entry(9, main), entry(20, missed)).facts] == [False, True]
+    both = entry(20, main, item("dose", taken=True, mg=10))
+    assert [fact.item.mg for fact in the_day(both).facts] == [10, 30]
+
+
 def test_doses_with_another_name_or_time_are_separate():
     doses = [{"time": AT_EIGHT}, {"time": dt.time(13)}, {"name": "ibuprofen"}]
     day = the_day(*(entry(15 + n, item("dose", taken=True, **d)) for n, d in enumerate(doses)))

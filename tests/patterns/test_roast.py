@@ -113,7 +113,7 @@ def test_grave_entries_taken_for_light_give_no_quote_and_no_subject():
     ]
     stalls = [entry(n, told[n % 3][0], "busy-stalling", told[n % 3][1]) for n in range(12)]
     said = all_said(stalls + filler())
-    assert "12 entries" in said and not re.search("“|jump|darren|autopsy", said.lower())
+    assert "22 entries" in said and not re.search("“|jump|darren|autopsy|stalling", said.lower())
 
 
 def test_no_joke_is_told_twice():
