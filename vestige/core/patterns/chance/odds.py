@@ -109,6 +109,7 @@ class Trials:
 
 @lru_cache(maxsize=1 << 14)
 def _hypergeometric_tail(urn: Urn, hits: int, drawn: int) -> float:
+    """Return the chance of at least `hits` hits in `drawn` draws without replacement."""
     return min(1.0, sum(chance for _, chance in urn.outcomes(drawn, hits)))
 
 
@@ -133,9 +134,11 @@ def _chernoff(hit: int, chances: Sequence[float]) -> float:
 
 
 def _log_comb(n: int, k: int) -> float:
+    """Return the natural log of n choose k."""
     return _log_factorial(n) - _log_factorial(k) - _log_factorial(n - k)
 
 
 @cache
 def _log_factorial(n: int) -> float:
+    """Return the natural log of n factorial."""
     return lgamma(n + 1)

@@ -78,6 +78,7 @@ class Strata:
 
 
 def _weekend(case: Case) -> int:
+    """Return 1 for a case on a weekend and 0 for any other, as a key to group by."""
     return case.date.weekday() >= SATURDAY
 
 
@@ -86,6 +87,7 @@ def _stretch(places: Mapping[dt.date, int], shift: int, case: Case) -> int:
 
 
 def _urns(cases: Sequence[Case], group: Grouping) -> dict[int, Urn]:
+    """Group cases, and return each group's size and number of hits."""
     hits = Counter(group(case) for case in cases if case.hit)
     return {key: Urn(size, hits[key]) for key, size in Counter(map(group, cases)).items()}
 
