@@ -20,6 +20,7 @@ from rich.console import Console
 from rich.table import Table
 
 from vestige.device.host import Host, this_computer
+from vestige.handlers import waiting
 from vestige.models.files.cache import ModelCache
 from vestige.models.files.catalogue import COMPACT
 
@@ -41,11 +42,18 @@ class Stopwatch:
         return time.process_time() if cls.cpu_time else time.perf_counter()
 
 
+def _use_cpu_time(context: click.Context, option: click.Parameter, given: bool) -> None:
+    """Switch to CPU time. Waiting polls by the wall clock, which a busy core would overcharge."""
+    Stopwatch.cpu_time = given
+    if given:
+        waiting.LOOK_SECONDS *= 20
+
+
 cpu_time_option = click.option(
     "--cpu-time",
     is_flag=True,
     expose_value=False,
-    callback=lambda context, option, given: setattr(Stopwatch, "cpu_time", given),
+    callback=_use_cpu_time,
     help="For a busy machine. Pin the run to one core, or idle threads count as work.",
 )
 

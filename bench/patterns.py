@@ -7,11 +7,12 @@ meets its threshold. Vestige's settings were chosen on seeds under 10,000.
 """
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from statistics import fmean, median
 
 import click
 
-from bench.harness import command, diary_file, examples, report, throwaway_host
+from bench.harness import command, diary_file, examples, quick_option, report, throwaway_host
 from bench.simulated_diaries import (
     PLANTS,
     START,
@@ -116,10 +117,10 @@ def _day_found(writer: Writer, plant: Plant, seed: int) -> float:
     return next(days, float("inf"))
 
 
-def speed_table(seeds: range) -> None:
+def speed_table(seeds: range, sizes: Sequence[int] = (3_000, 30_000)) -> None:
     """Print the time of whole commands on the training entries."""
     rows = []
-    for size in (3_000, 30_000):
+    for size in sizes:
         with throwaway_host() as host:
             command(host, "import", diary_file(host, examples(), size, labelled=True))
             for words in ("patterns", "history --limit 20", "roast"):
@@ -132,12 +133,14 @@ PARTS = {"chance": chance_table, "looks": looks_table, "speed": speed_table}
 
 
 @click.command()
+@quick_option
 @click.argument("parts", nargs=-1, type=click.Choice(PARTS))
-@click.option("--diaries", default=200, help="How many for each figure.")
+@click.option("--diaries", type=int, help="How many for each figure: 200, or 3 if quick.")
 @click.option("--seed", default=10_000, help="The first diary's.")
-def main(parts: tuple[str, ...], diaries: int, seed: int) -> None:
-    for part in parts or PARTS:
-        PARTS[part](range(seed, seed + diaries))
+def main(quick: bool, parts: tuple[str, ...], diaries: int | None, seed: int) -> None:
+    chosen = PARTS | {"speed": partial(speed_table, sizes=[300])} if quick else PARTS
+    for part in parts or chosen:
+        chosen[part](range(seed, seed + (diaries or (3 if quick else 200))))
 
 
 if __name__ == "__main__":

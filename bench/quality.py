@@ -15,6 +15,7 @@ import trio
 from rich.console import Console
 from rich.table import Table
 
+from bench.harness import quick_option
 from bench.scoring import harms, items, labels
 from bench.scoring.cases import Case, decode, held_out, read
 from training.splits import Split
@@ -25,6 +26,8 @@ from vestige.models.files.cache import ModelCache
 from vestige.models.profiles import Profiles, required_models
 
 Sets = dict[str, list[Case]]
+
+QUICK_ENTRIES = 40
 
 
 def table(title: str, columns: dict[str, dict[str, str]]) -> Table:
@@ -65,6 +68,7 @@ def tables(sets: Sets) -> Iterator[Table]:
 
 
 @click.command(help=__doc__)
+@quick_option
 @click.argument("files", nargs=-1, type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--profile", "name", default="compact", help="Its models are fetched if need be.")
 @click.option("--limit", type=click.IntRange(1), help="Score only so many entries of each set.")
@@ -75,8 +79,14 @@ def tables(sets: Sets) -> Iterator[Table]:
     help="The folder of real texts that training/README.md describes.",
 )
 def main(
-    files: tuple[Path, ...], name: str, limit: int | None, validation: bool, real: Path | None
+    quick: bool,
+    files: tuple[Path, ...],
+    name: str,
+    limit: int | None,
+    validation: bool,
+    real: Path | None,
 ) -> None:
+    limit = limit or (QUICK_ENTRIES if quick else None)
     given = {file.stem: decode(file.read_bytes().splitlines()) for file in files}
     wanted = given or held_out(Split.VALIDATION if validation else Split.TEST, real)
     host = this_computer()

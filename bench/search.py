@@ -73,7 +73,7 @@ async def measure(host: Host, count: int) -> dict[str, float]:
 @cpu_time_option
 @click.argument("counts", metavar="[ENTRIES]...", nargs=-1, type=int)
 def main(quick: bool, counts: tuple[int, ...]) -> None:
-    counts, columns = counts or ((1000,) if quick else (3000, 30_000)), []
+    counts, columns = counts or ((300,) if quick else (3000, 30_000)), []
     for count in counts:
         with throwaway_host() as host:
             columns.append(trio.run(measure, host, count))
