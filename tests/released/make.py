@@ -20,17 +20,22 @@ from tests.learning.pupil import Pupil
 from tests.scripted import Clock, ScriptedMicrophone, ScriptedProfile
 from vestige.api.captures import AddText, RecordTake
 from vestige.api.days import AddMark, ChooseMedicine, GetMedicines, ListMarks
-from vestige.api.entries import Edit, History
+from vestige.api.entries import Edit, History, SetItem
 from vestige.api.erasure import Delete
 from vestige.api.exchange import Export, Import
 from vestige.api.lock import SetLock
 from vestige.api.patterns import ListPatterns, MovePattern
+from vestige.api.promises import ListPromises, MarkPromise
+from vestige.api.speech_words import AddWords, ListWords
+from vestige.api.tags import ListTags, MergeTags
 from vestige.api.upkeep import GetSettings, SetSetting
 from vestige.api.waiting import AwaitReading, AwaitTranscript, CatchUp
 from vestige.cli.json_output import entry_json
 from vestige.core.errors import ModelTrouble
+from vestige.core.items.changes import ItemChange
 from vestige.core.lock import Lock
 from vestige.core.patterns.lifecycle import Move, PatternState
+from vestige.core.promises.marks import PromiseState
 from vestige.core.reading.corrections import Correction
 from vestige.core.settings import settings_as_text
 from vestige.device.host import Host
@@ -81,6 +86,10 @@ async def seen(engine):
         "rules": {p.rule.id: [p.rule.state, p.rule.lesson.words] for p in learned.proposals},
         "ledger": list(map(line_json, await engine.ask(ReadLedger()))),
     }
+    if tag_rules := (await engine.ask(ListTags())).rules:
+        view["tag_rules"] = tag_rules
+        view["promises"] = {p.id: p.state for p in await engine.ask(ListPromises(True))}
+        view["words"] = await engine.ask(ListWords())
     if marks := await engine.ask(ListMarks()):
         view["marks"] = marks
     if medicine := (await engine.ask(GetMedicines())).chosen:
@@ -102,6 +111,17 @@ async def teach(user):
     await pupil.keeps("soup brain", "crashed")
     await user.ask(Annotate((await user.add("More soup brain")).id, "cause", "late night"))
     await pupil.decides(await pupil.keeps("moth mode", "deep-space"), Decision.FORGET)
+
+
+async def make_it_their_own(user):
+    told = await user.add(
+        "{sleep: five hours last night}. {commitment deck @marta: send Marta the deck} #one-on-one"
+    )
+    await user.ask(SetItem(told.id, told.reading.counted_items[0], ItemChange(hours="4.5")))
+    [promise] = (each for each in await user.ask(ListPromises()) if each.to == "marta")
+    await user.ask(MarkPromise(promise.id, PromiseState.DONE))
+    await user.ask(MergeTags("1:1", ("one-on-one",)))
+    await user.ask(AddWords(("Siobhan",)))
 
 
 async def work_at_a_desk(user, scratch):
@@ -139,6 +159,7 @@ async def live(host, model, scratch):
         host.microphone.will_hear("spoken, and deep-space")
         await engine.ask(AwaitTranscript((await engine.ask(RecordTake())).recording))
         await teach(User(engine, host))
+        await make_it_their_own(User(engine, host))
         await work_at_a_desk(User(engine, host), scratch)
         await engine.ask(SetLock(Lock.PIN, PIN))
         await engine.ask(CatchUp())
