@@ -23,7 +23,7 @@ _SENTENCE_END = re.compile(r"[.?](?= )|_(?= [A-Z])")
 
 SOURCES = (
     *(habits.day_links, habits.links, habits.labels, habits.small_hours, habits.promises),
-    *(prose.tics, prose.synonyms, prose.favourite),
+    *(prose.tics, prose.synonyms),
 )
 
 

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 
 from vestige.core.patterns.families import family_of
 from vestige.core.patterns.window import CountedEntry
-from vestige.core.reading.readings import Label
 from vestige.core.voice.roast.month import Month, RoastMaterial
 from vestige.core.words import stem
 from vestige.wording import lookup, say
@@ -44,15 +43,6 @@ def synonyms(month: Month) -> Iterator[RoastMaterial]:
             yield RoastMaterial(
                 "synonyms", list(entries), (head, *spelled), month.counts(list(entries)), words
             )
-
-
-def favourite(month: Month) -> Iterator[RoastMaterial]:
-    """Yield Roast material about the month's commonest everyday tag."""
-    for tag, count in month.fair_tags(month.window.marks, Label.BRAIN_DUMP)[:1]:
-        entries = month.window.by_tag[tag]
-        if count > 2:
-            facts = month.counts(entries) | {"tag": tag.replace("-", " ")}
-            yield RoastMaterial("favourite", entries, (tag,), facts)
 
 
 def fallbacks(month: Month) -> Iterator[RoastMaterial]:
