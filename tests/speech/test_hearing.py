@@ -5,7 +5,7 @@ import threading
 
 import pytest
 
-from tests.speech.sounds import STANDUP, pcm, recorded, silence
+from tests.speech.sounds import STANDUP, hiss, pcm, recorded, silence
 from vestige.core.audio import SAMPLE_RATE
 from vestige.models.speech.guesses import Guess, HeardSegment, Word
 from vestige.models.speech.hearing import Listener
@@ -117,8 +117,47 @@ def test_a_listed_word_takes_the_place_of_its_mishearing(first, prompted, result
     ],
 )
 def test_the_list_changes_nothing_else(prompted):
-    assert steered("I rang Shavon:0.1 about the lease", prompted) == "I rang Shavon about the lease"
+    first = "I rang Shavon:0.1 about the lease"
+    assert steered(first, prompted, prompted) == "I rang Shavon about the lease"
 
 
 def test_words_that_whisper_is_sure_of_are_not_heard_again():
     assert steered("I had to shove on a coat") == "I had to shove on a coat"
+
+
+def test_a_wild_guess_very_like_a_listed_word_is_heard_with_that_word_in_its_place():
+    wild = "Took vibance:0.1 today"
+    assert steered(wild, wild, "Took Vyvanse today") == "Took Vyvanse today"
+    assert steered(wild, wild, wild) == "Took vibance today"
+
+
+@pytest.mark.parametrize(
+    ("said", "proposed"),
+    [
+        ("Then Neph:0.1 took the strataire.:0.1", " Then Niamh took the Strattera."),
+        ("Took the sir:0.1 tra lean today", " Took the sertraline today"),
+        ("Then Neph:0.3 rang", ""),
+        ("So Certure:0.1 reminded me", ""),
+    ],
+)
+def test_a_listed_word_is_proposed_only_for_a_wild_guess_that_is_close_to_it(said, proposed):
+    assert ListedWords(["Niamh", "Strattera", "sertraline"]).proposal(words(said)) == proposed
+
+
+def test_trying_anyway_keeps_the_unsure_words_that_come_twice():
+    unsure, again = guess((0, 4, FIRST, 0.3)), guess((0, 4, FIRST.replace("eleven", "seven"), 0.3))
+    assert heard(unsure, again, sound=pcm(SENTENCE[:SAMPLE_RATE]), anyway=True) == (FIRST, False)
+
+
+def test_trying_anyway_leaves_out_words_that_change_and_counts_them_as_missed():
+    first, again = guess((0, 1, FIRST, 0.9), (1, 2, SECOND, 0.55)), guess((0, 1, FIRST, 0.3))
+    assert heard(first, again, sound=pcm(hiss(2)), anyway=True) == (FIRST, True)
+
+
+@pytest.mark.parametrize(
+    "invented",
+    [guess((0, 1, "Thanks for watching!", 0.5)), guess((0, 1, "No.", 0.1), (1, 2, "No.", 0.9))],
+    ids=["a stock phrase", "a copy of a wild guess"],
+)
+def test_trying_anyway_does_not_take(invented):
+    assert heard(invented, sound=pcm(hiss(2)), anyway=True) == ("", False)

@@ -42,6 +42,7 @@ class Guess(Struct, frozen=True):
 
     segments: tuple[HeardSegment, ...]
     runaway: bool = False  # it went on for longer than anyone could speak in the time
+    language: str = "en"
 
     @property
     def words(self) -> list[Word]:

@@ -7,7 +7,9 @@ then split at a pause and both sides are heard again. What still has no words is
 import re
 import threading
 from collections.abc import Sequence
+from difflib import SequenceMatcher
 
+import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -36,12 +38,14 @@ _PLAUSIBLE = 0.4
 _UNBELIEVABLE = 0.25
 _MOST_SPLITS = 2
 _SHORT_SAMPLES = 10 * SAMPLE_RATE
+_DELAY_SAMPLES = round(0.31 * SAMPLE_RATE)
+_LEAST_AGREED = 0.5  # of a segment's words
 
 
 class Listener(Struct, frozen=True):
     """Hears phrases with one model, on the worker thread.
 
-    `anyway` forbids Whisper to call speech a sound, and takes all but its wildest guesses.
+    `anyway` forbids Whisper to call speech a sound, and takes an unsure guess if it comes twice.
     """
 
     whisper: Whisper
@@ -53,9 +57,15 @@ class Listener(Struct, frozen=True):
         """Transcribe one phrase. Noise gives no words."""
         hearing = self._hear(pcm, _MOST_SPLITS)
         if suspects := self.vocabulary.suspects(hearing.words):
-            again = self.whisper.guess(samples_of(pcm), self.stop, prompt=prompt(suspects))
-            return replace(hearing, words=self.vocabulary.mended(hearing.words, again.words))
+            hearing = self._steered(hearing, pcm, prompt(suspects))
+        if proposal := self.vocabulary.proposal(hearing.words):
+            hearing = self._steered(hearing, pcm, proposal)
         return hearing
+
+    def _steered(self, hearing: Hearing, pcm: bytes, expected: str) -> Hearing:
+        """Hear a phrase again with a prompt, and take only the listed words from that."""
+        again = self.whisper.guess(samples_of(pcm), self.stop, prompt=expected)
+        return replace(hearing, words=self.vocabulary.mended(hearing.words, again.words))
 
     def _hear(self, pcm: bytes, splits: int) -> Hearing:
         """Transcribe some audio, and hear it again where the guess is in trouble."""
@@ -66,7 +76,7 @@ class Listener(Struct, frozen=True):
         doubted = _maybe_foreign(guess, _SURE if splits == _MOST_SPLITS else _DOUBTFUL)
         foreign = self._in_its_own_language(samples, guess) if doubted else None
         guess = foreign or guess
-        first = self._believed(guess, coverage)
+        first = self._believed(guess, samples, coverage)
         if not (trouble := _trouble(guess, coverage)):
             return first
         # Short pieces of what can't be made out at all would only come back as invented words.
@@ -79,7 +89,7 @@ class Listener(Struct, frozen=True):
             return first
         else:
             careful = self.whisper.guess(samples, self.stop, words_only=self.anyway, careful=True)
-            second = self._believed(careful, coverage)
+            second = self._believed(careful, samples, coverage)
         return second if _loops(guess) or second.worth >= first.worth else first
 
     def _in_its_own_language(self, samples: Samples, english: Guess) -> Guess | None:
@@ -94,10 +104,11 @@ class Listener(Struct, frozen=True):
         to_beat = english.confidence if _spoken(english.words) and not _loops(english) else 0
         return guess if guess.confidence > max(to_beat, _PLAUSIBLE) and not _loops(guess) else None
 
-    def _believed(self, guess: Guess, coverage: Coverage) -> Hearing:
+    def _believed(self, guess: Guess, samples: Samples, coverage: Coverage) -> Hearing:
         """Return a guess's words, without Whisper's notes of sounds or what it has invented."""
         spoken = [replace(each, words=_spoken(each.words)) for each in guess.segments]
-        kept = [each for each in spoken if each.words and self._believable(each, guess, coverage)]
+        likely = [each for each in spoken if each.words and self._believable(each, guess, coverage)]
+        kept = self._heard_twice(likely, samples, guess.language) if self.anyway else likely
         sounds = [
             each
             for each in guess.segments
@@ -106,7 +117,27 @@ class Listener(Struct, frozen=True):
         ]
         explained = sorted([*kept, *sounds], key=lambda each: each.start)
         missed = any(each not in sounds for each in coverage.short_of_words(explained))
-        return Hearing(tuple(word for each in kept for word in each.words), missed)
+        return Hearing(
+            tuple(word for each in kept for word in each.words), missed or kept != likely
+        )
+
+    def _heard_twice(
+        self, segments: list[HeardSegment], samples: Samples, language: str
+    ) -> list[HeardSegment]:
+        """Return the segments that are certain, or mostly come again when the sound is delayed.
+
+        Words that were said survive a moment's delay. What Whisper invents changes with it.
+        """
+        if all(each.confidence >= _CERTAIN for each in segments):
+            return segments
+        delayed = np.pad(samples, (_DELAY_SAMPLES, 0))
+        again = self.whisper.guess(delayed, self.stop, language=language, words_only=True)
+        return [
+            each
+            for each in segments
+            if _first_confidence(each, segments) >= _CERTAIN
+            or _share_agreed(each, again) >= _LEAST_AGREED
+        ]
 
     def _believable(self, segment: HeardSegment, guess: Guess, coverage: Coverage) -> bool:
         """Whether a segment is likely to be real speech.
@@ -116,14 +147,26 @@ class Listener(Struct, frozen=True):
         repeats = sum(each.text == segment.text for each in guess.segments)
         if guess.runaway and (repeats > 1 or segment.start == guess.segments[-1].start):
             return False
-        if self.anyway:
-            return segment.confidence >= _UNBELIEVABLE
+        stock = _STOCK.fullmatch(" ".join(words(segment.text)))
+        if self.anyway and not stock:
+            return _first_confidence(segment, guess.segments) >= _UNBELIEVABLE
         if segment.confidence < _PLAUSIBLE:
             return False
-        stock = _STOCK.fullmatch(" ".join(words(segment.text)))
         if coverage.silent(segment):
             return not stock and segment.confidence >= _SURE
         return not (stock and len(guess.segments) == 1) or segment.confidence >= _SURE
+
+
+def _first_confidence(segment: HeardSegment, among: Sequence[HeardSegment]) -> float:
+    """Return Whisper's confidence when it first wrote this text. It is always sure of a copy."""
+    return next((each for each in among if each.text == segment.text), segment).confidence
+
+
+def _share_agreed(segment: HeardSegment, other: Guess) -> float:
+    """Return the share of a segment's words that another guess has too, in the same order."""
+    ours = words(segment.text)
+    matcher = SequenceMatcher(None, ours, words(other.text), autojunk=False)
+    return sum(block.size for block in matcher.get_matching_blocks()) / max(1, len(ours))
 
 
 def _trouble(guess: Guess, coverage: Coverage) -> HeardSegment | None:

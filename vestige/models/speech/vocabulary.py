@@ -2,7 +2,9 @@
 
 A phrase is first heard without the list. Only if Whisper was unsure of something that sounds like
 a listed word is it heard again, prompted with that word. The second hearing is taken only where it
-has the listed word in place of that doubt, so the list can't change the rest of the phrase.
+has the listed word in place of that doubt, so the list can't change the rest of the phrase. A
+wild guess that is still very like a listed word gets a last hearing, prompted with that word in
+its place in the phrase.
 """
 
 import re
@@ -17,8 +19,8 @@ _MOST_CHANGED = 5  # a mishearing takes sounds from its neighbours: "viven slate
 _MOST_PROMPTED = 5
 
 _UNSURE, _LOST = 0.45, 0.2  # a word's probability
-_ALIKE, _AKIN = 0.65, 0.3  # how alike two sounds are
-_NEARLY_SPELT = 0.75
+_CLOSE, _ALIKE, _AKIN = 0.85, 0.65, 0.3  # how alike two sounds are
+_NEARLY_SPELT, _PARTLY_SPELT = 0.75, 0.4
 
 # The spellings of each family of consonants. Irish bh and mh are a v.
 _CONSONANTS = re.compile(
@@ -41,13 +43,29 @@ class ListedWords:
         for run in (heard[place] for place in _runs(len(heard))):
             if self._open_to_doubt(run):
                 least = _AKIN if _least_probability(run) < _LOST else _ALIKE
-                matcher = SequenceMatcher(b=_sound(_joined(run)))
-                for word, sound in self._sounds.items():
-                    matcher.set_seq1(sound)
-                    if matcher.quick_ratio() >= least and (ratio := matcher.ratio()) >= least:
-                        spelt = SequenceMatcher(None, _key(word), _joined(run)).ratio()
-                        likeness[word] = max(ratio + spelt, likeness.get(word, 0))
+                for word, sound, spelt in self._like(run, least):
+                    likeness[word] = max(sound + spelt, likeness.get(word, 0))
         return sorted(likeness, key=likeness.__getitem__, reverse=True)[:_MOST_PROMPTED]
+
+    def proposal(self, heard: Sequence[Word]) -> str:
+        """Return the text with listed words for the wild guesses close to them, or "" if none is.
+
+        Whisper is quick to copy a prompt like this, so it is kept for the closest matches.
+        """
+        matches = [
+            (sound + spelt, place.start, place.stop, word)
+            for place in _runs(len(heard))
+            if _least_probability(run := heard[place]) < _LOST and not self._has_listed(run)
+            for word, sound, spelt in self._like(run, _CLOSE)
+            if spelt >= _PARTLY_SPELT
+        ]
+        changed: dict[int, str] = {}
+        for _, start, end, word in sorted(matches, reverse=True):
+            if changed.keys().isdisjoint(range(start, end)):
+                changed |= dict.fromkeys(range(start, end), "")
+                changed[start] = word + _parts(heard[end - 1].text)[2]
+        texts = (changed.get(place, word.text) for place, word in enumerate(heard))
+        return "".join(f" {text}" for text in texts if text) if changed else ""
 
     def mended(self, heard: Sequence[Word], prompted: Sequence[Word]) -> tuple[Word, ...]:
         """Return `heard`, with the listed words that `prompted` has in place of its doubts."""
@@ -58,6 +76,14 @@ class ListedWords:
             if kind == "replace" and self._is_mishearing(old, new):
                 result[start:end] = [*new[:-1], _closed_like(new[-1], old[-1])]
         return tuple(result)
+
+    def _like(self, run: Sequence[Word], least: float) -> Iterator[tuple[str, float, float]]:
+        """Yield each listed word that sounds like `run`, and how alike it sounds and is spelt."""
+        matcher = SequenceMatcher(b=_sound(_joined(run)))
+        for word, sound in self._sounds.items():
+            matcher.set_seq1(sound)
+            if matcher.quick_ratio() >= least and (ratio := matcher.ratio()) >= least:
+                yield word, ratio, SequenceMatcher(None, _key(word), _joined(run)).ratio()
 
     def _is_mishearing(self, old: Sequence[Word], new: Sequence[Word]) -> bool:
         """Whether `new` has a listed word, for a few unsure words that sound much the same."""

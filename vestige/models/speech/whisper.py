@@ -77,7 +77,7 @@ class Whisper:
             )
             places = range(native.whisper_full_n_segments(self._context))
             tokens = sum(native.whisper_full_n_tokens(self._context, place) for place in places)
-            return Guess(tuple(map(self._segment, places)), runaway=tokens >= limit)
+            return Guess(tuple(map(self._segment, places)), tokens >= limit, language)
 
     def language(self, samples: Samples, stop: threading.Event) -> str:
         """Detect the spoken language and return its code, using the window of the last `guess`."""
