@@ -5,8 +5,10 @@ import pytest
 from vestige.api.entries import Edit, GetEntry, History
 from vestige.api.erasure import Delete, Erase, Undelete
 from vestige.api.exchange import Export, Import, UndoImport
+from vestige.api.patterns import MovePattern
 from vestige.api.tags import CountMentions, DefineTag, ListTags, MergeTags, UndoTagChange
 from vestige.core.errors import Refused
+from vestige.core.patterns.lifecycle import Move
 from vestige.core.reading.corrections import Correction
 
 
@@ -193,3 +195,33 @@ async def test_a_pattern_names_a_tag_as_the_person_spells_it(user, clock):
     await user.bring_in(*lines)
     pattern = (await user.patterns(everything=True))["Crashed, with Tax Return"]
     assert "Tax Return" in pattern.text and pattern.signature.key.tags == ("tax-return",)
+
+
+async def states(user):
+    patterns = (await user.patterns(everything=True)).values()
+    return {p.signature.tags: p.life.state for p in patterns if p.signature.tags}
+
+
+@pytest.mark.parametrize(("move", "state"), [(Move.DROP, "dropped"), (Move.SKIP, "skipped")])
+async def test_a_hidden_pattern_stays_hidden_when_its_tag_is_renamed(user, clock, move, state):
+    lines = [tagged("boss, desk", "boss", "desk") | {"at": clock.ago(n)} for n in range(1, 5)]
+    await user.bring_in(*lines)
+    for pattern in (await user.patterns(everything=True)).values():
+        if "boss" in pattern.signature.tags:
+            await user.ask(MovePattern(pattern.id, move))
+    before = await states(user)
+
+    await user.ask(MergeTags("manager", ("boss",)))
+    after = {("manager",): state, ("desk", "manager"): state, ("desk",): "active"}
+    assert await states(user) == after
+    await user.ask(UndoTagChange())
+    assert await states(user) == before
+
+
+async def test_a_merge_does_not_hide_a_pattern_that_the_kept_tag_already_had(user, clock):
+    tags = enumerate(["boss", "manager"] * 4, 1)
+    await user.bring_in(*(tagged(tag, tag) | {"at": clock.ago(n)} for n, tag in tags))
+    boss = (await user.patterns(everything=True))["Crashed, with boss"]
+    await user.ask(MovePattern(boss.id, Move.DROP))
+    await user.ask(MergeTags("manager", ("boss",)))
+    assert (await states(user))["manager",] == "active"

@@ -62,12 +62,12 @@ async def _change(typed: TagRule, context: EngineContext) -> TagChange:
 async def _add(db: Connection, rule: TagRule, now: dt.datetime) -> TagChange:
     """Store a tag rule and recount the patterns. Return the rule with its tag's count."""
     await tags.add_rule(db, rule)
-    await patterns.recount(db, now)
+    await patterns.recount_retagged(db, rule.keys, now)
     return TagChange(rule, await tags.count_of(db, rule.name))
 
 
 async def _undo(db: Connection, prefix: str | None, now: dt.datetime) -> TagRule:
     """Undo a tag rule and recount the patterns. Return the rule that was undone."""
     undone = await tags.undo_rule(db, prefix)
-    await patterns.recount(db, now)
+    await patterns.recount_retagged(db, undone.keys, now)
     return undone

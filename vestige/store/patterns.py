@@ -1,7 +1,7 @@
 """The stored patterns: counting them again, and the user's moves on them."""
 
 import datetime as dt
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 import msgspec
 from aiosqlite import Connection
@@ -42,6 +42,28 @@ async def recount(db: Connection, now: dt.datetime, discover: bool = True) -> li
     before = {pattern.id: pattern for pattern in stored}
     await save(db, [pattern for pattern in patterns if pattern != before.get(pattern.id)])
     return patterns
+
+
+async def recount_retagged(db: Connection, keys: Collection[str], now: dt.datetime) -> None:
+    """Recount after entries have moved between the tags with these keys.
+
+    A pattern that has only changed its tag's name takes over the old one's skip or drop.
+    """
+    before = await _stored(db)
+    muted = {p.id: p for p in before if p.life.muted}
+    lives = {p.signature.apart_from(keys): p.life for p in muted.values()}
+    had_entries = {p.id for p in before if p.entries}
+    after = await recount(db, now)
+    new = (p for p in after if p.entries and p.id not in had_entries)
+    heirs = [
+        replace(p, life=life) for p in new if (life := lives.get(p.signature.apart_from(keys)))
+    ]
+    if heirs:
+        await save(db, heirs)
+        inherited = {p.signature.apart_from(keys) for p in heirs}
+        emptied = (p for p in after if p.id in muted and not p.entries)
+        await _remove(db, [p.id for p in emptied if p.signature.apart_from(keys) in inherited])
+        await recount(db, now)
 
 
 async def ids(db: Connection) -> set[str]:

@@ -2,15 +2,18 @@
 
 import datetime as dt
 import hashlib
+from collections.abc import Collection, Hashable
 from enum import StrEnum
 
 import msgspec
 import rfc8785
 from msgspec import Struct
+from msgspec.structs import replace
 
 from vestige.core.days.factors import tag_of
 from vestige.core.patterns.activity_tags import PREFIX
 from vestige.core.reading.readings import Label
+from vestige.core.words import tag_key
 
 
 class PatternKind(StrEnum):
@@ -96,6 +99,12 @@ class Signature(Struct, frozen=True, gc=False):
         """The tags that it names, as its context or as its factor."""
         tag = tag_of(self.key.factor)
         return (tag,) if tag else self.key.tags or ()
+
+    def apart_from(self, keys: Collection[str]) -> Hashable:
+        """Return what signatures share if they differ only in which of these tags they name."""
+        others = frozenset(None if key in keys else key for key in map(tag_key, self.tags))
+        factor = None if tag_of(self.key.factor) else self.key.factor
+        return self.kind, replace(self.key, tags=None, factor=factor), others
 
     @property
     def is_link(self) -> bool:
