@@ -1,4 +1,5 @@
 import pytest
+from msgspec.structs import replace
 
 from tests.voice.diary import answered, marked_entry
 from vestige.core.entries import Persona
@@ -68,6 +69,32 @@ def test_a_bare_answer_goes_to_the_item_that_was_asked_about(text, answer, field
     [asked] = answered([marked_entry(text)])
     items = final_reading(with_answer(asked, answer), None).items
     assert [n for n, item in enumerate(items) if getattr(item, field)] == [place]
+
+
+@pytest.mark.parametrize(
+    ("answer", "weekday"),
+    [
+        ("Thursday, after lunch", "Thu"),
+        ("Yes, Friday at the latest.", "Fri"),
+        ("first thing Monday, hopefully", "Mon"),
+        ("sometime after Friday", None),
+        ("Not Thursday", None),
+        ("Thursday is no good", None),
+        ("I'm away on Friday", None),
+    ],
+)
+def test_a_promise_takes_its_day_from_an_answer_as_people_give_one(answer, weekday):
+    [asked] = answered([marked_entry("{commitment: I'll send the invoice}")])
+    [promise] = final_reading(with_answer(asked, answer), None).items
+    assert (promise.due and f"{promise.due:%a}") == weekday
+
+
+def test_an_answer_that_the_lenses_also_read_as_a_crash_makes_no_second_one():
+    [asked] = answered([marked_entry("{crashed: hit a wall}")])
+    reread = marked_entry("{crashed: hit a wall}.\n{crashed: About 11 o'clock}")
+    whole = replace(with_answer(asked, "About 11 o'clock"), lenses=reread.lenses)
+    [crash] = final_reading(whole, None).items
+    assert (crash.quote, crash.time.hour) == ("hit a wall", 11)
 
 
 def test_a_question_that_went_unanswered_rests():

@@ -39,12 +39,13 @@ def _completed(entry: Entry, answer: str) -> Iterator[tuple[Item, Item]]:
     rest = words(f"{said[: day.start]} {said[day.end :]}" if day else said)
     rest = [word for word in rest if word not in lookup("items.answers.filler")]
     bare = all(word[0].isdigit() or word in lookup("items.answers.values") for word in rest)
-    asked_who = gap_asked_by(entry.follow_up or "") is Gap.PERSON
+    gap = gap_asked_by(entry.follow_up or "")
+    just_a_day = day and gap is Gap.DUE_DAY and _only_hedges_a_day(said[: day.start], rest)
     for item in entry.reading.counted_items:
         if item.kind is ItemKind.COMMITMENT:
-            if bare and not item.due and (due := _read(item, said, entry).due):
+            if (bare or just_a_day) and not item.due and (due := _read(item, said, entry).due):
                 yield item, replace(item, due=due)
-            elif asked_who and not (bare or day or item.to) and _is_a_person(rest):
+            elif gap is Gap.PERSON and not (bare or day or item.to) and _is_a_person(rest):
                 yield item, replace(item, to=rest[0])
         elif not bare:
             continue
@@ -68,6 +69,13 @@ def _read(item: Item, said: str, entry: Entry) -> Item:
     """Parse the words of an answer as an item of the same kind, set by the user."""
     told = ItemSpan(item.kind, said, 0, item.label, item.taken, name=item.name)
     return parse_item(told, Verdict.USER, said, entry.moment)
+
+
+def _only_hedges_a_day(before: str, rest: list[str]) -> bool:
+    """Return whether the words around a day leave it the day meant, as "after Friday" doesn't."""
+    allowed = (*lookup("items.answers.values"), *lookup("items.answers.beside_a_day"))
+    harmless = all(word[0].isdigit() or word in allowed for word in rest)
+    return harmless and "after" not in words(before)[-1:]
 
 
 def _is_a_person(rest: list[str]) -> bool:
