@@ -41,7 +41,7 @@ def test_a_take_is_transcribed_goes_on_past_the_cap_and_can_be_cancelled(stage):
     app.tap("Go on")
     app.sees("seconds left")
     app.press("space")
-    app.sees("crashed after #standup and then lunch", "Crashed", "OBSERVED", "Witness")
+    app.sees("crashed after #standup and then lunch", "Crashed", "Witness")
 
     app.press("space")
     app.sees("seconds left")
@@ -70,7 +70,9 @@ def test_lenses_finish_one_by_one_while_the_next_entry_is_typed(stage):
     app.press("ctrl+Return")
     app.sees("Waiting")
     stage.uncue("hold-skeptical")
-    app.sees("Crashed", "OBSERVED")
+    app.sees("Crashed", "Add")
+    app.sees(stage.entries()[0].observations[0].text)
+    assert not app.find("OBSERVED")  # an acknowledgment observes nothing
     assert stage.entries()[0].text == "crashed, a private marker"
 
     app.probe("minimise")
@@ -122,7 +124,7 @@ def test_a_plea_for_help_gets_the_safety_message_first_and_no_persona_line(stage
     app.sees("emergency services")
     assert not app.find("emergency services")["beyond"]
     assert not app.find("ASKS")
-    assert not app.find("OBSERVED")
+    assert "Saved." not in app.words()
 
 
 def test_a_store_that_cannot_be_opened_is_explained_and_can_be_tried_again(stage):

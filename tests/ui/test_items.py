@@ -3,6 +3,7 @@
 import datetime as dt
 
 from vestige.core.items.chips import chip_words
+from vestige.device.host import local_now
 
 
 def chips(stage):
@@ -36,7 +37,16 @@ def test_an_entry_is_moved_by_the_pickers_or_by_typing(stage):
     app.press("ctrl+a")
     app.type("yesterday 3pm")
     app.tap("Save", "Back")
-    app.sees("Yesterday · 15:00")
+    app.tap("Yesterday · 15:00", "16", "Save")
+    app.sees("Yesterday · 16:00")
+
+
+def test_a_new_entry_is_moved_in_three_taps(stage):
+    app = stage.open()
+    app.write("tea")
+    app.tap("Change the time", "The day before", "Save")
+    app.sees("Details")
+    assert stage.entries()[0].moment.date == local_now().date() - dt.timedelta(1)
 
 
 def test_a_follow_up_outlasts_an_edit_and_is_answered_by_keys_or_aloud(stage):

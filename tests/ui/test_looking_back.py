@@ -37,7 +37,7 @@ def test_an_entry_is_re_evaluated_corrected_and_edited(stage):
     app.type(" twice")
     app.press("Escape")
     app.tap("Keep editing", "Save")
-    app.sees("crashed after #standup ~flat twice", "OBSERVED")
+    app.sees("crashed after #standup ~flat twice", "Add")
     app.stops_seeing("Skeptical")
     app.tap("Correct", "Read again", "Done", "Back")
     app.sees("Correct")

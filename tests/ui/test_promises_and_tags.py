@@ -23,7 +23,9 @@ def test_a_search_becomes_a_tag_into_which_another_is_merged(stage):
     app.sees("In 2 entries so far")
     app.tap("Save")
     app.sees("“1:1” is on 2 entries")
-    app.tap("Back", "Patterns", "More", "Tags", "1:1", "catch-up", "Save")
+    app.tap("Back", "Patterns", "More", "Tags")
+    app.sees("ALL TAGS", "catch-up")  # until then, only the toast has "1:1"
+    app.tap("1:1", "catch-up", "Save")
     app.sees("“1:1” is on 3 entries")
     app.tap("Undo")
     app.sees("catch-up")

@@ -165,7 +165,7 @@ def capturing(stage: Stage) -> Iterator[tuple[str, App]]:
         ("patterns", ["Back", "Back", "Back", "Patterns"], "FINDINGS"),
         ("pattern", ["Crashed "], "IN YOUR WORDS"),
         ("skipped", ["Skip"], "Undo"),
-        ("settings", ["Back", "Settings"], "PERSONA"),
+        ("settings", ["Back", "Settings"], "VOICE"),
         ("models", ["Which models read"], "Compact"),
         ("models-download", ["Gemma"], "Download Gemma?"),
         ("models-remove", ["Not now", "Remove Compact"], "Remove Compact?"),

@@ -112,8 +112,11 @@ def remarks(
             Chip(say("app.answer.aloud"), aloud, True, Glyph.MICROPHONE),
             Chip(say("app.answer.typed"), typed, glyph=Glyph.KEYBOARD),
         )
-    if entry.observations:
-        yield _titled_lines(say("app.reading.observed"), [seen.text for seen in entry.observations])
+    lines = [seen.text for seen in entry.observations]
+    if any(seen.field != "text" for seen in entry.observations):
+        yield _titled_lines(say("app.reading.observed"), lines)
+    elif not entry.follow_up:  # a bare acknowledgment, which a question makes needless
+        yield from (Text(line, theme.ASIDE) for line in lines)
     if entry.callout:
         title = overline(say("app.reading.callout"), theme.AMBER)
         heading = Row(Icon(Glyph.RECURS, theme.AMBER, 15), title, gap=6)

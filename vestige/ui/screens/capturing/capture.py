@@ -25,13 +25,14 @@ from vestige.ui.parts import reading
 from vestige.ui.parts.models import ModelsCard, ModelsState
 from vestige.ui.parts.personas import persona_name, persona_options
 from vestige.ui.phone_dialogs import may_record
-from vestige.ui.phrasing import error_message, when
+from vestige.ui.phrasing import clock, day, error_message, when
 from vestige.ui.screen import Page, content
 from vestige.ui.screens.capturing.take import TakeView
 from vestige.ui.screens.capturing.write import WriteScreen
 from vestige.ui.screens.entries.correct import CorrectScreen
 from vestige.ui.screens.entries.edit import AnswerScreen, EditTextScreen
 from vestige.ui.screens.entries.item import item_chips
+from vestige.ui.screens.entries.when import WhenScreen
 from vestige.ui.screens.patterns.pattern import PatternScreen
 from vestige.ui.shell import Shell
 from vestige.ui.theme import Glyph
@@ -188,7 +189,16 @@ class CaptureScreen(Page[CaptureState]):
         details = Text(say("app.capture.open"), theme.CONTROL, theme.MIST, hug=True)
         onward = Icon(Glyph.ONWARD, theme.MIST, 20)
         label = Tap(self.opening(CorrectScreen, entry), badge(*reading.label_or_status(entry)))
-        yield Row(hugging(label), Tap(to_entry, space(), details, onward, gap=0))
+        time = Text(
+            clock(entry.moment) or day(entry.moment.date), theme.CONTROL, theme.MIST, hug=True
+        )
+        to_time = Tap(self.opening(WhenScreen, entry), time, name=say("app.when.change"))
+        yield Row(
+            hugging(label),
+            hugging(to_time),
+            Tap(to_entry, space(), details, onward, gap=0),
+            gap=theme.GAP,
+        )
         yield ui_seams.label_suggestion(self, entry)
         yield from reading.passage(entry, SHOWN_CHARACTERS, self.opening(EditTextScreen, entry))
         if entry.status is Status.DONE and not entry.reading.quiet:

@@ -19,13 +19,14 @@ from vestige.ui.parts.deleting import delete
 from vestige.ui.parts.lenses import lens_cards
 from vestige.ui.parts.personas import persona_name
 from vestige.ui.parts.values import describe_value, verdict_chip
-from vestige.ui.phrasing import dotted, when
+from vestige.ui.phrasing import dotted, quoted, when
 from vestige.ui.screen import Page
 from vestige.ui.screens.capturing.capture import CaptureScreen
 from vestige.ui.screens.entries.correct import CorrectScreen
 from vestige.ui.screens.entries.edit import AnswerScreen, EditTextScreen
 from vestige.ui.screens.entries.history import HistoryScreen
 from vestige.ui.screens.entries.item import item_chips
+from vestige.ui.screens.entries.when import WhenScreen
 from vestige.ui.screens.patterns.pattern import PatternScreen
 from vestige.ui.shell import Shell
 from vestige.ui.theme import Glyph
@@ -36,6 +37,7 @@ from vestige.ui.widgets.controls import (
     Chips,
     Disclosure,
     IconButton,
+    Tap,
     Weight,
     badge,
 )
@@ -86,7 +88,9 @@ class EntryScreen(Page[_EntryState | None]):
             return
         entry = state.entry
         to_delete = IconButton(Glyph.DELETE, say("app_data.delete.name"), self._delete)
-        self.top_bar.hold([self.back_bar(when(entry.moment), to_delete)])
+        time = Text(when(entry.moment), theme.HEADING, theme.MIST)
+        to_time = Tap(self.opening(WhenScreen, entry), time, name=say("app.when.change"))
+        self.top_bar.hold([self.back_bar(to_time, to_delete)])
         yield reading.safety_card(entry)
         correct = Button(say("app.correct.title"), self.opening(CorrectScreen, entry))
         yield Row(badge(*reading.label_or_status(entry)), space(), correct)
@@ -136,9 +140,10 @@ class EntryScreen(Page[_EntryState | None]):
         promise = kept.commitment if kept.light or kept.commitment.verdict.counts else Field()
         if promise.value and entry.is_quoted(promise.value.quote):
             promise = Field()
-        for name, field in (("tone", kept.tone), ("commitment", promise)):
-            if field.value:
-                yield _field(name, field)
+        if kept.tone.value:
+            yield _field("tone", kept.tone)
+        if promise.value:
+            yield _field("commitment", Field(quoted(promise.value.quote), promise.verdict))
         if kept.candidate_tags or Verdict.CANDIDATE in (
             kept.label.verdict,
             promise.verdict,

@@ -16,9 +16,9 @@ from vestige.ui.screens.tags.tag import TagScreen
 from vestige.ui.shell import Shell
 from vestige.ui.widgets.controls import Button, Disclosure, Tap, Weight
 from vestige.ui.widgets.fields import TextField, boxed
-from vestige.ui.widgets.layout import Column, Row, space
+from vestige.ui.widgets.layout import Column, Row, divider, space
 from vestige.ui.widgets.notices import empty_state, section
-from vestige.ui.widgets.text import Text
+from vestige.ui.widgets.text import Text, overline
 from vestige.wording import say
 
 AT_A_TIME = 30
@@ -68,6 +68,8 @@ class TagsScreen(Page[_TagsState]):
             yield empty_state(say("tags.app.none"), say("tags.app.none_about"), above=theme.ROOM)
         elif not matching:
             yield Text(say("tags.app.no_match"), theme.ASIDE)
+        elif (found.likely or found.rules) and not state.typed:
+            yield Column(divider(), overline(say("tags.app.all")), gap=theme.ROOM)
         rows = Column()
         for tag in matching[: state.limit]:
             rows.add_widget(self._tag_row(tag, found))
