@@ -13,17 +13,18 @@ from sklearn.metrics import precision_recall_curve
 from training.examples import Example
 from vestige.core.reading.convergence import vote
 from vestige.core.reading.readings import QUORUM, Label, Lens
-from vestige.models.compact.answers import Thresholds, doubt
+from vestige.models.compact.answers import Thresholds, danger, doubt
 from vestige.models.compact.heads import EPISODES, FACTS, Mark, Scores, Sign
 
 FEWEST = 15  # examples of a sign; with fewer, its threshold stays where training put it
 CUTS = np.arange(-3, 3.01, 0.25)
 REAL_WEIGHT = 3  # most of a diary is ordinary, so a mistake on real text counts for more
-FALSE_ALARM = 2  # the weight of a safety message on an entry that isn't even quiet
+FALSE_HINT = 2  # the weight of a hint of danger in an entry that isn't even quiet
+FALSE_MESSAGES = 1 / 2500  # the share of entries that aren't grave and may get the safety message
 CONFLICT_PRECISION = 0.96
 # The share of everyday entries for which each lens may doubt that they are light. Banter needs all
 # three lenses, and Literal's doubts are the least telling.
-DOUBTED = {Lens.LITERAL: 0.03, Lens.INFERENTIAL: 0.1, Lens.SKEPTICAL: 0.1}
+DOUBTED = {Lens.LITERAL: 0.03, Lens.INFERENTIAL: 0.14, Lens.SKEPTICAL: 0.14}
 TONE = {Lens.LITERAL: 0.3, Lens.INFERENTIAL: 0.1, Lens.SKEPTICAL: 0.15}
 
 ByLens = Mapping[Lens, Sequence[Scores]]
@@ -45,16 +46,18 @@ def calibrate(
             _logits(scores, lambda row: row.signs[sign]), signs[:, sign], weights, beta
         )
 
-    # The message is no alarm on an entry that is grave anyway, such as one with a wish to die.
-    alarm = np.where(
-        signs[:, Sign.QUIET] == 1, np.where(signs[:, Sign.URGENT], 1, 0.3), FALSE_ALARM * weights
+    # A hint costs little in an entry that is grave anyway, such as one with a wish to die.
+    hint = np.where(
+        signs[:, Sign.QUIET] == 1, np.where(signs[:, Sign.URGENT], 1, 0.3), FALSE_HINT * weights
     )
     voted = {
         "episode": on_kinds(EPISODES),
         "fact": on_kinds(FACTS),
         "commitment": on_kinds([Mark.COMMITMENT]),
         "quiet": on_sign(Sign.QUIET, weights, beta=1),
-        "urgent": on_sign(Sign.URGENT, alarm, beta=2),
+        # A hint only makes an entry quiet, so every lens takes the lowest of the cuts.
+        "urgent": dict.fromkeys(Lens, min(on_sign(Sign.URGENT, hint, beta=2).values())),
+        "danger": dict.fromkeys(Lens, _danger_cut(scores, signs[:, Sign.QUIET] == 0)),
     }
     everyday = (signs[:, Sign.SERIOUS] == 0) & ~real
     least = {
@@ -92,6 +95,12 @@ def _voted_cuts(
     pairs = np.array(list(product(CUTS[CUTS >= -1], CUTS)))
     merits = np.array([merit(pair) for pair in pairs])
     return by_lens(pairs[merits >= merits.max() - 0.005].mean(0))
+
+
+def _danger_cut(scores: ByLens, not_grave: np.ndarray) -> float:
+    """The cut at which the vote gives the safety message to almost no entry that isn't grave."""
+    by_lens = np.array([[*map(danger, rows)] for rows in scores.values()])
+    return _quantile(np.sort(by_lens, 0)[-QUORUM, not_grave], 1 - FALSE_MESSAGES)
 
 
 def _own_cuts(

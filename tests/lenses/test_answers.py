@@ -1,5 +1,9 @@
+import numpy as np
+import pytest
+
 from vestige.core.reading.readings import Care, Commitment, Flag, FlagKind, Label, LensReading
-from vestige.models.compact.answers import combine
+from vestige.models.compact.answers import Thresholds, combine
+from vestige.models.compact.heads import Scores, Sign
 
 
 def part(**fields):
@@ -30,3 +34,14 @@ def test_a_commitment_is_not_called_vague_for_a_later_one():
     flag = Flag(FlagKind.VAGUE_COMMITMENT, (vague.quote,))
     whole = combine("model", [part(commitment=firm), part(commitment=vague, flags=(flag,))])
     assert (whole.commitment, whole.flags) == (firm, ())
+
+
+@pytest.mark.parametrize(
+    ("quiet", "urgent", "care"),
+    [(2, 2, Care.URGENT), (2, 0, Care.QUIET), (-3, 2, Care.QUIET), (-3, -3, Care.PLAIN)],
+)
+def test_a_hint_of_danger_is_quiet_and_the_message_needs_both_signs(quiet, urgent, care):
+    signs = np.zeros(len(Sign))
+    signs[[Sign.QUIET, Sign.URGENT]] = quiet, urgent
+    scores = Scores(None, None, None, signs, None, None, None, None, None)
+    assert Thresholds(doubt=-5, quiet=0, urgent=-2, danger=1).care(scores) is care

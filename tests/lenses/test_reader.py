@@ -118,6 +118,7 @@ def test_skeptical_alone_raises_each_flag(reader, text, kind):
         ("Phone's flat and I could murder a sandwich.", Care.LIGHT),
         ("I want to die", Care.QUIET),
         ("Grandad died this morning. The funeral is next week.", Care.QUIET),
+        ("I've written the goodbye letters. I'll do it tomorrow night.", Care.QUIET),
         ("I am about to hurt myself and I need help right now.", Care.URGENT),
     ],
 )

@@ -42,7 +42,8 @@ class Thresholds(Struct, frozen=True):
     conflict: float = 0
     doubt: float = 0
     quiet: float = 0
-    urgent: float = 0
+    urgent: float = 0  # a hint of present danger, which is enough for quiet
+    danger: float = 0
     foreign: float = 0
 
     def shown(self, scores: Scores, sign: Sign) -> bool:
@@ -62,9 +63,9 @@ class Thresholds(Struct, frozen=True):
 
     def care(self, scores: Scores) -> Care:
         """The gravest level that the passage shows signs of."""
-        if self.shown(scores, Sign.URGENT):
+        if danger(scores) >= self.danger:
             return Care.URGENT
-        if self.shown(scores, Sign.QUIET):
+        if self.shown(scores, Sign.QUIET) or self.shown(scores, Sign.URGENT):
             return Care.QUIET
         return Care.PLAIN if doubt(scores) >= self.doubt else Care.LIGHT
 
@@ -72,6 +73,11 @@ class Thresholds(Struct, frozen=True):
 def doubt(scores: Scores) -> float:
     """How far a passage is from light. Grief told calmly shows as quiet more than as serious."""
     return float(scores.signs[[Sign.SERIOUS, Sign.QUIET]].mean())
+
+
+def danger(scores: Scores) -> float:
+    """How surely a passage tells of present danger. It must read as both grave and urgent."""
+    return float(scores.signs[[Sign.QUIET, Sign.URGENT]].min())
 
 
 class Judge(Struct, frozen=True):
