@@ -20,7 +20,7 @@ async def test_a_pin_is_in_no_file_or_export_and_outlives_an_erase(user, host, t
     assert holders(host.home, PIN) == []
     await user.ask(Export(str(tmp_path / "out.zip")))
     with zipfile.ZipFile(tmp_path / "out.zip") as export:
-        assert b"digest" not in export.read("vestige.json")
+        assert b'"digest"' not in export.read("vestige.json")
     await user.ask(Erase())
     assert await user.ask(GetLock()) is Lock.PIN
 

@@ -27,4 +27,4 @@ def test_few_simulated_lives_show_a_link_across_days(writer):
 
 @pytest.mark.parametrize("plant", [name for name in DAY_PLANTS if name != "smaller change"])
 def test_most_links_planted_across_days_are_found(plant):
-    assert share_found(DAY_WRITERS["steady"], DAY_PLANTS[plant], range(12)) >= 0.8
+    assert share_found(DAY_WRITERS["steady"], DAY_PLANTS[plant], range(40)) >= 0.8
