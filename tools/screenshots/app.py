@@ -7,6 +7,7 @@ python3 run screenshots app FOLDER   every screen and state at two text sizes, s
 import sys
 import threading
 import time
+import wave
 from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
@@ -28,6 +29,7 @@ from vestige.ui.theme import PHONE
 
 ZOOM = 2
 SETTLE_SECONDS = 0.8
+SPOKEN_SECONDS = 8.1  # of the demo's clip: its promise then has no day, and gets a question
 SCRIPTS = (
     "Café in Łódź, потом Ελλάδα. 今天的会议太长了 회의 ひらがな 🧠🤯🥲🫠👍🏽 [b]not bold[/b] *wiped"
 )
@@ -66,26 +68,35 @@ def take_days_pictures() -> None:
             take(app, name)
 
 
+def cut_clip(folder: Path) -> Path:
+    """Write the first SPOKEN_SECONDS of the demo's clip in a folder, and return its path."""
+    with wave.open(str(path := folder / "clip.wav"), "wb") as file:
+        file.setparams((1, 2, BYTES_PER_SECOND // 2, 0, "NONE", ""))
+        file.writeframes(b"".join(decode(CLIP))[: round(SPOKEN_SECONDS * BYTES_PER_SECOND)])
+    return path
+
+
 def take_docs_pictures() -> None:
     """Take the pictures in docs/images, most of them from the demo with the real models."""
-    options = ("--demo", "--microphone", CLIP, "--zoom", ZOOM)
+    options = ("--demo", "--zoom", ZOOM, "--microphone")
+    afternoon = f"Etc/GMT{(time.gmtime().tm_hour - 3) % 24 - 12:+d}"  # the clip looks back on noon
     with (
         throwaway_host() as host,
         virtual_display(*(ZOOM * side for side in PHONE)) as display,
-        App(display, host.home, *options) as app,
+        App(display, host.home, *options, cut_clip(host.home.parent), TZ=afternoon) as app,
     ):
         app.tap("Patterns")
         app.sees("FINDINGS")
         app.stops_seeing("Not counted yet")
         app.tap("Capture", "Record")
         app.sees("seconds left")
-        time.sleep(sum(map(len, decode(CLIP))) / BYTES_PER_SECOND + 0.5)
+        time.sleep(SPOKEN_SECONDS + 0.5)
         app.tap("Stop")
-        app.sees("OBSERVED")
+        app.sees("WITNESS ASKS", "No lunch")
         take(app, "capture")
         app.tap("History")
         take(app, "history")
-        app.tap("The standup ran long")
+        app.tap("ran long again")
         app.reach("Correct")
         take(app, "entry")
         app.tap("Back", "Settings", "Your data")
