@@ -208,7 +208,7 @@ class ModelsScreen(Page[_ProfilesState]):
         self.shell.show_sheet(
             _say("passed" if trial.passed else "worse", name=name),
             Text(trial.caption, theme.ASIDE),
-            *(Row(*(Text(str(cell), theme.SMALL) for cell in row), gap=theme.GAP) for row in rows),
+            *(_score_row(*row) for row in rows),
             space(),
             Button(close, self.shell.dismiss_sheet, Weight.PRIMARY, wide=True),
             *([] if trial.passed else [Button(_say("use_anyway"), use_anyway, wide=True)]),
@@ -251,6 +251,12 @@ def _model_row(model: ModelStatus) -> Widget:
     """Return a row with a model's name and state."""
     state = _say(f"states.{model.state}", size=model.disk_bytes // MEGABYTE)
     return Row(Text(model.name, theme.SMALL), Text(state, theme.SMALL, hug=True), gap=theme.GAP)
+
+
+def _score_row(name: object, *scores: object) -> Widget:
+    """Return a row of a trial's scores, with half of its width left for the name."""
+    cells = (Text(str(score), theme.SMALL, align="right") for score in scores)
+    return Row(Text(str(name), theme.SMALL), Row(*cells), gap=theme.GAP)
 
 
 def _button_row(*buttons: Widget) -> Widget | None:
