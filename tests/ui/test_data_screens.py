@@ -31,7 +31,9 @@ def test_an_entry_is_found_as_it_is_typed_deleted_from_every_screen_and_brought_
     app.sees("Details")
     app.tap("History")
     app.sees("Search")
-    app.xdotool("key", "--delay", 30, "ctrl+f", *"otter")  # with no wait for the box
+    app.press("ctrl+f")
+    app.probe("turn")  # SDL makes no text of keys that it reads in the same frame as the shortcut
+    app.xdotool("key", "--delay", 30, *"otter")  # with no wait for the box
     app.sees("2 entries with these words")
     app.sees("near the")
     assert app.find("near the")["marked"] == ["Otters"]
