@@ -21,7 +21,7 @@ def test_a_chip_is_corrected_or_removed_in_two_taps_and_another_is_added(stage):
     app.tap("Dose 08:00", "07", "07:30", "Optional")
     app.type("Elvanse")
     app.tap("Done", "Add", "Episode", "Crashed", "11", "Done")
-    app.sees("Crashed 11:00")
+    app.sees("Correct", "Crashed 11:00")  # the form has that title before it has saved
     assert chips(stage) == ["Sleep 6.5 h", "Elvanse 07:30", "Crashed 11:00"]
     assert stage.entries()[0].reading.label.value == "crashed"
 
