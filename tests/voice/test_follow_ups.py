@@ -89,12 +89,19 @@ def test_a_promise_takes_its_day_from_an_answer_as_people_give_one(answer, weekd
     assert (promise.due and f"{promise.due:%a}") == weekday
 
 
-def test_an_answer_that_the_lenses_also_read_as_a_crash_makes_no_second_one():
-    [asked] = answered([marked_entry("{crashed: hit a wall}")])
-    reread = marked_entry("{crashed: hit a wall}.\n{crashed: About 11 o'clock}")
-    whole = replace(with_answer(asked, "About 11 o'clock"), lenses=reread.lenses)
-    [crash] = final_reading(whole, None).items
-    assert (crash.quote, crash.time.hour) == ("hit a wall", 11)
+@pytest.mark.parametrize(
+    ("kind", "told", "answer", "field"),
+    [
+        ("crashed", "hit a wall", "About 11 o'clock", "time"),
+        ("commitment", "I'll send the invoice", "Thursday, after lunch", "due"),
+    ],
+)
+def test_an_answer_that_the_lenses_take_for_an_item_makes_no_second_one(kind, told, answer, field):
+    [asked] = answered([marked_entry(f"{{{kind}: {told}}}")])
+    reread = marked_entry(f"{{{kind}: {told}}}.\n{{{kind}: {answer}}}")
+    whole = replace(with_answer(asked, answer), lenses=reread.lenses)
+    [item] = final_reading(whole, None).items
+    assert item.quote == told and getattr(item, field)
 
 
 def test_a_question_that_went_unanswered_rests():

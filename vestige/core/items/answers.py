@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from vestige.core.entries import Entry
+from vestige.core.entries import Entry, ItemEdit
 from vestige.core.items.edits import replace_item
 from vestige.core.items.values import parse_item
 from vestige.core.parsing.days import named_day
@@ -26,10 +26,14 @@ def with_answer(entry: Entry, answer: str) -> Entry:
     fits = list(_completed(entry, answer)) if len(answer) <= LONGEST else []
     if len(fits) > 1 and (gap := gap_asked_by(entry.follow_up or "")):
         fits = [fit for fit in fits if _is_asked_about(fit[0], gap, entry)]
+    stop = "." if entry.text[-1].isalnum() else ""  # or a quote would run on into the answer
+    text = f"{entry.text}{stop}\n{answer}"
     if len(fits) == 1:
         entry = replace_item(entry, *fits[0])
-    stop = "." if entry.text[-1].isalnum() else ""  # or a quote would run on into the answer
-    return replace(entry, text=f"{entry.text}{stop}\n{answer}", follow_up=None)
+        # The lenses can take "about 8 o'clock" for a second crash, or "Thursday" for a promise.
+        no_second = ItemEdit(fits[0][0].kind, (len(text) - len(answer), len(text)))
+        entry = replace(entry, item_edits=(*entry.item_edits, no_second))
+    return replace(entry, text=text, follow_up=None)
 
 
 def _completed(entry: Entry, answer: str) -> Iterator[tuple[Item, Item]]:

@@ -125,13 +125,7 @@ def commitments_of(reading: Reading, text: str, moment: Moment) -> list[Item]:
 
 
 def _replaces(edit: ItemEdit, item: Item) -> bool:
-    """Return whether an edit overrides an item: same label, same kind and place, or same values.
-
-    The lenses can take an answer, such as "about 8 o'clock", for a second telling of its item.
-    """
-    as_own = replace(item, verdict=Verdict.USER, quote=None, span=None)
-    if (item.time or item.hours) and edit.item == as_own:
-        return True
+    """Return whether an edit overrides an item: same label, or same kind and place."""
     by_label = edit.label is not None and edit.label is item.label
     return by_label or (edit.kind is item.kind and overlap(edit.span, item.span))
 
