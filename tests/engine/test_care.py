@@ -73,3 +73,9 @@ async def test_a_plain_entry_is_quoted_on_its_patterns_page_and_not_in_the_list(
     assert [quote.text for quote in listed.quotes] == ["crashed"] * 2
     page = await user.ask(GetPattern(listed.pattern.id))
     assert page.quotes[1].text == "crashed (plain)"
+
+
+async def test_a_callout_that_names_no_label_is_left_out_where_it_could_mean_another(user):
+    for _ in range(3):
+        entry = await user.add("{busy-stalling: dodged it all day} {deep-space: then read}")
+    assert "omething like this" not in entry.callout.text

@@ -83,13 +83,14 @@ def _is_harmless(pattern: Pattern, entry: Entry) -> bool:
     """Whether a claim could stand under a grave entry that was taken for light, and make sense.
 
     A line about doses or drink would read as blame there. And a claim says nothing
-    once the name of a label is taken out, unless that label is the entry's own.
+    once the name of a label is taken out, unless that is the entry's only label.
     """
     key = pattern.signature.key
     if key.factor in (FactFactor.NO_DOSE, FactFactor.ALCOHOL) or key.timed_from is TimedFrom.DOSE:
         return False
     unnamed = {key.label, key.after, label_of(key.factor)}.intersection(_JUDGING)
-    return unnamed <= {entry.reading.label.value}
+    own = {entry.reading.label.value, *(item.label for item in entry.reading.counted_items)}
+    return not unnamed or unnamed == own - {None}
 
 
 def _without_judging_labels(claim: str) -> str:
