@@ -31,7 +31,7 @@ AS_A_USER = ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-all"] * (os
 @pytest.mark.extra(group="mounts")
 def test_a_full_disk_is_named_loses_nothing_and_locks_nobody_out(tmp_path):
     (disk := tmp_path / "disk").mkdir()
-    mount = 'mount -t tmpfs -o size=6m small "$0" && exec "$@"'  # seen by that process alone
+    mount = 'mount -t tmpfs -o size=8m small "$0" && exec "$@"'  # seen by that process alone
     on_a_small_disk = ["unshare", "--map-root-user", "--mount", "sh", "-c", mount, disk]
     if subprocess.run([*on_a_small_disk, "true"]).returncode:
         pytest.skip("this system doesn't let a process mount a disk of its own")
