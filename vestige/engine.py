@@ -81,6 +81,7 @@ async def open_engine(
 ) -> AsyncIterator[Engine]:
     """Open the store, start the actors and yield an Engine. Leaving at any point loses nothing.
 
+    It first cleans up after processes that died. `duty` says how much waiting work it takes on, and
     `profile` takes the place of the compact one. With `watch`, its events also tell of what other
     processes do to the diary.
     """

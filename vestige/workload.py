@@ -81,7 +81,10 @@ class WorkloadResults(Struct):
 def run(
     argument: str, host: Host, gauges: Callable[[], Gauges], scratch: Path | None = None
 ) -> None:
-    """Carry out a Plan, given as JSON. The host's own data folder is never opened."""
+    """Run the workload for a Plan, given as JSON, and write the measurements to its results file.
+
+    It uses a temporary diary, never the host's own. A VestigeError is written as the `failure`.
+    """
     plan, results = msgspec.json.decode(argument, type=Plan), WorkloadResults()
     with tempfile.TemporaryDirectory(prefix="vestige-workload-", dir=scratch) as folder:
         try:
@@ -129,7 +132,10 @@ class _SimulatedUser:
         self.latencies = defaultdict[str, list[float]](list)
 
     async def spend(self, phase: Phase, seconds: float) -> int:
-        """Make entries in whole rounds until the time is up, and return how many were made."""
+        """Make entries in whole rounds until the time is up, and return how many were made.
+
+        The diary is erased after each round. The idle phase only sleeps.
+        """
         if phase is Phase.IDLE:
             await trio.sleep(seconds)
             return 0
@@ -193,7 +199,7 @@ async def _keep_sampling(
     plan: Plan,
     task_status: trio.TaskStatus[None] = trio.TASK_STATUS_IGNORED,
 ) -> None:
-    """Append a Sample at regular intervals until cancelled."""
+    """Append a UsageSample at once, and then at regular intervals until cancelled."""
     samples.append(_sample(gauges, plan))
     task_status.started()
     while True:

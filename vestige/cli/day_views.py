@@ -48,7 +48,7 @@ def comparison_json(found: DayComparison) -> dict[str, Any]:
 
 
 def listing(found: DayList, today: dt.date) -> RenderableType:
-    """Return a row for each day, and one for each mark and change of dose."""
+    """Return a table by date of each day's facts and episodes, marked dates and changes of dose."""
     medicine = medicine_words(found.medicine)
     rows = [(mark.date, text(mark.name, "note")) for mark in found.marks]
     rows += [
@@ -77,7 +77,10 @@ def comparison(found: DayComparison, today: dt.date) -> RenderableType:
 def evidence(
     days: Sequence[EvidenceDay], label: Label, sides: Sides, today: dt.date
 ) -> RenderableType:
-    """Return the days that have either half of a link, newest first, with the words for each."""
+    """Return a table of the days behind a comparison, newest first, with their quotes.
+
+    A day is shown only if it has the label, or has the factor and a quote for it.
+    """
 
     def rows(shown: EvidenceDay) -> Iterator[tuple[Text, ...]]:
         side = text(sides.inside if shown.inside else sides.outside, "faint")
@@ -94,12 +97,12 @@ def evidence(
 
 
 def marks(marked: Sequence[MarkedDate]) -> RenderableType:
-    """Return a row for each mark."""
+    """Return a table of the marked dates and their names."""
     return grid(*((text(f"{mark.date}", "faint"), text(mark.name)) for mark in marked))
 
 
 def medicines(found: Medicines) -> RenderableType:
-    """Return which medicine findings are about, and the days on which each was named."""
+    """Return the medicine that findings are about, and on how many days each one was named."""
     if found.main is None:
         return text(say("days.cli.no_medicine"))
     why = say("days.cli.chosen" if found.chosen else "days.cli.most_named")

@@ -156,7 +156,11 @@ def _marked_text(entry: Entry) -> Text:
 
 
 def _fields(entry: Entry) -> Iterator[Row]:
-    """Yield a table row for each field of an entry's reading, and for any error."""
+    """Yield a table row for any error, then for each field of an entry's reading.
+
+    An entry that is quiet or not yet read shows only the error. Empty fields are left out, but for
+    the label.
+    """
 
     def row(name: str, value: str, field: Field[Any] | None = None) -> Row:
         verdict = field and say(f"cli.verdicts.{field.verdict}")
@@ -203,7 +207,7 @@ def _remarked(name: str, value: Text, remark: str) -> Row:
 
 
 def _votes(entry: Entry) -> str:
-    """Word an entry's label, with how many lenses voted for it."""
+    """Word an entry's label, with how many lenses voted for it if a vote decided it."""
     label = entry.reading.label
     if label.value is None:
         return say("cli.no_label")
@@ -214,7 +218,10 @@ def _votes(entry: Entry) -> str:
 
 
 def _remarks(entry: Entry) -> Iterator[Row]:
-    """Yield a row for each of an entry's safety message, observations, callout and follow-up."""
+    """Yield a row for an entry's safety message, and each observation, callout and follow-up.
+
+    A quiet entry with no safety message opens with an acknowledgment, and why it is quiet.
+    """
     if entry.safety_message:
         yield Text("!", "alert"), text(entry.safety_message, "bold")
     elif entry.reading.quiet:

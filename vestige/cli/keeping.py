@@ -24,7 +24,10 @@ async def keeping_current(engine: Engine) -> AsyncIterator[None]:
 
 
 async def _renew(engine: Engine) -> None:
-    """Update the backup and kept export, leaving a slow export to a background process."""
+    """Update the backup and kept export, leaving a slow export to a background process.
+
+    Warn on stderr if the export couldn't be updated and still holds deleted words.
+    """
     report = await engine.ask(RefreshCopies())
     with suppress(OSError):
         if report.renew_later:

@@ -22,7 +22,10 @@ NAMED = 4  # folded titles under a pattern, or entries under a line of the Roast
 
 
 def overview(survey: PatternSurvey, today: dt.date) -> RenderableType:
-    """Return the list: the findings, any that have faded, the row of counts, and the rest."""
+    """Return the default pattern list: findings, faded patterns, label counts, then the rest.
+
+    With no findings, it opens with a line on what has been recorded. The rest get one quote each.
+    """
     blocks = [with_quotes(s, today, survey.folded.get(s.pattern.id, [])) for s in survey.findings]
     if not blocks and survey.recorded.entries:
         blocks.append(text(recorded_words(survey.recorded)))
@@ -44,7 +47,10 @@ def listing(
 def with_quotes(
     sourced: QuotedPattern, today: dt.date, folded: Sequence[str] = ()
 ) -> RenderableType:
-    """Return one pattern: its heading, claim, quotes, and the titles folded under it."""
+    """Return one pattern: its heading, claim, quotes, and the titles folded under it.
+
+    A link that comes with its days shows those in place of the quotes.
+    """
     body: list[RenderableType] = [text(sourced.pattern.text)]
     pattern = sourced.pattern
     if pattern.unclear_since and pattern.has_faded(today):
@@ -79,7 +85,10 @@ def roast(given: Roast) -> RenderableType:
 
 
 def heading(pattern: Pattern, today: dt.date) -> Text:
-    """Return a pattern's first line: its title, its state unless active, and its id."""
+    """Return a pattern's first line: its title, any remarks, and its id.
+
+    The remarks are its state unless active, that it could be chance, and what it is folded under.
+    """
     life, remarks = pattern.life, []
     if life.state is not PatternState.ACTIVE:
         until = life.skipped_until and day(life.skipped_until.astimezone().date(), today)

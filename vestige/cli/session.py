@@ -120,7 +120,10 @@ async def fetch_models(
 
 
 async def wait_for_reading(engine: Engine, entry: Entry) -> Entry:
-    """Return an entry once it has been read, downloading the lenses first if need be."""
+    """Wait until an entry's reading has ended or failed, and return the entry.
+
+    The lenses are downloaded first if need be. An entry that isn't waiting is returned as it is.
+    """
     if entry.status in (Status.WAITING, Status.READING):
         with saying_input_is_saved("cli.entry_waits", id=_short_id(entry)):
             await fetch_models(engine, speech=False)
@@ -153,7 +156,10 @@ def if_stopped(key: str) -> Iterator[None]:
 
 @contextmanager
 def saying_input_is_saved(key: str, **slots: object) -> Iterator[None]:
-    """Add to any failure in the block that the user's words are saved, in the line `key`."""
+    """Turn a VestigeError in the block into a Refused that adds that the input is saved.
+
+    `key` names that line of wording. A Ctrl-C in the block gets a like message.
+    """
     try:
         with if_stopped("cli.stopped_waiting"):
             yield

@@ -24,7 +24,10 @@ Lines = trio.MemoryReceiveChannel[str]
 
 
 async def dictate(engine: Engine, first: RecordTake) -> Entry:
-    """Record an entry from the microphone in one or more takes, and return it transcribed."""
+    """Record an entry from the microphone in one or more takes, and return it transcribed.
+
+    Raise Refused if the first take is cancelled, or if no speech is heard in any.
+    """
     typed, lines = trio.open_memory_channel[str](0)
     entry = None
     async with trio.open_nursery() as nursery:
@@ -36,7 +39,10 @@ async def dictate(engine: Engine, first: RecordTake) -> Entry:
 
 
 async def transcribe(engine: Engine, recording: Recording) -> Entry | None:
-    """Transcribe a recording and return its entry, or None if no speech was heard."""
+    """Transcribe a recording and return its entry, or None if no speech was heard.
+
+    Missing models are downloaded first. If only part was made out, a note says so on stderr.
+    """
     with saying_input_is_saved("cli.audio_waits"):
         await fetch_models(engine, speech=True)
         with ProgressLine() as bar:
@@ -57,7 +63,10 @@ def require_speech(entry: Entry | None) -> Entry:
 
 
 async def _record_takes(engine: Engine, call: RecordTake, lines: Lines) -> list[Recording]:
-    """Record takes for as long as each reaches the time limit and the user goes on."""
+    """Record a take, and another each time one reaches the time limit and the user goes on.
+
+    Return their recordings. A cancelled take is left out, and raises Refused if it is the first.
+    """
     recordings: list[Recording] = []
     while True:
         take = await _record_take(engine, call, lines)
@@ -104,7 +113,10 @@ async def _record_take(engine: Engine, call: RecordTake, lines: Lines) -> Take:
 
 
 async def _transcribe_take(engine: Engine, recording: Recording, lines: Lines) -> Entry | None:
-    """Transcribe a take. If no speech is heard, offer to try anyway, or else discard it."""
+    """Transcribe a take and return its entry, or None if no speech is heard.
+
+    In that case, offer to try anyway, and delete the audio unless the user says yes.
+    """
     if entry := await transcribe(engine, recording):
         return entry
     if await _ask("cli.take.try_anyway", lines) == "y":
@@ -114,7 +126,10 @@ async def _transcribe_take(engine: Engine, recording: Recording, lines: Lines) -
 
 
 async def _ask(question: str, lines: Lines) -> str | None:
-    """Ask a question, and return the answer's first letter, or None if stdin is no terminal."""
+    """Ask the question at a wording key, and return the answer's first letter, in lower case.
+
+    A bare Enter gives "". None means that stdin is no terminal, or has ended.
+    """
     if not sys.stdin.isatty():
         return None
     print_hint(say(question), "bold")

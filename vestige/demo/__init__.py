@@ -20,7 +20,7 @@ class _Line(Struct, frozen=True):
 
 
 def month(today: dt.date) -> list[AddText]:
-    """The typed entries, oldest first, dated so that the month ended yesterday."""
+    """Return the calls that add the demo's typed entries, oldest first, ending yesterday."""
     lines = msgspec.json.Decoder(_Line).decode_lines(MONTH.read_bytes())
     return [
         AddText(line.text, _at(today, line.days_ago, line.time), line.persona) for line in lines

@@ -20,10 +20,10 @@ _SELF_CONTAINED = {"format_whitelist": _FORMATS, "protocol_whitelist": "none"}
 
 
 def decode(path: Path, decoder: Decoder | None = None) -> Iterator[bytes]:
-    """Yield an audio file's sound as blocks of PCM. A damaged file gives what is left of it.
+    """Yield an audio file's sound as blocks of PCM, from `decoder` or else from FFmpeg.
 
-    It is FFmpeg that decodes it, unless the `Host` has a decoder of its own.
-    Refused comes with the first block, since nothing is opened before then, or at the limit.
+    A damaged file gives what is left of it. One that is unreadable, empty or not audio raises
+    Refused at the first block, and one that is too long raises it on reaching the limit.
     """
     try:
         if path.exists() and not path.is_file():  # opening a pipe would wait for ever

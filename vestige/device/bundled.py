@@ -7,9 +7,9 @@ _PREFIX, _SUFFIX = "libmodel-", ".so"
 
 
 def link_models(libraries: Path, folder: Path) -> Path:
-    """Link the APK's models into `folder`, and return it.
+    """Link the APK's models into `folder` under their own names, and return the folder.
 
-    Make `folder` show them under their own names. Android moves `libraries` at each update.
+    Android moves `libraries` at each update, so old links are replaced and dangling ones deleted.
     """
     folder.mkdir(parents=True, exist_ok=True)
     for library in libraries.glob(f"{_PREFIX}*{_SUFFIX}"):

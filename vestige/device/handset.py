@@ -44,7 +44,10 @@ class Handset(Protocol):
         """Show the file picker, and return a name for `Host.files`, or None if cancelled."""
 
     async def pick_to_write(self) -> str | None:
-        """Show the folder picker, and return a path. One that can't be written is Refused."""
+        """Show the folder picker, and return the folder's path, or None if cancelled.
+
+        A folder that the app can't write to is Refused.
+        """
 
     def share(self, file: Path) -> None:
         """Show the share sheet for a file. It must stay in place, since it is read there later."""

@@ -58,7 +58,7 @@ class SystemMicrophone:
             await trio.to_thread.run_sync(sound_card.beep, abandon_on_cancel=True)
 
     async def name(self) -> str:
-        """Return the name of the default input device."""
+        """Return the name of the default input device, or raise DeviceTrouble if there is none."""
         return await trio.to_thread.run_sync(sound_card.input_name)
 
 

@@ -59,7 +59,10 @@ class Profiles:
             ) from error
 
     def named(self, name: str | None, projector: str | None = None) -> ProfileChoice:
-        """Parse a profile's name or a GGUF file's path into a choice. None means the chosen one."""
+        """Parse a profile's name or a GGUF file's path into a choice. None means the chosen one.
+
+        Anything else is Refused, as is a projector with a shipped profile.
+        """
         chosen = self.chosen()
         if name is None:
             return chosen
@@ -103,7 +106,10 @@ class Profiles:
         return TrialFile(self._cache(choice), weights_id)
 
     def trusts(self, choice: ProfileChoice) -> bool:
-        """Whether a profile has passed its trial, and so may judge grave care and word lines."""
+        """Whether a profile may judge grave care and write lines.
+
+        The compact one is always trusted, and any other only once it has passed its trial.
+        """
         if choice.shipped is ShippedProfile.COMPACT:
             return True
         trial = self.trial_file(choice).load()
@@ -123,7 +129,10 @@ class Profiles:
         return found
 
     def shortage(self, choice: ProfileChoice) -> str | None:
-        """Return a line saying that the profile needs more memory, or None. This blocks."""
+        """Return a line saying that the profile needs more memory, or None. This blocks.
+
+        A user's own file that is missing or unusable raises ModelTrouble.
+        """
         if choice.shipped is ShippedProfile.COMPACT:
             return None
         if choice.shipped:
@@ -134,7 +143,10 @@ class Profiles:
         return memory.shortage(_title(choice), size)
 
     def remove(self, choice: ProfileChoice) -> None:
-        """Delete a profile's downloads and caches, but never a user's own file. This blocks."""
+        """Delete a profile's downloads and caches, but never a user's own file. This blocks.
+
+        If it is the chosen profile, the choice goes back to the compact one.
+        """
         if self.chosen().name == choice.name:
             self.choose(ProfileChoice())
         self._shelf.remove(
@@ -156,7 +168,11 @@ class Profiles:
 def required_models(
     choice: ProfileChoice, *, speech: bool = True, search: bool = True
 ) -> tuple[Model, ...]:
-    """Return the models that a profile must download. Search always needs the compact ones."""
+    """Return the downloadable models that a profile needs, whether or not they are here yet.
+
+    Every profile needs the compact lenses. `search` adds the search encoder, which the compact
+    profile always has, and `speech` adds Whisper unless the profile takes audio itself.
+    """
     hears = choice.shipped is ShippedProfile.GEMMA or choice.projector
     return (
         *(catalogue.GEMMA if choice.shipped is ShippedProfile.GEMMA else ()),

@@ -58,7 +58,8 @@ class RemoteEngine:
     async def ask(self, call: Call[Answer]) -> Answer:
         """Send a call to the engine and return its result, as `Engine.ask` does.
 
-        A call waits for an engine that is starting, and never reaches two.
+        A call waits for an engine that is starting, and is never sent to a second one. It raises
+        EngineLost if the engine goes away before answering, or after a `GaveUp`.
         """
         if self._given_up:
             raise EngineLost("errors.relayed", line=self._given_up)
@@ -100,7 +101,11 @@ class RemoteEngine:
             await self._revived.wait()
 
     async def _restart_within_limit(self) -> str:
-        """Reconnect after each loss until there are too many, then return why it gave up."""
+        """Stay connected, reconnecting after each loss, and return the reason on giving up.
+
+        It gives up after too many recent losses, or when the engine says that it can't start. Each
+        loss fails the calls that were under way.
+        """
         losses: list[float] = []
         while len(losses) <= RESTARTS:
             try:

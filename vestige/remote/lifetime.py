@@ -94,7 +94,11 @@ class ServiceLifetime:
                 self._wanted_until = trio.current_time() + MAX_POLL_SECONDS
 
     async def keep(self, show: Callable[[PendingWork], None]) -> None:
-        """Report the work in hand to `show`, and return once there is none and no app waits."""
+        """Keep reporting the work in hand to `show`, and return once the service may end.
+
+        That is when there is no work, no app has lately been in use, and the kept export is
+        renewed.
+        """
         with self.events() as events:
             async with trio.open_nursery() as nursery:
                 nursery.start_soon(self._follow, events)

@@ -37,7 +37,10 @@ class EngineLike(Protocol):
 async def serve(
     engine: EngineLike, stream: trio.abc.Stream, heard: Callable[[], None] = lambda: None
 ) -> None:
-    """Answer calls side by side, and pass on every event, until the app hangs up."""
+    """Answer calls side by side, and pass on every event, until the app hangs up.
+
+    Calls still running are then cancelled. `heard` is called for each frame from the app.
+    """
     wire = Wire[frames.ToEngine](stream, frames.ToEngine)
     running: dict[int, trio.CancelScope] = {}
     news = _EventSender(wire)

@@ -21,7 +21,10 @@ async def run_service(
     address: Path,
     show: Callable[[PendingWork], None] = lambda _: None,
 ) -> None:
-    """Serve whichever app connects, until there is no work left and no app is in use."""
+    """Serve whichever app connects, until there is no work left and no app is in use.
+
+    If the engine raises a VestigeError, wait a while for one app to connect, and tell it why.
+    """
     with listening(address) as listener:
         try:
             with unwrapping_groups():

@@ -53,7 +53,11 @@ class Slowed:
     async def read(
         self, lens: Lens, texts: Sequence[str], known: Sequence[KnownPattern] = ()
     ) -> list[LensReading]:
-        """Read as the wrapped profile does, after a delay unless it is for a follow-up."""
+        """Read as the wrapped profile does, after a delay of 30 to 90 s.
+
+        There is no delay for a follow-up's quick reading, or a lens's first reading of a spared
+        text.
+        """
         asked = {(lens, text) for text in texts}
         if not asked <= self._prompt:
             await trio.sleep(random.uniform(*SLOW_SECONDS))

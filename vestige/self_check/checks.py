@@ -69,7 +69,10 @@ class Checks:
         return version("vestige"), f"{platform.system()} {platform.release()} {platform.machine()}"
 
     def engine_process(self) -> Connect:
-        """Return the way to an engine in another process, as the app has."""
+        """Return a function that starts an engine in a child process, as the app does.
+
+        It sets VESTIGE_HOME in this process to a scratch folder, for the child to inherit.
+        """
         os.environ["VESTIGE_HOME"] = str(self.scratch / "service")
         return partial(spawn, "vestige.remote.simulator", "{}")
 
@@ -89,7 +92,7 @@ class Checks:
         raise DeviceTrouble("self_check.no_answer", seconds=ANSWER_SECONDS)
 
     async def microphone(self) -> str:
-        """Listen for half a second, and keep nothing."""
+        """Listen for half a second, and keep nothing. Trouble is a Remark, and no failure."""
         heard = 0
         try:
             async with self.host().microphone.listen() as blocks:

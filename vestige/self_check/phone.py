@@ -51,7 +51,7 @@ class PhoneChecks(Checks):
         return partial(connect_to_service, address_of(home(service())), start)
 
     async def crashes(self) -> str:
-        """Report the last uncaught exception of the app, and of the engine."""
+        """Raise a Remark with the app's and the engine's last recorded crashes, or say "none"."""
         lines, trace = [], ""
         for process in ("app", "engine"):
             if (record := crash_record(home(service()), process)).exists():
@@ -74,7 +74,10 @@ class PhoneChecks(Checks):
         return say("self_check.allowed")
 
     async def microphone(self) -> str:
-        """Claim the microphone as the engine does, and then listen."""
+        """Claim the microphone as the engine does, and then listen.
+
+        Trouble fails the check, unless it is that the user hasn't allowed the microphone.
+        """
         self._presence.show(say("phone.notification.recording"), awake=True, recording=True)
         try:
             return await super().microphone()

@@ -35,7 +35,10 @@ async def serve(checks: Checks, where: str) -> None:
 
 
 async def run_checks(checks: Checks, send: Send) -> None:
-    """Run every check, whatever the others find. Stop early if `send` returns False."""
+    """Run every check, whatever the others find, and `send` each one's start and result.
+
+    Stop early if `send` returns False. An alarm kills the process if a check takes HUNG_SECONDS.
+    """
     for check in checks.in_order():
         part = say(f"self_check.parts.{check.__name__}")
         signal.alarm(HUNG_SECONDS)

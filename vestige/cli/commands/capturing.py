@@ -94,7 +94,10 @@ async def catch_up(session: Session, engine: Engine) -> None:
 
 
 async def read_all_waiting(engine: Engine) -> CaughtUp:
-    """Transcribe, read and index all that waits, downloading models first if need be."""
+    """Transcribe, read and index all that waits, with a progress bar, and return the counts.
+
+    Any models that this needs are downloaded first.
+    """
     queue = await engine.ask(GetQueue())
     audio = any(not recording.unheard for recording in queue.recordings)
     if queue.waiting or queue.unscreened or queue.unindexed or audio:

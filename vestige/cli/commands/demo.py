@@ -46,7 +46,7 @@ async def demo(session: Session) -> None:
 
 
 async def _add_sample_month(session: Session, engine: Engine) -> None:
-    """Add and read each entry of the sample month, with a progress bar."""
+    """Add and read the sample month's typed entries and its audio clip, with a progress bar."""
     typed = sample.month(session.today)
     with ProgressLine() as bar:
         for done, call in enumerate(typed):

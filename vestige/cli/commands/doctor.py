@@ -59,14 +59,18 @@ async def doctor(session: Session, recover: bool, back_up: bool, self_check: boo
 
 
 def _refuse_if_broken(findings: Sequence[Finding | CheckResult]) -> None:
-    """Raise the first broken finding as the command's error."""
+    """Raise Refused, naming the first finding or check that is broken, if any is."""
     for finding in findings:
         if finding.health is Health.BROKEN:
             raise Refused("errors.relayed", line=f"{finding.part}: {finding.detail}")
 
 
 async def _examine(host: Host) -> tuple[list[Finding], list[Counters]]:
-    """Return the check-up's findings and the counters, even if the store won't open."""
+    """Return the check-up's findings and each stage's counters.
+
+    If the store won't open, the findings are those that can be made without it, and there are no
+    counters.
+    """
     try:
         async with open_engine(host, Duty.NONE) as engine:
             return await engine.ask(Examine()), await engine.ask(GetCounters())

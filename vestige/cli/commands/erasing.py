@@ -60,9 +60,10 @@ async def mention_unscrubbed(engine: Engine) -> None:
 
 
 def require_yes(question: str, about: str = "", page: str = "erasure") -> None:
-    """Ask a yes-or-no question, and raise Refused unless the answer is yes.
+    """Read an answer from standard input, and raise Refused unless it is "y" or "yes".
 
-    `page` is the section of the wording that has the `declined` and `needs_yes` lines.
+    The question is shown only at a terminal. `page` is the section of the wording that has the
+    `declined` and `needs_yes` lines.
     """
     if sys.stdin.isatty():
         print_hint(f"{about} — {question} [y/N]".removeprefix(" — "), "bold")

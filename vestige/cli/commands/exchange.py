@@ -118,7 +118,7 @@ def _remedies(report: ImportReport) -> Iterator[str]:
 
 
 def _print_skipped(report: ImportReport) -> None:
-    """Print to stderr what an import skipped and why, and its notes."""
+    """Print to stderr what an import skipped and why, options that would take more, and notes."""
     places = defaultdict(list)
     for skipped in report.skipped:
         places[skipped.why].append(skipped.where)
@@ -135,7 +135,7 @@ def _print_skipped(report: ImportReport) -> None:
 
 
 async def _undo_import(session: Session, engine: Engine, yes: bool) -> None:
-    """Take the last import back, asking first unless `yes`."""
+    """Take the last import back, asking first unless `yes`, and print what was removed."""
     last = await engine.ask(GetLastImport())
     if last and not yes:
         total = amount((await engine.ask(GetQueue())).entries, "entry")

@@ -93,7 +93,10 @@ async def models(
 async def _download(
     session: Session, engine: Engine, profile: ProfileStatus, yes: bool, anyway: bool
 ) -> None:
-    """Say a profile's size and download it. Only Gemma's is large enough to ask about."""
+    """Print the size of a profile's missing models, and download them with a progress bar.
+
+    For Gemma it asks first, unless `yes`. `anyway` goes on though memory is short.
+    """
     refused = not profile.choice.shipped or (profile.shortage and not anyway)
     if profile.download_bytes and not refused:
         free = (await engine.ask(ListProfiles())).free_bytes
@@ -106,7 +109,7 @@ async def _download(
 
 
 async def _copy_in(engine: Engine, profile: ProfileStatus, files: tuple[str, ...]) -> None:
-    """Copy Gemma's files in from the user's disk, in place of a download."""
+    """Copy Gemma's files in from disk, in place of a download. Any other profile is Refused."""
     if profile.choice.shipped is not ShippedProfile.GEMMA:
         raise Refused("models.not_ready_made")
     async with showing_progress(engine):
@@ -114,7 +117,11 @@ async def _copy_in(engine: Engine, profile: ProfileStatus, files: tuple[str, ...
 
 
 async def _try(engine: Engine, call: TryProfile) -> Trial | None:
-    """Score a generative profile that is ready to run, and print its score to stderr."""
+    """Score a generative model on sample entries, print the scores to stderr, and return them.
+
+    Return None for the compact profile, and for one whose files are missing or unusable, or that
+    lacks memory without `anyway`. The compact lenses are downloaded if need be, for comparison.
+    """
     profile = await engine.ask(ExamineProfile(call.profile))
     unfit = profile.trouble or not profile.here or (profile.shortage and not call.anyway)
     if unfit or profile.choice.shipped is ShippedProfile.COMPACT:

@@ -59,7 +59,7 @@ def _listing(found: Sequence[Promise], today: dt.date) -> RenderableType:
 
 
 def _lines(promise: Promise, today: dt.date) -> Iterator[Text]:
-    """Yield each wording of a promise with its date, then where it stands."""
+    """Yield each mention of a promise, when it is due or was closed, and any sign it was done."""
     for mention in promise.mentions:
         date = short_date(mention.moment.date, today)
         yield text(one_line(wording(promise, mention))) + text(f"  {date}", "faint")

@@ -83,7 +83,7 @@ async def undo(session: Session, engine: Engine, change: str | None) -> None:
 
 
 async def _change(session: Session, engine: Engine, call: MergeTags | DefineTag) -> None:
-    """Make a change, and say what it did."""
+    """Rename, merge or define a tag, and print the change with its count of entries."""
     change = await engine.ask(call)
     entries = amount(change.entries, "entry")
     await _report(session, engine, say("tags.cli.changed", told=change.rule.told, entries=entries))

@@ -35,7 +35,10 @@ _ENCODINGS = {
 
 
 def decode(path: Path) -> Iterator[bytes]:
-    """Yield an audio file's sound as blocks of PCM. A damaged file gives what is left of it."""
+    """Yield an audio file's sound as blocks of PCM, or raise Refused if it isn't audio.
+
+    A damaged file gives what is left of it.
+    """
     with ExitStack() as stack:
         try:
             extractor, codec = _open(path, stack)
@@ -61,9 +64,9 @@ def _open(path: Path, stack: ExitStack) -> tuple[MediaExtractor, MediaCodec]:
 
 
 def _decoded(extractor: MediaExtractor, codec: MediaCodec) -> Iterator[tuple[int, Samples]]:
-    """Run the codec to the end of the file.
+    """Run the codec to the end of the file, yielding each buffer's sample rate and mono samples.
 
-    Each buffer's rate and sound. The rate is the codec's to say: a file's may be half of it.
+    An error or a stall ends it quietly. The rate is the codec's to say: a file's may be half of it.
     """
     about, fed, waits = BufferInfo(), False, 0
     with suppress(JavaException, LookupError):

@@ -87,9 +87,10 @@ class Documents(Files):
         return _open(_address(name)) if name.startswith(SCHEME) else super().open(name)
 
     def names_in(self, folder: Path) -> list[str]:
-        """List a folder through the picker's grant, if it has one.
+        """Return a name that `open` takes for each thing in a folder.
 
-        By path, Android shows an app only the files that it has written since it was installed.
+        They are document names if the user has picked the folder, and otherwise paths. By path,
+        Android shows an app only the files that it has written since it was installed.
         """
         by_path = super().names_in(folder)
         with suppress(OSError), _java_errors_as_os_errors():
@@ -153,9 +154,10 @@ def _copy(address: Uri, copy: Path) -> None:
 def _walk(
     address: Uri, document: _Document, path: Path, depth: int
 ) -> Iterator[tuple[Uri, _Document, Path]]:
-    """Recreate a document tree under `path`, yielding each file that is still to be copied.
+    """Recreate a document tree under `path` with empty files, yielding each that is to be filled.
 
-    Make the folders, and give the files. A hidden folder, a vault's mark, stays empty.
+    Hidden files are left out. A hidden folder, which may mark a vault, is made but stays empty, as
+    does one nested DEEPEST deep.
     """
     trio.from_thread.check_cancelled()
     hidden = depth > 0 and path.name.startswith(".")

@@ -56,7 +56,7 @@ class AndroidHandset:
         self._refused_before = self.home.with_name("microphone-refused")
 
     def start_engine(self) -> None:
-        """Ask Android to start the engine's service."""
+        """Ask Android to start the engine's service, ignoring a refusal."""
         with suppress(JavaException):  # the app has just left the screen
             self._engine.start(self._activity, "")
 
@@ -66,10 +66,10 @@ class AndroidHandset:
             self._check.start(self._activity, str(address))
 
     async def ask_for_microphone(self) -> Permission:
-        """Ask for permission to record, unless it is granted already.
+        """Ask for the microphone and notifications, unless it may record, and return the outcome.
 
         Android gives the same answer after the first dialog is dismissed as when it will never ask
-        again. Only the second follows a refusal, so that is remembered.
+        again (BARRED). Only the second follows a refusal, so a refusal is remembered in a file.
         """
         if not may_record(self._activity):
             self._note_refusal()
@@ -120,9 +120,10 @@ class AndroidHandset:
         return await trio.to_thread.run_sync(name_of, self._activity, address)
 
     async def pick_to_write(self) -> str | None:
-        """Show the folder picker, and return a path. One that can't be written is Refused.
+        """Show the folder picker, and return the folder's path, or None if cancelled.
 
-        By path, an export lands whole or not at all, and can be renewed with the app closed.
+        A folder outside Documents and Download is Refused, since only there can the app write by
+        path. That way an export lands whole or not at all, and can be renewed with the app closed.
         """
         start = Bundle()
         documents = DocumentsContract.buildDocumentUri(STORAGE, "primary:Documents")

@@ -27,7 +27,10 @@ else:
 
 
 def this_phone() -> Host:
-    """Return the Host of this phone. It must be called inside a service."""
+    """Return the Host of this phone. It must be called inside a service.
+
+    It also repairs `sys.executable`, links the APK's models, and clears leftover import copies.
+    """
     context = service()
     libraries = Path(context.getApplicationInfo().nativeLibraryDir)
     sys.executable = str(libraries / "libpythonbin.so")  # the link to it dangles after an update

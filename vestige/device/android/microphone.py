@@ -92,7 +92,7 @@ class _AudioRecordBlocks(AsyncIterator[bytes]):
         self._last_sound = trio.current_time()
 
     async def await_sound(self) -> None:
-        """Wait for the first sound, so that a mute microphone leaves no recording."""
+        """Drop blocks until one has sound, or raise DeviceTrouble if the microphone stays mute."""
         while not any(block := await anext(self)):
             pass
         self._held[:0] = block

@@ -88,7 +88,7 @@ class Presence:
 
 @contextmanager
 def in_foreground() -> Iterator[Presence]:
-    """Put the service in the foreground, and yield its Presence.
+    """Put the service in the foreground, awake, and yield its notification and wake lock.
 
     Leaving stops the service. A process that only exited would be started again.
     """

@@ -51,12 +51,15 @@ class Thresholds(Struct, frozen=True):
         return bool(scores.signs[sign] >= getattr(self, sign.name.lower()))
 
     def kinds(self, scores: Scores) -> list[Mark]:
-        """The kinds of item that a passage tells of."""
+        """Return the kinds of item whose scores for a passage reach their thresholds."""
         least = [self.episode] * len(EPISODES) + [self.fact] * len(FACTS) + [self.commitment]
         return [kind for kind in KINDS if scores.kinds[kind] >= least[kind]]
 
     def label(self, scores: Scores) -> Label | None:
-        """The label of the dominant episode, or Brain Dump if there is surely none."""
+        """Return the likeliest label among the episodes whose scores reach the threshold.
+
+        With no such episode it is Brain Dump if that is likely enough, and otherwise None.
+        """
         if episodes := [kind for kind in self.kinds(scores) if kind in EPISODES]:
             return Label[max(episodes, key=lambda kind: scores.label[kind]).name]
         return Label.BRAIN_DUMP if softmax(np, scores.label)[-1] >= self.brain_dump else None
@@ -71,12 +74,15 @@ class Thresholds(Struct, frozen=True):
 
 
 def doubt(scores: Scores) -> float:
-    """How far a passage is from light. Grief told calmly shows as quiet more than as serious."""
+    """Return the score for a passage being no light matter: the mean of serious and quiet.
+
+    Grief told calmly shows as quiet more than as serious.
+    """
     return float(scores.signs[[Sign.SERIOUS, Sign.QUIET]].mean())
 
 
 def danger(scores: Scores) -> float:
-    """How surely a passage tells of present danger. It must read as both grave and urgent."""
+    """Return the score for present danger: the lower of the quiet and urgent scores."""
     return float(scores.signs[[Sign.QUIET, Sign.URGENT]].min())
 
 
@@ -87,7 +93,11 @@ class Judge(Struct, frozen=True):
     raises_flags: bool
 
     def answer(self, passage: Passage, scores: Scores) -> LensReading:
-        """The reading of one part of an entry."""
+        """Turn one passage's scores into a lens's reading of it.
+
+        A passage with no letters gets an empty reading, and one that seems not to be English gets a
+        reading that says only that it is foreign.
+        """
         letters = [letter for word in passage.words for letter in word if letter.isalpha()]
         if not letters:
             return LensReading(self.model)
@@ -118,7 +128,10 @@ class Judge(Struct, frozen=True):
         )
 
     def tone(self, scores: Scores) -> str | None:
-        """The likeliest tone, unless the lens is unsure of it or of its valence."""
+        """Return the likeliest tone, or None if it is neutral or the lens is unsure.
+
+        The lens must be sure enough both of the tone and of its valence: pleasant, even or sour.
+        """
         odds = dict(zip(self.valences, softmax(np, scores.tone).tolist(), strict=True))
         tone = max(odds, key=odds.__getitem__)
         alike = sum(odds[other] for other in odds if self.valences[other] == self.valences[tone])
@@ -146,7 +159,12 @@ def first_commitment(told: Iterable[ItemSpan]) -> Commitment | None:
 
 
 def combine(model: str, parts: Sequence[LensReading]) -> LensReading:
-    """One reading of an entry from the readings of its parts."""
+    """Merge the readings of an entry's parts into one reading.
+
+    It has the gravest care, the commonest label (Brain Dump only if there is no other), the
+    commonest tags, the first commitment and every item. If most parts are foreign, it has only the
+    care, and is marked foreign.
+    """
     if len(parts) == 1:
         return parts[0]
     care = gravest(part.care for part in parts)

@@ -120,7 +120,10 @@ def layer(head: Mapping[str, Array], name: str, inputs: Array) -> Array:
 def score(
     xp: ModuleType, head: Mapping[str, Array], words: Array, real: Array, by_clause: Array
 ) -> Scores:
-    """Scores a batch. `real` is 1 for a word and 0 for padding; `by_clause` averages clauses."""
+    """Return every field's logits for a batch of passages, given their word vectors.
+
+    `real` is 1 for a word and 0 for padding. `by_clause` is the matrix that averages each clause.
+    """
     units, present = by_clause @ words, by_clause.sum(-1)
     own_clause = xp.sign(by_clause).mT @ layer(head, "clause", units)
     hidden = (layer(head, "hidden", words) + own_clause).clip(0) * real[..., None]

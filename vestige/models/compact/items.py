@@ -27,13 +27,16 @@ class Found(NamedTuple):
 
 
 def find(passage: Passage, marks: Marks, kinds: Iterable[Mark]) -> list[Found]:
-    """One span or more for each kind that the passage is known to tell of, in the entry's order."""
+    """Return the spans of words that tell of each of these kinds of item, in the entry's order.
+
+    Each kind gets its best span, unless that is only punctuation, and any others that score highly.
+    """
     found = (Found(kind, span) for kind in kinds for span in _spans(passage, marks, kind))
     return sorted(found, key=lambda each: each.words)
 
 
 def describe(passage: Passage, marks: Marks, found: Found) -> ItemSpan:
-    """The item that a span tells of."""
+    """Build the item for a found span: its quote, and its label, name, person or other details."""
     kind, words = found
     quote, start = passage.quote(words), passage.places[words[0]][0]
     if kind in EPISODES:
@@ -50,7 +53,10 @@ def describe(passage: Passage, marks: Marks, found: Found) -> ItemSpan:
 
 
 def with_agreeing_tags(marks: Marks, found: Iterable[Found]) -> Marks:
-    """The marks, changed so that no tag says the opposite of a fact on the same words."""
+    """Return a copy of the word scores in which no tag contradicts a fact on the same words.
+
+    What was taken can't become a "no-" tag, and the name of what was gone without must.
+    """
     agreeing = marks.copy()
     for fact in (each for each in found if Mark.DOSE <= each.kind <= Mark.CAFFEINE):
         told = agreeing[slice(*fact.words)]
@@ -91,7 +97,7 @@ def _segment(gains: NDArray[np.float32], begins: NDArray[np.float32]) -> list[Sp
 
 
 def _taken(marks: Marks, found: Found) -> bool:
-    """Return whether a found item was taken. A meal counts as not taken."""
+    """Return whether a fact's thing was had or done. A meal never is: only missed ones count."""
     return found.kind is not Mark.MEAL and not _shows(marks, found, Mark.NOT_TAKEN)
 
 
@@ -102,7 +108,7 @@ def _shows(marks: Marks, found: Found, mark: Mark) -> bool:
 
 
 def _name(passage: Passage, marks: Marks, words: Span, mark: Mark) -> str | None:
-    """The likeliest run of words with a mark inside a span, spelled as its tag would be."""
+    """Return the likeliest few words with a mark inside a span, as a tag, or None if too unsure."""
     first, last = words
     logits = marks[:, mark]
     start = first + int(logits[first:last].argmax())

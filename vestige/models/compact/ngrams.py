@@ -16,7 +16,7 @@ _SPELLING = 11  # n-grams of letters kept for a word
 
 
 def ngrams(words: Sequence[str]) -> NDArray[np.int64]:
-    """A row of buckets for each word."""
+    """Return a row of hash buckets for each word: for its spelling, shape and the two before it."""
     plain = ["^", "^", *(word.lower().replace("'", "") for word in words)]
     rows = []
     for at, word in enumerate(words):

@@ -31,13 +31,13 @@ class Passage(Struct, frozen=True):
 
 
 def whole(text: str) -> Passage:
-    """All of a text, however long."""
+    """Split a text into words and punctuation, and return it as one Passage, however long."""
     found = list(_WORD.finditer(text))
     return Passage(text, [m.span() for m in found], [m[0].replace("’", "'") for m in found])
 
 
 def parts(text: str) -> Iterator[Passage]:
-    """Every word of a text, once, in parts that end with a sentence where they can."""
+    """Yield a text as passages of up to MOST_WORDS words, ending with a sentence where they can."""
     entry = whole(text)
     start, count = 0, len(entry.words)
     while start < count:
@@ -51,7 +51,7 @@ def parts(text: str) -> Iterator[Passage]:
 
 
 def is_word(word: str) -> bool:
-    """False for punctuation and symbols."""
+    """Return whether a token starts with a letter or digit, and so is no punctuation or symbol."""
     return word[0].isalnum()
 
 
@@ -61,7 +61,10 @@ def ends_sentence(word: str) -> bool:
 
 
 def clauses(words: Sequence[str]) -> list[Span]:
-    """Cuts after punctuation, before a linking word, and now and then in unpunctuated speech."""
+    """Return the range of word indices of each clause.
+
+    A clause ends after punctuation, before a linking word such as "but", or at 12 words.
+    """
     cuts = [0]
     for at in range(1, len(words)):
         length = at - cuts[-1]

@@ -33,7 +33,7 @@ class CompactReader:
             self._undo = undo.pop_all()
 
     def read(self, lens: Lens, texts: Sequence[str], stop: threading.Event) -> list[LensReading]:
-        """One lens's reading of each text, in order. Raises Stopped soon after `stop` is set."""
+        """Return one lens's reading of each text. Setting `stop` raises EncodingCancelled."""
         with self._turn:
             return self._lenses[lens].read(texts, stop)
 

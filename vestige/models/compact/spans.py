@@ -67,7 +67,7 @@ def _best(table: NDArray[np.float32]) -> Span | None:
 
 
 def _quoted(passage: Passage, span: Span) -> str:
-    """A quote that opens a bracket or a quotation also takes the mark that closes it."""
+    """Return a span's text, with an adjoining bracket or quotation mark if one is unmatched."""
     start, end = span
     inner = passage.quote(span)
     for at in range(end, min(end + 2, len(passage.words))):
@@ -98,7 +98,10 @@ def phrase(
 
 
 def phrases(passage: Passage, scores: Scores, quote: Quote) -> list[str]:
-    """The likeliest phrase of a kind, and any others whose words all but say that they are one."""
+    """Return the likeliest phrase of a kind and any others that score highly, in text order.
+
+    No two of them overlap or touch.
+    """
     table, found = _table(passage, scores, quote), list[Span]()
     while span := _best(table):
         if found and scores.insides[slice(*span), quote].mean() < 1:
@@ -109,7 +112,7 @@ def phrases(passage: Passage, scores: Scores, quote: Quote) -> list[str]:
 
 
 def conflict(passage: Passage, scores: Scores) -> tuple[str, str] | None:
-    """The likeliest claim and, wholly after it, the likeliest counterclaim."""
+    """Return quotes of the likeliest claim and a counterclaim after it, or None if none fit."""
     claims, counters = (_table(passage, scores, q) for q in (Quote.CLAIM, Quote.COUNTERCLAIM))
     if scores.pairs is not None:  # lean towards the two clauses that were found to clash
         lengths = [end - start for start, end in clauses(passage.words)]
@@ -128,7 +131,10 @@ def conflict(passage: Passage, scores: Scores) -> tuple[str, str] | None:
 
 
 def tags(passage: Passage, scores: Scores, least: float) -> tuple[list[str], list[str]]:
-    """The tags and the state tags whose logit is at least `least`, in the entry's order."""
+    """Return the tags and the state tags whose logit is at least `least`, in the entry's order.
+
+    Only the likeliest MOST_TAGS are kept, each once. A thing gone without is tagged "no-NAME".
+    """
     candidates = [
         (sigmoid(scores.marks[start:end]).mean(0), start, tag)
         for start, end in _compounds(passage, scores)
@@ -145,7 +151,7 @@ def tags(passage: Passage, scores: Scores, least: float) -> tuple[list[str], lis
 
 
 def _compounds(passage: Passage, scores: Scores) -> list[Span]:
-    """Every word, alone or with the neighbours that would share a tag with it."""
+    """Split a passage into candidate tags: single words, or short runs that belong together."""
     texts, odds = passage.words, sigmoid(scores.marks)
 
     def joins(at: int) -> bool:
@@ -163,7 +169,10 @@ def _compounds(passage: Passage, scores: Scores) -> list[Span]:
 
 
 def name(text: str) -> str | None:
-    """A phrase as a tag or topic: "the Dry Cleaning" is "dry-cleaning", and filler is None."""
+    """Turn a phrase into a tag or topic: "the Dry Cleaning" becomes "dry-cleaning".
+
+    Return None if it is only filler, numbers or times, or is one character long or over 40.
+    """
     parts = [kebab(word) for word in text.split() if kebab(word)]
     while parts and parts[0] in _EDGES:
         del parts[0]

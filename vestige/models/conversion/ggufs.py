@@ -30,7 +30,10 @@ class Writer(gguf.GGUFWriter):
         self.add_head_count(config["num_attention_heads"])
 
     def add_weights(self, published: str, weights: Tensor, whole: Collection[str] = ()) -> None:
-        """Add a tensor under llama.cpp's name for it. Vectors, and those in `whole`, stay f32."""
+        """Add a tensor, quantised, under llama.cpp's name for it.
+
+        Vectors, and those in `whole`, stay f32. The token embeddings are always Q8_0.
+        """
         layer, _, kind = published.rpartition(".")
         name = f"{self._names[layer]}.{kind}"
         if weights.ndim == 1 or name in whole:

@@ -103,7 +103,11 @@ class ModelCache:
                 _install(paths, _Progress(paths, report, stop))
 
     def adopt(self, files: Mapping[Model, BinaryIO], report: Report, stop: threading.Event) -> None:
-        """Install ready-made models by copying files that the user supplies, with no download."""
+        """Install ready-made models by copying files that the user supplies, with no download.
+
+        One that is installed and undamaged is skipped. A file with the wrong hash raises
+        `ModelTrouble`. Setting `stop` returns early.
+        """
         with self._reporting_os_errors(), suppress(_Stopped):
             all_paths = [ModelPaths(self.folder, model) for model in files]
             wanted = [
@@ -114,7 +118,11 @@ class ModelCache:
                 _install_copy(paths, files[paths.model], _Progress(paths, report, stop))
 
     def convert_for_another_device(self, model: Model, converter: Converter, folder: Path) -> Path:
-        """Convert a model's kept downloads into `folder`, and return the new file."""
+        """Convert a model into `folder` with this converter, and return the file.
+
+        The publisher's files are downloaded if they aren't kept, and a sound conversion that is
+        there already is reused.
+        """
         kept = ModelPaths(self.folder, model)
         sources = {file.name: kept.source(file) for file in model.files}
         with self._reporting_os_errors():
@@ -183,10 +191,10 @@ def _sources_match(paths: ModelPaths) -> bool:
 
 
 def _verify(paths: ModelPaths, progress: _Progress) -> bool:
-    """Whether a model is installed and undamaged.
+    """Return whether a model is installed and undamaged.
 
-    A ready-made file is only sampled before a load, so here it is hashed whole. One that fails is
-    deleted, which makes room for the next.
+    A ready-made model is hashed whole here, since a load only samples it. If it fails, its files
+    are deleted, which makes room for a new copy.
     """
     whole = paths.whole()
     if not paths.model.ready_made:
@@ -199,7 +207,10 @@ def _verify(paths: ModelPaths, progress: _Progress) -> bool:
 
 
 def _install(paths: ModelPaths, progress: _Progress) -> None:
-    """Download and convert one model, unless another process does so first."""
+    """Download and convert one model, unless another process does so first.
+
+    Its other files are then deleted, but for the downloads of a model that Vestige fine-tunes.
+    """
 
     def report_downloaded() -> None:
         progress.of(FetchStage.DOWNLOADING)(paths.downloaded_bytes())
@@ -220,7 +231,7 @@ def _install(paths: ModelPaths, progress: _Progress) -> None:
 
 
 def _download(paths: ModelPaths, progress: _Progress) -> dict[str, Path]:
-    """Download a model's missing files, and return all their paths by name."""
+    """Download a model's missing or damaged files, and return all their paths by name."""
     from vestige.models.files.download import download
 
     earlier = 0
@@ -248,7 +259,7 @@ def _convert(
 
 
 def _install_copy(paths: ModelPaths, given: BinaryIO, progress: _Progress) -> None:
-    """Copy a supplied file into the cache, and install it if its hash matches."""
+    """Copy a supplied file in as the model, or raise `ModelTrouble` if its hash is wrong."""
     copying = progress.of(FetchStage.COPYING)
     with _locked(paths, waiting=partial(copying, 0)):
         try:

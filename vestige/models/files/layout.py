@@ -72,7 +72,10 @@ class ModelPaths:
         return [path for path in self._files() if path.suffix == f".{self._suffix}"]
 
     def renewable(self) -> bool:
-        """Whether only another release's conversion is here, with the files that it was made of."""
+        """Whether the model needs converting again for this release, and can be with no download.
+
+        That is so if only another release's conversion is here, and the publisher's files are kept.
+        """
         kept = all(_size(self.source(file)) == file.size for file in self.model.files)
         return kept and bool(self.conversions()) and not self.converted()
 
@@ -102,7 +105,7 @@ class ModelPaths:
         return sum(map(_size, self._files()))
 
     def clear(self, keep: Collection[Path] = ()) -> None:
-        """Delete this model's files, whichever release made them, and nobody else's."""
+        """Delete this model's files, whichever release made them, except those in `keep`."""
         for path in self._files():
             if path not in keep:
                 path.unlink()

@@ -42,7 +42,7 @@ class Batcher:
         self._changed = trio.Event()
 
     async def call(self, work: Callable[[*Args], T], *args: *Args) -> T:
-        """Run a blocking function on the model's thread, between two batches."""
+        """Run a blocking function on the model's thread between batches, shielded from cancels."""
         with trio.CancelScope(shield=True):
             result: T = await self._cores.run(lambda stop: work(*args))
         self.calls_ended += 1
@@ -85,7 +85,7 @@ class Batcher:
                     run.ended.set()
 
     def _decode_batch(self, due: list[_Run]) -> None:
-        """Decode one batch, and ask each sequence for its next tokens.
+        """Decode one batch, then set each run's next tokens, or else its error.
 
         Runs with equal shares of the batch reach their answers together, and so share more.
         """

@@ -97,7 +97,10 @@ class FormFiller(Generic[T]):
         self.opening = self._with_forced([], lead.encode())
 
     def step(self, logits: Logits) -> list[int]:
-        """Return the next token, with any that are forced after it; none once the form is full."""
+        """Return the likeliest token that the blank allows, and any that the form forces after it.
+
+        Once the form is full, return no tokens and set `answer`.
+        """
         token = int(logits.argmax())
         if not self._fits(token):  # the grammar is checked after sampling, since it mostly passes
             token = next(
@@ -119,7 +122,10 @@ class FormFiller(Generic[T]):
         return bool(piece) and self._blank.allows(self._written + piece)
 
     def _with_forced(self, tokens: list[int], forced: bytes) -> list[int]:
-        """Append the tokens that the form dictates, up to the model's next real choice."""
+        """Return `tokens` and those that the form dictates, up to the model's next real choice.
+
+        It moves on through filled blanks. If that ends the form, set `answer` and return no tokens.
+        """
         while True:
             rest = self._blank.forced(self._written)
             forced, self._written = forced + rest, self._written + rest

@@ -26,7 +26,10 @@ from vestige.models.profile import ModelFiles
 
 
 async def serve(setup: ChildSetup, listener: socket.socket) -> None:
-    """Load the model, and answer requests until idle. Each arrives as a socket of its own."""
+    """Load the model and answer requests, each of which arrives as a socket of its own.
+
+    It never returns: the process exits once it has long been idle, or the engine has gone.
+    """
     projector = Path(setup.projector) if setup.projector else None
     files = ModelFiles(setup.name, Path(setup.weights), projector)
     idle = trio.CancelScope()
@@ -60,7 +63,7 @@ async def _serve_connection(model: ChatModel, stream: trio.SocketStream) -> None
         nursery.cancel_scope.cancel()
 
     async def pulse() -> None:
-        """Tell a slow model from a hung one."""
+        """Send a heartbeat whenever the model has made progress, so that slow isn't hung."""
         while True:
             before = model.batcher.calls_ended
             await trio.sleep(requests.PULSE_SECONDS)
@@ -83,7 +86,7 @@ async def _serve_connection(model: ChatModel, stream: trio.SocketStream) -> None
 
 
 async def _answer(model: ChatModel, request: Request) -> object:
-    """Run one request on the model, and return its result."""
+    """Run one request on the model, and return its result. A pause lasts until it is cancelled."""
     match request:
         case PauseRequest():
             with model.batcher.holding():

@@ -97,7 +97,8 @@ def reading(model: str, lens: Lens, text: str, known: Sequence[KnownPattern]) ->
 def transcript(*, with_question: bool) -> Form[Heard]:
     """The form for a transcript, and optionally a follow-up question.
 
-    A line end doesn't end a transcript, or the rest of what was said would be lost.
+    No speech gives an empty text, and a transcript that runs too long raises `Runaway`. A line end
+    doesn't end one, or the rest of what was said would be lost.
     """
     written = yield "transcript:", Prose(_LONGEST_TRANSCRIPT, rb"(?s:.+)", _THEN_ASKS.encode())
     said, *ended = re.split(_THEN_ASKS, written, flags=re.IGNORECASE)
@@ -120,9 +121,10 @@ def line(most_characters: int) -> Form[str | None]:
 def _items(
     passage: Passage, quotes: Mapping[str, Span], given: Sequence[ItemSpan]
 ) -> Form[tuple[ItemSpan, ...]]:
-    """The part of a form that asks for the items besides those given, in the entry's order.
+    """The part of a form that asks for items, and returns them with those given, in text order.
 
-    A given item may be told once more. Any other repeat ends the list: the model is looping.
+    A repeat of the given item is ignored once. Any other repeat ends the list, since the model is
+    looping, and so does reaching MOST_ITEMS.
     """
     items, untold = list(given), list(given)
     while len(items) < MOST_ITEMS and (kind := (yield from _choose("item", ITEMS))):

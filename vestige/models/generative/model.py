@@ -57,7 +57,10 @@ class ChatModel:
         return combine(self._name, readings)
 
     async def write(self, instructions: str, material: str, most_characters: int) -> str | None:
-        """Generate one line, ahead of all reading, or return None if it runs too long."""
+        """Generate one line, ahead of all reading, or return None if it runs too long.
+
+        Only the first MOST_MATERIAL tokens of `material` are used.
+        """
         tokens = self._vocabulary.of_text(material.strip())[:MOST_MATERIAL]
         async with self._urgent.borrow(self._prefix(instructions.strip())) as sequence:
             return await self._fill(sequence, tokens, forms.line(most_characters), urgent=True)
@@ -65,7 +68,7 @@ class ChatModel:
     async def hear(self, pcm: bytes, ask: str | None, *, urgent: bool = False) -> Heard:
         """Transcribe a clip, and write a follow-up question if `ask` gives instructions for one.
 
-        The instructions come before the audio, as Gemma wants.
+        `urgent` pauses all reading meanwhile. A model with no audio projector raises ValueError.
         """
         if not self._audio_encoder:
             raise ValueError("this model has no projector")
@@ -115,7 +118,10 @@ class _SequencePool:
 
     @asynccontextmanager
     async def borrow(self, prefix: Prefix) -> AsyncIterator[int]:
-        """Lend a sequence that already holds the prefix, and empty it afterwards."""
+        """Lend a sequence that already holds the prefix, and empty it afterwards.
+
+        It waits if none is free. An urgent pool pauses all background decoding meanwhile.
+        """
         with self._batcher.holding() if self._urgent else nullcontext():
             async with self._limit:
                 sequence = self._free.pop()

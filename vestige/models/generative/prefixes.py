@@ -78,9 +78,9 @@ class PrefixFiles:
         self._maker = weights, file.st_size, file.st_mtime_ns, llama_cpp.__version__, context.gpu
 
     def restore(self, sequence: int, tokens: Sequence[int]) -> bool:
-        """Load the saved state for these tokens into a sequence.
+        """Load the saved state for these tokens into a sequence, and return whether that worked.
 
-        If that fails, empty the sequence.
+        If it didn't, the sequence is left empty.
         """
         self._context.drop(sequence)
         with suppress(OSError):

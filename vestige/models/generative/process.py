@@ -57,7 +57,11 @@ class ModelProcess:
         await self._ready_child()
 
     async def ask(self, request: Request, patience: float = PATIENCE) -> object:
-        """Send a request and return its answer, or raise `ModelFailed`."""
+        """Send a request to the child, starting it if need be, and return the answer.
+
+        Raise `ModelFailed` if it fails, dies or is silent for `patience` seconds, and
+        `ModelTrouble` if the model won't load.
+        """
         while True:
             child = await self._ready_child()
             try:
@@ -116,9 +120,9 @@ class _Child:
         return self.process.poll() is None
 
     async def ask(self, request: Request, patience: float) -> object:
-        """Send one request and return its answer.
+        """Send one request and return its answer, or raise `ModelFailed` with the reason.
 
-        Kill the child after `patience` silent seconds.
+        The child is killed after `patience` silent seconds.
         """
 
         def extend_deadline() -> None:

@@ -78,7 +78,7 @@ class GenerativeProfile:
         return heard
 
     async def write(self, instructions: str, material: str, *, most_characters: int) -> str | None:
-        """Generate one line, or return None if the model fails."""
+        """Generate one line, or return None if it runs too long or the model fails."""
         with suppress(ModelFailed):
             line = await self.process.ask(WriteRequest(instructions, material, most_characters))
             return line if isinstance(line, str) else None
@@ -122,6 +122,6 @@ class GenerativeProfile:
         return Heard(str(transcript), question)
 
     async def _pause_background_work(self) -> None:
-        """Pause the model's background work until cancelled, so that Whisper has the cores."""
+        """Pause the model's reading so that Whisper has the cores: until cancelled, or a minute."""
         with trio.move_on_after(_LONGEST_HOLD), suppress(ModelFailed, ModelTrouble):
             await self.process.ask(PauseRequest())

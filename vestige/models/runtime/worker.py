@@ -47,7 +47,10 @@ class NativeWorker:
             return await self.run(call)
 
     def drain(self, seconds: float = 5) -> bool:
-        """Wait for a cancelled call to end. False means that its model is still in use."""
+        """Wait up to `seconds` for the latest call to end, and return whether it has.
+
+        False means that its model is still in use.
+        """
         return not wait(self._latest, seconds).not_done
 
 

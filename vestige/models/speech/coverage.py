@@ -24,7 +24,7 @@ class Coverage:
         self._seconds = len(powers) / FRAMES_PER_SECOND
 
     def silent(self, segment: HeardSegment) -> bool:
-        """Whether there is no sound at all where Whisper placed a segment."""
+        """Whether there is only background or faint sound where Whisper placed a segment."""
         return bool(self._quiet[_frames(segment.start, segment.end)].all())
 
     def short_of_words(self, segments: Sequence[HeardSegment]) -> list[HeardSegment]:

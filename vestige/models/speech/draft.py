@@ -50,7 +50,10 @@ class LiveTranscript:
             await self.settle()
 
     async def settle(self) -> None:
-        """Bring the transcript up to date, by hearing the passage as one if it was unclear."""
+        """Bring the transcript up to date, by hearing the latest phrases again as one passage.
+
+        It does so only if some are still untranscribed, or the last was heard alone and unclearly.
+        """
         if self._passage and self._unheard:
             whole = await self._extended(self._before_passage, self._passage)
             if len(whole.written) <= len(self.transcript.written):  # it has skipped something
@@ -60,7 +63,10 @@ class LiveTranscript:
             await self.revise()
 
     async def revise(self) -> None:
-        """Transcribe the latest phrases again as one passage. Cancelling this changes nothing."""
+        """Transcribe the latest phrases again as one passage. Cancelling this changes nothing.
+
+        The new text replaces the old unless it is empty, or more than two words shorter.
+        """
         if self._passage:
             revised = await self._extended(self._before_passage, self._passage)
             if len(revised.written) >= max(1, len(self.transcript.written) - _MOST_WORDS_LOST):

@@ -54,7 +54,10 @@ class Listener(Struct, frozen=True):
     stop: threading.Event
 
     def hear(self, pcm: bytes) -> Hearing:
-        """Transcribe one phrase. Noise gives no words."""
+        """Transcribe one phrase, then hear it again for any listed words that seem misheard.
+
+        Noise gives no words.
+        """
         hearing = self._hear(pcm, _MOST_SPLITS)
         if suspects := self.vocabulary.suspects(hearing.words):
             hearing = self._steered(hearing, pcm, prompt(suspects))
@@ -68,7 +71,12 @@ class Listener(Struct, frozen=True):
         return replace(hearing, words=self.vocabulary.mended(hearing.words, again.words))
 
     def _hear(self, pcm: bytes, splits: int) -> Hearing:
-        """Transcribe some audio, and hear it again where the guess is in trouble."""
+        """Transcribe some audio, trying again if the result is unsure, repeats or misses speech.
+
+        The second try splits the audio at a pause, up to `splits` deep, or else uses a wider
+        window, and the better result is returned. Speech that seems foreign is heard in its own
+        language.
+        """
         samples, coverage = samples_of(pcm), Coverage(pcm)
         if not samples.any():
             return Hearing()
@@ -105,7 +113,10 @@ class Listener(Struct, frozen=True):
         return guess if guess.confidence > max(to_beat, _PLAUSIBLE) and not _loops(guess) else None
 
     def _believed(self, guess: Guess, samples: Samples, coverage: Coverage) -> Hearing:
-        """Return a guess's words, without Whisper's notes of sounds or what it has invented."""
+        """Return a guess's words, without Whisper's notes of sounds or what it has invented.
+
+        The result is marked `missed` if that leaves some of the voice without words.
+        """
         spoken = [replace(each, words=_spoken(each.words)) for each in guess.segments]
         likely = [each for each in spoken if each.words and self._believable(each, guess, coverage)]
         kept = self._heard_twice(likely, samples, guess.language) if self.anyway else likely
@@ -170,7 +181,7 @@ def _share_agreed(segment: HeardSegment, other: Guess) -> float:
 
 
 def _trouble(guess: Guess, coverage: Coverage) -> HeardSegment | None:
-    """Return the first part of a phrase that needs hearing again, if any does."""
+    """Return the first part of a phrase that is unsure, short of words or looping, or None."""
     spoken = [each for each in guess.segments if _spoken(each.words)]
     doubts = [each for each in spoken if each.confidence < _DOUBTFUL]
     doubts += coverage.short_of_words(spoken)
@@ -189,7 +200,11 @@ def _trouble(guess: Guess, coverage: Coverage) -> HeardSegment | None:
 
 
 def _maybe_foreign(guess: Guess, under: float) -> bool:
-    """Whether a guess is unsure enough that none of the speech may be English."""
+    """Whether a guess suggests that the speech isn't English.
+
+    It does if its only segment is a note such as "[speaking Spanish]", or if it doesn't start
+    confidently and either loops or has a confidence below `under`.
+    """
     if _FOREIGN.search(guess.text):
         return len(guess.segments) == 1
     if not _spoken(guess.words) or guess.segments[0].confidence >= _CERTAIN:

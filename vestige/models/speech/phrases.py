@@ -97,7 +97,7 @@ class PhraseCutter:
         return None
 
     def speaking(self) -> bool:
-        """Whether the next phrase had begun at the last `cut`."""
+        """Whether the audio left after the last `cut` holds a syllable's worth of sound."""
         return len(self._powers) > 0 and _has_syllable(loudness.sounding(self._powers))
 
     def paused(self) -> bool:

@@ -22,9 +22,10 @@ class Transcript(msgspec.Struct, frozen=True):
         return _with_full_stop(text[:1].upper() + text[1:])
 
     def add(self, text: str, seconds: float, repeated: float = 0.0) -> "Transcript":
-        """Return the transcript with a phrase appended, less any words that both hold.
+        """Return the transcript with a phrase appended, less any words repeated by an overlap.
 
-        The phrase lasts `seconds`, and its first `repeated` seconds ended the last one too.
+        The phrase lasts `seconds`, and its first `repeated` seconds ended the last one too. With no
+        overlap, the earlier text ends in a full stop unless the phrase starts in lower case.
         """
         ours, fresh = self.written, text.split()
         pace = len(fresh) / seconds

@@ -48,9 +48,10 @@ class ListedWords:
         return sorted(likeness, key=likeness.__getitem__, reverse=True)[:_MOST_PROMPTED]
 
     def proposal(self, heard: Sequence[Word]) -> str:
-        """Return the text with listed words for the wild guesses close to them, or "" if none is.
+        """Return a prompt: the text, with very unsure words swapped for like-sounding listed ones.
 
-        Whisper is quick to copy a prompt like this, so it is kept for the closest matches.
+        It is "" if none is swapped. Whisper is quick to copy such a prompt, so only the closest
+        matches count.
         """
         matches = [
             (sound + spelt, place.start, place.stop, word)
@@ -68,7 +69,10 @@ class ListedWords:
         return "".join(f" {text}" for text in texts if text) if changed else ""
 
     def mended(self, heard: Sequence[Word], prompted: Sequence[Word]) -> tuple[Word, ...]:
-        """Return `heard`, with the listed words that `prompted` has in place of its doubts."""
+        """Return `heard`, with misheard words replaced by the listed words that `prompted` has.
+
+        `prompted` is a second hearing. Only words that were unsure and sound alike are replaced.
+        """
         result, prompted = list(heard), [self._respelt(word) for word in prompted]
         matcher = SequenceMatcher(None, _keys(heard), _keys(prompted), autojunk=False)
         for kind, start, end, new_start, new_end in reversed(matcher.get_opcodes()):
@@ -107,7 +111,7 @@ class ListedWords:
         return word
 
     def _open_to_doubt(self, run: Sequence[Word]) -> bool:
-        """Whether Whisper was unsure of some words, none of which is on the list."""
+        """Whether Whisper was unsure of any of these words, and they spell no listed word."""
         return _least_probability(run) < _UNSURE and not self._has_listed(run)
 
     def _has_listed(self, words: Sequence[Word]) -> bool:

@@ -51,10 +51,11 @@ class Whisper:
         words_only: bool = False,
         careful: bool = False,
     ) -> Guess:
-        """Transcribe samples in one pass.
+        """Transcribe up to 30 s of samples in one pass. Setting `stop` raises InterruptedError.
 
-        `careful` uses a wider window. Whisper is asked for timestamps:
-        without them it skips whole sentences, and nothing shows where.
+        `prompt` is text for Whisper to expect, `words_only` forbids notes of sounds, and `careful`
+        uses a wider window. Whisper is asked for timestamps: without them it skips whole sentences,
+        and nothing shows where.
         """
         limit = 16 + round(_MOST_TOKENS_PER_SECOND * len(samples) / SAMPLE_RATE)
         options = {"initial_prompt": prompt} if prompt else {}
