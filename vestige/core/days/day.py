@@ -75,9 +75,10 @@ def minute_of_day(time: dt.time) -> int:
 
 
 def merge_days(entries: Iterable[ReadEntry], medicine: str | None) -> list[Day]:
-    """Return each day that has an entry or an item, oldest first.
+    """Return each day that has an entry, an episode or a fact, oldest first.
 
-    Where two statements differ, the user's correction wins, or else the later one.
+    The same thing told twice is one item, in which the user's correction wins, or else the later
+    statement. An entry in the small hours is of the day before. An unnamed dose is of `medicine`.
     """
     told: dict[dt.date, list[tuple[ReadEntry, Item]]] = defaultdict(list)
     sources: dict[dt.date, dict[str, None]] = defaultdict(dict)
@@ -101,7 +102,10 @@ def merge_days(entries: Iterable[ReadEntry], medicine: str | None) -> list[Day]:
 
 
 def day_items(entry: ReadEntry) -> Iterator[Item]:
-    """Yield an entry's episodes and facts that count. A label read before items is an episode."""
+    """Yield an entry's episodes and facts that count.
+
+    If its label counts, isn't Brain Dump and is on none of them, an episode is made for that too.
+    """
     label = entry.reading.label
     unshown = label.counted not in (None, Label.BRAIN_DUMP)
     for item in entry.reading.counted_items:
@@ -138,7 +142,7 @@ def _merge_items(told: Sequence[tuple[ReadEntry, Item]], medicine: str | None) -
 
 
 def _statement(entry: ReadEntry, item: Item, medicine: str | None) -> _Statement:
-    """Take an item as one entry told it, less a quiet entry's words."""
+    """Wrap an entry's item for merging. A quiet entry's item loses its quote and name."""
     name_key = tag_key(item.name) if item.name else None
     if item.kind is ItemKind.DOSE:
         name_key = name_key or medicine
@@ -149,7 +153,11 @@ def _statement(entry: ReadEntry, item: Item, medicine: str | None) -> _Statement
 
 
 def _same_thing(old: _Statement, new: _Statement) -> bool:
-    """Whether two statements of one kind tell of the same thing."""
+    """Whether two statements of one kind tell of the same thing. They do unless they conflict.
+
+    Conflicts are in name, in stated time (over an hour, for episodes), in being an extra dose and,
+    within one entry, in milligrams or in being taken.
+    """
     if old.name_key and new.name_key and old.name_key != new.name_key:
         return False
     if old.item.taken != new.item.taken and new.entries[0] in old.entries:
@@ -170,7 +178,10 @@ def _is_extra_dose(item: Item) -> bool:
 
 
 def _restate(old: _Statement, new: _Statement) -> None:
-    """Let a new statement replace an old one, and keep the details that it leaves out."""
+    """Update `old` in place with the new statement's item and entry.
+
+    Details that the new one leaves out are kept, unless they differ on whether it was taken.
+    """
     item = new.item
     if item.taken == old.item.taken:
         if old.item.time is not None and not new.time_told:

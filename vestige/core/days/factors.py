@@ -80,7 +80,10 @@ def is_short_sleep(sleep: Item) -> bool:
 
 
 def facts_for(factor: FactFactor, day: Day) -> list[DayItem]:
-    """Return the facts by which a day has a factor, or none if it doesn't."""
+    """Return the facts by which a day has a factor, or none if it doesn't.
+
+    No-dose needs every stated dose of the main medicine to have been missed.
+    """
     facts = [each for each in day.facts if each.item.kind is FACT_KINDS[factor]]
     match factor:
         case FactFactor.SHORT_SLEEP:

@@ -38,7 +38,7 @@ def checked_mark(mark: MarkedDate) -> MarkedDate:
 
 
 def checked_name(typed: str) -> str:
-    """Return the name of a mark or a medicine on one line, or refuse it."""
+    """Return a name with its whitespace collapsed. Refuse one empty, too long or unprintable."""
     name = " ".join(typed.split())
     if not 0 < len(name) <= MAX_NAME or not name.replace("\u200d", "").isprintable():
         raise Refused("days.errors.bad_name", limit=MAX_NAME)

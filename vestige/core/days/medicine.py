@@ -73,7 +73,7 @@ def dose_changes(days: Iterable[Day]) -> list[DoseChange]:
 
 
 def largest_dose(day: Day) -> list[float]:
-    """Return the milligrams of a day's largest dose of the medicine, as a list of one or none."""
+    """Return the milligrams of a day's largest taken dose of the main medicine: [mg], or []."""
     doses = (each.item for each in day.facts if each.of_medicine)
     return sorted(dose.mg for dose in doses if dose.mg and dose.taken is not False)[-1:]
 
@@ -84,5 +84,5 @@ def _runs(doses: Iterable[StatedDose]) -> list[list[StatedDose]]:
 
 
 def _lasts(run: Sequence[StatedDose]) -> bool:
-    """Return whether a run of equal doses spans at least `LASTING`."""
+    """Return whether the first and last of these doses are at least `LASTING` apart."""
     return run[-1][0] - run[0][0] >= LASTING

@@ -58,9 +58,10 @@ def _row(day: Day, marks: Sequence[MarkedDate]) -> list[object]:
 
 
 def _as_text(cell: object) -> object:
-    """Put an apostrophe before whatever a spreadsheet could take for the start of a formula.
+    """Make a text cell safe for a spreadsheet, and return any other cell as it is.
 
-    One that splits on semicolons ignores the quotes around a comma-separated cell, so none is left.
+    What could start a formula gets an apostrophe before it. Unprintable characters become spaces,
+    and semicolons commas, since a spreadsheet that splits on them ignores the cell's quotes.
     """
     if not isinstance(cell, str):
         return cell

@@ -18,10 +18,11 @@ LONGEST = 60  # characters of an answer that can be a value and nothing else
 
 
 def with_answer(entry: Entry, answer: str) -> Entry:
-    """Add words to an entry's text, on a line of their own, and drop its question.
+    """Return an entry with words added to its text on a new line, and its follow-up cleared.
 
-    "About three" tells the lenses nothing, so a bare value goes to the one item that lacks it,
-    or to the one that the question was about.
+    A short answer such as "about three" also fills in the one item that lacks such a value, or else
+    the one asked about. That is recorded as the user's edit, and the answer yields no second item
+    of its kind.
     """
     fits = list(_completed(entry, answer)) if len(answer) <= LONGEST else []
     if len(fits) > 1 and (gap := gap_asked_by(entry.follow_up or "")):
@@ -63,7 +64,10 @@ def _completed(entry: Entry, answer: str) -> Iterator[tuple[Item, Item]]:
 
 
 def _is_asked_about(item: Item, gap: Gap, entry: Entry) -> bool:
-    """Return whether an item is of the sort that the follow-up asked about."""
+    """Whether the follow-up could be about an item: a quoted commitment, or one of the gap's kind.
+
+    Of episodes, only a crash can be.
+    """
     if item.kind is ItemKind.COMMITMENT is gap.kind:
         return entry.is_quoted(item.quote or entry.text)
     return item.kind is gap.kind and item.label in (None, Label.CRASHED)

@@ -48,7 +48,11 @@ class ItemChange(Struct, frozen=True, omit_defaults=True):
 
 
 def add_item(entry: Entry, kind: str, change: ItemChange, quote: str, today: dt.date) -> Entry:
-    """Add an item of the user's own. Values that aren't given are read from its quote, if any."""
+    """Return the entry with an edit that adds the user's own item, and its label kept in step.
+
+    Values that aren't given are read from the quote, if any. Refuse a bad kind or value, a quote
+    that isn't in the text, an item too many, or a commitment in a quiet entry.
+    """
     if (name := kebab(kind)) not in list(ItemKind):
         raise Refused(
             "errors.bad_choice", text=kind, what="kind of item", known=", ".join(ItemKind)
@@ -68,13 +72,19 @@ def add_item(entry: Entry, kind: str, change: ItemChange, quote: str, today: dt.
 
 
 def set_item(entry: Entry, item: Item, change: ItemChange, today: dt.date) -> Entry:
-    """Correct one of an entry's items. With no change, it is confirmed as it stands."""
+    """Return the entry with an edit that corrects an item, or confirms it if nothing is changed.
+
+    Its label is kept in step with its episodes. Refuse a bad value, or an item it no longer has.
+    """
     new = _changed(_held(entry, item), change, today)
     return _with_label(replace_item(entry, item, new), item, new)
 
 
 def remove_item(entry: Entry, item: Item) -> Entry:
-    """Remove one of an entry's items, so that no later reading of its words brings it back."""
+    """Return the entry with an edit that removes an item, so that no later reading brings it back.
+
+    Its label is kept in step with its episodes. Refuse an item that it no longer has.
+    """
     return _with_label(replace_item(entry, _held(entry, item), None), item, None)
 
 
@@ -86,7 +96,10 @@ def _held(entry: Entry, item: Item) -> Item:
 
 
 def _with_label(entry: Entry, old: Item | None, new: Item | None) -> Entry:
-    """After a change to an episode, give the entry the label of an episode that it still has."""
+    """After a change to an episode, set the entry's label as the user's. Other changes leave it.
+
+    The label is kept if an episode still has it, or else is another episode's, or else Brain Dump.
+    """
     if not any(item and item.label for item in (old, new)):
         return entry
     items = entry.reading.counted_items
@@ -100,7 +113,10 @@ def _with_label(entry: Entry, old: Item | None, new: Item | None) -> Entry:
 
 
 def _changed(item: Item, change: ItemChange, today: dt.date) -> Item:
-    """Return an item with the typed values, refusing any that is wrong or that its kind lacks."""
+    """Return an item with the typed values, refusing any that is wrong or that its kind lacks.
+
+    Setting it as not taken clears its time and milligrams, and hours alone clear a sleep's quality.
+    """
     parsers: dict[str, Callable[[str], object]] = {
         "date": lambda text: typed_date(text, today),
         "due": lambda text: typed_date(text, today, ahead=True),

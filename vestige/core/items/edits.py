@@ -15,7 +15,10 @@ _NAMES = ("name", "topic", "to")
 
 
 def replace_item(entry: Entry, old: Item | None, new: Item | None) -> Entry:
-    """Record that the user added an item (`old` is None), corrected it, or removed it."""
+    """Return the entry with an edit that adds an item (`old` is None), corrects it or removes it.
+
+    Only `item_edits` changes, and not yet the reading. An earlier edit of the item is overwritten.
+    """
     [kind] = {item.kind for item in (old, new) if item}
     edits = [*entry.item_edits]
     if kind is ItemKind.COMMITMENT and not _has_commitment_edits(entry):
@@ -31,7 +34,11 @@ def replace_item(entry: Entry, old: Item | None, new: Item | None) -> Entry:
 
 
 def relabel_own_episodes(entry: Entry, label: Label | None) -> Entry:
-    """Give a newly chosen label to the user's own episodes that had the entry's old one."""
+    """Give a newly chosen label to the user's own episodes that had the entry's old one.
+
+    None or Brain Dump removes all the user's episodes. If a counted episode has the label already,
+    nothing changes.
+    """
     if any(item.label is label for item in entry.reading.counted_items if item.label):
         return entry
     denies, edits = label in (None, Label.BRAIN_DUMP), []
@@ -47,9 +54,10 @@ def relabel_own_episodes(entry: Entry, label: Label | None) -> Entry:
 
 
 def carry_edits(old: Entry, new: Entry) -> Entry:
-    """Return `new`, whose text or time has changed, with the user's items brought along.
+    """Return `new`, whose text or time has changed, with the user's item edits moved to match.
 
-    A value that the user gave stays. One that only came from the words is read from them again.
+    A value that the user gave stays, and one that came from the words is read again. A name, a
+    commitment or a removal goes if its words were edited away.
     """
     if not old.item_edits or (old.text, old.moment) == (new.text, new.moment):
         return new
@@ -114,7 +122,7 @@ class TextChange:
 
 
 def _read(item: Item, span: Span | None, entry: Entry) -> Item:
-    """Return what the words in a span say by themselves."""
+    """Parse a span of an entry as an item of the same kind, without the user's own values."""
     start, end = span or (0, 0)
     told = ItemSpan(item.kind, entry.text[start:end], start, item.label, item.taken, name=item.name)
     return parse_item(told, Verdict.USER, entry.text, entry.moment)
@@ -132,7 +140,11 @@ def _has_commitment_edits(entry: Entry) -> bool:
 
 
 def _own_commitment_as_edits(entry: Entry) -> list[ItemEdit]:
-    """Return edits that hold the commitments as they stand, if the user set the entry's own."""
+    """If the user set the entry's commitment field, return edits that pin its counted commitments.
+
+    The first removes all that the lenses find, and the rest add each back. Otherwise there are
+    none.
+    """
     if entry.reading.commitment.verdict is not Verdict.USER:
         return []
     promised = (item for item in entry.reading.counted_items if item.kind is ItemKind.COMMITMENT)

@@ -28,7 +28,10 @@ from vestige.core.voice.tasks import ordinary_task_in
 
 
 def lens_items(entry: Entry, lenses: Mapping[Lens, LensReading], voted: Reading) -> list[Item]:
-    """Return the items that the lenses found, with any that only their label or commitment has."""
+    """Return the items that win the lenses' vote, or are candidates, with their values parsed.
+
+    An item is added for a voted label or commitment that has none. A foreign entry has only those.
+    """
     spans = [] if voted.foreign else vote_on_items(lenses)
     label, commitment = voted.label, voted.commitment
     named = label.value not in (None, Label.BRAIN_DUMP)
@@ -42,7 +45,10 @@ def lens_items(entry: Entry, lenses: Mapping[Lens, LensReading], voted: Reading)
 
 
 def dominant_label(label: Field[Label], items: Sequence[Item]) -> Field[Label]:
-    """Return the label of the episode that dominates, which is the voted one if that counts."""
+    """Return the voted label if it counts and isn't Brain Dump, or if no episode counts.
+
+    Otherwise return a counted episode's: one with the voted label, or else that with the most text.
+    """
     episodes = [item for item in items if item.label]
     counted = [item for item in episodes if item.verdict.counts]
     if not counted or label.counted not in (None, Label.BRAIN_DUMP):
@@ -68,9 +74,11 @@ def with_edits(items: Iterable[Item], edits: Sequence[ItemEdit], text: str) -> l
 def with_label(
     items: Sequence[Item], label: Field[Label], voted: Label | None, moment: Moment
 ) -> list[Item]:
-    """Make the episodes bear out a label from the user, their rule, the clock or an import.
+    """Return the items with an episode for a label from the user, their rule or the clock.
 
-    The user's label takes the place of the voted one, and their Brain Dump denies every episode.
+    If none counts yet, one is confirmed, relabelled from `voted` (for the user's label) or added.
+    Brain Dump or no label removes all episodes but the user's. With any other verdict nothing
+    changes.
     """
     if label.verdict not in (Verdict.USER, Verdict.CLOCK, Verdict.RULE):
         return list(items)
@@ -92,7 +100,11 @@ def with_label(
 
 
 def with_commitments(reading: Reading, items: Sequence[Item], entry: Entry) -> Reading:
-    """Give a reading its items, with the first commitment among them as its own."""
+    """Return a reading with these items, and its commitment field set from the first that counts.
+
+    A field that the user set overrides the items, unless they edited a commitment item. Items
+    unsafe in an entry that isn't light are dropped, and a quiet entry's lose their quotes.
+    """
     edited = any(edit.kind is ItemKind.COMMITMENT for edit in entry.item_edits)
     field = reading.commitment
     if field.verdict is Verdict.USER and not edited:
@@ -131,7 +143,11 @@ def _replaces(edit: ItemEdit, item: Item) -> bool:
 
 
 def _may_count(item: Item, reading: Reading, text: str) -> bool:
-    """Whether an item is safe to keep. In a grave entry, a promise or a dose may be a danger."""
+    """Whether an item is safe to keep. Any is in a light entry, and no commitment in a quiet one.
+
+    Otherwise the user's own is; a lens's commitment must be an ordinary task, and its dose not be
+    in an urgent entry.
+    """
     if item.kind is ItemKind.COMMITMENT and reading.quiet:
         return False
     if item.verdict is Verdict.USER or reading.light:
@@ -142,7 +158,10 @@ def _may_count(item: Item, reading: Reading, text: str) -> bool:
 
 
 def with_own_commitment(items: Sequence[Item], said: Commitment | None, entry: Entry) -> list[Item]:
-    """Put the user's commitment in the place of the first, or remove them all if there is none."""
+    """Return the items with `said` in place of the first commitment and any that it overlaps.
+
+    If `said` is None, every commitment is removed.
+    """
     promised = [item for item in items if item.kind is ItemKind.COMMITMENT]
     others = [item for item in items if item not in promised]
     if said is None:

@@ -47,7 +47,11 @@ _MORNING = re.compile(r"\b(?:morning|breakfast)\b")
 
 
 def parse_item(span: ItemSpan, verdict: Verdict, text: str, moment: Moment) -> Item:
-    """Make an item of a span in an entry's text."""
+    """Make an item of a span, reading its day, time and amounts from its words and those nearby.
+
+    With no day stated it is of the entry's day. An episode or fact from long ago becomes a
+    candidate, unless it is the user's.
+    """
     kind, today, said = span.kind, speaking_day(moment), with_digits(span.quote[:LONGEST])
     item = Item(kind, today, verdict, span.quote or None, span.span if span.quote else None)
     if kind is ItemKind.COMMITMENT:
@@ -117,7 +121,10 @@ def _morning_of(days: list[DayWords], said: str, moment: Moment) -> dt.date:
 
 
 def _time_of(item: Item, said: str, moment: Moment) -> dt.time | None:
-    """Return an item's time of day, choosing am or pm by its kind and the entry's time."""
+    """Return the first time in an item's words, choosing am or pm by its kind and the entry's time.
+
+    Return None if there is none, it is when an episode ended, or am or pm can't be told.
+    """
     found = next(clock_times(said), None)
     if found is None or (item.label and _ENDING.search(said[: found.start])):
         return None
@@ -153,7 +160,7 @@ def _owed_to(found: str | None, said: str) -> str | None:
 
 
 def _name(found: str | None) -> str | None:
-    """Normalise a name, without any "my" or "the" before it."""
+    """Return a name as hyphenated words, without a leading "my" or "the", or None if empty."""
     parts = words_of(found or "")
     return "-".join(parts[parts[:1] in (["my"], ["the"], ["our"], ["a"], ["an"]) :]) or None
 

@@ -14,7 +14,10 @@ def overlap(one: Span | None, other: Span | None) -> bool:
 
 
 def vote_on_items(lenses: Mapping[Lens, LensReading]) -> list[tuple[ItemSpan, Verdict]]:
-    """Return the spans that two lenses agree on, and Inferential's own as candidates, in order."""
+    """Return the spans that two lenses agree on, and Inferential's own as candidates, in order.
+
+    Of overlapping spans of one kind only one is kept, and a majority's beats a candidate.
+    """
     kept: list[tuple[ItemSpan, Verdict]] = []
     offered = (span for lens in PRECEDENCE if lens in lenses for span in lenses[lens].items)
     for span in offered:

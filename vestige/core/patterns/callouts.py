@@ -23,7 +23,10 @@ _JUDGING = (Label.BUSY_STALLING, Label.NONSTOP_SPIRAL, Label.GOBLIN_HOURS)
 
 
 def matches_by_entry(ranked: Iterable[Pattern]) -> dict[str, list[Pattern]]:
-    """Map each entry's id to the standing patterns that it is evidence for, best first."""
+    """Map each entry's id to the standing patterns that it is evidence for, best first.
+
+    Changes since a date are left out.
+    """
     matches: dict[str, list[Pattern]] = {}
     # A change rests on nearly every day, and no one entry repeats it.
     repeatable = (p for p in ranked if p.stands and p.signature.kind is not PatternKind.CHANGE)
@@ -39,9 +42,10 @@ def _voted_pattern(entry: Entry) -> str | None:
 
 
 def link_to_pattern(entry: Entry, matches: Sequence[Pattern], ranked: Sequence[Pattern]) -> Entry:
-    """Set an entry's recurrence link to the pattern that its lenses chose, or else its best match.
+    """Return the entry linked to the standing pattern its lenses chose, else its first match.
 
-    A callout goes if a new reading has made it untrue.
+    With neither, the link is cleared. Its callout is removed if that pattern no longer has the
+    entry.
     """
     callout = entry.callout
     if callout and not any(p.id == callout.pattern and entry.id in p.entries for p in ranked):
@@ -54,9 +58,10 @@ def link_to_pattern(entry: Entry, matches: Sequence[Pattern], ranked: Sequence[P
 def call_out(
     entry: Entry, matches: Sequence[Pattern], before: Sequence[Entry], turn: int
 ) -> Callout | None:
-    """Word a callout for a new light entry, about its best match not called out lately.
+    """Word a callout about the first match that is news, harmless and not called out in `before`.
 
-    `before` holds the REST captures that came before it.
+    `before` holds the REST captures that came before it. Return None if there is no such match, the
+    entry isn't light, or no wording passes the guard.
     """
     resting = {other.callout.pattern for other in before if other.callout}
     fit = (p for p in matches if _is_news(p) and _is_harmless(p, entry))
@@ -70,7 +75,11 @@ def call_out(
 
 
 def _is_news(pattern: Pattern) -> bool:
-    """Whether a pattern is worth saying. A bare count that has been said soon tells nothing new."""
+    """Whether a pattern is worth a callout: a link, a promise, or a count never called out.
+
+    A label's count may be said again up to `YOUNG` entries, unless the label judges. A word that
+    only restates a label is never news.
+    """
     kind, label = pattern.signature.kind, pattern.signature.key.label
     if any(restates(word, each) for word in pattern.spellings for each in NAMED):
         return False  # "procrastinated" and "spiralling" only say the label again
@@ -80,10 +89,10 @@ def _is_news(pattern: Pattern) -> bool:
 
 
 def _is_harmless(pattern: Pattern, entry: Entry) -> bool:
-    """Whether a claim could stand under a grave entry that was taken for light, and make sense.
+    """Whether a pattern is safe to call out, even if a grave entry was taken for light.
 
-    A line about doses or drink would read as blame there. And a claim says nothing
-    once the name of a label is taken out, unless that is the entry's only label.
+    One about a missed dose, time since a dose or alcohol never is. Callouts leave judging labels
+    unnamed, so a pattern with any is safe only if they are exactly the entry's own labels.
     """
     key = pattern.signature.key
     if key.factor in (FactFactor.NO_DOSE, FactFactor.ALCOHOL) or key.timed_from is TimedFrom.DOSE:

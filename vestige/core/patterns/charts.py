@@ -54,7 +54,10 @@ class Drift(Struct, frozen=True):
 
 
 def week_map(traces: Iterable[EntrySummary], since: dt.date, until: dt.date) -> WeekMap:
-    """Group entries by weekday, hour and label, for the week chart."""
+    """Group entries by weekday, hour and label, for the week chart. Untimed ones are only counted.
+
+    `since` and `until` are passed through, and filter nothing.
+    """
     window = EntryWindow(traces)
     found = defaultdict(list)
     for entry in window.marks:
@@ -66,7 +69,7 @@ def week_map(traces: Iterable[EntrySummary], since: dt.date, until: dt.date) -> 
 
 
 def drifts(patterns: Sequence[Pattern], traces: Iterable[EntrySummary]) -> list[Drift]:
-    """Return each vocabulary drift pattern with the uses of its words, for the drift chart."""
+    """Return each vocabulary drift pattern with the uses of its words outside quiet entries."""
     entries = {entry.id: entry for entry in EntryWindow(traces).marks if not entry.quiet}
     return [
         Drift(

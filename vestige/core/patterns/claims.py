@@ -79,7 +79,7 @@ def claim(
 
 
 def left_out(unconfirmed: int) -> str:
-    """Word what follows a count that leaves out some unconfirmed readings. With none, nothing."""
+    """Word the note that a count leaves out this many unconfirmed readings, or return "" for 0."""
     return say("patterns.left_out", readings=amount(unconfirmed, "unconfirmed")) * bool(unconfirmed)
 
 

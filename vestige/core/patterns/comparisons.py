@@ -74,7 +74,10 @@ class Comparer:
         return self._compare_entries(urn, label, self._window.by_activity.get(tag, ()), "observed")
 
     def in_slot(self, label: Label, weekday: str, block: str) -> Comparison:
-        """Compare the label's rate in one part of one weekday against all other timed entries."""
+        """Compare the label's rate in one part of one weekday against all other timed entries.
+
+        If the label favours that part on other days too, the p-value is against those alone.
+        """
         urn = Urn(len(self._window.timed), self._timed_labels[label])
         exposed = self._window.by_slot.get((weekday, block), ())
         inside = Rate([entry.label for entry in exposed].count(label), len(exposed))
@@ -111,7 +114,7 @@ class Comparer:
         inside = Rate(sum(case.hit for case in anchors), len(anchors))
 
         def chance() -> float:
-            """Asked from both ends, which share the error. Each sees what the other misses."""
+            """Return twice the lesser of the p-values forward from `earlier` and back to it."""
             lasts = list({c.date: c.hit for c in anchors}.values())  # blind to what followed
             thinned = Urn(urn.size - inside.of + len(lasts), urn.hits - inside.hits + sum(lasts))
             forward = thinned.at_least(sum(lasts), len(lasts))
@@ -133,7 +136,7 @@ class Comparer:
     def _among_like(
         self, label: Label, exposed: Sequence[CountedEntry], among: Population
     ) -> float:
-        """Return the p-value of the label's rate in the exposed entries, among like entries."""
+        """Return the p-value of the label's rate in the exposed entries, tested within strata."""
 
         def case(entry: CountedEntry) -> Case:
             said = len(entry.subjects) - len(entry.states) if among == "marks" else 0
@@ -195,7 +198,7 @@ class Comparer:
                 yield _urn_of(followed), len({case.date for case in followed[earlier]})
 
     def _followed_by(self, label: Label) -> Followed:
-        """Group the other entries by their label, noting whether this one followed each."""
+        """Group the other timed entries by label, noting if this one came in the next 24 hours."""
         if label not in self._followed:
             followed = self._followed[label] = defaultdict(list)
             for entry in self._window.timed:
@@ -220,7 +223,7 @@ def is_worth_a_claim(higher: Rate, lower: Rate) -> bool:
 def _compare(
     urn: Urn, inside: Rate, chance: Callable[[], float], among_like_days: Callable[[], float]
 ) -> Comparison:
-    """Build a comparison, working out its p-value only if the difference is large enough."""
+    """Compare `inside` with the rest of the urn. The p-values are 1 unless it is well above."""
     outside = Rate(urn.hits - inside.hits, urn.size - inside.of)
     if not is_worth_a_claim(inside, outside):
         return Comparison(inside, outside)

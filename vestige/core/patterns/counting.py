@@ -19,7 +19,10 @@ Tally = dict[Signature, list[CountedEntry]]
 
 
 def tally(window: EntryWindow, hours: SmallHours | None, recent: dt.date = dt.date.min) -> Tally:
-    """Group a window's entries by each signature they carry. Small hours count from `recent` on."""
+    """Map each signature to the window's entries that carry it, however few.
+
+    Signatures across days aren't included. Small hours count only from `recent` on.
+    """
     evidence = defaultdict(list)
     for entry in window.marks:
         for signature in (*_count_signatures(entry), *_link_signatures(entry, window)):
@@ -79,13 +82,20 @@ def words_for(signature: Signature, entry: CountedEntry) -> list[str]:
 
 
 def days_of(signature: Signature, evidence: Sequence[CountedEntry]) -> list[dt.date]:
-    """Return the distinct days of these entries, in order. A night belongs to the day it began."""
+    """Return the distinct calendar dates of these entries, in order.
+
+    Only for a weekday pattern do the small hours belong to the day before.
+    """
     by_block = signature.key.weekday is not None
     return sorted({entry.began if by_block else entry.moment.date for entry in evidence})
 
 
 def meets_threshold(signature: Signature, evidence: Sequence[CountedEntry]) -> bool:
-    """Whether a signature has enough entries, on enough days, to be a pattern."""
+    """Whether a signature has enough evidence to be a pattern: 3 entries, or 4 for a word.
+
+    Links other than tag pairs, and firsts of the month, also need 3 days; drift needs two different
+    stems. A word, context tag, tag pair or topic found only in quiet entries is never enough.
+    """
     key = signature.key
     if len(evidence) < (ENOUGH_WORDS if key.word else ENOUGH):
         return False

@@ -48,7 +48,7 @@ class DetectionInput(Struct, frozen=True):
 def window_calendar(
     traces: Iterable[EntrySummary], choices: DayChoices, today: dt.date
 ) -> Calendar:
-    """Index the entries and days of the window that ends with today."""
+    """Index the entries and days of the window that ends with today. Older entries are dropped."""
     start = window_start(today)
     inside = [trace for trace in traces if trace.moment.date >= start]
     return Calendar(inside, EntryWindow(inside), choices, start, today)
@@ -94,7 +94,10 @@ class _WindowCount:
                 self.evidence[signature] = [m for m in window.marks if m.id in split.evidence]
 
     def recount(self, pattern: Pattern) -> Pattern:
-        """Update one pattern's evidence, state, test against chance and wording."""
+        """Return a pattern with its evidence, state, test against chance and claim updated.
+
+        Its title is normally kept. A muted pattern also keeps the claim and link that it had.
+        """
         diary, signature = self._diary, pattern.signature
         evidence = self.evidence.get(signature, ())
         first, last = pattern.first_seen, pattern.last_seen
@@ -137,28 +140,31 @@ class _WindowCount:
     def _may_be_a_finding(
         self, signature: Signature, standing: Standing, evidence: Sequence[CountedEntry]
     ) -> bool:
-        """Whether it is a clear link to a label, or a promise that is safe to lead the list."""
+        """Whether it is a clear link to a label other than Brain Dump, or an everyday promise."""
         if signature.kind is PatternKind.COMMITMENT:
             readings = (self._entries[entry.id].reading for entry in evidence)
             return sum(map(_has_everyday_promise, readings)) >= ENOUGH
         return standing is Standing.CLEAR and signature.key.label in NAMED
 
     def _unclear_since(self, pattern: Pattern, standing: Standing) -> dt.date | None:
-        """Return the day since which a once clear link could be chance, or None."""
+        """Return the day on which a finding became possibly chance, or None if it isn't so now."""
         if standing is not Standing.COULD_BE_CHANCE:
             return None
         return self._today if pattern.finding else pattern.unclear_since
 
 
 def _has_everyday_promise(reading: Reading) -> bool:
-    """Whether an entry is light, or else its commitment is an ordinary task."""
+    """Whether an entry is light, or is not quiet and has an ordinary task as its commitment."""
     commitment = reading.commitment.value
     is_task = commitment is not None and not reading.quiet and is_ordinary_task(commitment.quote)
     return reading.light or is_task
 
 
 def _kept_title(pattern: Pattern, words: Collection[str]) -> str:
-    """Return the pattern's title, or "" if it uses a family's head word that wasn't written."""
+    """Return the pattern's title, or "" to have it reworded.
+
+    That is for a drift pattern whose title has its family's head word, which `words` lacks.
+    """
     head = pattern.signature.key.word if pattern.signature.kind is PatternKind.DRIFT else None
     unwritten = words and head not in words and head in pattern.title.replace(",", "").split()[1:]
     return "" if unwritten else pattern.title

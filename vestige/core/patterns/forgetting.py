@@ -12,7 +12,11 @@ from vestige.core.patterns.pattern import Pattern
 
 
 def carried_across_days(calendar: Calendar, signatures: Iterable[Signature]) -> Tally:
-    """Map each link across days whose factor or date the diary still has to its label's entries."""
+    """Map each signature across days to all the entries that tell of its label.
+
+    One is left out if no entry has its label or its factor, or if its date has neither a mark nor a
+    dose in milligrams.
+    """
     entries = {counted.id: counted for counted in calendar.window.marks}
     dates = {marked.date for marked in calendar.marks}
     dates.update(d for d, day in calendar.days.items() if any(f.item.mg for f in day.facts))
@@ -33,7 +37,7 @@ def is_still_supported(pattern: Pattern, carried: Tally) -> bool:
 
 
 def reworded(pattern: Pattern, carried: Tally) -> Pattern:
-    """Retitle a pattern from the words that remain, and clear its other wording."""
+    """Return a pattern retitled from the words that remain, with no claim or callout."""
     words = spellings(pattern.signature, carried[pattern.signature])
     kept = tuple(sorted(words))
     return replace(without_wording(pattern), title=title(pattern.signature, words), spellings=kept)
@@ -45,7 +49,10 @@ def without_wording(pattern: Pattern) -> Pattern:
 
 
 def rests_on(pattern: Pattern, entry_ids: Collection[str]) -> bool:
-    """Whether any of these entries is evidence for the pattern, or may have named its medicine."""
+    """Whether any of these entries is evidence for the pattern.
+
+    For a pattern across days any entry at all is, since it may have named the medicine.
+    """
     if pattern.signature.across_days:
         return bool(entry_ids)
     return any(entry_id in entry_ids for entry_id in pattern.entries)

@@ -101,7 +101,10 @@ class Signature(Struct, frozen=True, gc=False):
         return (tag,) if tag else self.key.tags or ()
 
     def apart_from(self, keys: Collection[str]) -> Hashable:
-        """Return what signatures share if they differ only in which of these tags they name."""
+        """Return a grouping key that is equal for signatures that differ only among some tags.
+
+        `keys` holds the `tag_key` of each tag that is to be treated as the same.
+        """
         others = frozenset(None if key in keys else key for key in map(tag_key, self.tags))
         factor = None if tag_of(self.key.factor) else self.key.factor
         return self.kind, replace(self.key, tags=None, factor=factor), others

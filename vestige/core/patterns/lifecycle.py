@@ -101,7 +101,10 @@ def _move(life: Lifecycle, how: Move, now: dt.datetime, last_seen: float = 0) ->
 
 
 def apply_due_moves(life: Lifecycle, support: Support, now: dt.datetime) -> Lifecycle:
-    """Apply every automatic move that time and evidence have made due."""
+    """Return the lifecycle after every automatic move that time and evidence have made due.
+
+    A timer that a wrong clock set far in the future is also brought back.
+    """
     if life.skipped_until and life.skipped_until > now + 2 * SKIP:
         # It was skipped by a clock that ran far ahead, and would otherwise stay so for years.
         life = replace(life, skipped_until=now.astimezone(dt.UTC) + SKIP)

@@ -57,9 +57,10 @@ class LinkTester:
         self._tag_link = cache(self._weigh_tags)  # many pairs are tested on the same one tag
 
     def weigh(self, signature: Signature) -> Link | None:
-        """Test a signature's link.
+        """Test a link within entries, and return its two rates and its corrected chance.
 
-        Return None for a plain count, or a pair with no testable tag.
+        Return None for a plain count, a link across days, or tags that are all states or
+        restatements.
         """
         comparer = self._comparer
         match signature.key:

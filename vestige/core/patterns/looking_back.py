@@ -25,18 +25,19 @@ class LookBackOffer(Struct, frozen=True):
 
 
 def look_back(diary: DetectionInput, known: Iterable[Pattern]) -> list[Pattern]:
-    """Detect the patterns as they stood on an earlier day.
+    """Detect and rank the patterns from scratch, as they stood at `diary.now`.
 
-    Counted from nothing, since what is stored knows of later entries. Skip and Drop hold.
+    `known` only says which are skipped or dropped, and those stay so.
     """
     muted = {pattern.id: pattern.life for pattern in known if pattern.life.muted}
     return rank_patterns(replace(p, life=muted.get(p.id, p.life)) for p in detect(diary, ()))
 
 
 def offer(entries_by_day: Sequence[tuple[dt.date, int]], present: int) -> LookBackOffer | None:
-    """Suggest an earlier day to look back at: the latest with enough entries, else the fullest.
+    """Suggest a day to look back at: the latest whose window has `THIN` entries, else the fullest.
 
-    The days must come in order.
+    Return None unless a window has more entries than `present`, and at least `ENOUGH`. The days
+    must come in order.
     """
     days = [day for day, _ in entries_by_day]
     totals = [0, *accumulate(count for _, count in entries_by_day)]

@@ -47,13 +47,16 @@ def may_change(unmatched: Sequence[Unmatched], ranked: Sequence[Pattern]) -> lis
 
 
 def link_all(batch: Sequence[Entry], ranked: Sequence[Pattern]) -> list[Entry]:
-    """Return the entries, each linked to the pattern that it repeats, if any."""
+    """Return the entries, each linked to the pattern it repeats, if any. Untrue callouts go."""
     matches = matches_by_entry(ranked)
     return [link_to_pattern(entry, matches.get(entry.id, ()), ranked) for entry in batch]
 
 
 def without_late_callouts(latest: Sequence[Entry], late: Collection[str]) -> list[Entry]:
-    """Hide the callouts that came late. They may not have been seen, and so start no rest."""
+    """Return the entries, with no callout on those whose ids are in `late`.
+
+    A late callout may not have been seen, so it mustn't stop its pattern being called out again.
+    """
     return [replace(entry, callout=None) if entry.id in late else entry for entry in latest]
 
 
@@ -63,9 +66,10 @@ def give_callouts(
     ranked: Sequence[Pattern],
     latest: Sequence[Entry],
 ) -> CalloutsMade:
-    """Choose a callout for each entry that has a turn in `turns`, and leave the others as they are.
+    """Return the batch, with a callout or None on each entry in `turns`, and the patterns used.
 
-    `latest` holds the captures before these, newest first. A pattern that they called out rests.
+    `latest` holds the captures before these, newest first. A pattern that was called out in the
+    previous `REST` captures is passed over.
     """
     matches, before, made = matches_by_entry(ranked), list(latest), CalloutsMade([], [])
     for entry in batch:

@@ -37,7 +37,10 @@ def joined_words(text: str) -> str:
 
 
 def has_form_of(tag: str, joined: str) -> bool:
-    """Whether some `joined_words` have a tag with any ending, as "painted" has "painting"."""
+    """Whether a text from `joined_words` has a tag or its stem, even inside a longer word.
+
+    So "painted" has "painting".
+    """
     return f"-{tag}-" in joined or stem(tag).replace("-", "") in joined.replace("-", "")
 
 

@@ -32,13 +32,16 @@ class RecordedSoFar(Struct, frozen=True):
 
 
 def unconfirmed_labels(calendar: Calendar) -> Counter[Label | None]:
-    """Count the entries whose label doesn't count until it is confirmed, by that label."""
+    """Count the entries whose label doesn't count until confirmed, by label, less quiet ones."""
     labels = (entry.reading.label for entry in calendar.entries.values() if not entry.reading.quiet)
     return Counter(label.value for label in labels if not label.verdict.counts)
 
 
 def label_counts(calendar: Calendar, patterns: Iterable[Pattern]) -> list[LabelCount]:
-    """Count each label's days, the commonest first. One that was skipped or dropped is left out."""
+    """Count each label's days and unconfirmed entries, the most days first.
+
+    Brain Dump is left out, as is a label with neither, or whose count was skipped or dropped.
+    """
     known, waiting, counts = {p.id: p for p in patterns}, unconfirmed_labels(calendar), []
     for label in NAMED:
         pattern = known.get(Signature(PatternKind.LABEL, PatternKey(label)).id)

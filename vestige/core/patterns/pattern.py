@@ -64,5 +64,5 @@ class Pattern(Struct, frozen=True):
 
     @property
     def sayable(self) -> bool:
-        """Whether it may be called out."""
+        """Whether it may be called out: it stands, and any link's chance is at most `SAYABLE`."""
         return self.stands and (self.link is None or self.link.chance <= SAYABLE)

@@ -36,13 +36,16 @@ def quote(signature: Signature, entry: Entry) -> PatternQuote:
 
 
 def shows(signature: Signature, entry: Entry) -> bool:
-    """Whether one of a pattern's entries has words for it. A change has uneventful ones too."""
+    """Whether one of a pattern's entries is worth quoting for it.
+
+    Any is, except that for a change since a date the entry must tell of the label.
+    """
     labels = (item.label for item in day_items(entry))
     return signature.kind is not PatternKind.CHANGE or signature.key.label in labels
 
 
 def _evidence_text(signature: Signature, entry: Entry) -> str:
-    """Pick an entry's commitment, or its sentence with the pattern's tags or words."""
+    """Pick an entry's words for a pattern: its commitment, its item, or its best sentence."""
     reading, key = entry.reading, signature.key
     if signature.kind is PatternKind.COMMITMENT and reading.commitment.value:
         promised = (item.quote for item in reading.items if item.topic == key.topic and item.quote)
@@ -69,7 +72,10 @@ def _day_words(key: PatternKey, entry: Entry) -> str | None:
 def item_words(
     entry: Entry | EntrySummary, kind: ItemKind, label: Label | None, date: dt.date | None = None
 ) -> str | None:
-    """Return the quote of an entry's first item of a kind and label, on a date if one is given."""
+    """Return the shortened quote of an entry's first counted item of a kind and label, or None.
+
+    Items with no quote are passed over, as are those of other days if `date` is given.
+    """
     for item in entry.reading.counted_items:
         if (item.kind, item.label) == (kind, label) and date in (None, item.date) and item.quote:
             return _shorten(item.quote)
@@ -77,7 +83,11 @@ def item_words(
 
 
 def telling_words(entry: Entry | EntrySummary, names: Iterable[str] = ()) -> str:
-    """Return the entry's sentence that best shows these tags or words, or else its label."""
+    """Return a short quote: the entry's sentence that has the most of these tags or words.
+
+    If none has any, it is the words that its label rests on (the cue), or else the entry's opening.
+    The caller must keep quiet entries out.
+    """
     reading = entry.reading
     sought = {stem(word) for name in names for word in words(name)}
 

@@ -29,9 +29,10 @@ _KINDS = (
 
 
 def rank_patterns(patterns: Iterable[Pattern]) -> list[Pattern]:
-    """Rank patterns, marking those that restate a stronger one or don't fit in the list.
+    """Return all the patterns in list order: findings, others that stand, then the remainder.
 
-    Of those that come marked as possible findings, the first few stay so, and lead.
+    Restatements get `folded_under`, and those past the list's length `crowded_out`. Of those that
+    come with `finding` set, only the strongest `FINDINGS` that stand keep it.
     """
     folded = list(_fold(sorted(patterns, key=_strength)))
     findings = [pattern for pattern in folded if pattern.stands and pattern.finding][:FINDINGS]
@@ -46,10 +47,11 @@ def rank_patterns(patterns: Iterable[Pattern]) -> list[Pattern]:
 
 
 def _fold(by_strength: Sequence[Pattern]) -> Iterator[Pattern]:
-    """Mark each pattern that restates a stronger one as folded under it.
+    """Yield every pattern in order, with `folded_under` set afresh and `crowded_out` cleared.
 
-    A skipped or dropped pattern keeps its restatements, which would else take its place. So a
-    muted link within entries holds the day link that says the same, and not the other way round.
+    The parent is a stronger unfolded pattern that it restates, even a muted one. A same-day link of
+    more of a label with a tag first folds under a muted context link of that label and tag. Label
+    counts, and patterns that are closed, under threshold, empty or could be chance, get no parent.
     """
     unfolded: list[tuple[Pattern, frozenset[str]]] = []
     muted = {
@@ -89,7 +91,11 @@ def match_order(pattern: Pattern) -> tuple[int, int, float, int, str]:
 
 
 def _strength(pattern: Pattern) -> tuple[object, ...]:
-    """A sort key for the list: clear links, the surest first; then labels; then other counts."""
+    """A sort key for the list: clear links, then labels, other counts, and what could be chance.
+
+    Clear links go by `_news`, then mostly by how sure they are. One to Brain Dump follows the
+    counts.
+    """
     signature, link = pattern.signature, pattern.link
     dull = _links_to_brain_dump(pattern)
     place = _STANDINGS[Standing.COUNT if dull else pattern.standing]
@@ -106,7 +112,10 @@ def _strength(pattern: Pattern) -> tuple[object, ...]:
 
 
 def _news(pattern: Pattern) -> int:
-    """Order links by how unlikely the person is to know them: those across days come first."""
+    """Return a sort rank, lowest for what the person is least likely to know already.
+
+    It is 0 for a change or a link to a fact, 1 for any other across days, and 2 for the rest.
+    """
     signature = pattern.signature
     if signature.key.factor in FACT_KINDS or signature.kind is PatternKind.CHANGE:
         return 0
@@ -121,7 +130,11 @@ def _links_to_brain_dump(pattern: Pattern) -> bool:
 def _restated_pattern(
     pattern: Pattern, entries: frozenset[str], unfolded: Sequence[tuple[Pattern, frozenset[str]]]
 ) -> str | None:
-    """Return the id of a stronger pattern on nearly the same entries, or None."""
+    """Return the id of the first pattern in `unfolded` that this one restates, or None.
+
+    They must have nearly the same entries, or this one lie mostly within a link to its label or its
+    word's family. Like changes or timings need share no entries. A label count restates nothing.
+    """
     if pattern.signature.kind is PatternKind.LABEL:  # the plainest statement, and never folded
         return None
     key = pattern.signature.key
@@ -146,7 +159,12 @@ def _restated_pattern(
 
 
 def _may_restate(pattern: Pattern, parent: Pattern) -> bool:
-    """Whether two patterns could say the same. Across days, sharing entries isn't enough."""
+    """Whether a pattern is of a sort that could fold under `parent`. Entries aren't compared.
+
+    One across days needs a parent of its kind, label and direction. Any other may fold under any
+    pattern within entries or, unless it is a promise or has another label, under a day link to more
+    of a label.
+    """
     ours, theirs = pattern.signature, parent.signature
     if ours.across_days:
         alike = (ours.kind, ours.key.label, ours.key.direction)

@@ -104,7 +104,7 @@ class EntryWindow:
             self._instants[entry.label].append(entry.instant)
 
     def shown(self, tag: str) -> str:
-        """Return a tag or a topic as these entries mostly spell it."""
+        """Return a tag as these entries mostly spell it, or else with spaces for its hyphens."""
         return usual_spelling(self._spellings[tag]) if tag in self._spellings else spaced(tag)
 
     @cached_property

@@ -27,7 +27,7 @@ class PromiseMark(Struct, frozen=True):
 
 
 def without_lost_quotes(marks: Iterable[PromiseMark], text: str) -> tuple[PromiseMark, ...]:
-    """Return an entry's marks without any quote that has been edited out of its text."""
+    """Return all of an entry's marks, with the quote cleared on any whose words left its text."""
     return tuple(
         mark if (mark.quote or "") in text else replace(mark, quote=None) for mark in marks
     )

@@ -68,12 +68,16 @@ class Promise(Struct, frozen=True):
         return self.mentions[-1].moment
 
     def is_recent(self, today: dt.date) -> bool:
-        """Whether it was made or due lately, or is still to come."""
+        """Whether it was last made, or is due, no more than `RECENT` before today."""
         return max(self.last_made.date, self.due or dt.date.min) >= today - RECENT
 
 
 def gather(entries: Iterable[PromisingEntry]) -> list[Promise]:
-    """Gather the commitments of entries, oldest first, into promises by person and due date."""
+    """Merge the commitments of entries, given oldest first, and sort them by person and due date.
+
+    An open commitment joins a recent open promise on the same subject, or else starts one. Those
+    marked done or let go are included, grouped by their mark.
+    """
     rows: dict[str, Promise] = {}
     open_by_key: dict[str, dict[str, None]] = defaultdict(dict)
     for made in (promise for entry in entries for promise in _made_in(entry)):
@@ -94,7 +98,11 @@ def gather(entries: Iterable[PromisingEntry]) -> list[Promise]:
 
 
 def with_fulfilments(promises: Iterable[Promise], recent: Sequence[Entry]) -> list[Promise]:
-    """Give each open promise the first words in a later entry that seem to keep it."""
+    """Return the promises, each open one with any words in a later entry that seem to keep it.
+
+    Only entries that may be quoted in a list, made while the promise was recent, are searched. No
+    promise is closed.
+    """
     by_stem: dict[str, list[tuple[Entry, Deed]]] = defaultdict(list)
     for entry in filter(may_be_listed, recent):
         for deed in deeds_in(entry.text):
@@ -117,7 +125,7 @@ def with_fulfilments(promises: Iterable[Promise], recent: Sequence[Entry]) -> li
 
 
 def marked(entry: Entry, promise: Promise, state: PromiseState, today: dt.date) -> Entry:
-    """Return an entry with its part in a promise closed, or opened again."""
+    """Return an entry with a mark on each of its mentions of a promise or, for OPEN, with none."""
     others = [mark for mark in entry.promise_marks if mark.promise != promise.id]
     own = [
         PromiseMark(promise.id, state, today, mention.place, mention.quote)

@@ -25,7 +25,10 @@ class Subject(Struct, frozen=True):
         return self.things or self.people
 
     def is_same(self, other: "Subject") -> bool:
-        """Whether two promises are one: about mostly the same things, and not to other people."""
+        """Whether two promises are one: about mostly the same things, and not to other people.
+
+        If neither names a thing, they must share a person and have the same verbs.
+        """
         if self.people and other.people and self.people.isdisjoint(other.people):
             return False
         if self.things or other.things:
@@ -66,7 +69,10 @@ def subject_of(commitment: Item) -> Subject:
 
 
 def deeds_in(text: str) -> list[Deed]:
-    """Return a text's clauses that tell of something done, and neither deny, plan nor ask it."""
+    """Return a text's clauses that tell of something done, and neither deny, plan nor ask it.
+
+    A clause about "he", "she" or "they" is left out.
+    """
     if _words("done").isdisjoint(words(text)):
         return []
     return [

@@ -8,7 +8,7 @@ from vestige.wording import say
 
 
 def heading(promise: Promise) -> str:
-    """Return the name under which a promise is listed."""
+    """Return the heading that a promise is listed under: its person, or the words for nobody."""
     return promise.person or say("promises.nobody")
 
 
@@ -20,7 +20,7 @@ def wording(promise: Promise, mention: Mention) -> str:
 
 
 def standing(promise: Promise, today: dt.date) -> str:
-    """Say when a promise was closed, or else the day that it is for. It is empty if it has none."""
+    """Say how and when a promise was closed, or else when it is due. With neither, return ""."""
     if promise.closed:
         return say(f"promises.closed.{promise.state}", date=short_date(promise.closed, today))
     if due := promise.due:

@@ -21,7 +21,10 @@ class PeriodFinding(Struct, frozen=True):
 
 
 def period_findings(calendar: Calendar, dropped: Collection[str]) -> list[PeriodFinding]:
-    """Return the findings, best first, less restatements and those whose ids are in `dropped`."""
+    """Test a period's links across days, and return all the clear ones, best first.
+
+    Restatements and those whose ids are in `dropped` are left out. The calendar must have an entry.
+    """
     tester, splits, patterns = DayTester(calendar), {}, []
     moment = next(iter(calendar.entries.values())).moment  # ranking looks at no date
     for signature in tester.promising:

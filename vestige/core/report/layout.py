@@ -171,7 +171,7 @@ class _SheetWriter:
         return self._y - scale * (value + bar.missed)
 
     def _heading(self, words: str, room: float) -> None:
-        """Write a heading, on a sheet that has `room` points left under it."""
+        """Write a heading, on a new sheet if this one wouldn't have `room` points under it."""
         self._y += 8
         self._need(room + HEADING.size * LEADING)
         self.paragraph(words, HEADING)

@@ -45,7 +45,7 @@ def has_both_sides(calendar: Calendar, date: dt.date) -> bool:
 
 
 def page_quote(entry: EntrySummary) -> PatternQuote:
-    """Return the words that an entry puts on the page. A quiet entry is refused."""
+    """Return a short quote of an entry for the report, or raise Refused if the entry is quiet."""
     if entry.reading.quiet:
         raise Refused("report.errors.quiet", id=entry.id[:8])
     return PatternQuote(entry.id, entry.moment, telling_words(entry))

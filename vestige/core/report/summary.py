@@ -90,7 +90,10 @@ def summarise(
     picks: ReportPicks,
     quotes: Sequence[PatternQuote],
 ) -> ReportSummary:
-    """Word the page for a calendar's period."""
+    """Gather all that the report says of a calendar's period: findings, facts, charts and quotes.
+
+    With `around`, it also has a table that compares the days before that date with those since.
+    """
     since, until = calendar.since, calendar.until
     extent = say(
         "report.extent",
@@ -121,7 +124,7 @@ def summarise(
 def _findings(
     calendar: Calendar, findings: Sequence[PeriodFinding], picks: ReportPicks
 ) -> ReportSection:
-    """Build the report's section of findings, leaving out those on unpicked tags."""
+    """Build the section of the first few findings, less those on unpicked tags."""
     allowed = [each for each in findings if tag_of(each.key.factor) in (None, *picks.tags)]
     lines = [_finding_line(calendar, each) for each in allowed[:MOST_FINDINGS]]
     if lines:
@@ -131,7 +134,10 @@ def _findings(
 
 
 def _finding_line(calendar: Calendar, finding: PeriodFinding) -> str:
-    """Word a finding with plain names for its labels, and none for a marked date."""
+    """Word a finding for the report, with plain names for its labels.
+
+    A change gives its date and any change of dose on it, but never the user's name for the date.
+    """
     key, split = finding.key, finding.split
     if key.since:
         changes = (each for each in calendar.dose_changes if each.date == key.since)
@@ -191,7 +197,10 @@ def _sleep_lines(calendar: Calendar) -> Iterator[str]:
 def _change_table(
     calendar: Calendar, date: dt.date, findings: Sequence[PeriodFinding], picks: ReportPicks
 ) -> ChangeTable:
-    """Compare each label across a date, and then sleep and missed doses, which may differ too."""
+    """Build the table of rates before a date and since, for each label that was mentioned.
+
+    Each is marked as clear or possibly chance. Short nights and missed doses follow, untested.
+    """
     tried = date in change_dates(calendar)  # if so, the table mustn't outrun the findings
     found: set[Label | None] = {each.key.label for each in findings if each.key.since == date}
     rows: list[tuple[str, ...]] = []
@@ -225,7 +234,10 @@ def _change_table(
 
 
 def _what_changed(calendar: Calendar, date: dt.date, picks: ReportPicks) -> str:
-    """Return the report's words for what changed on a date: a dose, or a marked event."""
+    """Word what changed on a date: any dose, and the mark's name only if the user picked it.
+
+    With neither, it only says that the date was chosen.
+    """
     medicine = medicine_name(calendar)
     lines = [
         say("report.change.dose", medicine=medicine, dose=change)

@@ -63,7 +63,10 @@ def hours_slept(day: Day) -> list[float]:
 
 
 def weekly_charts(calendar: Calendar) -> Weeks:
-    """Chart the period by week. What was never mentioned gets no chart."""
+    """Chart a period's labels, sleep and doses by week, or by several weeks if it is over a year.
+
+    Only days with an entry count. A chart with nothing above zero is left out.
+    """
     first = calendar.since - dt.timedelta(calendar.since.weekday())
     span = (calendar.until - first).days + 1
     step = 7 * ceil(span / 7 / MOST_BARS)

@@ -15,14 +15,20 @@ _MARKS = '"“”'
 
 
 def widen_to_clause(quote: str | None, text: str) -> str | None:
-    """Widen a quote to its clause if that is short, so that it keeps its subject and any "not"."""
+    """Return a quote's clause, to keep its subject and any "not", or the quote if that is long.
+
+    Either is trimmed. Return None if the quote is empty or isn't in the text.
+    """
     if not quote or quote not in text:
         return None
     return trim(_widened(text, *_find_span(quote, text), "clause") or quote)
 
 
 def widen_to_meaning(quote: str | None, text: str) -> str | None:
-    """Widen a quote to its clause or, if that is too short to mean much, to its sentence."""
+    """Widen a quote to its clause or, if that is too short to mean much, to its sentence.
+
+    Return None if the quote isn't in the text, or the sentence is needed and can't be quoted whole.
+    """
     clause = widen_to_clause(quote, text)
     if not clause or _says_enough(clause):
         return clause
@@ -42,14 +48,14 @@ def clauses(text: str) -> list[str]:
 
 
 def opening(text: str) -> str | None:
-    """Return a text's first sentence of three words or more, trimmed to one short line."""
+    """Return a text's first sentence of three words or more, or else the text, cut by `trim`."""
     return trim(next(filter(_says_enough, _ends("sentence").split(text)), text))
 
 
 def trim(quote: str) -> str | None:
-    """Shorten a quote to one line with no loose punctuation or dangling word.
+    """Return a quote's longest line, cut to `LONGEST`, with no loose punctuation or dangling word.
 
-    None if none is left.
+    Return None if nothing is left.
     """
     quote = max(quote.splitlines(), key=len, default="").strip(_MARGIN)
     if len(quote) > LONGEST:

@@ -37,9 +37,10 @@ class Gap(StrEnum):
 def follow_up(
     text: str, glance: Reading, persona: Persona, earlier: Sequence[Entry], draft: str | None = None
 ) -> str | None:
-    """Return a question about what a light entry left out, or None if nothing is missing.
+    """Return a question about the first gap in a light entry's items, or None if there is none.
 
-    `draft` is a model's question. It is used if it passes the guard and asks for the same thing.
+    A gap still unanswered in the first `REST` of `earlier` is passed over. `draft` is a model's
+    question, used in place of a template if it passes the guard and asks for the same thing.
     """
     ignored = {gap_asked_by(other.follow_up) for other in earlier[:REST] if other.follow_up}
     gaps = [each for each in _gaps(text, glance.counted_items) if each[0] not in ignored]
@@ -74,9 +75,10 @@ def gap_asked_by(question: str) -> Gap | None:
 
 
 def _gaps(text: str, items: Sequence[Item]) -> Iterator[tuple[Gap, str | None]]:
-    """Yield what each item lacks, with its words if it is a task.
+    """Yield each gap worth asking about, with the task's words if it is an ordinary task's.
 
-    Nothing is lacking if the words may have it in a form that wasn't parsed.
+    Those are a task's day or person, a night's hours, a lone crash's time, and a dose's time on a
+    day with a timed crash. None is yielded if the words may have it in a form that wasn't parsed.
     """
     crashes = [item for item in items if item.label is Label.CRASHED]
     timed_days = {crash.date for crash in crashes if crash.time}  # then the dose's time tells more

@@ -42,7 +42,7 @@ def guard(lines: Iterable[str], evidence: LineEvidence) -> str | None:
 def breaches(line: str, evidence: LineEvidence) -> Iterator[Breach]:
     """Yield each banned phrase, invented quote or unsupported number in a line.
 
-    Only Vestige's own words are checked. The user's words break no rule.
+    True quotes of the evidence break no rule, nor does anything wholly inside one of its names.
     """
     own = unquoted(line, evidence)
     # A name excuses only a fault wholly inside it: the tag "tired" doesn't excuse "you seem tired".

@@ -34,9 +34,10 @@ class _Remark(Struct, frozen=True):
 
 
 def observe(entry: Entry, earlier: Sequence[Entry]) -> tuple[Observation, ...]:
-    """Return one or two observations about an entry, or else one acknowledgment.
+    """Return up to two observations about a light entry, or else one acknowledgment.
 
-    `earlier`, newest first, only decides what has been explained and which frames were heard.
+    An entry that isn't light gets only the fixed acknowledgment. `earlier`, newest first, only
+    decides what has been explained and which frames were heard.
     """
     if not entry.reading.light:
         return (acknowledgment(),)
@@ -56,7 +57,10 @@ def observe(entry: Entry, earlier: Sequence[Entry]) -> tuple[Observation, ...]:
 
 
 def observe_again(before: Entry, entry: Entry, earlier: Sequence[Entry]) -> tuple[Observation, ...]:
-    """Redo an entry's observations after a correction. They stay if there is no more to tell."""
+    """Return an entry's observations after a change, given the entry as it was `before`.
+
+    The old ones are kept if it was and is light and has the same things to remark on.
+    """
     unchanged = before.reading.light and list(_remarks(before)) == list(_remarks(entry))
     if unchanged and entry.reading.light and before.observations:
         return before.observations
@@ -74,7 +78,10 @@ def _remarks(entry: Entry) -> Iterator[_Remark]:
 
 
 def _hours_from_dose_to_crash(items: Sequence[Item]) -> float | None:
-    """Return the hours from an entry's one dose to its one crash, to the nearest half."""
+    """Return the hours from an entry's one dose to its one crash, to the nearest half.
+
+    Return None unless there is exactly one of each, both timed, and the gap is within `GAP_HOURS`.
+    """
     doses = [item for item in items if item.kind is ItemKind.DOSE]
     crashes = [item for item in items if item.label is Label.CRASHED]
     match doses, crashes:
