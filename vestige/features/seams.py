@@ -21,7 +21,10 @@ from vestige.features.learning.store.advice import Resave
 
 
 async def advise_entries(db: Connection, entries: Sequence[Entry]) -> list[Entry]:
-    """Return the entries, each with the advice of the user's kept rules that fit it."""
+    """Return the entries, each with the advice that fits of the rules kept before it came.
+
+    A quiet entry gets none, and nor does any if advising fails.
+    """
     return await advice.add_advice(db, entries)
 
 
@@ -33,7 +36,7 @@ async def record_correction(
 
 
 async def record_reeval(db: Connection, reeval: Reeval, accepted: bool, now: dt.datetime) -> None:
-    """Record that the user accepted or rejected a second reading of an entry."""
+    """Record that the user accepted or rejected a second reading of an entry, if it differed."""
     await feedback.record_reeval(db, reeval, accepted, now)
 
 
@@ -43,13 +46,16 @@ async def record_reeval(db: Connection, reeval: Reeval, accepted: bool, now: dt.
 async def add_context(
     db: Connection, traces: list[EntrySummary], *, even_if_off: bool = False
 ) -> list[EntrySummary]:
-    """Return the entries, each tagged with the computer activity that came before it."""
+    """Return the entries, each that has a time of day tagged with the computer activity before it.
+
+    They are unchanged without consent or, unless `even_if_off`, while the setting is off.
+    """
     state = await (queries.load_if_consented if even_if_off else queries.load_if_on)(db)
     return await queries.tag_traces(db, state, traces) if state else traces
 
 
 async def mode_names(db: Connection) -> dict[str, str]:
-    """Return the names of the user's activity modes by id, for the titles of patterns."""
+    """Return the learned or renamed modes' names by id, for patterns' titles. Empty while off."""
     state = await queries.load_if_on(db)
     return state.modes.names_by_id() if state else {}
 
@@ -81,7 +87,7 @@ async def undo_forget_entries(db: Connection, erased: Sequence[LedgerLine], resa
 
 
 async def export_ledger(db: Connection) -> list[LedgerLine]:
-    """Return the whole ledger of corrections and rules, oldest first."""
+    """Return every readable line of the ledger of corrections and rules, oldest first."""
     return list((await ledger.load_lines(db)).values())
 
 

@@ -15,9 +15,10 @@ LOOK_SECONDS = 60
 
 
 async def segmenter(context: EngineContext, with_learning: bool) -> None:
-    """Each minute, expire old events and, if no entry is waiting, bring the modes up to date.
+    """Each minute, expire old events, release held callouts and, if idle, update the modes.
 
-    Without consent it asks the store once, and sleeps until that is given.
+    The modes are updated only `with_learning`, and when no entry is waiting. Without consent it
+    asks the store once, and sleeps until that is given.
     """
     while True:
         consented = await context.store.read(queries.load_if_consented)

@@ -59,7 +59,7 @@ class ActivityImportReport(Struct, frozen=True):
     first_fault: str | None = None  # where the first of them is, and what is wrong with it
 
     def out_of(self, events: int, skipped: int, first_fault: str) -> "ActivityImportReport":
-        """Return the report with what became of the rest, given how many events were read."""
+        """Return the report with its skipped events, and as duplicates the `events` not added."""
         return structs.replace(
             self, duplicates=events - self.added, skipped=skipped, first_fault=first_fault or None
         )

@@ -80,7 +80,7 @@ async def consent(call: Consent, context: EngineContext) -> ActivityStatus:
 
 
 async def withdraw(call: Withdraw, context: EngineContext) -> None:
-    """Erase all activity, from the store, its backups and the kept export."""
+    """Withdraw consent, and erase all activity from the store, its backups and the kept export."""
     await context.store.write(updates.erase_activity, context.host.now())
     context.events.publish(EntriesDeleted(()))  # so that screens out of sight drop what they hold
     upkeep.announce_change(context)
@@ -89,7 +89,10 @@ async def withdraw(call: Withdraw, context: EngineContext) -> None:
 
 
 async def import_activity(call: ImportActivity, context: EngineContext) -> ActivityImportReport:
-    """Import a file of ActivityWatch's events, or the activity in a Vestige export."""
+    """Import ActivityWatch's export or the activity in Vestige's, and update the modes.
+
+    Events with no windows among them are refused if all are older than raw events are kept.
+    """
     from vestige.features.activity.exchange import activitywatch
 
     await context.store.read(queries.load_or_refuse)
@@ -111,7 +114,10 @@ async def import_activity(call: ImportActivity, context: EngineContext) -> Activ
 
 
 async def sync_activity(call: SyncActivity, context: EngineContext) -> ActivityImportReport:
-    """Fetch new events from ActivityWatch's server on this computer, and store them."""
+    """Fetch new events from ActivityWatch on this computer, store them and update the modes.
+
+    With `since`, it fetches from a day before that, not from the last sync. A phone refuses.
+    """
     if context.host.is_phone:
         raise Refused("activity.errors.no_sync")
     from vestige.features.activity.exchange.activitywatch_server import fetch_events
@@ -140,7 +146,10 @@ async def sync_activity(call: SyncActivity, context: EngineContext) -> ActivityI
 
 
 async def follow_activity(call: FollowActivity, context: EngineContext) -> None:
-    """Sync with ActivityWatch every minute until cancelled, even after it has been down."""
+    """Wait a minute and sync with ActivityWatch, again and again until cancelled.
+
+    A server that is down is tried again. Any other refusal ends it.
+    """
     from vestige.features.activity.exchange.activitywatch_server import ServerDown
 
     while True:
@@ -158,7 +167,10 @@ async def list_stretches(call: ListStretches, context: EngineContext) -> list[St
 
 
 async def get_timeline(call: GetTimeline, context: EngineContext) -> DayTimeline:
-    """Return one day's stretches and entries, and the nearest other days with activity."""
+    """Return one day's stretches and entries, and the nearest other days with activity.
+
+    With no date it is the latest day with activity, or else today.
+    """
     read, zone, now = context.store.read, context.host.zone, context.host.now()
 
     def day_of(instant: int | None) -> dt.date | None:
@@ -234,7 +246,10 @@ async def get_title_rules(call: GetTitleRules, context: EngineContext) -> str:
 
 
 async def set_title_rules(call: SetTitleRules, context: EngineContext) -> None:
-    """Check and store the user's rules file, and cut the recent days again by it."""
+    """Store the user's rules file, and cut again by it the days that still have their raw events.
+
+    A file that is invalid or has a slow pattern is refused. No path leaves only the built-in rules.
+    """
     rules = ActivityRules(
         await trio.to_thread.run_sync(_read_rules, context, call.path) if call.path else ""
     )
@@ -245,7 +260,10 @@ async def set_title_rules(call: SetTitleRules, context: EngineContext) -> None:
 
 
 async def _catch_up(context: EngineContext) -> ActivityState:
-    """Do now whatever the segmenter has still to do, and return the activity state."""
+    """Expire old events, release held callouts, update the days and modes, and return the state.
+
+    This is the segmenter's work, done now. It refuses without both the consent and the setting.
+    """
     await upkeep.expire_and_release(context)
     await upkeep.recut_and_learn(context)
     context.bells[Stage.SEGMENTING].ring()  # another process may have recorded the consent

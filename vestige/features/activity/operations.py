@@ -36,7 +36,10 @@ async def expire_and_release(context: EngineContext) -> None:
 
 
 async def recut_and_learn(context: EngineContext) -> None:
-    """Cut again the days that other rules cut, and update the modes if that is due."""
+    """Cut again the days that other rules cut, and update the modes if that is due.
+
+    It does nothing while activity is off. A day whose raw events have expired stays as it is.
+    """
     if not (state := await context.store.read(queries.load_if_on)):
         return
     rules = ActivityRules(await context.store.read(queries.load_rules))
@@ -91,9 +94,10 @@ async def add_events(context: EngineContext, new: Mapping[int, RawEvents]) -> Ac
 
 
 async def refresh_modes(context: EngineContext, *, asked: bool = False, anew: bool = False) -> None:
-    """Update the modes from the last 60 days' segments, store them, and announce it.
+    """Update the modes from the last 60 days of activity, retitle their patterns, and announce it.
 
-    They are learned again daily, or when `asked`. Otherwise only their `last_seen` moves.
+    They are learned again if that is due (see `update_modes`), `asked` or `anew`. Otherwise only
+    their `last_seen` moves. Noise is left out.
     """
     from vestige.features.activity.rules import mode_learning
 

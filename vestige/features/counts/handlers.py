@@ -46,7 +46,10 @@ _COUNTS: dict[CountKind, Callable[[Sequence[EntryToCount], CountOptions], Census
 
 
 async def count(call: Count, context: EngineContext) -> Census:
-    """Make one count of the entries. It is done on a thread, and in no transaction."""
+    """Make one count of the entries that pass the filters; with no end date, up to today.
+
+    It is done on a thread, and in no transaction.
+    """
     kind, among, store = parse_choice(CountKind, call.kind), call.among, context.store
     only = parse_filter(among.label, among.tag, among.since, among.until, context.host.now())
     only = replace(only, until=only.until or context.host.now().date())  # nothing counts early

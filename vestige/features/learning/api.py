@@ -43,7 +43,7 @@ class RulesChanged(Event, frozen=True):
 
 
 class GetLearned(Call[Learned], frozen=True):
-    """Get every proposal and rule, after making any proposals that are due."""
+    """Get the proposals and rules, after making any proposals that are due."""
 
 
 class GetProposal(Call[Proposal], frozen=True):
@@ -71,7 +71,7 @@ class AfterCorrection(Call[LearningPrompt | None], frozen=True):
 
 
 class ReadLedger(Call[list[LedgerLine]], frozen=True):
-    """Get every line of the ledger, oldest first."""
+    """Get every line of the ledger that can be read, oldest first."""
 
 
 class VerifyLedger(Call[int], frozen=True):

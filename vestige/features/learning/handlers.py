@@ -38,7 +38,11 @@ log = logging.getLogger(__name__)
 
 
 async def get_learned(call: GetLearned, context: EngineContext) -> Learned:
-    """Make any proposals that are due, and return every proposal and rule with its evidence."""
+    """Return the proposals and rules with their evidence, the latest first.
+
+    If learning is on, it first makes any proposals that are due. An unanswered proposal that no
+    longer needs an answer is left out.
+    """
     on = (await context.store.read(settings.load)).learning
     study, new = await _make_proposals(context) if on else (await _load_evidence(context), 0)
     rules = await context.store.read(ledger.load_rules)
@@ -70,7 +74,10 @@ async def apply_rule(call: ApplyRule, context: EngineContext) -> list[Entry]:
 
 
 async def after_correction(call: AfterCorrection, context: EngineContext) -> LearningPrompt | None:
-    """Return the one-time offer to learn, or news of a fresh proposal, or None. It never fails."""
+    """Return the one-time offer to learn, or else make any due proposals and tell of them.
+
+    It is None if there is neither. It never fails: an error is logged, and gives None.
+    """
     try:
         if await context.store.write(proposals.claim_offer, context.host.now()):
             return LearningPrompt.OFFER
@@ -83,12 +90,12 @@ async def after_correction(call: AfterCorrection, context: EngineContext) -> Lea
 
 
 async def read_ledger(call: ReadLedger, context: EngineContext) -> list[LedgerLine]:
-    """Return every line of the ledger, oldest first."""
+    """Return every line of the ledger that can be read, oldest first."""
     return list((await context.store.read(ledger.load_lines)).values())
 
 
 async def verify_ledger(call: VerifyLedger, context: EngineContext) -> int:
-    """Check that the ledger is as it was written, and return its number of records."""
+    """Return the ledger's number of records, or refuse if it isn't as it was written."""
     return await context.store.read(ledger.verify)
 
 
@@ -100,7 +107,10 @@ async def _load_evidence(context: EngineContext) -> FeedbackIndex:
 
 
 async def _make_proposals(context: EngineContext) -> tuple[FeedbackIndex, int]:
-    """Make the proposals that are due, and return the evidence and how many were made."""
+    """Record new entries' feedback, and make the due proposals that today's limit has room for.
+
+    Returns the indexed feedback, and how many were made.
+    """
     store, now = context.store, context.host.now()
     while await store.write(feedback.scan_new_entries, now):
         pass

@@ -135,7 +135,11 @@ class EventsByDay:
 
 
 def read_export(path: Path, check: Callable[[], None]) -> EventsByDay | ActivityExport:
-    """Read an ActivityWatch export, a folder or zip of them, or a Vestige export's activity."""
+    """Read an ActivityWatch export, a folder or zip of them, or a Vestige export's activity.
+
+    Malformed events are counted and skipped. A file that is malformed as a whole is refused, as is
+    an export with no usable event. `check` is called now and then, and may raise to stop.
+    """
     harvest, name = EventsByDay(check), str(path)
     with Bundle(path) as bundle:
         try:
@@ -184,8 +188,9 @@ def _read_buckets(file: BundleFile, harvest: EventsByDay) -> None:
 
 
 def _to_raw_event(stream: EventStream, event: _WatcherEvent) -> RawEvent:
-    """Check one of ActivityWatch's events, and return it in our form with no secret in its title.
+    """Return one of ActivityWatch's events in our form, or raise `MalformedActivity`.
 
+    A title loses its secrets and, if long, its middle; a private or enormous one is left empty.
     Times are to the millisecond, as the Python server keeps them. With no offset they are UTC.
     """
     at, data = event.timestamp, event.data

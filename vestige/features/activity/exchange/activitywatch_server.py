@@ -44,9 +44,10 @@ def fetch_events(
     now: float,
     check: Callable[[], None],
 ) -> tuple[EventsByDay, dict[str, float]]:
-    """Fetch each bucket's events from after its time in `starts`, or after `default`.
+    """Fetch each usable bucket's events from after its time in `starts`, or after `default`.
 
-    Returns them, and the start of the last one in each bucket that isn't dated after `now`.
+    Returns them, and the start of the last one in each bucket that isn't dated after `now`. Raises
+    `ServerDown` if the server can't answer, and refuses a bad answer or one with no window bucket.
     """
     harvest, latest = EventsByDay(check), dict[str, float]()
     get = partial(_get, port, (key or "").strip())
@@ -101,7 +102,11 @@ def _pages(
 
 
 def _get(port: int, key: str, path: str) -> bytes:
-    """Return the body of a GET under the local server's `/api/0/buckets/`."""
+    """Return the body of a GET under the local server's `/api/0/buckets/`, as mended JSON.
+
+    A wrong or missing key is refused. A server error raises `ConnectionError`, and any other status
+    but 200 raises `MalformedActivity`.
+    """
     if not (key.isascii() and key.isprintable()):
         raise Refused("activity.errors.wrong_key", port=port)
     with closing(HTTPConnection(LOOPBACK, port, timeout=PATIENCE)) as connection:

@@ -91,7 +91,7 @@ class ActivityRules:
         self.own_patterns = dict(_patterns(self.layers[0]))  # by their places in the file
 
     def slow_place(self) -> str | None:
-        """Return where in the user's file the first pattern is that would match too slowly."""
+        """Return the place of the first pattern in the user's file that is too slow, or None."""
         patterns = self.own_patterns.items()
         return next((place for place, each in patterns if BoundedPattern(each).is_slow()), None)
 
@@ -162,7 +162,7 @@ def _convert(value: object, kind: type[T], place: str) -> T:
 
 
 def _patterns(layer: RulesFile) -> Iterator[tuple[str, str]]:
-    """Yield each regular expression in a rules file, after its place in that file."""
+    """Yield (its place in the file, the pattern) for each regular expression in a rules file."""
     for category, apps in layer.apps.items():
         yield from ((f"apps.{category}[{n}]", app) for n, app in enumerate(apps))
     for n, rule in enumerate(layer.titles):

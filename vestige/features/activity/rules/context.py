@@ -38,7 +38,7 @@ class StretchView(Struct, frozen=True):
     contents: tuple[ContentTime, ...]
 
     def seconds_within(self, span: TimeSpan) -> float:
-        """Return how many of the stretch's active seconds fall within a span."""
+        """Return the stretch's active seconds, scaled by the share of it within a span."""
         start, end = self.start.timestamp(), self.end.timestamp()
         return self.seconds * span.overlap(start, end) / (end - start)
 
@@ -57,15 +57,19 @@ class StretchIndex:
         self._starts = [stretch.start for stretch in self.stretches]
 
     def before(self, instant: float) -> Stretch | None:
-        """Return the stretch that was under way, or had lately ended, at an instant."""
+        """Return the latest stretch of the hour before an instant, or None if there is none.
+
+        One that had run for under five minutes by then is chosen only if all of them had.
+        """
         near = self._between(instant - WITHIN, instant)
         settled = [stretch for stretch in near if stretch.overlap(0, instant) >= SETTLED]
         return next(reversed(settled or near), None)
 
     def tags(self, instant: float) -> tuple[str, ...] | None:
-        """Return the activity tags for an entry made at this instant.
+        """Return tags for the work and the mode before an instant, and for any long recent work.
 
-        It is None where activity isn't known, so that the entry is on neither side of a link.
+        It is None where activity is unknown or noise, so that an entry made then is on neither side
+        of a link.
         """
         stretch = self.before(instant)
         if stretch is None or stretch.mostly_in(self._noise):

@@ -50,7 +50,8 @@ class DayCutter:
     def update(self, day: ActivityDay, kept: RawEvents, new: RawEvents) -> DayUpdate | None:
         """Return the day with the new events worked in, or None if nothing would change.
 
-        A day is cut afresh if all its events are in hand, and otherwise only added to.
+        If all its events are in hand it is cut afresh, even with none new if the rules have
+        changed. Otherwise the new stretches are fitted around the old.
         """
         inputs = merge_events(kept, new)
         in_hand = {name: range_of_events(events) for name, events in inputs.items()}
@@ -65,7 +66,10 @@ class DayCutter:
         return DayUpdate(replace(cut, reaches=reaches), inputs, added)
 
     def cut(self, number: int, inputs: RawEvents) -> ActivityDay:
-        """Return the day with this number, cut into segments and stretches from these events."""
+        """Return the day with this number, cut into segments and stretches from these events.
+
+        A visit to the computer of under two minutes is left out.
+        """
         found = find_sittings(number, inputs, self.rules, self._titles)
         sat = [sitting for sitting in found if len(sitting.window) >= GLANCE]
         runs = join_runs(run for sitting in sat for run in self._segments(Ticks(sitting)))
@@ -141,9 +145,10 @@ def _stretch_of_run(run: SegmentRun, sat: Sequence[Sitting]) -> Stretch:
 
 
 def _fill_free_time(old: ActivityDay, new: ActivityDay) -> ActivityDay:
-    """Return the old day with new stretches added only where it had none.
+    """Return the old day with the new stretches clipped to its gaps, and their segments added.
 
-    This is for a day whose raw events have partly expired, and which can't be cut afresh.
+    An old stretch that a new one covers whole gives way to it. Pieces under two minutes are
+    dropped. This is for a day whose raw events have partly expired, and which can't be cut afresh.
     """
     kept = [
         stretch

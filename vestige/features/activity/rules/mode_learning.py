@@ -30,7 +30,8 @@ def update_modes(
 ) -> Modes:
     """Return the modes learned again if that is due, or else with only `last_seen` updated.
 
-    Learning is due daily, when asked for, and after a large import.
+    It is due daily, when `asked`, and after a large import. They are learned anew if `anew`, if
+    there are none yet, or if over 24 hours of activity has fitted none of them.
     """
     large = len(segments) - modes.segments >= LARGE_IMPORT
     anew = anew or not modes.learned or _misfit_has_lasted(modes, segments)
@@ -41,7 +42,7 @@ def update_modes(
 
 
 def _misfit_has_lasted(modes: Modes, segments: Sequence[Segment]) -> bool:
-    """Return whether over a day's activity has fitted no mode since they were learned anew."""
+    """Return whether over 24 hours of the activity since they were learned anew fit no mode."""
     recent = [segment for segment in segments if segment.end > modes.anew_at]
     misfits = zip(recent, _misfits(modes, recent), strict=True)
     return sum(segment.length for segment, misfit in misfits if misfit) > LASTING_MISFIT
@@ -52,7 +53,9 @@ def learn_modes(
 ) -> Modes:
     """Cluster the segments into modes, and return them merged with those already known.
 
-    A mode that is found again keeps its id and name. `anew` takes no account of the old ones.
+    A mode that is found again keeps its id and name; active ones past the latest seven are shelved.
+    Brief spells that fit no known mode are left out, unless `anew`. That also drops a mode seen in
+    this period and not found again, or shelves it if the user named it.
     """
     samples = list(segments if anew else _without_brief_misfits(modes, segments))
     found = list(_find_modes(samples))
@@ -77,7 +80,9 @@ def learn_modes(
 def best_centroids(points: Floats) -> Floats:
     """Return the centroids of the clustering that keeps most modes with a good silhouette.
 
-    The best silhouette alone would lump coding with designing, as both are far from meetings.
+    Close clusters are merged and small ones dropped. With no good clustering, the points' mean is
+    the one centroid. The best silhouette alone would lump coding with designing, as both are far
+    from meetings.
     """
     some = points[:: -(-len(points) // MOST_POINTS)]
     scored = points[:: -(-len(points) // MOST_SCORED)]
@@ -107,9 +112,11 @@ def _prune_centroids(points: Floats, found: Floats) -> Floats:
 
 
 def _find_modes(samples: Sequence[Segment]) -> Iterator[Mode]:
-    """Yield a mode for each cluster of the samples, the commonest first.
+    """Cluster the samples, and yield a mode for each cluster that is large enough, largest first.
 
-    It has no id yet, and its main work type for a name.
+    A sample further than `FIT` from every centroid counts for none, and a cluster left with under
+    `FEWEST_SAMPLES` is dropped, so there may be no modes. Each has the kind of its nearest preset,
+    its main work type for a name, and no id yet.
     """
     if len(samples) < FEWEST_SAMPLES:
         return
@@ -127,7 +134,10 @@ def _find_modes(samples: Sequence[Segment]) -> Iterator[Mode]:
 
 
 def _assign_ids(found: list[Mode], known: Sequence[Mode]) -> tuple[list[Mode], list[Mode]]:
-    """Return the found modes, each with a near old one's id or a new id; and the old ones left."""
+    """Return the found modes with their ids and names, and the known modes that matched none.
+
+    Each takes those of the nearest unclaimed known mode of its kind within `FIT`, or gets new ones.
+    """
     heirs, left = dict[Mode, Mode](), list(known)
     for new, old in sorted(product(found, known), key=lambda p: dist(p[0].centroid, p[1].centroid)):
         near = new.kind is old.kind and dist(new.centroid, old.centroid) <= FIT
@@ -143,7 +153,9 @@ def _assign_ids(found: list[Mode], known: Sequence[Mode]) -> tuple[list[Mode], l
 def _name_new_mode(mode: Mode, others: Sequence[Mode], found: Sequence[Mode]) -> Mode:
     """Return a new mode with an unused id and a name.
 
-    The only one of its kind has its preset's name. Among several, each has its work type too.
+    The only one of its kind has its preset's id and name, if that id is free. Any other is named by
+    its kind and work type; or, where that says nothing or is taken, by its kind and its id's
+    number.
     """
     ids = chain([mode.kind.value], (f"{mode.kind}-{n}" for n in count(2)))
     mode_id = next(each for each in ids if all(other.id != each for other in others))
@@ -171,7 +183,10 @@ def _update_last_seen(mode: Mode, others: Sequence[Mode], samples: Sequence[Segm
 
 
 def _misfits(modes: Modes, segments: Sequence[Segment]) -> list[bool]:
-    """Return, for each segment, whether it is far from every mode in use."""
+    """Return, for each segment, whether it is far from every learned mode that isn't shelved.
+
+    With no such mode, all are False.
+    """
     serving = [mode.centroid for mode in modes.learned if not mode.shelved]
     if not serving or not segments:
         return [False] * len(segments)

@@ -99,7 +99,8 @@ class Modes(Struct, frozen=True):
     def of(self, traits: Traits, when: float) -> Mode:
         """Return the mode that some traits belonged to at a time.
 
-        It is the nearest learned one that wasn't archived then. If none fits, a preset serves.
+        It is the nearest learned one within `FIT` that is neither shelved nor was archived then, or
+        else the nearest preset.
         """
         fitting = [
             mode
@@ -141,7 +142,10 @@ class Modes(Struct, frozen=True):
         raise Refused("activity.errors.unknown_mode", text=text)
 
     def renamed(self, mode: Mode, name: str) -> "Modes":
-        """Return the modes with one renamed. An empty name brings back Vestige's own."""
+        """Return the modes with one renamed. An empty name brings back Vestige's own.
+
+        A name that is too long, unprintable or another mode's is refused.
+        """
         name = " ".join(name.split())
         if len(name) > LONGEST_NAME or not name.replace("\u200d", "").isprintable():
             raise Refused("activity.errors.bad_name", limit=LONGEST_NAME)

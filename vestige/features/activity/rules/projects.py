@@ -58,7 +58,8 @@ def _project_group(window: WindowInfo) -> int:
 def _subject(window: WindowInfo, known: set[str]) -> str:
     """Return what a window is about: its project if it holds code, or else its document.
 
-    A terminal's title may hold the folder of a project that an editor has named.
+    Chat and mail give their category. A terminal with no project gives the first `known` project in
+    its title, or "".
     """
     if window.category in MESSAGING:
         return window.category.value

@@ -86,9 +86,9 @@ def find_sittings(
 
 
 def _event_by_second(events: Sequence[RawEvent], zero: int) -> Ints:
-    """Return the index of the event that holds each second of the day.
+    """Return the index of the event that holds each second of the day from `zero`, or `NOTHING`.
 
-    Of two that overlap, the later to begin has it.
+    Of two that overlap, the later to begin has it. A short gap goes to the event before it.
     """
     holder = np.full(DAY + 1, NOTHING)
     times = np.array([[event.start for event in events], [event.end for event in events]])
@@ -102,7 +102,10 @@ def _event_by_second(events: Sequence[RawEvent], zero: int) -> Ints:
 
 
 def _away_by_second(events: Sequence[RawEvent], zero: int) -> Ints:
-    """Return, for each second, the length of the time away that it is part of, or 0."""
+    """Return, for each second, the length of the time away that it is part of, or 0.
+
+    If any event says that the user was present, all time outside such events is away.
+    """
     if present := [event for event in events if not event.away]:
         away = _event_by_second(present, zero) == NOTHING
     else:

@@ -43,7 +43,7 @@ _PRIVATE = re.compile(
 
 @lru_cache(20_000)
 def without_secrets(title: str) -> str:
-    """Return a title with a mark in place of each secret. A private window's title goes whole."""
+    """Return a title with a mark in place of each secret, or "" if it is a private window's."""
     if _PRIVATE.search(title):
         return ""
     for pattern in _IN_COMMANDS:

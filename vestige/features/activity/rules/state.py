@@ -29,7 +29,10 @@ class ActivityState(Struct, frozen=True):
         return replace(self, noise=(*(each for each in self.noise if each != span), span))
 
     def without_noise(self, span: TimeSpan | None) -> "ActivityState":
-        """Return the state without the noise marks that touch `span`, or else the latest."""
+        """Return the state without the noise marks that overlap `span`; with None, the last made.
+
+        It refuses if there is no such mark.
+        """
         left = self.noise[:-1]
         if span:
             left = tuple(

@@ -106,7 +106,10 @@ class ActivityDay(Struct, frozen=True):
 
 
 def parse_span(first: str | None, last: str | None, now: dt.datetime) -> TimeSpan:
-    """Return the span between two times that the user wrote. A date alone is its whole day."""
+    """Return the span between two times that the user wrote. A date alone is its whole day.
+
+    An end that isn't given is left open.
+    """
 
     def instant(text: str, days: int) -> int:
         moment, zone = typed_moment(text, now), now.tzinfo

@@ -132,7 +132,10 @@ def _work_by_typing(titled: Ints, keys: Floats, clicks: Floats) -> Ints:
 
 
 def _strands(work: Ints, project: Ints, projects: Sequence[str]) -> tuple[list[Strand], Ints]:
-    """Return the distinct pairs of work type and project, and each second's index in them."""
+    """Return the distinct pairs of work type and project, and each second's index in them.
+
+    Only the `STRANDS` commonest pairs keep their project.
+    """
     codes = project * len(WorkType) + work
     seconds = np.bincount(codes)
     common = np.zeros(len(seconds), bool)

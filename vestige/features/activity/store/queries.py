@@ -58,7 +58,7 @@ async def stretches_between(
 async def stretches_before(
     db: Connection, state: ActivityState, instants: Sequence[float]
 ) -> StretchIndex:
-    """Load only the stretches that can bear on entries made at these instants."""
+    """Load the stretches of the UTC days that hold these instants or the three hours before."""
     numbers = {int(instant - back) // DAY for instant in instants for back in (0, LOOK_BACK)}
     query = f"SELECT stretches FROM activity_days WHERE number {IN_LIST} ORDER BY number"
     days = await records(db, list[Stretch], query, pack(numbers))

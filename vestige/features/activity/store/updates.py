@@ -63,12 +63,15 @@ async def update_state(
 
 
 async def replace_state(db: Connection, old: ActivityState, new: ActivityState) -> bool:
-    """Store a new activity state only if the old one still stands, and return whether it did."""
+    """Store `new` if the activity state is still `old`, and return whether it is now `new`."""
     return await update_state(db, lambda state: new if state == old else state) == new
 
 
 async def rename_mode(db: Connection, mode: str, name: str, now: dt.datetime) -> Mode:
-    """Rename a mode, retitle the patterns that name it, and return it."""
+    """Rename a mode, retitle the patterns that name it, and return the mode.
+
+    The new name is kept in the state's `modes.names`, not on the mode that is returned.
+    """
     state = await queries.load_or_refuse(db)
     found = state.modes.find(mode)
     await queries.save(db, replace(state, modes=state.modes.renamed(found, name)))
@@ -86,7 +89,10 @@ async def load_day(db: Connection, number: int) -> StoredDay:
 
 
 async def save_days(db: Connection, batch: Sequence[StoredDay]) -> list[int]:
-    """Store some days, and return the numbers of those skipped because they changed meanwhile."""
+    """Store some days, and return the numbers of those skipped because they changed meanwhile.
+
+    It also marks the modes as due for an update, and refuses while activity is off.
+    """
     await update_state(db, lambda state: replace(state, unlearned=True))
     query, overtaken = "SELECT revision FROM activity_days WHERE number = ?", []
     for stored in batch:
@@ -108,9 +114,10 @@ async def save_days(db: Connection, batch: Sequence[StoredDay]) -> list[int]:
 
 
 async def restore_days(db: Connection, days: Sequence[ActivityDay]) -> list[ActivityDay]:
-    """Store those of an export's days that aren't here yet, and return them.
+    """Store those of an export's days that aren't here yet, and return them as they were given.
 
-    They name no version of the rules: without their raw events they can't be cut again.
+    They are stored with no secrets in their titles, and name no version of the rules: without their
+    raw events they can't be cut again.
     """
     cleaned = (replace(day, rules="", stretches=clean_stretches(day.stretches)) for day in days)
     here = await save_days(db, [StoredDay(day) for day in cleaned])
@@ -176,7 +183,10 @@ async def use_rules(db: Connection, version: str, text: str) -> None:
 
 
 async def record_rules(db: Connection, version: str, text: str) -> None:
-    """Record a version of the rules, unless it is already recorded."""
+    """Record a version of the rules, which puts it in force, unless it is already recorded.
+
+    It refuses while activity is off.
+    """
     await queries.load_or_refuse(db)
     query = "INSERT OR IGNORE INTO activity_rules (version, text) VALUES (?, ?)"
     await db.execute(query, [version, text])

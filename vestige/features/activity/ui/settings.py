@@ -65,7 +65,10 @@ class ActivityScreen(Page[ActivityScreenState]):
         return ActivityScreenState(status, modes, noise, own_rules, self._following is not None)
 
     def draw(self, state: ActivityScreenState) -> Iterator[Widget | None]:
-        """Yield the terms of consent or, once that is given, the screen's sections."""
+        """Yield the terms of consent or, once that is given, the screen's sections.
+
+        While the setting is off, a notice with a button to switch it on replaces the sections.
+        """
         status = state.status
         self.footer.hold([])
         if not status.consented:

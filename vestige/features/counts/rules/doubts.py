@@ -36,14 +36,15 @@ def find_doubts(
 ) -> Census:
     """List those of the `chosen` entries whose reading is probably wrong, the likeliest first.
 
-    The entry that one corrects or repeats may be anywhere in the `diary`.
+    Quiet entries are left out, and `asked` filters and pages the rest. `rejected` holds those whose
+    re-eval was rejected. The entry that one corrects or repeats may be anywhere in the `diary`.
     """
     words = lru_cache(2 * REPEAT_REACH)(vocabulary)
 
     def signs(
         entry: EntryToDoubt, before: Sequence[EntryToDoubt]
     ) -> Iterator[tuple[DoubtReason, EntryToDoubt | None]]:
-        """The strongest first, each with the earlier entry that it concerns."""
+        """Yield the reasons to doubt an entry, strongest first, each with any earlier entry."""
         if corrects(entry.text):
             yield DoubtReason.CORRECTS, before[-1] if before else None
         if twin := _find_repeated(entry, before, words):

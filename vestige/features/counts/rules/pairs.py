@@ -19,12 +19,15 @@ TROUBLE = (Label.CRASHED, Label.BUSY_STALLING, Label.NONSTOP_SPIRAL)
 
 
 def count_activities(entries: Sequence[EntryToCount], asked: CountOptions) -> Census:
-    """Count the entries under each pair of a label and a tag."""
+    """Count the entries under each pair of a label and a tag. One with several tags is in each.
+
+    An entry with no label or no tag is left out, and counted as such.
+    """
     return _count_pairs(entries, asked, tuple(Label), lambda tags: {tag.name for tag in tags})
 
 
 def count_trouble(entries: Sequence[EntryToCount], asked: CountOptions) -> Census:
-    """Count the entries with a label of trouble, each once: under its leading tag, or none."""
+    """Count the entries of crashes, stalls and spirals, by label and by first tag or none."""
     return _count_pairs(entries, asked, TROUBLE, lambda tags: [tags[0].name if tags else ""])
 
 

@@ -21,7 +21,10 @@ CLOSE = 0.7  # a shape that keeps a smaller share of its words is loose
 
 
 def count_phrases(entries: Sequence[EntryToCount], asked: CountOptions) -> Census:
-    """Count the sentence shapes that recur across entries, leaving out the quiet ones."""
+    """Count the sentence shapes that are in at least `min_support` entries, the loose ones last.
+
+    A shape is a sentence with slots where its versions differ. Quiet entries are left out.
+    """
     quotable = [entry for entry in entries if not entry.reading.quiet]
     said = [sentences.normalised(entry.text) for entry in quotable]
     said_in: dict[Sentence, list[int]] = {}

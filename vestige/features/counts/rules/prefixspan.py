@@ -19,7 +19,8 @@ def frequent_subsequences(
 ) -> list[Frequent[T]]:
     """Return the subsequences, of up to `longest` items, that at least `support` sequences have.
 
-    Those of one length come in the order of their items.
+    Each comes with how many have it, and the index of the last that does. Its items needn't be
+    adjacent. Those of one length come in the order of their items.
     """
     places: dict[T, list[int]] = defaultdict(list)
     stopping: dict[int, int] = {}

@@ -37,14 +37,18 @@ class _DayLabels:
 
 
 def parse_order(names: Sequence[str]) -> tuple[Label, ...]:
-    """Parse the names of a sequence of labels, and refuse too few or too many."""
+    """Parse the names of a sequence of two to six labels, or of none. Refuse any other number."""
     if names and len(names) not in LENGTHS:
         raise Refused("counts.errors.bad_order", least=LENGTHS[0], most=LENGTHS[-1])
     return tuple(parse_choice(Label, name) for name in names)
 
 
 def count_sequences(entries: Sequence[EntryToCount], asked: CountOptions) -> Census:
-    """Count the days on which labels came in the same order."""
+    """Count the days on which two to six labels came in one order, even with others between.
+
+    It lists each order seen on `min_support` days or more, or only the one in `asked.labels`.
+    Entries with no label or no time of day are left out.
+    """
     by_date, left_out = defaultdict[dt.date, _DayLabels](_DayLabels), Counter[LeftOut]()
     for entry in entries:
         if (label := entry.reading.label.counted) is None:

@@ -33,10 +33,10 @@ async def annotate(db: Connection, prefix: str, annotation: Annotation, now: dt.
 async def review(
     db: Connection, prefix: str, label: Label | None, now: dt.datetime
 ) -> tuple[Entry, Reviewed]:
-    """Confirm an entry's label or change it, and annotate it as reviewed.
+    """Confirm an entry's label or change it to `label`, and annotate it as right or wrong.
 
-    To say that it is right also confirms its episodes and facts. Returns the entry, and how it
-    stood before, for an undo.
+    None, or the label that it has, says that it is right, and also confirms its candidate episodes
+    and facts. Returns the entry, and how it stood before, for an undo.
     """
     entry = await entries.find(db, prefix)
     was = entry.reading.label

@@ -74,7 +74,7 @@ class ReviewScreen(Page[ReviewProgress]):
         self.top_bar.hold([self.back_bar(say("counts.review.title"))])
 
     def forget(self, deleted: EntriesDeleted) -> None:
-        """Drop the queue, and the steps that concern deleted entries."""
+        """Drop the queue and the steps on deleted entries (all, if none is named), and refresh."""
         super().forget(deleted)
         kept = (step for step in self._steps if step.doubt.id not in (deleted.entries or ()))
         self._queue, self._steps = [], list(kept) if deleted.entries else []
@@ -92,7 +92,11 @@ class ReviewScreen(Page[ReviewProgress]):
         return ReviewProgress(turn, len(self._queue) + self._beyond, tuple(self._steps))
 
     async def _next_item(self) -> ReviewItem | None:
-        """Return the first doubt in the queue that hasn't since been annotated or made quiet."""
+        """Return the first doubt in the queue that is still open, with its entries, or None.
+
+        Those before it, whose entries have since been deleted, annotated or made quiet, are
+        dropped.
+        """
         while self._queue:
             entry = await self._entry((doubt := self._queue[0]).id)
             if entry and not entry.annotations and not entry.reading.quiet:

@@ -13,7 +13,8 @@ from vestige.features.learning.rules.phrases import SearchableText
 def advise(entry: Entry, offered: Mapping[str, Lesson]) -> tuple[Advice, ...]:
     """Return an entry's advice: what still fits of its own, and what fits of these rules.
 
-    At most one piece of it suggests a label.
+    At most one piece suggests a label: the one that it had, or else the longest match. No new one
+    does if the user chose the label.
     """
     if entry.reading.label.verdict is Verdict.USER:
         offered = {id_: new for id_, new in offered.items() if not isinstance(new, PhraseRule)}
@@ -27,7 +28,11 @@ def advise(entry: Entry, offered: Mapping[str, Lesson]) -> tuple[Advice, ...]:
 
 
 def _matching_advice(entry: Entry, lessons: Mapping[str, Lesson]) -> Iterator[Advice]:
-    """Yield advice for each lesson whose words are in the entry's text or tags."""
+    """Yield advice for each lesson whose subject is in the entry's text.
+
+    A lesson that merges two tags also matches the Inferential lens's tags. One that would merge
+    opposites is skipped.
+    """
     passage, read = SearchableText(entry.text), entry.lenses.get(Lens.INFERENTIAL)
     tags = {tag_key(tag): tag for tag in read.tags} if read else {}
     for rule, lesson in lessons.items():

@@ -35,7 +35,7 @@ def erased_ids(lines: Sequence[LedgerLine]) -> set[str]:
 def first_flaw(
     lines: Sequence[LedgerLine | LedgerFlaw], head: str
 ) -> tuple[int, LedgerFlaw] | None:
-    """Return the number of the first record that isn't as written, and what is wrong with it.
+    """Return the number, from 1, of the first record that isn't as written, and its flaw; or None.
 
     `head` is the hash that the last record should have.
     """

@@ -59,7 +59,8 @@ class _RecurringPhrase(Struct, frozen=True):
     def stands_out(self, passages: Sequence[SearchableText]) -> bool:
         """Return whether the phrase is distinctive enough to propose.
 
-        It must be neither just a name, nor an everyday word alone that is seen on few days.
+        An everyday word alone isn't, if seen on few days. Nor is a mere name, unless at least half
+        of the passages speak of it as a state to be in ("on Mars").
         """
         if len(self.stems) == 1 and self.stems <= everyday_stems() and self.days < EVERYDAY_DAYS:
             return False
@@ -122,7 +123,10 @@ class FeedbackIndex:
         }
 
     def lessons(self) -> Iterator[Lesson]:
-        """Yield every lesson that the feedback supports on enough days."""
+        """Yield each phrase rule, tag swap and note that the feedback supports on three days.
+
+        One is left out if half or more of its supporting entries are quiet.
+        """
         swapped = {pair for id_ in self._swaps for pair in self._tag_swaps(id_)}
         counts = Counter(self._notes.values())  # the commonest wording speaks for its cluster
         notes = sorted(counts, key=lambda note: (-counts[note], len(note.words)))
@@ -184,7 +188,10 @@ class FeedbackIndex:
             self._swaps[entry.id].append(seen)
 
     def _tag_swaps(self, entry: str) -> list[SameTags]:
-        """Return the tags that the user replaced on an entry, each with its replacement."""
+        """Return each pair of a tag removed from an entry and one added in the same correction.
+
+        Pairs that no longer hold on the entry, and pairs of opposites, are left out.
+        """
         tags = {tag_key(tag.name) for tag in self.entries[entry].reading.counted_tags}
         pairs = (pair for seen in self._swaps[entry] for pair in product(seen.removed, seen.added))
         stand = (SameTags(a, b) for a, b in pairs if tag_key(a) not in tags and tag_key(b) in tags)

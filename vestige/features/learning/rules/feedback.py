@@ -36,7 +36,10 @@ def correction_feedback(
 
 
 def infer_correction(name: str, entry: Entry) -> Feedback | None:
-    """Return feedback for the fields that the user changed on an entry that came with no ledger."""
+    """Return the correction implied by how the user's label and tags differ from the lenses' vote.
+
+    This is for an entry that came with no ledger. It is None if they don't, or no lens has read it.
+    """
     if not entry.lenses:
         return None
     voted, kept = resolve(entry.text, advised(entry)), entry.reading
@@ -55,7 +58,11 @@ def annotation_feedback(name: str, kind: str, label: str | None) -> Feedback:
 
 
 def fact_in_annotation(seen: Feedback, text: str) -> UserFact | None:
-    """Return the fact that an annotation states, if any. A verdict ("wrong") isn't one."""
+    """Return the fact that an annotation on this text states, or None.
+
+    Several words are one if they have a colon, a kind such as "note", or a word of the text. Else
+    the kind must be an uncommon phrase of the text. A label's name or a secret is never a fact.
+    """
     kind, label = seen.annotation or ("", None)
     if not label or seen.label or secrets_in(label):
         return None

@@ -104,7 +104,7 @@ def word_roots(words: str | SearchableText) -> frozenset[str]:
 
 
 def forgotten_rule_like(lesson: Lesson, rules: Iterable[LearnedRule]) -> LearnedRule | None:
-    """Return the forgotten rule that a lesson is too much like, whatever its label or kind."""
+    """Return a forgotten rule that a lesson is too much like, in any label or kind, or None."""
     forgotten = (rule for rule in rules if rule.state is RuleState.FORGOTTEN)
     return next((rule for rule in forgotten if rule.resembles(lesson, TOMBSTONE_REACH)), None)
 

@@ -114,7 +114,8 @@ class SearchableText:
     def find(self, phrase: "SearchableText") -> str | None:
         """Return this text's own words for a phrase, or None if it doesn't have it.
 
-        A phrase with no key must be there word for word.
+        The same stems match in any order, if both or neither are negated. A phrase with no `key`
+        must be there word for word, and not negated.
         """
         if phrase.key:
             return self.phrases.get(phrase.key) if phrase.key.stems <= self.stems else None

@@ -82,7 +82,7 @@ def score_lesson(lesson: Lesson, evidence: LessonEvidence, background: Backgroun
 
 
 def is_convincing(lesson: Lesson, evidence: LessonEvidence, background: Background) -> bool:
-    """Return whether a lesson scores well enough to be proposed."""
+    """Return whether a lesson has enough days, agreement and, if a phrase, distinctness."""
     parts = score_lesson(lesson, evidence, background)
     distinct = parts.distinctness is None or parts.distinctness >= DISTINCTNESS
     return evidence.days >= DAYS and parts.agreement >= AGREEMENT and distinct
@@ -94,10 +94,11 @@ def choose_proposals(
     rules: Sequence[LearnedRule],
     now: dt.datetime,
 ) -> Iterator[Lesson | LearnedRule]:
-    """Yield what to propose, best first: new lessons, then ignored rules whose 90 days are over.
+    """Yield convincing new lessons, best first, then ignored rules that have rested and still hold.
 
-    An entry supports one lesson of each sort, and no phrase if it has a forgotten one's words: or a
-    rule would return in its entries' other words.
+    A lesson like a known or forgotten rule is skipped. An entry supports only one lesson for each
+    label, tag or subject, and no phrase if it has a forgotten one's words: or a rule would return
+    in its entries' other words.
     """
     spent: dict[object, set[str]] = {}
     barred: set[str] = set()
@@ -110,7 +111,7 @@ def choose_proposals(
     weighed = {lesson: study.evidence(lesson) for lesson in found}
 
     def rank(lesson: Lesson) -> tuple[bool, int, bool, float]:
-        """Where entries share both, "soup brain" comes before "watered the plants"."""
+        """Return a sort key: notes last; then most days, no filler, and least likely by chance."""
         evidence = weighed[lesson]
         chance = _chance(lesson, evidence, found[lesson]) if isinstance(lesson, PhraseRule) else 1
         return (
@@ -138,7 +139,10 @@ def choose_proposals(
 
 
 def is_withdrawn(rule: LearnedRule, study: FeedbackIndex, rules: Sequence[LearnedRule]) -> bool:
-    """Return whether a proposal that waits for an answer no longer needs one."""
+    """Return whether an unanswered proposal has lost its evidence, or is like a settled rule.
+
+    A settled rule is one that is kept or forgotten.
+    """
     return rule.state is RuleState.PROPOSED and _is_moot(rule, study, rules)
 
 
@@ -193,7 +197,10 @@ def _conclusion(lesson: Lesson) -> object:
 
 
 def _chance(phrase: PhraseRule, evidence: LessonEvidence, background: Background) -> float:
-    """Estimate the probability that a phrase this common would recur this often by chance."""
+    """Estimate the probability that a phrase this common would recur this often by chance.
+
+    It is 1 for a phrase that no entry supports, or that the user writes habitually.
+    """
     stems, support = SearchableText(phrase.words).stems, len(evidence.supporting)
     prior = (
         RARE_WORD

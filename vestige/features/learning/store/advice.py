@@ -21,9 +21,9 @@ Resave = Callable[[Connection, Sequence[Entry]], Awaitable[object]]
 
 
 async def add_advice(db: Connection, batch: Sequence[Entry]) -> list[Entry]:
-    """Return the entries, each with the advice of the kept rules that fit it.
+    """Return the entries, each with the advice that fits of the rules kept before it came.
 
-    If that fails they go without: they must still be read.
+    A quiet entry gets none. If that fails they all go without: they must still be read.
     """
     try:
         return await _with_advice(db, batch)

@@ -46,7 +46,10 @@ async def restore_erased(db: Connection, lines: Sequence[LedgerLine], resave: Re
 async def erase_words(
     db: Connection, ids: Sequence[str], now: dt.datetime, resave: Resave
 ) -> tuple[LedgerLine, ...]:
-    """Erase these records' words, record that, and return their lines. A scrub must follow."""
+    """Erase these records' words, record that, and return their lines as they were.
+
+    The advice of any rule so erased is taken off its entries. A scrub must follow.
+    """
     lines = tuple((await ledger.load_lines(db, f"id {IN_LIST}", pack(ids))).values())
     query = f"DELETE FROM ledger_words WHERE id {IN_LIST} RETURNING id"
     if had := await column(db, query, pack(ids)):
@@ -62,7 +65,8 @@ async def merge_ledger(
 ) -> list[str]:
     """Append an export's records that aren't here, and return the ids whose words it brought.
 
-    In an empty store that makes the very same chain.
+    Records that go against a decision made here are left out, and rules that no entry supports are
+    then erased, with their advice. In an empty store it makes the very same chain.
     """
     here = {*await column(db, "SELECT id FROM ledger")}
     worded = {*await column(db, "SELECT id FROM ledger_words")}
@@ -84,7 +88,8 @@ async def _unsupported_wordings(
 ) -> list[str]:
     """Return the ids of a rule's wordings that no entry will support once some have gone.
 
-    A wording of the user's own, which no entry ever had, lasts as long as the proposal's.
+    It returns them all if the latest is among them, or none has support. Otherwise a wording of the
+    user's own, which no entry ever had, stays.
     """
     lost, founded = [], False
     for record, lesson in rule.wordings.items():

@@ -40,7 +40,10 @@ async def record_annotation(
 
 
 async def record_reeval(db: Connection, reeval: Reeval, accepted: bool, now: dt.datetime) -> None:
-    """Record that a re-eval was accepted or rejected, with the chosen label if they differed."""
+    """Record that a re-eval was accepted or rejected, with the chosen label if the labels differed.
+
+    Nothing is recorded if the two readings were the same.
+    """
     if reeval.diff:
         label = (reeval.new if accepted else reeval.old).label.value
         seen = Feedback(

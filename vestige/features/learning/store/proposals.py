@@ -29,7 +29,10 @@ async def proposals_left_today(db: Connection, now: dt.datetime) -> int:
 
 
 async def count_backgrounds(db: Connection, lessons: Iterable[Lesson]) -> dict[Lesson, Background]:
-    """Return, for each phrase, how many of all the diary's entries have its words."""
+    """Return, for each phrase rule, how many entries have its words close together, of how many.
+
+    Any other lesson gets an empty `Background`.
+    """
     total = await scalar(db, "SELECT count(*) FROM arrivals")
     query = "SELECT count(*) FROM words WHERE words MATCH ?"
     return {
@@ -43,9 +46,9 @@ async def count_backgrounds(db: Connection, lessons: Iterable[Lesson]) -> dict[L
 async def propose(
     db: Connection, chosen: Sequence[Lesson | LearnedRule], head: str, now: dt.datetime
 ) -> int:
-    """Record the chosen proposals, and return how many were made.
+    """Record as many of the chosen proposals as today's limit allows, and return how many.
 
-    None is made if the ledger has grown past `head`, as by a deletion.
+    None is made if the ledger's last hash is no longer `head`, as after a deletion.
     """
     if await ledger.last_hash(db) != head:
         return 0
@@ -82,7 +85,10 @@ def _search_query(lesson: Lesson) -> str:
 
 
 async def entries_mentioning(db: Connection, lesson: Lesson, most: int = -1) -> list[Entry]:
-    """Return every entry that has a lesson's subject, and some that only have its words."""
+    """Return the entries that have the words of a lesson's subject close together, newest first.
+
+    Some may not have the subject itself. `most` limits them to the latest stored; -1 is no limit.
+    """
     latest = "SELECT rowid FROM words WHERE words MATCH ? ORDER BY rowid DESC LIMIT ?"
     clauses = f"WHERE seq IN ({latest}) ORDER BY instant DESC"
     return await entries.select(db, clauses, _search_query(lesson), most)

@@ -30,7 +30,11 @@ async def find_rule(db: Connection, prefix: str) -> LearnedRule:
 async def decide(
     db: Connection, prefix: str, decision: RecordKind, rewording: Rewording, now: dt.datetime
 ) -> LearnedRule:
-    """Record a decision on a rule, take back advice that no longer holds, and return the rule."""
+    """Record a decision on a rule, take back advice that no longer holds, and return the rule.
+
+    An edit that changes nothing is a keep, and keeping a kept rule records nothing. It refuses what
+    the rule's state doesn't allow, and a wording too like a forgotten rule.
+    """
     rule = await find_rule(db, prefix)
     lesson = review.reworded(rule.lesson, rewording) if decision is RecordKind.EDIT else None
     if lesson == rule.lesson:
@@ -46,7 +50,11 @@ async def decide(
 
 
 async def apply_rule(db: Connection, prefix: str, now: dt.datetime) -> list[Entry]:
-    """Give a kept rule's advice to the entries from before it, and return those that took it."""
+    """Give a kept rule's advice to every entry that it fits, and return those that changed.
+
+    Quiet and unread entries are skipped. It records this in the ledger, and updates the readings
+    and the patterns. A rule that isn't kept is refused.
+    """
     rule = await find_rule(db, prefix)
     if rule.state is not RuleState.KEPT:
         raise Refused(f"learning.refused.{rule.state}", id=rule.id[:8])
