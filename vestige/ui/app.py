@@ -79,7 +79,7 @@ class Vestige(App):
         return True
 
     def on_resume(self) -> None:
-        """Refresh the screen when Android brings the app back."""
+        """Refresh the screen when Android brings the app back. If locked, end any take."""
         self._app_lock.resume()
 
     def reset_keyboard(self, multiline: bool) -> None:
@@ -92,7 +92,10 @@ class Vestige(App):
         return False
 
     async def _show_first_screen(self) -> None:
-        """Apply the text size and the lock, then show the first tab or the welcome."""
+        """Apply the text size and the lock, then show the first tab or the welcome.
+
+        If the engine can't be asked, the screen that says why it stopped is shown instead.
+        """
         try:
             settings = await self._engine.ask(GetSettings())
             lock = await self._engine.ask(GetLock())
@@ -108,7 +111,10 @@ class Vestige(App):
             self.shell.take_over(WelcomeScreen(self.shell))
 
     async def _follow_events(self) -> None:
-        """Show the first screen, then pass each engine event to the screens."""
+        """Show the first screen, then pass each engine event to the screens.
+
+        If the engine can't be kept running, the screen that says so takes over.
+        """
         with self._engine.events() as events:
             self.shell.run(self._show_first_screen)
             async for event in events:
@@ -117,7 +123,7 @@ class Vestige(App):
                     self._show_stopped(event.reason)
 
     async def _follow_handset(self, handset: Handset) -> None:
-        """Poll the phone for the keyboard's height and for the record shortcut."""
+        """Poll the phone for ever: keep clear of its keyboard, and act on its record shortcut."""
         while True:
             await trio.sleep(LOOK_SECONDS)
             self.shell.avoid_keyboard(handset.under_keyboard())
@@ -125,7 +131,10 @@ class Vestige(App):
                 self._app_lock.to_capture().record()
 
     def _show_stopped(self, reason: str) -> None:
-        """Replace everything with a screen that says why the engine has stopped."""
+        """Replace everything with a screen that says why the engine has stopped.
+
+        The app lock is lifted, until that screen's Try again brings the engine back.
+        """
 
         def try_again() -> None:
             self._engine.revive()
@@ -137,7 +146,11 @@ class Vestige(App):
         self._app_lock.begin(Lock.OFF)  # nothing could check a PIN, and trying again locks again
 
     def _key_down(self, _: Any, code: int, scan: int, text: Any, modifiers: list[str]) -> bool:
-        """Pass a key press to the shortcuts, and return whether it was used."""
+        """Pass a key press to the shortcuts, and return whether it was used.
+
+        A held space bar doesn't repeat its shortcut. Escape always counts as used, and on Android,
+        with nowhere to go back to, it sends the app to the background.
+        """
         if code == self._held == ord(" "):  # a held bar would start and stop take after take
             return False
         self._held = code

@@ -91,7 +91,7 @@ class AppLock:
             self._unlock()
 
     def _unlock(self) -> None:
-        """Show the real shell, with any entry that was recorded while locked."""
+        """Show the real shell. If an entry was recorded while locked, go to it on Capture."""
         entry = self._locked and self._locked.entry
         self._set_locked(locked=False)
         if entry:

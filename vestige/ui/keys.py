@@ -15,7 +15,10 @@ _WHILE_TYPING = ("ctrl+enter",)
 
 
 def press(shell: Shell, code: int, modifiers: Sequence[str]) -> bool:
-    """Run the shortcut for a key, and return whether the key was used."""
+    """Run the shortcut for a key, and return whether the key was used.
+
+    Escape goes back. No other key acts while a dialog is open, and only Ctrl+Enter while typing.
+    """
     key = ("ctrl+" if "ctrl" in modifiers else "") + _NAMES.get(code, "")
     if key == "escape":
         return shell.back()

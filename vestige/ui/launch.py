@@ -28,7 +28,10 @@ ENGINE_HEAD_START = 0.02
 
 
 async def launch(connect: Connect, zoom: float = 1, handset: Handset | None = None) -> None:
-    """Show the app until its window is closed. A desktop's is shaped like a phone."""
+    """Connect to the engine, and show the app until its window is closed.
+
+    A desktop's window is shaped like a phone. Raises DeviceTrouble if no window can be opened.
+    """
     if sys.platform == "linux":
         if not {"DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER"} & set(os.environ):
             raise DeviceTrouble("app.no_display")

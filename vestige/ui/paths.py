@@ -19,7 +19,10 @@ class FolderItem(Struct, frozen=True):
 
 
 def list_folder(folder: Path, with_files: bool) -> list[FolderItem]:
-    """Return a folder's subfolders and then its files, by name, without the hidden ones."""
+    """Return a folder's subfolders and then, if `with_files`, its files, each sorted by name.
+
+    Hidden ones and broken links are left out. Raises OSError if the folder can't be read.
+    """
     items = []
     with os.scandir(folder) as entries:
         for entry in entries:

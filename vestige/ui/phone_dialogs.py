@@ -38,7 +38,10 @@ async def may_record(handset: Handset, shell: Shell) -> bool:
 
 
 async def pick(handset: Handset, shell: Shell, purpose: Purpose) -> str | None:
-    """Ask for a path with Android's own picker. Returns None if the user backs out."""
+    """Ask for a path with Android's own picker. Returns None if the user backs out.
+
+    For a diary, it first asks whether that is a file or a folder.
+    """
     if purpose.is_for_writing:
         return await handset.pick_to_write()
     kind = await _ask_file_or_folder(shell) if purpose is Purpose.DIARY else "file"
@@ -53,7 +56,10 @@ def share_button(shell: Shell, file: Path) -> Widget | None:
 
 
 async def _ask_file_or_folder(shell: Shell) -> str | None:
-    """Ask whether to pick a "file" or a "folder", since Android's picker can't show both."""
+    """Ask whether to pick a "file" or a "folder", since Android's picker can't show both.
+
+    Returns None if the dialog is dismissed.
+    """
     chosen = None
 
     def choose(kind: str) -> None:

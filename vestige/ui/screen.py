@@ -41,9 +41,9 @@ class Screen(View):
         self.shell, self.ask = shell, shell.engine.ask
 
     def task_action(self, work: Callable[..., Awaitable[object]], *values: object) -> Action:
-        """Return an action that runs `work(*values)` and then refreshes the screen.
+        """Return an action that runs `work(*values)` in the background, and then refreshes.
 
-        A second tap while it runs is ignored.
+        A second tap while it runs is ignored. A VestigeError is shown as a toast.
         """
         acting = False
 
@@ -130,7 +130,8 @@ class Page(Screen, Generic[State]):
     async def _build(self, widgets: Iterable[Widget | None]) -> None:
         """Lay the widgets out over several frames, and then show them all at once.
 
-        That way no frame is late, and none is half drawn.
+        So no frame is late or half drawn. A None adds nothing, but lets a frame pass if one is due.
+        A finger on the screen delays the change by up to TAP_SECONDS.
         """
         column = content()
         await next_frame()
@@ -166,7 +167,7 @@ def footing(*children: Widget) -> Column:
 
 @contextmanager
 def if_slow(say_so: Action) -> Iterator[None]:
-    """Call `say_so` if the block takes longer than SLOW_SECONDS."""
+    """Call `say_so` once if the block is still running after SLOW_SECONDS."""
     waiting = Clock.schedule_once(lambda _: say_so(), SLOW_SECONDS)
     try:
         yield

@@ -115,12 +115,19 @@ class Shell(FloatLayout):
         self._show([screen])
 
     def close(self, screen: View) -> None:
-        """Leave a screen whose work is done, unless the user has left it already."""
+        """Close a screen, and any opened over it.
+
+        Nothing happens if it is closed already, or is the bottom one, such as a tab's.
+        """
         if screen in self._stack[1:]:
             self._show(self._stack[: self._stack.index(screen)])
 
     def back(self) -> bool:
-        """Go back one step, and return False if there is nowhere further back to go."""
+        """Go back one step, and return False if there is nowhere further back to go.
+
+        The step is the first that applies: close the dialog, let the screen handle it, close the
+        screen, or go to the first tab.
+        """
         if self.sheet:
             self.dismiss_sheet()
         elif self.screen.back():
@@ -139,7 +146,10 @@ class Shell(FloatLayout):
         self.switch(self.tabs[0])
 
     def notice(self, event: Event) -> None:
-        """Pass an engine event to the screen in sight. A deletion is told to every screen."""
+        """Note an engine event in `progress`, and pass it to the screen in sight.
+
+        A deletion is told to every screen, and removes any toast that offers Undo.
+        """
         self.progress.note(event)
         if isinstance(event, EntriesDeleted):
             if self.toast and self.toast.undo:  # it mustn't bring back what has now been erased
@@ -155,7 +165,10 @@ class Shell(FloatLayout):
             screen.paused()
 
     def set_text_size(self, size: TextSize) -> None:
-        """Change the size of text. The screens are rebuilt, since they take it when made."""
+        """Change the size of text, unless it is that size already.
+
+        The tabs' screens are rebuilt, since they take it when made, and any opened over them close.
+        """
         scale = self._system_scale * theme.TEXT_SCALES[size]
         if abs(scale - Metrics.fontscale) > 0.01:
             Metrics.fontscale = scale
@@ -175,7 +188,10 @@ class Shell(FloatLayout):
             Clock.schedule_once(reveal, 0.05)
 
     def run(self, work: Callable[..., Awaitable[object]], *values: object) -> None:
-        """Start work that goes on whichever screen is shown. A failure becomes a toast."""
+        """Start `work(*values)` in the background, to go on whichever screen is shown.
+
+        A VestigeError becomes a toast. Any other error isn't caught.
+        """
 
         async def reported() -> None:
             with self.reporting():
@@ -202,7 +218,10 @@ class Shell(FloatLayout):
             self.dismiss_toast()
 
     def show_toast(self, line: str, undo: Action | None = None) -> None:
-        """Show a brief message at the foot of the screen, with an optional Undo button."""
+        """Show a brief message at the foot of the screen, with an optional Undo button.
+
+        It replaces any other toast, whose Undo is then lost, and goes after TOAST_SECONDS.
+        """
 
         def undo_once() -> None:
             self.dismiss_toast()
@@ -229,7 +248,10 @@ class Shell(FloatLayout):
         self.add_widget(self.sheet)
 
     def confirm(self, question: str, about: str, stay: str, go: str, action: Action) -> None:
-        """Ask before something that is hard to take back. `stay` and `go` name the two answers."""
+        """Open a dialog that asks before something hard to take back, and runs `action` on yes.
+
+        `stay` is the caption for no, and `go` for yes.
+        """
 
         def agreed() -> None:
             self.dismiss_sheet()
@@ -248,7 +270,10 @@ class Shell(FloatLayout):
         self.sheet = None
 
     def _show(self, stack: list[View]) -> None:
-        """Make this the stack of screens, and show and refresh its top one."""
+        """Make this the stack of screens, unless it is already, and show and refresh its top one.
+
+        Any dialog closes, any field loses the focus, and the screen that was in sight gets `left`.
+        """
         if stack == self._stack:
             return
         if field := focused_field():

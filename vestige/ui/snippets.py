@@ -9,7 +9,10 @@ LONGEST_WORD = 16  # past this, a cut is made where it falls
 
 
 def snippet(found: SearchHit) -> tuple[str, list[Span]]:
-    """Return the text around a search's first match, and where in it the matches are."""
+    """Return the text around a search's first match, and where in it the matches are.
+
+    It is one line of about LENGTH characters, with "…" at a cut. With no match, it is the start.
+    """
     text = re.sub(r"\s", " ", found.entry.text)
     first, last = found.spans[0] if found.spans else (0, 0)
     start = 0 if last < LENGTH - LONGEST_WORD else max(min(first - BEFORE, len(text) - LENGTH), 0)

@@ -33,7 +33,10 @@ class View(Column):
         """Ask the engine again for whatever is shown."""
 
     def notice(self, event: Event) -> None:
-        """Handle an engine event. Only the view in sight gets them."""
+        """Refresh on an event in `refresh_on`, on connecting, or on a change made elsewhere.
+
+        Only the view in sight gets events.
+        """
         if isinstance(event, (Connected, ChangedElsewhere, *self.refresh_on)):
             self.refresh_soon()
 
@@ -48,7 +51,7 @@ class View(Column):
         """Get ready on coming into sight. Unlike a refresh, this is before the next key or tap."""
 
     def left(self) -> None:
-        """Clean up when another view takes this one's place."""
+        """Clean up on going out of sight, whether closed or only covered by another view."""
 
     def paused(self) -> None:
         """React to the whole app being minimised or sent to the background."""

@@ -37,7 +37,10 @@ def clock_axis() -> Widget:
 
 
 def clock_row(date: dt.date, day: Day | None) -> Widget:
-    """Return one day's row. A day of which nothing is known has only its date."""
+    """Return a day's row: its date, its sleep (amber if short), and markers along its clock.
+
+    A day of which nothing is known has only its date and the hours' lines.
+    """
     colour = theme.MIST if date == today() else theme.SOFT if day else theme.FAINT
     name = Text(f"{weekday_name(date)[:3]} {date.day}", theme.SMALL, colour)
     short = day and facts_for(FactFactor.SHORT_SLEEP, day)
@@ -73,7 +76,10 @@ def _fixed(widget: Widget, width: float) -> Widget:
 
 
 def _marker(each: DayItem) -> tuple[str, Marker] | None:
-    """Return an item's name in the key and what draws it, or None if it isn't on the clock."""
+    """Return an item's name in the legend, and the function that draws its marker.
+
+    Only an episode, a dose (taken or missed) and exercise that was done have one; others give None.
+    """
     item = each.item
     if item.label:
         return item.label.shown, partial(dot, colour=theme.LABELS[item.label])
@@ -107,7 +113,10 @@ def _draw_peak(x: float, y: float) -> None:
 
 
 def _across(minute: int) -> float:
-    """Return how far along a day's line a minute falls, from 0 to 1."""
+    """Return how far along a day's line a minute falls, from 0 to 1.
+
+    The line starts at the hour DAY_BEGINS, so the small hours are counted on past 24:00.
+    """
     return (minute - 60 * DAY_BEGINS) / (24 * 60)
 
 

@@ -38,7 +38,8 @@ def hour_map(
 ) -> Widget:
     """Return a chart of entries by weekday and hour, whose rows lead to their entries.
 
-    The label's entries are solid and the rest outlined, so each is seen against the whole.
+    The label's entries (with None, all) are solid and the rest outlined. `opening` takes a
+    weekday's name and the ids of its solid entries, and returns the action for a tap on that row.
     """
     colour = theme.LABELS[label] if label else theme.SOFT
     chosen = with_label(cells, label)

@@ -19,7 +19,7 @@ SHARE = Style(theme.SANS, 28, grows=False)
 
 
 def rates(key: PatternKey, link: Link, colour: Colour) -> Widget:
-    """Return two gauges that compare how often a thing happens in a pattern's setting and out."""
+    """Return two gauges side by side: a link's rate where its pattern applies, and elsewhere."""
     slots = {
         "label": key.label and key.label.shown,
         "after": key.after and key.after.shown,
@@ -42,7 +42,10 @@ def two_rates(key: PatternKey, sides: Sides, inside: Rate, outside: Rate, colour
 
 
 def rate_bars(key: PatternKey, link: Link, colour: Colour) -> Widget | None:
-    """Return two gauges one over the other, to go under a sentence that gives their counts."""
+    """Return a link's two rates as stacked gauges with percentages, to go under its sentence.
+
+    Returns None if the link has no `sides`, the words that name what it compares.
+    """
 
     def bar(rate: Rate, where: str, colour: Colour) -> Widget:
         if key.factor and where != say("days.other_days"):
@@ -59,13 +62,19 @@ def rate_bars(key: PatternKey, link: Link, colour: Colour) -> Widget | None:
 def _in_order(
     key: PatternKey, sides: Sides, inside: Rate, outside: Rate, colour: Colour
 ) -> list[tuple[Rate, str, Colour]]:
-    """Return each rate with its words and colour: the inside first, but before ahead of since."""
+    """Return both rates, each with its words and colour, `inside` first.
+
+    For a comparison around a date, `outside` comes first, so that "before" leads "since".
+    """
     pairs = [(inside, sides.inside, colour), (outside, sides.outside, theme.FAINT)]
     return pairs[::-1] if key.since else pairs
 
 
 def percent(rate: Rate) -> str:
-    """Word a rate as a percentage, never rounding it to 0% or 100%."""
+    """Word a rate as a whole percentage, or as a dash if it has no cases.
+
+    One that would only round to 0% or 100% is given as "<1%" or ">99%".
+    """
     if not rate.of:
         return say("app_patterns.rate.none")
     rounded = round(100 * rate.hits / rate.of)

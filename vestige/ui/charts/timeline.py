@@ -19,7 +19,10 @@ SHORTEST = dt.timedelta(days=14)
 
 
 def timeline(dates: Sequence[dt.date], until: dt.date, colour: Colour) -> Widget:
-    """Return a chart with a dot for each date, covering at least two weeks up to `until`."""
+    """Return a chart with a dot for each date, covering at least two weeks up to `until`.
+
+    Dots of the same day are stacked, up to TALLEST of them.
+    """
     last = max([*dates, until])
     first = min([*dates, last - SHORTEST])
     ends = Row(Text(day(first), theme.SMALL), Text(day(last), theme.SMALL, align="right"))

@@ -47,9 +47,9 @@ class BacklogCard:
             self._refresh_soon()
 
     async def fetch(self, queue: QueueStatus, total: int) -> Backlog | None:
-        """Update the progress and return the backlog's state, or None when nothing waits.
+        """Update the progress, and return what could hold it up, or None when nothing waits.
 
-        `total` is how much there was to read at the start.
+        `total` is how many entries and recordings there were to read at the start.
         """
         audio = sum(recording.pending for recording in queue.recordings)
         if not (left := queue.waiting + audio):
@@ -66,7 +66,7 @@ class BacklogCard:
         return Backlog(await self._models.fetch(recheck=False), stall)
 
     def draw(self, backlog: Backlog | None) -> Iterator[Widget | None]:
-        """Yield the progress card, or a card that says what holds the reading up."""
+        """Yield the progress card, a card that says what holds it up, or for None nothing."""
         if backlog is None:
             return
         if backlog.models.downloading or not backlog.models.ready:

@@ -40,7 +40,10 @@ class ComparedDays:
         self.listed = DaysListed()
 
     def draw(self, key: PatternKey, sides: Sides, days: Sequence[EvidenceDay]) -> Iterator[Widget]:
-        """Yield a grid of squares for each side, and then the chosen side's days, newest first."""
+        """Yield a grid of squares for each side, and then the chosen side's days, newest first.
+
+        The days come a few at a time, with a button for more. A side with no days is left out.
+        """
         colour = theme.LABELS[key.label] if key.label else theme.AMBER
         both = {side: [each for each in days if each.inside is side] for side in (True, False)}
         chosen = self.listed.inside
@@ -70,7 +73,10 @@ class ComparedDays:
         return Tap(partial(self._list, DaysListed(inside)), at_top(mark), grid, gap=12)
 
     def _day(self, key: PatternKey, told: EvidenceDay, label: str, colour: Colour) -> Widget:
-        """Return a day's date, its words for the factor, and its words for the label."""
+        """Return a day's date, with its last quote for the factor and its last for the label.
+
+        A day without the label says so instead, in a link to its last entry.
+        """
         factor = _factor_name(key)
         if key.lag:
             factor = dotted(factor, day(told.date - dt.timedelta(key.lag)))
@@ -83,7 +89,7 @@ class ComparedDays:
         return Column(Column(divider(), heading, gap=14), *halves)
 
     def _half(self, name: str, colour: Colour, quote: PatternQuote) -> Widget:
-        """Build a row with a name and a quote, which opens the quoted entry."""
+        """Build a row with a name and a quote, or a note if it is withheld. It opens the entry."""
         if quote.text:
             words = Text(quoted(quote.text), theme.QUOTE)
         else:
@@ -114,7 +120,7 @@ def _share(days: Sequence[EvidenceDay]) -> float:
 
 
 def _factor_name(key: PatternKey) -> str:
-    """Name what the first half of a day tells of."""
+    """Return the name to show for a pattern's factor (a tag, label or fact), or "" if none."""
     if tag := tag_of(key.factor):
         return tag.replace("-", " ")
     if other := label_of(key.factor):

@@ -45,9 +45,10 @@ class ModelsCard:
         self._known: Sequence[ModelStatus] = ()
 
     async def fetch(self, *, recheck: bool = True) -> ModelsState:
-        """Return the models' state.
+        """Return the status of each model, and of any download.
 
-        Checking reads every model's file, so a screen that refreshes often can turn `recheck` off.
+        Checking reads every model's file, so the last answer is reused during a download, and also
+        with `recheck` off once all the models are ready.
         """
         progress = self._progress
         known = ModelsState(self._known, bool(progress.download), None)
@@ -94,7 +95,10 @@ class ModelsCard:
             self._shell.run(self._download, call, progress.download)
 
     async def _download(self, call: Call[None], download: trio.CancelScope) -> None:
-        """Run a download to its end, and note any failure for the card to show."""
+        """Run a download until it ends or is stopped, refreshing the screen before and after.
+
+        Success clears the stalled stages. A failure is noted for the card to show.
+        """
         self._shell.screen.refresh_soon()
         with download:
             try:

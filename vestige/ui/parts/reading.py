@@ -20,7 +20,10 @@ PIECE = 700  # characters in one label, which is one texture and must fit the GP
 
 
 def label_or_status(entry: Entry) -> tuple[str, Colour, Glyph | None]:
-    """Return the words, colour and icon for an entry's label, or for why it has none."""
+    """Return the words, colour and icon for an entry's label, or for why none is shown.
+
+    None is shown for an unread, failed or quiet entry. A label that doesn't count yet ends in "?".
+    """
     label = entry.reading.label
     if entry.status is Status.FAILED:
         return say("app.status.failed"), theme.ALERT, Glyph.TROUBLE
@@ -48,7 +51,10 @@ def passage(entry: Entry, limit: int, edit: Action | None = None) -> Iterator[Wi
 
 
 def pieces(text: str) -> Iterator[str]:
-    """Split text into paragraphs, cutting any too long to draw after a sentence or a word."""
+    """Yield the text's non-blank lines, cutting any too long to draw into several.
+
+    A cut falls after a sentence if it can, or else after a word, or else at PIECE characters.
+    """
     for rest in filter(str.strip, text.splitlines()):
         while len(rest) > PIECE:
             ends = (rest.rfind(end, PIECE // 2, PIECE) + 1 for end in (". ", "。", " "))

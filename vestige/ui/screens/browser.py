@@ -98,7 +98,11 @@ class BrowserScreen(Screen):
         self.closed.set()
 
     async def _show_folder(self, folder: Path, files: bool) -> None:
-        """Show a folder's contents, with a button to choose it where that makes sense."""
+        """Show a folder's contents, or why it can't be read.
+
+        A button chooses the folder itself if it is to be written in, or could be a diary: one that
+        isn't empty, the home folder or above it.
+        """
         try:
             items = await trio.to_thread.run_sync(
                 list_folder, folder, files, abandon_on_cancel=True

@@ -117,7 +117,7 @@ class PromisesScreen(Page[_PromisesState]):
             yield Button(say(f"promises.app.marks.{state}.button"), mark, weight)
 
     async def _mark(self, promise: Promise, state: PromiseState) -> None:
-        """Mark a promise, and offer to take a closing back."""
+        """Mark a promise done, let go or open, and say so in a toast. Closing it offers Undo."""
         marked = await self.ask(MarkPromise(promise.id, state))
         undo = self.task_action(self.ask, MarkPromise(marked.id, PromiseState.OPEN))
         line = say(f"promises.app.marks.{state}.toast")

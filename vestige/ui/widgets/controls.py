@@ -102,7 +102,7 @@ def badge(
     glyph: Glyph | None = None,
     pad: Padding = (10, 4),
 ) -> Widget:
-    """Return a pill with a few words on a tint of their colour."""
+    """Return a pill with a few words, cut to 28 characters, on a tint of their colour."""
     caption = Text(words if len(words) <= 28 else f"{words[:27]}…", theme.BADGE, colour, hug=True)
     pill = hugging(Row(glyph and Icon(glyph, colour, 15), caption, gap=5, pad=pad))
     paint(pill, theme.faded(colour, theme.TINT), PILL)

@@ -73,7 +73,7 @@ class TextField(TextInput):
 
     @contextmanager
     def _typing(self) -> Iterator[None]:
-        """Count the block's change as one that the keyboard knows of."""
+        """Treat the block's change as typing, so that it doesn't reset a phone's keyboard."""
         self._reset_keyboard_if_moved()
         yield
         self._as_typed = self._state()

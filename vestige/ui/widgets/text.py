@@ -55,7 +55,11 @@ class Text(Label):
         self.show(words, marks)
 
     def show(self, words: str, marks: Sequence[str] = ()) -> None:
-        """Replace the text, underlining each quote in `marks`."""
+        """Replace the text, underlining the first occurrence of each quote in `marks`.
+
+        Control characters other than newlines become spaces. What the sans lacks is set in the
+        serif.
+        """
         self.words = words = _UNPRINTABLE.sub(" ", words)
         if sans := self.font_name in (theme.SANS, theme.STRONG):
             words = _INSIDE_DATE.sub("\N{NO-BREAK SPACE}", words)

@@ -37,7 +37,7 @@ class EraseScreen(Page[tuple[int, KeptExport | None, bool]]):
         self._update_erase_button()
 
     async def fetch(self) -> tuple[int, KeptExport | None, bool]:
-        """Renew the kept export, and return the entry count, that export and its fate."""
+        """Update the kept export, and return the entry count, that export and if to delete it."""
         entries = (await self.ask(GetQueue())).entries
         return entries, await self.ask(RenewKeptExport()), self._delete_export
 
@@ -87,7 +87,7 @@ class EraseScreen(Page[tuple[int, KeptExport | None, bool]]):
         self._field.focus = True
 
     async def _erase(self) -> None:
-        """Erase the whole diary, and go back to the first tab."""
+        """Erase the whole diary, and the kept export if so chosen, and go to the first tab."""
         self.shell.show_toast(say("app_data.erase.under_way"))
         count = await self.ask(Erase(self._delete_export))
         done = say("app_data.erase.done", entries=amount(count, "entry"))

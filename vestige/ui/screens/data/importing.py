@@ -55,7 +55,7 @@ class ImportScreen(TransferScreen[ImportReport, _ImportState]):
         return self._call
 
     async def review(self, report: ImportReport) -> _ImportState:
-        """Bring the report up to date with the reading and transcribing done since."""
+        """Return the state to draw: the report, with its voice memos updated, and the backlog."""
         total = report.unread + report.recordings
         reading = await self._backlog.fetch(await self.ask(GetQueue()), total) if total else None
         if report.memos:
@@ -92,7 +92,10 @@ class ImportScreen(TransferScreen[ImportReport, _ImportState]):
         self.shell.run(_apply_text_size, self.shell)
 
     def _offers(self, report: ImportReport) -> Iterator[Widget]:
-        """Yield a card for each answer from the user that would import more."""
+        """Yield cards that offer to import again, taking in what was left out.
+
+        That is entries with ambiguous dates, entries that were deleted here, and other notes.
+        """
 
         def button(key: str, **answer: object) -> Widget:
             return Button(say(f"app_data.import.{key}"), partial(self._import_again, **answer))
@@ -112,7 +115,7 @@ class ImportScreen(TransferScreen[ImportReport, _ImportState]):
             yield card(Glyph.FILE, "other_notes", report.other_notes, again)
 
     def _import_again(self, **answer: object) -> None:
-        """Import the same path with one more of the call's options set."""
+        """Import the same path with one more option set, unless an import is still running."""
         if not self.working:
             self._call = replace(self._call, **answer)
             self.start(self._call)
@@ -130,7 +133,10 @@ def import_button(screen: Screen, key: str, weight: Weight = Weight.PLAIN) -> Wi
 
 
 async def offer_undo(screen: Screen, then: Action) -> None:
-    """Say what taking the last import back would remove, and do it if the user agrees."""
+    """Say what taking the last import back would remove, and do it if the user agrees.
+
+    `then` is called once it has been undone. With no import to undo, nothing happens.
+    """
 
     async def undo() -> None:
         with if_slow(partial(shell.show_toast, say("app_data.delete.under_way"))):

@@ -45,7 +45,7 @@ class TransferScreen(Page[Summary | str | None], Generic[Report, Summary]):
 
     @classmethod
     async def pick(cls, shell: Shell) -> None:
-        """Ask for a path, and open this screen on it."""
+        """Ask for a path, and open this screen on it, which starts the work at once."""
         if path := await shell.picker(shell, cls.purpose):
             shell.open(cls(shell, path))
 

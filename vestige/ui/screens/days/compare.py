@@ -55,7 +55,7 @@ class CompareScreen(DatedPage[tuple[DayComparison, DaysListed]]):
         )
 
     async def fetch(self) -> tuple[DayComparison, DaysListed]:
-        """Ask the question."""
+        """Return the engine's answer to the chosen comparison, and which of its days to list."""
         return await self.ask_once(self._question), self._days.listed
 
     def draw(self, state: tuple[DayComparison, DaysListed]) -> Iterator[Widget | None]:
@@ -74,7 +74,10 @@ class CompareScreen(DatedPage[tuple[DayComparison, DaysListed]]):
             yield Text(_say("latest", days=len(found.days)), theme.SMALL)
 
     def _put(self, question: Compare) -> None:
-        """Show a new question's chips, and ask it."""
+        """Make this the comparison: redraw its chips, empty the page and refresh it.
+
+        A label that is compared with itself is always compared across to the next day.
+        """
         if label_of(question.factor) == question.label:
             question = replace(question, next_day=True)  # on its own day it would always match
         self._question, self._days.listed = question, DaysListed()

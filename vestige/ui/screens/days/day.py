@@ -24,9 +24,10 @@ from vestige.wording import amount, say
 
 
 def shown_items(told: Day) -> list[tuple[Item, str]]:
-    """Return a day's items by the clock, each with the entry that has the say on it.
+    """Return a day's facts and episodes by the clock, each with its last entry's id.
 
-    An item has a time only if one was stated, and not just because its entry has one.
+    Untimed facts come first, and untimed episodes last. An item has a time only if one was stated,
+    and not just because its entry has one.
     """
     items = [
         (each.item if each.time_told else replace(each.item, time=None), each.entries[-1])

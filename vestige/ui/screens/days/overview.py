@@ -170,7 +170,7 @@ class DaysScreen(DatedPage[tuple[_Period, DayList]]):
 
 
 def _about(what: str) -> Widget:
-    """Build the short description of one of the Days tab's pages."""
+    """Build the short description under a link on the Days screen."""
     return Text(say(f"app_days.{what}.short"), theme.SMALL)
 
 

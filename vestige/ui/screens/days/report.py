@@ -60,7 +60,7 @@ class ReportScreen(DatedPage[_ReportState]):
         self._offer_to_save([])
 
     async def fetch(self) -> _ReportState:
-        """Have the page made, or find out why it can't be."""
+        """Return the request, the report made from it or why it can't be, and the open section."""
         asked = self._asked
         try:
             return asked, await self.ask_once(asked), self._open
@@ -156,7 +156,10 @@ class ReportScreen(DatedPage[_ReportState]):
             yield box(quoted(quote.text or ""), day(quote.moment.date), ticked, quotes=quotes)
 
     def _change(self, **changed: object) -> None:
-        """Ask for a changed page. Other dates start afresh, since the picks were for these."""
+        """Change these fields of the request, and refresh. Nothing can be saved meanwhile.
+
+        Unless `picks` is among them, the ticked tags, names and quotes are cleared.
+        """
         self._asked = replace(self._asked, **{"picks": ReportPicks()} | changed)
         self._offer_to_save([])
         self.scroll.inert = True
@@ -168,7 +171,7 @@ class ReportScreen(DatedPage[_ReportState]):
         self.refresh_soon()
 
     def _offer_to_save(self, sheets: list[ReportSheet]) -> None:
-        """Make these the sheets that Save writes. With none, the button waits."""
+        """Make these the sheets that Save writes. With none, the button is disabled."""
         if sheets != self._sheets or not self.footer.children:
             self._sheets = sheets
             save = partial(self.shell.run, self._save, sheets) if sheets else lambda: None

@@ -85,7 +85,10 @@ class CorrectScreen(Screen):
         self._care.hold([Chip(say("app.correct.quiet"), toggle, is_quiet)])
 
     async def _save(self) -> None:
-        """Save the fields that were changed as a correction, and close the form."""
+        """Save the fields that were changed as a correction, and close the form.
+
+        If any was, an offer to learn from corrections, or news of a proposal, may follow.
+        """
         typed = {n: f.text for n, f in self._fields.items() if f.text != self._before[n]}
         correction = Correction(
             label=self._label,

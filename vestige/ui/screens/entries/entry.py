@@ -126,7 +126,11 @@ class EntryScreen(Page[_EntryState | None]):
             capture.answer(self._id)
 
     def _reading_fields(self, entry: Entry) -> Iterator[Widget]:
-        """Yield the reading's label, tags, tone and commitment, each with its verdict."""
+        """Yield the label and any tags, tone and commitment, with verdicts, and Confirm if needed.
+
+        A commitment is left out if a remark quotes it already, or if it doesn't count yet and the
+        entry's care isn't light.
+        """
         kept = entry.reading
         yield Column(space(theme.GAP), divider())
         yield _field("label", kept.label)
@@ -153,7 +157,7 @@ class EntryScreen(Page[_EntryState | None]):
             yield Row(about, Button(say("app.entry.confirm"), confirm, Weight.QUIET), gap=theme.GAP)
 
     def _delete(self) -> None:
-        """Close the screen and delete its entry."""
+        """Close the screen and delete its entry without asking. A toast offers to undo that."""
         self.shell.close(self)
         self.shell.run(delete, self.shell, self._id)
 

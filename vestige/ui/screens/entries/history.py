@@ -54,7 +54,10 @@ class HistoryScreen(Screen):
         self.hold([top, self._status, self._body])
 
     async def refresh(self) -> None:
-        """Load the entries around the scroll position, and redraw the rows that changed."""
+        """Load the entries around the scroll position, and redraw the rows that changed.
+
+        It also updates the counts of waiting and failed entries, and the timeline's button.
+        """
         wanted, first = self._wanted, self._first
         found = await self.ask(replace(wanted, offset=first, limit=3 * PAGE))
         if wanted is not self._wanted:

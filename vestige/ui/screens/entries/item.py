@@ -85,7 +85,10 @@ class ItemScreen(Screen):
         self._draw_choices()
 
     def back(self) -> bool:
-        """Save anything typed into an existing item before leaving, and return whether there is."""
+        """If text was typed into a stored item, start to save and close, and return True.
+
+        Otherwise return False, so that the form just closes. A new item is then discarded.
+        """
         if typed := bool(self._saved and self._changed_fields()):
             self.shortcuts["ctrl+enter"]()
         return typed
@@ -162,7 +165,7 @@ class ItemScreen(Screen):
         return {n: field.text for n, field in self._fields.items() if field.text != self._before[n]}
 
     async def _save(self) -> None:
-        """Send the values that are waiting, and find the item again among the entry's."""
+        """Store the unsaved values as a correction or a new item, and keep the stored result."""
         async with self._turn:
             change = self._unsaved
             if self._saved:
@@ -178,7 +181,7 @@ class ItemScreen(Screen):
                 self._draw_choices()
 
     async def _finish(self) -> None:
-        """Save what was typed, confirm a candidate, and close the form."""
+        """Add a new item, or save changes and confirm a candidate, and then close the form."""
         if typed := self._changed_fields():
             self._unsaved = replace(self._unsaved, **typed)
         if self._unsaved != ItemChange() or not (self._saved and self._saved.verdict.counts):

@@ -44,7 +44,7 @@ class ReevalScreen(Page[tuple[Outcome, Readers]]):
         self._start(None)
 
     async def fetch(self) -> tuple[Outcome, Readers]:
-        """Return the new reading or its progress, and the profiles that could read it."""
+        """Return the new reading, its failure or the lenses finished, and the profiles on offer."""
         inventory = self._inventory = self._inventory or await self.ask(ListProfiles())
         asked = {
             profile_name(each): None if each.choice == inventory.chosen else each.choice.name
@@ -112,13 +112,13 @@ class ReevalScreen(Page[tuple[Outcome, Readers]]):
         self.shell.close(self)
 
     async def _reject(self, reeval: Reeval) -> None:
-        """Turn the new reading down, and close the screen."""
+        """Tell the engine that the new reading was refused, and close. The entry is unchanged."""
         await self.ask(RejectReeval(reeval))
         self.shell.close(self)
 
 
 def _change(name: str, old: object, new: object) -> Widget:
-    """Return a card with one field's old and new values."""
+    """Return a card with one field's old and new values; of a dict, only the parts that differ."""
     if isinstance(old, dict) and isinstance(new, dict):
         changed = [key for key in old if old[key] != new[key]]
         old, new = ({key: side[key] for key in changed} for side in (old, new))

@@ -84,7 +84,11 @@ class SearchScreen(Page[_SearchState | None]):
         return _SearchState(results, limit, only != History())
 
     def draw(self, state: _SearchState | None) -> Iterator[Widget | None]:
-        """Yield a row for each result, or a message if there is no query or no match."""
+        """Yield a row for each result, or a message if there is no query or no match.
+
+        Results that are only related come under a heading. If any has the query's words, a button
+        offers to define a tag by them.
+        """
         if state is None:
             yield _empty_message("idle", "idle_about")
             return

@@ -19,7 +19,10 @@ from vestige.ui.widgets.text import Text
 
 
 def pattern_cards(page: DatedPage[State], patterns: Iterable[QuotedPattern]) -> Iterator[Widget]:
-    """Yield a card for each pattern, with the quote that the cards above it have used least."""
+    """Yield a card for each pattern, with the quote that the cards above it have used least.
+
+    A pattern that counts days, and not entries, gets no quote.
+    """
     used: list[str] = []
     for found in patterns:
         quotes = () if found.pattern.signature.across_days else found.quotes
@@ -28,7 +31,7 @@ def pattern_cards(page: DatedPage[State], patterns: Iterable[QuotedPattern]) -> 
 
 
 def _card(page: DatedPage[State], pattern: Pattern, words: str) -> Widget:
-    """Return a pattern's card, with its claim, a quote and its buttons."""
+    """Return a card that opens a pattern: its claim, any quote, and for today its moves."""
     said = Column(
         Text(pattern.title, theme.HEADING, colour_of(pattern)),
         _claim(pattern),
@@ -45,9 +48,10 @@ def _card(page: DatedPage[State], pattern: Pattern, words: str) -> Widget:
 
 
 def _claim(pattern: Pattern) -> Widget:
-    """Return a pattern's claim: its sentence, or two rates where those say it all.
+    """Return a pattern's claim, which is usually its sentence.
 
-    They do for a clear link within entries that was tested on everything that the pattern names.
+    A clear link that isn't skipped or dropped shows its two rates: under the sentence if it counts
+    days, or in its place if it counts entries and was tested on all of the pattern's tags.
     """
     key, link = pattern.signature.key, pattern.link
     if link and pattern.standing is Standing.CLEAR and not pattern.life.muted:

@@ -60,7 +60,10 @@ class DatedPage(Page[State]):
             self._entry_changed()
 
     async def ask_once(self, call: Call[Answer]) -> Answer:
-        """Ask the engine, unless this was just asked and nothing has changed. Counting is slow."""
+        """Ask the engine, or reuse the last answer to this call if the diary hasn't changed.
+
+        Counting is slow, so the latest call of each type is remembered.
+        """
         asked = call, self.shell.progress.changes
         last = self._answers.get(type(call))
         if last is None or last[:2] != asked:
@@ -89,7 +92,10 @@ class DatedPage(Page[State]):
         self.scroll.inert &= outdated
 
     def task_action(self, work: Callable[..., Awaitable[object]], *values: object) -> Action:
-        """As a screen's, but the page takes no tap until it shows the result: cards may move."""
+        """Return an action that runs `work(*values)` in the background, and then refreshes.
+
+        The page is dimmed and takes no tap until it shows the result, since cards may move.
+        """
 
         async def held_still() -> None:
             self.scroll.content.opacity, self.scroll.inert = PRESSED_OPACITY, True

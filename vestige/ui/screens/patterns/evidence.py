@@ -52,7 +52,10 @@ class EvidenceScreen(DatedPage[_EvidenceState]):
             self._claim, self._first_seen = "", {}
 
     async def fetch(self) -> _EvidenceState:
-        """Load the entries that still exist, noting if any has changed since the screen opened."""
+        """Load the entries to be shown so far, skipping any that were deleted.
+
+        The state says if there are more, and if any has changed or gone since it was first loaded.
+        """
         wanted, entries = self._ids[: self._shown], []
         for entry in wanted:
             with suppress(Refused):  # it has been deleted

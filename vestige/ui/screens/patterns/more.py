@@ -67,7 +67,7 @@ class MoreScreen(DatedPage[_MoreState]):
         yield space(theme.TOUCH)  # so that the last card's moves can be scrolled clear of a toast
 
     def _views(self) -> dict[str, Action]:
-        """Return the way to each view, by its key in the wording. The past has only some."""
+        """Return the action that opens each view, by its wording's key. A past day has fewer."""
         actions = {name: self.opening(screen, self.then) for name, screen in DATED_VIEWS.items()}
         if not self.then:
             actions = {
@@ -100,7 +100,10 @@ class MoreScreen(DatedPage[_MoreState]):
 
 
 def tiles(actions: Mapping[str, Action]) -> Iterator[Widget]:
-    """Yield rows of tiles. Each way's key is that of its name and its few words in the wording."""
+    """Yield rows of tiles, one for each action.
+
+    An action's key is where the wording has its tile's `name` and `about`.
+    """
 
     def tile(key: str) -> Widget:
         name = Text(say(f"{key}.name"), theme.CONTROL, theme.MIST, align="center")
@@ -115,7 +118,10 @@ def tiles(actions: Mapping[str, Action]) -> Iterator[Widget]:
 
 
 def _shelf(pattern: Pattern) -> str | None:
-    """Return the shelf that a pattern is on, or None if the tab shows it."""
+    """Return the section of More that lists a pattern, or None if the Patterns tab shows it.
+
+    That is its state if it isn't active, or else "chance", "folded" or "recurring".
+    """
     if pattern.life.state is not PatternState.ACTIVE:
         return pattern.life.state
     if pattern.standing is Standing.COULD_BE_CHANCE:

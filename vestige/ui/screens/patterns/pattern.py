@@ -74,7 +74,11 @@ class PatternScreen(DatedPage[_PatternState | None]):
         )
 
     def draw(self, state: _PatternState | None) -> Iterator[Widget | None]:
-        """Yield the pattern's claim, charts, buttons, related patterns and quotes."""
+        """Yield the pattern's claim, charts, buttons, related patterns and quotes.
+
+        A link across days lists its days in place of the timeline and quotes. None yields only a
+        note that the pattern has gone.
+        """
         if state is None:
             yield empty_state(say("app_patterns.gone.title"), say("app_patterns.gone.about"))
             return
@@ -98,7 +102,7 @@ class PatternScreen(DatedPage[_PatternState | None]):
             yield Button(say("app.more"), self._show_more, wide=True)
 
     def _moves_and_relatives(self, state: _PatternState) -> Iterator[Widget | None]:
-        """Yield Skip, Drop or Restart, and links to the patterns that say much the same."""
+        """Yield the moves, unless the day is past, and links to its parent and folded patterns."""
         if not self.then:
             yield Flow(*move_buttons(self, state.found.pattern, Weight.PLAIN), gap=theme.GAP)
         yield self._related("under", state.above)
@@ -118,7 +122,7 @@ class PatternScreen(DatedPage[_PatternState | None]):
         return Column(space(theme.ROOM), heading, *links) if links else None
 
     def _quote(self, quote: PatternQuote, drift: Drift | None) -> Widget:
-        """Return a row with one entry's quote and date, which opens that entry."""
+        """Return a row that opens an entry: its date, and its quote or a note if it is withheld."""
         if quote.text:
             words = Text(quoted(quote.text), theme.QUOTE)
         else:
@@ -133,15 +137,15 @@ class PatternScreen(DatedPage[_PatternState | None]):
         return Column(link, divider(), gap=14)
 
     def _show_more(self) -> None:
-        """Lengthen the list of evidence, and refresh."""
+        """Lengthen the list of quotes, and refresh."""
         self._shown += AT_A_TIME
         self.refresh_soon()
 
 
 def _rates_card(pattern: Pattern) -> Widget | None:
-    """Return a card with a pattern's two rates, or None if it has none or is hidden.
+    """Return a card with a pattern's two rates, or None if it has none or is skipped or dropped.
 
-    A skipped or dropped pattern's claim is held still, and newer rates would contradict it.
+    Such a pattern's claim is held still, and newer rates would contradict it.
     """
     if pattern.link is None or pattern.life.muted:
         return None

@@ -32,7 +32,7 @@ class WeekScreen(DatedPage[tuple[WeekMap, Label | None]]):
         self.head(self.back_bar(say("app_patterns.week.title")))
 
     async def fetch(self) -> tuple[WeekMap, Label | None]:
-        """Load the week's map, with the chosen label if any entry has it."""
+        """Return the week's map, and the chosen label, or None if nothing on the map has it."""
         week = await self.ask(GetWeekMap(self.as_of))
         return week, self._label if with_label(week.cells, self._label) else None
 

@@ -44,7 +44,10 @@ class LockSettingsScreen(Page[Lock]):
         yield Column(*options)
 
     async def _choose(self, kind: Lock) -> None:
-        """Set this kind of lock. For a PIN, open the pad to choose one."""
+        """Set this kind of lock. For a PIN, open the pad to choose one.
+
+        Raises Refused for the phone's lock if the phone has no screen lock.
+        """
         handset = self.shell.handset
         if kind is Lock.PIN:
             self.shell.open(ChoosePinScreen(self.shell))

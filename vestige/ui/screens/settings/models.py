@@ -53,7 +53,7 @@ class ModelsScreen(Page[_ProfilesState]):
         self.top_bar.hold([self.back_bar(_say("title"))])
 
     async def fetch(self) -> _ProfilesState:
-        """Load the profiles and the state of any download."""
+        """Load the profiles, and the state of any download or trial."""
         inventory, progress = await self.ask(ListProfiles()), self.shell.progress
         trying = (progress.trial.name, progress.trial.step) if progress.trial else (None, None)
         return _ProfilesState(
@@ -156,7 +156,11 @@ class ModelsScreen(Page[_ProfilesState]):
         )
 
     async def _choose(self, profile: ProfileStatus, inventory: Inventory) -> None:
-        """Switch to a tapped profile, or offer its download if it isn't here."""
+        """Start the switch to a tapped profile, or if it isn't here offer its download.
+
+        If it can't be downloaded now, a toast says it isn't here. A tap on the profile in use, or
+        during a trial, does nothing.
+        """
         if profile.choice == inventory.chosen or self.shell.progress.trial:
             return
         if profile.here or profile.choice.shipped is ShippedProfile.COMPACT:
@@ -167,7 +171,7 @@ class ModelsScreen(Page[_ProfilesState]):
             self.shell.show_toast(_say("not_here"))
 
     async def _use(self, profile: ProfileStatus, projector: str | None = None) -> None:
-        """Switch to a profile, asking first if there seems too little memory."""
+        """Try a profile and switch to it if it passes, asking first if memory seems too short."""
         call = UseProfile(profile.choice.name, projector, anyway=True)
         if profile.shortage:
             title = _say("use_sure", name=profile_name(profile))
@@ -178,7 +182,10 @@ class ModelsScreen(Page[_ProfilesState]):
             await self._try_and_switch(profile, call)
 
     async def _try_and_switch(self, profile: ProfileStatus, call: UseProfile) -> None:
-        """Score a generative profile, and switch to it. One that reads worse is only offered."""
+        """Run a profile's trial, switch to it if it passes, and show its score either way.
+
+        One that fails can still be chosen from that dialog. The compact profile needs no trial.
+        """
         if profile.choice.shipped is ShippedProfile.COMPACT:
             await self._switch(call)
             return
@@ -220,12 +227,12 @@ class ModelsScreen(Page[_ProfilesState]):
         self.shell.progress.stalls.clear()
 
     async def _pick_own(self) -> None:
-        """Ask for the user's own GGUF file, and switch to it."""
+        """Ask for the user's own GGUF file, and switch to it if it passes its trial."""
         if path := await self.shell.picker(self.shell, Purpose.MODEL):
             await self._use(await self.ask(ExamineProfile(path)))
 
     async def _pick_projector(self, profile: ProfileStatus) -> None:
-        """Ask for an audio projector's file, and use the profile with it."""
+        """Ask for an audio projector's file, and use the profile with it if they pass a trial."""
         if path := await self.shell.picker(self.shell, Purpose.MODEL):
             await self._use(profile, path)
 

@@ -99,7 +99,10 @@ class ChoosePinScreen(_PinPad):
         self._first: str | None = None
 
     async def _choose(self, pin: str) -> None:
-        """Remember the first PIN typed, and set the lock if the second matches it."""
+        """Remember the first PIN typed. If the second matches it, set the lock and close.
+
+        Raises Refused if the first isn't a valid PIN or the second differs, and then starts over.
+        """
         first, self._first = self._first, None
         if first is None:
             self._first = checked_pin(pin)

@@ -55,7 +55,7 @@ class DefineTagScreen(Screen):
         return tuple(filter(None, phrases)) or ("",)
 
     async def _save(self) -> None:
-        """Define the tag, and close the screen."""
+        """Define the tag, named by default after its first phrase, close, and offer Undo."""
         phrases = self._phrases()
         change = await self.ask(DefineTag(self._name.text.strip() or phrases[0], phrases))
         self.shell.close(self)
