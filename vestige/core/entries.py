@@ -122,7 +122,10 @@ class Entry(Struct, frozen=True):
 
     @property
     def suggested_label(self) -> Label | None:
-        """The label that a learned rule advised, if it lost the vote and the user chose none."""
+        """The label that a learned rule advised, if the entry was read as another, or else None.
+
+        It is None too if the user chose the entry's label.
+        """
         label = self.reading.label
         advised = (each.lesson.label for each in self.advice if isinstance(each.lesson, PhraseRule))
         undecided = self.status is Status.DONE and label.verdict is not Verdict.USER
@@ -218,9 +221,10 @@ class DeletedEntry(Struct, frozen=True):
 def with_transcript(
     whole: str, text: str, gap: str, earlier: SavedPart | None
 ) -> tuple[str, SavedPart]:
-    """Add a recording's words to an entry's text, and return that with where they are in it.
+    """Append `gap` and a recording's `text` to `whole`. Return it, and where the words are in it.
 
-    They take the place of an `earlier` try's if they are more, unless the user has edited those.
+    If an `earlier` try's words are still there unedited, nothing is appended: whichever try has
+    more words stands in their place.
     """
     if earlier:
         old = whole[earlier.start :][: earlier.length]
@@ -244,7 +248,10 @@ def clean_text(text: str) -> str:
 
 
 def storable_text(text: str) -> str:
-    """The text unchanged, if an entry can hold it. Speech may take one past `MAX_CHARACTERS`."""
+    """Return the text unchanged, or refuse one that is blank or isn't valid Unicode.
+
+    Its length isn't checked, since speech may take an entry past `MAX_CHARACTERS`.
+    """
     if not any(character.isprintable() and not character.isspace() for character in text):
         raise Refused("errors.empty_text")
     try:

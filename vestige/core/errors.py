@@ -30,7 +30,10 @@ class DeviceTrouble(VestigeError):
 
 
 def unwrap_group(error: BaseException) -> BaseException:
-    """Return the error inside nested exception groups, preferring a `VestigeError`."""
+    """Return a nested exception group's first `VestigeError`, or else its first error.
+
+    An error that isn't a group is returned as it is.
+    """
     while isinstance(error, BaseExceptionGroup):
         group: BaseExceptionGroup[BaseException] = error.subgroup(VestigeError) or error
         error = group.exceptions[0]
@@ -39,7 +42,10 @@ def unwrap_group(error: BaseException) -> BaseException:
 
 @contextmanager
 def unwrapping_groups() -> Iterator[None]:
-    """Re-raise an exception group from the block as its one error, for plain `except` clauses."""
+    """Raise one error in place of an exception group from the block, for plain `except` clauses.
+
+    It is the first `VestigeError`, or else the first error. Any others are dropped.
+    """
     try:
         yield
     except BaseExceptionGroup as group:

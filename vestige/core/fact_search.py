@@ -47,7 +47,7 @@ class SoughtFact(StrEnum):
 
 
 def fact_sought(query: str) -> SoughtFact | None:
-    """Return the fact that a whole query names. One in quotation marks asks only for its words."""
+    """Return the fact that a whole query names, or None if it names none or is in quotes."""
     plain = "" if query.startswith(('"', "“")) else " ".join(words(query))
     named = (
         fact

@@ -46,7 +46,8 @@ class KnownBy(StrEnum):
 class ImportedEntry(Struct, frozen=True):
     """An entry that was read from a file, and isn't stored yet.
 
-    Only a restored capture has none. An entry with `clips` may have no text until they are heard.
+    Only a capture restored from an export has no `source`. An entry with `clips` may have no text
+    until they are heard.
     """
 
     source: str | None
@@ -60,7 +61,7 @@ class ImportedEntry(Struct, frozen=True):
 
     @property
     def fixed(self) -> bool:
-        """Whether its source alone says which entry it is, whatever its words."""
+        """Whether its name alone identifies it, as with audio or a record of Vestige's export."""
         return self.known_by is KnownBy.EXPORT or bool(self.clips)
 
     @property
@@ -163,7 +164,7 @@ class ImportReport(Struct, frozen=True):
 
     @property
     def failed(self) -> bool:
-        """Whether something was skipped, and nothing at all was added or recognised."""
+        """Whether records were skipped, and none was added, known, deleted, blank or a memo."""
         recognised = self.added or self.duplicates or self.deleted or self.blank or self.memos
         return bool(self.skipped) and not recognised
 

@@ -80,7 +80,7 @@ def lesson_title(lesson: Lesson) -> str:
 
 
 def say_lesson(key: str, lesson: Lesson, **slots: object) -> str:
-    """Return the line under `key` in learning's wording, filled in for a lesson."""
+    """Return learning's line under `key` for this kind of lesson, filled in with its words."""
     match lesson:
         case PhraseRule(words, label):
             return say(f"learning.{key}.phrase", words=words, label=label.shown, **slots)

@@ -41,7 +41,7 @@ def checked_pin(pin: str) -> str:
 
 
 def new_pin_lock(pin: str, salt: bytes) -> StoredLock:
-    """Create the stored lock for a new PIN."""
+    """Return a lock that holds a new PIN's salted hash. Refuse a PIN that isn't 4 to 12 digits."""
     return StoredLock(Lock.PIN, salt, _digest(checked_pin(pin), salt))
 
 
@@ -51,7 +51,11 @@ def pin_matches(stored: StoredLock, pin: str) -> bool:
 
 
 def seconds_to_wait(stored: StoredLock, uptime: float) -> float:
-    """Return how long the user must wait to try again. It doubles with each wrong PIN."""
+    """Return the seconds left before another try, which are 0 until `FREE_TRIES` have failed.
+
+    The wait doubles with each further wrong PIN, up to `LONGEST_WAIT`. If `uptime` is less than at
+    the last wrong try, the machine has restarted, and the wait is counted from its start.
+    """
     if stored.misses < FREE_TRIES:
         return 0
     wait: int = min(FIRST_WAIT * 2 ** (stored.misses - FREE_TRIES), LONGEST_WAIT)

@@ -17,10 +17,11 @@ def pack_vector(vector: NDArray[np.float32]) -> bytes:
 
 
 def nearest(query: bytes, parts: Sequence[tuple[int, bytes]], alike: Set[int]) -> list[int]:
-    """Return the entries close in meaning to the query, ranked by their closest passage.
+    """Return the entries with a passage at least `NEAR` the query in meaning, closest first.
 
-    A vector knows that "teeth" is near "dentist", but not that "no energy" is near "wiped". The
-    lenses do, so the entries that they label `alike` the query start out near it.
+    `parts` pairs an entry's number with a passage's packed vector. The entries in `alike`, which
+    have the query's label, get `NEAR` added to their cosine: a vector knows that "teeth" is near
+    "dentist", but not that "no energy" is near "wiped".
     """
     sought = np.frombuffer(query, np.int8).astype(np.float32) / _SCALE**2
     near: list[tuple[float, int]] = []

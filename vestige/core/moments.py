@@ -46,10 +46,10 @@ def parse_zone(name: str) -> dt.tzinfo:
 
 
 def parse_moment(text: str, local: dt.tzinfo, zone: dt.tzinfo | None = None) -> Moment:
-    """Read ISO 8601. A date alone has no time of day; no offset means `zone`, else `local`.
+    """Parse ISO 8601 as a moment in `zone`, or else in `local`. A date alone has no time of day.
 
-    An offset that the local zone doesn't have is the writer's own clock, and is kept. "Z" says
-    nothing of their clock. A time that a clock change skipped moves forward.
+    With no `zone`, an offset that `local` doesn't have is the writer's own clock, and is kept; "Z"
+    isn't. A time that a clock change skipped moves forward. Refuse bad text or a year out of range.
     """
     written = text.strip().upper()
     try:

@@ -41,7 +41,7 @@ class Placement(Struct, frozen=True):
 
 
 def numbered_source(source: str, number: int) -> str:
-    """Return the name of the nth record to have this source, counting from 0."""
+    """Return the name of the nth record to have this source: itself for 0, and else a hash."""
     return source_of(source, number) if number else source
 
 
@@ -64,7 +64,11 @@ class Matcher:
         self._words: dict[str, str] = {}
 
     def place(self, records: Sequence[ImportedEntry], bring_back: bool) -> list[Placement]:
-        """Return a placement for each record. Exact matches are settled before looser ones."""
+        """Decide for each record whether it is new, here already, changed, grown or was deleted.
+
+        Exact matches are settled before looser ones. With `bring_back`, a deleted one counts as
+        new.
+        """
         exact = [self._place_exactly(record) for record in records]
         split_here = {r.whole for r, placed in zip(records, exact, strict=True) if placed}
         placements, first = [], dict[tuple[str, str | None], ImportOutcome]()
@@ -82,7 +86,10 @@ class Matcher:
         return placements
 
     def _place_exactly(self, record: ImportedEntry) -> Placement | None:
-        """Find the entry that was imported from these very words."""
+        """Match a record to the entry that was imported from the same words, or return None.
+
+        A `fixed` record is matched by its name instead, and is `DIFFERS` if its text has changed.
+        """
         text, words = record.entry.text, record.entry.imported_digest
         if record.fixed:
             if not (stored := self._stored.get(record.name)):
@@ -96,7 +103,11 @@ class Matcher:
         return None
 
     def _place_as_version(self, record: ImportedEntry) -> Placement | None:
-        """Find an entry that is this record at another stage of its writing."""
+        """Match a record to an entry that is another version of it, or return None.
+
+        The entry grows by the record's new words or, if the user edited it, only by those added at
+        the end. With nothing to add, the outcome is `DIFFERS`.
+        """
         if record.fixed:
             return None
         new = record.entry
@@ -124,7 +135,10 @@ class Matcher:
         return None
 
     def _is_presumed(self, record: ImportedEntry, stored: StoredEntry) -> bool:
-        """Whether to go by the source alone, for an entry whose first words aren't known."""
+        """Whether to take an entry with no imported digest for this record, as they share a name.
+
+        If the name is a path, the entry must also hold the record's words, or have been requeued.
+        """
         if stored.entry.imported_digest or stored.name != record.name:
             return False
         if record.known_by is not KnownBy.PATH or stored.requeued:
@@ -132,7 +146,10 @@ class Matcher:
         return spaced(record.entry.text) in spaced(stored.entry.text)  # it has another date here
 
     def _place_as_part(self, record: ImportedEntry) -> Placement | None:
-        """Find an entry that holds this record, time and all, since it came in unsplit."""
+        """Match a record split off at its time to an entry that holds it unsplit, or return None.
+
+        The entry grows by any new words, unless it was requeued, as after an edit.
+        """
         if not record.stamp:
             return None
         holders = self._earlier
@@ -156,7 +173,10 @@ class Matcher:
     def _place_anew(
         self, record: ImportedEntry, bring_back: bool, deleted_whole: bool
     ) -> Placement:
-        """Give a record the first free number of its source, unless that one was deleted."""
+        """Place a record as new, under the first free number of its source.
+
+        If that one was deleted, or the note that it is from, it is `DELETED` unless `bring_back`.
+        """
         names = (numbered_source(record.name, number) for number in count())
         free = next(name for name in names if name not in self._stored and name not in self._taken)
         self._taken.add(free)
@@ -183,13 +203,19 @@ class Matcher:
     def _had(
         self, record: ImportedEntry, stored: StoredEntry, outcome: ImportOutcome = ImportOutcome.HAD
     ) -> Placement:
-        """Leave an entry's words as they are. It takes the record's tags if it came with none."""
+        """Return a placement that leaves an entry's words as they are.
+
+        An entry that was imported with no tags takes the record's.
+        """
         if record.entry.imported_tags and not stored.entry.imported_tags:
             return replace(self._grow(record, stored), outcome=outcome)
         return Placement(outcome)
 
     def _grow(self, record: ImportedEntry, stored: StoredEntry, **fields: object) -> Placement:
-        """Change these fields of an entry, and give it the record's tags if it came with none."""
+        """Change these fields of `stored`'s entry in memory, and return a `GROWN` placement for it.
+
+        An entry that was imported with no tags takes the record's.
+        """
         old = stored.entry
         stored.entry = replace(
             old, imported_tags=old.imported_tags or record.entry.imported_tags, **fields

@@ -112,7 +112,7 @@ def change_setting(settings: Settings, key: str, text: str) -> Settings:
 
 
 def settings_as_text(settings: Settings) -> dict[str, str | bool]:
-    """Return each setting in the form that `change_setting` reads."""
+    """Return each setting by name: a switch as a bool, and any other as text, or False if off."""
     return {
         name: value if isinstance(value, bool) else value is not None and str(value)
         for name, value in structs.asdict(settings).items()

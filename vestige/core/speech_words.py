@@ -42,7 +42,10 @@ def checked_word(text: str) -> str:
 
 
 def spellings_after_edit(entry: Entry, text: str) -> tuple[str, ...]:
-    """Return the words of `text` that the user typed in place of others, now or earlier."""
+    """Return the words of the edited `text` that the user typed in place of others, now or earlier.
+
+    A replacement of over four words is a rewriting, and gives none.
+    """
     old, new = (_WORD.findall(each[:_LONGEST_EDITED]) for each in (entry.text, text))
     edits = SequenceMatcher(None, old, new).get_opcodes()
     typed = [
@@ -55,7 +58,7 @@ def spellings_after_edit(entry: Entry, text: str) -> tuple[str, ...]:
 
 
 def learned_from(entry: Entry) -> list[str]:
-    """Return the names and medicines in an entry that the user has spelt.
+    """Return the names and medicines in an entry that the user has spelt, less common words.
 
     A transcript's own spellings may be the very mishearings, so they are never taken. Nor is
     anything in a quiet entry, whose words are shown nowhere.

@@ -16,7 +16,10 @@ class TimeLeft:
         self._seen = deque[tuple[float, int]]()
 
     def note(self, seconds: float, left: int) -> str | None:
-        """Record the queue's length at a monotonic time, and return the time left, if known."""
+        """Record the queue's length at a monotonic time. Return the time left in words, or None.
+
+        It is None until the pace is known, which starts anew if the queue grows or after a pause.
+        """
         seen = self._seen
         if seen and (left > seen[-1][1] or seconds - seen[-1][0] > LONGEST_PAUSE):
             seen.clear()

@@ -16,7 +16,7 @@ _TASK_STATE = re.compile(r"(?m)(?<=[-*+] )(?:\[.\]|(?:TODO|DOING|DONE|NOW|LATER)
 
 
 def spaced(text: str) -> str:
-    """Return a text's words with a space on each side, to be searched for or in."""
+    """Return a text's lower-case words, with a space around each, to be searched for or in."""
     return f" {' '.join(_words(text))} "
 
 
@@ -26,7 +26,10 @@ def digest(text: str) -> str:
 
 
 def are_versions(one: str, other: str) -> bool:
-    """Whether one text has all the other's words in order, or the two share most of the shorter."""
+    """Whether two texts are versions of one: the longer has all the shorter's words in order.
+
+    So are two that share most of the shorter's pairs of neighbouring words, and at least six.
+    """
     shorter, longer = sorted((_words(one), _words(other)), key=len)
     pairs = set(pairwise(shorter))
     shared = len(pairs.intersection(pairwise(longer)))
@@ -34,7 +37,10 @@ def are_versions(one: str, other: str) -> bool:
 
 
 def added_since(text: str, earlier_digest: str | None) -> str:
-    """Return what follows the part of a text that has this digest, or nothing if no part has."""
+    """Return what follows the opening of a text that has this digest, or "" if none has.
+
+    The opening must end at the end of a line or a sentence.
+    """
     so_far, start = hashlib.sha256(), 0
     for end in re.finditer(r"(?<=\S)[ \t]*\n|(?<=[.!?]) ", text):
         so_far.update(_run_on(text[start : end.start()]))
@@ -45,7 +51,10 @@ def added_since(text: str, earlier_digest: str | None) -> str:
 
 
 def merged(old: str, new: str) -> str:
-    """Add to `old` the words that only `new` has, where `new` has them. Nothing is taken out."""
+    """Add to `old` the lines that `new` has added or extended, in place. Nothing is taken out.
+
+    A line that was only shortened or slightly mended stays as it was. A rewritten one is added.
+    """
     lines = old.split("\n")
     known = [_words(line) for line in lines]
     unchanged = {tuple(_words(line)) for line in new.split("\n")}

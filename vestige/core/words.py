@@ -66,6 +66,6 @@ def word_list(name: str) -> frozenset[str]:
 
 
 def jaccard(ours: Set[str], theirs: Set[str]) -> float:
-    """Return the share of their words that two sets have in common."""
+    """Return the share of all the words in two sets that are in both, or 0 if there are none."""
     shared = len(ours & theirs)
     return shared / (len(ours) + len(theirs) - shared) if shared else 0.0

@@ -81,7 +81,7 @@ class _Contents(Struct):
 
 
 def entry_ids(path: Path) -> list[str]:
-    """Return the ids of an export's entries, or none if it is too damaged to restore."""
+    """Return the ids of an export's entries, or none if it is damaged. Refuse it if unreadable."""
     try:
         with zipfile.ZipFile(path) as archive:
             contents = msgspec.json.decode(archive.read(JSON_NAME), type=_Contents)
@@ -94,7 +94,10 @@ def entry_ids(path: Path) -> list[str]:
 
 @contextmanager
 def atomically(path: Path, draft: Path, overwrite: bool) -> Iterator[IO[bytes]]:
-    """Yield a private file to write, which appears at `path` whole or not at all."""
+    """Yield `draft` as a private file to write, and move it to `path` if the block succeeds.
+
+    The draft is never left behind. Refuse if `path` exists without `overwrite`, or writing fails.
+    """
     try:
         if path.exists() and not path.is_file():
             raise Refused("exports.not_a_file", path=path)

@@ -105,7 +105,7 @@ class BundleFile:
         return mended_json(self.content)
 
     def read_ahead(self) -> None:
-        """Read now what a format may want, since going back in a tar means unpacking it anew."""
+        """Cache a text file's content, or any other's head: going back in a tar unpacks it anew."""
         if self.suffix in _READ_AHEAD:
             self.head = _head_of(self.content)
         else:
@@ -154,7 +154,10 @@ class BundleFile:
             raise Unreadable("imports.why.deep_json", limit=sys.getrecursionlimit()) from None
 
     def beside(self, name: str) -> "BundleFile | None":
-        """Find a file by its path from this one's folder, even if only this one was asked for."""
+        """Find a file by its path from this one's folder, or return None.
+
+        If only this one is being imported, the other is found on disk and added to the bundle.
+        """
         name, files = f"{self.path.parent / name}", self.bundle.files
         if self.bundle.lone and (path := self.bundle.path.parent / name).is_file():
             files[name] = BundleFile(self.bundle, name, path)
@@ -276,7 +279,10 @@ class Bundle(ExitStack):
                 self._add(path.relative_to(self.path).parts, path)
 
     def _list_zip(self) -> None:
-        """Open the zip and add its files to `files`. Refuse an encrypted or oversized one."""
+        """Open the zip and add its files to `files`.
+
+        Refuse one that is encrypted, oversized or oddly compressed, or has a path that leads out.
+        """
         self._archive = archive = self.enter_context(zipfile.ZipFile(self.path))
         members = archive.infolist()
         self._check_swelling(sum(member.file_size for member in members))
@@ -291,7 +297,10 @@ class Bundle(ExitStack):
                 self._add(parts, member)
 
     def _list_tar(self) -> None:
-        """Open the tar and add its regular files to `files`. Refuse an oversized one."""
+        """Open the tar, add its regular files to `files` and read them ahead.
+
+        Refuse one that is oversized, or has a path that leads out.
+        """
         self._archive = archive = self.enter_context(tarfile.open(self.path))  # noqa: SIM115
         for number, member in enumerate(archive):
             self._check_swelling(member.offset_data + member.size)
@@ -302,7 +311,10 @@ class Bundle(ExitStack):
                 file.read_ahead()
 
     def _member_path(self, name: str) -> tuple[str, ...]:
-        """Split the path of an archive's member, refusing one that leads out of the archive."""
+        """Split the path of an archive's member, and add to `vaults` any vault that it shows.
+
+        Refuse a path that leads out of the archive.
+        """
         parts = tuple(part for part in re.split(r"[/\\]", name) if part not in ("", "."))
         if ".." in parts or re.match(r"[/\\]|[A-Za-z]:[/\\]", name):
             raise self._refusal("climbs")
@@ -310,7 +322,7 @@ class Bundle(ExitStack):
         return parts
 
     def _note_vault(self, parts: tuple[str, ...]) -> None:
-        """Add to `vaults` the folder above a path's `.obsidian`, or its `logseq/config.edn`."""
+        """Add to `vaults` the folder above a path's `.obsidian`, or Logseq's config or backups."""
         if ".obsidian" in parts:
             above = parts[: parts.index(".obsidian")]
         elif parts[-2:] in (("logseq", "config.edn"), ("logseq", "bak")):
@@ -320,7 +332,11 @@ class Bundle(ExitStack):
         self.vaults.add(_legible("".join(f"{part}/" for part in above)))
 
     def _add(self, parts: tuple[str, ...], location: FileLocation) -> BundleFile | None:
-        """Add a file to `files` or `settings` and return it, unless it is hidden."""
+        """Add a file to `files`, or Obsidian's JSON to `settings`, and return it. Note any vault.
+
+        Return None for system litter, a store's files and all else in hidden folders. Refuse the
+        import if it is past its limits.
+        """
         self._check_limits(parts[:-1])
         self._note_vault(parts)
         if _LITTER.match(parts[-1]) or parts[-1] in _STORE_FILES:

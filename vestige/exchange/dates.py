@@ -91,7 +91,10 @@ class Stamp(Struct, frozen=True):
         return days.pop()
 
     def order_shown_by(self, name: str) -> DateOrder | None:
-        """Return the order in which this is the day that a file's name gives, if that helps."""
+        """Return the one order in which this date is a day that `name` gives, or else None.
+
+        It is None too if this date can be read in only one order.
+        """
         if len(self.readings) < 2:
             return None
         days = named.readings.values() if (named := find_stamp(name)) else ()
@@ -104,7 +107,10 @@ class Stamp(Struct, frozen=True):
         return f"{day}T{parse_time(self.clock)}{self.offset}" if self.clock else f"{day}"
 
     def moment(self, zone: dt.tzinfo, order: DateOrder | None = None) -> Moment:
-        """Convert to a moment, which is in `zone` unless an offset was stated."""
+        """Convert to a moment in `zone`, or at a stated offset other than "Z" if that differs.
+
+        An unreal or ambiguous date is refused.
+        """
         return parse_moment(self.isoformat(order), zone)
 
 
@@ -136,7 +142,11 @@ def find_stamp(text: str) -> Stamp | None:
 
 
 def infer_order(stamps: Iterable[Stamp | None], told: DateOrder | None = None) -> DateOrder | None:
-    """Return the only order in which all these dates are real, or else the one that was `told`."""
+    """Return the only order in which all the all-number dates are real, or else `told`.
+
+    Dates that open with a whole year are ignored. Where a two-digit year could come first, that is
+    settled by `told`, by which order keeps the dates far closer together, or by their separator.
+    """
     doubtful = [s for s in stamps if s and s.readings and s.shape[0] == "N" and "M" not in s.shape]
     spans = {}
     for order in DateOrder:
@@ -174,7 +184,7 @@ def to_iso(date: str, time: str, order: DateOrder | None = None) -> str:
 
 
 def from_unix_microseconds(microseconds: int, zone: dt.tzinfo) -> Moment:
-    """Convert a Unix time in microseconds to a moment in the given zone."""
+    """Convert a Unix time in microseconds to a moment in `zone`. Refuse 1970, or out of range."""
     try:
         at = dt.datetime(1970, 1, 1, tzinfo=dt.UTC) + dt.timedelta(microseconds=microseconds)
     except OverflowError:

@@ -28,7 +28,7 @@ def tags_of(stream: IO[bytes], kind: str | None, has_ffmpeg: bool) -> Tags | Non
 
 
 def _by_ffmpeg(stream: IO[bytes], kind: str | None) -> Tags | None:
-    """Read a file's tags with FFmpeg, refusing it if it isn't audio."""
+    """Read a file's tags with FFmpeg. Return None for a video, and refuse a file with no audio."""
     import av
 
     try:
@@ -43,7 +43,7 @@ def _by_ffmpeg(stream: IO[bytes], kind: str | None) -> Tags | None:
 
 
 def _without_ffmpeg(stream: IO[bytes], kind: str | None) -> Tags | None:
-    """Read a file's tags in pure Python. Whether it can be played is left to the decoder."""
+    """Read a file's tags in pure Python, or return None for a video. The audio isn't checked."""
     from tinytag import TinyTag, TinyTagException
 
     tags: Tags = {}

@@ -50,7 +50,7 @@ def _quoted(value: str) -> str:
 
 
 def _verbatim(text: str) -> str:
-    """Put text in a code fence if a Markdown renderer might otherwise interpret it."""
+    """Return text as it is or, if a Markdown renderer might interpret it, in a code fence."""
     if not _MARKUP.search(text):
         return text
     fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))

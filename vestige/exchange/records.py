@@ -51,7 +51,10 @@ class Importer(Struct, frozen=True):
         clips: tuple[str, ...] = (),
         tags: Iterable[str] = (),
     ) -> ImportedEntry:
-        """Make an entry to import from a record's text and time. A blank record is refused."""
+        """Make an entry to import from a record's cleaned text, its time and its tags.
+
+        Refuse text that is too long or invalid, or is blank and has no `clips`.
+        """
         if not text.strip() and not clips:
             raise NothingWritten("imports.why.blank")
         text = clean_text(text) if text.strip() else ""
@@ -81,7 +84,10 @@ class Format(Protocol):
 def read_or_skip(
     where: str, read: Callable[[*Args], Iterable[ImportItem]], *args: *Args
 ) -> list[ImportItem]:
-    """Read one record, and return what it yields, or a `Skipped` if it is broken."""
+    """Return what `read(*args)` yields for one record, with `where` set on its entries.
+
+    If it is refused or is bad JSON, return only a `Skipped` with the reason, and any note on that.
+    """
     try:
         found = list(read(*args))
     except NothingWritten as error:
@@ -100,13 +106,13 @@ def read_or_skip(
 
 
 def place(file: BundleFile, unit: str, number: int) -> str:
-    """Describe where a record is, such as "diary.csv, line 3"."""
+    """Describe where a record is: "diary.csv, line 3", or "line 3" if that is the only file."""
     within = say(f"imports.{unit}", number=number)
     return within if file.bundle.lone else f"{file.name}, {within}"
 
 
 def field(file: BundleFile, name: str, kind: type[T], default: T) -> T:
-    """Decode one top-level value of a JSON file, or return `default` if it is absent."""
+    """Decode a JSON file's top-level value: `default` if it is absent, `Unreadable` if it's bad."""
     try:
         return msgspec.json.decode(file.fields[name], type=kind) if name in file.fields else default
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
@@ -132,9 +138,10 @@ def joined(*parts: str | None) -> str:
 
 
 def mark_as_read(record: ImportedEntry, fields: Correction) -> ImportedEntry:
-    """Mark an imported entry as read, with the label and other fields that it came with.
+    """Return an imported record marked as read, with the fields that it came with as the user's.
 
-    It then needs no model. A field that it lacks is empty.
+    It then needs no model. A missing tone or commitment is empty, and a commitment that isn't in
+    the text quotes the whole entry. Invalid fields are refused.
     """
     entry, said = record.entry, (fields.commitment or "").strip()
     # Vestige quotes only exact words, so the whole entry stands in for a paraphrase.

@@ -28,7 +28,10 @@ class BundleContents(Struct, frozen=True):
 def survey(
     bundle: Bundle, importer: Importer, check_cancelled: Callable[[], None]
 ) -> BundleContents:
-    """Read each file of an import with the format that recognises it, or refuse if none does."""
+    """Read each file of an import with the first format that recognises it, or refuse if none can.
+
+    Of the files left over, one that looks importable is listed as skipped, and the rest counted.
+    """
     formats: dict[str, None] = {}
     found: list[ImportItem] = []
     skipped = SkippedList()

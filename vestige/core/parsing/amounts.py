@@ -49,7 +49,10 @@ _STRENGTH_AFTER = re.compile(
 
 
 def hours_slept(words: str) -> float | None:
-    """Return the hours of sleep that a text states, outright or by bed and waking times."""
+    """Return the hours of sleep that a text states, outright or by bed and waking times, or None.
+
+    A range gives its middle, and an all-nighter 0. Hours awake or over `MOST_SLEEP` don't count.
+    """
     for found in (*_HOURS.finditer(words), *_SLEPT.finditer(words)):
         before, parts = words[: found.start()], found.groupdict()
         if _NOT_SLEEP.search(before) or _NOT_SLEEP_AFTER.match(words, found.end()):
@@ -82,7 +85,10 @@ def _hours_in_bed(words: str) -> float | None:
 
 
 def _minutes(time: ClockTime, earliest: int) -> int:
-    """Place a time on the 12-hour clock within the twelve hours from `earliest`."""
+    """Return a time in minutes after midnight, taking a doubtful one to be from hour `earliest`.
+
+    That is, it falls in the twelve hours from then, and may pass 24 hours. A certain one is kept.
+    """
     return time.minutes if time.certain else 60 * earliest + (time.minutes - 60 * earliest) % 720
 
 

@@ -79,7 +79,11 @@ def is_long_ago(words: str) -> bool:
 
 
 def due_day(words: str, today: dt.date) -> dt.date | None:
-    """Return the day by which a promise is due, preferring one that isn't today or a name."""
+    """Return the day, from today on, by which a promise's words say that it is due, or None.
+
+    The day on which it was made doesn't count. Of several the first is taken, but "today" gives way
+    to another, and a possessive such as "Friday's" to any.
+    """
     due = [
         (not found["owner"], not found["today"], date)
         for found in _DAY.finditer(words)
@@ -112,7 +116,10 @@ def _names_a_night(found: re.Match[str]) -> bool:
 
 
 def _date_of(found: re.Match[str], today: dt.date, direction: int) -> dt.date | None:
-    """Return the date that a match names. A weekday or a day of the month is the nearest one."""
+    """Return the date that a match names, or None if there is no such day within a year.
+
+    A bare weekday or day of the month is the latest one if `direction` is -1, and the next if 1.
+    """
     offsets = {"today": 0, "yesterday": -1, "before": -2, "tomorrow": 1, "after": 2}
     for name, days in offsets.items():
         if found[name]:

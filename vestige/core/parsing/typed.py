@@ -15,7 +15,10 @@ _WITH_YEAR = re.compile(r",? (?P<year>(?:19|2[01])\d\d)\b")
 
 
 def typed_moment(text: str, now: dt.datetime) -> Moment:
-    """Parse a typed date, time or both, looking back from now. A day alone has no time."""
+    """Parse a typed date, time or both, or refuse it. A day alone has no time.
+
+    A weekday is the latest one. A time alone is today's, or yesterday's if today's is yet to come.
+    """
     moment = _parse(text, now, now.date(), now.tzinfo or dt.UTC)
     alone = not _ISO.match(text) and not named_day(with_digits(f"on {text}"), now.date(), -1)
     if alone and moment.at and moment.at > now:  # "23:00", typed in the morning
@@ -33,7 +36,10 @@ def moved_moment(moment: Moment, text: str, now: dt.datetime) -> Moment:
 
 
 def typed_date(text: str, today: dt.date, *, ahead: bool = False) -> dt.date:
-    """Parse a typed day. A weekday is the latest one or, with `ahead`, the next."""
+    """Parse a typed day, or refuse it. A time alone means today.
+
+    A weekday or a date with no year is the latest one or, with `ahead`, the next.
+    """
     if _ISO.match(text):
         return parse_moment(text, dt.UTC).date
     date, _ = _day_and_time(text, today, 1 if ahead else -1)
@@ -41,7 +47,10 @@ def typed_date(text: str, today: dt.date, *, ahead: bool = False) -> dt.date:
 
 
 def typed_time(text: str) -> dt.time:
-    """Parse a typed time of day. With minutes and no am or pm, it is on the 24-hour clock."""
+    """Parse a typed time of day. With minutes and no am or pm, it is on the 24-hour clock.
+
+    Refuse anything else, and a time such as "3" that could be in either half of the day.
+    """
     words = with_digits(text[:80])
     found = next(clock_times(words, bare=True), None)
     if found is None or _FILLER.sub("", words[: found.start] + words[found.end :]):

@@ -25,7 +25,11 @@ def gravest(levels: Iterable[Care]) -> Care:
 
 
 def vote_on_care(text: str, lenses: Mapping[Lens, LensReading]) -> Care:
-    """Decide a text's care level from the lenses' readings and from listed phrases."""
+    """Decide a text's care level from the lenses' readings and from listed phrases.
+
+    Urgent or quiet takes two lenses, or a listed phrase of another language. Light takes all three,
+    on English with no doubtful word. Anything else is plain.
+    """
     levels = [reading.care for reading in lenses.values()]
     for level in (Care.URGENT, Care.QUIET):
         if _has_listed_phrase(text, f"other_languages.{level}"):
@@ -38,9 +42,10 @@ def vote_on_care(text: str, lenses: Mapping[Lens, LensReading]) -> Care:
 
 
 def final_care(entry: Entry, voted: Care | None) -> Field[Care]:
-    """Return an entry's final care level, from the lenses' vote, its screening and the user.
+    """Return an entry's care: the graver of `voted` and its screening, which is plain if not done.
 
-    The user can set or clear quiet, but only the lenses can make an entry light.
+    The user's setting wins. Their quiet stays; if they cleared it the entry is plain, or light if
+    the lenses find it so.
     """
     old, read = entry.reading.care, gravest([entry.screened or Care.PLAIN, voted or Care.LIGHT])
     if old.verdict is not Verdict.USER:
@@ -56,7 +61,10 @@ def acknowledgment() -> Observation:
 
 
 def without_banter(entry: Entry) -> Entry:
-    """Remove the persona's lines from an entry that isn't light."""
+    """Remove the follow-up, callout and observations from an entry that isn't light.
+
+    A plain one gets the neutral acknowledgment instead, and is left alone until it has been read.
+    """
     reading = entry.reading
     if reading.light or not (reading.quiet or entry.status is Status.DONE):
         return entry

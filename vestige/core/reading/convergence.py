@@ -54,7 +54,9 @@ def vote(
 ) -> Field[T]:
     """Combine the lenses' values for one field into a value and a verdict.
 
-    A value of None abstains, and a lens that is missing has failed.
+    Two that agree are a consensus, with conflict if `flagged`, and Inferential alone a candidate.
+    None abstains, and if all do the consensus is None. Anything else is undecided, as it is when
+    fewer than two lenses are in `values`.
     """
     if len(values) < QUORUM:
         return Field(note=say("verdicts.no_quorum"))
@@ -70,7 +72,11 @@ def vote(
 
 
 def resolve(text: str, lenses: Lenses) -> Reading:
-    """Vote on every field of the lenses' readings, and return the combined reading."""
+    """Vote on the lenses' label, tags, tone, commitment and care, and return them as a reading.
+
+    It has Skeptical's flags, and no items. With fewer than two lenses, or two that can't read the
+    language, only care is decided.
+    """
     care = Field(vote_on_care(text, lenses), Verdict.CONSENSUS)
     if len(lenses) < QUORUM:
         return _undecided_reading(say("verdicts.no_quorum"), care)
@@ -123,7 +129,7 @@ def apply_goblin_hours(
 
 
 def _undecided_reading(note: str, care: Field[Care]) -> Reading:
-    """Return a reading with every field undecided, and a note that says why."""
+    """Return a reading with every field but care undecided, and a note that says why."""
     return Reading(
         Field(note=note), Field(note=note), Field(note=note), Field(note=note), care=care
     )
@@ -139,13 +145,17 @@ def _vote_on_tone(tones: Mapping[Lens, str | None]) -> Field[str]:
 
 
 def _pick_cue(lenses: Lenses, label: Label | None) -> str | None:
-    """Pick the quote that shows the winning label, from the first lens that gave that label."""
+    """Return the first cue of a lens that gave this label, or of any lens if there is no label."""
     readings = (lenses[lens] for lens in PRECEDENCE if lens in lenses)
     return next((r.cue for r in readings if r.cue and label in (None, r.label)), None)
 
 
 def _vote_on_tags(lenses: Lenses, disputed: list[str]) -> Field[tuple[Tag, ...]]:
-    """Vote on each tag by itself. The field's verdict is the best of theirs."""
+    """Vote on each tag by its stem, keeping those that two lenses gave, or Inferential alone.
+
+    An agreed state tag within a `disputed` quote is marked as in conflict. The field is a consensus
+    unless it has only candidates, or every tag was dropped.
+    """
     offered = {
         lens: {
             stem(name).replace("-", ""): Tag(name, Verdict.CANDIDATE, name in reading.state_tags)

@@ -88,7 +88,11 @@ class Reeval(Struct, frozen=True):
 
 
 def correct(entry: Entry, correction: Correction) -> Entry:
-    """Apply the user's corrections to an entry, marking each changed field as the user's."""
+    """Return an entry with the user's corrections, marking each field given as the user's.
+
+    Their own episodes and edited commitments change to match. An invalid value is refused, such as
+    an unknown label, a tone of two words, or a commitment that isn't in the text.
+    """
     reading, changes = entry.reading, dict[str, object]()
     if (label := correction.label) is not None:
         chosen = changes["label"] = parse_choice(Label, label) if label.strip() else None
@@ -112,7 +116,11 @@ def correct(entry: Entry, correction: Correction) -> Entry:
 
 
 def confirm(entry: Entry) -> Entry:
-    """Accept an entry's candidate values, marking them as the user's."""
+    """Return an entry with its candidate label, tags, tone and items accepted as the user's.
+
+    The commitment field is accepted only if the entry is light. The tags are those from before any
+    tag rule, so the rules must be applied again.
+    """
 
     def settled(field: Field[T]) -> Field[T]:
         return Field(field.value, Verdict.USER) if field.verdict is Verdict.CANDIDATE else field
@@ -137,7 +145,11 @@ def confirm(entry: Entry) -> Entry:
 
 
 def final_reading(entry: Entry, hours: SmallHours | None) -> Reading:
-    """Compute an entry's final reading: the vote, then the user's corrections, care and clock."""
+    """Compute an entry's reading and items anew from its lenses, keeping the user's corrections.
+
+    Learned rules, imported tags and Goblin Hours are applied; tag rules aren't. A quiet entry loses
+    its flags, its cue and any commitment field that isn't the user's.
+    """
     lenses = advised(entry)
     voted = _with_kept_rules(resolve(entry.text, lenses), entry) if lenses else Reading()
     items = settling.lens_items(entry, lenses, voted)
@@ -222,7 +234,10 @@ def parse_name(text: str) -> str:
 def _parse_tags(
     names: tuple[str, ...], states: tuple[str, ...], reading: Reading
 ) -> tuple[Tag, ...]:
-    """Turn typed names into the user's tags, without duplicates."""
+    """Turn typed names and states into the user's tags, without duplicates. Refuse too many.
+
+    A name that `reading` has as a state tag stays one.
+    """
     if len(names) + len(states) > MAX_TAGS:
         raise Refused("errors.many_tags", limit=MAX_TAGS)
     known = [tag.name for tag in reading.tags.value or () if tag.state]
@@ -252,7 +267,10 @@ def _with_own_tags(reading: Reading, typed: tuple[Tag, ...]) -> Reading:
 
 
 def _with_first_commitment(entry: Entry, said: Commitment | None) -> Entry:
-    """Correct the commitments too, if the user has edited any: those edits decide the field."""
+    """Edit an entry's commitment items to match `said`, the corrected commitment field.
+
+    It does so only if the user has edited such an item before, since those edits decide the field.
+    """
     if all(edit.kind is not ItemKind.COMMITMENT for edit in entry.item_edits):
         return entry
     wanted = settling.with_own_commitment(entry.reading.items, said, entry)
@@ -264,7 +282,11 @@ def _with_first_commitment(entry: Entry, said: Commitment | None) -> Entry:
 
 
 def _parse_commitment(entry: Entry, correction: Correction) -> Commitment | None:
-    """Build the corrected commitment, refusing a quote that the entry doesn't hold."""
+    """Build the corrected commitment, or None to clear it. Refuse a quote that the entry lacks.
+
+    With no quote given, the old one stays. With no topic, it takes the old topic or a tag, if the
+    quote has its words. A topic with no quote at all is refused.
+    """
     old = entry.reading.commitment.value
     typed = correction.commitment if correction.commitment is not None else old and old.quote
     if not typed or not typed.strip():
@@ -284,7 +306,10 @@ def _parse_commitment(entry: Entry, correction: Correction) -> Commitment | None
 
 
 def advised(entry: Entry) -> dict[Lens, LensReading]:
-    """The lenses as they go to the vote. What Inferential itself said stays in the entry."""
+    """Return an entry's lens readings, with learned rules' label and tags put into Inferential's.
+
+    These go to the vote. What Inferential itself said stays in the entry.
+    """
     read = entry.lenses.get(Lens.INFERENTIAL)
     if read is None:
         return entry.lenses
@@ -298,10 +323,10 @@ def advised(entry: Entry) -> dict[Lens, LensReading]:
 
 
 def _with_kept_rules(voted: Reading, entry: Entry) -> Reading:
-    """Make the label and tags of the user's kept rules count.
+    """Apply an entry's learned rules to its vote, if Inferential and another lens could read it.
 
-    A rule gives way when the other two lenses agree on another episode. Their Brain Dump says
-    only that they saw none, as they will with any phrase that they don't know.
+    A rule's label is used if none counts, or only Brain Dump, which says just that the lenses saw
+    no episode. A rule's tag that was a candidate comes to count.
     """
     if voted.foreign or len(entry.lenses) < QUORUM or Lens.INFERENTIAL not in entry.lenses:
         return voted

@@ -55,7 +55,10 @@ def without_alarms(results: Mapping[Lens, LensOutcome]) -> dict[Lens, LensOutcom
 
 
 def with_job(entry: Entry, job: Job, results: Mapping[Lens, LensOutcome]) -> Entry:
-    """Record a job's lens results on an entry, with the care level that the compact lenses gave."""
+    """Record a job's lens results on an entry, with the care level that the compact lenses gave.
+
+    The entry is marked done or failed. An untrusted profile's quiet or urgent is lowered to plain.
+    """
     entry = with_results(entry, results if job.trusted else without_alarms(results))
     if job.profile.shipped is ShippedProfile.COMPACT:
         return replace(entry, screened=vote_on_care(entry.text, entry.lenses))
@@ -65,8 +68,8 @@ def with_job(entry: Entry, job: Job, results: Mapping[Lens, LensOutcome]) -> Ent
 def with_screening(entry: Entry, results: Mapping[Lens, LensOutcome]) -> Entry:
     """Record on an entry the care level that the compact lenses give it.
 
-    Their readings replace those that an earlier release of them made. Another profile's readings
-    stay, and gain their items if they have none.
+    If two of them read it, their readings replace their earlier ones; another profile's stay, and
+    gain their items if they have none. If the entry has a two-quote flag, its follow-up is dropped.
     """
     lenses = successful_readings(results)
     entry = replace(entry, screened=vote_on_care(entry.text, lenses))

@@ -9,7 +9,7 @@ from vestige.core.words import tag_key
 
 
 def keys_in(reading: Reading) -> list[str]:
-    """Return the spelling-independent keys of a reading's tags and commitment topic."""
+    """Return the spelling-independent keys of a reading's tags and of its commitments' topics."""
     names = [tag.name for tag in reading.tags.value or ()]
     names += [item.topic for item in reading.items if item.topic]
     commitment = reading.commitment.value
@@ -17,7 +17,10 @@ def keys_in(reading: Reading) -> list[str]:
 
 
 def respell(reading: Reading, spellings: MutableMapping[str, str]) -> Reading:
-    """Respell a reading's tags as the diary first spelled them, adding new ones to `spellings`."""
+    """Respell a reading's tags and topics as `spellings` has them by key, adding new ones to it.
+
+    Tags that come out alike are merged, and those that count are put first.
+    """
 
     def spelled(name: str) -> str:
         return spellings.setdefault(tag_key(name), name)

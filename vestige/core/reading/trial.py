@@ -73,7 +73,10 @@ class Trial(Struct, frozen=True):
 
 
 def conclude(samples: Sequence[Sample], model: Readings, compact: Readings) -> Trial | None:
-    """Return the trial once the model has read every sample or can no longer pass, or else None."""
+    """Return the finished trial, or None while the model should read on.
+
+    It ends at the last sample or, after `FEWEST_SAMPLES`, once the model can no longer pass.
+    """
     read, so_far = len(model), score(samples, model)
     lost = read >= FEWEST_SAMPLES and so_far.worse_than(score(samples, compact))
     if lost or read == len(samples):

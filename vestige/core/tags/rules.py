@@ -54,7 +54,11 @@ def checked_rule(rule: TagRule) -> TagRule:
 
 
 def apply_rules(reading: Reading, text: str, rules: Sequence[TagRule]) -> Reading:
-    """Return a reading whose tags have been through the rules, in order. It must have had none."""
+    """Return a reading with each rule in turn renaming its tags, or adding one for words in `text`.
+
+    A tag that the user took off isn't added. The old tags are kept in `tags_before_rules`, and the
+    reading must not have been through rules already.
+    """
     before = tags = reading.tags.value or ()
     for rule in rules:
         keys, name = rule.keys, tag_name(rule.name)
@@ -81,9 +85,9 @@ def without_rules(reading: Reading) -> Reading:
 
 
 def without_words(rule: TagRule, is_gone: Callable[[str], bool]) -> TagRule | None:
-    """Take words out of a rule, or return None if that leaves it nothing to do.
+    """Return a rule without its tags and phrases that are gone, or None if it has nothing to do.
 
-    If its name goes, the first word that stays takes its place, so that the entries stay together.
+    If its name goes, the first that stays takes its place, so that the entries stay together.
     """
     tags = tuple(tag for tag in rule.tags if not is_gone(tag))
     words = tuple(phrase for phrase in rule.words if not is_gone(phrase))

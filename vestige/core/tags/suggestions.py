@@ -26,7 +26,10 @@ class LikelyMerge(Struct, frozen=True):
 
 
 def likely_merges(tags: Sequence[TagCount]) -> list[LikelyMerge]:
-    """Pair each tag with a commoner one for the same thing. `tags` come commonest first."""
+    """Pair tags with the commonest one for the same thing, leaving out opposites.
+
+    `tags` come commonest first. One with no commoner match has no pair.
+    """
     commonest: dict[str, TagCount] = {}
     pairs = (LikelyMerge(tag, commonest.setdefault(_thing(tag.name), tag)) for tag in tags)
     return [p for p in pairs if p.tag != p.into and not are_opposites(p.tag.name, p.into.name)]

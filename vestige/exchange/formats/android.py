@@ -77,7 +77,10 @@ def read(file: BundleFile, importer: Importer) -> Iterator[ImportItem]:
 
 
 def _read_entry(importer: Importer, theirs: AndroidEntry) -> Iterator[ImportItem]:
-    """Convert one exported entry, keeping its label and tags if they are valid."""
+    """Convert one exported entry. With a known label and valid fields, it keeps them as read.
+
+    Otherwise it comes with no label or tags, and waits for the lenses.
+    """
     with suppress(Refused):
         importer = replace(importer, persona=parse_choice(Persona, theirs.persona or ""))
     moment = from_unix_microseconds(theirs.timestamp_epoch_ms * 1000, importer.zone)
@@ -90,7 +93,7 @@ def _read_entry(importer: Importer, theirs: AndroidEntry) -> Iterator[ImportItem
 
 
 def _fields(theirs: AndroidEntry, label: Label) -> Correction:
-    """Convert an exported entry's label, tags, tone and commitment to a correction."""
+    """Convert an entry's label, tags, tone and commitment to a correction, less any unsure tags."""
     promise = msgspec.json.decode(theirs.stated_commitment_json or "{}", type=AndroidCommitment)
     verdicts = msgspec.json.decode(theirs.confidence_json or "{}", type=dict[str, object])
     unsure = verdicts.get("tags") in ("CANDIDATE", "AMBIGUOUS")

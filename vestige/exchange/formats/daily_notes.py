@@ -28,7 +28,10 @@ def recognises(file: BundleFile) -> bool:
 
 
 def read(file: BundleFile, importer: Importer) -> Iterator[ImportItem]:
-    """Yield the entries of this note and of all the others in its import, and what was left out."""
+    """Yield the entries of every unclaimed note in the import, not just `file`, and claim them all.
+
+    Templates, copies and notes that aren't diary are yielded as skipped.
+    """
     unclaimed = file.bundle.unclaimed
     notebook = Notebook([each for each in unclaimed.values() if recognises(each)], importer)
     diary, templates = list[NoteFile](), list[Template]()
@@ -63,7 +66,10 @@ class _NoteReader:
         self._sources: dict[tuple[str, str], str] = {}
 
     def read(self, note: NoteFile) -> Iterator[ImportItem]:
-        """Yield an entry for each time that a note gives, and one for the rest of it."""
+        """Yield an entry for a note's untimed text, if any, and one for each time that it gives.
+
+        Its template's lines are taken out first. A note with no date, or nothing left, is refused.
+        """
         moment = self._notebook.moment(note)
         named = [self._named[text] for text in (note.vault.templates if note.vault else ())]
         text = without_templates(note.text, named, self._others)
@@ -85,7 +91,11 @@ class _NoteReader:
             yield self._once(replace(record, stamp=passage.stamp, whole=whole))
 
     def _once(self, record: ImportedEntry) -> ImportedEntry:
-        """Give a record the source of any earlier one with its time and text, as a copy has."""
+        """Return a record marked as known by its path, and remember its source by time and text.
+
+        It keeps its own source, unless an earlier record had the same time and text. Then it takes
+        that one's, so that the import counts it as a duplicate. Nothing is dropped here.
+        """
         identity = record.entry.moment.isoformat(), record.entry.text
         source = self._sources.setdefault(identity, record.name)
         return replace(record, source=source, known_by=KnownBy.PATH)

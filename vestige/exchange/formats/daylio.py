@@ -60,7 +60,7 @@ def read(file: BundleFile, importer: Importer) -> Iterator[ImportItem]:
 
 
 def note_text(title: str, note: str) -> str:
-    """Join an entry's title and note as plain text. A mood that has neither is refused."""
+    """Join a title and note as plain text. Raise `NothingWritten` if both are blank."""
     if not (text := joined(_strip_html(title), _strip_html(note))):
         raise NothingWritten("imports.why.mood_only", ImportNote.MOOD_ONLY)
     return text

@@ -51,7 +51,10 @@ class Journal:
         self._seen = Counter[tuple[str, str]]()
 
     def record(self, when: str, text: str) -> ImportedEntry:
-        """Make an entry, identified by its minute and its words. jrnl's JSON has no seconds."""
+        """Make an entry, identified by its minute, its words and how many such came before it.
+
+        Seconds are left out of that, since jrnl's JSON has none.
+        """
         identity = when[: len("2027-01-05T11:15")], "".join(text.split())
         self._seen[identity] += 1
         source = source_of("jrnl", *identity, self._seen[identity])
@@ -83,7 +86,10 @@ def recognises(file: BundleFile) -> bool:
 
 
 def read(file: BundleFile, importer: Importer) -> Iterator[ImportItem]:
-    """Yield an entry for each dated header in the journal."""
+    """Yield an entry for each dated header, except those that look pasted into an entry.
+
+    Any text before the first is yielded as skipped.
+    """
     text, journal = file.text(), Journal(importer)
     if _EXPORTED.match(text):
         text = _CALENDAR_HEADING.sub("\n", text)
@@ -144,7 +150,7 @@ def _header(text: str, stamp: Stamp, start: int, end: int) -> Header:
 
 
 def _order(file: BundleFile, headers: Sequence[Header], told: DateOrder | None) -> DateOrder | None:
-    """Work out the order of the journal's dates. A folder journal's path shows it."""
+    """Return the order of a journal's dates, by its path, else by the dates, or else as `told`."""
     first = headers[0].stamp
     if shown := first.order_shown_by("/".join(file.full_path.with_suffix("").parts[-3:])):
         return shown
@@ -154,7 +160,11 @@ def _order(file: BundleFile, headers: Sequence[Header], told: DateOrder | None) 
 
 
 def _without_pasted(headers: Sequence[Header], order: DateOrder | None) -> list[Header]:
-    """Drop the lines that only look like headers. It takes two signs to doubt one."""
+    """Return the first header, and each other that shows fewer than two signs of being pasted.
+
+    The signs are another date format, no time, no blank line before, a speaker's name after, and a
+    date that goes backwards.
+    """
 
     def when(header: Header) -> str:
         readings = header.stamp.readings

@@ -29,7 +29,10 @@ def read(file: BundleFile, importer: Importer) -> Iterator[ImportItem]:
 
 
 def _read_entry(file: BundleFile, importer: Importer) -> Iterator[ImportItem]:
-    """Join the title and the body. The name's date settles the order of the one inside."""
+    """Convert the file to an entry of its title and body, or refuse one with no date.
+
+    The date in the file's name settles the order of day and month in the one inside.
+    """
     fields = _LAYOUT.match(text := file.text())
     if not fields or not (stamp := find_stamp(fields["date"])):
         raise Refused("imports.why.no_time")

@@ -38,7 +38,7 @@ class JsonLine(Struct, frozen=True):
 
 
 def recognises(file: BundleFile) -> bool:
-    """Whether the file is JSON Lines of entries, or one such object."""
+    """Whether the file is JSON Lines of entries, an array of them, or one such object."""
     if file.fields:
         return {"text", "at"} <= file.fields.keys()
     if file.items:
@@ -51,7 +51,7 @@ def recognises(file: BundleFile) -> bool:
 
 
 def read(file: BundleFile, importer: Importer) -> Iterator[ImportItem]:
-    """Yield an entry for each line. Raise `Unreadable` if no line is usable."""
+    """Yield an entry for each record, or why it is skipped. Raise `Unreadable` if all are."""
     first_skipped, any_usable = None, False
     unit = "record" if file.items else "line"
     for number, raw in enumerate(_lines(file), 1):

@@ -40,7 +40,10 @@ class LineItem(Struct, frozen=True):
 
 
 def edits_of(entry: Entry, items: list[LineItem], kind: ItemKind | None) -> Iterator[ItemEdit]:
-    """Yield one list's items as the user's own. With no `kind`, each must say which fact it is."""
+    """Yield an edit that adds each of a list's items as the user's own, except any Brain Dump.
+
+    With no `kind`, each must give its own or is refused. A quote that the entry lacks is dropped.
+    """
     for given in items:
         if not (its_kind := kind or given.kind):
             raise Refused("imports.why.no_kind")

@@ -42,7 +42,10 @@ def read(file: BundleFile, importer: Importer) -> Iterator[ImportItem]:
 
 
 def _read_entry(file: BundleFile, importer: Importer) -> Iterator[ImportItem]:
-    """Make a memo's entry, dated by its tags, its name or else its modification time."""
+    """Make a memo's entry, dated by its tags, its name or else its modification time.
+
+    A video gives no entry, and is only counted among the other files.
+    """
     zone, magic = importer.zone, _MAGIC.match(file.head)
     with file.open() as stream:
         tags = tags_of(stream, magic and magic.lastgroup, importer.has_ffmpeg)

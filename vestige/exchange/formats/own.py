@@ -129,7 +129,10 @@ def read(file: BundleFile, importer: Importer) -> Iterator[ImportItem]:
 
 
 def _read_entry(record: ExportedEntry) -> Iterator[ImportItem]:
-    """Validate one exported entry. One whose text no longer has its quotes will be read again."""
+    """Yield one exported entry, or refuse it if its id, time, text or items are invalid.
+
+    One whose text no longer has its quotes is reset, to be read again.
+    """
     entry = record.entry
     checked_id(entry.id)
     source = None if record.source is None else checked_id(record.source)

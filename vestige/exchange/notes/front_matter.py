@@ -18,9 +18,9 @@ _SENTENCE = re.compile(r"\w[.!?](\s|$)|(?:\w\S*[ \t]+){4}\w")
 
 
 def split_front_matter(note: str) -> tuple[dict[str, str], str]:
-    """Return a note's properties as raw YAML, by the letters of their keys, and the rest of it.
+    """Return a note's properties as raw YAML, and the rest of it. "Created-At" is "createdat".
 
-    A note may as well open with a horizontal rule. Then all of it is the rest.
+    With no front matter, or only prose between two horizontal rules, all of it is the rest.
     """
     if not (block := _BLOCK.match(note)):
         return {}, note

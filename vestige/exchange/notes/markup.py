@@ -59,5 +59,5 @@ def has_empty_item(body: str) -> bool:
 
 
 def is_unwritten(text: str) -> bool:
-    """Whether a text is nothing but headings and rules."""
+    """Whether a text is blank, or has only headings, rules, empty quotes and callouts' titles."""
     return all(_UNWRITTEN.fullmatch(line.strip()) for line in text.splitlines())

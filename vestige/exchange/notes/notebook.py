@@ -95,7 +95,7 @@ class NoteFile:
         return stamp if stamp and stamp.shape[0] == "Y" and (stamp.alone or titled) else None
 
     def stamps(self, keys: Sequence[str]) -> list[Stamp]:
-        """Return the dates that these properties give. Apps write midnight for no time at all."""
+        """Return the dates that these properties give. A time of 00:00 is taken for none."""
         values = (value_of(self.parts[0][key]) for key in keys if key in self.parts[0])
         stamps = filter(None, map(find_stamp, values))
         return [replace(s, clock="") if s.clock.startswith("00:00") else s for s in stamps]
@@ -134,7 +134,7 @@ class Notebook:
         """Work out when a note was written, or refuse it.
 
         The day is its name's, else its `date`, else its folders', else its `created`. The time is
-        the first that any of them gives on that day.
+        its `time` property, or else the first that any of them gives on that day.
         """
         dated, created = note.stamps(_DATE_KEYS), note.stamps(_CREATED_KEYS)
         stamps = [note.named, *dated, note.laid_out, *created]
@@ -186,7 +186,11 @@ class Notebook:
         return conflicted is not note or (duplicated is not note and note.text in duplicated.text)
 
     def _is_diary(self, note: NoteFile) -> bool:
-        """Whether a note is where the settings keep the diary or, with none, looks like it."""
+        """Whether a note is in the vault's daily folder or, if none is set, looks like diary.
+
+        Outside a vault any note does. Weekly or monthly notes don't count, nor do clippings and
+        attachments, unless they are named for a day.
+        """
         vault, properties = note.vault or Vault(), note.parts[0]
         if _PERIOD.fullmatch(note.stem) and not (note.named or note.configured_date):
             return False

@@ -56,7 +56,10 @@ def split_by_time(text: str, day: dt.date) -> tuple[str, list[TimedPassage]]:
 
 
 def _openings(lines: Sequence[str], day: dt.date) -> dict[int, tuple[re.Match[str], dt.time]]:
-    """Return the lines that open with a time, by number. Times on a doubtful clock are left out."""
+    """Return the lines that open with a time, by number, except in code or dated another day.
+
+    A time such as "3:15" is left out unless the note shows that it keeps a 24-hour clock.
+    """
     found, fenced = dict[int, tuple[re.Match[str], dt.time]](), False
     for number, line in enumerate(lines):
         fenced ^= line.lstrip(" \t-").startswith("```")
