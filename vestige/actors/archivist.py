@@ -15,7 +15,10 @@ EVERY_SECONDS = 120
 
 
 async def archivist(context: EngineContext) -> None:
-    """Every two minutes, finish any owed scrub and back up if due. Raise if damage is found."""
+    """Every two minutes, finish any owed scrub and back up if due.
+
+    When a step meets what looks like damage, check the whole store at once, and raise if it is so.
+    """
     store, pause = context.store, FIRST_SECONDS
     while True:
         with trio.move_on_after(pause):

@@ -116,7 +116,11 @@ class _Recorder:
         self._ending = Ending.STOPPED if call.keep else Ending.CANCELLED
 
     async def record(self, call: RecordTake) -> Take:
-        """Record one take, and discard it if cancelled. Refused while another is in progress."""
+        """Record one take from the microphone, and return it with why it ended.
+
+        A cancelled take is discarded, and one that runs out of time is signalled to the user.
+        Refused while another is in progress.
+        """
         if self._turn.locked():
             raise Refused("errors.already_recording")
         async with self._turn:
@@ -167,7 +171,10 @@ class _Recorder:
 async def _writing_audio(
     context: EngineContext, recording: Recording
 ) -> AsyncIterator[Callable[[bytes], None]]:
-    """Register a recording, yield a function that appends audio, and then mark it complete."""
+    """Register a recording, yield a function that appends audio, and then mark it complete.
+
+    Audio that is longer than a take is marked as long, which puts it in the backlog.
+    """
     with context.audio_files.growing(recording.id) as append:
         await context.store.write(recordings.begin, recording, context.owner)
         yield append

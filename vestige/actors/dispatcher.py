@@ -49,9 +49,9 @@ async def dispatcher(
 
 
 async def _screen(context: EngineContext, job: Job) -> dict[str, Care]:
-    """Return each entry's care as the compact lenses vote on it.
+    """Return each entry's care, by id, as the compact lenses vote on it.
 
-    Without them, the screener has it later.
+    If they can't run, return nothing: the screener reads the care later.
     """
     try:
         read = await read_with_every_lens(context.profiles.compact, list(job.texts.values()))

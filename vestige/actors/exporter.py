@@ -14,7 +14,7 @@ RETRY_SECONDS = 120
 
 
 async def exporter(context: EngineContext) -> None:
-    """Renew the kept export at the start, and after each change that is followed by a lull."""
+    """Renew the kept export if it is stale: at the start, and after each pause in changes."""
     seen, first = None, True
     while True:
         pause = LULL_SECONDS

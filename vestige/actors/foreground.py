@@ -99,7 +99,10 @@ async def _transcribe(context: EngineContext, recording: Recording) -> None:
 async def _save(
     context: EngineContext, profile: Profile, recording: Recording, heard: Heard
 ) -> None:
-    """Save a transcript with any follow-up, and delete its audio unless speech was missed."""
+    """Save a transcript in its entry with any follow-up, wake the reading, and delete the audio.
+
+    If speech was missed, the audio stays and no question is asked. Imported audio gets none either.
+    """
     text, draft, now = heard.text, heard.question, context.host.now()
     # What was missed may be grave, so an entry with a gap gets no question.
     asks = not (recording.source or heard.missed)
@@ -140,9 +143,9 @@ async def _warm_lenses(context: EngineContext) -> None:
 
 
 async def _quick_reading(context: EngineContext, text: str, recording: Recording) -> Reading | None:
-    """Read a transcript with the compact lenses, for its follow-up.
+    """Read a transcript with the compact lenses, for its follow-up. Nothing is saved.
 
-    A transcript is never held back for want of a reading: it then gets no question.
+    Return None if they can't run, so that the transcript goes ahead with no question.
     """
     try:
         [results] = await read_with_every_lens(context.profiles.compact, [text])

@@ -34,7 +34,10 @@ async def lens_worker(
 async def read_batch(
     profile: Profile, lens: Lens, texts: Sequence[str], known: Sequence[KnownPattern] = ()
 ) -> list[LensOutcome]:
-    """Read the texts together, then retry each failure alone, so that one can't sink the rest."""
+    """Read texts through one lens, and return a reading or a failure for each, in order.
+
+    They are read together, and each failure is then retried alone, up to MAX_ATTEMPTS tries in all.
+    """
     results = await _attempt(profile, lens, texts, known)
     for index, text in enumerate(texts):
         while (last := results[index]).reading is None and last.attempts < MAX_ATTEMPTS:
@@ -59,7 +62,10 @@ async def read_together(
     known: Sequence[KnownPattern] = (),
     finished: Callable[[Lens], None] = lambda lens: None,
 ) -> dict[Lens, LensOutcome]:
-    """Read one text with all three lenses at once, outside the queue."""
+    """Read one text with all three lenses at once, outside the queue, and return their results.
+
+    `finished` is called as each lens ends. Nothing is saved.
+    """
     results: dict[Lens, LensOutcome] = {}
 
     async def read(lens: Lens) -> None:
@@ -77,7 +83,10 @@ async def read_together(
 async def _attempt(
     profile: Profile, lens: Lens, texts: Sequence[str], known: Sequence[KnownPattern]
 ) -> list[LensOutcome]:
-    """Read texts once. A timeout, a crash or a quote that isn't in the text is a failed result."""
+    """Read texts through one lens, once, and return a result for each.
+
+    A timeout, a crash or a quote that isn't in the text is a failed result. ModelTrouble is raised.
+    """
 
     def failure(why: str) -> LensOutcome:
         return LensOutcome(None, error=f"{lens}: {why}")

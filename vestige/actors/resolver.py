@@ -37,7 +37,7 @@ async def resolver(
 
 
 async def _resolve(db: Connection, owner: str, job: Job, by_lens: ByLens) -> list[Entry]:
-    """Save a job's readings, and release its entries.
+    """Save a job's readings, release all of `owner`'s claims, and return the saved entries.
 
     An entry that was edited meanwhile, or is no longer claimed by `owner`, is left as it is.
     """

@@ -7,9 +7,9 @@ from vestige.store.work import queue, screening
 
 
 async def screener(context: EngineContext) -> None:
-    """Screen a job at a time, newest first.
+    """Read and save the care of entries that lack it, newest first, while none waits to be read.
 
-    The patterns are counted once the recent entries are done, and again once none is left.
+    The detector is woken once the recent entries are done, and again once none is left.
     """
     store = context.store
     while True:

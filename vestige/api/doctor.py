@@ -32,4 +32,4 @@ class IsBackupDue(Call[bool], frozen=True):
 
 
 class BackUp(Call[None], frozen=True):
-    """Make a backup now, and delete the oldest."""
+    """Make a backup now, and delete all but the newest two of the routine ones."""

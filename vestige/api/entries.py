@@ -90,4 +90,6 @@ class AcceptReeval(Call[Entry], frozen=True):
 
 
 class RejectReeval(Call[None], frozen=True):
+    """Record that the user turned down a Reevaluate's new reading. The entry stays as it is."""
+
     reeval: Reeval

@@ -20,7 +20,7 @@ class Undelete(Call[Entry], frozen=True):
 
 
 class Erase(Call[int], frozen=True):
-    """Delete everything but the settings and models, and return how many entries there were.
+    """Delete all but the settings, app lock and models, and return how many entries there were.
 
     The kept export is brought up to date and then left, unless `delete_export`.
     """
@@ -29,4 +29,4 @@ class Erase(Call[int], frozen=True):
 
 
 class IsScrubDue(Call[bool], frozen=True):
-    """Whether deleted words are still in the data folder. Removing them is tried by itself."""
+    """Ask whether deleted entries' words may still be on disk. The engine retries the scrub."""

@@ -42,7 +42,7 @@ class Export(Call[ExportReport], frozen=True):
 
 
 class KeepExport(Call[KeptExport | None], frozen=True):
-    """Keep a kept export up to date in this folder from now on, or with None stop."""
+    """Keep an export up to date in this folder from now on, or with None stop."""
 
     folder: str | None
 
@@ -52,7 +52,7 @@ class GetKeptExport(Call[KeptExport | None], frozen=True):
 
 
 class RenewKeptExport(Call[KeptExport | None], frozen=True):
-    """Update the kept export now. A failure to write is in the result, and isn't raised."""
+    """Update the kept export if it is stale. A failure to write is returned, and not raised."""
 
 
 class ExchangeStep(StrEnum):

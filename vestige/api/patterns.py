@@ -53,7 +53,7 @@ class PatternSurvey(Struct, frozen=True):
 
 
 class ListPatterns(Call[list[QuotedPattern]], frozen=True):
-    """List the active patterns, best first, each with its latest few quotes."""
+    """List the patterns worth showing, or with `everything` all, best first, with a few quotes."""
 
     everything: bool = False
     as_of: str | None = None

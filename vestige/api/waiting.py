@@ -26,7 +26,10 @@ class CaughtUp(Struct, frozen=True):
 
 
 class CatchUp(Call[CaughtUp], frozen=True):
-    """Finish all that waits or was interrupted. Needs an engine with `Duty.EVERYTHING`."""
+    """Finish all that waits or was interrupted, and try failed recordings again.
+
+    It needs an engine with `Duty.EVERYTHING`.
+    """
 
     since: QueueStatus | None = None  # count from this earlier look at the queue, and not from now
 

@@ -15,7 +15,10 @@ QUICK_ENTRIES = 500  # a larger diary takes too long to export while the user wa
 
 
 async def refresh_copies(call: RefreshCopies, context: EngineContext) -> CopiesReport:
-    """Back up if that is due, then renew an outdated kept export if the diary is small."""
+    """Back up if that is due, then renew an outdated kept export if the diary is small.
+
+    Return the export's state. Trouble with the disk or the store isn't raised: the work stays due.
+    """
     store = context.store
     with suppress(StoreTrouble, OSError):
         await archivist.back_up_if_due(store)

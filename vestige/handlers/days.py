@@ -52,7 +52,10 @@ async def list_days(call: ListDays, context: EngineContext) -> DayList:
 
 
 async def compare(call: Compare, context: EngineContext) -> DayComparison:
-    """Compare a label's days across a factor or a date. It is done on a thread."""
+    """Compare how often a label comes on days with and without a factor, or either side of a date.
+
+    Refused unless the call has exactly one of the two. Nothing is written.
+    """
     label, today = parse_episode_label(call.label), context.host.now().date()
     if call.factor is not None and call.around is None:
         key = PatternKey(label, factor=parse_factor(call.factor), lag=int(call.next_day))
@@ -123,7 +126,10 @@ async def get_medicines(call: GetMedicines, context: EngineContext) -> Medicines
 
 
 async def choose_medicine(call: ChooseMedicine, context: EngineContext) -> Medicines:
-    """Replace the chosen medicine, and return the medicines."""
+    """Set the medicine that findings are about, or with None clear it, and return the medicines.
+
+    The earlier choice is also taken out of the patterns, the backups and the kept export.
+    """
     name = None if call.name is None else checked_medicine(call.name)
 
     async def choose(db: Connection) -> None:

@@ -55,7 +55,7 @@ async def is_backup_due(call: IsBackupDue, context: EngineContext) -> bool:
 
 
 async def back_up(call: BackUp, context: EngineContext) -> None:
-    """Make a backup now, and delete the oldest."""
+    """Make a backup now, and delete all but the newest two of the routine ones."""
     await context.store.beside(backups.rotate, context.host.home)
 
 

@@ -88,7 +88,10 @@ async def retry_entry(call: RetryEntry, context: EngineContext) -> Entry:
 
 
 async def reevaluate(call: Reevaluate, context: EngineContext) -> Reeval:
-    """Read an entry again outside the queue, and return the old and new readings unsaved."""
+    """Read an entry again outside the queue, and return the old and new readings unsaved.
+
+    Refused if the entry hasn't been read yet, is edited meanwhile, or the new reading fails.
+    """
     entry = await context.store.read(revisions.read_entry, call.entry)
     choice = context.profiles.named(call.profile)
     profile = context.profiles.of(choice)
@@ -107,13 +110,16 @@ async def reevaluate(call: Reevaluate, context: EngineContext) -> Reeval:
 
 
 async def accept_reeval(call: AcceptReeval, context: EngineContext) -> Entry:
-    """Save a re-evaluation's reading in place of the entry's own."""
+    """Save a re-evaluation's reading as the entry's own. Refused if the text has changed since."""
     accepted = await context.store.write(revisions.accept, call.reeval, context.host.now())
     return announce(context, accepted)
 
 
 async def reject_reeval(call: RejectReeval, context: EngineContext) -> None:
-    """Record that the user turned down a re-evaluation."""
+    """Record that the user turned down a re-evaluation. The entry stays as it is.
+
+    Refused if the entry's text has changed since.
+    """
     await context.store.write(revisions.reject, call.reeval, context.host.now())
 
 

@@ -31,7 +31,10 @@ async def undelete_entry(call: Undelete, context: EngineContext) -> Entry:
 
 
 async def erase_everything(call: Erase, context: EngineContext) -> int:
-    """Empty the diary, and return how many entries it had."""
+    """Empty the diary and its backups, and return how many entries it had.
+
+    The kept export is first brought up to date and then left, or with `delete_export` deleted.
+    """
     await context.timer.save(context.store)  # or what it holds would outlive the erasing
     if not call.delete_export:
         await update_kept_export(context)
@@ -43,7 +46,7 @@ async def erase_everything(call: Erase, context: EngineContext) -> int:
 
 
 async def is_scrub_due(call: IsScrubDue, context: EngineContext) -> bool:
-    """Return whether deleted words may still be in the data folder."""
+    """Return whether a deletion's words may still be in the data folder. Edits don't count."""
     return await context.store.read(erasure.scrub_owed) is not None
 
 

@@ -56,7 +56,11 @@ async def get_last_import(call: GetLastImport, context: EngineContext) -> PastIm
 
 
 async def undo_import(call: UndoImport, context: EngineContext) -> PastImport:
-    """Remove all that the latest import brought, and return its summary."""
+    """Remove all that the latest import brought, from the backups too, and return its summary.
+
+    If undone imports have removed more entries than remain, the kept export's file is left as it
+    was, and a new one is begun.
+    """
     await update_kept_export(context)  # so that it is whole, should it be left
     past, ids = await context.store.write(_undo_last, context.host.now())
     await finish_deletion(context, EntriesDeleted(tuple(ids)))

@@ -37,7 +37,10 @@ async def export_entries(call: Export, context: EngineContext) -> ExportReport:
 
 
 async def keep_export(call: KeepExport, context: EngineContext) -> KeptExport | None:
-    """Set or clear the kept export's folder. A folder is set only if an export to it works."""
+    """Set the kept export's folder and export to it now, or with None stop. Return its state.
+
+    If that export is refused, the earlier setting is put back.
+    """
     before, folder = await context.store.read(exports.kept_export_state), None
     if call.folder is not None:
         path, is_folder = await trio.to_thread.run_sync(destination, call.folder, context.host.home)

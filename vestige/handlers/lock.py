@@ -29,7 +29,10 @@ async def set_lock(call: SetLock, context: EngineContext) -> None:
 
 
 async def check_pin(call: CheckPin, context: EngineContext) -> None:
-    """Return if the PIN is right, and otherwise raise Refused, with any time to wait."""
+    """Return if the PIN is right, and otherwise count a wrong try and raise Refused.
+
+    During the wait that follows too many wrong tries, even the right PIN is refused.
+    """
     tried = await context.store.write(app_lock.count_attempt, uptime())
     if tried is not None and await trio.to_thread.run_sync(pin_matches, tried, call.pin):
         await context.store.write(app_lock.reset_attempts)

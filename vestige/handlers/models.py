@@ -83,7 +83,10 @@ async def get_models(call: GetModels, context: EngineContext) -> None:
 
 
 async def get_profile(call: GetProfile, context: EngineContext) -> None:
-    """Download a shipped profile's models, after checking that there is memory to run it."""
+    """Download a shipped profile's missing or damaged models.
+
+    Refused for the user's own model file and, unless `anyway`, if memory is too short to run it.
+    """
     choice = context.profiles.named(call.profile)
     if not choice.shipped:
         raise Refused("models.not_shipped")
@@ -104,7 +107,10 @@ async def adopt_models(call: AdoptModels, context: EngineContext) -> None:
 
 
 async def try_profile(call: TryProfile, context: EngineContext) -> Trial:
-    """Return a generative profile's score on the sample entries."""
+    """Return a generative profile's score on the sample entries, holding a trial if none is saved.
+
+    The compact profile is refused, and so is one that needs too much memory, unless `anyway`.
+    """
     choice = context.profiles.named(call.profile, call.projector)
     if choice.shipped is ShippedProfile.COMPACT:
         raise Refused("models.trial.needless")
@@ -113,7 +119,10 @@ async def try_profile(call: TryProfile, context: EngineContext) -> Trial:
 
 
 async def use_profile(call: UseProfile, context: EngineContext) -> None:
-    """Make a profile the chosen one. Refuse a model that won't load, or fails its trial."""
+    """Make a profile the chosen one, and wake the stages.
+
+    A generative one must load and, unless `anyway`, fit in memory and pass its trial.
+    """
     choice = context.profiles.named(call.profile, call.projector)
     if choice.shipped is not ShippedProfile.COMPACT:
         await _check_runnable(context, choice, call.anyway)
@@ -154,7 +163,7 @@ async def _trial(context: EngineContext, choice: ProfileChoice) -> Trial:
 
 
 async def _check_runnable(context: EngineContext, choice: ProfileChoice, anyway: bool) -> None:
-    """Raise if a generative profile's files are unfit, or memory is short."""
+    """Raise if a generative profile's files are unfit or, unless `anyway`, if memory is short."""
     await trio.to_thread.run_sync(context.profiles.locate, choice)  # it may be loaded, yet gone
     await _check_memory(context, choice, anyway)
 

@@ -43,7 +43,10 @@ QUOTES_LISTED = 3
 
 
 async def list_patterns(call: ListPatterns, context: EngineContext) -> list[QuotedPattern]:
-    """Return the listed patterns, best first, each with its latest quotes."""
+    """Return the listed patterns, or with `everything` all, best first, with their latest quotes.
+
+    They are recounted and saved first, unless the call has an `as_of`.
+    """
     ranked = await _ranked(call.as_of, context)
     wanted = [pattern for pattern in ranked if call.everything or pattern.listed]
     return await _with_quotes(context, wanted, in_list=True)
@@ -72,7 +75,7 @@ async def survey_patterns(call: SurveyPatterns, context: EngineContext) -> Patte
 
 
 async def get_pattern(call: GetPattern, context: EngineContext) -> QuotedPattern:
-    """Return one pattern, with a quote from each of its entries."""
+    """Return one pattern, recounted, with its entries' quotes and, if across days, its days."""
     if call.as_of is None:
         pattern = await context.store.write(patterns.find, call.pattern, context.host.now())
     else:
@@ -150,7 +153,7 @@ def _day(as_of: str | None, context: EngineContext) -> dt.date:
 
 
 async def _ranked(as_of: str | None, context: EngineContext) -> list[Pattern]:
-    """Return every pattern, ranked: recounted now, or as it stood on `as_of`."""
+    """Return every pattern, ranked: recounted and saved now, or as it stood on `as_of`."""
     if as_of is None:
         return await context.store.write(patterns.recount, context.host.now())
     return await context.store.read(patterns.look_back, _day(as_of, context))
@@ -179,7 +182,10 @@ async def _by_id(context: EngineContext, ids: Iterable[str]) -> dict[str, Entry]
 async def _with_quotes(
     context: EngineContext, wanted: Sequence[Pattern], *, in_list: bool
 ) -> list[QuotedPattern]:
-    """Pair each pattern with quotes from its entries, newest first. A list has only a few."""
+    """Pair each pattern with quotes from those of its entries that show it, newest first.
+
+    With `in_list`, only its latest few entries are used, less any too grave to quote in a list.
+    """
     each = QUOTES_LISTED if in_list else None
     latest = {pattern.id: pattern.entries[::-1][:each] for pattern in wanted}
     quoted = await _by_id(context, (entry_id for ids in latest.values() for entry_id in ids))

@@ -8,7 +8,7 @@ from vestige.store import promises
 
 
 async def list_promises(call: ListPromises, context: EngineContext) -> list[Promise]:
-    """Return the promises, by person and due date."""
+    """Return the open promises, or with `everything` the closed too, by person and due date."""
     found = await context.store.read(promises.every, context.host.now().date())
     return [promise for promise in found if call.everything or not promise.closed]
 

@@ -24,7 +24,10 @@ from vestige.store import days, entries, locks, patterns
 
 
 async def make_report(call: MakeReport, context: EngineContext) -> Report:
-    """Lay out the page for a period. It is done on a thread."""
+    """Lay out a period's page for a doctor or coach, and return it. Nothing is written.
+
+    Refused if the period is empty, `around` doesn't split it, or too many quotes are picked.
+    """
     today, store = context.host.now().date(), context.store
     since, until = await store.read(_period, call, today)
     asked = typed_date(call.around, today) if call.around else None
@@ -55,7 +58,10 @@ async def make_report(call: MakeReport, context: EngineContext) -> Report:
 
 
 async def save_report(call: SaveReport, context: EngineContext) -> str:
-    """Write the sheets as a PDF that only the user can read, whole or not at all."""
+    """Write the sheets as a PDF that only the user can read, and return its path.
+
+    It is written whole or not at all. In a folder, it is named for the time.
+    """
     home = context.host.home
     path, is_folder = await trio.to_thread.run_sync(destination, call.path, home)
     if is_folder:

@@ -17,7 +17,10 @@ from vestige.store.work import counters, queue
 
 
 async def search_entries(call: Search, context: EngineContext) -> SearchResults:
-    """Search by words, tag and meaning. With no model, search by words and tag alone."""
+    """Find entries by words, tag, fact and meaning. If the models can't run, meaning is left out.
+
+    The latest entries that lack search vectors get them first.
+    """
     query, store = clean_query(call.query), context.store
     only = parse_filter(call.label, call.tag, call.since, call.until, context.host.now())
     if not match_expression(query):
@@ -41,7 +44,10 @@ async def _index_the_latest(context: EngineContext) -> None:
 
 
 async def _meaning(profile: Profile, query: str) -> QueryMeaning | None:
-    """Return a query's vector, and the label that the lenses give it, for search by meaning."""
+    """Return a query's vector and the lenses' label for it, or None if it has no vector.
+
+    A brain dump counts as no label.
+    """
     [vectors] = await profile.embed([query])
     results = await read_together(profile, query)
     label = vote({lens: r.reading.label for lens, r in results.items() if r.reading}).counted

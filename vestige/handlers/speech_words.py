@@ -9,12 +9,12 @@ from vestige.store.audio import speech_words
 
 
 async def list_words(call: ListWords, context: EngineContext) -> list[SpeechWord]:
-    """Return the whole list."""
+    """Return the user's listed words and those learned from entries, in alphabetical order."""
     return await context.store.read(speech_words.every)
 
 
 async def add_words(call: AddWords, context: EngineContext) -> None:
-    """Put words on the list."""
+    """List words that transcripts should spell this way. If any is refused, none is added."""
     await context.store.write(speech_words.add, call.words)
 
 

@@ -30,12 +30,12 @@ async def list_tags(call: ListTags, context: EngineContext) -> TagList:
 
 
 async def merge_tags(call: MergeTags, context: EngineContext) -> TagChange:
-    """Put one tag in place of others, on every entry."""
+    """Add a rule that puts one tag in place of others, on every entry, old and new."""
     return await _change(TagRule(new_id(), call.into, tags=call.tags), context)
 
 
 async def define_tag(call: DefineTag, context: EngineContext) -> TagChange:
-    """Give a tag to every entry with some words."""
+    """Add a rule that gives a tag to every entry, old and new, with any of the call's words."""
     return await _change(TagRule(new_id(), call.name, words=call.words), context)
 
 
@@ -46,7 +46,7 @@ async def count_mentions(call: CountMentions, context: EngineContext) -> int:
 
 
 async def undo_tag_change(call: UndoTagChange, context: EngineContext) -> TagRule:
-    """Take back one rule, and return it."""
+    """Take back the tag rule that the call names, or else the latest, and return it."""
     undone = await context.store.write(_undo, call.rule, context.host.now())
     context.events.publish(PatternsChanged())
     return undone

@@ -59,7 +59,10 @@ async def await_reading(call: AwaitReading, context: EngineContext) -> Entry:
 
 
 async def catch_up(call: CatchUp, context: EngineContext) -> CaughtUp:
-    """Wait until nothing is left to transcribe, read, screen or index, and return the counts."""
+    """Retry failed recordings, and wait until nothing is left to transcribe, read, screen or index.
+
+    Return how many entries were read meanwhile, and how many entries and recordings failed.
+    """
     before = call.since or await context.store.read(queue.status)
     for recording in before.recordings:
         if recording.failed:
@@ -88,7 +91,10 @@ async def catch_up(call: CatchUp, context: EngineContext) -> CaughtUp:
 async def _wait_until(
     done: Callable[[], Awaitable[bool]], context: EngineContext, stages: Collection[Stage]
 ) -> None:
-    """Keep waking the stages until `done`. If one stalls, raise Refused with its reason."""
+    """Keep waking the stages until `done`. If one stalls, raise Refused with its reason.
+
+    Whenever nothing is happening, work that a dead process had claimed is released.
+    """
 
     def is_news(event: Event) -> bool:
         if isinstance(event, Stalled) and event.stage in stages:

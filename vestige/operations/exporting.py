@@ -20,7 +20,10 @@ from vestige.wording import say
 
 
 async def update_kept_export(context: EngineContext) -> KeptExport | None:
-    """Update the kept export if it is stale, and return its state. A failure stays due."""
+    """Update the kept export if it is stale, and return its state, or None if it is turned off.
+
+    A failure to write isn't raised: the export stays stale, and its state has the reason if known.
+    """
     kept = await kept_export_status(context)
     if kept and kept.stale:
         with suppress(StoreTrouble):
@@ -47,7 +50,10 @@ async def renew_or_refuse(context: EngineContext) -> None:
 
 @asynccontextmanager
 async def deleting_kept_export(context: EngineContext) -> AsyncIterator[None]:
-    """Delete the kept export, or refuse. No renewal brings it back inside the block."""
+    """Delete the kept export's file, if any, and hold off renewals until the block ends.
+
+    Raise Refused if it can't be deleted. A file that is another diary's is left alone.
+    """
 
     def delete(path: Path) -> None:
         if not path.parent.is_dir():
@@ -76,9 +82,10 @@ async def kept_export_status(context: EngineContext) -> KeptExport | None:
 
 
 async def _avoid_others_file(context: EngineContext) -> None:
-    """Take a new name if the file is another data folder's, or has entries unknown to this one.
+    """Give the kept export a new file name, if its present file isn't this diary's to replace.
 
-    The first is so in a copy of a data folder, and the second in one put back from an old copy.
+    That is so in a copy of a data folder, and when the file has entries that this store never had,
+    as after a data folder is put back from an old copy.
     """
     from vestige.exchange import archive
 

@@ -48,7 +48,7 @@ class _Tally:
         self.unread = self.recordings = 0
 
     def count(self, record: ImportedEntry, fate: ImportOutcome) -> None:
-        """Count one record under its outcome."""
+        """Count one record under its outcome. A new one with no text is listed as a memo."""
         self.notes[ImportNote.FUTURE] += (
             fate is ImportOutcome.NEW and record.entry.moment.date > self._today
         )
@@ -88,7 +88,10 @@ class _Tally:
 
 
 async def import_path(context: EngineContext, path: Path, call: Import) -> ImportReport:
-    """Import a file, folder or archive as the call asks, and return a report."""
+    """Import a file, folder or archive as the call asks, and return a report.
+
+    It commits in parts, so what was stored before a stop stays. Reading is left to the actors.
+    """
     store, host, bring_back = context.store, context.host, call.bring_back
     persona = (await store.read(settings.load)).persona
     importer = Importer(host.zone, persona, host.decoder is None, call.date_order, call.all_notes)
@@ -135,7 +138,7 @@ async def import_path(context: EngineContext, path: Path, call: Import) -> Impor
 async def _queue_audio(
     context: EngineContext, bundle: Bundle, batch: int, record: ImportedEntry
 ) -> int:
-    """Store a record with those of its clips that can be played, and say how many they are."""
+    """Store a record's text, queue its playable clips to be transcribed, and return how many."""
     entry, audio = record.entry, list[Recording]()
     try:
         for clip in record.clips:
@@ -164,9 +167,9 @@ async def _queue_audio(
 
 
 def _copy(clip: BundleFile, context: EngineContext, recording: Recording) -> None:
-    """Copy an imported clip to the audio folder, and raise Refused if it isn't audio.
+    """Copy an imported clip, unconverted, to the audio folder. Raise Refused if it isn't audio.
 
-    As it is, since decoding would take long and much room. Its first block proves it.
+    Only its first block is decoded, since all of it would take long and much room.
     """
     with clip.open() as stream:
         context.audio_files.save_original(recording.id, stream)

@@ -24,7 +24,10 @@ log = logging.getLogger(__name__)
 
 
 async def write_all(profile: Profile, briefs: Mapping[K, Brief]) -> dict[K, str]:
-    """Have the model write a line for each brief, and return those that pass the guard."""
+    """Have the model write a line for each brief, and return by key those that pass the guard.
+
+    A line that fails, or isn't ready within PATIENCE seconds, is left out. Nothing is raised.
+    """
     lines: dict[K, str] = {}
 
     async def write(key: K, brief: Brief) -> None:
@@ -47,7 +50,10 @@ async def write_all(profile: Profile, briefs: Mapping[K, Brief]) -> dict[K, str]
 
 
 async def with_model_punchlines(profile: Profile, roast: Roast) -> Roast:
-    """Return the Roast with the model's punchlines. Its counts and quotes stay as they were."""
+    """Return the Roast with the model's punchlines. Its counts and quotes stay as they were.
+
+    A line keeps its own punchline if the model gives none that is usable, or repeats a joke.
+    """
     briefs = {line: punchline_brief(line.setup, roast.persona) for line in roast.lines}
     written_for = await write_all(profile, briefs)
     fresh = {joke: line for line, joke in written_for.items()}  # a joke is told once

@@ -37,7 +37,7 @@ class EngineContext(Struct, frozen=True):
 
     @property
     def model_writes(self) -> bool:
-        """Whether to ask the chosen model for lines. A weak one's are nearly all refused."""
+        """Whether to ask the chosen model for lines: it is generative, and has passed its trial."""
         return self.profile.writes and self.profiles.trusts(self.profiles.chosen())
 
     @property

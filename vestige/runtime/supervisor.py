@@ -31,7 +31,10 @@ log = logging.getLogger(__name__)
 
 
 async def supervise(stage: Stage, actors: Actors, context: EngineContext) -> None:
-    """Run a stage, and restart it if it crashes. If that can't help, say why and wait."""
+    """Run a stage until cancelled. If it crashes, put its work back in the queue and restart it.
+
+    After a VestigeError, or too many crashes, publish Stalled and wait for its bell first.
+    """
     crashes: list[float] = []
     try:
         while True:

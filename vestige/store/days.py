@@ -43,7 +43,8 @@ async def telling_of(
 ) -> list[EntrySummary]:
     """Return the read entries, up to today's, that were made in a period or tell of its days.
 
-    At least a window's worth comes with them, so that "my meds" means the same in a week's view.
+    The period is widened by a day at each end, and to at least a window's length, so that "my meds"
+    means the same in a week's view.
     """
     first = min(since - dt.timedelta(1), window_start(until)) if since else dt.date.min
     query = """SELECT body FROM entries WHERE status = 'done' AND day <= ?3 AND (

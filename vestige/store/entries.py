@@ -22,8 +22,8 @@ _decode = msgspec.json.Decoder(Entry).decode
 async def select(db: Connection, clauses: str, *values: object) -> list[Entry]:
     """Return the entries that these SQL clauses pick.
 
-    The status `reading` is never stored: it is `waiting` with a claim on it. The lines that an
-    earlier release stored for an entry stay hidden until it is screened.
+    A claimed one gets the status `reading`, which is never stored. The others lose their persona's
+    lines if they aren't light, which hides an earlier release's until the entry is screened.
     """
     found = await rows(db, f"SELECT body, claimed_by FROM entries {clauses}", *values)
     return [
@@ -104,7 +104,10 @@ def _row(entry: Entry) -> tuple[object, ...]:
 
 
 def _tag_rows(reading: Reading) -> Iterator[tuple[str, str, bool, str | None]]:
-    """Yield the key, name, standing and spelling of each of a reading's tags."""
+    """Yield each of a reading's tags as its key, name, whether it counts, and spelling.
+
+    A commitment's topic comes too, as a tag that doesn't count.
+    """
     for tag in reading.tags.value or ():
         yield tag_key(tag.name), tag.name, tag.verdict.counts, tag.written
     commitment = reading.commitment.value

@@ -31,7 +31,10 @@ def tombstone_hash(name: str) -> str:
 
 
 async def delete(db: Connection, prefix: str, now: dt.datetime) -> DeletedEntry:
-    """Delete one entry, leaving a tombstone, and return what `undelete` needs."""
+    """Delete one entry, leaving a tombstone, and return what `undelete` needs.
+
+    Its recordings, and the patterns and rules that rest only on it, go too. `scrub` must follow.
+    """
     entry = await entries.find(db, prefix)
     query = "SELECT source, batch, turn FROM entries WHERE id = ?"
     [(source, batch, turn)] = await rows(db, query, entry.id)
@@ -42,7 +45,10 @@ async def delete(db: Connection, prefix: str, now: dt.datetime) -> DeletedEntry:
 
 
 async def undelete(db: Connection, deleted: DeletedEntry, now: dt.datetime) -> Entry:
-    """Put back a deleted entry and what was learned from it, and remove its tombstone."""
+    """Put back a deleted entry and what was learned from it, remove its tombstone, and return it.
+
+    If an entry with its id is here already, that one stays as it is.
+    """
     entry, names = deleted.entry, filter(None, (deleted.entry.id, deleted.source))
     await db.execute(
         f"DELETE FROM tombstones WHERE mark {IN_LIST}", [pack([*map(tombstone_hash, names)])]
@@ -62,7 +68,11 @@ async def undelete(db: Connection, deleted: DeletedEntry, now: dt.datetime) -> E
 async def forget(
     db: Connection, ids: Sequence[str], now: dt.datetime, tombstones: bool
 ) -> tuple[LedgerLine, ...]:
-    """Take entries out of every table. `scrub` must follow, and is owed until it has."""
+    """Delete entries, their recordings, and the patterns and rules that rest only on them.
+
+    Return the ledger lines that went, for an undo. With `tombstones`, each entry leaves one.
+    `scrub` must follow, and is owed until it has.
+    """
     listed, learned = pack(ids), await seams.forget_entries(db, ids, now, readings.save)
     await tags.forget_entries(db, ids)
     if tombstones:
@@ -80,7 +90,7 @@ async def forget(
 
 
 async def forget_old_words(db: Connection, old: Entry, now: dt.datetime) -> None:
-    """After an edit: drop the patterns and rules that only the old text held."""
+    """After an edit, drop the patterns and rules that only the old text held. A scrub is owed."""
     await seams.forget_entries(db, (), now, readings.save)
     await tags.forget_words(db, [tags.TaggedEntry(old.id, old.text, old.reading)], ())
     await patterns.forget(db, [old.id], now)
@@ -88,20 +98,26 @@ async def forget_old_words(db: Connection, old: Entry, now: dt.datetime) -> None
 
 
 async def forget_day_choice(db: Connection, now: dt.datetime) -> None:
-    """After a mark or the chosen medicine is removed: take its name out of the patterns."""
+    """Take a removed mark's or medicine's name out of the patterns. A scrub is then owed."""
     await patterns.reword_across_days(db)
     await patterns.forget(db, (), now)
     await owe_scrub_for_change(db)
 
 
 async def owe_scrub_for_change(db: Connection) -> None:
-    """Note that words were taken out of something that stays. `scrub` must follow."""
+    """Record that a scrub is owed, because words were taken out of something that stays.
+
+    The kept export is marked as stale, and as holding deleted words.
+    """
     await db.execute("INSERT INTO unscrubbed_changes DEFAULT VALUES")
     await db.execute("UPDATE kept_export SET changes = changes + 1, deleted = changes + 1")
 
 
 async def erase(db: Connection) -> int:
-    """Empty the store, tombstones included, and return how many entries it had."""
+    """Empty the store but for its settings and app lock, and return how many entries it had.
+
+    Tombstones go too. `scrub` must follow.
+    """
     count = await entries.count(db)
     await db.execute("PRAGMA defer_foreign_keys = ON")
     query = """SELECT name FROM sqlite_master
@@ -114,15 +130,19 @@ async def erase(db: Connection) -> int:
 
 
 async def scrub_owed(db: Connection) -> int | None:
-    """Return the number of the latest deletion whose words may still be on disk, or None."""
+    """Return the number of the latest deletion whose words may still be on disk, or None.
+
+    A scrub that is owed only for an edit doesn't count.
+    """
     owed: int | None = await scalar(db, "SELECT max(seq) FROM unscrubbed")
     return owed
 
 
 async def scrub(store: Store) -> None:
-    """If words were taken out, rewrite the store and its backups without them, and empty the log.
+    """If a scrub is owed, rewrite the store without the removed words, and empty its log.
 
-    While the disk is full or the store is locked it stays owed, and that is no error.
+    One new backup replaces all the others. After a deletion, the files that a recovery set aside go
+    too. While the disk is full or the store is locked it stays owed, and that is no error.
     """
     with trio.CancelScope(shield=True):
         try:

@@ -49,7 +49,7 @@ class Damaged(StoreTrouble):
 
 
 def create_private(path: Path) -> None:
-    """Make an empty file, and its folder, unless they exist."""
+    """Make an empty file, and its folder, that only their user can read, unless they exist."""
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     if not path.exists():  # closing any handle on an open database would drop its locks
         path.touch(mode=0o600)
@@ -63,7 +63,7 @@ def publish(draft: Path, path: Path) -> None:
 
 
 def reserve_space(home: Path) -> None:
-    """Keep a small spare file, and delete it when the disk is full.
+    """Create a small spare file if there is room, or delete it if the disk is full.
 
     A store can't be opened, even to be read, without a little room. So some is held back.
     """

@@ -11,7 +11,7 @@ from vestige.store.work.backlog import SINCE
 
 
 async def note_texts(db: Connection, entries: Sequence[Entry]) -> None:
-    """Index the words of each text that is new or changed. Its vectors follow in the background."""
+    """Index the words of each entry whose text is new or changed, and queue it for new vectors."""
     texts = {entry.id: indexable(entry.text) for entry in entries}
     query = f"""SELECT id, seq, (SELECT text FROM words WHERE rowid = seq)
                 FROM entries WHERE id {IN_LIST}"""

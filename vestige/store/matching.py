@@ -20,9 +20,10 @@ _MAY_LINK = " OR ".join(
 
 
 async def match(db: Connection, now: dt.datetime) -> list[Entry] | None:
-    """Link each newly read entry to its best pattern, and give a new capture its callout.
+    """Recount patterns, link each newly read entry to its best, and give a new capture its callout.
 
-    Returns the entries that this may have changed, or None if none was waiting.
+    Callouts are held during deep focus, and made after it. Returns the entries that this may have
+    changed, or None if there was nothing to do.
     """
     if not (unmatched := await _unmatched(db, now)):
         return await release(db, now) or None
@@ -47,7 +48,10 @@ async def match(db: Connection, now: dt.datetime) -> list[Entry] | None:
 
 
 async def release(db: Connection, now: dt.datetime) -> list[Entry]:
-    """Once deep focus is over, make the callouts that waited for it, the latest capture's first."""
+    """Make the callouts that were held during deep focus, latest first, and return their entries.
+
+    While deep focus lasts, it does nothing.
+    """
     query = """SELECT id, turn FROM held_callouts CROSS JOIN entries ON id = entry
                WHERE waiting AND status = 'done' ORDER BY turn DESC"""
     turns = dict(await rows(db, query))
@@ -61,7 +65,7 @@ async def release(db: Connection, now: dt.datetime) -> list[Entry]:
 
 
 async def _latest(db: Connection) -> list[Entry]:
-    """Return the last few captures, newest first, whose callouts may still be resting."""
+    """Return the last few captures, newest first, so that a recent callout isn't repeated."""
     return await entries.select(db, "WHERE turn IS NOT NULL ORDER BY turn DESC LIMIT ?", REST)
 
 

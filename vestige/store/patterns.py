@@ -36,7 +36,10 @@ KNOWN_OFFERED = 5
 
 
 async def recount(db: Connection, now: dt.datetime, discover: bool = True) -> list[Pattern]:
-    """Count the window again, save the patterns that changed, and return them all, ranked."""
+    """Count the window again, save the patterns that changed, and return them all, ranked.
+
+    New patterns are looked for only with `discover`.
+    """
     stored = await _stored(db)
     patterns = detect(await _detection_input(db, now), stored, discover=discover)
     before = {pattern.id: pattern for pattern in stored}
@@ -96,7 +99,7 @@ async def traces(db: Connection, since: dt.date, until: dt.date) -> list[EntrySu
 
 
 async def offer(db: Connection, today: dt.date) -> LookBackOffer | None:
-    """Return an earlier window worth looking at, if the present one has too few entries."""
+    """Return an earlier window worth looking at if the present one has too few entries, or None."""
     query = f"SELECT count(*) FROM (SELECT 1 FROM entries {IN_WINDOW} LIMIT {THIN})"
     if (present := await scalar(db, query, f"{window_start(today)}", f"{today}")) == THIN:
         return None
@@ -142,14 +145,14 @@ async def forget_activity(db: Connection, now: dt.datetime) -> None:
 
 
 async def retitle_activity(db: Connection, now: dt.datetime) -> None:
-    """A title is made once, unless its mode has come to have another name."""
+    """Give every pattern about an activity mode a new title, as after a rename, and recount."""
     named = (p for p in await _stored(db) if (p.signature.activity or "").startswith(MODE_PREFIX))
     await save(db, [replace(pattern, title="") for pattern in named])
     await recount(db, now)
 
 
 async def find(db: Connection, prefix: str, now: dt.datetime) -> Pattern:
-    """Recount, and return the one pattern whose id starts with `prefix`."""
+    """Recount and save the patterns. Return the one whose id starts with `prefix`, or refuse."""
     patterns = {pattern.id: pattern for pattern in await recount(db, now)}
     return patterns[await resolve_id(db, "patterns", prefix)]
 
@@ -179,7 +182,7 @@ async def make_move(db: Connection, prefix: str, how: Move, now: dt.datetime) ->
 
 
 async def undo(db: Connection, now: dt.datetime) -> Pattern:
-    """Take back the latest move that hasn't been taken back, and return its pattern."""
+    """Take back the latest move that still stands, and return its pattern. With none, refuse."""
     for seq, pattern_id, life in await rows(db, "SELECT * FROM undo ORDER BY seq DESC LIMIT 1"):
         await db.execute("DELETE FROM undo WHERE seq = ?", [seq])
         pattern = await _one(db, pattern_id)

@@ -37,7 +37,10 @@ async def final_readings(db: Connection, batch: Sequence[Entry]) -> list[Reading
 
 
 async def save(db: Connection, batch: Sequence[Entry]) -> list[Entry]:
-    """Save each entry with its final reading and observations, and leave it for the detector."""
+    """Work out each entry's final reading and observations, save it, and return the saved entries.
+
+    Only a read, light entry gets its persona's lines. Each is marked for the detector to match.
+    """
     batch = await seams.advise_entries(db, batch)
     ids = {entry.id for entry in batch}
     recent = (entry for entry in await entries.recently_read(db) if entry.id not in ids)
@@ -76,7 +79,10 @@ async def _spellings(
 
 
 async def _happened_before(db: Connection, entry: Entry, reading: Reading) -> bool:
-    """Return whether an earlier entry shares this one's label or a tag, or is still unread."""
+    """Return whether an earlier entry shares this one's label or a tag, or is still unread.
+
+    Brain dump doesn't count as a shared label, nor does a tag that is only a candidate.
+    """
     label = reading.label.value
     query = f"""
         SELECT EXISTS (SELECT 1 FROM entries WHERE label = ?1 AND instant < ?2)

@@ -41,9 +41,10 @@ async def add_transcript(
     missed: bool,
     now: dt.datetime,
 ) -> Entry | None:
-    """Save a recording's words in its entry, queued to be read. Return None if it was discarded.
+    """Save a transcript as a new entry or add it to its own, with any follow-up, queued to be read.
 
-    The recording goes, unless some of its speech was `missed`: then it is held for the user.
+    Return the entry, or None if the recording was discarded meanwhile. The recording goes, unless
+    some of its speech was `missed`: then it is held for the user.
     """
     if not await recordings.get(db, recording.id):
         return None
@@ -84,7 +85,10 @@ async def edit(
     correction: Correction,
     now: dt.datetime,
 ) -> Entry:
-    """Change an entry's text, time or verdicts, and return it. New text is queued to be read."""
+    """Change an entry's text, time or verdicts, and return it. New text is queued to be read.
+
+    A correction is recorded for learning. If words were taken out, `scrub` must follow.
+    """
     old = await entries.find(db, prefix)
     moment = old.moment if at is None else moved_moment(old.moment, at, now)
     entry = carry_edits(old, replace(old, text=text or old.text, moment=moment))
@@ -111,7 +115,10 @@ async def add_words(db: Connection, prefix: str, text: str) -> Entry:
 async def change_items(
     db: Connection, prefix: str, change: Callable[[Entry], Entry], now: dt.datetime
 ) -> Entry:
-    """Apply a change to an entry's items, and return the entry. A new label is a correction."""
+    """Apply `change` to an entry, save it, run the detector, and return the entry.
+
+    If its label changes as a result, that is recorded for learning as a correction.
+    """
     old = await entries.find(db, prefix)
     entry = change(old)
     if (label := entry.reading.label.value) is not old.reading.label.value:
@@ -120,12 +127,15 @@ async def change_items(
 
 
 async def confirm(db: Connection, prefix: str, now: dt.datetime) -> Entry:
-    """Accept an entry's candidate verdicts as the user's own, and return it."""
+    """Accept an entry's candidate verdicts as the user's own, and return it. Refused if unread."""
     return await _save_and_match(db, corrections.confirm(await read_entry(db, prefix)), now)
 
 
 async def retry(db: Connection, prefix: str) -> Entry:
-    """Queue a failed entry to be read again. One that has been read is refused."""
+    """Queue a failed entry to be read again, and return it.
+
+    One that still waits is returned as it is, and one that has been read is refused.
+    """
     entry = await entries.find(db, prefix)
     if entry.status is Status.DONE:
         raise Refused("errors.not_failed")
@@ -133,7 +143,7 @@ async def retry(db: Connection, prefix: str) -> Entry:
 
 
 async def read_entry(db: Connection, prefix: str) -> Entry:
-    """Return an entry that has been read. Any other is refused."""
+    """Return the entry whose id starts with `prefix`. Refused unless the lenses have read it."""
     entry = await entries.find(db, prefix)
     if entry.status is not Status.DONE:
         raise Refused("errors.not_read")
@@ -141,21 +151,32 @@ async def read_entry(db: Connection, prefix: str) -> Entry:
 
 
 async def compare(db: Connection, again: Entry) -> Reeval:
-    """Return an entry's stored reading beside the one that its new lens results would give."""
+    """Return an entry's stored reading beside the one that the lens results in `again` would give.
+
+    Nothing is written. Refused if the entry's text has changed since, or it waits to be read.
+    """
     old = await _unedited(db, again.id, again.text)
     [new] = await readings.final_readings(db, [replace(old, lenses=again.lenses)])
     return Reeval(old.id, old.text, again.lenses, old.reading, new, old.moment.date)
 
 
 async def accept(db: Connection, reeval: Reeval, now: dt.datetime) -> Entry:
-    """Save a re-evaluation's lens results as the entry's own, and return the entry."""
+    """Save a re-evaluation's lens results as the entry's own, and return the entry.
+
+    The choice is recorded for learning. Refused if the entry's text has changed since, or it waits
+    to be read.
+    """
     entry = await _unedited(db, reeval.entry, reeval.text)
     await seams.record_reeval(db, reeval, True, now)
     return await _save_and_match(db, replace(entry, lenses=reeval.lenses), now)
 
 
 async def reject(db: Connection, reeval: Reeval, now: dt.datetime) -> None:
-    """Record that the user turned down a re-evaluation. The entry stays as it is."""
+    """Check that a re-evaluation is still current, and record for learning that it was turned down.
+
+    Raises Refused if the entry's text has changed since, or it waits to be read. The entry stays as
+    it is, and nothing is recorded if the two readings agree.
+    """
     await _unedited(db, reeval.entry, reeval.text)
     await seams.record_reeval(db, reeval, False, now)
 
@@ -163,7 +184,7 @@ async def reject(db: Connection, reeval: Reeval, now: dt.datetime) -> None:
 async def set_setting(db: Connection, key: str, value: str, now: dt.datetime) -> Settings:
     """Change one setting, and return them all.
 
-    Moving the small hours also moves Goblin Hours on the entries already read.
+    Changing the small hours also relabels the entries that move into or out of Goblin Hours.
     """
     old = await settings.load(db)
     new = change_setting(old, key, value)

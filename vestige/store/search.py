@@ -24,7 +24,11 @@ MOST_BY_MEANING = 20
 async def search(
     db: Connection, query: str, meaning: QueryMeaning | None, only: Filter, limit: int | None
 ) -> list[SearchHit]:
-    """Return the entries that match by words, then by tag, fact and meaning, with highlights."""
+    """Return the entries that match by words, then by tag, fact and meaning, with highlights.
+
+    If no words match, the last is tried as a prefix. At most MOST_BY_MEANING come by meaning, and
+    none if the query names a fact that has an opposite and some entry has that fact.
+    """
     expression = match_expression(query)
     seqs = await _by_words(db, expression, only, limit) if expression else []
     if expression and not seqs:  # the last word may be only half typed

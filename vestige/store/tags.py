@@ -68,7 +68,7 @@ async def load_rules(db: Connection) -> list[TagRule]:
 
 
 async def add_rule(db: Connection, rule: TagRule) -> None:
-    """Apply a new rule to every entry. One that merges a tag which no entry has is refused."""
+    """Save a new rule and apply it to every entry. Refused if it merges a tag that no entry has."""
     for tag in rule.tags:
         if not await scalar(db, "SELECT 1 FROM tags WHERE key = ? LIMIT 1", tag_key(tag)):
             raise Refused("tags.errors.unknown", tag=tag)
@@ -124,7 +124,10 @@ async def import_rules(db: Connection, brought: Iterable[TagRule], left_out: boo
 
 
 async def forget_words(db: Connection, going: Sequence[TaggedEntry], ids: Collection[str]) -> None:
-    """Take out of the rules whatever only these texts had. The entries in `ids` don't count."""
+    """Take out of the tag rules each phrase that is in `going` and in no other stored entry.
+
+    The entries in `ids` are treated as already deleted.
+    """
     rules = await load_rules(db)
     doubtful = {phrase for phrase in _phrases(rules) if any(entry.has(phrase) for entry in going)}
     if doubtful:

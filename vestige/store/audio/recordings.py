@@ -25,7 +25,10 @@ async def begin(db: Connection, recording: Recording, owner: str) -> None:
 
 
 async def seal(db: Connection, recording_id: str, long: bool = False) -> None:
-    """Mark a recording's audio as complete, so that any process may transcribe it."""
+    """Mark a recording's audio as complete, so that any process may transcribe it.
+
+    With `long`, it joins the backlog, which waits behind takes.
+    """
     await db.execute(
         "UPDATE recordings SET written_by = NULL, long = ? WHERE id = ?", [long, recording_id]
     )
@@ -68,7 +71,10 @@ async def put_back(db: Connection, recording: Recording) -> None:
 
 
 async def retry(db: Connection, prefix: str) -> Recording:
-    """Give a failed recording new attempts, or have an unheard one transcribed anyway."""
+    """Queue a failed or unheard recording again, and return it. One that still waits is unchanged.
+
+    A failed one gets new attempts, and an unheard one is transcribed even if it seems silent.
+    """
     recording = await find(db, prefix)
     if not recording.pending:
         anyway = recording.anyway or recording.unheard
@@ -86,10 +92,10 @@ async def remove(db: Connection, recording_id: str) -> bool:
 async def claim(
     db: Connection, owner: str, with_backlog: bool, awaited: Collection[str]
 ) -> Recording | None:
-    """Claim the next recording to transcribe: a live take first, and an entry's takes in order.
+    """Claim and return the next recording to transcribe, or None. An entry's takes go in order.
 
-    Imported and long audio is a backlog, unless its entry is `awaited`. It goes last and one at a
-    time, which leaves a place free for a take.
+    A live take goes first. Imported and long audio goes last: one at a time and only
+    `with_backlog`, unless its entry is `awaited`. One interrupted too often is marked failed.
     """
     query = f"""
         SELECT id, interruptions FROM recordings AS this
@@ -128,7 +134,8 @@ async def release(db: Connection, owner: str, interrupted: bool) -> None:
 async def abandon(db: Connection, owner: str) -> None:
     """Close the recordings that a dead process was writing.
 
-    What a dead process was writing: a take is kept as far as it got; a file is still there.
+    A take is kept as far as it got, marked as cut off. A half-copied file's recording is deleted,
+    since the user still has the file.
     """
     await db.execute(
         "DELETE FROM recordings WHERE written_by = ? AND NOT json_extract(body, '$.live')", [owner]

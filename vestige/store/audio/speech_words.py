@@ -19,7 +19,10 @@ _MOST_LEARNED = 200
 
 
 async def every(db: Connection) -> list[SpeechWord]:
-    """Return the whole list, in alphabetical order."""
+    """Return the user's listed words and those learned from entries, in alphabetical order.
+
+    Learned ones come from the latest and the latest respelled entries, less any that were removed.
+    """
     decided = dict(await rows(db, "SELECT mark, word FROM speech_words"))
     latest = "ORDER BY instant DESC LIMIT ?"
     edited = "WHERE json_extract(body, '$.spellings[0]') IS NOT NULL"
@@ -43,7 +46,10 @@ async def add(db: Connection, words: Sequence[str]) -> None:
 
 
 async def remove(db: Connection, words: Sequence[str]) -> None:
-    """Take words off the list, and see that they aren't learned again. `scrub` must follow."""
+    """Take words off the list, and see that they aren't learned again. `scrub` must follow.
+
+    A word that isn't on the list is refused.
+    """
     marks = {_mark(each.word) for each in await every(db)}
     for word in words:
         if _mark(word) not in marks:
@@ -58,12 +64,15 @@ async def listed(db: Connection) -> list[str]:
 
 
 async def removed(db: Connection) -> list[str]:
-    """Return the marks of the words that the user removed."""
+    """Return the hashes of the words that the user removed."""
     return await column(db, "SELECT mark FROM speech_words WHERE word IS NULL ORDER BY mark")
 
 
 async def restore(db: Connection, words: Sequence[str], marks: Sequence[str]) -> list[str]:
-    """Take in an export's words and removals, and return the marks of those that were new."""
+    """Add an export's listed words and removed words' hashes, and return the hashes that were new.
+
+    A word that is already listed or removed here stays as it is.
+    """
     offered = [*((_mark(word), word) for word in words), *((mark, None) for mark in marks)]
     query = """INSERT OR IGNORE INTO speech_words
                SELECT json_extract(value, '$[0]'), json_extract(value, '$[1]') FROM json_each(?)
@@ -72,7 +81,7 @@ async def restore(db: Connection, words: Sequence[str], marks: Sequence[str]) ->
 
 
 async def undo_restore(db: Connection, marks: Sequence[str]) -> None:
-    """Take out what `restore` brought."""
+    """Delete the listed words and removals with these hashes, which `restore` returned."""
     await db.execute(f"DELETE FROM speech_words WHERE mark {IN_LIST}", [pack(marks)])
 
 

@@ -64,7 +64,11 @@ def set_aside(home: Path) -> list[Path]:
 
 
 def is_due(home: Path, entries: int) -> bool:
-    """Return whether a backup is due: the diary is a tenth larger, or its backup is old."""
+    """Return whether a backup is due for a diary that now has this many entries.
+
+    It is if there is none, the diary has grown by over a tenth, or it has changed and the last is
+    old (1 to 24 hours, by size). None is due while the disk is short of room.
+    """
     if shutil.disk_usage(home).free < 2 * size(home / FILE_NAME):
         return False  # the last of the room is for entries
     for _, then, path in _rotating(home)[:1]:
@@ -79,7 +83,10 @@ def is_due(home: Path, entries: int) -> bool:
 
 
 def rotate(home: Path) -> None:
-    """Make a new backup, and delete all but the newest KEPT."""
+    """Make a new backup, and delete all but the newest KEPT. Those from before migrations stay.
+
+    If another process made one while this waited for the lock, no second one is made.
+    """
     before = _rotating(home)
     with locks.exclusive(home, "backups"):
         if _rotating(home) == before:  # or another process has just done it
@@ -95,9 +102,10 @@ def before_migration(home: Path, step: str) -> None:
 
 
 def replace_all(home: Path, and_set_aside: bool = True) -> None:
-    """Make one new backup and delete every older copy, as a deletion requires.
+    """Make one new backup and delete every older one, as a deletion requires.
 
-    The last backup goes only once the new one is there, however full the disk is.
+    With `and_set_aside`, the damaged files that recoveries left go too. The last backup goes only
+    once the new one is there, however full the disk is.
     """
     with locks.exclusive(home, "backups"):
         try:

@@ -54,7 +54,7 @@ def steps_done(db: sqlite3.Connection, home: Path) -> int:
 def verify(copy: sqlite3.Connection, home: Path) -> None:
     """Check every page and record of a database, and raise if any is damaged.
 
-    Read all of it. It must be a copy, since the check of the search index counts as a write.
+    It must be a copy, since the check of the search index counts as a write.
     """
     if not (done := steps_done(copy, home)):
         return

@@ -84,9 +84,10 @@ def merge_into_backup(
 
 
 def _merge_table(db: sqlite3.Connection, table: str, trees: dict[str, Tree], stale: bool) -> bool:
-    """Merge one table's salvaged rows, and return whether the table was read whole.
+    """Merge one table's salvaged rows into the backup's, and return whether it was read whole.
 
-    If it wasn't, the backup's rows stay too, unless a deletion has yet to reach the backup.
+    A whole table replaces the backup's. Otherwise the backup's rows stay too, unless a deletion has
+    yet to reach the backup: then only its tombstones do.
     """
     tree = trees.get(table, _GONE)
     rows = _decodable_rows(db, table, tree.rows)
@@ -109,9 +110,9 @@ def _no_triggers(db: sqlite3.Connection) -> Iterator[None]:
 
 
 def _decodable_rows(db: sqlite3.Connection, table: str, rows: list[Row]) -> list[dict[str, Any]]:
-    """Return the salvaged rows that decode as this table's.
+    """Return the salvaged rows that decode as this table's, each as a dict by column name.
 
-    By column. A row from before a column was added lacks it, and so gets its default.
+    A row from before a column was added lacks it, and so gets its default.
     """
     query = "SELECT name FROM pragma_index_xinfo(?)"  # a table WITHOUT ROWID has its key first
     names = [name for (name,) in db.execute(query, [table])] or checks.columns(db, table)

@@ -25,10 +25,10 @@ _CHECKED = "checked"
 
 
 def check_before_open(home: Path, *, alone: bool, thorough: bool = False) -> int:
-    """Check that a store is safe to open, and return how many schema steps it has had.
+    """Return how many schema steps a store has had, or 0 if it is new. Raise Damaged if unsafe.
 
-    Raises Damaged if it isn't. `alone` says that no other process has it open. The caller holds the
-    "opening" lock.
+    It is read in full only if `thorough` or not known to be sound. If `alone` (no other process has
+    it open), an unfinished recovery is completed first. The caller holds the "opening" lock.
     """
     path, checked = home / FILE_NAME, home / _CHECKED
     if alone:

@@ -30,7 +30,8 @@ from vestige.store.transfer import exports
 def recover(home: Path, now: dt.datetime) -> Recovery | None:
     """Replace a damaged store with a rebuilt one and report on it, or return None if it is sound.
 
-    Until the new one is whole, the old one isn't touched.
+    It is rebuilt from its legible rows and the newest sound backup. The old files are moved aside
+    only once the new one is whole. Refused while any process has the store open.
     """
     with (
         translating_errors(home),

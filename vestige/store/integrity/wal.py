@@ -23,7 +23,11 @@ class Log(Struct, frozen=True):
 
 
 def read(path: Path) -> Log:
-    """Parse a write-ahead log, reading on past any bad frame. A missing file is an empty log."""
+    """Return a write-ahead log's committed pages, and whether damage cut off any commits.
+
+    It reads on past a bad frame. A torn last transaction is left out, and is no damage. A missing
+    file is an empty log.
+    """
     data = path.read_bytes() if path.exists() else b""
     count = max(len(data) - _HEADER, 0) // _FRAME.size
     sound_header = count and data[:3] == _MAGIC and _checksum(bytes(8), data[:24]) == data[24:32]

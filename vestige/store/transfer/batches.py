@@ -49,7 +49,10 @@ class ImportInProgress(Struct, frozen=True):
 
 
 async def begin(db: Connection, brought: Settings | None, now: dt.datetime) -> ImportInProgress:
-    """Record the start of an import. Only an empty store takes an export's settings."""
+    """Record the start of an import, and return what `finish` needs.
+
+    A store with no entries also takes the export's settings (`brought`), but for this device's own.
+    """
     merging = bool(await scalar(db, "SELECT 1 FROM entries LIMIT 1"))
     batch = Batch(now)
     if brought and not merging:
@@ -68,9 +71,10 @@ async def finish(
     left_out: bool,
     now: dt.datetime,
 ) -> None:
-    """End an import: take in its patterns, tombstones and learned rules, then run the detector.
+    """End an import: take in all that it brought beside entries, then run the detector.
 
-    `left_out` says that some of the file's entries weren't imported.
+    That is patterns, tombstones, the ledger, tag rules, marks, the medicine and listed words.
+    `left_out` says that some of its entries weren't imported, so what rests on them is dropped.
     """
     offered = [pattern for belongings in brought for pattern in belongings.patterns]
     hours = (await settings.load(db)).small_hours
@@ -119,7 +123,11 @@ async def last(db: Connection) -> PastImport | None:
 
 
 async def undo(db: Connection, now: dt.datetime) -> tuple[PastImport, list[str]]:
-    """Remove the latest import, and return its summary and entry ids. Later changes stay."""
+    """Take back the latest import, and return its summary and the removed entries' ids.
+
+    Its entries go, even if edited since. A setting, a pattern's state or an older entry that was
+    changed since stays as it is. Refused if there is no import. `scrub` must follow.
+    """
     if not (past := await last(db)):
         raise Refused("imports.nothing_to_undo")
     [(number, batch)] = await _last(db)
@@ -173,7 +181,8 @@ def _counterparts(
 ) -> Iterator[Pattern]:
     """Yield the patterns that stand for another app's, in the state that the user gave it.
 
-    Our patterns of the same kind on the most of the same entries, if that is most of them.
+    They are those of the same kind that cover the most of its entries, if that is over half of them
+    and enough to make a pattern.
     """
     carried = tally(EntryWindow(traces), hours)
     alike = {s: marks for s, marks in carried.items() if s.kind is stance.kind}
@@ -232,7 +241,10 @@ async def _add_tombstones(db: Connection, marks: Collection[str]) -> list[str]:
 
 
 async def _unlink(db: Connection, number: int, every_callout: bool) -> None:
-    """Drop links to patterns that aren't here, and callouts that may quote an absent entry."""
+    """On an import's entries, clear the callouts and links to patterns that aren't here.
+
+    With `every_callout`, all their callouts go, since they may quote an entry that was left out.
+    """
     for field, path, always in (
         ("callout", "callout.pattern", every_callout),
         ("recurrence_link", "recurrence_link", False),

@@ -95,14 +95,17 @@ async def kept_export_snapshot(db: Connection) -> tuple[KeptExportState, ExportS
 
 
 async def claim(db: Connection, home: str) -> None:
-    """Tie the file's name to this data folder. A copy of another folder takes a new name."""
+    """Record that the kept export belongs to the data folder that `home` identifies.
+
+    If it was another's, as in a copied folder, it takes a new file name.
+    """
     if await scalar(db, "SELECT 1 FROM kept_export WHERE home != ?", home):
         await start_new_file(db)
     await db.execute("UPDATE kept_export SET home = ?", [home])
 
 
 async def start_new_file(db: Connection) -> None:
-    """Renew under a new name from now on, which leaves the present file as it is."""
+    """Give the kept export a new file name from now on, which leaves the present file as it is."""
     await db.execute(
         """UPDATE kept_export SET name = ?, exported = changes, undone = 0,
            stamp = NULL, renewed = NULL, trouble = NULL""",
@@ -117,9 +120,10 @@ async def accounts_for(db: Connection, ids: Sequence[str]) -> bool:
 
 
 async def note_undone(db: Connection, count: int) -> str | None:
-    """Count entries that an undo has just removed, and return the file if it is now to be left.
+    """Add to the count of entries that undone imports have removed, and usually return None.
 
-    It is left once undone imports have together removed more of the diary than remains.
+    Once they outnumber the entries that remain, the kept export takes a new name, and the path of
+    its old file, if it wrote one, is returned. That file is left as it is.
     """
     await db.execute("UPDATE kept_export SET undone = undone + ?", [count])
     query = "SELECT 1 FROM kept_export WHERE undone > (SELECT count(*) FROM entries)"

@@ -59,7 +59,11 @@ async def add(
     bring_back: bool,
     merging: bool,
 ) -> list[ImportOutcome]:
-    """Add the new records to the backlog, extend those that have grown, and return each outcome."""
+    """Store the new records, extend the entries that have grown, and return each record's outcome.
+
+    Duplicates are left out, and so are entries that the user deleted, unless `bring_back`.
+    `merging` says that the store had entries before this import.
+    """
     placements = await place(db, batch, found, sources, bring_back)
     new = [
         _with_source(record, placed.source)
@@ -74,7 +78,10 @@ async def add(
 async def add_with_audio(
     db: Connection, batch: int, record: ImportedEntry, audio: Sequence[Recording]
 ) -> None:
-    """Save an imported entry's text and release its audio to be transcribed, in one step."""
+    """Save an imported entry's text and release its audio to be transcribed, in one step.
+
+    No entry is saved if the record has no text, or one with its source is here already.
+    """
     query = "SELECT 1 FROM entries WHERE source = ?"
     if record.entry.text and not await rows(db, query, record.source):
         await _insert(db, batch, [record], True)
@@ -174,9 +181,9 @@ async def _insert(db: Connection, batch: int, new: Sequence[ImportedEntry], merg
 
 
 def _merged_position(entry: Entry) -> QueuePosition:
-    """Return the queue position for an entry that joins a diary which has entries already.
+    """Return the queue position for an imported entry that doesn't keep its own.
 
-    Another store's captures go before all of this one's: no callout, and no part in a rest.
+    Another store's captures go before all of this one's, so they get no callout and hold none back.
     """
     if entry.origin not in CAPTURED:
         return QueuePosition()

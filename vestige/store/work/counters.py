@@ -25,7 +25,7 @@ async def waiting(db: Connection, stage: Stage) -> int:
 
 
 async def note_depth(db: Connection, stage: Stage, retries: int = 0) -> None:
-    """Record how long a stage's queue is now, and add any retries."""
+    """Record a stage's queue length if it is the longest yet, and add any retries."""
     await add(db, Counters(stage, retries=retries, deepest=await waiting(db, stage)))
 
 

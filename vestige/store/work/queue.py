@@ -41,7 +41,11 @@ async def has_work(db: Connection, with_backlog: bool) -> bool:
 async def claim(
     db: Connection, owner: str, with_backlog: bool, most: int = BATCH_ENTRIES
 ) -> Job | None:
-    """Claim the next entries to read as a job: captures in order, then imports, newest first."""
+    """Claim up to `most` waiting entries, within BATCH_CHARACTERS, and return their job, or None.
+
+    Captures go in order. With none, and `with_backlog`, imports go newest first. An entry whose
+    reading was interrupted goes alone, and is marked failed if that has happened too often.
+    """
     query = f"SELECT id, json_extract(body, '$.text'), interruptions FROM entries WHERE {_FREE}"
     waiting = await rows(db, f"{query} AND backlog = 0 ORDER BY seq LIMIT {most}")
     if with_backlog and not waiting:
@@ -79,7 +83,10 @@ async def release(db: Connection, owner: str, interrupted: bool) -> None:
 
 
 async def enqueue(db: Connection, batch: Sequence[Entry]) -> list[Entry]:
-    """Queue entries to be read from the start, ahead of any backlog. Corrections stay."""
+    """Save entries as waiting to be read again, ahead of any backlog, and return them.
+
+    Their lens results, screening and claims are cleared. The user's corrections stay.
+    """
     unread = [
         replace(entry, status=Status.WAITING, lenses={}, screened=None, attempts=0, last_error=None)
         for entry in batch

@@ -19,9 +19,9 @@ from vestige.store.work import backlog, counters, queue
 
 
 async def next_job(db: Connection) -> Job | None:
-    """Return the next entries to screen, or None.
+    """Return a job of the newest entries whose care hasn't been read, or None.
 
-    The newest of them that fit one job. Nothing is claimed: screening twice does no harm.
+    Nothing is claimed: screening twice does no harm.
     """
     query = f"""SELECT id, json_extract(body, '$.text') FROM {counters.QUEUES[Stage.SCREENING]}
                 ORDER BY instant DESC LIMIT {queue.BATCH_ENTRIES}"""
@@ -42,7 +42,10 @@ async def has_recent(db: Connection, now: dt.datetime) -> bool:
 async def commit(
     db: Connection, job: Job, results: Mapping[str, Mapping[Lens, LensOutcome]]
 ) -> list[Entry]:
-    """Save each entry's care and word its lines afresh, unless it was edited meanwhile."""
+    """Save the care that the compact lenses gave each entry, and return the saved entries.
+
+    Their observations are worded afresh. One that was edited or screened meanwhile is left out.
+    """
     query = f"SELECT body FROM entries WHERE id {IN_LIST} AND status = 'done' ORDER BY instant"
     screened = [
         replace(with_screening(entry, results[entry.id]), observations=())
