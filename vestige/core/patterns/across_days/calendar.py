@@ -59,12 +59,15 @@ class Calendar:
         return dose_changes(self.days.values())
 
     def said(self, date: dt.date, besides: Label) -> int:
-        """Count the things that were mentioned of a day, other than one label."""
+        """Count the kinds of fact, the labels and the subject tags of a day, less one label."""
         return self._said.get(date, 0) - (date in self.labels[besides])
 
     @cached_property
     def _said(self) -> dict[dt.date, int]:
-        """Each day's facts, labels and tags, less the tags that come with a label."""
+        """For each day, how many kinds of fact, labels and tags it has.
+
+        State words, and tags that only restate a label, aren't counted.
+        """
         said = {date: len({f.item.kind for f in day.facts}) for date, day in self.days.items()}
         subjects = (
             self.factors[TAG_PREFIX + tag]

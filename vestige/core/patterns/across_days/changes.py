@@ -77,9 +77,10 @@ def _days(calendar: Calendar, label: Label, since: dt.date) -> list[SplitDay]:
 
 
 def design_effect(days: Sequence[SplitDay]) -> float:
-    """Return how many days it takes to tell as much as one would, if bad days didn't come in runs.
+    """Return how many of these days are worth one independent day, as labels come in runs.
 
-    It is the Newey-West variance of the days about their own side's rate, over the plain variance.
+    It is the Newey-West variance of the days about their own side's rate, over the plain variance,
+    and at least 1.
     """
     inside, outside = (rate.hits / max(rate.of, 1) for rate in rates(days))
     residuals = {
@@ -101,7 +102,10 @@ def _shrunk(rate: Rate, effect: float) -> Rate:
 
 
 def _what_changed(calendar: Calendar, date: dt.date) -> str:
-    """Word what is known to have changed on a date, to follow it in a sentence."""
+    """Word the user's marks and the dose changes on a date, to follow it in a sentence.
+
+    Return an empty string if there are none.
+    """
     medicine = medicine_words(calendar.medicine)
     marks = (say("days.change.mark", name=m.name) for m in calendar.marks if m.date == date)
     doses = (

@@ -28,7 +28,10 @@ def evidence_days(
     days: Iterable[SplitDay],
     calendar: Calendar,
 ) -> list[EvidenceDay]:
-    """Give each day of a comparison its words."""
+    """Return each day of a comparison with quotes of the entries behind its label and factor.
+
+    A quiet entry is listed, but without its words.
+    """
     back, tag, other = dt.timedelta(key.lag or 0), tag_of(key.factor), label_of(key.factor)
     kind = ItemKind.EPISODE if other else FACT_KINDS.get(key.factor or "", ItemKind.DOSE)
 

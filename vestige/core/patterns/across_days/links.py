@@ -58,16 +58,20 @@ def family(factor: str, lag: int, direction: Direction) -> LinkTest:
 
 
 def directions(factor: str, lag: int) -> tuple[Direction, ...]:
-    """Return the directions that are looked for.
+    """Return the directions in which a factor is tested: usually both more and fewer.
 
-    One label never makes another rarer on its own day. It would seem to in any diary that is kept
-    only on bad days, or that gives each day one label.
+    A label on the same day is tested only for more. It would seem to make another rarer in any
+    diary that is kept only on bad days, or that gives each day one label.
     """
     return (MORE,) if lag == 0 and label_of(factor) else (MORE, FEWER)
 
 
 def tried_links(calendar: Calendar) -> Iterator[TriedLink]:
-    """Count every link that the detector looks for."""
+    """Yield each label's rates with and without each factor, on the same day and the next.
+
+    A link needs three days with the factor, three without and three with the label, and must pass
+    `may_link`. Short sleep is compared only among the days whose sleep was stated.
+    """
     dates = set(calendar.dates)
     later = {date: date + dt.timedelta(1) for date in calendar.days}
     hits = {label: dates.intersection(calendar.labels[label]) for label in NAMED}
@@ -90,7 +94,11 @@ def tried_links(calendar: Calendar) -> Iterator[TriedLink]:
 
 
 def may_link(label: Label, factor: str, lag: int, calendar: Calendar) -> bool:
-    """Whether a link would be news: not circular, and not resting on quiet entries' words alone."""
+    """Whether a label may be tested against a factor `lag` days before it. Most pairs may.
+
+    Not: a state word, a tag that restates the label or is in quiet entries only, the label itself,
+    short sleep for Goblin Hours, or same-day alcohol. Two labels on one day pass in one order only.
+    """
     if tag := tag_of(factor):
         window = calendar.window
         is_open = any(not mark.quiet for mark in window.by_tag.get(tag, ()))
@@ -105,7 +113,10 @@ def may_link(label: Label, factor: str, lag: int, calendar: Calendar) -> bool:
 def split_by_factor(
     calendar: Calendar, label: Label, factor: str, lag: int, direction: Direction
 ) -> DaySplit:
-    """Compare a label's days with a factor, `lag` days after it, against the others."""
+    """Compare how often a label comes `lag` days after a factor with how often on other days.
+
+    Short sleep is compared only among the days whose sleep was stated.
+    """
     tellers, labelled = calendar.factors.get(factor, {}), calendar.labels[label]
     stated = calendar.sleeps if factor == FactFactor.SHORT_SLEEP else None
     back, days = dt.timedelta(lag), []

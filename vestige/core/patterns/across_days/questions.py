@@ -19,7 +19,8 @@ CLEAR_WHEN_ASKED = 0.02  # two-sided. Nothing else was tried, but people ask mor
 def answer(calendar: Calendar, label: Label, key: PatternKey) -> tuple[DaySplit, Standing, str]:
     """Compare a label across the key's factor or date, in whichever direction it leans.
 
-    Return the comparison, its standing, and a sentence that gives the standing.
+    Return the comparison, its standing, and a sentence that gives the standing. No allowance is
+    made for other tests. Raise `Refused` if the factor is the label itself on the same day.
     """
     if label_of(key.factor) is label and not key.lag:
         raise Refused("days.errors.itself", label=label.shown)

@@ -22,7 +22,7 @@ class SplitDay(Struct, frozen=True, gc=False):
 
     @property
     def is_eventful(self) -> bool:
-        """Whether it has the label or the factor."""
+        """Whether the day has the label, or is inside with entries that tell of the factor."""
         return bool(self.label_entries or (self.inside and self.factor_entries))
 
 
@@ -41,7 +41,7 @@ class DaySplit(Struct, frozen=True):
 
 
 def rates(days: Sequence[SplitDay]) -> tuple[Rate, Rate]:
-    """Count the days with the label, inside and then outside."""
+    """Return how many of the inside days have the label, and how many of the outside days."""
     inside = [bool(day.label_entries) for day in days if day.inside]
     outside = [bool(day.label_entries) for day in days if not day.inside]
     return Rate(sum(inside), len(inside)), Rate(sum(outside), len(outside))

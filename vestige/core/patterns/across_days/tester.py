@@ -37,7 +37,11 @@ _TIMED = tuple(label for label in NAMED if label is not Label.GOBLIN_HOURS)
 
 
 def split_for(key: PatternKey, calendar: Calendar) -> DaySplit | None:
-    """Return the days behind a pattern, or None if the calendar has no such comparison."""
+    """Make the comparison that a pattern's key names: by time, by date or by factor.
+
+    Return None if it isn't a link across days, or if this calendar doesn't allow it: too few stated
+    times, a date that `change_dates` lacks, or a link that `may_link` refuses.
+    """
     if key.label is None or key.label not in NAMED:
         return None
     if key.timed_from:
@@ -66,7 +70,11 @@ class DayTester:
         self.budget = ErrorBudget(idle=WORTH_KEEPING.keys() - busy)
 
     def weigh(self, split: DaySplit) -> Link:
-        """Correct a comparison for all the others of its family, and return it as a link."""
+        """Return a comparison as a link, its p-value corrected for all the tests that were tried.
+
+        The link's chance is 1 if its two rates are close, a side has under three days, or it
+        plainly could be chance.
+        """
 
         def any_as_rare(chance: float) -> float:
             if split.test is LinkTest.TIMING:
@@ -102,7 +110,10 @@ class DayTester:
                 self.promising.append(Signature(PatternKind.CHANGE, key))
 
     def _try_timings(self) -> None:
-        """Test whether each timed label clusters at some time, adding to `promising`."""
+        """Test whether each label's stated times bunch, adding to `promising`.
+
+        Each is tried by the clock and from the dose. Goblin Hours is left out.
+        """
         for label, start in product(_TIMED, TimedFrom):
             if split := split_by_time(self._calendar, label, start):
                 self._timings += 1
@@ -111,7 +122,7 @@ class DayTester:
                     self.promising.append(Signature(PatternKind.TIMING, key))
 
     def _try(self, test: LinkTest, inside: Rate, outside: Rate, direction: Direction) -> bool:
-        """Note that a test was tried, and return whether its link is worth keeping."""
+        """Count a test as tried, and return whether its p-value is small enough to keep."""
         urn = Urn(inside.of + outside.of, inside.hits + outside.hits)
         self._tried[test][urn if direction is Direction.MORE else urn.inverted, inside.of] += 1
         return fisher(inside, outside, direction) <= WORTH_KEEPING[test]

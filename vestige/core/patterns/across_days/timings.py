@@ -22,9 +22,10 @@ MOST = 0.6  # a span with a smaller share of the times isn't worth a claim, howe
 
 
 def split_by_time(calendar: Calendar, label: Label, start: TimedFrom) -> DaySplit | None:
-    """Find the span that holds most of a label's times, or return None if there are too few.
+    """Split a label's days by whether its stated time is in the span where times bunch most.
 
-    A day gives one time, its first. The time at which an entry was made is never used.
+    The span is one or two hours, by the clock or after a dose. A day gives one time, its first, and
+    never the time at which an entry was made. Return None if under five days give one.
     """
     timed = [
         found for date in calendar.dates if (found := _timed(calendar.days[date], label, start))
@@ -66,7 +67,11 @@ def split_by_time(calendar: Calendar, label: Label, start: TimedFrom) -> DaySpli
 
 
 def _timed(day: Day, label: Label, start: TimedFrom) -> tuple[int, SplitDay] | None:
-    """Return the minutes to a day's first timed episode, from midnight or the dose before it."""
+    """Return the minutes to the label's first stated time on a day, and that day's entries.
+
+    They run from midnight, or from the last dose of the main medicine taken by then. Return None if
+    no time was stated, or if a dose is needed and there is none.
+    """
     episode = next((e for e in day.episodes if e.item.label is label and e.time_told), None)
     if episode is None or episode.item.time is None:
         return None
@@ -81,9 +86,10 @@ def _timed(day: Day, label: Label, start: TimedFrom) -> tuple[int, SplitDay] | N
 
 
 def _tightest_span(minutes: Sequence[int]) -> tuple[float, int, int]:
-    """Return the p-value and the two ends of the span of whole hours that is least like chance.
+    """Return the p-value, first hour and last hour of the span in which times bunch most.
 
-    Both ends count, and people round times, so a span reaches a little further than its length.
+    Spans are one or two whole hours, both ends included. The p-value allows for rounded times and
+    for the other spans tried, and is 1 if no span holds the share `MOST` of the times.
     """
     rounding = 1 if all(minute % 60 == 0 for minute in minutes) else 0.5
     spans = []

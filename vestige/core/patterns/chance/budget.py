@@ -60,10 +60,11 @@ class ErrorBudget:
         any_as_rare: Callable[[float], float],
         among_like_days: Callable[[], float],
     ) -> float:
-        """Return about how many diaries with no link would show one as strong, or 1 if too many.
+        """Return a p-value corrected for all tests tried, or 1 if it is plainly above `CLEAR`.
 
-        `any_as_rare` allows for the family's other tests. `among_like_days` gives a second p-value
-        that the link must also have. It takes longer, and is asked for only if it could matter.
+        `any_as_rare` allows for the family's other tests, and its result is divided by the family's
+        share. `among_like_days` gives a second p-value, and the larger of the two is used. It takes
+        longer, and is asked for only if it could matter.
         """
         share = self._shares[test]
         if chance > CLEAR * share or any_as_rare(chance) > CLEAR * share:

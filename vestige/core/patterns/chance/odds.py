@@ -32,11 +32,11 @@ class Urn(Struct, frozen=True, gc=False):
         return _hypergeometric_tail(self, hits, drawn)
 
     def tails(self, drawn: int) -> list[float]:
-        """Return every p-value that a draw of this size can have, from 0 upward."""
+        """Return 0, then every p-value that a draw of this size can have, smallest first."""
         return list(accumulate((chance for _, chance in self.outcomes(drawn)), initial=0.0))
 
     def outcomes(self, drawn: int, fewest: int = 0) -> Iterator[tuple[int, float]]:
-        """Yield each number of hits with its chance, from the most that are possible downward."""
+        """Yield each possible number of hits in a draw with its chance, down to `fewest`."""
         misses, whole = self.size - self.hits, _log_comb(self.size, drawn)
         for hits in reversed(range(max(fewest, drawn - misses, 0), min(drawn, self.hits) + 1)):
             yield hits, exp(_log_comb(self.hits, hits) + _log_comb(misses, drawn - hits) - whole)
@@ -58,7 +58,10 @@ class Urn(Struct, frozen=True, gc=False):
         return self._exact_occasions(hit, sizes)
 
     def _exact_occasions(self, hit: int, sizes: Sequence[int]) -> float:
-        """Draw the groups in turn, keeping the chance of each count of empty groups and of hits."""
+        """Return the exact chance that `hit` or more groups of these sizes each hold a hit.
+
+        The groups are drawn in turn, keeping the chance of each count of empty groups and of hits.
+        """
         states, left = {(0, 0): 1.0}, self.size
         for size in sizes:
             before, states = states, defaultdict(float)

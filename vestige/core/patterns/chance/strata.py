@@ -51,7 +51,11 @@ class Strata:
         self._said_in_hits = sum(case.said for case in cases if case.hit)
 
     def chance(self, inside: Sequence[Case]) -> float:
-        """Return the largest p-value, over the groupings, of these cases having so many hits."""
+        """Return the largest p-value, over the groupings, of these cases having so many hits.
+
+        Cases are always grouped by weekend and by runs of six dates. They are grouped by how much
+        they mention only if hits mention more than misses do.
+        """
         hits = sum(case.hit for case in inside)
         groupings = self._always + [self._band] * self._hits_say_more(inside, hits)
         return max(
@@ -93,7 +97,10 @@ def _urns(cases: Sequence[Case], group: Grouping) -> dict[int, Urn]:
 
 
 def _bands(amounts: Iterable[int]) -> dict[int, int]:
-    """Map each amount to a band of neighbouring amounts, each just big enough to shuffle."""
+    """Map each amount to the number of a band of neighbouring amounts.
+
+    A band closes once it holds `SMALLEST_BAND` values, so only the last may hold fewer.
+    """
     bands, band, held = {}, 0, 0
     for amount, count in sorted(Counter(amounts).items()):
         if held >= SMALLEST_BAND:

@@ -21,7 +21,11 @@ WITH_A_SUBJECT = (*ONLY_WITH_A_SUBJECT, Label.DEEP_SPACE)
 
 
 def labels(month: Month) -> Iterator[RoastMaterial]:
-    """Yield Roast material about each recurring label, and about what it was usually on."""
+    """Yield Roast material about each label that two or more entries have.
+
+    Stalling, spirals and Deep Space also give material about their commonest everyday tag, if it
+    recurs enough. Stalling and spirals give only that.
+    """
     for label in NAMED:
         entries = [entry for entry in month.window.marks if entry.label is label]
         if len(entries) > 1 and label not in ONLY_WITH_A_SUBJECT:
@@ -34,7 +38,10 @@ def labels(month: Month) -> Iterator[RoastMaterial]:
 
 
 def small_hours(month: Month) -> Iterator[RoastMaterial]:
-    """Yield Roast material about entries made in the small hours, if there are several."""
+    """Yield Roast material about entries made in the small hours, if there are two or more.
+
+    Yield nothing if the month has no small hours set.
+    """
     entries = [entry for entry in month.window.timed if month.hours and entry.moment in month.hours]
     if len(entries) > 1:
         yield RoastMaterial(
@@ -43,7 +50,11 @@ def small_hours(month: Month) -> Iterator[RoastMaterial]:
 
 
 def links(month: Month) -> Iterator[RoastMaterial]:
-    """Yield Roast material about each clear link, with this month's counts for it."""
+    """Yield Roast material about clear links within entries, with this month's counts.
+
+    Only links with one everyday tag, an earlier label or a time of the week, and only if this month
+    has two or more hits and a higher rate with it than without.
+    """
     comparer = Comparer(month.window)
     for pattern in month.patterns:
         if not pattern.stands or pattern.standing is not Standing.CLEAR:
@@ -77,9 +88,10 @@ def links(month: Month) -> Iterator[RoastMaterial]:
 
 
 def day_links(month: Month) -> Iterator[RoastMaterial]:
-    """Yield Roast material about each clear link across days, with this month's counts for it.
+    """Yield Roast material about clear links across days that this month's counts bear out.
 
-    Only tags, labels and the clock: a fact is a matter of health, and a change may mark anything.
+    Only everyday tags, labels and the clock: a fact is a matter of health, and a change may mark
+    anything.
     """
     for pattern in month.patterns:
         key, tags = pattern.signature.key, pattern.signature.tags

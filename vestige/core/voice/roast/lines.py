@@ -44,7 +44,11 @@ class Roast(Struct, frozen=True):
 
 
 def roast(month: Month, persona: Persona) -> Roast:
-    """Write a Roast of the month in a persona's voice, if it has enough light entries."""
+    """Write a Roast of up to five lines in a persona's voice, varied by the month's `turn`.
+
+    Fallback material tops it up to three lines. With under ten light entries it has no lines, only
+    a note that says why.
+    """
     if len(month.entries) < ENTRIES_NEEDED:
         return Roast(persona, note=say("roast.too_few", needed=ENTRIES_NEEDED, days=RECENT_DAYS))
     random = Random(month.turn)
@@ -73,7 +77,10 @@ class _RoastBuilder:
         self.lines: list[RoastLine] = []
 
     def add(self, bits: Iterable[RoastMaterial], up_to: int) -> None:
-        """Word material on new subjects, in order, until there are `up_to` lines."""
+        """Add a line for each piece of material in order, until there are `up_to` lines in all.
+
+        Material is skipped if its subject is used already, or if no unused joke passes the guard.
+        """
         for bit in bits:
             if len(self.lines) < up_to and self._subjects.isdisjoint(bit.about):
                 self._add_line(bit)
@@ -93,7 +100,7 @@ class _RoastBuilder:
 
 
 def _punchline(text: str, evidence: LineEvidence) -> str:
-    """Return a line's punchline: what follows its facts."""
+    """Return what follows a line's facts and quotes, or the whole line if nothing does."""
     return text.removeprefix(_setup(text, evidence)) or text
 
 

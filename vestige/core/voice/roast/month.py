@@ -65,7 +65,11 @@ class Month:
         self._hushed = {entry_id for pattern in shared for entry_id in pattern.entries}
 
     def allows(self, bit: RoastMaterial) -> bool:
-        """Whether material avoids every skipped or dropped pattern, by subject and by entries."""
+        """Whether material keeps clear of the patterns that the user skipped or dropped.
+
+        It must share no subject with them, and at most half of its entries may be theirs. Patterns
+        folded under them count too. The entries of a change don't.
+        """
         hushed = sum(entry.id in self._hushed for entry in bit.entries)
         return self._muted.isdisjoint(map(stem, bit.about)) and 2 * hushed <= len(bit.entries)
 
@@ -74,14 +78,20 @@ class Month:
         return is_everyday_thing(tag) and tag not in self.window.implied
 
     def fair_tags(self, entries: Iterable[CountedEntry], label: Label) -> list[tuple[str, int]]:
-        """Return the tags that name an everyday thing, with their counts, the commonest first."""
+        """Return these entries' tags that `may_name` allows, with counts, the commonest first.
+
+        State words, and tags that only restate the label, are left out.
+        """
         counts = Counter(
             t for entry in entries for t in context_tags(entry.subjects, label, self.window)
         )
         return [(tag, count) for tag, count in counts.most_common() if self.may_name(tag)]
 
     def counts(self, entries: Sequence[CountedEntry]) -> dict[str, str]:
-        """Word the number of these entries and their days, and their first and last dates."""
+        """Word the number of these entries and of their days, to fill a line's slots.
+
+        The first and last dates are included only if there is more than one day.
+        """
         days = sorted({entry.moment.date for entry in entries})
         facts = {"entries": amount(len(entries), "entry"), "days": amount(len(days), "day")}
         if len(days) > 1:
@@ -94,7 +104,11 @@ class Month:
 
 
 def subjects(signature: Signature) -> list[str]:
-    """Return what a pattern is about. A link is about its context, and leaves its label free."""
+    """Return names for what a pattern is about, such as its tags, word or time of the week.
+
+    A link is named by what its label goes with, not by the label, so muting it leaves the label
+    open to other jokes. The bare label is returned only if the pattern has nothing else.
+    """
     key = signature.key
     if signature.kind is PatternKind.SMALL_HOURS:
         return ["small-hours"]

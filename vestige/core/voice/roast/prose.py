@@ -12,7 +12,10 @@ from vestige.wording import lookup, say
 
 
 def tics(month: Month) -> Iterator[RoastMaterial]:
-    """Yield Roast material about listed habitual words that three or more entries use."""
+    """Yield Roast material about each listed kind of habitual word, quoting its most used word.
+
+    Three or more entries must use that same word.
+    """
     for tic, listed in lookup("roast.tics").items():
         pattern = re.compile(rf"(?<![\w-])(?:{'|'.join(listed)})(?![\w-])", re.IGNORECASE)
         uses: dict[str, dict[CountedEntry, str]] = defaultdict(dict)
@@ -28,7 +31,10 @@ def tics(month: Month) -> Iterator[RoastMaterial]:
 
 
 def synonyms(month: Month) -> Iterator[RoastMaterial]:
-    """Yield Roast material about a state that the user has three or more words for."""
+    """Yield Roast material about a state that the user has three or more words for.
+
+    Only the families of state words that the wording lists as mockable are looked at.
+    """
     for head in lookup("roast.mockable_families"):
         spelled: dict[str, str] = {}
         entries: dict[CountedEntry, None] = {}
