@@ -135,7 +135,11 @@ def test_the_open_app_follows_what_the_command_line_edits_and_deletes(stage):
         environment = os.environ | {"VESTIGE_HOME": str(stage.host.home)}
         subprocess.run([sys.executable, "-m", "vestige", *words], env=environment, check=True)
 
+    app.tap("near the otters", "near the otters")  # its page, then its editor
+    app.sees("Save")
     run("delete", ids["crashed near the otters"], "--yes")
+    app.stops_seeing("Save")
+    app.tap("Back")
     app.stops_seeing("otters")
     run("edit", ids["tea and toast"], "--label", "deep-space")
     app.sees("Deep Space")

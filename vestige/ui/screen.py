@@ -13,6 +13,7 @@ from kivy.metrics import dp
 from kivy.uix.widget import Widget
 
 from vestige.api.events import EntriesDeleted
+from vestige.core.entries import Entry
 from vestige.core.errors import VestigeError
 from vestige.ui import theme
 from vestige.ui.phrasing import error_message
@@ -77,6 +78,19 @@ class Screen(View):
         back = IconButton(Glyph.BACK, say("app.back"), self.shell.back, theme.INK)
         middle = Text(title, theme.HEADING) if isinstance(title, str) else title
         return _title_bar(back, middle, *actions, left=theme.GAP)
+
+
+class EntryForm(Screen):
+    """A screen that changes one entry, and closes if that entry is deleted."""
+
+    def __init__(self, shell: Shell, entry: Entry) -> None:
+        super().__init__(shell)
+        self._entry = entry
+
+    def forget(self, deleted: EntriesDeleted) -> None:
+        """Close the form if its entry has been deleted."""
+        if deleted.entries is None or self._entry.id in deleted.entries:
+            self.shell.close(self)
 
 
 class Page(Screen, Generic[State]):

@@ -12,7 +12,7 @@ from vestige.core.reading.readings import Label
 from vestige.features import ui_seams
 from vestige.ui import theme
 from vestige.ui.parts.labels import label_options
-from vestige.ui.screen import Screen, content
+from vestige.ui.screen import EntryForm, content
 from vestige.ui.screens.entries.edit import EditTextScreen
 from vestige.ui.screens.entries.item import item_chips
 from vestige.ui.screens.entries.reeval import ReevalScreen
@@ -26,13 +26,13 @@ from vestige.ui.widgets.text import Text, overline
 from vestige.wording import say
 
 
-class CorrectScreen(Screen):
+class CorrectScreen(EntryForm):
     """Leads to an entry's words, time and items, and corrects its label, tags, tone and quiet."""
 
     refresh_on = (EntryChanged,)
 
     def __init__(self, shell: Shell, entry: Entry) -> None:
-        super().__init__(shell)
+        super().__init__(shell, entry)
         self._label: Label | None = None  # once one has been tapped
         self._quiet: bool | None = None  # likewise
         self._before = dict.fromkeys(("tags", "tone"), "")
@@ -53,7 +53,7 @@ class CorrectScreen(Screen):
 
     async def refresh(self) -> None:
         """Show the entry as it now is, since the screens that this one leads to change it."""
-        with suppress(Refused):  # it was deleted, which Save will say
+        with suppress(Refused):  # it was deleted, which closes this screen
             if (entry := await self.ask(GetEntry(self._entry.id))) != self._entry:
                 self._show(entry)
 

@@ -2,21 +2,21 @@
 
 from vestige.api.entries import AddToEntry, Edit
 from vestige.core.entries import Entry
-from vestige.ui.screen import Screen
+from vestige.ui.screen import EntryForm
 from vestige.ui.shell import Shell
 from vestige.ui.widgets.controls import Button, Weight
 from vestige.ui.widgets.fields import TextField
 from vestige.wording import say
 
 
-class EditTextScreen(Screen):
+class EditTextScreen(EntryForm):
     """An editor for an entry's text."""
 
     title = "app.edit.title"
 
     def __init__(self, shell: Shell, entry: Entry) -> None:
-        super().__init__(shell)
-        self._entry, self._field = entry, self._new_field(entry)
+        super().__init__(shell, entry)
+        self._field = self._new_field(entry)
         self._before = self._field.text
         self.shortcuts = {"ctrl+enter": (save := self.task_action(self._save))}
         button = Button(say("app.save"), save, Weight.PRIMARY)

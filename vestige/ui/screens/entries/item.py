@@ -11,7 +11,6 @@ from kivy.uix.widget import Widget
 from msgspec.structs import replace
 
 from vestige.api.entries import AddItem, RemoveItem, SetItem
-from vestige.api.events import EntriesDeleted
 from vestige.core.entries import Entry
 from vestige.core.items.changes import ItemChange
 from vestige.core.items.chips import chip_words
@@ -22,7 +21,7 @@ from vestige.core.reading.readings import Item, ItemKind, SleepQuality, Verdict
 from vestige.ui import phrasing, theme
 from vestige.ui.parts.labels import label_options
 from vestige.ui.phrasing import quoted
-from vestige.ui.screen import Screen, content, footing
+from vestige.ui.screen import EntryForm, Screen, content, footing
 from vestige.ui.shell import Shell
 from vestige.ui.theme import Glyph
 from vestige.ui.widgets.controls import Button, Chip, Chips, Weight
@@ -58,12 +57,12 @@ def item_chips(screen: Screen, entry: Entry) -> Widget:
     return Chips(*map(chip, entry.reading.items), add)
 
 
-class ItemScreen(Screen):
+class ItemScreen(EntryForm):
     """A form for one item. A tap on a value corrects it at once; a new item waits for Done."""
 
     def __init__(self, shell: Shell, entry: Entry, item: Item) -> None:
-        super().__init__(shell)
-        self._entry, self._turn = entry, trio.Lock()
+        super().__init__(shell, entry)
+        self._turn = trio.Lock()
         self._saved = item if item in entry.reading.items else None
         self._shown, self._unsaved = item, ItemChange()
         self._before = {n: _typed(getattr(item, n)) for n in TYPED if n in FIELDS[item.kind]}
@@ -92,11 +91,6 @@ class ItemScreen(Screen):
         if typed := bool(self._saved and self._changed_fields()):
             self.shortcuts["ctrl+enter"]()
         return typed
-
-    def forget(self, deleted: EntriesDeleted) -> None:
-        """Close the form if its entry has been deleted."""
-        if deleted.entries is None or self._entry.id in deleted.entries:
-            self.shell.close(self)
 
     def _form(self, item: Item) -> Iterator[Widget | None]:
         """Yield the item's words, and a control for each value that its kind has."""

@@ -5,7 +5,7 @@ import datetime as dt
 from vestige.api.entries import Edit
 from vestige.core.entries import Entry
 from vestige.ui import theme
-from vestige.ui.screen import Screen, content
+from vestige.ui.screen import EntryForm, content
 from vestige.ui.shell import Shell
 from vestige.ui.widgets.controls import Button, Weight
 from vestige.ui.widgets.fields import TextField, boxed
@@ -15,12 +15,12 @@ from vestige.ui.widgets.text import Text
 from vestige.wording import say
 
 
-class WhenScreen(Screen):
+class WhenScreen(EntryForm):
     """A form for an entry's day and time, which are tapped or typed."""
 
     def __init__(self, shell: Shell, entry: Entry) -> None:
-        super().__init__(shell)
-        self._id, self._day = entry.id, entry.moment.date
+        super().__init__(shell, entry)
+        self._day = entry.moment.date
         self._time = dt.time(at.hour, at.minute) if (at := entry.moment.at) else None
         self._before = self._written()
         self._field = TextField(self._before, say("app.when.hint"))
@@ -53,5 +53,5 @@ class WhenScreen(Screen):
     async def _save(self) -> None:
         """Move the entry if the time was changed, and close the form."""
         if self._field.text != self._before:
-            await self.ask(Edit(self._id, at=self._field.text))
+            await self.ask(Edit(self._entry.id, at=self._field.text))
         self.shell.close(self)
