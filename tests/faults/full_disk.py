@@ -13,6 +13,7 @@ from tests.faults.diary import SECRET, engine_in, zero_pages
 from tests.released.make import host_at
 from vestige.api.captures import AddText
 from vestige.api.doctor import BackUp
+from vestige.api.entries import Edit
 from vestige.api.erasure import Delete, IsScrubDue
 from vestige.api.exchange import Export
 from vestige.core.errors import Refused, StoreTrouble
@@ -73,7 +74,7 @@ async def main(disk, elsewhere):
 
 
 async def delete_with_little_room(disk):
-    """There is room for the deletion, and none for a new backup."""
+    """There is room for a deletion or an edit, and none for a new backup."""
     home = disk / "home"
     async with engine_in(disk) as engine:
         for n in range(8):
@@ -85,6 +86,15 @@ async def delete_with_little_room(disk):
         os.truncate(disk / "filler", (disk / "filler").stat().st_size - 500_000)
         assert (await engine.ask(Delete(secret.id))).entry.text == SECRET
         assert await engine.ask(IsScrubDue()) and backups.newest_sound(home)
+    free(disk)
+    async with engine_in(disk) as engine:
+        assert not await engine.ask(IsScrubDue()) and not holders(home, SECRET)
+        secret = await engine.ask(AddText(SECRET))
+    async with engine_in(disk) as engine:
+        fill(disk)
+        os.truncate(disk / "filler", (disk / "filler").stat().st_size - 500_000)
+        await engine.ask(Edit(secret.id, "tea"))
+        assert await engine.ask(IsScrubDue())
     free(disk)
     async with engine_in(disk) as engine:
         assert not await engine.ask(IsScrubDue()) and not holders(home, SECRET)

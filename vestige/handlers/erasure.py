@@ -46,8 +46,8 @@ async def erase_everything(call: Erase, context: EngineContext) -> int:
 
 
 async def is_scrub_due(call: IsScrubDue, context: EngineContext) -> bool:
-    """Return whether a deletion's words may still be in the data folder. Edits don't count."""
-    return await context.store.read(erasure.scrub_owed) is not None
+    """Return whether deleted or edited-out words may still be in the data folder."""
+    return await context.store.read(erasure.scrub_owed)
 
 
 async def finish_deletion(context: EngineContext, news: EntriesDeleted) -> None:

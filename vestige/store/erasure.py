@@ -129,13 +129,10 @@ async def erase(db: Connection) -> int:
     return count
 
 
-async def scrub_owed(db: Connection) -> int | None:
-    """Return the number of the latest deletion whose words may still be on disk, or None.
-
-    A scrub that is owed only for an edit doesn't count.
-    """
-    owed: int | None = await scalar(db, "SELECT max(seq) FROM unscrubbed")
-    return owed
+async def scrub_owed(db: Connection) -> bool:
+    """Whether words that a deletion or an edit removed may still be on disk."""
+    query = "SELECT 1 FROM unscrubbed UNION ALL SELECT 1 FROM unscrubbed_changes LIMIT 1"
+    return bool(await scalar(db, query))
 
 
 async def scrub(store: Store) -> None:
@@ -146,7 +143,7 @@ async def scrub(store: Store) -> None:
     """
     with trio.CancelScope(shield=True):
         try:
-            owed = await store.read(scrub_owed)
+            owed = await store.read(scalar, "SELECT max(seq) FROM unscrubbed")
             changed = await store.read(scalar, "SELECT max(seq) FROM unscrubbed_changes")
             if owed or changed:
                 # FTS5 only marks words as deleted.

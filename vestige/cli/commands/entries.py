@@ -17,6 +17,7 @@ from vestige.api.entries import (
 )
 from vestige.api.waiting import GetQueue
 from vestige.cli import entry_views, takes
+from vestige.cli.commands.erasing import mention_unscrubbed
 from vestige.cli.json_output import entry_json
 from vestige.cli.session import Session, engine_command, fetch_models, wait_for_reading
 from vestige.cli.terminal import text
@@ -74,6 +75,7 @@ async def edit(
         raise click.UsageError(say("cli.nothing_to_edit"))
     edited = await engine.ask(call)
     session.print_entry(edited if words is None else await wait_for_reading(engine, edited))
+    await mention_unscrubbed(engine)
     if call.correction != Correction():
         await cli_seams.after_correction(engine)
 
