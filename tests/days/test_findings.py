@@ -16,7 +16,7 @@ from vestige.api.days import (
     RemoveMark,
 )
 from vestige.api.entries import Edit, History
-from vestige.api.erasure import Delete, Erase
+from vestige.api.erasure import Delete, Erase, Undelete
 from vestige.api.exchange import Export, Import, UndoImport
 from vestige.api.patterns import GetPattern, GetRoast, MovePattern, SurveyPatterns
 from vestige.api.waiting import CatchUp
@@ -155,6 +155,28 @@ async def test_a_medicines_name_goes_with_the_only_entry_that_had_it(user, clock
     assert SECRET in pattern.text.lower()
     await user.ask(MovePattern(pattern.id, Move.DROP))
     await user.ask(Delete("x"))
+    assert not traces(host)
+
+
+async def test_the_chosen_medicine_goes_with_the_last_entry_that_names_it(
+    user, clock, host, tmp_path
+):
+    dose = {"kind": "dose", "taken": True, "name": SECRET}
+    dosed, told = line(clock, 2, "09:00", facts=[dose], id="x"), line(clock, 1, "09:00", SECRET)
+    await user.bring_in(dosed, told | {"id": "y"}, line(clock, 3, "09:00", id="z"))
+    await user.ask(ChooseMedicine(SECRET))
+    await user.ask(Export(str(tmp_path / "a.zip")))
+    await user.ask(Delete("x"))
+    assert (await user.ask(GetMedicines())).chosen == SECRET
+    deleted = await user.ask(Delete("y"))
+    assert not traces(host)
+    await user.ask(Undelete(deleted))
+    assert (await user.ask(GetMedicines())).chosen == SECRET
+    await user.ask(Edit("y", "Tea again."))
+    assert not traces(host)
+    await user.ask(Delete("y"))
+    await user.ask(Delete("z"))
+    await user.ask(Import(str(tmp_path / "a.zip")))
     assert not traces(host)
 
 

@@ -208,3 +208,27 @@ async def test_the_roast_gives_a_links_month_and_leaves_out_what_was_dropped(use
         lines = (await user.ask(GetRoast(turn=turn))).lines
         said = " ".join(line.text for line in lines)
         assert len(lines) >= 3 and "Crashed" not in said and "standup" not in said
+
+
+async def test_a_patterns_words_go_when_the_last_of_their_entries_is_made_quiet(user, clock):
+    async def titles():
+        return {p.title for p in (await user.patterns(True)).values()}
+
+    await user.bring_in(*ordinary(clock), *standups(clock))
+    await user.ask(CatchUp())
+    *others, last = await user.ask(History(tag="standup"))
+    for entry in others:
+        await user.ask(Edit(entry.id, correction=Correction(quiet=True)))
+    assert {CONTEXT, DAY_LINK} <= await titles()
+    await user.ask(Edit(last.id, correction=Correction(quiet=True)))
+    assert "Crashed" in await titles() and "standup" not in " ".join(await titles()).lower()
+
+
+async def test_a_dropped_promise_stays_dropped_while_its_entries_are_only_candidates(user, clock):
+    said = [await user.add("I'll forgive @ana", clock.ago(day)) for day in (1, 2, 3)]
+    await user.ask(MovePattern((await user.patterns(True))["Will do: ana"].id, Move.DROP))
+    for entry in said:
+        await user.ask(Edit(entry.id, f"{entry.text} (plain)"))
+        await user.ask(CatchUp())
+    pattern = (await user.patterns(True))["Will do: ana"]
+    assert (pattern.life.state, pattern.entries) == (PatternState.DROPPED, ())

@@ -225,3 +225,13 @@ async def test_a_merge_does_not_hide_a_pattern_that_the_kept_tag_already_had(use
     await user.ask(MovePattern(boss.id, Move.DROP))
     await user.ask(MergeTags("manager", ("boss",)))
     assert (await states(user))["manager",] == "active"
+
+
+async def test_an_own_tag_or_tone_goes_when_its_word_is_edited_out_and_the_others_stay(user):
+    entry = await user.add("Felt plovish about grobnar at the stand-up")
+    own = Correction(tags=("grobnar", "standup", "work"), tone="plovish")
+    await user.ask(Edit(entry.id, correction=own))
+    await user.ask(DefineTag("office", ("grobnar", "standup")))
+    await user.ask(Edit(entry.id, "Felt odd at the standup"))
+    assert set(await tags_of(user, entry)) == {"standup", "work", "office"}
+    assert b"grobnar" not in on_disk(user) and b"plovish" not in on_disk(user)

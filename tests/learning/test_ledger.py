@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from tests.engine.conftest import User
 from tests.learning.pupil import Pupil
-from vestige.api.entries import History
+from vestige.api.entries import Edit, History
 from vestige.api.erasure import Delete, Erase, Undelete
 from vestige.api.exchange import Export, Import, UndoImport
 from vestige.core.errors import Refused
@@ -141,6 +141,12 @@ async def test_tags_notes_and_edited_wordings_go_with_their_entries(pupil, clock
         await pupil.ask(Delete(entry.id))
     assert not any(map(pupil.on_disk, ("quokka", "wombat", "numbat: ", "dingo")))
     assert await pupil.ask(VerifyLedger())
+
+
+async def test_a_tag_that_was_taken_off_leaves_the_ledger_when_it_is_edited_out(pupil):
+    entry = await pupil.corrects("Tea with #quokka", 0, tags=("wombat",))
+    await pupil.ask(Edit(entry.id, "Tea"))
+    assert not pupil.on_disk("quokka") and await pupil.ask(VerifyLedger())
 
 
 async def test_secrets_are_in_no_record_and_no_proposal(pupil):

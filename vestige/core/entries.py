@@ -216,6 +216,7 @@ class DeletedEntry(Struct, frozen=True):
     turn: int | None
     learned: tuple[LedgerLine, ...] = ()  # the words that left the ledger with it
     tag_rules: tuple[TagRule, ...] = ()  # as they stood, if words left them too
+    medicine: str | None = None  # the chosen one, if no other entry named it
 
 
 def with_transcript(

@@ -78,6 +78,11 @@ async def forget_entries(
     return await erasing_and_merging.forget_entries(db, ids, now, resave)
 
 
+async def forget_edited_tags(db: Connection, old: Entry, text: str, now: dt.datetime) -> None:
+    """Erase the corrections of an entry that name a tag which was edited out of its text."""
+    await erasing_and_merging.forget_edited_tags(db, old, text, now)
+
+
 async def undo_forget_entries(db: Connection, erased: Sequence[LedgerLine], resave: Resave) -> None:
     """Put back what `forget_entries` erased, once the entries themselves are back."""
     await erasing_and_merging.restore_erased(db, erased, resave)

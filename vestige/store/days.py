@@ -1,12 +1,14 @@
 """The user's marks and chosen medicine, and the entries that a period's days are made from."""
 
 import datetime as dt
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from aiosqlite import Connection
 
 from vestige.core.days.marks import DayChoices, MarkedDate
 from vestige.core.patterns.window import EntrySummary, window_start
+from vestige.core.words import kebab
+from vestige.store import tags
 from vestige.store.sql import records, rows, scalar
 
 
@@ -36,6 +38,30 @@ async def remove_marks(db: Connection, date: dt.date, name: str | None) -> bool:
 async def remove_medicine(db: Connection) -> bool:
     """Forget the chosen medicine, and return whether there was one."""
     return bool(await rows(db, "DELETE FROM medicine RETURNING 1"))
+
+
+async def naming(db: Connection, medicine: str) -> set[str]:
+    """Return the ids of the entries that name a medicine, in their text or in a dose."""
+    query = """SELECT entries.id, json_extract(value, '$.name')
+               FROM entries, json_each(body, '$.reading.items')
+               WHERE json_extract(value, '$.kind') = 'dose'"""
+    dosed = {id_ for id_, name in await rows(db, query) if name and kebab(name) == medicine}
+    return dosed.union(await tags.mentioning(db, [medicine]))
+
+
+async def forget_entries(db: Connection, ids: Collection[str]) -> None:
+    """Forget the chosen medicine if only these entries name it, which are about to be deleted."""
+    if ids and (medicine := (await load_choices(db)).medicine):
+        named_in = await naming(db, medicine)
+        if named_in and named_in.issubset(ids):
+            await remove_medicine(db)
+
+
+async def forget_words(db: Connection, old: tags.TaggedEntry) -> None:
+    """After an edit: forget the chosen medicine if only the old text named it."""
+    medicine = (await load_choices(db)).medicine
+    if medicine and old.has(medicine) and not await naming(db, medicine):
+        await remove_medicine(db)
 
 
 async def telling_of(

@@ -12,7 +12,7 @@ from vestige.core.entries import DeletedEntry, Entry
 from vestige.core.errors import StoreTrouble
 from vestige.core.ledger import LedgerLine
 from vestige.features import seams
-from vestige.store import entries, matching, patterns, readings, tags
+from vestige.store import days, entries, matching, patterns, readings, tags
 from vestige.store.database import Store
 from vestige.store.files import Damaged
 from vestige.store.integrity import backups
@@ -38,10 +38,11 @@ async def delete(db: Connection, prefix: str, now: dt.datetime) -> DeletedEntry:
     entry = await entries.find(db, prefix)
     query = "SELECT source, batch, turn FROM entries WHERE id = ?"
     [(source, batch, turn)] = await rows(db, query, entry.id)
-    rules = await tags.load_rules(db)
+    rules, choices = await tags.load_rules(db), await days.load_choices(db)
     learned = await forget(db, [entry.id], now, tombstones=True)
     changed = tuple(rules) if rules != await tags.load_rules(db) else ()
-    return DeletedEntry(entry, source, batch, turn, learned, changed)
+    medicine = choices.medicine if choices != await days.load_choices(db) else None
+    return DeletedEntry(entry, source, batch, turn, learned, changed, medicine)
 
 
 async def undelete(db: Connection, deleted: DeletedEntry, now: dt.datetime) -> Entry:
@@ -60,6 +61,7 @@ async def undelete(db: Connection, deleted: DeletedEntry, now: dt.datetime) -> E
             [deleted.source, deleted.batch, deleted.turn, entry.id],
         )
         await tags.restore_rules(db, deleted.tag_rules)
+        await days.add_choices(db, [], deleted.medicine)
         await seams.undo_forget_entries(db, deleted.learned, readings.save)
         await matching.match(db, now)
     return await entries.find(db, entry.id)
@@ -75,6 +77,7 @@ async def forget(
     """
     listed, learned = pack(ids), await seams.forget_entries(db, ids, now, readings.save)
     await tags.forget_entries(db, ids)
+    await days.forget_entries(db, ids)
     if tombstones:
         named = await rows(db, f"SELECT id, source FROM entries WHERE id {IN_LIST}", listed)
         marks = [[tombstone_hash(name)] for names in named for name in names if name]
@@ -90,9 +93,15 @@ async def forget(
 
 
 async def forget_old_words(db: Connection, old: Entry, now: dt.datetime) -> None:
-    """After an edit, drop the patterns and rules that only the old text held. A scrub is owed."""
+    """After an edit, drop the patterns, rules and choices that only the old text held.
+
+    A scrub is owed.
+    """
+    await seams.forget_edited_tags(db, old, (await entries.find(db, old.id)).text, now)
     await seams.forget_entries(db, (), now, readings.save)
-    await tags.forget_words(db, [tags.TaggedEntry(old.id, old.text, old.reading)], ())
+    going = tags.TaggedEntry(old.id, old.text, old.reading)
+    await tags.forget_words(db, [going], ())
+    await days.forget_words(db, going)
     await patterns.forget(db, [old.id], now)
     await owe_scrub_for_change(db)
 

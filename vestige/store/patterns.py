@@ -111,13 +111,17 @@ async def offer(db: Connection, today: dt.date) -> LookBackOffer | None:
 async def forget(db: Connection, entry_ids: Iterable[str], now: dt.datetime) -> list[Pattern]:
     """Recount, and drop whatever only deleted or edited entries supported. Return the patterns.
 
-    A pattern that no entry of any age carries is removed, with its undo records and callouts.
+    A pattern that no entry of any age carries is removed, with its undo records and callouts. So
+    is one whose words only quiet entries have.
     """
     gone = set(entry_ids)
     stored = await _stored(db)
     await save(db, [forgetting.without_wording(p) for p in stored if forgetting.rests_on(p, gone)])
     patterns = await recount(db, now)
-    doubtful = [p for p in patterns if not p.entries or p.spellings]
+    query = f"""SELECT id FROM entries {IN_WINDOW}
+                AND json_extract(body, '$.reading.care.value') IN ('quiet', 'urgent')"""
+    quiet = set(await column(db, query, f"{window_start(now.date())}", f"{now.date()}"))
+    doubtful = [p for p in patterns if forgetting.is_in_doubt(p, quiet)]
     # Most are borne out in the window or by their last entry, which spares reading every year.
     last_days = {p.last_seen.date - dt.timedelta(back) for p in doubtful for back in range(3)}
     near = f"WHERE day >= ? OR day {IN_LIST}", [f"{window_start(now.date())}", pack(last_days)]
@@ -236,7 +240,7 @@ async def _tally_entries(
     if links := [pattern.signature for pattern in doubtful if pattern.signature.across_days]:
         calendar = Calendar(found, window, await days.load_choices(db), dt.date.min, dt.date.max)
         carried |= forgetting.carried_across_days(calendar, links)
-    return carried
+    return forgetting.shown(carried | forgetting.carried_as_candidates(found, window, doubtful))
 
 
 async def _remove(db: Connection, pattern_ids: list[str]) -> None:

@@ -94,6 +94,7 @@ async def edit(
     entry = carry_edits(old, replace(old, text=text or old.text, moment=moment))
     if entry.text != old.text:
         entry = replace(entry, spellings=spellings_after_edit(old, entry.text))
+        entry = corrections.without_edited_out(old.text, entry)
     entry = corrections.correct(entry, correction)
     await seams.record_correction(db, old, entry, correction, now)
     if entry.text != old.text:

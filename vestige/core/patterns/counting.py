@@ -90,6 +90,12 @@ def days_of(signature: Signature, evidence: Sequence[CountedEntry]) -> list[dt.d
     return sorted({entry.began if by_block else entry.moment.date for entry in evidence})
 
 
+def would_quote_quiet(signature: Signature, quiet: Iterable[bool]) -> bool:
+    """Whether a pattern's very title has words of its entries, and all of them are quiet."""
+    key = signature.key
+    return bool(key.word or key.tags or key.topic) and all(quiet)
+
+
 def meets_threshold(signature: Signature, evidence: Sequence[CountedEntry]) -> bool:
     """Whether a signature has enough evidence to be a pattern: 3 entries, or 4 for a word.
 
@@ -99,8 +105,8 @@ def meets_threshold(signature: Signature, evidence: Sequence[CountedEntry]) -> b
     key = signature.key
     if len(evidence) < (ENOUGH_WORDS if key.word else ENOUGH):
         return False
-    if (key.word or key.tags or key.topic) and all(entry.quiet for entry in evidence):
-        return False  # its very title would quote them
+    if would_quote_quiet(signature, (entry.quiet for entry in evidence)):
+        return False
     match signature.kind:
         case PatternKind.TEMPORAL | PatternKind.CONTEXT | PatternKind.FOLLOWS:
             return len(days_of(signature, evidence)) >= ENOUGH  # three firsts are three months

@@ -4,11 +4,13 @@ from collections.abc import Collection, Iterable
 
 from msgspec.structs import replace
 
+from vestige.core.days.factors import tag_of
 from vestige.core.patterns.across_days.calendar import Calendar
 from vestige.core.patterns.claims import spellings, title
-from vestige.core.patterns.counting import Tally
+from vestige.core.patterns.counting import Tally, would_quote_quiet
 from vestige.core.patterns.identity import Signature
 from vestige.core.patterns.pattern import Pattern
+from vestige.core.patterns.window import EntrySummary, EntryWindow
 
 
 def carried_across_days(calendar: Calendar, signatures: Iterable[Signature]) -> Tally:
@@ -24,10 +26,47 @@ def carried_across_days(calendar: Calendar, signatures: Iterable[Signature]) -> 
     for signature in signatures:
         key = signature.key
         has_factor = key.factor is None or calendar.factors.get(key.factor)
+        tag = tag_of(key.factor)
+        if tag and all(entry.quiet for entry in calendar.window.with_tags((tag,))):
+            continue
         tellers = calendar.labels.get(key.label) if key.label and signature.across_days else None
         if tellers and has_factor and key.since in (None, *dates):
             carried[signature] = [entries[entry] for ids in tellers.values() for entry in ids]
     return carried
+
+
+def carried_as_candidates(
+    traces: Iterable[EntrySummary], window: EntryWindow, patterns: Iterable[Pattern]
+) -> Tally:
+    """Map each skipped or dropped promise to the entries that make it, confirmed or not.
+
+    It may count again, and must then be as the user left it.
+    """
+    muted = {p.signature.key.topic: p.signature for p in patterns if p.life.muted}
+    entries = {counted.id: counted for counted in window.marks}
+    carried: Tally = {}
+    for trace in traces:
+        said = (*trace.reading.items, trace.reading.commitment.value)
+        for topic in {each.topic for each in said if each and each.topic} & muted.keys():
+            carried.setdefault(muted[topic], []).append(entries[trace.id])
+    return carried
+
+
+def is_in_doubt(pattern: Pattern, quiet: Collection[str]) -> bool:
+    """Whether a counted pattern may show words that no entry has, or only these quiet ones."""
+    hushed = [entry_id in quiet for entry_id in pattern.entries]
+    if tag_of(pattern.signature.key.factor) and any(hushed):
+        return True
+    return not hushed or bool(pattern.spellings) or would_quote_quiet(pattern.signature, hushed)
+
+
+def shown(carried: Tally) -> Tally:
+    """Leave out the signatures whose words only quiet entries have."""
+    return {
+        signature: evidence
+        for signature, evidence in carried.items()
+        if not would_quote_quiet(signature, (entry.quiet for entry in evidence))
+    }
 
 
 def is_still_supported(pattern: Pattern, carried: Tally) -> bool:

@@ -32,6 +32,7 @@ from vestige.core.reading.readings import (
 )
 from vestige.core.settings import SmallHours, parse_choice
 from vestige.core.tags.rules import without_rules
+from vestige.core.tags.spelling import was_edited_out
 from vestige.core.words import MAX_NAME, stem, tag_key, tag_name, words
 
 T = TypeVar("T")
@@ -113,6 +114,19 @@ def correct(entry: Entry, correction: Correction) -> Entry:
         changes["care"] = gentlest if correction.quiet else Care.PLAIN
     fields = {name: Field(value, Verdict.USER) for name, value in changes.items()}
     return replace(entry, reading=replace(reading, **fields))
+
+
+def without_edited_out(old_text: str, entry: Entry) -> Entry:
+    """Take from the user's tags and tone any that the old text had and the entry's now lacks."""
+
+    def stays(name: str) -> bool:
+        return not was_edited_out(name, old_text, entry.text)
+
+    reading = without_rules(entry.reading)
+    tags = reading.tags.value and tuple(tag for tag in reading.tags.value if stays(tag.name))
+    tone = reading.tone if not reading.tone.value or stays(reading.tone.value) else Field()
+    reading = replace(reading, tags=replace(reading.tags, value=tags), tone=tone)
+    return replace(entry, reading=reading, imported_tags=tuple(filter(stays, entry.imported_tags)))
 
 
 def confirm(entry: Entry) -> Entry:

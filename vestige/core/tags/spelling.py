@@ -76,3 +76,9 @@ def _loosely(word: str) -> str:
     """Return a regex for a word that may have a hyphen after any letter, and lack an apostrophe."""
     marks = ["['’]?" if c in "'’" else re.escape(c) + "-?" * c.isalpha() for c in word]
     return "".join(marks).removesuffix("-?")
+
+
+def was_edited_out(name: str, old: str, new: str) -> bool:
+    """Whether a text had a tag or a name, and lacks it since an edit."""
+    find = phrase_finder(name).search
+    return bool(find(old)) and not find(new)

@@ -97,7 +97,11 @@ async def finish(
             rules = [rule for belongings in brought for rule in belongings.tag_rules]
             batch = replace(batch, tag_rules=await tags.import_rules(db, rules, left_out))
             for each in brought:
-                await days.add_choices(db, each.marks, each.medicine, begun.number)
+                # Its name may be that of an entry that was deleted here.
+                gone = left_out and each.medicine and not await days.naming(db, each.medicine)
+                await days.add_choices(
+                    db, each.marks, None if gone else each.medicine, begun.number
+                )
         words = [word for belongings in brought for word in belongings.words]
         removed = [mark for belongings in brought for mark in belongings.removed_words]
         batch = replace(batch, speech_words=await speech_words.restore(db, words, removed))

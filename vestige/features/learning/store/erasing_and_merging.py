@@ -5,8 +5,10 @@ from collections.abc import Callable, Collection, Sequence
 
 from aiosqlite import Connection
 
-from vestige.core.ledger import LedgerLine, RecordKind
+from vestige.core.entries import Entry
+from vestige.core.ledger import Feedback, LedgerLine, RecordKind
 from vestige.core.lessons import Lesson, PhraseRule
+from vestige.core.tags.spelling import was_edited_out
 from vestige.features.learning.rules.chain import erased_ids
 from vestige.features.learning.rules.evidence import EntryFeedback, is_source_of
 from vestige.features.learning.rules.lifecycle import REVIEW, LearnedRule, importable_lines
@@ -34,6 +36,18 @@ async def forget_entries(
     return await erase_words(db, ids, now, resave)
 
 
+async def forget_edited_tags(db: Connection, old: Entry, text: str, now: dt.datetime) -> None:
+    """Erase an entry's feedback that names a tag which its new text has lost. A scrub is owed."""
+    about = await column(db, "SELECT id FROM ledger_words WHERE entry = ?", old.id)
+    ids = [
+        line.record.id
+        for line in (await ledger.load_lines(db, f"id {IN_LIST}", pack(about))).values()
+        if isinstance(line.said, Feedback)
+        if any(was_edited_out(tag, old.text, text) for tag in line.said.added + line.said.removed)
+    ]
+    await _drop_words(db, ids, now)
+
+
 async def restore_erased(db: Connection, lines: Sequence[LedgerLine], resave: Resave) -> None:
     """Put back the ledger's words that a deletion erased.
 
@@ -51,9 +65,7 @@ async def erase_words(
     The advice of any rule so erased is taken off its entries. A scrub must follow.
     """
     lines = tuple((await ledger.load_lines(db, f"id {IN_LIST}", pack(ids))).values())
-    query = f"DELETE FROM ledger_words WHERE id {IN_LIST} RETURNING id"
-    if had := await column(db, query, pack(ids)):
-        await ledger.add_record(db, RecordKind.ERASURE, now, about=had)
+    if await _drop_words(db, ids, now):
         await db.execute("INSERT INTO unscrubbed DEFAULT VALUES")
     if any(isinstance(line.said, Lesson) for line in lines):
         await take_back_advice(db, resave)
@@ -119,3 +131,11 @@ async def _any_entry_has(
         ):
             return True
     return False
+
+
+async def _drop_words(db: Connection, ids: Sequence[str], now: dt.datetime) -> bool:
+    """Delete these records' words and record that. Return whether there were any."""
+    query = f"DELETE FROM ledger_words WHERE id {IN_LIST} RETURNING id"
+    if had := await column(db, query, pack(ids)):
+        await ledger.add_record(db, RecordKind.ERASURE, now, about=had)
+    return bool(had)
