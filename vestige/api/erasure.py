@@ -29,4 +29,4 @@ class Erase(Call[int], frozen=True):
 
 
 class IsScrubDue(Call[bool], frozen=True):
-    """Ask whether deleted or edited-out words may still be on disk. The engine retries the scrub."""
+    """Ask whether deleted or edited-out words may be on disk. The engine retries the scrub."""
