@@ -49,7 +49,8 @@ def test_patterns_leads_with_findings_whose_days_lead_to_the_words_for_both_halv
 
 
 def test_a_day_is_opened_from_its_week_and_marked_and_the_medicine_is_chosen(stage):
-    monday = ago(7) - dt.timedelta(ago(7).weekday())
+    last = dt.date.fromisoformat(LINES[-1]["at"][:10])
+    monday = last - dt.timedelta(7 + last.weekday())
     first = next(line for line in LINES if line["at"] >= f"{monday}")
     app = stage.open()
     app.tap("Patterns", "Days", "Month")

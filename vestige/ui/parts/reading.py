@@ -113,11 +113,7 @@ def remarks(
         return
     if entry.follow_up:
         yield _titled_lines(say(f"app.personas.{entry.persona}.asks"), [entry.follow_up])
-        aloud, typed = answers
-        yield Chips(
-            Chip(say("app.answer.aloud"), aloud, True, Glyph.MICROPHONE),
-            Chip(say("app.answer.typed"), typed, glyph=Glyph.KEYBOARD),
-        )
+        yield answer_chips(*answers)
     lines = [seen.text for seen in entry.observations]
     if any(seen.field != "text" for seen in entry.observations):
         yield _titled_lines(say("app.reading.observed"), lines)
@@ -131,6 +127,14 @@ def remarks(
         card = Tap(to_pattern(entry.callout.pattern), words, onward, pad=(18, 16, 10, 14))
         paint(card, theme.faded(theme.AMBER, 0.09), theme.RADIUS)
         yield card
+
+
+def answer_chips(aloud: Action, typed: Action) -> Widget:
+    """Return the chips that answer a follow-up aloud, and by typing."""
+    return Chips(
+        Chip(say("app.answer.aloud"), aloud, True, Glyph.MICROPHONE),
+        Chip(say("app.answer.typed"), typed, glyph=Glyph.KEYBOARD),
+    )
 
 
 def _titled_lines(title: str, lines: Sequence[str]) -> Widget:

@@ -11,7 +11,7 @@ from msgspec import Struct
 from vestige.api import events
 from vestige.api.captures import DiscardRecording, Ending, EndTake, RecordTake, RetryRecording
 from vestige.api.drafts import GetDraft
-from vestige.api.entries import GetEntry, RetryEntry
+from vestige.api.entries import GetEntry, History, RetryEntry
 from vestige.api.upkeep import GetSettings
 from vestige.api.waiting import CatchUp, GetQueue
 from vestige.core.audio import TAKE_SECONDS
@@ -27,6 +27,7 @@ from vestige.ui.parts.personas import persona_name, persona_options
 from vestige.ui.phone_dialogs import may_record
 from vestige.ui.phrasing import clock, day, error_message, when
 from vestige.ui.screen import Page, content
+from vestige.ui.screens.capturing.latest import LOOKED_AT, is_recent_capture, latest_card, to_offer
 from vestige.ui.screens.capturing.take import TakeView
 from vestige.ui.screens.capturing.write import WriteScreen
 from vestige.ui.screens.entries.correct import CorrectScreen
@@ -55,6 +56,7 @@ class CaptureState(Struct, frozen=True):
     capped: Recording | None
     models: ModelsState
     stall: str | None
+    offered: Entry | None  # an earlier capture, while there is no `entry`
 
 
 class CaptureScreen(Page[CaptureState]):
@@ -91,10 +93,12 @@ class CaptureScreen(Page[CaptureState]):
         stall = next(iter(progress.stalls.values()), None)
         models = await self._models.fetch(recheck=stall is not None)
         finished = progress.lenses_finished(self.entry or "")
-        return CaptureState(entry, finished, recordings, self._capped, models, stall)
+        busy = entry or self._take or any(recording.pending for recording in recordings)
+        offered = None if busy else await self._fetch_offer()
+        return CaptureState(entry, finished, recordings, self._capped, models, stall, offered)
 
     def draw(self, state: CaptureState) -> Iterator[Widget | None]:
-        """Yield the latest entry or the greeting, and notices about audio, models and stalls."""
+        """Yield the new entry or the greeting, any notices, and then an earlier capture's card."""
         yield state.entry and reading.safety_card(state.entry)
         yield state.capped and self._cap_notice()
         flowing = state.models.ready and not state.stall
@@ -109,13 +113,14 @@ class CaptureScreen(Page[CaptureState]):
             self._held(recording) for recording in state.recordings if not recording.pending
         )
         if not (state.entry or state.recordings or state.capped):
-            yield self._greeting(roomy=flowing)
+            yield self._greeting(roomy=flowing and not state.offered)
         yield self._models.draw(state.models)
         if state.stall and state.models.ready and not state.models.downloading:
             again = Button(say("app.try_again"), partial(self.shell.run, self._catch_up))
             yield notice_card(
                 Glyph.TROUBLE, say("app.capture.stalled"), error_message(state.stall), again
             )
+        yield state.offered and latest_card(self, state.offered, self.answer, self.follow)
 
     def notice(self, event: events.Event) -> None:
         """Update the countdown or the download, or refresh if the shown entry has changed."""
@@ -126,6 +131,8 @@ class CaptureScreen(Page[CaptureState]):
             case events.FetchingModel():
                 self._models.advance()
             case events.EntryChanged(entry) if entry.id == self.entry:
+                self.refresh_soon()
+            case events.EntryChanged(entry) if not self.entry and is_recent_capture(entry):
                 self.refresh_soon()
             case events.LensFinished(entries=entries) if self.entry in entries:
                 self.refresh_soon()
@@ -163,6 +170,10 @@ class CaptureScreen(Page[CaptureState]):
         self.entry, self._capped, self._persona = entry, None, None
         self.clear()
         self._arrange()
+
+    async def _fetch_offer(self) -> Entry | None:
+        """Load the latest capture, if it is one to offer."""
+        return to_offer(await self.ask(History(limit=LOOKED_AT)))
 
     def _greeting(self, roomy: bool = True) -> Widget:
         """Return the prompt that is shown when there is no entry to show."""

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from kivy.uix.widget import Widget
 
+from vestige.core.entries import Entry
 from vestige.ui import theme
 from vestige.ui.parts import reading
 from vestige.ui.screens.capturing.capture import CaptureScreen, CaptureState
@@ -35,6 +36,10 @@ class LockedCaptureScreen(CaptureScreen):
             yield notice_card(Glyph.DONE, *saved, colour=theme.MIST)
         yield from (self._held(recording) for recording in ours if not recording.pending)
         yield self._greeting(roomy=not (state.entry or ours))
+
+    async def _fetch_offer(self) -> Entry | None:
+        """Load no earlier entry."""
+        return None
 
     def _greeting(self, roomy: bool = True) -> Widget:
         """Return the message that the app is locked, with its Unlock button."""

@@ -10,6 +10,7 @@ from kivy.uix.widget import Widget
 from msgspec import Struct
 
 from vestige.api.days import DayList, ListDays
+from vestige.api.entries import History
 from vestige.core.days.day import Day
 from vestige.core.days.medicine import medicine_words
 from vestige.core.items.chips import chip_words
@@ -71,9 +72,16 @@ class DaysScreen(DatedPage[tuple[_Period, DayList]]):
         )
         self.head(Column(self.back_bar(say("app_days.title"), to_compare), self._stepper))
         self._show(self._period)
+        self._opening = True  # until the first week is settled, or the user picks one
 
     async def fetch(self) -> tuple[_Period, DayList]:
-        """Load the period's days."""
+        """Load the period's days. At first, that is the latest week that has an entry."""
+        if self._opening:
+            latest = await self.ask(History(until=f"{today()}", limit=1))
+            if latest and self._opening:
+                self._period = _Period(latest[0].moment.date)
+                self._draw_stepper()
+            self._opening = False
         period = self._period
         found = await self.ask(ListDays(f"{period.first}", f"{period.last}"))
         if found.first_day != self._first_day:
@@ -133,7 +141,7 @@ class DaysScreen(DatedPage[tuple[_Period, DayList]]):
 
     def _show(self, period: _Period) -> None:
         """Move to another period."""
-        self._period = period
+        self._period, self._opening = period, False
         self._draw_stepper()
         self.clear()  # or one week's days would stand under another's name
         self.dim_and_refresh()
