@@ -3,7 +3,7 @@
 In a bad week there is less sleep and there are more crashes. At weekends there is more wine and
 less stalling. On a bad day some people say more, and so mention more of everything. Each of these
 makes two things go together that have nothing to do with each other. So the diary is shuffled only
-within short stretches, then only among weekdays and among weekends, then only among days on which
+within short runs, then only among weekdays and among weekends, then only among days on which
 about as much was said, and a link is as weak as the weakest of those results.
 """
 
@@ -18,7 +18,7 @@ from msgspec import Struct
 from vestige.core.patterns.chance.odds import NEGLIGIBLE, Urn, stratified_mid_p
 
 SATURDAY = 5
-STRETCH = 6  # days that are compared, which is a week or so of most diaries
+RUN_DAYS = 6  # days that are compared, which is a week or so of most diaries
 SMALLEST_BAND = 8
 TALK_MATTERS = 1.3  # standard errors
 
@@ -41,9 +41,9 @@ class Strata:
         bands = _bands(case.said for case in cases)
         self._band: Grouping = lambda case: bands[case.said]
         places = {date: place for place, date in enumerate(sorted({case.date for case in cases}))}
-        # Cut twice, since a bad spell that straddles one cut lies within a stretch of the other.
-        stretches = (partial(_stretch, places, shift) for shift in (0, STRETCH // 2))
-        self._always: list[Grouping] = [_weekend, *stretches]
+        # Cut twice, since a bad spell that straddles one cut lies within a run of the other.
+        runs = (partial(_run_of_days, places, shift) for shift in (0, RUN_DAYS // 2))
+        self._always: list[Grouping] = [_weekend, *runs]
         self._urns = {group: _urns(cases, group) for group in (*self._always, self._band)}
         self._size, self._hits = len(cases), sum(case.hit for case in cases)
         self._said = sum(case.said for case in cases)
@@ -86,8 +86,9 @@ def _weekend(case: Case) -> int:
     return case.date.weekday() >= SATURDAY
 
 
-def _stretch(places: Mapping[dt.date, int], shift: int, case: Case) -> int:
-    return (places[case.date] + shift) // STRETCH
+def _run_of_days(places: Mapping[dt.date, int], shift: int, case: Case) -> int:
+    """Return the number of the run of RUN_DAYS compared days that a case falls in."""
+    return (places[case.date] + shift) // RUN_DAYS
 
 
 def _urns(cases: Sequence[Case], group: Grouping) -> dict[int, Urn]:

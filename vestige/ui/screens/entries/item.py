@@ -200,7 +200,7 @@ def _titled(name: str, control: Widget) -> Widget:
 
 
 def _as_change(value: object) -> Any:
-    """Return a value as an `ItemChange` holds it."""
+    """Return a value as the text that would be typed for it, or a yes or no unchanged."""
     return value if isinstance(value, bool) else _typed(value)
 
 
