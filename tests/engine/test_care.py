@@ -79,3 +79,15 @@ async def test_a_callout_that_names_no_label_is_left_out_where_it_could_mean_ano
     for _ in range(3):
         entry = await user.add("{busy-stalling: dodged it all day} {deep-space: then read}")
     assert "omething like this" not in entry.callout.text
+
+
+async def test_a_labelled_import_with_a_doubtful_word_is_not_quoted_before_its_care_is_read(
+    start, clock
+):
+    texts = ("Flat after standup", "Flat after the funeral", "Flat after lunch")
+    async with start(Duty.NONE) as user:
+        await user.bring_in(
+            *({"text": t, "at": clock.ago(n), "label": "crashed"} for n, t in enumerate(texts, 1))
+        )
+        page = await user.ask(GetPattern((await user.patterns())["Crashed"].id))
+    assert [quote.text for quote in page.quotes] == [texts[0], None, texts[2]]

@@ -30,9 +30,8 @@ from vestige.core.patterns.detection import window_calendar
 from vestige.core.patterns.lifecycle import PatternState
 from vestige.core.patterns.overview import label_counts, recorded_so_far
 from vestige.core.patterns.pattern import Pattern
-from vestige.core.patterns.quotes import quote, shows
+from vestige.core.patterns.quotes import may_be_listed, quote, shows
 from vestige.core.patterns.window import RECENT_DAYS, window_start
-from vestige.core.reading.care import may_be_listed
 from vestige.core.voice.roast.lines import Roast, roast
 from vestige.core.voice.roast.month import Month
 from vestige.operations.model_lines import with_model_punchlines

@@ -13,7 +13,7 @@ from vestige.core.moments import Moment
 from vestige.core.parsing.days import DAY_BEGINS, speaking_day
 from vestige.core.patterns.families import is_state_word
 from vestige.core.patterns.mentions import MentionFinder, has_form_of, joined_words
-from vestige.core.reading.readings import Label, Reading, Tag, Verdict
+from vestige.core.reading.readings import Care, Label, Reading, Tag, Verdict
 from vestige.core.tags.spelling import usual_spelling
 from vestige.core.words import spaced, tag_key
 from vestige.wording import lookup
@@ -44,6 +44,7 @@ class EntrySummary(Struct, frozen=True):
     reading: Reading
     activity: tuple[str, ...] | None = None  # tags for what came before it, if that is known
     text: str = ""
+    screened: Care | None = None
 
 
 class CountedEntry(Struct, frozen=True, gc=False):

@@ -11,9 +11,9 @@ from vestige.core.entries import Entry
 from vestige.core.imports import source_of
 from vestige.core.items.settling import commitments_of
 from vestige.core.moments import Moment
+from vestige.core.patterns.quotes import may_be_listed
 from vestige.core.promises.marks import PromiseMark, PromiseState
 from vestige.core.promises.subjects import Deed, Subject, deeds_in, subject_of
-from vestige.core.reading.care import may_be_listed
 from vestige.core.reading.convergence import quotes_overlap
 from vestige.core.reading.readings import Item, Reading
 from vestige.core.tags.spelling import as_written

@@ -72,15 +72,6 @@ def without_banter(entry: Entry) -> Entry:
     return replace(entry, observations=observations, follow_up=None, callout=None)
 
 
-def may_be_listed(entry: Entry) -> bool:
-    """Whether the list of patterns may quote an entry, and not only its pattern's page.
-
-    It must be light or, until its care has been read, at least hold no doubtful word.
-    """
-    unread = entry.screened is None and not entry.reading.quiet
-    return entry.reading.light or (unread and not has_doubtful_words(entry.text))
-
-
 def has_doubtful_words(text: str) -> bool:
     """Whether a text has a word of death, illness or harm, which keeps it from being light."""
     return _has_listed_phrase(text, "doubts")

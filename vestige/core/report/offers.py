@@ -10,7 +10,7 @@ from vestige.core.days.factors import tag_of
 from vestige.core.days.marks import MarkedDate
 from vestige.core.errors import Refused
 from vestige.core.patterns.across_days.calendar import Calendar
-from vestige.core.patterns.quotes import PatternQuote, telling_words
+from vestige.core.patterns.quotes import PatternQuote, may_be_quoted, telling_words
 from vestige.core.patterns.window import EntrySummary
 from vestige.core.report.findings import PeriodFinding
 
@@ -33,7 +33,7 @@ def report_offers(calendar: Calendar, findings: Sequence[PeriodFinding]) -> Repo
     for tellers in calendar.labels.values():
         latest = (id_ for date in reversed(calendar.dates) for id_ in tellers.get(date, ())[:1])
         entries = (calendar.entries[id_] for id_ in latest if id_ not in quoted)
-        quotable = (entry for entry in entries if not entry.reading.quiet)
+        quotable = (entry for entry in entries if may_be_quoted(entry))
         quoted |= {entry.id: entry for entry in islice(quotable, OFFERED_FOR_A_LABEL)}
     marks = [mark for mark in calendar.marks if has_both_sides(calendar, mark.date)]
     return ReportOffers(list(tags), marks, list(map(page_quote, quoted.values())))
