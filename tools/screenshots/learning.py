@@ -6,13 +6,11 @@ python3 run screenshots learning FOLDER
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from tests.ui.driver import App, virtual_display
-from tests.ui.stage import Stage, set_stage
-from tools.screenshots.app import photograph
+from tests.ui.driver import App
+from tests.ui.stage import Stage
+from tools.screenshots.patterns import every_state
 from vestige.api.entries import Edit
-from vestige.api.upkeep import SetSetting
 from vestige.core.reading.corrections import Correction
 
 ENTRIES = (
@@ -43,13 +41,4 @@ def learning(stage: Stage) -> Iterator[tuple[str, App]]:
 
 
 if __name__ == "__main__":
-    (folder := Path(sys.argv[1]).absolute()).mkdir(parents=True, exist_ok=True)
-    for size in ("normal", "largest"):
-        with (
-            TemporaryDirectory() as scratch,
-            virtual_display() as display,
-            set_stage(Path(scratch), display) as stage,
-        ):
-            stage.ask(SetSetting("text_size", size))
-            for number, (name, app) in enumerate(learning(stage)):
-                photograph(app, folder / f"{size}-{number:02}-{name}.png")
+    every_state(Path(sys.argv[1]).absolute(), scenes=[learning])
